@@ -9,6 +9,7 @@ import process from "node:process";
 import type { Browser } from "playwright-core";
 import { compare } from "../mod.ts";
 import { analyze } from "../src/compare/analyze.ts";
+import { settle } from "../src/compare/options.ts";
 import { loadImage } from "../src/compare/inputs.ts";
 import { launch } from "../tests/support/browser.ts";
 import { MAIN, PERMISSIONS } from "../tests/support/server.ts";
@@ -86,7 +87,7 @@ async function printSearch(path: string, mocks: Mock[]): Promise<void> {
       // Fresh pictures, so that nothing worked out in one run helps the next.
       const [mock, page] = [await loadImage(bytes, name), await loadImage(path, path)];
       return await millisecondsOf(() => {
-        const { verdict, alignment } = analyze(mock, page).findings;
+        const { verdict, alignment } = analyze(mock, page, settle({})).findings;
         place = verdict === "not-found"
           ? "not found"
           : alignment?.y === y

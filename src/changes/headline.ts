@@ -7,16 +7,21 @@ const MAX_SENTENCES = 4;
 /** From this many places on, changes of no particular kind more likely have one cause. */
 const WIDESPREAD = 12;
 
+/** A change, and whether it recolours a fill, whose colours are exact where those of thin strokes are not. */
+export interface Told extends Change {
+  isFill: boolean;
+}
+
 function isNear(a = "", b = ""): boolean {
   return [1, 3, 5].every((at) => Math.abs(parseInt(a.slice(at, at + 2), 16) - parseInt(b.slice(at, at + 2), 16)) <= 24);
 }
 
 /** Thin text never reaches its full colour, so one token can read a little differently from place to place. */
-function haveOneCause(a: Change, b: Change): boolean {
+function haveOneCause(a: Told, b: Told): boolean {
   if (a.kind !== b.kind) return false;
   if (a.kind === "recolored") {
     const exact = a.from === b.from && a.to === b.to;
-    return exact || (!b.description.startsWith("A fill") && isNear(a.from, b.from) && isNear(a.to, b.to));
+    return exact || (!b.isFill && isNear(a.from, b.from) && isNear(a.to, b.to));
   }
   return a.dx === b.dx && a.dy === b.dy;
 }
@@ -34,14 +39,13 @@ function tellGroup(group: Change[]): string[] {
 }
 
 /** The changes in a few sentences. One edit that is repeated across the page reads as one. */
-export function headline(changes: Change[]): string {
-  const groups: Change[][] = [];
+export function headline(changes: Told[]): string {
+  const groups: Told[][] = [];
   for (const change of changes) {
     const group = groups.find(([first]) => haveOneCause(first, change));
     if (!group) groups.push([change]);
-    else if (change.description.startsWith("A fill") && !group[0].description.startsWith("A fill")) {
-      group.unshift(change);
-    } else group.push(change);
+    else if (change.isFill && !group[0].isFill) group.unshift(change);
+    else group.push(change);
   }
   const told = groups.flatMap((group) =>
     tellGroup(group).map((text, i, all) => {

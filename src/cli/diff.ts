@@ -99,7 +99,7 @@ export async function run(args: string[]): Promise<number> {
   if (values.open && !values.html) throw new OnionskinError("--open needs a page to open. Add --html FILE.");
   const images = await loadPair(source, target);
   // The page lays one heatmap over both images, which takes their tops together.
-  const analysis = analyze(...images, settings, values.html !== undefined);
+  const analysis = analyze(...images, { ...settings, fromTop: values.html !== undefined });
   const { pictures, ...rest } = await resultOf(analysis, settings);
   const result: Printed = rest;
   // Where the heatmap could not be written, these cannot be either, and a note already says why.

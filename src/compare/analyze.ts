@@ -9,16 +9,16 @@ import { overBackdrop } from "../changes/see_through.ts";
 import { leadingEdits, toChange } from "../changes/wording.ts";
 import { area, intersect, translate } from "../image/box.ts";
 import type { Image } from "../image/image.ts";
-import { type Clustering, listClusters, threeDecimals } from "../pixels/cluster.ts";
+import { listClusters, threeDecimals } from "../pixels/cluster.ts";
 import { distanceLimit } from "../pixels/distance.ts";
-import { chooseGap, mergeWithin } from "../pixels/gap.ts";
+
 import type { Heat } from "../pixels/heat.ts";
-import { diffPixels, markFaint, type PixelDiff } from "../pixels/pixel_diff.ts";
+import { markFaint } from "../pixels/pixel_diff.ts";
 import { differingSpans } from "../pixels/row_spans.ts";
 import type { Mark } from "../render/marks.ts";
+import { type Counted, countingOf, countPixels } from "./count.ts";
 import { describe, notesOn } from "./description.ts";
-import { type Layout, layOut } from "./layout.ts";
-import { type CompareOptions, settle } from "./options.ts";
+import { type Layout, layOut, type LayoutSettings } from "./layout.ts";
 import type { Findings, Verdict } from "./result.ts";
 import { timed } from "./timing.ts";
 
@@ -37,18 +37,8 @@ export interface Analysis {
   marks: Mark[];
 }
 
-/** The differing pixels, with their components merged into clusters. */
-type Counted = PixelDiff & { clustering: Clustering };
-
-function countPixels({ a, b, spans, settings, ignored, region }: Layout): Counted {
-  const pixels = timed("pixels", () => diffPixels(a, b, spans, settings, ignored.mask));
-  return timed("clusters", () => {
-    const clustering = chooseGap(pixels.components, region, settings.clusterGap);
-    return { ...pixels, clustering, components: mergeWithin(pixels.components, clustering.gapUsed) };
-  });
-}
-
-function explainLayout({ source, target, settings, overlay, ignored, spans, skipped }: Layout): Edit[] {
+export function findEdits({ source, target, settings, overlay, ignored, spans, skipped }: Layout): Edit[] {
+  if (!overlay.found) return [];
   const noise = {
     loss: Math.max(source.loss, target.loss),
     resampled: overlay.source.step !== overlay.target.step,
@@ -58,7 +48,8 @@ function explainLayout({ source, target, settings, overlay, ignored, spans, skip
   const b = target.opaque ? ignored.target : overBackdrop(ignored.target);
   // Changes are always told from the top left, wherever the pixels were counted.
   const fromTop = skipped.source + skipped.target === 0 ? spans : differingSpans(a, b);
-  return explain(a, b, fromTop, { noise, limit: distanceLimit(settings.threshold), ignore: ignored.boxes });
+  const options = { noise, limit: distanceLimit(settings.threshold), ignore: ignored.boxes };
+  return timed("changes", () => explain(a, b, fromTop, options));
 }
 
 function changeOf(edit: Edit, overlay: Overlay): Change {
@@ -79,12 +70,16 @@ function findingsOf(layout: Layout, pixels: Counted, edits: Edit[], listed: Edit
     ? "noise"
     : "identical";
   const clusters = listClusters(components, totalPixels, settings.maxClusters);
+  const told = edits.map((edit) => ({
+    ...changeOf(edit, overlay),
+    isFill: edit.kind === "recolored" && edit.form === "fill",
+  }));
   const notes = notesOn(source, target, overlay, region, ignored);
   return {
     verdict,
     identical: overlay.found && edits.length === 0 && diffPixels === 0,
     summary: {
-      description: describe(verdict, edits.map((edit) => changeOf(edit, overlay)), overlay, ignored, faintLeftOut),
+      description: describe(verdict, told, overlay, ignored, faintLeftOut),
       totalPixels,
       diffPixels,
       diffPercentage: threeDecimals(diffPixels / totalPixels * 100),
@@ -112,7 +107,7 @@ function takeRows(source: Picture, base: Image): Scanlines | undefined {
   return scanlines;
 }
 
-function conclude(layout: Layout, pixels: Counted, explained: Edit[]): Analysis {
+export function conclude(layout: Layout, explained: Edit[], pixels: Counted): Analysis {
   const { source, settings, overlay, alignment, region, a, b, ignored, skipped } = layout;
   // Among edges dense enough, anything can pass for noise. When most pixels differ outright, it is not.
   const mostlyDiffers = overlay.found && explained.length === 0 &&
@@ -137,21 +132,13 @@ function conclude(layout: Layout, pixels: Counted, explained: Edit[]): Analysis 
     findings,
     overlay,
     heat: pixels.heat,
-
     base,
     baseRows: takeRows(source, base),
     marks,
   };
 }
 
-/** With `fromTop`, two versions of a page are counted with their tops together even if their bottoms match better. */
-export function analyze(
-  source: Picture,
-  target: Picture,
-  options: CompareOptions = {},
-  fromTop: boolean = false,
-): Analysis {
-  const layout = layOut(source, target, settle(options), fromTop);
-  const edits = layout.overlay.found ? timed("changes", () => explainLayout(layout)) : [];
-  return conclude(layout, countPixels(layout), edits);
+export function analyze(source: Picture, target: Picture, settings: LayoutSettings): Analysis {
+  const layout = layOut(source, target, settings);
+  return conclude(layout, findEdits(layout), countPixels(countingOf(layout)));
 }

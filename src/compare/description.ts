@@ -1,7 +1,6 @@
 import type { Picture } from "../../codecs/decode.ts";
 import { type Overlay, toOriginal } from "../align/overlay.ts";
-import type { Change } from "../changes/change.ts";
-import { headline } from "../changes/headline.ts";
+import { headline, type Told } from "../changes/headline.ts";
 import { area, boundsOf, formatBox, type Size } from "../image/box.ts";
 import type { Ignored } from "./ignored.ts";
 import type { Verdict } from "./result.ts";
@@ -29,7 +28,7 @@ function tellPlace(overlay: Overlay): string {
 /** A sentence or two that a reader can act on alone. `changes` are all of them, listed or not. */
 export function describe(
   verdict: Verdict,
-  changes: Change[],
+  changes: Told[],
   overlay: Overlay,
   ignored: Ignored,
   faintLeftOut: number,

@@ -9,6 +9,14 @@ import type { Settings } from "./options.ts";
 import type { Alignment } from "./result.ts";
 import { timed } from "./timing.ts";
 
+/** The caller's settings, and two that only our own faces need. */
+export interface LayoutSettings extends Settings {
+  /** Count two versions of a page with their tops together, even if their bottoms match better. */
+  fromTop?: boolean;
+  /** Compare transparency like any colour, where it would else mean "whatever is behind the mock". */
+  literalAlpha?: boolean;
+}
+
 /** Two pictures made ready to compare: laid over each other, with what is left out and where they differ at all. */
 export interface Layout {
   source: Picture;
@@ -38,9 +46,9 @@ function sizeOf({ width, height }: Size): Size {
   return { width, height };
 }
 
-export function layOut(source: Picture, target: Picture, settings: Settings, fromTop: boolean): Layout {
+export function layOut(source: Picture, target: Picture, settings: LayoutSettings): Layout {
   const started = performance.now();
-  const overlay = timed("align", () => relate(source, target, { ...settings, fromTop }));
+  const overlay = timed("align", () => relate(source, target, settings));
   const alignment = overlay.placement && {
     ...overlay.placement,
     alignmentTimeMs: Math.round(performance.now() - started),
@@ -48,7 +56,8 @@ export function layOut(source: Picture, target: Picture, settings: Settings, fro
   };
   const region = intersect(boundsOf(overlay.source.image), boundsOf(overlay.target.image));
   const skipped = overlay.skipped ?? { source: 0, target: 0 };
-  const ignored = findIgnored(overlay, region, skipped, settings.ignore, seeThroughOf(source, target, overlay));
+  const seeThrough = settings.literalAlpha ? undefined : seeThroughOf(source, target, overlay);
+  const ignored = findIgnored(overlay, region, skipped, settings.ignore, seeThrough);
   const [a, b] = [
     crop(ignored.source, translate(region, 0, skipped.source)),
     crop(ignored.target, translate(region, 0, skipped.target)),

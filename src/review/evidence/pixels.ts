@@ -1,6 +1,7 @@
 /** The pixel layer: the compare pipeline's findings, laid out from the top left of both screenshots. */
 import type { Picture } from "../../../codecs/decode.ts";
 import { analyze } from "../../compare/analyze.ts";
+import { settle } from "../../compare/options.ts";
 import { area, boundsOf, type Box, boxBetween, intersect } from "../../image/box.ts";
 import type { Config } from "../config.ts";
 import { drawDiff } from "../diff_pictures.ts";
@@ -30,9 +31,7 @@ function paddingOf(images: Picture[], overlap: Box): Box[] {
 }
 
 export function comparePixels(baseline: Picture, current: Picture, masks: Box[], config: Config): PixelFindings {
-  // Against an opaque picture, a see-through one is taken for a mock and its clear parts are ignored. A baseline's count.
-  const target = baseline.opaque ? current : { ...current, opaque: false };
-  const analysis = analyze(baseline, target, {
+  const settings = settle({
     threshold: config.threshold,
     minClusterSize: config.diffRegions.minSize,
     clusterGap: config.diffRegions.mergeDistance,
@@ -41,7 +40,8 @@ export function comparePixels(baseline: Picture, current: Picture, masks: Box[],
     // Laid corner on corner and unscaled, so that regions line up with the elements' boxes.
     mode: "page",
     scale: 1,
-  }, true);
+  });
+  const analysis = analyze(baseline, current, { ...settings, fromTop: true, literalAlpha: true });
   const { changes, changesOmitted, clusters, summary, verdict } = analysis.findings;
   const overlap = intersect(boundsOf(baseline), boundsOf(current));
   const padding = paddingOf([baseline, current], overlap);

@@ -1,0 +1,34 @@
+import { boundsOf } from "../image/box.ts";
+import type { Image } from "../image/image.ts";
+import type { Clustering } from "../pixels/cluster.ts";
+import { chooseGap, mergeWithin } from "../pixels/gap.ts";
+import { diffPixels, type Mask, type PixelDiff } from "../pixels/pixel_diff.ts";
+import type { RowSpans } from "../pixels/row_spans.ts";
+import type { Layout } from "./layout.ts";
+import type { Settings } from "./options.ts";
+import { timed } from "./timing.ts";
+
+/** The part of a layout that counting needs, and that can be sent to another thread. */
+export interface Counting {
+  a: Image;
+  b: Image;
+  spans: RowSpans;
+  settings: Pick<Settings, "threshold" | "includeAa" | "minClusterSize" | "clusterGap">;
+  mask?: Mask;
+}
+
+/** The differing pixels, with their components merged into clusters. */
+export type Counted = PixelDiff & { clustering: Clustering };
+
+export function countingOf({ a, b, spans, settings, ignored }: Layout): Counting {
+  const { threshold, includeAa, minClusterSize, clusterGap } = settings;
+  return { a, b, spans, settings: { threshold, includeAa, minClusterSize, clusterGap }, mask: ignored.mask };
+}
+
+export function countPixels({ a, b, spans, settings, mask }: Counting): Counted {
+  const pixels = timed("pixels", () => diffPixels(a, b, spans, settings, mask));
+  return timed("clusters", () => {
+    const clustering = chooseGap(pixels.components, boundsOf(a), settings.clusterGap);
+    return { ...pixels, clustering, components: mergeWithin(pixels.components, clustering.gapUsed) };
+  });
+}
