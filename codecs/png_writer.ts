@@ -1,25 +1,25 @@
 import { deflateSync } from "node:zlib";
 import type { Size } from "../src/image/box.ts";
 import { type Image, wordsOf } from "../src/image/image.ts";
+import { QUICK } from "./deflate_parts.ts";
 import { type Scanlines, viewOf } from "./format.ts";
 import { PALETTE, RGB, RGBA, writePngChunks } from "./png_chunks.ts";
 import { SUB } from "./png_filters.ts";
 
-/** Pictures are written on every call and looked at once, so the default is the quickest level of deflate. */
-const QUICK = 1;
+function deflated(rows: Uint8Array, level: number): Uint8Array {
+  return deflateSync(rows, { level, chunkSize: 1024 + (rows.length >> 4) });
+}
 
-function pngFile(
-  size: Size,
-  colorType: number,
-  rows: Uint8Array,
-  level: number,
-  ...more: [string, Uint8Array][]
-): Uint8Array {
+function pngFile(size: Size, colorType: number, compressed: Uint8Array, ...more: [string, Uint8Array][]): Uint8Array {
   const header = Uint8Array.of(0, 0, 0, 0, 0, 0, 0, 0, 8, colorType, 0, 0, 0);
   viewOf(header).setUint32(0, size.width);
   viewOf(header).setUint32(4, size.height);
-  const compressed = deflateSync(rows, { level, chunkSize: 1024 + (rows.length >> 4) });
   return writePngChunks([["IHDR", header], ...more, ["IDAT", compressed], ["IEND", new Uint8Array()]]);
+}
+
+/** A PNG file of 8-bit rows that are filtered and compressed already. */
+export function truecolorFile(size: Size, channels: 3 | 4, compressed: Uint8Array): Uint8Array {
+  return pngFile(size, channels === 3 ? RGB : RGBA, compressed);
 }
 
 /** Stores pixels as row `y`, under the Sub filter: it turns flat runs into zeros and depends on no other row. */
@@ -53,7 +53,7 @@ export function createScanlines({ width, height }: Size, channels: 3 | 4): Scanl
 
 /** A PNG file of rows that are filtered already. */
 export function encodeScanlines(scanlines: Scanlines, size: Size, level: number = QUICK): Uint8Array {
-  return pngFile(size, scanlines.channels === 3 ? RGB : RGBA, scanlines.bytes, level);
+  return truecolorFile(size, scanlines.channels, deflated(scanlines.bytes, level));
 }
 
 /** An 8-bit PNG file of the image, with an alpha channel only if it needs one. `level` is zlib's, from 1 to 9. */
@@ -69,5 +69,5 @@ export function encodePng(image: Image, level: number = QUICK): Uint8Array {
 export function encodeIndexed(rows: Uint8Array, size: Size, palette: Int32Array): Uint8Array {
   const entries = new Uint8Array(palette.buffer, palette.byteOffset, palette.byteLength);
   const [colors, alphas] = [entries.filter((_, i) => i % 4 !== 3), entries.filter((_, i) => i % 4 === 3)];
-  return pngFile(size, PALETTE, rows, QUICK, ["PLTE", colors], ["tRNS", alphas]);
+  return pngFile(size, PALETTE, deflated(rows, QUICK), ["PLTE", colors], ["tRNS", alphas]);
 }

@@ -55,6 +55,6 @@ export class Climber {
         }
       }
     }
-    return { x, y, score: znccAt(scene, this.template, x, y) };
+    return { x: x | 0, y: y | 0, score: znccAt(scene, this.template, x, y) };
   }
 }

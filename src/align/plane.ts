@@ -1,5 +1,5 @@
 import type { Box, Size } from "../image/box.ts";
-import { channelGap, luma } from "../image/color.ts";
+import { channelGap, isSurelyWithin, luma } from "../image/color.ts";
 import { type Image, wordsOf } from "../image/image.ts";
 
 /** One number for each pixel, or for each square of pixels. */
@@ -20,32 +20,36 @@ const EDGE_STRENGTH: Uint16Array = Uint16Array.from(
   (_, gap) => 45 * Math.sqrt(Math.max(0, Math.min(gap, 128) - 3)),
 );
 
-/** Colours that differ only in these bits are at most three levels apart. */
+/** A step of up to three levels has no strength. */
 const DITHER = 0x030303;
+
+/** Adds the edges of the pixels from `start` to just before `end` to the values from `out` on. */
+function addEdges(
+  words: Int32Array,
+  start: number,
+  end: number,
+  stride: number,
+  values: Uint16Array,
+  out: number,
+  level: number,
+): void {
+  for (let at = start, own = words[at]; at < end; at++) {
+    const right = words[at + 1], down = words[at + stride];
+    if (!isSurelyWithin(own, right, DITHER) || !isSurelyWithin(own, down, DITHER)) {
+      values[out + (at - start >> level)] += EDGE_STRENGTH[channelGap(own, right)] +
+        EDGE_STRENGTH[channelGap(own, down)];
+    }
+    own = right;
+  }
+}
 
 /** Where colours change. Unlike brightness, this stays the same when a fill or a text is given another colour. */
 export function edges(image: Image, box: Box, level: 0 | 1): Plane {
   // The last row and column have no neighbour inside the box.
-  const plane = createPlane((box.width - 1) >> level, (box.height - 1) >> level);
-  const words = wordsOf(image), { values } = plane, stride = image.width, width = plane.width << level;
+  const plane = createPlane((box.width - 1) >> level, (box.height - 1) >> level), words = wordsOf(image);
   for (let y = 0; y < plane.height << level; y++) {
-    const row = (box.y + y) * stride + box.x, out = (y >> level) * plane.width;
-    for (let x = 0; x < width;) {
-      let at = row + x;
-      const first = words[at], below = at + stride, stop = Math.min(width, x + 4);
-      // Most of a page is flat: pass over it four pixels at a time.
-      if (stop === x + 4) {
-        const any = (words[at + 1] ^ first) | (words[at + 2] ^ first) | (words[at + 3] ^ first) |
-          (words[at + 4] ^ first) |
-          (words[below] ^ first) | (words[below + 1] ^ first) | (words[below + 2] ^ first) | (words[below + 3] ^ first);
-        if ((any & ~DITHER) === 0) x = stop;
-      }
-      for (; x < stop; x++, at++) {
-        const own = words[at], right = words[at + 1], down = words[at + stride];
-        if (((own ^ right) & ~DITHER) !== 0) values[out + (x >> level)] += EDGE_STRENGTH[channelGap(own, right)];
-        if (((own ^ down) & ~DITHER) !== 0) values[out + (x >> level)] += EDGE_STRENGTH[channelGap(own, down)];
-      }
-    }
+    const row = (box.y + y) * image.width + box.x;
+    addEdges(words, row, row + (plane.width << level), image.width, plane.values, (y >> level) * plane.width, level);
   }
   return plane;
 }

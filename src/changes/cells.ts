@@ -1,5 +1,5 @@
 import { bottomOf, type Box, boxBetween, rightOf, type Size } from "../image/box.ts";
-import type { RowSpans } from "../pixels/row_spans.ts";
+import { equalEight, type RowSpans } from "../pixels/row_spans.ts";
 import { EDIT, type Evidence, NOISE } from "./evidence.ts";
 
 /** The side of a cell, in pixels: about a glyph, and a JPEG block. */
@@ -20,7 +20,7 @@ export class Cells {
   }
 
   boxOf(cell: number): Box {
-    const x = cell % this.columns * CELL, y = (cell / this.columns | 0) * CELL;
+    const x = cell % this.columns * CELL | 0, y = (cell / this.columns | 0) * CELL;
     return { x, y, width: Math.min(CELL, this.size.width - x), height: Math.min(CELL, this.size.height - y) };
   }
 
@@ -47,11 +47,21 @@ export interface Region {
   box: Box;
 }
 
+/** Whether a whole cell of the target has exactly the source's pixels, moved by (dx, dy). Most do, and need no judging. */
+export function isEqualCell({ a, b, source, target }: Evidence, x: number, y: number, dx: number, dy: number): boolean {
+  const widthA = source.width, widthB = target.width;
+  if (x < dx || x + CELL > Math.min(widthB, widthA + dx)) return false;
+  if (y < dy || y + CELL > Math.min(target.height, source.height + dy)) return false;
+  for (let row = y; row < y + CELL; row++) {
+    if (!equalEight(a, (row - dy) * widthA + x - dx, b, row * widthB + x)) return false;
+  }
+  return true;
+}
+
 /** Judges every cell in which the two images are unequal, with nothing moved. */
 export function markCells(evidence: Evidence, spans: RowSpans): Cells {
   const cells = new Cells(evidence.target);
   const width = Math.min(evidence.source.width, evidence.target.width), height = spans.start.length;
-  const box = { x: 0, y: 0, width: 0, height: 0 };
   for (let top = 0; top < height; top += CELL) {
     let start = width, end = 0;
     for (let y = top; y < Math.min(height, top + CELL); y++) {
@@ -59,11 +69,10 @@ export function markCells(evidence: Evidence, spans: RowSpans): Cells {
       start = Math.min(start, spans.start[y]);
       end = Math.max(end, spans.end[y]);
     }
-    box.y = top;
-    box.height = Math.min(CELL, height - top);
-    for (box.x = start - start % CELL; box.x < end; box.x += CELL) {
-      box.width = Math.min(CELL, width - box.x);
-      cells.marks[cells.at(box.x, top)] = evidence.judge(box, 0, 0);
+    for (let x = start - start % CELL; x < end; x += CELL) {
+      if (isEqualCell(evidence, x, top, 0, 0)) continue;
+      const box = { x, y: top, width: Math.min(CELL, width - x), height: Math.min(CELL, height - top) };
+      cells.marks[cells.at(x, top)] = evidence.judge(box, 0, 0);
     }
   }
   return cells;
@@ -97,37 +106,41 @@ export function claimRims(cells: Cells): boolean {
   return true;
 }
 
-/** Groups cells whose blocks of `reach` × `reach` cells touch. */
-function group(marked: number[], cells: Cells, reach: number): number[][] {
-  const columns = Math.ceil(cells.columns / reach) + 2;
-  const blockOf = (cell: number): number =>
-    ((cell / cells.columns / reach | 0) + 1) * columns + (cell % cells.columns / reach | 0) + 1;
-  // With a border of empty blocks. -1 is a block that has no group yet.
-  const labels = new Int32Array(columns * (Math.ceil(cells.rows / reach) + 2));
-  for (const cell of marked) labels[blockOf(cell)] = -1;
-  const steps = [-columns - 1, -columns, -columns + 1, -1, 1, columns - 1, columns, columns + 1];
-  const groups: number[][] = [];
-  for (const cell of marked) {
-    const block = blockOf(cell);
-    if (labels[block] < 0) {
-      labels[block] = groups.push([]);
-      for (const stack = [block]; stack.length > 0;) {
-        const from = stack.pop()!;
-        for (const step of steps) {
-          if (labels[from + step] >= 0) continue;
-          labels[from + step] = groups.length;
-          stack.push(from + step);
-        }
+/** Gives a label to the block at `start` and all that it touches. -1 is a block that has none yet. */
+function flood(labels: Int32Array, columns: number, start: number, label: number): void {
+  labels[start] = label;
+  for (const stack = [start]; stack.length > 0;) {
+    const from = stack.pop()!;
+    for (let row = from - columns; row <= from + columns; row += columns) {
+      for (let block = row - 1; block <= row + 1; block++) {
+        if (labels[block] >= 0) continue;
+        labels[block] = label;
+        stack.push(block);
       }
     }
-    groups[labels[block] - 1].push(cell);
+  }
+}
+
+/** Groups cells whose blocks of `reach` × `reach` cells touch. */
+function group(marked: number[], cells: Cells, reach: number): number[][] {
+  // With a border of empty blocks.
+  const columns = Math.ceil(cells.columns / reach) + 2;
+  const labels = new Int32Array(columns * (Math.ceil(cells.rows / reach) + 2)), blocks = new Int32Array(marked.length);
+  for (let i = 0; i < marked.length; i++) {
+    const row = marked[i] / cells.columns | 0, column = marked[i] - row * cells.columns;
+    labels[blocks[i] = ((row / reach | 0) + 1) * columns + (column / reach | 0) + 1] = -1;
+  }
+  const groups: number[][] = [];
+  for (let i = 0; i < marked.length; i++) {
+    if (labels[blocks[i]] < 0) flood(labels, columns, blocks[i], groups.push([]));
+    groups[labels[blocks[i]] - 1].push(marked[i]);
   }
   return groups;
 }
 
 /** The box around some cells. */
 export function boxAround(members: number[], { columns, size }: Cells): Box {
-  let left = Infinity, right = 0, top = Infinity, bottom = 0;
+  let left = columns, right = 0, top = size.height, bottom = 0;
   for (const cell of members) {
     const column = cell % columns, row = cell / columns | 0;
     left = Math.min(left, column), right = Math.max(right, column + 1);

@@ -1,7 +1,7 @@
 import { area, bottomOf, type Box, boxBetween, grow, rightOf, type Size } from "../image/box.ts";
-import { channelGap, luma, srgbToLinear } from "../image/color.ts";
+import { channelGap, inEachChannel, isSurelyWithin, luma, srgbToLinear } from "../image/color.ts";
 import { type Image, wordsOf } from "../image/image.ts";
-import { equalEight } from "../pixels/row_spans.ts";
+
 import type { Tolerance } from "./tolerance.ts";
 
 /** How a patch of the target relates to the source: the same, unequal only as noise is, or showing an edit. */
@@ -114,17 +114,16 @@ export class Evidence {
   /** The largest difference in a box, or `PLAIN_EDIT` as soon as a large one turns up where an image is flat. */
   #widestGap(box: Box, dx: number, dy: number): number {
     const { a, b } = this, widthA = this.source.width, widthB = this.target.width, { width } = box;
-    let most = 0, plain = this.tolerance.quiet && !this.tolerance.converted ? PLAIN_GAP : Infinity;
+    let most = 0, mosts = 0, plain = this.tolerance.quiet && !this.tolerance.converted ? PLAIN_GAP : 256;
     for (let y = box.y, bottom = bottomOf(box); y < bottom; y++) {
       const rowA = (y - dy) * widthA + box.x - dx, rowB = y * widthB + box.x;
-      if (width === 8 && equalEight(a, rowA, b, rowB)) continue;
+
       for (let i = 0; i < width; i++) {
         const p = a[rowA + i], q = b[rowB + i];
-        // Where only low bits differ, as with dithering, the gap is at most their value.
-        if (((p ^ q) & ~((most >= 3 ? 3 : most & 1) * 0x010101)) === 0) continue;
+        if (isSurelyWithin(p, q, mosts)) continue;
         const gap = channelGap(p, q);
         if (gap <= most) continue;
-        most = gap, this.#widestX = box.x + i, this.#widestY = y;
+        most = gap, mosts = inEachChannel(gap), this.#widestX = box.x + i, this.#widestY = y;
         if (gap < plain) continue;
         if (Math.abs(luma(p) - luma(q)) > this.#beyondAnyNoise) return PLAIN_EDIT;
         if (isFlatAround(b, this.target, box.x + i, y) || isFlatAround(a, this.source, box.x + i - dx, y - dy)) {

@@ -1,4 +1,4 @@
-import { bottomOf, boundsOf, type Box, grow, intersect, rightOf } from "../image/box.ts";
+import { bottomOf, boundsOf, type Box, boxBetween, grow, intersect, rightOf } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
 import { type Image, wordsOf } from "../image/image.ts";
 import type { Ink } from "./edit.ts";
@@ -7,10 +7,13 @@ import type { Ink } from "./edit.ts";
 export function mainColor(words: Int32Array, pixels: number[], share: number): number | undefined {
   const counts = new Map<number, number>();
   let best = 0, most = 0;
-  for (const at of pixels) {
-    const count = (counts.get(words[at]) ?? 0) + 1;
-    counts.set(words[at], count);
-    if (count > most) [best, most] = [words[at], count];
+  // Neighbours mostly have one colour, so they are counted in runs.
+  for (let start = 0, end = 0; start < pixels.length; start = end) {
+    const color = words[pixels[start]];
+    for (end++; end < pixels.length && words[pixels[end]] === color;) end++;
+    const count = (counts.get(color) ?? 0) + end - start;
+    counts.set(color, count);
+    if (count > most) best = color, most = count;
   }
   return most > 0 && most >= share * pixels.length ? best : undefined;
 }
@@ -24,8 +27,8 @@ export function surroundings(image: Image, box: Box): number | undefined {
   return mainColor(wordsOf(image), pixels, 0.6);
 }
 
-/** Measures what stands out from a plain background in a box. */
-export function measureInk(image: Image, box: Box, background: number): Ink | undefined {
+/** The colour in a box that is furthest from the background, and the sum of all pixels' gaps from it. */
+function weighInk(image: Image, box: Box, background: number): [color: number, total: number] {
   const words = wordsOf(image);
   let color = background, strongest = 0, total = 0;
   for (let y = box.y; y < bottomOf(box); y++) {
@@ -33,18 +36,33 @@ export function measureInk(image: Image, box: Box, background: number): Ink | un
       if (words[at] === background) continue;
       const gap = channelGap(words[at], background);
       total += gap;
-      if (gap > strongest) [color, strongest] = [words[at], gap];
+      if (gap > strongest) color = words[at], strongest = gap;
     }
   }
-  if (strongest < 16) return undefined;
-  let left = Infinity, top = Infinity, right = 0, bottom = 0;
+  return [color, total];
+}
+
+/** The extent of the pixels in a box that are further than `limit` from the background. */
+function inkBounds(image: Image, box: Box, background: number, limit: number): Box {
+  const words = wordsOf(image);
+  const isBlank = (at: number): boolean => words[at] === background || channelGap(words[at], background) <= limit;
+  let left = rightOf(box), top = bottomOf(box), right = 0, bottom = 0;
   for (let y = box.y; y < bottomOf(box); y++) {
-    for (let x = box.x; x < rightOf(box); x++) {
-      const word = words[y * image.width + x];
-      if (word === background || 3 * channelGap(word, background) < strongest) continue;
-      left = Math.min(left, x), right = Math.max(right, x + 1);
-      top = Math.min(top, y), bottom = y + 1;
-    }
+    const row = y * image.width;
+    let start = box.x, end = rightOf(box);
+    while (start < end && isBlank(row + start)) start++;
+    if (start === end) continue;
+    while (end > right && isBlank(row + end - 1)) end--;
+    left = Math.min(left, start), right = Math.max(right, end);
+    top = Math.min(top, y), bottom = y + 1;
   }
-  return { width: right - left, height: bottom - top, color, mass: total / strongest };
+  return boxBetween(left, top, right, bottom);
+}
+
+/** Measures what stands out from a plain background in a box. */
+export function measureInk(image: Image, box: Box, background: number): Ink | undefined {
+  const [color, total] = weighInk(image, box, background), strongest = channelGap(color, background);
+  if (strongest < 16) return undefined;
+  const { width, height } = inkBounds(image, box, background, Math.ceil(strongest / 3) - 1);
+  return { width, height, color, mass: total / strongest };
 }

@@ -1,7 +1,7 @@
 // Finds blocks of content that moved. A vector is proposed from a few distinctive patches, and a rectangle of cells is
 // then grown around it for as long as the vector explains more than it breaks.
-import { area, bottomOf, type Box, boxBetween, contains, rightOf } from "../image/box.ts";
-import { boxAround, CELL, type Cells, cellsMarked, type Region, regionsOf, sampleOf } from "./cells.ts";
+import { area, bottomOf, boundsOf, type Box, boxBetween, contains, intersect, rightOf } from "../image/box.ts";
+import { boxAround, CELL, type Cells, cellsMarked, isEqualCell, type Region, regionsOf, sampleOf } from "./cells.ts";
 import { EDIT, type Evidence, SAME } from "./evidence.ts";
 import { searchPatch, type Vector } from "./patch_search.ts";
 import { ACROSS, cornerStrength, DOWN, edgesIn, sameShape } from "./texture.ts";
@@ -35,6 +35,7 @@ const MAX_REGIONS = 4000;
 const MAX_FAILURES = 8;
 /** After this many patches in a row without a move, only near places are tried. */
 const FAR_SEARCHES = 6;
+const COLUMNS_AHEAD = 15;
 
 class MoveFinder {
   readonly moves: Move[] = [];
@@ -118,15 +119,16 @@ class MoveFinder {
 
   #originOf(cell: number, { dx, dy }: Vector): number {
     const { columns } = this.cells;
-    return this.cells.at((cell % columns + 0.5) * CELL - dx, ((cell / columns | 0) + 0.5) * CELL - dy);
+    return this.cells.at(cell % columns * CELL + CELL / 2 - dx, (cell / columns | 0) * CELL + CELL / 2 - dy);
   }
 
   #effectOn(cell: number, vector: Vector): number {
     const { evidence } = this, { dx, dy } = vector;
-    const whole = this.cells.boxOf(cell), box = evidence.sourced(whole, dx, dy);
-    const open = this.#open[cell] === 1;
+    const whole = this.cells.boxOf(cell), open = this.#open[cell] === 1;
+    const equal = isEqualCell(evidence, whole.x, whole.y, dx, dy),
+      box = equal ? whole : evidence.sourced(whole, dx, dy);
     if (2 * area(box) < area(whole)) return open ? MISSES : BREAKS;
-    const verdict = evidence.judge(box, dx, dy);
+    const verdict = equal ? SAME : evidence.judge(box, dx, dy);
     this.#settled[cell] = +(verdict === SAME && area(box) === area(whole));
     if (!open) return verdict === EDIT ? BREAKS : NEUTRAL;
     const showsMove = this.#hasEdges(cell, (dx === 0 ? 0 : ACROSS) | (dy === 0 ? 0 : DOWN));
@@ -139,46 +141,60 @@ class MoveFinder {
     return verdict === SAME || !evidence.tolerance.quiet ? EXPLAINS : RESEMBLES;
   }
 
-  /** How far to go from a line of cells, in steps of `direction`, to gain most. A line has `length` cells. */
-  #reach(
-    line: number,
-    direction: number,
-    lines: number,
-    length: number,
-    cellAt: (line: number, i: number) => number,
-    vector: Vector,
-  ): number {
-    let best = line, gain = 0;
-    for (let next = line + direction; next >= 0 && next < lines && gain > -3 - length / 2; next += direction) {
-      for (let i = 0; i < length; i++) {
-        const cell = cellAt(next, i);
-        gain += WORTH[this.#effects[cell] ||= this.#effectOn(cell, vector)];
+  /** Adds what the vector does for a rectangle of cells to `gain`. Its far sides are inclusive. */
+  #worthOf(left: number, top: number, right: number, bottom: number, vector: Vector, gain: number): number {
+    const effects = this.#effects, { columns } = this.cells;
+    for (let row = top; row <= bottom; row++) {
+      for (let cell = row * columns + left; cell <= row * columns + right; cell++) {
+        gain += WORTH[effects[cell] ||= this.#effectOn(cell, vector)];
       }
-      if (gain > 0) [best, gain] = [next, 0];
+    }
+    return gain;
+  }
+
+  /** The row to go up or down to for the most gain, between two columns. */
+  #reachRow(from: number, way: number, left: number, right: number, vector: Vector): number {
+    const patience = -3 - (right - left + 1) / 2;
+    let best = from;
+    for (let row = from + way, gain = 0; row >= 0 && row < this.cells.rows && gain > patience; row += way) {
+      gain = this.#worthOf(left, row, right, row, vector, gain);
+      if (gain > 0) best = row, gain = 0;
+    }
+    return best;
+  }
+
+  /** The column to go left or right to for the most gain, between two rows. */
+  #reachColumn(from: number, way: number, top: number, bottom: number, vector: Vector): number {
+    const patience = -3 - (bottom - top + 1) / 2, last = this.cells.columns - 1;
+    let best = from, judged = from;
+    for (let column = from + way, gain = 0; column >= 0 && column <= last && gain > patience; column += way) {
+      if (column === judged + way) {
+        // Going down one column misses the cache at every row, so the next few are judged along with it.
+        judged = Math.max(0, Math.min(last, column + way * Math.min(COLUMNS_AHEAD, Math.abs(column - from) >> 1)));
+        this.#worthOf(Math.min(column, judged), top, Math.max(column, judged), bottom, vector, 0);
+      }
+      gain = this.#worthOf(column, top, column, bottom, vector, gain);
+      if (gain > 0) best = column, gain = 0;
     }
     return best;
   }
 
   /** The best rectangle of cells around a seed, found by settling its rows and its columns in turn. */
-  #grow(vector: Vector, seed: number): number[] {
-    const { columns, rows } = this.cells;
+  #grow(vector: Vector, seed: number): Box {
+    const { columns, size } = this.cells;
     const column = seed % columns, row = seed / columns | 0;
     let [left, right, top, bottom] = [column, column, row, row];
     this.#effects.fill(0);
     this.#settled.fill(0);
     for (let round = 0, before = ""; round < 5 && before !== (before = `${left},${right},${top},${bottom}`); round++) {
-      const inColumn = (line: number, i: number): number => (top + i) * columns + line;
-      [left, right] = [-1, 1].map((way) => this.#reach(column, way, columns, bottom - top + 1, inColumn, vector));
-      const inRow = (line: number, i: number): number => line * columns + left + i;
-      [top, bottom] = [-1, 1].map((way) => this.#reach(row, way, rows, right - left + 1, inRow, vector));
+      [left, right] = [-1, 1].map((way) => this.#reachColumn(column, way, top, bottom, vector));
+      [top, bottom] = [-1, 1].map((way) => this.#reachRow(row, way, left, right, vector));
     }
-    const members: number[] = [];
-    for (let y = top; y <= bottom; y++) for (let x = left; x <= right; x++) members.push(y * columns + x);
-    return members;
+    return intersect(boxBetween(left * CELL, top * CELL, (right + 1) * CELL, (bottom + 1) * CELL), boundsOf(size));
   }
 
   #attempt(vector: Vector, seed: number, witnesses: number[]): boolean {
-    const members = this.#grow(vector, seed), effects = this.#effects;
+    const whole = this.#grow(vector, seed), members = this.cells.within(whole), effects = this.#effects;
     const explained: number[] = [];
     let against = 0, left = 0, exact = 0;
     for (const cell of members) {
@@ -193,7 +209,7 @@ class MoveFinder {
     }
     const support = explained.length;
     if (support < LEAST_SUPPORT || support < 1.5 * against || left < 0.4 * support) return false;
-    const content = boxAround(explained, this.cells), whole = boxAround(members, this.cells);
+    const content = boxAround(explained, this.cells);
     // Blank rows above the content prove nothing, and what was inserted may lie among them.
     const box = vector.dx === 0 ? boxBetween(whole.x, content.y, rightOf(whole), bottomOf(whole)) : whole;
     // Where there is no noise, a line or two that merely resemble another place did not come from there.

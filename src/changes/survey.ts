@@ -40,9 +40,9 @@ export interface Survey {
 
 /** The box around the pixels of some cells that pass a test. */
 export function hug(members: number[], cells: Cells, passes: (at: number) => boolean): Box | undefined {
-  const { width } = cells.size;
+  const { width, height } = cells.size;
   let found: Box | undefined;
-  let left = Infinity, top = Infinity, right = 0, bottom = 0;
+  let left = width, top = height, right = 0, bottom = 0;
   for (const cell of members) {
     const box = cells.boxOf(cell);
     if (found && contains(found, box)) continue;

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { analyze } from "../compare/analyze.ts";
-import { resultOf } from "../compare/compare.ts";
+import { resultOf } from "../compare/run.ts";
 import { isFolder, loadPair } from "../compare/inputs.ts";
 import { writePictures } from "../compare/output_folder.ts";
 import type { CompareResult } from "../compare/result.ts";

@@ -37,8 +37,7 @@ export interface Analysis {
   marks: Mark[];
 }
 
-export function findEdits({ source, target, settings, overlay, ignored, spans, skipped }: Layout): Edit[] {
-  if (!overlay.found) return [];
+function explainLayout({ source, target, settings, overlay, ignored, spans, skipped }: Layout): Edit[] {
   const noise = {
     loss: Math.max(source.loss, target.loss),
     resampled: overlay.source.step !== overlay.target.step,
@@ -48,8 +47,11 @@ export function findEdits({ source, target, settings, overlay, ignored, spans, s
   const b = target.opaque ? ignored.target : overBackdrop(ignored.target);
   // Changes are always told from the top left, wherever the pixels were counted.
   const fromTop = skipped.source + skipped.target === 0 ? spans : differingSpans(a, b);
-  const options = { noise, limit: distanceLimit(settings.threshold), ignore: ignored.boxes };
-  return timed("changes", () => explain(a, b, fromTop, options));
+  return explain(a, b, fromTop, { noise, limit: distanceLimit(settings.threshold), ignore: ignored.boxes });
+}
+
+export function findEdits(layout: Layout): Edit[] {
+  return layout.overlay.found ? timed("changes", () => explainLayout(layout)) : [];
 }
 
 function changeOf(edit: Edit, overlay: Overlay): Change {

@@ -1,26 +1,7 @@
-import { OnionskinError } from "../errors.ts";
-import { giveBack } from "../image/spare.ts";
-import { type Analysis, analyze } from "./analyze.ts";
-import { type ImageInput, loadPair, memoryOf } from "./inputs.ts";
-import { type CompareOptions, type Settings, settle } from "./options.ts";
-import { writePictures } from "./output_folder.ts";
-import { compositeOf, heatmapOf } from "./pictures.ts";
+import type { ImageInput } from "./inputs.ts";
+import { type CompareOptions, settle } from "./options.ts";
 import type { CompareResult } from "./result.ts";
-
-/** Adds the pictures to what was found. If they cannot be written, the findings still come, with a note. */
-export async function resultOf(analysis: Analysis, { outDir, images }: Settings): Promise<CompareResult> {
-  const result: CompareResult = { ...analysis.findings };
-  try {
-    const paths = writePictures({ heatmap: heatmapOf(analysis), composite: compositeOf(analysis) }, outDir);
-    result.heatmapPath = paths.heatmap;
-    result.compositePath = paths.composite;
-  } catch (error) {
-    if (!(error instanceof OnionskinError)) throw error;
-    result.notes = [...result.notes ?? [], `The heatmap and composite were not written. ${error.message}`];
-  }
-  if (images) result.pictures = (await import("./annotated.ts")).inlinePicturesOf(analysis);
-  return result;
-}
+import { runAlone } from "./run.ts";
 
 /**
  * Compares a reference (a mock, a baseline) with a screenshot, and says what changed. A difference is a result;
@@ -41,10 +22,5 @@ export async function compare(
   target: ImageInput,
   options: CompareOptions = {},
 ): Promise<CompareResult> {
-  const settings = settle(options);
-  const pair = await loadPair(source, target);
-  const memory = memoryOf(pair);
-  const result = await resultOf(analyze(...pair, settings), settings);
-  giveBack(...memory);
-  return result;
+  return await runAlone(source, target, settle(options));
 }

@@ -10,3 +10,9 @@ export function heatmapOf({ heat }: Analysis): Uint8Array {
 export function compositeOf({ base, heat, baseRows }: Analysis): Uint8Array {
   return encodeComposite(base, heat, baseRows);
 }
+
+export type PictureFiles = Record<"heatmap" | "composite", Uint8Array>;
+
+export function picturesOf(analysis: Analysis): PictureFiles {
+  return { heatmap: heatmapOf(analysis), composite: compositeOf(analysis) };
+}

@@ -17,9 +17,21 @@ export interface Size {
 /** A rectangle in pixels. */
 export interface Box extends Point, Size {}
 
+/**
+ * Has V8 hold a whole number as an integer. Arithmetic can leave it as a float (-0 is one), and a single box with a
+ * float in it makes all boxes keep floats, which slows every loop over them.
+ */
+function narrowed(value: number): number {
+  return (value | 0) === value ? value | 0 : value;
+}
+
+function boxAt(x: number, y: number, width: number, height: number): Box {
+  return { x: narrowed(x), y: narrowed(y), width: narrowed(width), height: narrowed(height) };
+}
+
 /** The box between two corners; `right` and `bottom` are exclusive. */
 export function boxBetween(left: number, top: number, right: number, bottom: number): Box {
-  return { x: left, y: top, width: Math.max(0, right - left), height: Math.max(0, bottom - top) };
+  return boxAt(left, top, Math.max(0, right - left), Math.max(0, bottom - top));
 }
 
 /** The box that covers the whole of something. */
@@ -43,7 +55,7 @@ export function bottomOf(box: Box): number {
 
 /** What two boxes share; it has no area if they are apart. */
 export function intersect(a: Box, b: Box): Box {
-  const [left, top] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  const left = Math.max(a.x, b.x), top = Math.max(a.y, b.y);
   return boxBetween(left, top, Math.min(rightOf(a), rightOf(b)), Math.min(bottomOf(a), bottomOf(b)));
 }
 
@@ -54,7 +66,7 @@ export function clipAll(boxes: Box[], size: Size): Box[] {
 
 /** The smallest box around both. */
 export function union(a: Box, b: Box): Box {
-  const [left, top] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  const left = Math.min(a.x, b.x), top = Math.min(a.y, b.y);
   return boxBetween(left, top, Math.max(rightOf(a), rightOf(b)), Math.max(bottomOf(a), bottomOf(b)));
 }
 
@@ -64,14 +76,14 @@ export function grow(box: Box, marginX: number, marginY: number = marginX): Box 
 }
 
 export function translate(box: Box, dx: number, dy: number): Box {
-  return { x: box.x + dx, y: box.y + dy, width: box.width, height: box.height };
+  return boxAt(box.x + dx, box.y + dy, box.width, box.height);
 }
 
 /** The whole pixels that the box touches once it is scaled. */
 export function scaleBox(box: Box, factor: number): Box {
   // The slack keeps 3 * (1 / 3) from spilling into the next pixel.
   const down = (value: number): number => Math.floor(value * factor + 1e-6);
-  const up = (value: number): number => Math.ceil(value * factor - 1e-6) + 0;
+  const up = (value: number): number => Math.ceil(value * factor - 1e-6);
   return boxBetween(down(box.x), down(box.y), up(rightOf(box)), up(bottomOf(box)));
 }
 

@@ -25,6 +25,19 @@ export function channelGap(a: number, b: number): number {
   return larger(larger(magnitude(red), magnitude(green)), magnitude(blue));
 }
 
+/** A gap in each of red, green and blue, for {@linkcode isSurelyWithin}. */
+export function inEachChannel(gap: number): number {
+  return Math.imul(gap, 0x010101);
+}
+
+/**
+ * A quick test, on whole words, that `channelGap` is no more than a gap. Too large a difference borrows, which sets its
+ * byte's top bit. Colours on either side of 128 always fail, and are left to the full test.
+ */
+export function isSurelyWithin(a: number, b: number, gaps: number): boolean {
+  return (((a ^ b) | (gaps + a - b) | (gaps - a + b)) & 0x808080) === 0;
+}
+
 /** Rec. 601 luma, from 0 to 255. */
 export function luma(word: number): number {
   return (77 * (word & 255) + 150 * ((word >> 8) & 255) + 29 * ((word >> 16) & 255) + 128) >> 8;

@@ -1,27 +1,62 @@
 // The system maps fresh memory a page at a time, which for a tall screenshot takes longer than decoding into it. So
-// the memory of a finished comparison is kept for the next. In between it is held weakly: an idle process gives it up.
+// the memory of a finished comparison is kept for the next.
 import type { Image } from "./image.ts";
+
+/** Where a thread's large arrays come from. */
+export interface Lender {
+  borrow(length: number): Uint8Array;
+  zeros(length: number): Uint8Array;
+  giveBack(buffers: ArrayBufferLike[]): void;
+}
 
 /** The pixels and filtered rows of a source and a target, and the source with its moves applied. */
 const KEPT = 5;
 
-let resting: WeakRef<ArrayBufferLike>[] = [];
-/** Once a comparison has begun, the collector must not take what it is about to borrow. */
-let reserved: ArrayBufferLike[] = [];
+/** Holds memory weakly between comparisons, so that a program which has gone on to other work gives it up. */
+class WeakLender implements Lender {
+  #resting: WeakRef<ArrayBufferLike>[] = [];
+  /** Once a comparison has begun, the collector must not take what it is about to borrow. */
+  #reserved: ArrayBufferLike[] = [];
+
+  #spares(): ArrayBufferLike[] {
+    return [...this.#resting.flatMap((spare) => spare.deref() ?? []), ...this.#reserved];
+  }
+
+  borrow(length: number): Uint8Array {
+    const reserved = this.#reserved = this.#spares().sort((a, b) => a.byteLength - b.byteLength);
+    this.#resting = [];
+    const index = reserved.findIndex(({ byteLength }) => byteLength >= length && byteLength <= 1.25 * length);
+    // A little room lets the same memory serve a page that grew.
+    const buffer = index >= 0 ? reserved.splice(index, 1)[0] : new ArrayBuffer(length + (length >>> 5));
+    return new Uint8Array(buffer, 0, length);
+  }
+
+  /** Fresh memory is zero already, and the part that is never written is never mapped. */
+  zeros(length: number): Uint8Array {
+    return new Uint8Array(length);
+  }
+
+  giveBack(buffers: ArrayBufferLike[]): void {
+    this.#resting = [...new Set([...buffers, ...this.#spares()])].slice(0, KEPT).map((buffer) => new WeakRef(buffer));
+    this.#reserved = [];
+  }
+}
+
+let lender: Lender = new WeakLender();
+
+/** Has this thread borrow from elsewhere. */
+export function borrowFrom(other: Lender): void {
+  lender = other;
+}
 
 /** Bytes that the caller is about to write: until then they hold anything. */
 export function borrowBytes(length: number): Uint8Array {
-  reserved = [...reserved, ...resting.flatMap((spare) => spare.deref() ?? [])].sort((a, b) =>
-    a.byteLength - b.byteLength
-  );
-  resting = [];
-  const index = reserved.findIndex(({ byteLength }) => byteLength >= length && byteLength <= 1.25 * length);
-  // A little room lets the same memory serve a page that grew.
-  return new Uint8Array(
-    index >= 0 ? reserved.splice(index, 1)[0] : new ArrayBuffer(length + (length >>> 5)),
-    0,
-    length,
-  );
+  return lender.borrow(length);
+}
+
+/** Zeros that last as long as the comparison, and need not be given back. */
+export function borrowZeros(length: number): Uint8Array {
+  return lender.zeros(length);
 }
 
 export function borrowImage(width: number, height: number): Image {
@@ -30,16 +65,5 @@ export function borrowImage(width: number, height: number): Image {
 
 /** Gives up arrays that own their memory. Nothing may use them, or a part of them, afterwards. */
 export function giveBack(...arrays: (Uint8Array | undefined)[]): void {
-  const buffers = new Set([
-    ...arrays.flatMap((array) => array?.buffer ?? []),
-    ...resting.flatMap((spare) => spare.deref() ?? []),
-    ...reserved,
-  ]);
-  resting = [...buffers].slice(0, KEPT).map((buffer) => new WeakRef(buffer));
-  reserved = [];
-}
-
-/** The memory that is waiting for the next comparison. The collector leaves it alone while the caller holds this. */
-export function holdSpares(): unknown[] {
-  return resting.map((spare) => spare.deref());
+  lender.giveBack(arrays.flatMap((array) => array?.buffer ?? []));
 }

@@ -1,4 +1,5 @@
 import type { Size } from "../image/box.ts";
+import { borrowZeros } from "../image/spare.ts";
 
 /** The level of a pixel set aside as anti-aliasing. 0 is a pixel that matches. */
 export const SMOOTHED = 1;
@@ -7,10 +8,7 @@ export const FAINT = 2;
 /** Levels from here to 255 are differing pixels, by rising intensity. */
 export const DIFFERING = 3;
 
-/**
- * One level for each pixel, laid out as the rows of a palette PNG so that the heatmap needs no further pass. Memory
- * that is never written is never mapped, so equal rows cost nothing.
- */
+/** One level for each pixel, laid out as the rows of a palette PNG so that the heatmap needs no further pass. */
 export interface Heat extends Size {
   rows: Uint8Array;
   /** 1 for each row that has any level above 0. */
@@ -18,7 +16,7 @@ export interface Heat extends Size {
 }
 
 export function createHeat({ width, height }: Size): Heat {
-  return { width, height, rows: new Uint8Array((width + 1) * height), drawn: new Uint8Array(height) };
+  return { width, height, rows: borrowZeros((width + 1) * height), drawn: new Uint8Array(height) };
 }
 
 /** Where a row's levels start. */

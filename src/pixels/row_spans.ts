@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { type Image, wordsOf } from "../image/image.ts";
 
 /** For each row, the columns from the first unequal pixel to just past the last. Equal rows have `start >= end`. */
@@ -5,6 +6,9 @@ export interface RowSpans {
   start: Int32Array;
   end: Int32Array;
 }
+
+/** From this many pixels on, the runtime compares them faster than a loop here does. */
+const STRETCH = 256;
 
 /** Whether the eight pixels from these two places on are equal, with one branch for all. */
 export function equalEight(a: Int32Array, i: number, b: Int32Array, j: number): boolean {
@@ -20,24 +24,33 @@ export function equalRun(a: Int32Array, atA: number, b: Int32Array, atB: number,
   return n;
 }
 
+/** The same going left, from just before these two places. */
+function equalRunBefore(a: Int32Array, endA: number, b: Int32Array, endB: number, length: number): number {
+  let n = 0;
+  while (n + 8 <= length && equalEight(a, endA - n - 8, b, endB - n - 8)) n += 8;
+  while (n < length && a[endA - n - 1] === b[endB - n - 1]) n++;
+  return n;
+}
+
 /**
  * Finds where two images differ at all, within what they share from the top left. Later stages look only there.
  * Rows marked in `equalRows` are known to be equal.
  */
 export function differingSpans(source: Image, target: Image, equalRows?: Uint8Array): RowSpans {
   const [a, b] = [wordsOf(source), wordsOf(target)];
+  const [bytesA, bytesB] = [a, b].map((words) => Buffer.from(words.buffer, words.byteOffset, words.byteLength));
+  const isEqual = (atA: number, atB: number, length: number): boolean =>
+    bytesA.compare(bytesB, 4 * atB, 4 * (atB + length), 4 * atA, 4 * (atA + length)) === 0;
   const width = Math.min(source.width, target.width), height = Math.min(source.height, target.height);
   const spans = { start: new Int32Array(height), end: new Int32Array(height) };
   for (let y = 0; y < height; y++) {
-    if (equalRows?.[y] === 1) continue;
     const rowA = y * source.width, rowB = y * target.width;
-    const start = equalRun(a, rowA, b, rowB, width);
-    if (start === width) continue;
-    let end = width;
-    while (end - 8 > start && equalEight(a, rowA + end - 8, b, rowB + end - 8)) end -= 8;
-    while (a[rowA + end - 1] === b[rowB + end - 1]) end--;
-    spans.start[y] = start;
-    spans.end[y] = end;
+    if (equalRows?.[y] === 1 || isEqual(rowA, rowB, width)) continue;
+    let start = 0, end = width;
+    while (start + STRETCH < end && isEqual(rowA + start, rowB + start, STRETCH)) start += STRETCH;
+    while (end - STRETCH > start && isEqual(rowA + end - STRETCH, rowB + end - STRETCH, STRETCH)) end -= STRETCH;
+    spans.start[y] = start + equalRun(a, rowA + start, b, rowB + start, end - start);
+    spans.end[y] = end - equalRunBefore(a, rowA + end, b, rowB + end, end - start);
   }
   return spans;
 }

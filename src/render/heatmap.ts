@@ -50,19 +50,30 @@ export function compositeImage(base: Image, heat: Heat): Image {
 }
 
 /**
- * The same as a PNG file. Given the filtered rows of an opaque base's own file, it overwrites those that are drawn on and
- * keeps the rest, which then need no filtering.
+ * Filters the composite's rows from `top` to just before `bottom` into `scanlines`, and returns their bytes. If those
+ * are `reused` from an opaque base's own file, only the rows that are drawn on need filtering.
  */
-export function encodeComposite(base: Image, heat: Heat, reusable?: Scanlines): Uint8Array {
-  const scanlines = reusable ?? createScanlines(heat, 3);
-  const words = wordsOf(base);
-  const row = new Int32Array(heat.width);
-  for (let y = 0; y < heat.height; y++) {
+export function drawRows(
+  base: Image,
+  heat: Heat,
+  scanlines: Scanlines,
+  reused: boolean,
+  top: number,
+  bottom: number,
+): Uint8Array {
+  const words = wordsOf(base), row = new Int32Array(heat.width), stride = heat.width * scanlines.channels + 1;
+  for (let y = top; y < bottom; y++) {
     // A kept row is filtered against the one above, so that one must be untouched too.
-    if (reusable && heat.drawn[y] === 0 && (y === 0 || heat.drawn[y - 1] === 0)) continue;
-    paintRow(words, heat, y, row, reusable !== undefined);
+    if (reused && heat.drawn[y] === 0 && (y === 0 || heat.drawn[y - 1] === 0)) continue;
+    paintRow(words, heat, y, row, reused);
     filterRow(row, scanlines, y);
   }
-  const bytes = scanlines.bytes.subarray(0, (heat.width * scanlines.channels + 1) * heat.height);
+  return scanlines.bytes.subarray(top * stride, bottom * stride);
+}
+
+/** The composite as a PNG file. It overwrites the `reusable` rows. */
+export function encodeComposite(base: Image, heat: Heat, reusable?: Scanlines): Uint8Array {
+  const scanlines = reusable ?? createScanlines(heat, 3);
+  const bytes = drawRows(base, heat, scanlines, reusable !== undefined, 0, heat.height);
   return encodeScanlines({ ...scanlines, bytes }, heat);
 }

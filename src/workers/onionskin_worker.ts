@@ -1,19 +1,21 @@
 /** What a worker runs. It has the project's name because a program that bundles us may have a `worker.js` of its own. */
-import { clearTimeout, setTimeout } from "node:timers";
-import { parentPort, workerData as stopFlag } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 // Every task compares or decodes, so a worker that has said "ready" should have that code at hand.
-import "../compare/compare.ts";
+import "../compare/run_helped.ts";
 import { observeStages } from "../compare/timing.ts";
 import { messageOf, OnionskinError } from "../errors.ts";
-import { holdSpares } from "../image/spare.ts";
+import { borrowFrom } from "../image/spare.ts";
+import { Arena } from "./arena.ts";
 import { type Call, type Outcome, runHere } from "./tasks.ts";
+import type { WorkerData } from "./thread.ts";
+import { pack, unpack } from "./wire.ts";
 
-/** An agent pauses between calls, and the collector would take the last call's memory in every pause. */
-const HOLD_MS = 60_000;
-let holding: ReturnType<typeof setTimeout> | undefined;
+const { stopFlag, sharesMemory } = workerData as WorkerData;
+const arena = sharesMemory ? new Arena() : undefined;
 
 async function outcomeOf(call: Call): Promise<Outcome> {
   try {
+    if (!call.continues) arena?.reclaim();
     return { result: await runHere(call) };
   } catch (thrown) {
     const error = Object.assign(new Error(messageOf(thrown)), { stack: (thrown as Error | undefined)?.stack });
@@ -21,14 +23,12 @@ async function outcomeOf(call: Call): Promise<Outcome> {
   }
 }
 
+if (arena) borrowFrom(arena);
 observeStages(() => {
-  if (Atomics.load(stopFlag as Int32Array, 0)) throw new Error("The call was cancelled.");
+  if (Atomics.load(stopFlag, 0)) throw new Error("The call was cancelled.");
 });
-parentPort?.on("message", async (call: Call) => {
-  const outcome = await outcomeOf(call);
-  const spares = holdSpares();
-  clearTimeout(holding);
-  holding = setTimeout(() => spares.length = 0, HOLD_MS);
-  parentPort?.postMessage(outcome);
-});
+parentPort?.on(
+  "message",
+  async (call: unknown) => parentPort?.postMessage(pack(await outcomeOf(unpack(call) as Call))),
+);
 parentPort?.postMessage("ready");

@@ -34,9 +34,13 @@ async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   }
 }
 
+function newThread(): Thread {
+  return new Thread({ sharesMemory: serving });
+}
+
 async function takeThread(): Promise<Thread | undefined> {
   while (workersStart) {
-    const thread = idle.pop() ?? new Thread();
+    const thread = idle.pop() ?? newThread();
     if (!await thread.started) workersStart = false;
     else if (!thread.ended) return thread;
   }
@@ -44,7 +48,7 @@ async function takeThread(): Promise<Thread | undefined> {
 
 function release(thread: Thread): void {
   if (!thread.ended) idle.push(thread);
-  else if (serving && idle.length === 0) idle.push(new Thread());
+  else if (serving && idle.length === 0) idle.push(newThread());
   clearTimeout(retirement);
   retirement = setTimeout(() => idle.splice(0, idle.length - 1).forEach((spare) => spare.stop()), IDLE_MS).unref();
 }
@@ -59,7 +63,7 @@ async function runOnThisThread(call: Call, signal?: AbortSignal): Promise<unknow
 /** For a server: starts a worker ahead of the first call, and from now on keeps even small batches off this thread. */
 export function keepWarm(): void {
   serving = true;
-  if (running + idle.length === 0) idle.push(new Thread());
+  if (running + idle.length === 0) runTask("startHelper", []);
 }
 
 /** Runs one task on a worker. `signal` ends that worker, so the task must be safe to cut off at any point. */
@@ -81,6 +85,11 @@ export function runTask<Name extends TaskName>(
       release(thread);
     }
   }) as Promise<ResultOf<Name>>;
+}
+
+/** Runs a comparison, on two cores if no other call wants the second. */
+export function runComparison(args: ArgumentsOf<"compare">, signal?: AbortSignal): Promise<ResultOf<"compare">> {
+  return runTask(size > 1 && running === 0 && workersStart ? "compareOnTwoCores" : "compare", args, signal);
 }
 
 export interface BatchOptions<Result> {

@@ -2,7 +2,12 @@
 
 /** Each task's module is loaded by the thread that runs it, when it first does. */
 const TASKS = {
-  compare: () => import("../compare/compare.ts").then((module) => module.compare),
+  compare: () => import("../compare/run.ts").then((module) => module.runAlone),
+  compareOnTwoCores: () => import("./helper.ts").then((module) => module.compareOnTwoCores),
+  startHelper: () => import("./helper.ts").then((module) => module.startHelper),
+  loadImage: () => import("../compare/inputs.ts").then((module) => module.loadImage),
+  countPixels: () => import("../compare/count.ts").then((module) => module.countPixels),
+  drawBands: () => import("../render/bands.ts").then((module) => module.drawBands),
   reviewSnapshot: () => import("../review/review_snapshot.ts").then((module) => module.reviewSnapshot),
   showSnapshot: () => import("../review/snapshot_pictures.ts").then((module) => module.showSnapshot),
 };
@@ -16,13 +21,18 @@ export type ResultOf<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;
 export interface Call {
   name: TaskName;
   args: unknown[];
+  /** It is a further stage of the last call, whose memory is therefore still in use. */
+  continues?: boolean;
 }
 
 /** A clone keeps an error's message and stack but not its class, so `expected` stands for `OnionskinError`. */
 export type Outcome = { result: unknown } | { error: Error; expected: boolean };
 
+/** Under Deno, even importing a module that is loaded takes a turn of the event loop. */
+const loaded: Partial<Record<TaskName, unknown>> = {};
+
 /** Runs a task on the calling thread. */
 export async function runHere({ name, args }: Call): Promise<unknown> {
-  const task = await TASKS[name]() as (...args: unknown[]) => unknown;
+  const task = (loaded[name] ??= await TASKS[name]()) as (...args: unknown[]) => unknown;
   return await task(...args);
 }

@@ -2,6 +2,16 @@ import { extname } from "node:path";
 import { Worker } from "node:worker_threads";
 import { messageOf, OnionskinError } from "../errors.ts";
 import type { Call, Outcome } from "./tasks.ts";
+import { pack, unpack } from "./wire.ts";
+
+export interface ThreadOptions {
+  /** Keep the pixels in shared memory, and hold on to it between calls. */
+  sharesMemory: boolean;
+}
+
+export interface WorkerData extends ThreadOptions {
+  stopFlag: Int32Array;
+}
 
 function entryUrl(): URL {
   // The entry is a .ts file in the source and a .js file in the bundle, as this module is.
@@ -15,18 +25,20 @@ function entryUrl(): URL {
 export class Thread {
   /** False if the worker cannot start, as in a sandbox that hides its file. */
   readonly started: Promise<boolean>;
+  ready = false;
   ended = false;
   /** Set to 1 to stop the worker at its next stage: under Deno, `terminate` does not interrupt running code. */
   readonly #stopFlag = new Int32Array(new SharedArrayBuffer(4));
   #worker?: Worker;
   #waiting?: { resolve: (message: unknown) => void; reject: (error: unknown) => void };
 
-  constructor() {
-    this.started = this.#start().then(() => true, () => false);
+  constructor(options: ThreadOptions) {
+    this.started = this.#start(options).then(() => this.ready = true, () => false);
   }
 
-  async #start(): Promise<void> {
-    this.#worker = new Worker(entryUrl(), { workerData: this.#stopFlag })
+  async #start(options: ThreadOptions): Promise<void> {
+    const workerData: WorkerData = { ...options, stopFlag: this.#stopFlag };
+    this.#worker = new Worker(entryUrl(), { workerData })
       .on("message", (message) => this.#waiting?.resolve(message))
       .on("error", (error) => this.stop(new Error(`its worker stopped: ${messageOf(error)}`)))
       .on("exit", (code) => this.stop(new Error(`its worker exited with code ${code}`)));
@@ -44,8 +56,9 @@ export class Thread {
   }
 
   async run(call: Call): Promise<unknown> {
-    this.#worker?.postMessage(call);
-    const outcome = await this.#nextMessage() as Outcome;
+    if (this.ended) throw new Error("its worker has stopped");
+    this.#worker?.postMessage(pack(call));
+    const outcome = unpack(await this.#nextMessage()) as Outcome;
     if ("result" in outcome) return outcome.result;
     throw outcome.expected ? new OnionskinError(outcome.error.message) : outcome.error;
   }
