@@ -4,6 +4,12 @@ import { messageOf, OnionskinError } from "../errors.ts";
 import type { Call, Outcome } from "./tasks.ts";
 import { pack, unpack } from "./wire.ts";
 
+/**
+ * Spent buffers are only freed when the young generation fills. Left to grow, it fills ever more seldom, and a worker
+ * creeps up by tens of megabytes.
+ */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 3 };
+
 export interface ThreadOptions {
   /** Keep the pixels in shared memory, and hold on to it between calls. */
   sharesMemory: boolean;
@@ -38,7 +44,7 @@ export class Thread {
 
   async #start(options: ThreadOptions): Promise<void> {
     const workerData: WorkerData = { ...options, stopFlag: this.#stopFlag };
-    this.#worker = new Worker(entryUrl(), { workerData })
+    this.#worker = new Worker(entryUrl(), { workerData, resourceLimits: RESOURCE_LIMITS })
       .on("message", (message) => this.#waiting?.resolve(message))
       .on("error", (error) => this.stop(new Error(`its worker stopped: ${messageOf(error)}`)))
       .on("exit", (code) => this.stop(new Error(`its worker exited with code ${code}`)));
