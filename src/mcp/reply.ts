@@ -3,6 +3,7 @@ import type { ToolCallback } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { Buffer } from "node:buffer";
 import { messageOf, OnionskinError } from "../errors.ts";
 import type { InlinePicture } from "../render/model_pictures.ts";
+import { countCall } from "../workers/garbage.ts";
 
 type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
 
@@ -36,6 +37,8 @@ export function answering<Args extends unknown[]>(
       const half = MAX_ERROR_LENGTH / 2;
       const text = message.length > MAX_ERROR_LENGTH ? `${message.slice(0, half)}…${message.slice(-half)}` : message;
       return { ...textReply(text), isError: true };
+    } finally {
+      countCall();
     }
   };
 }

@@ -37,4 +37,10 @@ export class Arena implements Lender {
   reclaim(): void {
     this.giveBack(this.#lent);
   }
+
+  /** Forgets all its memory. What is still in use stays valid. */
+  clear(): void {
+    this.#free = [];
+    this.#lent = [];
+  }
 }
