@@ -4,16 +4,17 @@
  *
  * New pictures are made in a draft folder. The two files are then replaced by ones that point into the draft. Now that
  * nothing points at `images/`, it is brought up to date, and the two files are replaced again to point at it.
+ * A first report, as every one in CI is, has nothing to keep whole: its pictures are simply moved into place.
  */
 import { randomUUID } from "node:crypto";
-import { copyFileSync, linkSync, mkdirSync, readdirSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, utimesSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { z } from "zod";
 import { attempt, OnionskinError } from "../errors.ts";
 import { GENERATOR } from "../report/page.ts";
 import { linkedPage, type ReportSource } from "../report/report_page.ts";
 import { pagePath, type Project, resultsPath } from "./project.ts";
-import { pictureFile, picturePath, removePictures } from "./report_pictures.ts";
+import { duplicatePictures, pictureFolder, picturesIn, removePictures } from "./report_pictures.ts";
 import type { Results } from "./results.ts";
 import { entryAt, jsonText, readIfPresent, readJson, remove, writeWhole, writing } from "./store/files.ts";
 import { withLock } from "./store/lock.ts";
@@ -42,10 +43,14 @@ export function saveResults(source: ReportSource, results: Results, within: stri
   writeWhole(resultsPath(source), jsonText(results));
 }
 
+function namesOf({ snapshots, missingBaselines }: z.output<typeof namesSchema>): string[] {
+  return [...snapshots.map(({ name }) => name), ...missingBaselines];
+}
+
 /** The snapshots that a results file lists. A damaged one lists none, so nothing is removed on a guess. */
 function namesIn(path: string): string[] {
-  const { snapshots = [], missingBaselines = [] } = attempt(() => readJson(namesSchema, path)) ?? {};
-  return [...snapshots.map(({ name }) => name), ...missingBaselines];
+  const listed = attempt(() => readJson(namesSchema, path));
+  return listed ? namesOf(listed) : [];
 }
 
 function movedWithin(results: Results, within: string): Results {
@@ -57,41 +62,42 @@ function movedWithin(results: Results, within: string): Results {
   return { ...results, snapshots };
 }
 
-function duplicate(from: string, to: string): void {
-  writing(to, () => {
-    mkdirSync(dirname(to), { recursive: true });
-    try {
-      linkSync(from, to);
-    } catch {
-      // Some shared folders and removable disks have no hard links.
-      copyFileSync(from, to);
-    }
-  });
-}
-
-/** The caller holds the lock. */
-function adopt(source: ReportSource, draft: string, results: Results, renew: () => void): void {
+/** Brings `images/` up to date with a draft, while the report points into that draft. */
+function replacePictures(
+  source: ReportSource,
+  draft: string,
+  results: Results,
+  removable: string[],
+  renew: () => void,
+): void {
   const { reportDir } = source;
-  const names = [...results.snapshots.map(({ name }) => name), ...results.missingBaselines];
-  const pictures = names.flatMap((name) =>
-    PICTURE_NAMES.map((picture) => ({ name, picture, from: join(draft, picturePath(name, picture)) }))
-  ).filter(({ from }) => entryAt(from)).map(({ name, picture, from }) => [from, pictureFile(reportDir, name, picture)]);
-
-  // The old results are about to go, and with them the only record of what may be removed if this run is cut off.
-  const ledger = join(dirname(draft), "removable.json");
-  const removable = [...new Set([...namesIn(ledger), ...namesIn(resultsPath(source)), ...names])];
-  writeWhole(ledger, jsonText({ snapshots: removable.map((name) => ({ name })) }));
-
+  const folders = namesOf(results).map((name) => ({ name, from: join(draft, "images", name) }))
+    .map((folder) => ({ ...folder, files: picturesIn(folder.from) })).filter(({ files }) => files.length > 0)
+    .map((folder) => ({ ...folder, to: pictureFolder(reportDir, folder.name) }));
   const within = `${relative(reportDir, draft).replaceAll(sep, "/")}/`;
   saveResults(source, movedWithin(results, within), within);
   for (const name of removable) {
     renew();
     removePictures(reportDir, name);
   }
-  for (const [from, to] of pictures) {
+  for (const { from, to, files } of folders) {
     renew();
-    duplicate(from, to);
+    duplicatePictures(from, to, files);
   }
+}
+
+/** The caller holds the lock. */
+function adopt(source: ReportSource, draft: string, results: Results, renew: () => void): void {
+  // The old results are about to go, and with them the only record of what may be removed if this run is cut off.
+  const ledger = join(dirname(draft), "removable.json");
+  const earlier = [...namesIn(ledger), ...namesIn(resultsPath(source))];
+  const removable = [...new Set([...earlier, ...namesOf(results)])];
+  writeWhole(ledger, jsonText({ snapshots: removable.map((name) => ({ name })) }));
+
+  const [drafted, images] = [draft, source.reportDir].map((folder) => join(folder, "images"));
+  const isFirst = earlier.length === 0 && !entryAt(pagePath(source)) && !entryAt(images);
+  if (isFirst && entryAt(drafted)) writing(images, () => renameSync(drafted, images));
+  else replacePictures(source, draft, results, removable, renew);
   saveResults(source, results);
   remove(ledger);
 }

@@ -1,37 +1,66 @@
 /** Where a report keeps its pictures. */
-import { rmdirSync } from "node:fs";
+import { copyFileSync, linkSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt } from "../errors.ts";
-import { entryAt, remove, writeWhole } from "./store/files.ts";
+import { attempt, codeOf, fileError } from "../errors.ts";
+import { remove, writeWhole, writing } from "./store/files.ts";
 import { folderOf, PICTURE_NAMES } from "./store/names.ts";
 
 export type PictureName = typeof PICTURE_NAMES[number];
+
+const PICTURE_FILES = PICTURE_NAMES.map((picture) => `${picture}.png`);
 
 /** The path as `results.json` gives it. */
 export function picturePath(name: string, picture: PictureName): string {
   return `images/${name}/${picture}.png`;
 }
 
-/** The file, which is inside the report's folder: no `..` and no link leads out. */
-export function pictureFile(reportDir: string, name: string, picture: PictureName): string {
-  return join(folderOf(reportDir, `images/${name}`), `${picture}.png`);
+/** A snapshot's folder, which is inside the report's: no `..` and no link leads out. */
+export function pictureFolder(reportDir: string, name: string): string {
+  return folderOf(reportDir, `images/${name}`);
+}
+
+/** The names of the picture files that a snapshot's folder has. */
+export function picturesIn(folder: string): string[] {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    return entries.filter((entry) => PICTURE_FILES.includes(entry.name) && !entry.isDirectory()).map(({ name }) =>
+      name
+    );
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return [];
+    throw fileError("read", folder, error);
+  }
 }
 
 /** Writes one picture of a snapshot under a report folder, and returns its path. */
 export function savePicture(reportDir: string, name: string, picture: PictureName, png: Uint8Array): string {
-  writeWhole(pictureFile(reportDir, name, picture), png);
+  writeWhole(join(pictureFolder(reportDir, name), `${picture}.png`), png);
   return picturePath(name, picture);
 }
 
 /** Removes a snapshot's pictures, and the folders that this leaves empty. Any other file stays. */
 export function removePictures(reportDir: string, name: string): void {
-  const files = attempt(() => PICTURE_NAMES.map((picture) => pictureFile(reportDir, name, picture)));
+  const own = attempt(() => pictureFolder(reportDir, name));
   // No picture was ever written under a bad name or through a link.
-  if (!files) return;
-  for (const file of files) if (entryAt(file)?.isDirectory() === false) remove(file);
+  if (!own) return;
+  for (const file of picturesIn(own)) remove(join(own, file));
   try {
-    for (let folder = dirname(files[0]); folder !== join(reportDir); folder = dirname(folder)) rmdirSync(folder);
+    for (let folder = own; folder !== join(reportDir); folder = dirname(folder)) rmdirSync(folder);
   } catch {
     // The first folder that holds something else ends the climb.
+  }
+}
+
+/** Gives one folder the same files as another. */
+export function duplicatePictures(from: string, to: string, files: string[]): void {
+  writing(to, () => mkdirSync(to, { recursive: true }));
+  for (const file of files) {
+    const original = join(from, file), copy = join(to, file);
+    try {
+      linkSync(original, copy);
+    } catch {
+      // Some shared folders and removable disks have no hard links.
+      writing(copy, () => copyFileSync(original, copy));
+    }
   }
 }
