@@ -36,30 +36,51 @@ function landing(box: Box, { dx, dy }: Vector): Box {
   return boxBetween(left, top, right, bottomOf(box) + (box.height > -dy ? Math.min(0, dy) : 0));
 }
 
+/** How many of the probes a shift leaves unexplained, counting both ways; `limit` or more if it is no better than that. */
+function missesOf(
+  a: Int32Array,
+  b: Int32Array,
+  probes: Int32Array,
+  slacks: Int32Array,
+  shift: number,
+  limit: number,
+): number {
+  let wrong = 0;
+  for (let i = 0; i < probes.length && wrong < limit; i++) {
+    // Probes are taken out of order, so a vector that misses most of the first few is wrong all over.
+    if (wrong > 1.5 + 0.7 * i) return limit;
+    const at = probes[i];
+    wrong += miss(b[at], a[at], b, a, at - shift, slacks[i]) + miss(a[at], b[at], a, b, at + shift, slacks[i]);
+  }
+  return wrong;
+}
+
+function bestVector(
+  { a, b, target: { width } }: Evidence,
+  box: Box,
+  probes: Int32Array,
+  slacks: Int32Array,
+): Vector | undefined {
+  const vectors = nearby ??= vectorsWithin(RADIUS);
+  let best: Vector | undefined, limit = ALLOWED * 2 * probes.length;
+  for (let i = 0; i < vectors.length; i++) {
+    const { dx, dy } = vectors[i];
+    // The old and the new place together are no smaller than the step between them.
+    if (Math.abs(dx) > box.width || Math.abs(dy) > box.height) continue;
+    const wrong = missesOf(a, b, probes, slacks, dy * width + dx, limit);
+    if (wrong < limit) best = vectors[i], limit = wrong - 1;
+  }
+  return best;
+}
+
 /** The move that explains a region both ways: what is there now came from nearby, and what was there went as far. */
 export function findNudge({ pixels, box }: Survey, evidence: Evidence, clean: boolean): Edit[] | undefined {
   const { a, b, tolerance, target: { width } } = evidence;
   if (pixels.length < 8 || Math.max(box.width, box.height) < 8) return undefined;
-  const probes = sampleOf(pixels, PROBES).map((_, i, all) => all[i * SCATTER % all.length]);
-  const share = clean ? 0.15 : 0.4;
+  const sample = sampleOf(pixels, PROBES), share = clean ? 0.15 : 0.4;
+  const probes = Int32Array.from(sample, (_, i) => sample[i * SCATTER % sample.length]);
   const slacks = probes.map((at) => Math.min(tolerance.pixelFloor, 8) + share * channelGap(a[at], b[at]));
-  let best: Vector | undefined, limit = ALLOWED * 2 * probes.length;
-  for (const vector of nearby ??= vectorsWithin(RADIUS)) {
-    // The old and the new place together are no smaller than the step between them.
-    if (Math.abs(vector.dx) > box.width || Math.abs(vector.dy) > box.height) continue;
-    const shift = vector.dy * width + vector.dx;
-    let wrong = 0;
-    for (let i = 0; i < probes.length && wrong < limit; i++) {
-      // Probes are taken out of order, so a vector that misses most of the first few is wrong all over.
-      if (wrong > 1.5 + 0.7 * i) {
-        wrong = limit;
-        break;
-      }
-      const at = probes[i];
-      wrong += miss(b[at], a[at], b, a, at - shift, slacks[i]) + miss(a[at], b[at], a, b, at + shift, slacks[i]);
-    }
-    if (wrong < limit) [best, limit] = [vector, wrong - 1];
-  }
+  const best = bestVector(evidence, box, probes, slacks);
   if (!best) return undefined;
   const { dx, dy } = best, shift = dy * width + dx;
   const edge = dy === 0 ? box.width <= Math.abs(dx) + 1 : dx === 0 && box.height <= Math.abs(dy) + 1;

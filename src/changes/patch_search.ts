@@ -25,24 +25,28 @@ export function vectorsWithin(radius: number): Vector[] {
 
 let nearby: Vector[] | undefined;
 
-/** Pixels on both sides of the patch's strongest edges, as x and y in turn: they reject a wrong place soonest. */
-function probesOf({ b, target: { width } }: Evidence, patch: Box): number[] {
-  const edges: { x: number; y: number; down: number; step: number }[] = [];
-  for (let y = patch.y; y < bottomOf(patch) - 1; y++) {
-    for (let x = patch.x; x < rightOf(patch) - 1; x++) {
-      const at = y * width + x;
+/** A patch's edges across and its edges down, strongest first. Each is the place of its first pixel in the low 16 bits. */
+function edgesOf({ b, target: { width } }: Evidence, patch: Box): Int32Array[] {
+  const sideways: number[] = [], upright: number[] = [];
+  for (let y = 0; y < patch.height - 1; y++) {
+    for (let x = 0, at = (patch.y + y) * width + patch.x; x < patch.width - 1; x++, at++) {
       if (b[at] === b[at + 1] && b[at] === b[at + width]) continue;
       const across = channelGap(b[at], b[at + 1]), down = channelGap(b[at], b[at + width]);
-      edges.push({ x, y, down: +(down > across), step: Math.max(across, down) });
+      (down > across ? upright : sideways).push((255 - Math.max(across, down)) << 16 | y << 8 | x);
     }
   }
-  edges.sort((p, q) => q.step - p.step);
-  const [sideways, upright] = [0, 1].map((down) => edges.filter((edge) => edge.down === down));
-  const probes: number[] = [];
+  return [new Int32Array(sideways).sort(), new Int32Array(upright).sort()];
+}
+
+/** Pixels on both sides of the patch's strongest edges, as x and y in turn: they reject a wrong place soonest. */
+function probesOf(evidence: Evidence, patch: Box): number[] {
+  const lists = edgesOf(evidence, patch), probes: number[] = [];
   for (let i = 0; i < PROBES / 4; i++) {
-    for (const list of [sideways, upright]) {
-      const edge = list[Math.floor(i * list.length / (PROBES / 2))];
-      if (edge) probes.push(edge.x, edge.y, edge.x + 1 - edge.down, edge.y + edge.down);
+    for (let down = 0; down < 2; down++) {
+      if (lists[down].length === 0) continue;
+      const edge = lists[down][Math.floor(i * lists[down].length / (PROBES / 2))];
+      const x = patch.x + (edge & 255), y = patch.y + (edge >> 8 & 255);
+      probes.push(x, y, x + 1 - down, y + down);
     }
   }
   return probes;
@@ -89,7 +93,7 @@ export function searchPatch(evidence: Evidence, cell: Box, far: boolean): Vector
     if (best.length === KEPT) limit = best[KEPT - 1].cost;
   };
 
-  for (const { dx, dy } of nearby ??= vectorsWithin(RADIUS)) attempt(dx, dy);
+  (nearby ??= vectorsWithin(RADIUS)).forEach(({ dx, dy }) => attempt(dx, dy));
   for (let dy = RADIUS + 1; far && dy < Math.min(FURTHEST, Math.max(source.height, target.height)) && limit > 0; dy++) {
     attempt(0, dy);
     attempt(0, -dy);

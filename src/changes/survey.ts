@@ -38,6 +38,8 @@ export interface Survey {
   smooth: boolean;
 }
 
+const SIDES_X = [-1, 1, 0, 0], SIDES_Y = [0, 0, -1, 1];
+
 /** The box around the pixels of some cells that pass a test. */
 export function hug(members: number[], cells: Cells, passes: (at: number) => boolean): Box | undefined {
   const { width, height } = cells.size;
@@ -86,24 +88,30 @@ function typicalGap(pixels: number[], { a, b }: Evidence): number {
   return gap;
 }
 
+function countStep(edges: Edges, a: Int32Array, b: Int32Array, at: number, beside: number, floor: number): void {
+  if (a[at] === a[beside] && b[at] === b[beside]) return;
+  const stepA = channelGap(a[at], a[beside]), stepB = channelGap(b[at], b[beside]);
+  if (stepA > floor) edges.inA++, edges.energyA += stepA;
+  if (stepB > floor) edges.inB++, edges.energyB += stepB;
+  if (stepA > floor && stepB > floor) edges.inBoth++;
+}
+
+function noEdges(): Edges {
+  return { inA: 0, inB: 0, inBoth: 0, energyA: 0, energyB: 0 };
+}
+
 function countEdges(pixels: number[], box: Box, evidence: Evidence): [inner: Edges, rim: Edges] {
   const { a, b } = evidence, { width, height } = evidence.target, floor = edgeFloor(evidence);
-  const [inner, rim] = [0, 1].map((): Edges => ({ inA: 0, inB: 0, inBoth: 0, energyA: 0, energyB: 0 }));
-  const count = (at: number, beside: number, inside: boolean): void => {
-    if (a[at] === a[beside] && b[at] === b[beside]) return;
-    const edges = inside ? inner : rim;
-    const stepA = channelGap(a[at], a[beside]), stepB = channelGap(b[at], b[beside]);
-    if (stepA > floor) edges.inA++, edges.energyA += stepA;
-    if (stepB > floor) edges.inB++, edges.energyB += stepB;
-    if (stepA > floor && stepB > floor) edges.inBoth++;
-  };
-  for (const at of pixels) {
-    const x = at % width, y = at / width | 0;
-    if (x < box.x || y < box.y || x >= rightOf(box) || y >= bottomOf(box)) continue;
-    if (x > 0) count(at, at - 1, x > box.x);
-    if (x < width - 1) count(at, at + 1, x < rightOf(box) - 1);
-    if (y > 0) count(at, at - width, y > box.y);
-    if (y < height - 1) count(at, at + width, y < bottomOf(box) - 1);
+  const inner = noEdges(), rim = noEdges(), right = rightOf(box), bottom = bottomOf(box);
+  for (let i = 0; i < pixels.length; i++) {
+    const at = pixels[i], y = at / width | 0, x = at - y * width;
+    if (x < box.x || y < box.y || x >= right || y >= bottom) continue;
+    for (let side = 0; side < 4; side++) {
+      const nextX = x + SIDES_X[side], nextY = y + SIDES_Y[side];
+      if (nextX < 0 || nextY < 0 || nextX >= width || nextY >= height) continue;
+      const inside = nextX >= box.x && nextY >= box.y && nextX < right && nextY < bottom;
+      countStep(inside ? inner : rim, a, b, at, nextY * width + nextX, floor);
+    }
   }
   return [inner, rim];
 }

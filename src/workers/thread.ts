@@ -44,7 +44,7 @@ export class Thread {
 
   async #start(options: ThreadOptions): Promise<void> {
     const workerData: WorkerData = { ...options, stopFlag: this.#stopFlag };
-    this.#worker = new Worker(entryUrl(), { workerData, resourceLimits: RESOURCE_LIMITS })
+    this.#worker = new Worker(entryUrl(), { workerData, resourceLimits: options.sharesMemory ? RESOURCE_LIMITS : {} })
       .on("message", (message) => this.#waiting?.resolve(message))
       .on("error", (error) => this.stop(new Error(`its worker stopped: ${messageOf(error)}`)))
       .on("exit", (code) => this.stop(new Error(`its worker exited with code ${code}`)));
