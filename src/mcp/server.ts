@@ -2,6 +2,8 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 // @ts-types="@modelcontextprotocol/sdk/server/stdio"
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+// @ts-types="@modelcontextprotocol/sdk/validation/ajv"
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv-provider.js";
 import process from "node:process";
 import { setTimeout } from "node:timers";
 import { VERSION } from "../version.ts";
@@ -19,7 +21,10 @@ const GRACE_MS = 2000;
 
 /** Starts serving on standard input and output. The process lives until the client closes its input. */
 export async function serve(options: ServerOptions): Promise<void> {
-  const server = new McpServer({ name: "onionskin", version: VERSION });
+  const server = new McpServer({ name: "onionskin", version: VERSION }, {
+    // The SDK would else build its validator now, for the forms that this server never asks a user to fill in.
+    jsonSchemaValidator: { getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema) },
+  });
   registerCompareTool(server, options);
   registerReviewTools(server, options);
   // Not sooner, so that the worker's start does not hold up the answer to `initialize`.

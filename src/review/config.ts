@@ -63,7 +63,7 @@ export function readConfig(path: string): { config: Config; warnings: string[] }
     if (codeOf(error) !== "ENOENT") throw fileError("read", path, error);
   }
   const json = bytes ? jsonOf(bytes, path) : {};
-  const config = validate(configSchema, json, path);
+  const config = validate(configSchema, json, path, { once: true });
   const { diffRegions } = json as { diffRegions?: unknown };
   return {
     config,

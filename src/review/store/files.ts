@@ -77,8 +77,9 @@ export function describeIssues(error: z.ZodError): string {
     .join("; ");
 }
 
-export function validate<T>(schema: z.ZodType<T>, json: unknown, path: string): T {
-  const parsed = schema.safeParse(json);
+/** With `once`, the schema is not compiled first, which takes longer than checking one small value. */
+export function validate<T>(schema: z.ZodType<T>, json: unknown, path: string, { once = false } = {}): T {
+  const parsed = schema.safeParse(json, { jitless: once });
   if (!parsed.success) throw unreadable(path, describeIssues(parsed.error));
   return parsed.data;
 }
