@@ -14,7 +14,7 @@ import { distanceLimit } from "../pixels/distance.ts";
 
 import type { Heat } from "../pixels/heat.ts";
 import { markFaint } from "../pixels/pixel_diff.ts";
-import { differingSpans } from "../pixels/row_spans.ts";
+
 import type { Mark } from "../render/marks.ts";
 import { type Counted, countingOf, countPixels } from "./count.ts";
 import { describe, notesOn } from "./description.ts";
@@ -37,7 +37,7 @@ export interface Analysis {
   marks: Mark[];
 }
 
-function explainLayout({ source, target, settings, overlay, ignored, spans, skipped }: Layout): Edit[] {
+function explainLayout({ source, target, settings, overlay, ignored, spans }: Layout): Edit[] {
   const noise = {
     loss: Math.max(source.loss, target.loss),
     resampled: overlay.source.step !== overlay.target.step,
@@ -46,8 +46,8 @@ function explainLayout({ source, target, settings, overlay, ignored, spans, skip
   const a = source.opaque ? ignored.source : overBackdrop(ignored.source);
   const b = target.opaque ? ignored.target : overBackdrop(ignored.target);
   // Changes are always told from the top left, wherever the pixels were counted.
-  const fromTop = skipped.source + skipped.target === 0 ? spans : differingSpans(a, b);
-  return explain(a, b, fromTop, { noise, limit: distanceLimit(settings.threshold), ignore: ignored.boxes });
+
+  return explain(a, b, spans, { noise, limit: distanceLimit(settings.threshold), ignore: ignored.boxes });
 }
 
 export function findEdits(layout: Layout): Edit[] {

@@ -3,7 +3,7 @@ import type { Image } from "../image/image.ts";
 import type { Clustering } from "../pixels/cluster.ts";
 import { chooseGap, mergeWithin } from "../pixels/gap.ts";
 import { diffPixels, type Mask, type PixelDiff } from "../pixels/pixel_diff.ts";
-import type { RowSpans } from "../pixels/row_spans.ts";
+import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
 import type { Layout } from "./layout.ts";
 import type { Settings } from "./options.ts";
 import { timed } from "./timing.ts";
@@ -12,7 +12,8 @@ import { timed } from "./timing.ts";
 export interface Counting {
   a: Image;
   b: Image;
-  spans: RowSpans;
+  /** Where they differ, if that is known. */
+  spans?: RowSpans;
   settings: Pick<Settings, "threshold" | "includeAa" | "minClusterSize" | "clusterGap">;
   mask?: Mask;
 }
@@ -20,13 +21,19 @@ export interface Counting {
 /** The differing pixels, with their components merged into clusters. */
 export type Counted = PixelDiff & { clustering: Clustering };
 
-export function countingOf({ a, b, spans, settings, ignored }: Layout): Counting {
+export function countingOf({ a, b, spans, settings, ignored, skipped }: Layout): Counting {
   const { threshold, includeAa, minClusterSize, clusterGap } = settings;
-  return { a, b, spans, settings: { threshold, includeAa, minClusterSize, clusterGap }, mask: ignored.mask };
+  return {
+    a,
+    b,
+    spans: skipped.source + skipped.target === 0 ? spans : undefined,
+    settings: { threshold, includeAa, minClusterSize, clusterGap },
+    mask: ignored.mask,
+  };
 }
 
 export function countPixels({ a, b, spans, settings, mask }: Counting): Counted {
-  const pixels = timed("pixels", () => diffPixels(a, b, spans, settings, mask));
+  const pixels = timed("pixels", () => diffPixels(a, b, spans ?? differingSpans(a, b), settings, mask));
   return timed("clusters", () => {
     const clustering = chooseGap(pixels.components, boundsOf(a), settings.clusterGap);
     return { ...pixels, clustering, components: mergeWithin(pixels.components, clustering.gapUsed) };

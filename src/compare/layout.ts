@@ -31,6 +31,7 @@ export interface Layout {
   /** The rows at the top of each view that lie above the region. */
   skipped: Skipped;
   ignored: Ignored;
+  /** Where the views differ with their tops together, whatever is skipped. */
   spans: RowSpans;
 }
 
@@ -62,8 +63,9 @@ export function layOut(source: Picture, target: Picture, settings: LayoutSetting
     crop(ignored.source, translate(region, 0, skipped.source)),
     crop(ignored.target, translate(region, 0, skipped.target)),
   ];
-  const asDecoded = !overlay.skipped && overlay.source.image === source && overlay.target.image === target &&
+  const asDecoded = overlay.source.image === source && overlay.target.image === target &&
     target.twin?.of === source;
-  const spans = timed("pixels", () => differingSpans(a, b, asDecoded ? target.twin?.rows : undefined));
+  const equalRows = asDecoded ? target.twin?.rows : undefined;
+  const spans = timed("pixels", () => differingSpans(ignored.source, ignored.target, equalRows));
   return { source, target, settings, overlay, alignment, region, a, b, skipped, ignored, spans };
 }
