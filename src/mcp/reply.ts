@@ -3,7 +3,7 @@ import type { ToolCallback } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { Buffer } from "node:buffer";
 import { messageOf, OnionskinError } from "../errors.ts";
 import type { InlinePicture } from "../render/model_pictures.ts";
-import { countCall } from "../workers/garbage.ts";
+import { collectGarbage, countCall } from "../workers/garbage.ts";
 
 type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
 
@@ -38,7 +38,7 @@ export function answering<Args extends unknown[]>(
       const text = message.length > MAX_ERROR_LENGTH ? `${message.slice(0, half)}…${message.slice(-half)}` : message;
       return { ...textReply(text), isError: true };
     } finally {
-      countCall();
+      countCall(collectGarbage);
     }
   };
 }

@@ -2,8 +2,9 @@
 // two. Meanwhile the process creeps up by tens of megabytes. So a server's threads collect on a count of calls.
 import { setImmediate } from "node:timers";
 
-/** A collection takes about as long as one call. */
 const CALLS_BETWEEN_COLLECTIONS = 100;
+/** V8 starts a collection once its arrays have grown by 64 MB. */
+const BAIT_BYTES = 128 * 2 ** 20;
 
 let collector: Promise<() => void> | undefined;
 let calls = 0;
@@ -14,12 +15,20 @@ async function findCollector(): Promise<() => void> {
   return vm.runInNewContext("gc");
 }
 
-/** Collects this thread's garbage. A runtime that will not be told is left to its own pace. */
+/**
+ * Collects at once and shrinks the heap, at the price of most compiled code. A runtime that will not be told is left to
+ * its own pace.
+ */
 export function collectGarbage(): void {
   (collector ??= findCollector()).then((collect) => collect()).catch(() => {});
 }
 
-/** Counts a call that is about to be answered, and now and then collects after it. */
-export function countCall(): void {
-  if (++calls % CALLS_BETWEEN_COLLECTIONS === 0) setImmediate(collectGarbage);
+/** Has V8 start a collection of its own, which keeps compiled code. The array is never written, and so never mapped. */
+export function promptCollection(): void {
+  new ArrayBuffer(BAIT_BYTES);
+}
+
+/** Counts a call that is about to be answered, and now and then runs `collect` after it. */
+export function countCall(collect: () => void): void {
+  if (++calls % CALLS_BETWEEN_COLLECTIONS === 0) setImmediate(collect);
 }

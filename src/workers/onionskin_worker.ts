@@ -7,7 +7,7 @@ import { observeStages } from "../compare/timing.ts";
 import { messageOf, OnionskinError } from "../errors.ts";
 import { borrowFrom } from "../image/spare.ts";
 import { Arena } from "./arena.ts";
-import { collectGarbage, countCall } from "./garbage.ts";
+import { collectGarbage, countCall, promptCollection } from "./garbage.ts";
 import { type Call, type Outcome, runHere } from "./tasks.ts";
 import type { WorkerData } from "./thread.ts";
 import { pack, unpack } from "./wire.ts";
@@ -32,7 +32,7 @@ async function outcomeIn(arena: Arena, call: Call): Promise<Outcome> {
   clearTimeout(holding);
   if (!call.continues) arena.reclaim();
   const outcome = await outcomeOf(call);
-  if (!call.continues) countCall();
+  if (!call.continues) countCall(promptCollection);
   holding = setTimeout(() => {
     arena.clear();
     collectGarbage();
