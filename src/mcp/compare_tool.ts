@@ -3,7 +3,7 @@ import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import { type CompareOptions, OPTION_SCHEMAS, settle, spell } from "../compare/options.ts";
 import type { CompareResult } from "../compare/result.ts";
-import { runComparison } from "../workers/pool.ts";
+import { runTask } from "../workers/pool.ts";
 import { confineTo } from "./allowed_paths.ts";
 import { answering, type CallContext, textReply } from "./reply.ts";
 
@@ -57,7 +57,7 @@ export function registerCompareTool(server: McpServer, { outDir, allowDirs = [] 
     answering(async (args: Record<string, unknown>, { signal }: CallContext) => {
       const options: CompareOptions = Object.fromEntries(NAMES.map((name) => [name, args[spell(name, "_")]]));
       const [source, target] = [args.source_image, args.target_image].map((path) => guard(String(path)));
-      const result = await runComparison([source, target, settle({ ...options, outDir })], signal);
+      const result = await runTask("compare", [source, target, settle({ ...options, outDir })], signal);
       return textReply(textOf(result, Number(options.maxClusters)), result.pictures);
     }),
   );

@@ -1,31 +1,32 @@
-/** A server's worker can have a worker of its own, so that one comparison uses two cores. */
+/** A lead worker's side of the port to its helper. */
+import type { MessagePort } from "node:worker_threads";
 import type { ImageInput } from "../compare/inputs.ts";
 import type { Settings } from "../compare/options.ts";
 import type { CompareResult } from "../compare/result.ts";
 import { runAlone } from "../compare/run.ts";
 import { type Helper, runHelped } from "../compare/run_helped.ts";
-import type { ArgumentsOf, ResultOf, TaskName } from "./tasks.ts";
-import { Thread } from "./thread.ts";
+import { type ArgumentsOf, type ResultOf, resultOf, type TaskName } from "./tasks.ts";
+import { pack } from "./wire.ts";
 
-let thread: Thread | undefined;
+let helper: Helper | undefined;
 
-function helperOn(thread: Thread): Helper {
-  const stage = <Name extends TaskName>(name: Name, continues: boolean) => (...args: ArgumentsOf<Name>) =>
-    thread.run({ name, args, continues }) as Promise<ResultOf<Name>>;
-  return {
-    loadImage: stage("loadImage", false),
-    countPixels: stage("countPixels", true),
-    drawBands: stage("drawBands", true),
+/** Uses the thread at the other end of `port`, once that has said that it is ready. */
+export function awaitHelper(port: MessagePort): void {
+  let onMessage: (message: unknown) => void = () => {
+    helper = {
+      loadImage: stage("loadImage", false),
+      countPixels: stage("countPixels", true),
+      drawBands: stage("drawBands", true),
+    };
   };
+  const stage = <Name extends TaskName>(name: Name, continues: boolean) => async (...args: ArgumentsOf<Name>) => {
+    port.postMessage(pack({ name, args, continues }));
+    return resultOf(await new Promise((resolve) => onMessage = resolve)) as ResultOf<Name>;
+  };
+  port.on("message", (message) => onMessage(message));
 }
 
-/** Starts the helper, or replaces one that has stopped. One that could not start is not tried again. */
-export function startHelper(): void {
-  if (!thread || (thread.ready && thread.ended)) thread = new Thread({ sharesMemory: true });
-}
-
-/** Compares with the helper if it is ready, and else alone while it starts. */
-export function compareOnTwoCores(source: ImageInput, target: ImageInput, settings: Settings): Promise<CompareResult> {
-  startHelper();
-  return thread?.ready ? runHelped(source, target, settings, helperOn(thread)) : runAlone(source, target, settings);
+/** Compares with this thread's helper, if it has one. */
+export function runComparison(source: ImageInput, target: ImageInput, settings: Settings): Promise<CompareResult> {
+  return helper ? runHelped(source, target, settings, helper) : runAlone(source, target, settings);
 }

@@ -16,6 +16,7 @@ const size = Math.min(availableParallelism(), MAX_THREADS);
 /** The last is the warmest. */
 const idle: Thread[] = [];
 const queue: (() => void)[] = [];
+let lead: Thread | undefined;
 let running = 0;
 let workersStart = true;
 let serving = false;
@@ -34,21 +35,23 @@ async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   }
 }
 
-function newThread(): Thread {
-  return new Thread({ sharesMemory: serving });
+/** A server keeps one lead, which is its warmest thread and the only one with a helper. */
+function keepLead(): void {
+  if (serving && workersStart && (!lead || lead.ended)) idle.push(lead = Thread.lead(size > 1));
 }
 
 async function takeThread(): Promise<Thread | undefined> {
   while (workersStart) {
-    const thread = idle.pop() ?? newThread();
+    keepLead();
+    const thread = idle.pop() ?? new Thread();
     if (!await thread.started) workersStart = false;
     else if (!thread.ended) return thread;
   }
 }
 
 function release(thread: Thread): void {
-  if (!thread.ended) idle.push(thread);
-  else if (serving && idle.length === 0) idle.push(newThread());
+  if (!thread.ended) idle.splice(lead && idle.at(-1) === lead ? -1 : idle.length, 0, thread);
+  keepLead();
   clearTimeout(retirement);
   retirement = setTimeout(() => idle.splice(0, idle.length - 1).forEach((spare) => spare.stop()), IDLE_MS).unref();
 }
@@ -63,7 +66,7 @@ async function runOnThisThread(call: Call, signal?: AbortSignal): Promise<unknow
 /** For a server: starts a worker ahead of the first call, and from now on keeps even small batches off this thread. */
 export function keepWarm(): void {
   serving = true;
-  if (running + idle.length === 0) runTask("startHelper", []);
+  keepLead();
 }
 
 /** Runs one task on a worker. `signal` ends that worker, so the task must be safe to cut off at any point. */
@@ -85,11 +88,6 @@ export function runTask<Name extends TaskName>(
       release(thread);
     }
   }) as Promise<ResultOf<Name>>;
-}
-
-/** Runs a comparison, on two cores if no other call wants the second. */
-export function runComparison(args: ArgumentsOf<"compare">, signal?: AbortSignal): Promise<ResultOf<"compare">> {
-  return runTask(size > 1 && running === 0 && workersStart ? "compareOnTwoCores" : "compare", args, signal);
 }
 
 export interface BatchOptions<Result> {

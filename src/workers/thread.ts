@@ -1,23 +1,22 @@
 import { extname } from "node:path";
-import { Worker } from "node:worker_threads";
-import { messageOf, OnionskinError } from "../errors.ts";
-import type { Call, Outcome } from "./tasks.ts";
-import { pack, unpack } from "./wire.ts";
+import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
+import { messageOf } from "../errors.ts";
+import { type Call, resultOf } from "./tasks.ts";
+import { pack } from "./wire.ts";
+
+/** A lead shares each comparison with its helper, and has a port to it. */
+export type Role = { name: "alone" } | { name: "lead" | "helper"; port: MessagePort };
+
+export interface WorkerData {
+  role: Role;
+  stopFlag: Int32Array;
+}
 
 /**
  * Spent buffers are only freed when the young generation fills. Left to grow, it fills ever more seldom, and a worker
- * creeps up by tens of megabytes.
+ * that lives long creeps up by tens of megabytes.
  */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 3 };
-
-export interface ThreadOptions {
-  /** Keep the pixels in shared memory, and hold on to it between calls. */
-  sharesMemory: boolean;
-}
-
-export interface WorkerData extends ThreadOptions {
-  stopFlag: Int32Array;
-}
+const LONG_LIVED = { maxYoungGenerationSizeMb: 3 };
 
 function entryUrl(): URL {
   // The entry is a .ts file in the source and a .js file in the bundle, as this module is.
@@ -31,20 +30,39 @@ function entryUrl(): URL {
 export class Thread {
   /** False if the worker cannot start, as in a sandbox that hides its file. */
   readonly started: Promise<boolean>;
-  ready = false;
   ended = false;
   /** Set to 1 to stop the worker at its next stage: under Deno, `terminate` does not interrupt running code. */
   readonly #stopFlag = new Int32Array(new SharedArrayBuffer(4));
   #worker?: Worker;
   #waiting?: { resolve: (message: unknown) => void; reject: (error: unknown) => void };
+  /** The other of a lead and its helper. They end together. */
+  #partner?: Thread;
 
-  constructor(options: ThreadOptions) {
-    this.started = this.#start(options).then(() => this.ready = true, () => false);
+  constructor(readonly role: Role = { name: "alone" }) {
+    this.started = this.#start().then(() => true, () => false);
   }
 
-  async #start(options: ThreadOptions): Promise<void> {
-    const workerData: WorkerData = { ...options, stopFlag: this.#stopFlag };
-    this.#worker = new Worker(entryUrl(), { workerData, resourceLimits: options.sharesMemory ? RESOURCE_LIMITS : {} })
+  /**
+   * A lead, which works alone until its helper has started. The lead does not start that itself, because Deno holds
+   * back the first message to a worker's worker for half a second.
+   */
+  static lead(withHelper: boolean): Thread {
+    const { port1, port2 } = new MessageChannel();
+    const lead = new Thread({ name: "lead", port: port1 });
+    lead.started.then(async (started) => {
+      if (!started || !withHelper) return;
+      const helper = new Thread({ name: "helper", port: port2 });
+      if (!await helper.started) return;
+      [lead.#partner, helper.#partner] = [helper, lead];
+      if (lead.ended) helper.stop();
+    });
+    return lead;
+  }
+
+  async #start(): Promise<void> {
+    const { role } = this, workerData: WorkerData = { role, stopFlag: this.#stopFlag };
+    const options = role.name === "alone" ? {} : { transferList: [role.port], resourceLimits: LONG_LIVED };
+    this.#worker = new Worker(entryUrl(), { workerData, ...options })
       .on("message", (message) => this.#waiting?.resolve(message))
       .on("error", (error) => this.stop(new Error(`its worker stopped: ${messageOf(error)}`)))
       .on("exit", (code) => this.stop(new Error(`its worker exited with code ${code}`)));
@@ -62,11 +80,8 @@ export class Thread {
   }
 
   async run(call: Call): Promise<unknown> {
-    if (this.ended) throw new Error("its worker has stopped");
     this.#worker?.postMessage(pack(call));
-    const outcome = unpack(await this.#nextMessage()) as Outcome;
-    if ("result" in outcome) return outcome.result;
-    throw outcome.expected ? new OnionskinError(outcome.error.message) : outcome.error;
+    return resultOf(await this.#nextMessage());
   }
 
   /** Ends the worker. A call under way fails with `reason`. */
@@ -76,5 +91,6 @@ export class Thread {
     this.#waiting?.reject(reason);
     Atomics.store(this.#stopFlag, 0, 1);
     this.#worker?.terminate();
+    this.#partner?.stop(reason);
   }
 }

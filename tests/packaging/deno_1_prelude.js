@@ -21,8 +21,10 @@ export class Worker extends EventEmitter {
   #worker;
   #idleTimer;
 
-  constructor(url) {
+  constructor(url, { workerData: { role } }) {
     super();
+    // That runtime cannot hand a port to a worker, so a helper never starts.
+    if (role.name === "helper") return;
     this.#worker = new globalThis.Worker(url, { type: "module" });
     this.#worker.onmessage = ({ data }) => this.emit("message", data);
   }
@@ -36,11 +38,12 @@ export class Worker extends EventEmitter {
     this.#idleTimer = setTimeout(() => this.emit("exit", 0), 500);
   }
   terminate() {
-    this.#worker.terminate();
+    this.#worker?.terminate();
   }
 }
 
-export const workerData = new Int32Array(1);
+export class MessageChannel {}
+export const workerData = { role: { name: "alone" }, stopFlag: new Int32Array(1) };
 export const parentPort = {
   on: (event, listener) => globalThis.addEventListener(event, ({ data }) => listener(data)),
   postMessage: (message) => globalThis.postMessage(message),
