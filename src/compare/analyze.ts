@@ -11,14 +11,12 @@ import { area, intersect, translate } from "../image/box.ts";
 import type { Image } from "../image/image.ts";
 import { listClusters, threeDecimals } from "../pixels/cluster.ts";
 import { distanceLimit } from "../pixels/distance.ts";
-
 import type { Heat } from "../pixels/heat.ts";
 import { markFaint } from "../pixels/pixel_diff.ts";
-
 import type { Mark } from "../render/marks.ts";
 import { type Counted, countingOf, countPixels } from "./count.ts";
 import { describe, notesOn } from "./description.ts";
-import { type Layout, layOut, type LayoutSettings } from "./layout.ts";
+import { baseOf, type Layout, layOut, type LayoutSettings } from "./layout.ts";
 import type { Findings, Verdict } from "./result.ts";
 import { timed } from "./timing.ts";
 
@@ -46,7 +44,6 @@ function explainLayout({ source, target, settings, overlay, ignored, spans }: La
   const a = source.opaque ? ignored.source : overBackdrop(ignored.source);
   const b = target.opaque ? ignored.target : overBackdrop(ignored.target);
   // Changes are always told from the top left, wherever the pixels were counted.
-
   return explain(a, b, spans, { noise, limit: distanceLimit(settings.threshold), ignore: ignored.boxes });
 }
 
@@ -101,16 +98,8 @@ function findingsOf(layout: Layout, pixels: Counted, edits: Edit[], listed: Edit
   };
 }
 
-/** The source's filtered rows, if they are the base's. Drawing overwrites them, so the source loses them. */
-function takeRows(source: Picture, base: Image): Scanlines | undefined {
-  if (base.data.buffer !== source.data.buffer || base.data.byteOffset !== source.data.byteOffset) return undefined;
-  const { scanlines } = source;
-  source.scanlines = undefined;
-  return scanlines;
-}
-
 export function conclude(layout: Layout, explained: Edit[], pixels: Counted): Analysis {
-  const { source, settings, overlay, alignment, region, a, b, ignored, skipped } = layout;
+  const { source, settings, overlay, region, a, b, ignored, skipped } = layout;
   // Among edges dense enough, anything can pass for noise. When most pixels differ outright, it is not.
   const mostlyDiffers = overlay.found && explained.length === 0 &&
     2 * pixels.diffPixels > area(region) - ignored.pixels;
@@ -129,15 +118,10 @@ export function conclude(layout: Layout, explained: Edit[], pixels: Counted): An
     }
   }
   const findings = findingsOf(layout, pixels, edits, marks, found.length - edits.length);
-  const base = alignment?.strategy === "locate" && alignment.templateImage === "source" ? b : a;
-  return {
-    findings,
-    overlay,
-    heat: pixels.heat,
-    base,
-    baseRows: takeRows(source, base),
-    marks,
-  };
+  const { base, baseRows } = baseOf(layout);
+  // Drawing overwrites them.
+  if (baseRows) source.scanlines = undefined;
+  return { findings, overlay, heat: pixels.heat, base, baseRows, marks };
 }
 
 export function analyze(source: Picture, target: Picture, settings: LayoutSettings): Analysis {

@@ -1,4 +1,5 @@
 import type { Picture } from "../../codecs/decode.ts";
+import type { Scanlines } from "../../codecs/format.ts";
 import type { Overlay, Skipped } from "../align/overlay.ts";
 import { relate } from "../align/relate.ts";
 import { boundsOf, type Box, intersect, type Size, translate } from "../image/box.ts";
@@ -68,4 +69,11 @@ export function layOut(source: Picture, target: Picture, settings: LayoutSetting
   const equalRows = asDecoded ? target.twin?.rows : undefined;
   const spans = timed("pixels", () => differingSpans(ignored.source, ignored.target, equalRows));
   return { source, target, settings, overlay, alignment, region, a, b, skipped, ignored, spans };
+}
+
+/** What the composite shows under the heat, with the source's filtered rows if they are the same. */
+export function baseOf({ source, alignment, a, b }: Layout): { base: Image; baseRows?: Scanlines } {
+  const base = alignment?.strategy === "locate" && alignment.templateImage === "source" ? b : a;
+  const isSource = base.data.buffer === source.data.buffer && base.data.byteOffset === source.data.byteOffset;
+  return { base, baseRows: isSource ? source.scanlines : undefined };
 }

@@ -1,67 +1,57 @@
 // The same comparison with a second thread, which decodes the target, counts the pixels while this one explains them,
-// and draws part of the composite. Where the pixels are not in shared memory, copying would cost what it saves.
-import type { Picture } from "../../codecs/decode.ts";
+// and draws most of the composite.
 import { area } from "../image/box.ts";
-import { type Band, type Banded, drawBands, inBands, joinBands } from "../render/bands.ts";
-import { type Analysis, conclude, findEdits } from "./analyze.ts";
-import { type Counted, type Counting, countingOf, countPixels } from "./count.ts";
+import { type Canvas, cutIntoBands, drawBands, joinBands } from "../render/bands.ts";
+import { conclude, findEdits } from "./analyze.ts";
+import { countingOf, countPixels } from "./count.ts";
 import { type ImageInput, loadImage } from "./inputs.ts";
-import { layOut } from "./layout.ts";
+import { baseOf, type Layout, layOut } from "./layout.ts";
 import type { Settings } from "./options.ts";
-import { heatmapOf, type PictureFiles, picturesOf } from "./pictures.ts";
+import { heatmapOf } from "./pictures.ts";
 import type { CompareResult } from "./result.ts";
 import { resultOf } from "./run.ts";
 
 /** Under this many pixels, a stage is over before the other thread has heard of it. */
 const LEAST_AREA = 200_000;
 
-/** Runs these stages on another thread, one at a time. */
-export interface Helper {
-  loadImage(input: ImageInput, name: string): Promise<Picture>;
-  countPixels(counting: Counting): Promise<Counted>;
-  drawBands(composite: Banded): Promise<Band[]>;
+interface Stages {
+  loadImage: typeof loadImage;
+  countPixels: typeof countPixels;
+  drawBands: typeof drawBands;
 }
 
-function areShared(...arrays: Uint8Array[]): boolean {
-  return arrays.every(({ buffer }) => buffer instanceof SharedArrayBuffer);
+/** Runs stages on another thread, in the order in which they are asked for. */
+export type Helper = {
+  [Name in keyof Stages]: (...args: Parameters<Stages[Name]>) => Promise<Awaited<ReturnType<Stages[Name]>>>;
+};
+
+/** What both threads can draw on, if that is worth it. Copying pixels that are not shared would cost what it saves. */
+function sharedCanvas(layout: Layout): Canvas | undefined {
+  const { a, b, region } = layout, { base, baseRows: scanlines } = baseOf(layout);
+  if (!scanlines || area(region) < LEAST_AREA) return undefined;
+  const isShared = [a.data, b.data, scanlines.bytes].every(({ buffer }) => buffer instanceof SharedArrayBuffer);
+  return isShared ? { base, scanlines } : undefined;
 }
 
-/** Works here while the helper works there. Even a failure waits for both, since they use the same memory. */
-async function beside<Theirs, Ours>(theirs: Promise<Theirs>, work: () => Ours): Promise<[Awaited<Ours>, Theirs]> {
-  const [here, there] = await Promise.allSettled([Promise.resolve().then(work), theirs]);
-  if (here.status === "rejected") throw here.reason;
-  if (there.status === "rejected") throw there.reason;
-  return [here.value, there.value];
-}
-
-async function analyzeHelped(source: Picture, target: Picture, settings: Settings, helper: Helper): Promise<Analysis> {
-  const layout = layOut(source, target, settings), counting = countingOf(layout);
-  const [edits, pixels] = area(layout.region) >= LEAST_AREA && areShared(layout.a.data, layout.b.data)
-    ? await beside(helper.countPixels(counting), () => findEdits(layout))
-    : [findEdits(layout), countPixels(counting)];
-  return conclude(layout, edits, pixels);
-}
-
-async function drawHelped(analysis: Analysis, helper: Helper): Promise<PictureFiles> {
-  const { base, heat, baseRows } = analysis;
-  if (!baseRows || area(heat) < LEAST_AREA || !areShared(base.data, heat.rows, baseRows.bytes)) {
-    return picturesOf(analysis);
-  }
-  const composite = inBands(base, heat, baseRows);
-  const [{ heatmap, ours }, theirs] = await beside(
-    helper.drawBands(composite),
-    async () => ({ heatmap: heatmapOf(analysis), ours: await drawBands(composite) }),
-  );
-  return { heatmap, composite: joinBands(composite, [...ours, ...theirs]) };
-}
-
+/** If this fails, the helper may still be at work in the memory of this comparison. */
 export async function runHelped(
   source: ImageInput,
   target: ImageInput,
   settings: Settings,
   helper: Helper,
 ): Promise<CompareResult> {
-  const pair = await beside(helper.loadImage(target, "the target"), () => loadImage(source, "the source"));
-  const analysis = await analyzeHelped(...pair, settings, helper);
-  return await resultOf(analysis, settings, await drawHelped(analysis, helper));
+  const loading = helper.loadImage(target, "the target");
+  const layout = layOut(await loadImage(source, "the source"), await loading, settings);
+  const counting = countingOf(layout), canvas = sharedCanvas(layout);
+  if (!canvas) return await resultOf(conclude(layout, findEdits(layout), countPixels(counting)), settings);
+
+  const { blank, heated } = cutIntoBands(canvas, counting.spans);
+  const counted = helper.countPixels(counting), theirBlank = helper.drawBands(canvas, blank);
+  const analysis = conclude(layout, findEdits(layout), await counted);
+
+  const theirHeated = helper.drawBands(canvas, heated, analysis.heat);
+  const heatmap = heatmapOf(analysis);
+  const ours = [await drawBands(canvas, heated, analysis.heat), await drawBands(canvas, blank)];
+  const composite = joinBands(canvas, [...ours, await theirBlank, await theirHeated].flat());
+  return await resultOf(analysis, settings, { heatmap, composite });
 }

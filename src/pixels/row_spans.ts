@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { type Image, wordsOf } from "../image/image.ts";
 
-/** For each row, the columns from the first unequal pixel to just past the last. Equal rows have `start >= end`. */
+/** For each row, the columns from the first unequal pixel to just past the last. In an equal row both are 0. */
 export interface RowSpans {
   start: Int32Array;
   end: Int32Array;

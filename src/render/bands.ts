@@ -4,43 +4,68 @@ import type { Scanlines } from "../../codecs/format.ts";
 import { truecolorFile } from "../../codecs/png_writer.ts";
 import type { Image } from "../image/image.ts";
 import type { Heat } from "../pixels/heat.ts";
+import type { RowSpans } from "../pixels/row_spans.ts";
 import { drawRows } from "./heatmap.ts";
 
-/** A band costs about a tenth of a millisecond by itself, and one of this size takes ten times that. */
-const BAND_BYTES = 2 ** 20;
+/** A band costs a tenth of a millisecond by itself, which is what the least takes to compress. */
+const LEAST_BYTES = 2 ** 17, USUAL_BYTES = 2 ** 20;
+/** A tall page has larger bands, so that there are about this many. */
 const MOST_BANDS = 24;
 
-/** A composite to draw. All of its arrays are in shared memory. */
-export interface Banded {
+/** An opaque image and the filtered rows of its own file, which are drawn over. Both are in shared memory. */
+export interface Canvas {
   base: Image;
-  heat: Heat;
-  /** The filtered rows of the base's own file, which are drawn over. */
   scanlines: Scanlines;
-  count: number;
-  /** How many bands have been taken. */
+}
+
+/** Bands that wait for a thread. */
+export interface BandQueue {
+  bands: { top: number; bottom: number }[];
+  /** How many have been taken. */
   taken: Int32Array;
 }
 
-export interface Band extends DeflatedPart {
-  index: number;
+export interface DrawnBand extends DeflatedPart {
+  top: number;
 }
 
-export function inBands(base: Image, heat: Heat, scanlines: Scanlines): Banded {
-  const count = Math.min(heat.height, MOST_BANDS, 1 + Math.ceil(scanlines.bytes.length / BAND_BYTES));
-  return { base, heat, scanlines, count, taken: new Int32Array(new SharedArrayBuffer(4)) };
+function createQueue(): BandQueue {
+  return { bands: [], taken: new Int32Array(new SharedArrayBuffer(4)) };
 }
 
-/** Draws and compresses the bands that no other thread has taken. */
-export async function drawBands({ base, heat, scanlines, count, taken }: Banded): Promise<Band[]> {
-  const bands: Band[] = [];
-  for (let index; (index = Atomics.add(taken, 0, 1)) < count;) {
-    const [top, bottom] = [index, index + 1].map((edge) => Math.floor(edge * heat.height / count));
-    bands.push({ index, ...await deflatePart(drawRows(base, heat, scanlines, true, top, bottom)) });
+/** Cuts a canvas into bands: `blank` ones, where `spans` show that there will be no heat, and the `heated` rest. */
+export function cutIntoBands({ base, scanlines }: Canvas, spans?: RowSpans): Record<"blank" | "heated", BandQueue> {
+  const { width, height } = base, stride = width * scanlines.channels + 1;
+  const least = Math.ceil(LEAST_BYTES / stride), most = Math.ceil(Math.max(USUAL_BYTES / stride, height / MOST_BANDS));
+  // A row is filtered against the one above, so that one must be equal too.
+  const isBlank = (y: number): boolean => spans?.end[y] === 0 && (y === 0 || spans.end[y - 1] === 0);
+  const queues = { blank: createQueue(), heated: createQueue() };
+  for (let top = 0, bottom = 0; top < height; top = bottom) {
+    const limit = Math.min(height, top + most);
+    while (bottom < limit && isBlank(bottom)) bottom++;
+    const blank = bottom - top >= least || bottom === limit;
+    for (let run = 0; !blank && bottom < limit && run < least;) {
+      run = isBlank(bottom++) ? run + 1 : 0;
+      if (run === least) bottom -= least;
+    }
+    queues[blank ? "blank" : "heated"].bands.push({ top, bottom });
   }
-  return bands;
+  return queues;
+}
+
+/** Draws and compresses the bands that no other thread has taken. Blank ones need no `heat`. */
+export async function drawBands(canvas: Canvas, { bands, taken }: BandQueue, heat?: Heat): Promise<DrawnBand[]> {
+  const { base, scanlines } = canvas, stride = base.width * scanlines.channels + 1;
+  const drawn: DrawnBand[] = [];
+  for (let next; (next = bands[Atomics.add(taken, 0, 1)]);) {
+    const { top, bottom } = next;
+    if (heat) drawRows(base, heat, scanlines, true, top, bottom);
+    drawn.push({ top, ...await deflatePart(scanlines.bytes.subarray(top * stride, bottom * stride)) });
+  }
+  return drawn;
 }
 
 /** The PNG file, from all of its bands in any order. */
-export function joinBands({ heat, scanlines }: Banded, bands: Band[]): Uint8Array {
-  return truecolorFile(heat, scanlines.channels, joinParts(bands.toSorted((a, b) => a.index - b.index)));
+export function joinBands({ base, scanlines }: Canvas, bands: DrawnBand[]): Uint8Array {
+  return truecolorFile(base, scanlines.channels, joinParts(bands.toSorted((a, b) => a.top - b.top)));
 }

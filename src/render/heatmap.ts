@@ -50,7 +50,7 @@ export function compositeImage(base: Image, heat: Heat): Image {
 }
 
 /**
- * Filters the composite's rows from `top` to just before `bottom` into `scanlines`, and returns their bytes. If those
+ * Filters the composite's rows from `top` to just before `bottom` into `scanlines`. If those
  * are `reused` from an opaque base's own file, only the rows that are drawn on need filtering.
  */
 export function drawRows(
@@ -60,20 +60,20 @@ export function drawRows(
   reused: boolean,
   top: number,
   bottom: number,
-): Uint8Array {
-  const words = wordsOf(base), row = new Int32Array(heat.width), stride = heat.width * scanlines.channels + 1;
+): void {
+  const words = wordsOf(base), row = new Int32Array(heat.width);
   for (let y = top; y < bottom; y++) {
     // A kept row is filtered against the one above, so that one must be untouched too.
     if (reused && heat.drawn[y] === 0 && (y === 0 || heat.drawn[y - 1] === 0)) continue;
     paintRow(words, heat, y, row, reused);
     filterRow(row, scanlines, y);
   }
-  return scanlines.bytes.subarray(top * stride, bottom * stride);
 }
 
 /** The composite as a PNG file. It overwrites the `reusable` rows. */
 export function encodeComposite(base: Image, heat: Heat, reusable?: Scanlines): Uint8Array {
   const scanlines = reusable ?? createScanlines(heat, 3);
-  const bytes = drawRows(base, heat, scanlines, reusable !== undefined, 0, heat.height);
+  drawRows(base, heat, scanlines, reusable !== undefined, 0, heat.height);
+  const bytes = scanlines.bytes.subarray(0, (heat.width * scanlines.channels + 1) * heat.height);
   return encodeScanlines({ ...scanlines, bytes }, heat);
 }

@@ -9,24 +9,32 @@ import { type ArgumentsOf, type ResultOf, resultOf, type TaskName } from "./task
 import { pack } from "./wire.ts";
 
 let helper: Helper | undefined;
+/** Settles once the helper has answered all that it was asked. */
+let allAnswered: Promise<unknown> | undefined;
+
+function helperAt(port: MessagePort): Helper {
+  const waiting: ((message: unknown) => void)[] = [];
+  port.on("message", (message) => waiting.shift()?.(message));
+  const stage = <Name extends TaskName>(name: Name, continues: boolean) => (...args: ArgumentsOf<Name>) => {
+    port.postMessage(pack({ name, args, continues }));
+    const result = new Promise((resolve) => waiting.push(resolve)).then(resultOf);
+    allAnswered = Promise.allSettled([result]);
+    return result as Promise<ResultOf<Name>>;
+  };
+  return {
+    loadImage: stage("loadImage", false),
+    countPixels: stage("countPixels", true),
+    drawBands: stage("drawBands", true),
+  };
+}
 
 /** Uses the thread at the other end of `port`, once that has said that it is ready. */
 export function awaitHelper(port: MessagePort): void {
-  let onMessage: (message: unknown) => void = () => {
-    helper = {
-      loadImage: stage("loadImage", false),
-      countPixels: stage("countPixels", true),
-      drawBands: stage("drawBands", true),
-    };
-  };
-  const stage = <Name extends TaskName>(name: Name, continues: boolean) => async (...args: ArgumentsOf<Name>) => {
-    port.postMessage(pack({ name, args, continues }));
-    return resultOf(await new Promise((resolve) => onMessage = resolve)) as ResultOf<Name>;
-  };
-  port.on("message", (message) => onMessage(message));
+  port.once("message", () => helper = helperAt(port));
 }
 
-/** Compares with this thread's helper, if it has one. */
+/** Compares with this thread's helper, if it has one. Even a failure waits for it, as the memory is about to be reused. */
 export function runComparison(source: ImageInput, target: ImageInput, settings: Settings): Promise<CompareResult> {
-  return helper ? runHelped(source, target, settings, helper) : runAlone(source, target, settings);
+  if (!helper) return runAlone(source, target, settings);
+  return runHelped(source, target, settings, helper).finally(() => allAnswered);
 }

@@ -30,9 +30,10 @@ async function answerIn(arena: Arena, call: Call): Promise<unknown> {
 }
 
 function serve(port: MessagePort): void {
-  port.on("message", async (message: unknown) => {
+  let turn = Promise.resolve();
+  port.on("message", (message: unknown) => {
     const call = unpack(message) as Call;
-    port.postMessage(await (arena ? answerIn(arena, call) : answer(call)));
+    turn = turn.then(async () => port.postMessage(await (arena ? answerIn(arena, call) : answer(call))));
   });
   port.postMessage("ready");
 }
