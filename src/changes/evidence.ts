@@ -1,5 +1,5 @@
 import { area, bottomOf, type Box, boxBetween, grow, rightOf, type Size } from "../image/box.ts";
-import { channelGap, inEachChannel, isSurelyWithin, luma, srgbToLinear } from "../image/color.ts";
+import { areEightSurelyWithin, channelGap, inEachChannel, isSurelyWithin, luma, srgbToLinear } from "../image/color.ts";
 import { type Image, wordsOf } from "../image/image.ts";
 
 import type { Tolerance } from "./tolerance.ts";
@@ -118,6 +118,7 @@ export class Evidence {
     for (let y = box.y, bottom = bottomOf(box); y < bottom; y++) {
       const rowA = (y - dy) * widthA + box.x - dx, rowB = y * widthB + box.x;
 
+      if (width === 8 && areEightSurelyWithin(a, rowA, b, rowB, mosts)) continue;
       for (let i = 0; i < width; i++) {
         const p = a[rowA + i], q = b[rowB + i];
         if (isSurelyWithin(p, q, mosts)) continue;

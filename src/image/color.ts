@@ -30,12 +30,22 @@ export function inEachChannel(gap: number): number {
   return Math.imul(gap, 0x010101);
 }
 
-/**
- * A quick test, on whole words, that `channelGap` is no more than a gap. Too large a difference borrows, which sets its
- * byte's top bit. Colours on either side of 128 always fail, and are left to the full test.
- */
+/** Too large a difference borrows, which sets its byte's top bit. So do colours on either side of 128. */
+function doubts(a: number, b: number, gaps: number): number {
+  return (a ^ b) | (gaps + a - b) | (gaps - a + b);
+}
+
+/** A quick test, on whole words, that `channelGap` is no more than a gap. A few pairs fail it needlessly. */
 export function isSurelyWithin(a: number, b: number, gaps: number): boolean {
-  return (((a ^ b) | (gaps + a - b) | (gaps - a + b)) & 0x808080) === 0;
+  return (doubts(a, b, gaps) & 0x808080) === 0;
+}
+
+/** The same for the eight pixels from two places on, with one branch for all. */
+export function areEightSurelyWithin(a: Int32Array, i: number, b: Int32Array, j: number, gaps: number): boolean {
+  const any = doubts(a[i], b[j], gaps) | doubts(a[i + 1], b[j + 1], gaps) | doubts(a[i + 2], b[j + 2], gaps) |
+    doubts(a[i + 3], b[j + 3], gaps) | doubts(a[i + 4], b[j + 4], gaps) | doubts(a[i + 5], b[j + 5], gaps) |
+    doubts(a[i + 6], b[j + 6], gaps) | doubts(a[i + 7], b[j + 7], gaps);
+  return (any & 0x808080) === 0;
 }
 
 /** Rec. 601 luma, from 0 to 255. */
