@@ -38,9 +38,12 @@ function equalRunBefore(a: Int32Array, endA: number, b: Int32Array, endB: number
  */
 export function differingSpans(source: Image, target: Image, equalRows?: Uint8Array): RowSpans {
   const [a, b] = [wordsOf(source), wordsOf(target)];
-  const [bytesA, bytesB] = [a, b].map((words) => Buffer.from(words.buffer, words.byteOffset, words.byteLength));
+  // Deno's method of the same name, which takes bounds, refuses a longer second buffer.
   const isEqual = (atA: number, atB: number, length: number): boolean =>
-    bytesA.compare(bytesB, 4 * atB, 4 * (atB + length), 4 * atA, 4 * (atA + length)) === 0;
+    Buffer.compare(
+      source.data.subarray(4 * atA, 4 * (atA + length)),
+      target.data.subarray(4 * atB, 4 * (atB + length)),
+    ) === 0;
   const width = Math.min(source.width, target.width), height = Math.min(source.height, target.height);
   const spans = { start: new Int32Array(height), end: new Int32Array(height) };
   for (let y = 0; y < height; y++) {

@@ -52,6 +52,30 @@ Deno.test("a report that is cut off at any step leaves a whole one, and the next
   assert.deepEqual([...states].sort(), ["new,new", "new,old", "old,old"]);
 });
 
+Deno.test("a first report that is cut off leaves no page without its pictures, and the next run clears up", async () => {
+  using project = await rerunProject();
+  using scratch = new TestProject();
+  rmSync(project.path("visual-report"), { recursive: true });
+  const run = spawnSync(Deno.execPath(), watchedRun(scratch, "report", project.root, scratch.path("steps")));
+  assert.equal(run.status, 0, String(run.stderr));
+  const files = (root: string) => Object.keys(filesUnder(join(root, "visual-report")));
+  const pictures = files(project.root).filter((file) => file.startsWith("images/"));
+  let orphaned = 0;
+  for (const step of readdirSync(scratch.path("steps"))) {
+    const root = scratch.path("steps", step), has = (path: string) => existsSync(join(root, "visual-report", path));
+    if (has("index.html") || has("results.json")) assert.ok(pictures.every(has), `at step ${step}`);
+    else if (has("images")) orphaned++;
+    if (!has(".onionskin-work")) continue;
+    expireLock(root);
+    const work = join(root, "visual-report/.onionskin-work");
+    for (const draft of readdirSync(work)) utimesSync(join(work, draft), 0, 0);
+    rmSync(join(root, ".onionskin/temp/fresh"), { recursive: true });
+    await report({ root });
+    assert.deepEqual(files(root), files(project.root).filter((file) => !file.includes("fresh")), `after step ${step}`);
+  }
+  assert.ok(orphaned > 0 && pictures.length > 0);
+});
+
 Deno.test("a cancelled report changes nothing", async () => {
   using project = await rerunProject();
   const before = filesUnder(project.path("visual-report"));
