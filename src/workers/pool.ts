@@ -78,7 +78,7 @@ export function runTask<Name extends TaskName>(
   return inTurn(async () => {
     const thread = await takeThread();
     if (!thread) return await runOnThisThread({ name, args }, signal);
-    const cancel = (): void => thread.stop(signal?.reason);
+    const cancel = (): void => thread.cancel(signal?.reason);
     signal?.addEventListener("abort", cancel);
     try {
       signal?.throwIfAborted();

@@ -84,13 +84,27 @@ export class Thread {
     return resultOf(await this.#nextMessage());
   }
 
+  /**
+   * Fails the call under way, and ends the worker. A lead first runs on to its next stage and hears its helper out,
+   * since Deno never frees shared memory that is in a message which nobody reads.
+   */
+  cancel(reason?: unknown): void {
+    if (!this.#partner || !this.#waiting) return this.stop(reason);
+    this.ended = true;
+    this.#waiting.reject(reason);
+    Atomics.store(this.#stopFlag, 0, 1);
+    this.#worker?.once("message", () => this.stop());
+  }
+
   /** Ends the worker. A call under way fails with `reason`. */
   stop(reason?: unknown): void {
-    if (this.ended) return;
+    const worker = this.#worker;
     this.ended = true;
+    this.#worker = undefined;
     this.#waiting?.reject(reason);
+    if (!worker) return;
     Atomics.store(this.#stopFlag, 0, 1);
-    this.#worker?.terminate();
+    worker.terminate();
     this.#partner?.stop(reason);
   }
 }
