@@ -10,6 +10,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { makePairs } from "./bench/pairs.ts";
 import { median, millisecondsOf, printTable, spread } from "./bench/stats.ts";
@@ -17,7 +18,7 @@ import { build } from "./build.ts";
 import { run } from "./run.ts";
 import { call, putSnapshots } from "./smoke.ts";
 
-const STARTS = 21, REPORTS = 3, SNAPSHOTS = 200, CALLS = 500;
+const STARTS = 21, REPORTS = 7, SNAPSHOTS = 200, CALLS = 500, CANCELLATIONS = 20;
 /** Memory rises and falls with each garbage collection, so a reading is taken over this many calls. */
 const WINDOW = 25;
 
@@ -81,19 +82,24 @@ async function report([source, target]: string[]): Promise<void> {
 
 async function memory([source, target]: string[]): Promise<void> {
   const { client, pid } = await start(built, "mcp", "--out-dir", join(folder, "out"));
-  const megabytes: number[] = [];
-  while (megabytes.length < CALLS) {
-    await call(client, "get_diff_of_images", { source_image: source, target_image: target });
-    megabytes.push(Number(/VmRSS:\s*(\d+)/.exec(await run("cat", [`/proc/${pid}/status`]))![1]) / 1024);
+  const request = { name: "get_diff_of_images", arguments: { source_image: source, target_image: target } };
+  const readingAfter = async (title: string, calls: number): Promise<string[]> => {
+    const megabytes: number[] = [];
+    while (megabytes.length < calls) {
+      await call(client, request.name, request.arguments);
+      megabytes.push(Number(/VmRSS:\s*(\d+)/.exec(await run("cat", [`/proc/${pid}/status`]))![1]) / 1024);
+    }
+    const readings = megabytes.slice(-WINDOW);
+    return [title, ...[median(readings), Math.max(...readings)].map((mb) => `${mb.toFixed(0)} MB`)];
+  };
+  const rows = [await readingAfter("At call 50", 50), await readingAfter(`At call ${CALLS}`, CALLS - 50)];
+  for (let i = 0; i < CANCELLATIONS; i++) {
+    // Time for the worker that replaces the last one to start.
+    await sleep(1000);
+    await client.callTool(request, undefined, { signal: AbortSignal.timeout(20 + 5 * i) }).catch(() => {});
   }
+  rows.push(await readingAfter(`50 calls after ${CANCELLATIONS} cancelled ones`, 50));
   await client.close();
-  const rows = [50, CALLS].map((calls) => {
-    const readings = megabytes.slice(calls - WINDOW, calls);
-    return [
-      `Calls ${calls - WINDOW + 1} to ${calls}`,
-      ...[median(readings), Math.max(...readings)].map((mb) => `${mb.toFixed(0)} MB`),
-    ];
-  });
   printTable([["Resident memory", "Median", "Peak"], ...rows]);
 }
 
