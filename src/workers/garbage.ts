@@ -2,7 +2,7 @@
 // two. Meanwhile the process creeps up by tens of megabytes. So a server's threads collect on a count of calls.
 import { setImmediate } from "node:timers";
 
-const CALLS_BETWEEN_COLLECTIONS = 100;
+const CALLS_BETWEEN_COLLECTIONS = 50;
 /** V8 starts a collection once its arrays have grown by 64 MB. */
 const BAIT_BYTES = 128 * 2 ** 20;
 
