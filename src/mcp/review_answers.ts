@@ -10,12 +10,15 @@ import type { Results } from "../review/results.ts";
 import { readResults } from "../review/results_file.ts";
 import type { Framing } from "../review/snapshot_pictures.ts";
 import { shardNotice } from "../review/shards.ts";
-import { readIfPresent, textOf } from "../review/store/files.ts";
+import { entryAt, readIfPresent, textOf } from "../review/store/files.ts";
 import { listNames } from "../review/store/names.ts";
 import { summarize } from "../review/summary.ts";
 import { APPROVAL_NOTICE } from "../review/wording.ts";
 import { runTask } from "../workers/pool.ts";
 import { type Reply, textReply } from "./reply.ts";
+
+/** Publishing a report writes its results twice. */
+const MOST_TRIES = 3;
 
 async function openSettled(where: RootOption): Promise<Project> {
   const project = openProject(where);
@@ -52,9 +55,21 @@ export async function rawReport(where: RootOption): Promise<Reply> {
   return textReply(textOf(bytes, resultsPath(project)));
 }
 
+/** Differs each time that the results are written. */
+function editionOf(project: Project): string {
+  const entry = entryAt(resultsPath(project));
+  return `${entry?.ino} ${entry?.mtimeMs}`;
+}
+
 export async function pictures(where: RootOption, name: string, framing: Framing, signal: AbortSignal): Promise<Reply> {
-  const { text, pictures } = await runTask("showSnapshot", [...await openReport(where), name, framing], signal);
-  return textReply(text, pictures);
+  for (let tries = 1;; tries++) {
+    const edition = editionOf(openProject(where)), [project, results] = await openReport(where);
+    const [shown] = await Promise.allSettled([runTask("showSnapshot", [project, results, name, framing], signal)]);
+    // A report that was replaced meanwhile took its pictures with it.
+    if (tries < MOST_TRIES && !signal.aborted && editionOf(project) !== edition) continue;
+    if (shown.status === "rejected") throw shown.reason;
+    return textReply(shown.value.text, shown.value.pictures);
+  }
 }
 
 export async function baselines(where: RootOption): Promise<Reply> {
