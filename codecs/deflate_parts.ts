@@ -19,8 +19,13 @@ const HEADER = Uint8Array.of(0x78, 0x01);
 const EMPTY_LAST_BLOCK = [0x03, 0x00];
 const ADLER_MODULUS = 65_521;
 
+/** zlib's settings for filtered rows, whose output mostly fits one chunk of this size. */
+export function deflateOptions(rows: Uint8Array, level: number): { level: number; chunkSize: number } {
+  return { level, chunkSize: 1024 + (rows.length >> 4) };
+}
+
 export async function deflatePart(bytes: Uint8Array): Promise<DeflatedPart> {
-  const stream = createDeflate({ level: QUICK, flush: constants.Z_SYNC_FLUSH, chunkSize: 1024 + (bytes.length >> 4) });
+  const stream = createDeflate({ ...deflateOptions(bytes, QUICK), flush: constants.Z_SYNC_FLUSH });
   const chunks: Uint8Array[] = [];
   await new Promise((resolve, reject) => {
     stream.on("data", (chunk: Uint8Array) => chunks.push(chunk)).on("error", reject).on("end", resolve);

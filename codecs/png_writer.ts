@@ -1,13 +1,13 @@
 import { deflateSync } from "node:zlib";
 import type { Size } from "../src/image/box.ts";
 import { type Image, wordsOf } from "../src/image/image.ts";
-import { QUICK } from "./deflate_parts.ts";
+import { deflateOptions, QUICK } from "./deflate_parts.ts";
 import { type Scanlines, viewOf } from "./format.ts";
 import { PALETTE, RGB, RGBA, writePngChunks } from "./png_chunks.ts";
 import { SUB } from "./png_filters.ts";
 
 function deflated(rows: Uint8Array, level: number): Uint8Array {
-  return deflateSync(rows, { level, chunkSize: 1024 + (rows.length >> 4) });
+  return deflateSync(rows, deflateOptions(rows, level));
 }
 
 function pngFile(size: Size, colorType: number, compressed: Uint8Array, ...more: [string, Uint8Array][]): Uint8Array {

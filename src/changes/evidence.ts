@@ -1,7 +1,6 @@
 import { area, bottomOf, type Box, boxBetween, grow, rightOf, type Size } from "../image/box.ts";
 import { areEightSurelyWithin, channelGap, inEachChannel, isSurelyWithin, luma, srgbToLinear } from "../image/color.ts";
 import { type Image, wordsOf } from "../image/image.ts";
-
 import type { Tolerance } from "./tolerance.ts";
 
 /** How a patch of the target relates to the source: the same, unequal only as noise is, or showing an edit. */
@@ -117,7 +116,6 @@ export class Evidence {
     let most = 0, mosts = 0, plain = this.tolerance.quiet && !this.tolerance.converted ? PLAIN_GAP : 256;
     for (let y = box.y, bottom = bottomOf(box); y < bottom; y++) {
       const rowA = (y - dy) * widthA + box.x - dx, rowB = y * widthB + box.x;
-
       if (width === 8 && areEightSurelyWithin(a, rowA, b, rowB, mosts)) continue;
       for (let i = 0; i < width; i++) {
         const p = a[rowA + i], q = b[rowB + i];

@@ -26,11 +26,10 @@ async function openSettled(where: RootOption): Promise<Project> {
   return project;
 }
 
-async function openReport(where: RootOption): Promise<[Project, Results]> {
-  const project = await openSettled(where);
+function reportOf(project: Project): Results {
   const results = readResults(project);
   if (!results) throw new OnionskinError(whyNoReport(project));
-  return [project, results];
+  return results;
 }
 
 export async function visualResults(where: RootOption): Promise<Reply> {
@@ -45,7 +44,8 @@ export async function visualResults(where: RootOption): Promise<Reply> {
 }
 
 export async function explanation(where: RootOption, name: string): Promise<Reply> {
-  return textReply(JSON.stringify(explain(...await openReport(where), name)));
+  const project = await openSettled(where);
+  return textReply(JSON.stringify(explain(project, reportOf(project), name)));
 }
 
 export async function rawReport(where: RootOption): Promise<Reply> {
@@ -63,7 +63,7 @@ function editionOf(project: Project): string {
 
 export async function pictures(where: RootOption, name: string, framing: Framing, signal: AbortSignal): Promise<Reply> {
   for (let tries = 1;; tries++) {
-    const edition = editionOf(openProject(where)), [project, results] = await openReport(where);
+    const project = await openSettled(where), edition = editionOf(project), results = reportOf(project);
     const [shown] = await Promise.allSettled([runTask("showSnapshot", [project, results, name, framing], signal)]);
     // A report that was replaced meanwhile took its pictures with it.
     if (tries < MOST_TRIES && !signal.aborted && editionOf(project) !== edition) continue;

@@ -38,8 +38,8 @@ export class Thread {
   /** The other of a lead and its helper. They end together. */
   #partner?: Thread;
 
-  constructor(readonly role: Role = { name: "alone" }) {
-    this.started = this.#start().then(() => true, () => false);
+  constructor(role: Role = { name: "alone" }) {
+    this.started = this.#start(role).then(() => true, () => false);
   }
 
   /**
@@ -59,8 +59,8 @@ export class Thread {
     return lead;
   }
 
-  async #start(): Promise<void> {
-    const { role } = this, workerData: WorkerData = { role, stopFlag: this.#stopFlag };
+  async #start(role: Role): Promise<void> {
+    const workerData: WorkerData = { role, stopFlag: this.#stopFlag };
     const options = role.name === "alone" ? {} : { transferList: [role.port], resourceLimits: LONG_LIVED };
     this.#worker = new Worker(entryUrl(), { workerData, ...options })
       .on("message", (message) => this.#waiting?.resolve(message))

@@ -5,9 +5,10 @@ import { decodeImage } from "../../codecs/decode.ts";
 import { encodePng } from "../../codecs/png_writer.ts";
 import { compare } from "../../mod.ts";
 import { jpegOf } from "../support/metadata.ts";
-import { box, fixture, inFolder, noise } from "../support/pictures.ts";
+import { box, fixture, noise } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";
 import { runCli } from "../support/server.ts";
+import { withFolder } from "../support/with_folder.ts";
 
 const [BEFORE, AFTER, CARD] = ["before.png", "after.png", "card@2x.png"].map(fixture);
 const diff = (...args) => runCli(["diff", ...args]);
@@ -19,7 +20,7 @@ Deno.test("diff lists the changes and exits with 1", async () => {
 });
 
 Deno.test("diff exits with 0 for no change or noise, and 1 for a mock that is not found", () =>
-  inFolder(async (folder) => {
+  withFolder(async (folder) => {
     const [lossy, stranger] = [join(folder, "lossy.jpg"), join(folder, "stranger.png")];
     writeFileSync(lossy, jpegOf(await decodeImage(readFileSync(BEFORE), BEFORE), 85));
     writeFileSync(stranger, encodePng(noise(80, 60, new Random(1))));
@@ -59,7 +60,7 @@ Deno.test("with --json and flags, diff gives what the library gives with those o
 });
 
 Deno.test("diff writes its pictures where it is told", () =>
-  inFolder(async (folder) => {
+  withFolder(async (folder) => {
     const [outDir, overview] = [join(folder, "out"), join(folder, "overview.png")];
     const { stdout } = await diff(BEFORE, AFTER, "--json", "--images", "--out-dir", outDir, "--overview", overview);
     const { heatmapPath, compositePath, overviewPath, pictures } = JSON.parse(stdout);

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { decodeImage } from "../../codecs/decode.ts";
 import { compare, OnionskinError } from "../../mod.ts";
 import { assertChanges } from "../support/pages.ts";
-import { box, drawn, fixture, inFolder } from "../support/pictures.ts";
+import { box, drawn, fixture } from "../support/pictures.ts";
+import { withFolder } from "../support/with_folder.ts";
 
 const PATHS = [fixture("before.png"), fixture("after.png")];
 const findingsOf = ({ heatmapPath: _heatmap, compositePath: _composite, ...findings }) => findings;
@@ -68,7 +69,7 @@ Deno.test("bad input is an OnionskinError that names it", async () => {
 });
 
 Deno.test("a file past 256 MB is refused", () =>
-  inFolder(async (folder) => {
+  withFolder(async (folder) => {
     const path = join(folder, "huge.png");
     writeFileSync(path, readFileSync(PATHS[0]));
     truncateSync(path, 2 ** 28 + 1);

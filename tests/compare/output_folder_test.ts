@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { compare } from "../../mod.ts";
-import { fixture, inFolder } from "../support/pictures.ts";
+import { fixture } from "../support/pictures.ts";
 import { runCli } from "../support/server.ts";
+import { withFolder } from "../support/with_folder.ts";
 
 const PAIR = [fixture("before.png"), fixture("after.png")];
 const ignore = Deno.build.os === "windows";
@@ -15,7 +16,7 @@ async function folderUnder(temp) {
 }
 
 Deno.test("the default folder is private, and the same for each run", { ignore }, () =>
-  inFolder(async (temp) => {
+  withFolder(async (temp) => {
     const folder = await folderUnder(temp);
     assert.equal(statSync(folder).mode & 0o777, 0o700);
     assert.equal(await folderUnder(temp), folder);
@@ -26,7 +27,7 @@ Deno.test(
   "a default folder that others can read, or that is a link, is not used",
   { ignore },
   () =>
-    inFolder(async (temp) => {
+    withFolder(async (temp) => {
       const usual = await folderUnder(temp), elsewhere = join(temp, "elsewhere");
       chmodSync(usual, 0o755);
       const instead = await folderUnder(temp);
@@ -41,7 +42,7 @@ Deno.test(
 );
 
 Deno.test("the default folder loses its oldest pictures, but no fresh one and no other file", () =>
-  inFolder(async (temp) => {
+  withFolder(async (temp) => {
     const folder = await folderUnder(temp);
     const plant = (time) =>
       Array.from({ length: 250 }, (_, i) => {
@@ -57,7 +58,7 @@ Deno.test("the default folder loses its oldest pictures, but no fresh one and no
   }));
 
 Deno.test("a chosen folder is made if need be; if it cannot be, the findings still come", () =>
-  inFolder(async (folder) => {
+  withFolder(async (folder) => {
     const outDir = join(folder, "a", "b");
     const { heatmapPath } = await compare(...PAIR, { outDir });
     assert.equal(dirname(heatmapPath), outDir);

@@ -4,17 +4,18 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeImage } from "../../codecs/decode.ts";
 import { encodePng } from "../../codecs/png_writer.ts";
-import { box, drawn, fixture, inFolder, noise, pixelAt } from "../support/pictures.ts";
+import { box, drawn, fixture, noise, pixelAt } from "../support/pictures.ts";
 import { fileOf, headerOf } from "../support/plain_png.ts";
 import { Random } from "../support/random.ts";
 import { connect } from "../support/server.ts";
+import { withFolder } from "../support/with_folder.ts";
 
 const PAIR = [fixture("before.png"), fixture("after.png")];
 
 /** A test with a server of its own. `save` writes bytes or pixels to a new file. */
 function toolTest(name, body) {
   Deno.test(name, () =>
-    inFolder(async (folder) => {
+    withFolder(async (folder) => {
       const client = await connect();
       const call = (source_image, target_image, more = {}) =>
         client.callTool({ name: "get_diff_of_images", arguments: { source_image, target_image, ...more } });

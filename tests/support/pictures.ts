@@ -1,7 +1,4 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const fixture = (name) => fileURLToPath(new URL(`../../fixtures/${name}`, import.meta.url));
@@ -49,14 +46,4 @@ export function assertSamePixels(actual, expected, label = "") {
   if (at < 0) return;
   const [x, y] = [at % actual.width, Math.floor(at / actual.width)];
   assert.fail(`${label} (${x}, ${y}) is ${pixelAt(actual, x, y)}, not ${pixelAt(expected, x, y)}`);
-}
-
-/** Runs `body` with a new folder, which is then removed. */
-export async function inFolder(body) {
-  const folder = mkdtempSync(join(tmpdir(), "onionskin-test-"));
-  try {
-    return await body(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 export async function withFolder(body) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "onionskin-test-")));
   try {
-    await body(folder);
+    return await body(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
