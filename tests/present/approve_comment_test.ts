@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { approveComment, parseApproveComment } from "../../src/present/approve_comment.ts";
 
 Deno.test("any names come back from the comment that is written for them", () => {
