@@ -13,18 +13,18 @@
 export { compare } from "./src/compare/compare.ts";
 export { OnionskinError } from "./src/errors.ts";
 export { approve, undoApproval } from "./src/review/approve.ts";
-export { report } from "./src/review/report.ts";
+export { report } from "./src/workers/report.ts";
 
 export type { Place, Placement } from "./src/align/overlay.ts";
 export type { Change, ChangeKind } from "./src/changes/change.ts";
 export type { ImageInput, NamedBytes, RawImage } from "./src/compare/inputs.ts";
 export type { CompareOptions } from "./src/compare/options.ts";
-export type { Alignment, CompareResult, Findings, Summary, Verdict } from "./src/compare/result.ts";
+export type { Alignment, CompareResult, Findings, Summary, Verdict } from "./src/results/comparison.ts";
 export type { Box, Point, Size } from "./src/image/box.ts";
 export type { Cluster, Clustering, Severity } from "./src/pixels/cluster.ts";
 export type { InlinePicture } from "./src/render/model_pictures.ts";
 export type { Approval, ApprovalOptions } from "./src/review/approve.ts";
-export type { RootOption } from "./src/review/project.ts";
+export type { RootOption } from "./src/store/project.ts";
 export type { ReportOptions, ReportProgress } from "./src/review/report.ts";
 export type {
   AppliedMask,
@@ -45,4 +45,4 @@ export type {
   SignalGroup,
   SnapshotResult,
   StyleEdit,
-} from "./src/review/results.ts";
+} from "./src/results/review.ts";

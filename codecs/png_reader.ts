@@ -1,6 +1,6 @@
 import { constants, createInflate, inflateSync } from "node:zlib";
 import { messageOf } from "../src/errors.ts";
-import { borrowBytes } from "../src/image/spare.ts";
+import { borrowBytes } from "../src/image/buffer_pool.ts";
 import { damaged, type Decoded, type Scanlines } from "./format.ts";
 import { GREY_ALPHA, readPngChunks, RGB, RGBA } from "./png_chunks.ts";
 import { expandSamples, inflatedSize } from "./png_samples.ts";

@@ -4,8 +4,8 @@
 // means "as in the row above". So each such row starts as a copy of that one, and only the rest is worked out.
 import { Buffer } from "node:buffer";
 import type { Size } from "../src/image/box.ts";
+import { borrowImage } from "../src/image/buffer_pool.ts";
 import { type Image, OPAQUE, wordsOf } from "../src/image/image.ts";
-import { borrowImage } from "../src/image/spare.ts";
 import { type Scanlines, viewOf } from "./format.ts";
 import { AVERAGE, NONE, PAETH, SUB, unknownFilter, UP } from "./png_filters.ts";
 

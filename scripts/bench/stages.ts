@@ -3,7 +3,7 @@ import { loadPair, memoryOf } from "../../src/compare/inputs.ts";
 import { settle } from "../../src/compare/options.ts";
 import { compositeOf, heatmapOf } from "../../src/compare/pictures.ts";
 import { observeStages, timed } from "../../src/compare/timing.ts";
-import { giveBack } from "../../src/image/spare.ts";
+import { giveBack } from "../../src/image/buffer_pool.ts";
 import type { Pair } from "./pairs.ts";
 
 /** The milliseconds of each stage of one comparison in this process. */

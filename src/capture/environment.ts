@@ -1,7 +1,7 @@
 /** The machine and browser that a capture was taken with. */
 import { readFileSync } from "node:fs";
 import { release, type } from "node:os";
-import type { Environment } from "../review/store/metadata.ts";
+import type { Environment } from "../store/metadata.ts";
 import { recordEnvironment } from "./in_page_record.ts";
 import { type CapturableBrowser, type CapturablePage, inPage } from "./page.ts";
 

@@ -2,8 +2,8 @@
  * Code that runs in the page, to record it. Each function is sent there as its own source, so it may use nothing from
  * outside its body.
  */
-import type { CollectedElements, ElementRecord } from "../review/store/element_map.ts";
-import type { Environment, Metadata } from "../review/store/metadata.ts";
+import type { CollectedElements, ElementRecord } from "../store/element_map.ts";
+import type { Environment, Metadata } from "../store/metadata.ts";
 import type { PageState } from "./in_page_state.ts";
 
 export interface DomRules {

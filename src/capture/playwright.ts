@@ -3,9 +3,9 @@
  *
  * @module
  */
-export type { RootOption } from "../review/project.ts";
-export type { Mask, MaskLength } from "../review/results.ts";
-export { clearCaptures } from "../review/store/captures.ts";
+export type { RootOption } from "../store/project.ts";
+export type { Mask, MaskLength } from "../results/review.ts";
+export { clearCaptures } from "../store/captures.ts";
 export type { CapturableBrowser, CapturablePage, DevToolsSession } from "./page.ts";
 export { OnionskinReporter as default, type ReporterOptions } from "./reporter.ts";
 export { snapshot, type SnapshotOptions } from "./snapshot.ts";

@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import process from "node:process";
 import { messageOf } from "../errors.ts";
-import { showingProgress } from "../report/progress.ts";
-import { openProject, type RootOption } from "../review/project.ts";
-import { report } from "../review/report.ts";
-import { markShard, shardNotice } from "../review/shards.ts";
-import { clearCaptures } from "../review/store/captures.ts";
-import { listNames } from "../review/store/names.ts";
-import { summarize } from "../review/summary.ts";
+import { showingProgress } from "../present/progress.ts";
+import { summarize } from "../present/summary.ts";
+import { clearCaptures } from "../store/captures.ts";
+import { listNames } from "../store/names.ts";
+import { openProject, type RootOption } from "../store/project.ts";
+import { markShard, shardNotice } from "../store/shards.ts";
+import { report } from "../workers/report.ts";
 import { ROOT_VARIABLE, RUN_VARIABLE } from "./test_context.ts";
 
 /** Settings of the reporter, given in `playwright.config.ts`. */

@@ -1,12 +1,12 @@
 /** A screenshot of a page that holds still, and a record of that same state. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { READ_AS_WRITTEN, RECORDED } from "../dom/css_properties.ts";
+import { IGNORED_ATTRIBUTE, SHADOW_ROOT, UNSEEN_TAGS, VOID_TAGS } from "../dom/page_tree.ts";
 import { OnionskinError } from "../errors.ts";
-import { READ_AS_WRITTEN, RECORDED } from "../review/evidence/css_properties.ts";
-import { IGNORED_ATTRIBUTE, SHADOW_ROOT, UNSEEN_TAGS, VOID_TAGS } from "../review/evidence/page_tree.ts";
-import { formatElementMap } from "../review/store/element_map.ts";
-import type { Metadata } from "../review/store/metadata.ts";
-import { sameBytes } from "../review/store/snapshot_files.ts";
-import { quote } from "../review/wording.ts";
+import { formatElementMap } from "../store/element_map.ts";
+import type { Metadata } from "../store/metadata.ts";
+import { sameBytes } from "../store/snapshot_files.ts";
+import { quote } from "../text.ts";
 import { environmentOf } from "./environment.ts";
 import { recordDom, recordElements, recordMasks } from "./in_page_record.ts";
 import { awaitAssets, type Ignored, preparePage, restorePage, stillAnimations } from "./in_page_state.ts";

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { createRequire } from "node:module";
 import process from "node:process";
-import type { Run } from "../review/store/metadata.ts";
+import type { Run } from "../store/metadata.ts";
 
 /** Set by the reporter, for the workers that the runner starts. */
 export const RUN_VARIABLE = "ONIONSKIN_RUN";

@@ -2,7 +2,7 @@
 import { area, type Box } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
 import { cloneImage, type Image } from "../image/image.ts";
-import { giveBack } from "../image/spare.ts";
+import { giveBack } from "../image/buffer_pool.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
 import { markCells } from "./cells.ts";
 import { classifyAll, residueOf } from "./classify.ts";

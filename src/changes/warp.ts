@@ -2,7 +2,7 @@
 import { bottomOf, boundsOf, type Box, contains, intersect, rightOf, subtract } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
 import { copyBox, type Image, wordsOf } from "../image/image.ts";
-import { borrowImage } from "../image/spare.ts";
+import { borrowImage } from "../image/buffer_pool.ts";
 import { mainColor } from "./ink.ts";
 import type { Move } from "./moves.ts";
 import { originOf } from "./seams.ts";

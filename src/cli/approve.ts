@@ -1,6 +1,6 @@
 import { OnionskinError } from "../errors.ts";
 import { type Approval, approve, undoApproval } from "../review/approve.ts";
-import { oneLine } from "../review/wording.ts";
+import { oneLine } from "../text.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 import { failingAsJson, ROOT_FLAG } from "./project_flags.ts";

@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { analyze } from "../compare/analyze.ts";
-import { resultOf } from "../compare/run.ts";
 import { isFolder, loadPair } from "../compare/inputs.ts";
 import { writePictures } from "../compare/output_folder.ts";
-import type { CompareResult } from "../compare/result.ts";
+import { resultOf } from "../compare/run.ts";
 import { fileError, OnionskinError } from "../errors.ts";
+import type { CompareResult } from "../results/comparison.ts";
 import { COMPARE_FLAGS, settingsFrom } from "./compare_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
@@ -111,7 +111,7 @@ export async function run(args: string[]): Promise<number> {
     result.overviewPath = save(values.overview, (await import("../compare/annotated.ts")).overviewOf(analysis));
   }
   if (values.html) {
-    const { pairPage } = await import("../report/pair_page.ts");
+    const { pairPage } = await import("../present/pair_page.ts");
     result.htmlPath = save(
       values.html,
       pairPage(analysis, { name: `${source} → ${target}`, images, ignore: settings.ignore }),

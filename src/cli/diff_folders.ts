@@ -2,14 +2,15 @@
 import { resolve } from "node:path";
 import type { Settings } from "../compare/options.ts";
 import { OnionskinError } from "../errors.ts";
-import { outlineOf } from "../report/outline.ts";
-import { headlineOf } from "../report/page.ts";
-import { showingProgress } from "../report/progress.ts";
-import { defaultConfig } from "../review/config.ts";
+import { outlineOf } from "../present/outline.ts";
+import { headlineOf } from "../present/page.ts";
+import { showingProgress } from "../present/progress.ts";
+import type { Results } from "../results/review.ts";
 import { diffFolders } from "../review/folder_diff.ts";
-import { pagePath } from "../review/project.ts";
-import type { Results } from "../review/results.ts";
-import { oneLine } from "../review/wording.ts";
+import { defaultConfig } from "../store/config.ts";
+import { pagePath } from "../store/project.ts";
+import { oneLine } from "../text.ts";
+import { reviewAll } from "../workers/report.ts";
 import { EXIT } from "./exit_codes.ts";
 import { checkOutputs, deliver, type Outputs } from "./report_output.ts";
 
@@ -33,7 +34,9 @@ export async function runOnFolders(folders: string[], values: Outputs, settings:
   checkOutputs(values);
   const reportDir = resolve(settings.outDir ?? DEFAULT_FOLDER);
   const config = { ...defaultConfig(), threshold: settings.threshold, mask: settings.ignore };
-  const results = await showingProgress((onProgress) => diffFolders(folders, { reportDir, config, onProgress }));
+  const results = await showingProgress((onProgress) =>
+    diffFolders(folders, { reportDir, config, reviewAll, onProgress })
+  );
   await deliver({ reportDir, kind: "folders" }, results, summaryOf(results, reportDir), values);
   const { changed, missing, newSnapshots } = results.summary;
   return changed > 0 ? EXIT.changed : missing > 0 ? EXIT.missing : newSnapshots > 0 ? EXIT.new : EXIT.ok;

@@ -1,4 +1,4 @@
-import { init } from "../review/init.ts";
+import { init } from "../store/init.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 import { ROOT_FLAG } from "./project_flags.ts";

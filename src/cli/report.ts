@@ -1,11 +1,11 @@
 import process from "node:process";
 import { OnionskinError } from "../errors.ts";
-import { showingProgress } from "../report/progress.ts";
-import type { Config } from "../review/config.ts";
-import { openProject } from "../review/project.ts";
-import { report } from "../review/report.ts";
-import type { ResultsSummary } from "../review/results.ts";
-import { summarize } from "../review/summary.ts";
+import { showingProgress } from "../present/progress.ts";
+import { summarize } from "../present/summary.ts";
+import type { ResultsSummary } from "../results/review.ts";
+import type { Config } from "../store/config.ts";
+import { openProject } from "../store/project.ts";
+import { report } from "../workers/report.ts";
 import { EXIT } from "./exit_codes.ts";
 import { type Parsed, parseFlags } from "./flags.ts";
 import { failingAsJson, ROOT_FLAG } from "./project_flags.ts";

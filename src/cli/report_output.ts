@@ -1,12 +1,12 @@
 /** What is done with a finished report, for `report` and for `diff` on two folders. */
 import { join } from "node:path";
 import { OnionskinError } from "../errors.ts";
-import { markdownOf } from "../report/markdown.ts";
-import { type ReportSource, sharedPage } from "../report/report_page.ts";
-import { pagePath } from "../review/project.ts";
-import type { Results } from "../review/results.ts";
-import { writeWhole } from "../review/store/files.ts";
-import { plural } from "../review/wording.ts";
+import { markdownOf } from "../present/markdown.ts";
+import { type ReportSource, sharedPage } from "../present/report_page.ts";
+import type { Results } from "../results/review.ts";
+import { writeWhole } from "../store/files.ts";
+import { pagePath } from "../store/project.ts";
+import { plural } from "../text.ts";
 import { openPage } from "./open.ts";
 
 export interface Outputs {

@@ -13,11 +13,11 @@ import { listClusters, threeDecimals } from "../pixels/cluster.ts";
 import { distanceLimit } from "../pixels/distance.ts";
 import type { Heat } from "../pixels/heat.ts";
 import { markFaint } from "../pixels/pixel_diff.ts";
+import { describe, notesOn } from "../present/comparison.ts";
 import type { Mark } from "../render/marks.ts";
+import type { Findings, Verdict } from "../results/comparison.ts";
+import { baseOf, type Layout, layOut, type LayoutSettings } from "./aligned_pair.ts";
 import { type Counted, countingOf, countPixels } from "./count.ts";
-import { describe, notesOn } from "./description.ts";
-import { baseOf, type Layout, layOut, type LayoutSettings } from "./layout.ts";
-import type { Findings, Verdict } from "./result.ts";
 import { timed } from "./timing.ts";
 
 const MAX_CHANGES = 30;

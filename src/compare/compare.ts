@@ -1,6 +1,6 @@
+import type { CompareResult } from "../results/comparison.ts";
 import type { ImageInput } from "./inputs.ts";
 import { type CompareOptions, settle } from "./options.ts";
-import type { CompareResult } from "./result.ts";
 import { runAlone } from "./run.ts";
 
 /**

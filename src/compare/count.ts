@@ -4,7 +4,7 @@ import type { Clustering } from "../pixels/cluster.ts";
 import { chooseGap, mergeWithin } from "../pixels/gap.ts";
 import { diffPixels, type Mask, type PixelDiff } from "../pixels/pixel_diff.ts";
 import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
-import type { Layout } from "./layout.ts";
+import type { Layout } from "./aligned_pair.ts";
 import type { Settings } from "./options.ts";
 import { timed } from "./timing.ts";
 

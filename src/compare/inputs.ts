@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
-import { checkFileSize, decodeImage, naming, type Picture } from "../../codecs/decode.ts";
+import { statSync } from "node:fs";
+import { decodeImage, naming, type Picture } from "../../codecs/decode.ts";
 import { checkSize, FormatError } from "../../codecs/format.ts";
-import { fileError } from "../errors.ts";
+import { readImageFile } from "../../codecs/image_file.ts";
 import { clearHiddenColor } from "../image/alpha.ts";
 import type { Size } from "../image/box.ts";
 
@@ -21,19 +21,6 @@ export interface NamedBytes {
 
 /** A picture: the path of its file, the file's bytes, or raw pixels. */
 export type ImageInput = string | Uint8Array | NamedBytes | RawImage;
-
-/** Reads a file that should be a picture. Folders, devices and pipes are refused unopened, as reading one can block. */
-export function readImageFile(path: string): Uint8Array {
-  try {
-    const info = statSync(path);
-    if (info.isDirectory()) throw new FormatError("it is a folder. Give the path of a picture");
-    if (!info.isFile()) throw new FormatError("it is a device or a pipe. Save the picture to a file first");
-    checkFileSize(info.size);
-    return readFileSync(path);
-  } catch (error) {
-    throw fileError("read", path, naming(path, error));
-  }
-}
 
 export function isFolder(path: string): boolean {
   try {

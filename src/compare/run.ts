@@ -1,12 +1,12 @@
 // A whole comparison on one thread: inputs in; findings and pictures out.
 import { OnionskinError } from "../errors.ts";
-import { giveBack } from "../image/spare.ts";
+import { giveBack } from "../image/buffer_pool.ts";
+import type { CompareResult } from "../results/comparison.ts";
 import { type Analysis, analyze } from "./analyze.ts";
 import { type ImageInput, loadPair, memoryOf } from "./inputs.ts";
 import type { Settings } from "./options.ts";
 import { writePictures } from "./output_folder.ts";
 import { type PictureFiles, picturesOf } from "./pictures.ts";
-import type { CompareResult } from "./result.ts";
 
 /** Adds the pictures to what was found. If they cannot be written, the findings still come, with a note. */
 export async function resultOf(

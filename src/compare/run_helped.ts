@@ -2,13 +2,13 @@
 // and draws most of the composite.
 import { area } from "../image/box.ts";
 import { type Canvas, cutIntoBands, drawBands, joinBands } from "../render/bands.ts";
+import type { CompareResult } from "../results/comparison.ts";
+import { baseOf, type Layout, layOut } from "./aligned_pair.ts";
 import { conclude, findEdits } from "./analyze.ts";
 import { countingOf, countPixels } from "./count.ts";
 import { type ImageInput, loadImage } from "./inputs.ts";
-import { baseOf, type Layout, layOut } from "./layout.ts";
 import type { Settings } from "./options.ts";
 import { heatmapOf } from "./pictures.ts";
-import type { CompareResult } from "./result.ts";
 import { resultOf } from "./run.ts";
 
 /** Under this many pixels, a stage is over before the other thread has heard of it. */

@@ -2,7 +2,7 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import { type CompareOptions, OPTION_SCHEMAS, settle, spell } from "../compare/options.ts";
-import type { CompareResult } from "../compare/result.ts";
+import type { CompareResult } from "../results/comparison.ts";
 import { runTask } from "../workers/pool.ts";
 import { confineTo } from "./allowed_paths.ts";
 import { answering, type CallContext, textReply } from "./reply.ts";

@@ -1,20 +1,21 @@
 /** What the review's tools do. Each reads the project afresh, since tests and people change it while the server runs. */
 import { OnionskinError } from "../errors.ts";
+import { summarize } from "../present/summary.ts";
+import { APPROVAL_NOTICE } from "../present/wording.ts";
+import type { Results } from "../results/review.ts";
 import { approve } from "../review/approve.ts";
 import { explain } from "../review/explain.ts";
 import { newerCaptures, whyNoReport } from "../review/freshness.ts";
-import { openProject, type Project, resultsPath, type RootOption } from "../review/project.ts";
 import { settle } from "../review/recovery.ts";
-import { report, type ReportOptions } from "../review/report.ts";
-import type { Results } from "../review/results.ts";
+import type { ReportOptions } from "../review/report.ts";
 import { readResults } from "../review/results_file.ts";
 import type { Framing } from "../review/snapshot_pictures.ts";
-import { shardNotice } from "../review/shards.ts";
-import { entryAt, readIfPresent, textOf } from "../review/store/files.ts";
-import { listNames } from "../review/store/names.ts";
-import { summarize } from "../review/summary.ts";
-import { APPROVAL_NOTICE } from "../review/wording.ts";
+import { entryAt, readIfPresent, textOf } from "../store/files.ts";
+import { listNames } from "../store/names.ts";
+import { openProject, type Project, resultsPath, type RootOption } from "../store/project.ts";
+import { shardNotice } from "../store/shards.ts";
 import { runTask } from "../workers/pool.ts";
+import { report } from "../workers/report.ts";
 import { type Reply, textReply } from "./reply.ts";
 
 /** Publishing a report writes its results twice. */

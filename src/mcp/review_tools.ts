@@ -2,9 +2,10 @@
 // @ts-types="@modelcontextprotocol/sdk/server/mcp"
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
-import { openProject } from "../review/project.ts";
+import { APPROVAL_NOTICE } from "../present/wording.ts";
 import type { ReportOptions } from "../review/report.ts";
-import { APPROVAL_NOTICE, oneLine } from "../review/wording.ts";
+import { openProject } from "../store/project.ts";
+import { oneLine } from "../text.ts";
 import { registerPrompts } from "./prompts.ts";
 import { answering, type CallContext } from "./reply.ts";
 

@@ -1,5 +1,5 @@
 import type { Size } from "../image/box.ts";
-import { borrowZeros } from "../image/spare.ts";
+import { borrowZeros } from "../image/buffer_pool.ts";
 
 /** The level of a pixel set aside as anti-aliasing. 0 is a pixel that matches. */
 export const SMOOTHED = 1;

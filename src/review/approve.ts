@@ -3,15 +3,12 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { imageSize } from "../../codecs/decode.ts";
 import { attempt, OnionskinError } from "../errors.ts";
-import { isReviewed, whyNoReport } from "./freshness.ts";
-import { openProject, type Project, type RootOption } from "./project.ts";
-import { finishBatch, settle } from "./recovery.ts";
-import { isPending, type SnapshotResult } from "./results.ts";
-import { readResults, resultNamed } from "./results_file.ts";
-import { entryAt, FORMAT_VERSION, jsonText, makeUntrackedFolder, remove, writing } from "./store/files.ts";
-import { Journal, type Manifest } from "./store/journal.ts";
-import { withLock } from "./store/lock.ts";
-import { clashMessage, findClashes, folderOf, listNames } from "./store/names.ts";
+import { isPending, type SnapshotResult } from "../results/review.ts";
+import { entryAt, FORMAT_VERSION, jsonText, makeUntrackedFolder, remove, writing } from "../store/files.ts";
+import { Journal, type Manifest } from "../store/journal.ts";
+import { withLock } from "../store/lock.ts";
+import { clashMessage, findClashes, folderOf, listNames } from "../store/names.ts";
+import { openProject, type Project, type RootOption } from "../store/project.ts";
 import {
   digestOf,
   metadataOf,
@@ -21,7 +18,10 @@ import {
   sameBytes,
   sameContent,
   type SnapshotFiles,
-} from "./store/snapshot_files.ts";
+} from "../store/snapshot_files.ts";
+import { isReviewed, whyNoReport } from "./freshness.ts";
+import { finishBatch, settle } from "./recovery.ts";
+import { readResults, resultNamed } from "./results_file.ts";
 
 /** Settings for an approval or an undo. */
 export interface ApprovalOptions extends RootOption {

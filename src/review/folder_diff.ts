@@ -4,11 +4,11 @@ import { join, resolve } from "node:path";
 import { isFolder } from "../compare/inputs.ts";
 import { fileError, OnionskinError } from "../errors.ts";
 import { isWithin } from "../paths.ts";
-import type { Config } from "./config.ts";
-import { compareAll, type ReportOptions } from "./report.ts";
+import { NO_DOM } from "../present/reasons.ts";
+import type { Results, SnapshotResult } from "../results/review.ts";
+import type { Config } from "../store/config.ts";
+import { type BatchReviewer, compareAll, type ReportOptions } from "./report.ts";
 import { replaceReport } from "./report_folder.ts";
-import type { Results, SnapshotResult } from "./results.ts";
-import { NO_DOM } from "./verdict.ts";
 
 const PICTURE_FILE = /\.(png|jpe?g|webp|tiff?)$/i;
 
@@ -48,9 +48,15 @@ function reworded(result: SnapshotResult): SnapshotResult {
   return { ...result, reason: reason.replace(`; ${NO_DOM}`, "") };
 }
 
+interface FolderOptions extends Pick<ReportOptions, "onProgress"> {
+  reportDir: string;
+  config: Config;
+  reviewAll: BatchReviewer;
+}
+
 export async function diffFolders(
   [source, target]: string[],
-  { reportDir, config, ...options }: { reportDir: string; config: Config } & Pick<ReportOptions, "onProgress">,
+  { reportDir, config, reviewAll, ...options }: FolderOptions,
 ): Promise<Results> {
   const inside = [source, target].find((folder) =>
     isWithin(join(reportDir, "images"), resolve(folder)) || resolve(folder) === reportDir
@@ -71,7 +77,7 @@ export async function diffFolders(
     files: new Map([...before, ...after]),
   };
   return await replaceReport({ reportDir, kind: "folders" }, async (outDir, touch) => {
-    const results = await compareAll(sides, { outDir, touch }, options);
+    const results = await compareAll(sides, { outDir, touch, reviewAll }, options);
     return { ...results, snapshots: results.snapshots.map(reworded) };
   });
 }

@@ -1,13 +1,13 @@
 /** Whether the report is still about the captures that are there. */
 import { join } from "node:path";
 import { attempt } from "../errors.ts";
-import type { Project } from "./project.ts";
-import type { Results, SnapshotResult } from "./results.ts";
-import { readReportPicture } from "./results_file.ts";
-import { shardNotice } from "./shards.ts";
-import { entryAt } from "./store/files.ts";
-import { folderOf, listNames, SNAPSHOT_FILES } from "./store/names.ts";
-import { digestOf, readFiles, sameBytes, type SnapshotFiles } from "./store/snapshot_files.ts";
+import type { Results, SnapshotResult } from "../results/review.ts";
+import { entryAt } from "../store/files.ts";
+import { folderOf, listNames, SNAPSHOT_FILES } from "../store/names.ts";
+import type { Project } from "../store/project.ts";
+import { readReportPicture } from "../store/report_pictures.ts";
+import { shardNotice } from "../store/shards.ts";
+import { digestOf, readFiles, sameBytes, type SnapshotFiles } from "../store/snapshot_files.ts";
 
 /** Whether these are the files that a result is about. TestivAI records no digest, but keeps the screenshot. */
 export function isReviewed(project: Project, result: SnapshotResult, files: SnapshotFiles): boolean {

@@ -1,23 +1,8 @@
-/** Masks as they are written, and as boxes in a screenshot. */
-import { z } from "zod";
+/** Masks as boxes in a screenshot. */
 import { area, boundsOf, type Box, boxBetween, intersect, type Size } from "../image/box.ts";
-import type { AppliedMask, Mask, MaskLength } from "./results.ts";
-import type { Metadata } from "./store/metadata.ts";
-import { oneLine, quote } from "./wording.ts";
-
-const MASK_FORMS = 'a mask is a CSS selector, {x, y, width, height}, or one edge such as {"top": 24}; ' +
-  'a length is pixels, a ratio under 1, or "NN%"';
-
-const length = z.union([z.number().nonnegative(MASK_FORMS), z.string().regex(/^\d+(\.\d+)?%$/, MASK_FORMS)]);
-
-export const maskSchema: z.ZodType<Mask> = z.union([
-  z.string().min(1),
-  z.strictObject({ x: length, y: length, width: length, height: length }),
-  z.strictObject({ top: length }),
-  z.strictObject({ right: length }),
-  z.strictObject({ bottom: length }),
-  z.strictObject({ left: length }),
-], MASK_FORMS);
+import type { AppliedMask, Mask, MaskLength } from "../results/review.ts";
+import type { Metadata } from "../store/metadata.ts";
+import { oneLine, quote } from "../text.ts";
 
 /** Past this share of the page, a pass says little. */
 const COVERS_THE_PAGE = 0.9;

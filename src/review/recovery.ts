@@ -1,11 +1,11 @@
 /** Carries an approval or an undo to its end, whether this process began it or one that was killed. */
 import { attempt } from "../errors.ts";
-import { findGroups } from "./groups.ts";
-import type { Project } from "./project.ts";
+import { findGroups } from "../results/groups.ts";
+import { Journal, type Manifest } from "../store/journal.ts";
+import { withLock } from "../store/lock.ts";
+import type { Project } from "../store/project.ts";
 import { saveResults } from "./report_folder.ts";
 import { readResults } from "./results_file.ts";
-import { Journal, type Manifest } from "./store/journal.ts";
-import { withLock } from "./store/lock.ts";
 
 /** Shows a batch in the report as approved at a time, or with no time, as not approved. */
 function markReport(project: Project, { entries }: Manifest, approvedAt: string | undefined): void {

@@ -1,17 +1,16 @@
 /** Comparing every capture with its baseline. */
 import { attempt, OnionskinError } from "../errors.ts";
-import { runBatch } from "../workers/pool.ts";
-import { findGroups } from "./groups.ts";
-import { openProject, type Project, type RootOption } from "./project.ts";
+import { findGroups } from "../results/groups.ts";
+import { type Results, SCHEMA_VERSION, type SnapshotResult } from "../results/review.ts";
+import { FORMAT_VERSION } from "../store/files.ts";
+import { findClashes, listNames } from "../store/names.ts";
+import { openProject, type Project, type RootOption } from "../store/project.ts";
+import { savePicture } from "../store/report_pictures.ts";
+import { mergeCaptures, shardNotice } from "../store/shards.ts";
+import { readNamed } from "../store/snapshot_files.ts";
 import { settle } from "./recovery.ts";
 import { replaceReport } from "./report_folder.ts";
-import { savePicture } from "./report_pictures.ts";
-import { type Results, SCHEMA_VERSION, type SnapshotResult } from "./results.ts";
 import type { SnapshotJob } from "./review_snapshot.ts";
-import { mergeCaptures, shardNotice } from "./shards.ts";
-import { FORMAT_VERSION } from "./store/files.ts";
-import { findClashes, listNames } from "./store/names.ts";
-import { readNamed } from "./store/snapshot_files.ts";
 
 /** How far a report has got. */
 export interface ReportProgress {
@@ -32,6 +31,12 @@ export interface ReportOptions extends RootOption {
   /** Called after each snapshot. */
   onProgress?: (progress: ReportProgress) => void;
 }
+
+/** Runs `reviewSnapshot` on each job, wherever it sees fit, and returns the results in the jobs' order. */
+export type BatchReviewer = (
+  jobs: SnapshotJob[],
+  options: { signal?: AbortSignal; onResult: (result: SnapshotResult, done: number) => void },
+) => Promise<SnapshotResult[]>;
 
 export function assembleResults(
   snapshots: SnapshotResult[],
@@ -73,7 +78,7 @@ function saveMissingPicture({ baselinesDir, files }: Sides, name: string, outDir
 /** Compares every capture, with the pictures written under `outDir` and `touch` called after each. */
 export async function compareAll(
   sides: Sides,
-  { outDir, touch }: { outDir: string; touch: () => void },
+  { outDir, touch, reviewAll }: { outDir: string; touch: () => void; reviewAll: BatchReviewer },
   { signal, onProgress }: ReportOptions,
 ): Promise<Results> {
   const { capturesDir, baselinesDir, config, warnings, files } = sides;
@@ -89,7 +94,7 @@ export async function compareAll(
     config,
     clashesWith: clashes.get(name),
   }));
-  const snapshots = await runBatch("reviewSnapshot", jobs, {
+  const snapshots = await reviewAll(jobs, {
     signal,
     onResult: ({ name }, done) => {
       touch();
@@ -112,23 +117,16 @@ function sidesOf(project: Project): Sides {
   return { ...sides, warnings: [...project.warnings, message] };
 }
 
-/**
- * Compares the captures of the last run with the baselines, and writes the report. A snapshot that changed, or that
- * cannot be read, is a result.
- *
- * ```ts ignore
- * const { snapshots } = await report({ root: "." });
- * for (const { name, verdict, reason } of snapshots) console.log(name, verdict, reason);
- * ```
- *
- * @throws {OnionskinError} If the config is broken, a shard is absent, there is nothing to compare, or the report
- * cannot be written.
- */
-export async function report(options: ReportOptions = {}): Promise<Results> {
+/** Compares the captures of the last run with the baselines, and writes the report. */
+export async function writeReport(reviewAll: BatchReviewer, options: ReportOptions): Promise<Results> {
   const project = openProject(options);
   await settle(project);
   if (options.captures !== undefined) await mergeCaptures(project, options.captures);
   const sides = sidesOf(project);
   const source = { reportDir: project.reportDir, kind: "review" } as const;
-  return await replaceReport(source, (outDir, touch) => compareAll(sides, { outDir, touch }, options), project);
+  return await replaceReport(
+    source,
+    (outDir, touch) => compareAll(sides, { outDir, touch, reviewAll }, options),
+    project,
+  );
 }

@@ -11,14 +11,14 @@ import { mkdirSync, readdirSync, renameSync, utimesSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { z } from "zod";
 import { attempt, OnionskinError } from "../errors.ts";
-import { GENERATOR } from "../report/page.ts";
-import { linkedPage, type ReportSource } from "../report/report_page.ts";
-import { pagePath, type Project, resultsPath } from "./project.ts";
-import { duplicatePictures, pictureFolder, picturesIn, removePictures } from "./report_pictures.ts";
-import type { Results } from "./results.ts";
-import { entryAt, jsonText, readIfPresent, readJson, remove, writeWhole, writing } from "./store/files.ts";
-import { withLock } from "./store/lock.ts";
-import { folderOf, PICTURE_NAMES } from "./store/names.ts";
+import { GENERATOR } from "../present/page.ts";
+import { linkedPage, type ReportSource } from "../present/report_page.ts";
+import type { Results } from "../results/review.ts";
+import { entryAt, jsonText, readIfPresent, readJson, remove, writeWhole, writing } from "../store/files.ts";
+import { withLock } from "../store/lock.ts";
+import { folderOf, PICTURE_NAMES } from "../store/names.ts";
+import { pagePath, type Project, resultsPath } from "../store/project.ts";
+import { duplicatePictures, pictureFolder, picturesIn, removePictures } from "../store/report_pictures.ts";
 
 /** Holds the drafts. Its name is hidden, so CI artifacts leave it out. */
 const WORK = ".onionskin-work";

@@ -1,18 +1,17 @@
 /** Reading `results.json`, ours or TestivAI's. */
-import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import { z } from "zod";
 import { imageSize } from "../../codecs/decode.ts";
 import { attempt, OnionskinError } from "../errors.ts";
 import type { Size } from "../image/box.ts";
-import { isWithin } from "../paths.ts";
-import { nearest } from "./nearest.ts";
-import { type Project, resultsPath } from "./project.ts";
-import { type Results, REVIEW_VERDICTS, type SnapshotResult } from "./results.ts";
-import { entryAt, readIfPresent, readJson, unreadable } from "./store/files.ts";
-import { checkName } from "./store/names.ts";
-import { reasonFor, shapeOf, verdictOfChange } from "./verdict.ts";
-import { MISSING_ADVICE, quote } from "./wording.ts";
+import { reasonFor } from "../present/reasons.ts";
+import { MISSING_ADVICE } from "../present/wording.ts";
+import { type Results, REVIEW_VERDICTS, type SnapshotResult } from "../results/review.ts";
+import { readJson } from "../store/files.ts";
+import { checkName } from "../store/names.ts";
+import { type Project, resultsPath } from "../store/project.ts";
+import { readReportPicture } from "../store/report_pictures.ts";
+import { nearest, quote } from "../text.ts";
+import { shapeOf, verdictOfChange } from "./verdict.ts";
 
 const optionalText = z.string().optional();
 const texts = z.array(z.string());
@@ -56,19 +55,6 @@ const resultsSchema = z.looseObject({
   snapshots: z.array(snapshotSchema),
   missingBaselines: texts.default([]),
 });
-
-/** A picture that the report names. The report may come from elsewhere, so its paths are held to its folder. */
-export function readReportPicture(
-  { reportDir }: Pick<Project, "reportDir">,
-  relativePath: string,
-): { bytes: Uint8Array; name: string } {
-  const name = resolve(reportDir, relativePath);
-  const exists = isWithin(reportDir, name) && entryAt(name)?.isFile();
-  if (!exists || !isWithin(realpathSync(reportDir), realpathSync(name))) {
-    throw unreadable(name, "there is no such file in the report's folder. Run the report again");
-  }
-  return { bytes: readIfPresent(name)!, name };
-}
 
 /** Empty if a picture cannot be read: the rest of the evidence stands without them. */
 function sizesOf(project: Project, { baselinePath = "", currentPath = "" }: SnapshotResult): Size[] {

@@ -1,17 +1,13 @@
 /** All the work on one snapshot. What goes in and what comes out are plain data, so it can run on any thread. */
 import { decodeImage, imageSize, type Picture } from "../../codecs/decode.ts";
 import { memoryOf } from "../compare/inputs.ts";
-import { giveBack } from "../image/spare.ts";
 import { OnionskinError } from "../errors.ts";
 import type { Size } from "../image/box.ts";
-import type { Config } from "./config.ts";
-import { environmentDifferences, unexplainedByDrift } from "./evidence/environment.ts";
-import { findPageEvidence } from "./evidence/page_evidence.ts";
-import { comparePixels } from "./evidence/pixels.ts";
-import { resolveMasks } from "./masks.ts";
-import { type PictureName, savePicture } from "./report_pictures.ts";
-import type { SnapshotResult } from "./results.ts";
-import { clashMessage } from "./store/names.ts";
+import { giveBack } from "../image/buffer_pool.ts";
+import type { Evidence, SnapshotResult } from "../results/review.ts";
+import type { Config } from "../store/config.ts";
+import { clashMessage } from "../store/names.ts";
+import { type PictureName, savePicture } from "../store/report_pictures.ts";
 import {
   digestOf,
   type PageRecord,
@@ -19,9 +15,13 @@ import {
   readNamed,
   sameBytes,
   type StoredSnapshot,
-} from "./store/snapshot_files.ts";
-import { type Evidence, judge, type Judgement } from "./verdict.ts";
-import { oneLine } from "./wording.ts";
+} from "../store/snapshot_files.ts";
+import { oneLine } from "../text.ts";
+import { environmentDifferences, unexplainedByDrift } from "./environment.ts";
+import { resolveMasks } from "./masks.ts";
+import { findPageEvidence } from "./page_evidence.ts";
+import { comparePixels } from "./pixel_evidence.ts";
+import { judge, type Judgement } from "./verdict.ts";
 
 export interface SnapshotJob {
   name: string;

@@ -4,13 +4,15 @@ import { decodeImage } from "../../codecs/decode.ts";
 import { OnionskinError } from "../errors.ts";
 import { area, boundsOf, type Box, formatBox, grow, intersect, type Size, union } from "../image/box.ts";
 import { crop, type Image } from "../image/image.ts";
+import { MISSING_ADVICE, shortSelector } from "../present/wording.ts";
 import { type InlinePicture, modelPictures, singlePicture } from "../render/model_pictures.ts";
-import type { Project } from "./project.ts";
-import type { Region, Results, SnapshotResult } from "./results.ts";
-import { readReportPicture, resultNamed } from "./results_file.ts";
-import { folderOf } from "./store/names.ts";
-import { readSnapshot } from "./store/snapshot_files.ts";
-import { firstOf, MISSING_ADVICE, plural, quote, shortSelector } from "./wording.ts";
+import type { Region, Results, SnapshotResult } from "../results/review.ts";
+import { folderOf } from "../store/names.ts";
+import type { Project } from "../store/project.ts";
+import { readReportPicture } from "../store/report_pictures.ts";
+import { readSnapshot } from "../store/snapshot_files.ts";
+import { firstOf, plural, quote } from "../text.ts";
+import { resultNamed } from "./results_file.ts";
 
 /** A part of the page to show alone: a region by its number, or a band of rows. */
 export interface Framing {

@@ -1,4 +1,4 @@
-import type { Lender } from "../image/spare.ts";
+import type { Lender } from "../image/buffer_pool.ts";
 
 /** Less than this is rounded up to it. Pages that are never written are never mapped, so room to spare is free. */
 const LEAST_BYTES = 2 ** 20;

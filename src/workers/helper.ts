@@ -2,9 +2,9 @@
 import type { MessagePort } from "node:worker_threads";
 import type { ImageInput } from "../compare/inputs.ts";
 import type { Settings } from "../compare/options.ts";
-import type { CompareResult } from "../compare/result.ts";
 import { runAlone } from "../compare/run.ts";
 import { type Helper, runHelped } from "../compare/run_helped.ts";
+import type { CompareResult } from "../results/comparison.ts";
 import { type ArgumentsOf, type ResultOf, resultOf, type TaskName } from "./tasks.ts";
 import { pack } from "./wire.ts";
 

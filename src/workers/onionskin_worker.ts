@@ -2,7 +2,7 @@
 import { clearTimeout, setTimeout } from "node:timers";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { observeStages } from "../compare/timing.ts";
-import { borrowFrom } from "../image/spare.ts";
+import { borrowFrom } from "../image/buffer_pool.ts";
 import { Arena } from "./arena.ts";
 import { collectGarbage, countCall, promptCollection } from "./garbage.ts";
 import { awaitHelper } from "./helper.ts";

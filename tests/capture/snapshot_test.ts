@@ -6,11 +6,11 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { decodeImage } from "../../codecs/decode.ts";
 import { clearCaptures, snapshot, type SnapshotOptions } from "../../src/capture/playwright.ts";
+import { summarize } from "../../src/present/summary.ts";
+import { describeStyleEdit } from "../../src/present/wording.ts";
 import { approve } from "../../src/review/approve.ts";
-import { openProject } from "../../src/review/project.ts";
-import { report } from "../../src/review/report.ts";
-import { summarize } from "../../src/review/summary.ts";
-import { describeStyleEdit } from "../../src/review/wording.ts";
+import { openProject } from "../../src/store/project.ts";
+import { report } from "../../src/workers/report.ts";
 import { browserTest, launch } from "../support/browser.ts";
 import { filesUnder, png, TestProject } from "../support/project.ts";
 

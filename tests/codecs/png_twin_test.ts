@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { decodeImage } from "../../codecs/decode.ts";
 import { encodePng } from "../../codecs/png_writer.ts";
 import { compare } from "../../mod.ts";
-import { giveBack } from "../../src/image/spare.ts";
+import { giveBack } from "../../src/image/buffer_pool.ts";
 import { fileOf, headerOf } from "../support/plain_png.ts";
 import { deflateSync } from "node:zlib";
 import { Random } from "../support/random.ts";

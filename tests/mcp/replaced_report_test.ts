@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { pictures } from "../../src/mcp/review_answers.ts";
-import { report } from "../../src/review/report.ts";
+import { report } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, RED_BUTTON, TestProject } from "../support/project.ts";
 import { MAIN, PERMISSIONS } from "../support/server.ts";
 

@@ -4,10 +4,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync }
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { approve, undoApproval } from "../../src/review/approve.ts";
-import { openProject } from "../../src/review/project.ts";
 import { settle } from "../../src/review/recovery.ts";
-import { report } from "../../src/review/report.ts";
 import { readResults } from "../../src/review/results_file.ts";
+import { openProject } from "../../src/store/project.ts";
+import { report } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, filesUnder, png, RED_BUTTON, TestProject } from "../support/project.ts";
 import { expireLock, watchedRun } from "../support/watched_run.ts";
 

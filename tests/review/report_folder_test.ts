@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { report } from "../../src/review/report.ts";
+import { report } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, filesUnder, png, RED_BUTTON, TestProject } from "../support/project.ts";
 import { runCli } from "../support/server.ts";
 import { expireLock, watchedRun } from "../support/watched_run.ts";

@@ -3,7 +3,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import process from "node:process";
 import { decodeImage } from "../../codecs/decode.ts";
 import { encodePng } from "../../codecs/png_writer.ts";
-import { report } from "../../src/review/report.ts";
+import { report } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, type Shot, TestProject } from "../support/project.ts";
 
 async function judged(baseline: Shot, capture: Shot, config = {}) {

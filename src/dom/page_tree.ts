@@ -1,0 +1,157 @@
+/** A captured DOM as a tree of the elements that can be seen. */
+import { type Token, type TokenHandler, Tokenizer, TokenizerMode } from "parse5";
+import type { Box } from "../image/box.ts";
+import type { Style } from "../store/element_map.ts";
+
+/** The tag of the node that stands for an open shadow root. */
+export const SHADOW_ROOT = "#shadow-root";
+
+/** Marks the empty element that a capture writes in place of an ignored one. */
+export const IGNORED_ATTRIBUTE = "data-onionskin-ignored";
+
+export const VOID_TAGS = "area base br col embed hr img input link meta param source track wbr".split(" ");
+
+/** Never drawn. An edit to a `<style>` is a style change, not a change of structure. */
+export const UNSEEN_TAGS = "head title base meta link style script noscript template".split(" ");
+
+export interface PageNode {
+  tag: string;
+  /** Its place among its parent's children of the same tag, from 1. */
+  nth: number;
+  attributes: Map<string, string>;
+  classes: string[];
+  /** Its own text, without its children's. */
+  text: string;
+  /** The order of its text runs (t) and children (e). */
+  flow: string;
+  parent?: PageNode;
+  children: PageNode[];
+  /** Known from the element map alone, so it says nothing about the DOM. */
+  unlisted?: true;
+  box?: Box;
+  styleHash?: string;
+  style?: Style;
+  before?: Style;
+  after?: Style;
+}
+
+export function newNode(tag: string, nth: number, parent?: PageNode): PageNode {
+  return { tag, nth, attributes: new Map(), classes: [], text: "", flow: "", parent, children: [] };
+}
+
+/** The first `limit` nodes of a subtree in document order. It keeps its own stack, as a page can nest without limit. */
+export function descend(root: PageNode, limit: number = Infinity): PageNode[] {
+  const nodes = [root];
+  const stack = [root.children.values()];
+  while (stack.length > 0 && nodes.length < limit) {
+    const node = stack[stack.length - 1].next().value;
+    if (!node) stack.pop();
+    else {
+      nodes.push(node);
+      stack.push(node.children.values());
+    }
+  }
+  return nodes;
+}
+
+const VOID = new Set(VOID_TAGS);
+const UNSEEN = new Set(UNSEEN_TAGS);
+const TEXT_MODES = new Map<string, Tokenizer["state"]>([
+  ["script", TokenizerMode.SCRIPT_DATA],
+  ...["title", "textarea"].map((tag) => [tag, TokenizerMode.RCDATA] as const),
+  ...["style", "noscript", "iframe", "xmp", "noembed", "noframes"].map((tag) => [tag, TokenizerMode.RAWTEXT] as const),
+]);
+
+interface OpenElement {
+  tag: string;
+  node: PageNode;
+  childrenByTag: Map<string, number>;
+  text: string;
+}
+
+/**
+ * Builds the tree just as the tags nest. A full HTML parse would rearrange what scripts often build, such as a `<div>`
+ * in a `<p>` or a `<tr>` with no `<tbody>`, and the tree would no longer be the one that the element map describes.
+ */
+class TreeBuilder implements TokenHandler {
+  readonly root: PageNode = newNode("#document", 1);
+  readonly tokenizer: Tokenizer = new Tokenizer({}, this);
+  readonly #open: OpenElement[] = [{ tag: "", node: this.root, childrenByTag: new Map(), text: "" }];
+  readonly #openCounts = new Map<string, number>();
+  readonly #volatile: Set<string>;
+
+  constructor(volatileAttributes: string[]) {
+    this.#volatile = new Set(["nonce", ...volatileAttributes.map((name) => name.toLowerCase())]);
+  }
+
+  get #top(): OpenElement {
+    return this.#open[this.#open.length - 1];
+  }
+
+  #count(tag: string, step: number = 0): number {
+    const count = (this.#openCounts.get(tag) ?? 0) + step;
+    this.#openCounts.set(tag, count);
+    return count;
+  }
+
+  onStartTag({ tagName: tag, attrs, selfClosing }: Token.TagToken): void {
+    const parent = this.#top;
+    const isShadowRoot = tag === "template" && attrs.some(({ name }) => name === "shadowrootmode");
+    const node = newNode(isShadowRoot ? SHADOW_ROOT : tag, 1, parent.node);
+    node.nth += parent.childrenByTag.get(node.tag) ?? 0;
+    parent.childrenByTag.set(node.tag, node.nth);
+    for (const { name, value } of attrs) {
+      if (name === "class") node.classes = value.split(/\s+/).filter(Boolean);
+      const kept = name === "class" ? node.classes.join(" ") : value;
+      // Scripts leave these two empty where they set and cleared them.
+      if (kept === "" && (name === "class" || name === "style")) continue;
+      node.attributes.set(name, this.#volatile.has(name) ? "" : kept);
+    }
+    if (!UNSEEN.has(node.tag) && !node.attributes.has(IGNORED_ATTRIBUTE)) {
+      parent.node.children.push(node);
+      parent.node.flow += "e";
+      parent.text += " ";
+    }
+    if (selfClosing || VOID.has(tag)) return;
+    this.#open.push({ tag, node, childrenByTag: new Map(), text: "" });
+    this.#count(tag, 1);
+    this.tokenizer.state = TEXT_MODES.get(tag) ?? TokenizerMode.DATA;
+  }
+
+  onEndTag({ tagName }: Token.TagToken): void {
+    if (this.#count(tagName) > 0) { while (this.#close() !== tagName); }
+  }
+
+  #close(): string {
+    const keepsSpaces = this.#count("pre") + this.#count("textarea") > 0;
+    const { tag, node, text } = this.#open.pop()!;
+    this.#count(tag, -1);
+    node.text = keepsSpaces && text.trim() ? text : text.replace(/[ \t\n\f]+/g, " ").trim();
+    node.flow = node.flow.replace(/t+/g, "t");
+    return tag;
+  }
+
+  onCharacter({ chars }: Token.CharacterToken): void {
+    this.#top.text += chars;
+    this.#top.node.flow += "t";
+  }
+
+  onWhitespaceCharacter({ chars }: Token.CharacterToken): void {
+    this.#top.text += chars;
+  }
+
+  onEof(): void {
+    while (this.#open.length > 0) this.#close();
+  }
+
+  onNullCharacter(): void {}
+  onComment(): void {}
+  onDoctype(): void {}
+}
+
+/** The tree of a serialised DOM. The values of volatile attributes are left out. */
+export function parsePage(html: string, volatileAttributes: string[] = []): PageNode {
+  const builder = new TreeBuilder(volatileAttributes);
+  builder.tokenizer.write(html, true);
+  return builder.root;
+}

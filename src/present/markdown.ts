@@ -1,0 +1,64 @@
+/** The results as a pull-request comment or a job summary. */
+import { Buffer } from "node:buffer";
+import type { Results } from "../results/review.ts";
+import { oneLine } from "../text.ts";
+import type { Entry, Page, Section } from "./model.ts";
+import { outlineOf, type ReportKind } from "./outline.ts";
+import { headlineOf } from "./page.ts";
+
+/** GitHub refuses a comment of over 65,536 characters. This leaves a workflow room to add links. */
+const MAX_BYTES = 60_000;
+const MAX_NOTES = 10;
+/** A longer list is folded away. */
+const MAX_OPEN_LINES = 12;
+
+/** Backslashes would not stop GitHub from linking an address, an `@name` or a colour such as `#123456`. Code does. */
+function code(text: string, limit: number): string {
+  const line = oneLine(text, limit);
+  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return /^[` ]|[` ]$|^$/.test(line) ? `${fence} ${line} ${fence}` : fence + line + fence;
+}
+
+function lineOf({ name, status, reason }: Entry, { signal }: Section): string {
+  return `- ${code(name, 200)}${status === "changed" && !signal ? `: ${code(reason, 400)}` : ""}`;
+}
+
+function sectionText(section: Section, limit: number): string {
+  const { title, signal, entries } = section;
+  const lines = entries.slice(0, limit).map((entry) => lineOf(entry, section));
+  if (entries.length > limit) lines.push(`- and ${entries.length - limit} more`);
+  const list = lines.join("\n");
+  return [
+    `### ${title} (${entries.length})`,
+    ...signal ? [code(signal, 400)] : [],
+    lines.length > MAX_OPEN_LINES ? `<details><summary>Show them</summary>\n\n${list}\n\n</details>` : list,
+  ].join("\n\n");
+}
+
+/** With at most `limit` groups, and as many lines in any list. */
+function textOf(page: Page, limit: number): string {
+  const { title, notes, command } = page;
+  const sections = page.sections.filter(({ entries }) => entries[0].status !== "passed");
+  const groups = sections.filter(({ signal }) => signal);
+  const unlisted = groups.slice(limit).flatMap(({ entries }) => entries).length;
+  return [
+    `## ${title}: ${headlineOf(page)}`,
+    ...notes.slice(0, MAX_NOTES).map((note) => `> ${code(note, 400)}`),
+    notes.length > MAX_NOTES && `> and ${notes.length - MAX_NOTES} more warnings`,
+    ...groups.slice(0, limit).map((group) => sectionText(group, limit)),
+    unlisted > 0 && `${groups.length - limit} more groups, of ${unlisted} snapshots, are in the report.`,
+    ...sections.filter(({ signal }) => !signal).map((section) => sectionText(section, limit)),
+    sections.length === 0 && "Nothing to review.",
+    command &&
+    `Look at the pictures in the report, then accept them with \`onionskin approve NAME…\` or \`${command}\`.`,
+  ].filter(Boolean).join("\n\n");
+}
+
+/** Every list is cut to one length, so that a long one cannot crowd another out. */
+export function markdownOf(results: Results, kind: ReportKind): string {
+  const page = outlineOf(results, kind);
+  for (let limit = results.snapshots.length + results.missingBaselines.length;; limit = Math.floor(limit * 0.9)) {
+    const text = textOf(page, limit);
+    if (Buffer.byteLength(text) <= MAX_BYTES) return text;
+  }
+}

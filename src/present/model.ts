@@ -1,0 +1,48 @@
+/** What a page shows, whether it comes from a review, from two folders or from one pair. */
+import type { Box, Size } from "../image/box.ts";
+import type { SnapshotResult } from "../results/review.ts";
+
+export const STATUSES = ["changed", "new", "missing", "approved", "passed"] as const;
+
+export type Status = typeof STATUSES[number];
+
+export interface PagePicture {
+  /** A relative or `data:` URL. */
+  url: string;
+  size: Size;
+}
+
+export interface Entry extends Pick<SnapshotResult, "changes" | "changesOmitted" | "regions" | "dom" | "environment"> {
+  name: string;
+  status: Status;
+  verdict: string;
+  reason: string;
+  before?: PagePicture;
+  after?: PagePicture;
+  heat?: PagePicture;
+  /** The share of pixels that differ, where any were compared. */
+  diffPercent?: number;
+  masks: (Box & { label: string })[];
+  notes: string[];
+  /** The command that approves it. */
+  command?: string;
+}
+
+export interface Section {
+  title: string;
+  /** For a group: what its members share. */
+  signal?: string;
+  command?: string;
+  entries: Entry[];
+}
+
+export interface Page {
+  title: string;
+  timestamp: string;
+  /** What the two sides are called. */
+  labels: [before: string, after: string];
+  /** What holds for the whole run. */
+  notes: string[];
+  sections: Section[];
+  command?: string;
+}

@@ -1,0 +1,106 @@
+/** Results, put in the order in which a person should go through them. */
+import { findGroups } from "../results/groups.ts";
+import {
+  isPending,
+  type Results,
+  type SignalGroup,
+  type SnapshotResult,
+  styleCauses,
+  URGENCY,
+} from "../results/review.ts";
+import { firstOf } from "../text.ts";
+import type { Entry, Page, Section } from "./model.ts";
+import { describeMask, describeSharedEnvironment, MISSING_ADVICE } from "./wording.ts";
+
+/** `review`: captures against baselines, which can be approved. `folders`: two folders of screenshots. */
+export type ReportKind = "review" | "folders";
+
+const TITLES: Record<string, string> = { missing: "Missing baselines" };
+
+const GROUP_TITLES: Record<SignalGroup["kind"], string> = {
+  "style-edit": "Restyled in one place",
+  "page-shift": "Same page shift",
+  "rendering-drift": "Same rendering drift",
+  "styles-not-compared": "Styles not compared",
+  "large": "Large",
+  "likely-noise": "Likely noise",
+};
+
+/** A word that a POSIX shell takes as it is. */
+function shellWord(text: string): string {
+  return /^[\p{L}\p{M}\p{N}_./-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+function approveCommand(names: string[]): string {
+  const endOfFlags = names.some((name) => name.startsWith("-")) ? ["--"] : [];
+  return ["onionskin approve", ...endOfFlags, ...names.map(shellWord)].join(" ");
+}
+
+function entryOf(result: SnapshotResult, kind: ReportKind): Entry {
+  const { name, verdict, reason, changes, changesOmitted, regions, dom, environment, approvedAt } = result;
+  const canApprove = kind === "review" && isPending(result) && result.unreadable !== "capture";
+  return {
+    ...{ name, verdict, reason, changes, changesOmitted, regions, dom, environment },
+    status: approvedAt ? "approved" : result.status,
+    diffPercent: result.diffCount > 0 ? result.diffPercent : undefined,
+    masks: (result.masks ?? []).map((mask) => ({ ...mask, label: describeMask(mask) })),
+    notes: [
+      ...approvedAt ? ["Approved since this report was made: the current capture is now the baseline."] : [],
+      ...result.maskWarnings ?? [],
+      ...result.warnings ?? [],
+    ],
+    command: canApprove ? approveCommand([name]) : undefined,
+  };
+}
+
+function missingEntry(name: string, kind: ReportKind): Entry {
+  const reason = kind === "review"
+    ? `This run has no capture of it. ${MISSING_ADVICE}`
+    : "only the source folder has it";
+  return { name, status: "missing", verdict: "missing", reason, masks: [], notes: [] };
+}
+
+/** Pages with one style edit share its values but not its selectors, which each page's own evidence gives. */
+function groupSection({ kind, signal, names }: SignalGroup, entries: Entry[]): Section {
+  const edits = kind === "style-edit" ? styleCauses(entries[0].dom) : [];
+  const values = [...new Set(edits.map(({ property, from, to }) => `${property}: ${from} → ${to}`))];
+  return {
+    // Style hashes show where something changed, but not that it changed alike.
+    title: values.length > 0 ? "Same style edit" : GROUP_TITLES[kind],
+    signal: values.length > 0 ? firstOf(values, 3, "; ") : signal,
+    command: entries[0].command && approveCommand(names),
+    entries,
+  };
+}
+
+function headingOf({ status, verdict }: Entry): string {
+  return status === "approved" ? status : verdict;
+}
+
+/** The page without its pictures: groups first, then the rest by verdict, and last what needs no decision. */
+export function outlineOf(results: Results, kind: ReportKind): Page {
+  const { groups, sharedEnvironment: shared } = findGroups(results.snapshots);
+  const entries = [
+    ...results.snapshots.map((result) => entryOf(result, kind)),
+    ...results.missingBaselines.map((name) => missingEntry(name, kind)),
+  ];
+  const byName = new Map(entries.map((entry) => [entry.name, entry]));
+  const grouped = new Set(groups.flatMap(({ names }) => names));
+  const others = entries.filter(({ name }) => !grouped.has(name));
+  const headings = [...URGENCY.filter((verdict) => verdict !== "passed"), "missing", "approved", "passed"];
+  const sections: Section[] = [
+    ...groups.map((group) => groupSection(group, group.names.map((name) => byName.get(name)!))),
+    ...headings.map((heading) => ({
+      title: kind === "review" && TITLES[heading] || heading[0].toUpperCase() + heading.slice(1).replaceAll("-", " "),
+      entries: others.filter((entry) => headingOf(entry) === heading),
+    })),
+  ];
+  return {
+    title: kind === "review" ? "Visual review" : "Folder comparison",
+    timestamp: results.timestamp,
+    labels: kind === "review" ? ["Baseline", "Current"] : ["Source", "Target"],
+    notes: [...shared ? [describeSharedEnvironment(shared)] : [], ...results.warnings ?? []],
+    sections: sections.filter(({ entries }) => entries.length > 0),
+    command: entries.some(({ command }) => command) ? "onionskin approve --all" : undefined,
+  };
+}

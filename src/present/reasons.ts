@@ -1,0 +1,83 @@
+/** Why a snapshot has its verdict, in one line. */
+import type { Change } from "../changes/change.ts";
+import { formatBox, type Size } from "../image/box.ts";
+import { type Evidence, type ReviewVerdict, styleCauses } from "../results/review.ts";
+import { firstOf, percent } from "../text.ts";
+import { describeDomEdits, describeMove, describePageShift, describeStyleEdits, shortSelector } from "./wording.ts";
+
+export const NO_DOM = "no DOM was captured";
+
+function describeChanges(changes: Change[], omitted: number = 0): string {
+  return firstOf(changes.map(({ description }) => description.replace(/\.$/, "")), 2, "; ", changes.length + omitted);
+}
+
+function describePixels({ diffPercent, diffCount, changes = [], changesOmitted, regions = [] }: Evidence): string {
+  const amount = diffCount > 0 ? `${percent(diffPercent)} of pixels differ` : "pixels differ under the threshold";
+  if (changes.length > 0) return `${amount}: ${describeChanges(changes, changesOmitted)}`;
+  return regions.length === 1 ? `${amount}, in ${formatBox(regions[0])}` : amount;
+}
+
+function describeShift({ pageShift, changes = [] }: Evidence): string | undefined {
+  if (pageShift) return describePageShift(pageShift);
+  const move = changes.find(({ kind, dx, dy }) => kind === "moved" && !dx && dy);
+  return move && `content now at ${formatBox(move.box)} ${describeMove(move.dy!)}`;
+}
+
+function describeSizes(evidence: Evidence, old: Size, now: Size): (string | undefined | false)[] {
+  const { dom, environment, changes = [], changesOmitted } = evidence;
+  const sizes = `${old.width}×${old.height} → ${now.width}×${now.height}`;
+  // Style hashes are left out, as they differ for everything that grew.
+  const styles = dom && styleCauses(dom).length > 0 && describeStyleEdits(dom);
+  if (old.width !== now.width) {
+    const known = environment?.differences.filter((text) => /^(viewport|device scale)/.test(text)).join(", ");
+    const cause = known || "another viewport or device scale, or content that overflows sideways";
+    return [`${sizes}: ${cause}`, dom?.changed && describeDomEdits(dom), !known && styles];
+  }
+  const growth = `${sizes}, ${Math.abs(now.height - old.height)} px ${now.height > old.height ? "taller" : "shorter"}`;
+  if (!dom) return [growth, NO_DOM, changes.length > 0 && describeChanges(changes, changesOmitted)];
+  if (dom.changed) return [`${growth}: ${describeDomEdits(dom)}`, describeShift(evidence), styles];
+  return [
+    `${growth}, with the same DOM: a re-layout, not added or removed content`,
+    dom.styleCheck === "mismatch" && describeStyleEdits(dom),
+    describeShift(evidence),
+  ];
+}
+
+function reasonParts(verdict: ReviewVerdict, evidence: Evidence): (string | undefined | false)[] {
+  const { dom, environment, baselineSize, currentSize, pageShift, regions = [] } = evidence;
+  const shift = pageShift && describePageShift(pageShift);
+  const pixels = describePixels(evidence);
+  const same = "DOM and styles match";
+  switch (verdict) {
+    case "size-changed":
+      return describeSizes(evidence, baselineSize!, currentSize!);
+    case "structural":
+      return [describeDomEdits(dom!), shift, dom!.styleCheck === "mismatch" && describeStyleEdits(dom!)];
+    case "style-only":
+      return [describeStyleEdits(dom!), shift];
+    case "styles-not-compared":
+      return ["the DOM is the same, but there are no styles to compare: look at the pictures", pixels];
+    case "rendering-drift": {
+      const { differences, unexplained = [] } = environment!;
+      const rest = unexplained.length > 0 && `drift does not explain: ${describeChanges(unexplained)}`;
+      return [`${same}, but the environment differs: ${differences.join(", ")}`, rest];
+    }
+    case "large":
+      return [`${same}, so a bad capture or something the style check cannot see`, pixels];
+    case "concentrated": {
+      const largest = regions.length > 0 ? regions.reduce((a, b) => b.diffPixels > a.diffPixels ? b : a) : undefined;
+      const at = largest?.elements?.[0] ? `, at ${shortSelector(largest.elements[0].selector)}` : "";
+      return [`${same}, yet the diff is in one place${at}`, pixels];
+    }
+    case "unexplained":
+      return [`${same}, but the diff is not known to be noise`, pixels];
+    case "likely-noise":
+      return [`${same}, and the diff is scattered and looks like noise, which is not proof`, pixels];
+    default:
+      return [NO_DOM, pixels];
+  }
+}
+
+export function reasonFor(verdict: ReviewVerdict, evidence: Evidence): string {
+  return reasonParts(verdict, evidence).filter(Boolean).join("; ");
+}

@@ -1,0 +1,96 @@
+/** Evidence in words. Text from a page is always quoted and cut short, so that it reads as data. */
+import {
+  type AppliedMask,
+  type DomEdit,
+  type DomEvidence,
+  type DomSummary,
+  type PageShift,
+  type SharedEnvironment,
+  styleCauses,
+  type StyleEdit,
+} from "../results/review.ts";
+import { firstOf, oneLine, plural, quote } from "../text.ts";
+
+export const APPROVAL_NOTICE = 'Approving rewrites what "correct" means, so it is a person\'s decision: ' +
+  "approve only what a person has told you to.";
+
+export const MISSING_ADVICE = "There is nothing to approve: restore the test, or delete the baseline's folder.";
+
+/** How many elements an edit has, and what it follows from. Empty for a cause on one element. */
+export function noteOnStyleEdit({ count, effect }: StyleEdit): string {
+  const notes = [count > 1 && plural(count, "element"), effect === "layout" ? "follows from the layout" : effect];
+  return notes.filter(Boolean).join(", ");
+}
+
+/** As in `.btn-primary background-color: #4e73df → #3b82f6 (6 elements)`. */
+export function describeStyleEdit(edit: StyleEdit): string {
+  const note = noteOnStyleEdit(edit);
+  return `${edit.selector} ${edit.property}: ${edit.from} → ${edit.to}${note && ` (${note})`}`;
+}
+
+export function describeDomEdit({ kind, selector, attribute, from, to }: DomEdit): string {
+  const value = (text?: string): string => text === undefined ? "none" : quote(text);
+  if (kind === "reordered") return `children of ${selector} reordered`;
+  if (kind === "added" || kind === "removed") return `${kind} ${selector}${from || to ? ` ${value(from ?? to)}` : ""}`;
+  return `${selector} ${attribute ?? "text"}: ${value(from)} → ${value(to)}`;
+}
+
+function countDomEdits(summary: DomSummary): number {
+  return summary.added + summary.removed + summary.attributeChanges + (summary.textChanges ?? 0) +
+    (summary.reordered ?? 0);
+}
+
+export function describeDomSummary(summary: DomSummary): string {
+  const { added, removed, reordered, attributeChanges, textChanges } = summary;
+  return [
+    added && `${plural(added, "element")} added`,
+    removed && `${plural(removed, "element")} removed`,
+    reordered && plural(reordered, "reordering"),
+    attributeChanges && plural(attributeChanges, "attribute edit"),
+    textChanges && plural(textChanges, "text edit"),
+  ].filter(Boolean).join(", ");
+}
+
+export function describeMove(dy: number): string {
+  return `moved ${dy > 0 ? "down" : "up"} ${Math.abs(dy)} px`;
+}
+
+export function describePageShift({ dy, belowY }: PageShift): string {
+  return `content below y=${belowY} ${describeMove(dy)}`;
+}
+
+/** A few edits one by one; more of them as counts, with the first. */
+export function describeDomEdits({ summary, edits = [] }: DomEvidence): string {
+  if (!summary) return "the same DOM";
+  if (edits.length === countDomEdits(summary) && edits.length <= 2) return edits.map(describeDomEdit).join("; ");
+  return describeDomSummary(summary) + (edits.length > 0 ? `, first ${describeDomEdit(edits[0])}` : "");
+}
+
+/** The causes, or where only hashes were captured, the elements. */
+export function describeStyleEdits(dom: DomEvidence): string {
+  const { styleEdits = [], styleEditsOmitted = 0, styleChanges } = dom;
+  const causes = styleCauses(dom);
+  const told = causes.length > 0 ? causes : styleEdits;
+  // Causes come first, so what was left out holds none unless they fill the list.
+  const total = told.length + (told.length === styleEdits.length ? styleEditsOmitted : 0);
+  if (told.length > 0) return firstOf(told.map(describeStyleEdit), 3, "; ", total);
+  const { count = 0, elements = [] } = styleChanges ?? {};
+  return `${plural(count, "element")} restyled: ${firstOf(elements.map(shortSelector), 2, ", ", count)}`;
+}
+
+export function describeSharedEnvironment({ names, drift, differences }: SharedEnvironment): string {
+  return `Environment changed for ${names.length} snapshots, ${drift} of them rendering drift: ${
+    differences.join("; ")
+  }.`;
+}
+
+/** A mask as it was written. A report from another tool may not say. */
+export function describeMask({ source }: AppliedMask): string {
+  const spec = source?.spec ?? source ?? "a mask";
+  return typeof spec === "string" ? spec : JSON.stringify(spec);
+}
+
+/** TestivAI's selectors are paths from the body, and their ends are what tells them apart. */
+export function shortSelector(selector: string): string {
+  return oneLine(selector.startsWith("body > ") ? selector.split(" > ").slice(-4).join(" > ") : selector, 200);
+}

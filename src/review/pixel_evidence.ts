@@ -1,0 +1,82 @@
+/** The pixel layer: the compare pipeline's findings, laid out from the top left of both screenshots. */
+import type { Picture } from "../../codecs/decode.ts";
+import { analyze } from "../compare/analyze.ts";
+import { settle } from "../compare/options.ts";
+import { area, boundsOf, type Box, boxBetween, intersect } from "../image/box.ts";
+import type { Evidence, Region } from "../results/review.ts";
+import type { Config } from "../store/config.ts";
+import { drawDiff } from "./diff_pictures.ts";
+import { shapeOf } from "./verdict.ts";
+
+const MAX_REGIONS = 50;
+
+export interface PixelFindings {
+  evidence: Evidence;
+  /** Whether every compared pixel is equal. */
+  identical: boolean;
+  /** PNG files; absent when there is neither a difference nor a mask to show. */
+  pictures?: { diff: Uint8Array; heatmap: Uint8Array };
+}
+
+function regionOf(box: Box, diffPixels: number): Region {
+  return { ...box, diffPixels, diffPercent: diffPixels / area(box) * 100 };
+}
+
+/** The parts of either screenshot that the other lacks. */
+function paddingOf(images: Picture[], overlap: Box): Box[] {
+  return images.flatMap(({ width, height }) => [
+    boxBetween(overlap.width, 0, width, height),
+    boxBetween(0, overlap.height, overlap.width, height),
+  ]).filter(area);
+}
+
+export function comparePixels(baseline: Picture, current: Picture, masks: Box[], config: Config): PixelFindings {
+  const settings = settle({
+    threshold: config.threshold,
+    minClusterSize: config.diffRegions.minSize,
+    clusterGap: config.diffRegions.mergeDistance,
+    maxClusters: Number.MAX_SAFE_INTEGER,
+    ignore: masks,
+    // Laid corner on corner and unscaled, so that regions line up with the elements' boxes.
+    mode: "page",
+    scale: 1,
+  });
+  const analysis = analyze(baseline, current, { ...settings, fromTop: true, literalAlpha: true });
+  const { changes, changesOmitted, clusters, summary, verdict } = analysis.findings;
+  const overlap = intersect(boundsOf(baseline), boundsOf(current));
+  const padding = paddingOf([baseline, current], overlap);
+  if (verdict === "identical" && padding.length === 0) {
+    return {
+      evidence: { diffPercent: 0, diffCount: 0, totalPixels: area(overlap), regions: [] },
+      identical: true,
+      // The hatching shows a reviewer what the pass does not cover.
+      pictures: masks.length > 0 ? drawDiff(analysis, { baseline, current, padding, masks }) : undefined,
+    };
+  }
+
+  const all = [
+    ...clusters.map(({ left, top, width, height, pixelCount }) =>
+      regionOf({ x: left, y: top, width, height }, pixelCount)
+    ),
+    ...padding.map((box) => regionOf(box, area(box))),
+  ];
+  const padded = padding.reduce((sum, box) => sum + area(box), 0);
+  const [diffCount, totalPixels] = [summary.diffPixels + padded, area(overlap) + padded];
+  const diffPercent = diffCount / totalPixels * 100;
+  const faint = changes.filter((change) => change.faint).map(({ box }) => box);
+  const largest = all.toSorted((a, b) => b.diffPixels - a.diffPixels).slice(0, MAX_REGIONS);
+  return {
+    evidence: {
+      diffPercent,
+      diffCount,
+      totalPixels,
+      shape: shapeOf(diffPercent, [...all, ...faint], totalPixels),
+      changes,
+      changesOmitted,
+      regions: largest.sort((a, b) => a.y - b.y || a.x - b.x),
+      regionsOmitted: all.length - largest.length || undefined,
+    },
+    identical: false,
+    pictures: drawDiff(analysis, { baseline, current, padding, masks }),
+  };
+}

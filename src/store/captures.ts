@@ -1,0 +1,74 @@
+/** This run's captures. */
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { attempt, OnionskinError } from "../errors.ts";
+import { quote } from "../text.ts";
+import { entryAt, jsonText, makeUntrackedFolder, readJson, remove } from "./files.ts";
+import { withLock } from "./lock.ts";
+import { type Metadata, metadataSchema, type Run } from "./metadata.ts";
+import { clashMessage, folderOf, foldName } from "./names.ts";
+import { openProject, type Project, resultsPath, type RootOption } from "./project.ts";
+import { writeFiles } from "./snapshot_files.ts";
+
+/** Deletes the captures of the last run, so that a test which no longer exists shows as a missing baseline. */
+export function clearCaptures(options: RootOption = {}): void {
+  remove(openProject(options).capturesDir);
+}
+
+/** The folders there are that macOS or Windows would take for this name. */
+function spellingsOf(base: string, name: string): string[] {
+  let found = [""];
+  for (const part of name.split("/")) {
+    found = found.flatMap((parent) =>
+      readdirSync(join(base, parent), { withFileTypes: true })
+        .filter((entry) => entry.isDirectory() && foldName(entry.name) === foldName(part))
+        .map((entry) => parent ? `${parent}/${entry.name}` : entry.name)
+    );
+  }
+  return found;
+}
+
+/** Who took the capture in a folder, if that was in this run. A report ends a run. */
+function takerInRun(project: Project, folder: string, run: Run): Run | undefined {
+  const path = join(folder, "metadata.json");
+  // What cannot be read was not written by this run.
+  const taker = attempt(() => readJson(metadataSchema, path)?.run);
+  if (taker?.id !== run.id) return undefined;
+  const reported = entryAt(resultsPath(project))?.mtimeMs ?? 0;
+  const isRetry = taker.test === run.test && taker.attempt !== run.attempt;
+  return isRetry || reported >= entryAt(path)!.mtimeMs ? undefined : taker;
+}
+
+/** Stores a capture in place of an earlier run's, and returns its folder. */
+export function saveCapture(
+  project: Project,
+  name: string,
+  capture: { screenshot: Uint8Array; html: string; elements: string; metadata: Metadata & { run: Run } },
+): Promise<string> {
+  const { capturesDir } = project;
+  return withLock(project, () => {
+    makeUntrackedFolder(capturesDir);
+    const folder = folderOf(capturesDir, name);
+    for (const other of spellingsOf(capturesDir, name)) {
+      const taker = takerInRun(project, join(capturesDir, other), capture.metadata.run);
+      if (taker && other !== name) throw new OnionskinError(clashMessage(name, other));
+      if (taker) {
+        const advice = taker.test ? `, in ${quote(taker.test, 200)}` : ". To start a new run, call clearCaptures()";
+        throw new OnionskinError(
+          `Each snapshot needs its own name, but this run has captured ${quote(name)}${advice}.`,
+        );
+      }
+      // With the old files gone first, a capture that is cut short lacks its screenshot, and is never a mix of two.
+      writeFiles(join(capturesDir, other), {});
+      if (readdirSync(join(capturesDir, other)).length === 0) remove(join(capturesDir, other));
+    }
+    const encoder = new TextEncoder();
+    writeFiles(folder, {
+      "dom.html": encoder.encode(capture.html),
+      "elements.json": encoder.encode(capture.elements),
+      "metadata.json": encoder.encode(jsonText(capture.metadata)),
+      "screenshot.png": capture.screenshot,
+    });
+    return folder;
+  });
+}

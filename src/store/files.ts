@@ -1,0 +1,128 @@
+/** Reading and writing the store's files, with errors that name the file and the cause. */
+import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { z } from "zod";
+import { codeOf, fileError, messageOf, OnionskinError } from "../errors.ts";
+
+/** The version of the files that this release writes, and the newest that it reads. */
+export const FORMAT_VERSION = 1;
+
+const MAX_FILE_BYTES = 256 * 2 ** 20;
+
+/** What is at a path, without following a link there. */
+export function entryAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw fileError("read", path, error);
+  }
+}
+
+export function unreadable(path: string, cause: string): OnionskinError {
+  return new OnionskinError(`Cannot read ${path}: ${cause}.`);
+}
+
+/** The bytes of a file, or undefined if there is none. A link is refused, since it could lead anywhere. */
+export function readIfPresent(path: string): Uint8Array | undefined {
+  const entry = entryAt(path);
+  if (!entry) return undefined;
+  if (!entry.isFile()) {
+    throw unreadable(path, `it is ${entry.isSymbolicLink() ? "a link" : "not a file"}. Put the file itself there`);
+  }
+  if (entry.size > MAX_FILE_BYTES) throw unreadable(path, "it is over the limit of 256 MB. Capture a smaller page");
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw fileError("read", path, error);
+  }
+}
+
+/** The text of a file that is kept in git, which can leave two things in its place. */
+export function textOf(bytes: Uint8Array, path: string): string {
+  const text = new TextDecoder().decode(bytes);
+  if (text.startsWith("version https://git-lfs")) {
+    throw unreadable(path, "it is a git-lfs pointer, not the file itself. Run `git lfs pull`");
+  }
+  const marker = /^(?:<{7}|>{7})(?: |\r?$)/m.exec(text);
+  if (marker) {
+    const line = text.slice(0, marker.index).split("\n").length;
+    throw unreadable(path, `it has a merge-conflict marker on line ${line}. Resolve the conflict`);
+  }
+  return text;
+}
+
+/** The JSON in a file, unless a newer release wrote it. */
+export function jsonOf(bytes: Uint8Array, path: string): unknown {
+  const text = textOf(bytes, path);
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw unreadable(path, `it is not valid JSON in UTF-8 (${messageOf(error).replace(/[\s\p{Cc}]+/gu, " ")})`);
+  }
+  const version = (json as { formatVersion?: unknown } | null)?.formatVersion;
+  if (typeof version === "number" && version > FORMAT_VERSION) {
+    throw unreadable(
+      path,
+      `it has format ${version}, and this release reads up to ${FORMAT_VERSION}. Update onionskin`,
+    );
+  }
+  return json;
+}
+
+/** The first few things wrong with a value, each with its place. */
+export function describeIssues(error: z.ZodError): string {
+  return error.issues.slice(0, 3).map(({ path, message }) => (path.length ? `${path.join(".")}: ` : "") + message)
+    .join("; ");
+}
+
+/** With `once`, the schema is not compiled first, which takes longer than checking one small value. */
+export function validate<T>(schema: z.ZodType<T>, json: unknown, path: string, { once = false } = {}): T {
+  const parsed = schema.safeParse(json, { jitless: once });
+  if (!parsed.success) throw unreadable(path, describeIssues(parsed.error));
+  return parsed.data;
+}
+
+export function readJson<T>(schema: z.ZodType<T>, path: string): T | undefined {
+  const bytes = readIfPresent(path);
+  return bytes && validate(schema, jsonOf(bytes, path), path);
+}
+
+export function jsonText(value: unknown): string {
+  return JSON.stringify(value, null, 2) + "\n";
+}
+
+/** Runs a change to the disk, and names the path if it fails. */
+export function writing<T>(path: string, change: () => T): T {
+  try {
+    return change();
+  } catch (error) {
+    throw fileError("write", path, error);
+  }
+}
+
+/** Replaces a file in one step, so that no reader sees part of it. Two writers of one path need the store's lock. */
+export function writeWhole(path: string, content: Uint8Array | string): void {
+  // The name is fixed, so that the next write clears what a killed one left.
+  const draft = join(dirname(path), `.${basename(path)}.part`);
+  writing(path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    rmSync(draft, { force: true });
+    writeFileSync(draft, content, { flag: "wx" });
+    renameSync(draft, path);
+  });
+}
+
+export function remove(path: string): void {
+  writing(path, () => rmSync(path, { recursive: true, force: true }));
+}
+
+/** Makes a folder that keeps itself out of git, whatever the project's own .gitignore says. */
+export function makeUntrackedFolder(path: string): void {
+  const ignore = join(path, ".gitignore");
+  writing(path, () => {
+    mkdirSync(path, { recursive: true });
+    if (!entryAt(ignore)?.size) writeFileSync(ignore, "*\n");
+  });
+}

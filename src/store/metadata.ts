@@ -1,0 +1,37 @@
+/** `metadata.json`, of a capture or a baseline. Keys that other tools wrote are kept. */
+import { z } from "zod";
+import { maskSchema } from "./mask_schema.ts";
+
+const environmentSchema = z.looseObject({
+  browser: z.string().optional(),
+  browserVersion: z.string().optional(),
+  flags: z.array(z.string()).optional(),
+  os: z.string().optional(),
+  deviceScale: z.number().optional(),
+  viewport: z.object({ width: z.number(), height: z.number() }).optional(),
+  method: z.string().optional(),
+  textRendering: z.string().optional(),
+});
+
+export type Environment = z.infer<typeof environmentSchema>;
+
+const runSchema = z.object({ id: z.string(), test: z.string(), attempt: z.string() });
+
+/** Who took a capture: what tells a second use of its name from a retry or a later run. */
+export type Run = z.infer<typeof runSchema>;
+
+export const metadataSchema = z.looseObject({
+  createdAt: z.string().optional(),
+  updatedAt: z.string().optional(),
+  // Other tools use these two keys in ways of their own, which should cost no more than that evidence.
+  environment: environmentSchema.optional().catch(undefined),
+  run: runSchema.optional().catch(undefined),
+  masks: z.array(maskSchema).optional(),
+  maskSelectors: z.array(z.string()).optional(),
+  maskRects: z.array(
+    z.object({ selector: z.string(), x: z.number(), y: z.number(), width: z.number(), height: z.number() }),
+  ).optional(),
+  warnings: z.array(z.string()).optional(),
+});
+
+export type Metadata = z.infer<typeof metadataSchema>;

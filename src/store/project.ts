@@ -1,0 +1,70 @@
+/** Where a project keeps its config, baselines, captures and report. */
+import { join, resolve } from "node:path";
+import process from "node:process";
+import { OnionskinError } from "../errors.ts";
+import { isWithin } from "../paths.ts";
+import { type Config, readConfig } from "./config.ts";
+import { entryAt } from "./files.ts";
+
+/** Plain data, so that it can be sent to a worker. Every path is absolute. */
+export interface Project {
+  root: string;
+  storeDir: string;
+  baselinesDir: string;
+  capturesDir: string;
+  /** The lock and the undo data. */
+  stateDir: string;
+  reportDir: string;
+  config: Config;
+  warnings: string[];
+}
+
+/** Says which project to work on. */
+export interface RootOption {
+  /** The folder that holds `.onionskin/`; by default, the working directory. */
+  root?: string;
+}
+
+export function pagePath({ reportDir }: Pick<Project, "reportDir">): string {
+  return join(reportDir, "index.html");
+}
+
+export function resultsPath({ reportDir }: Pick<Project, "reportDir">): string {
+  return join(reportDir, "results.json");
+}
+
+/** Captures and report pictures are deleted as a matter of course, so no baseline may lie among them. */
+function checkApart({ storeDir, baselinesDir, capturesDir, stateDir, reportDir }: Project): void {
+  for (const other of [capturesDir, stateDir, join(reportDir, "images")]) {
+    if (isWithin(other, baselinesDir) || isWithin(baselinesDir, other)) {
+      throw new OnionskinError(
+        `Cannot use ${join(storeDir, "config.json")}: the baselines in ${baselinesDir} overlap ${other}, ` +
+          "which onionskin clears. Give baselinesDir and reportDir folders of their own.",
+      );
+    }
+  }
+}
+
+export function openProject({ root: given = "." }: RootOption = {}): Project {
+  const root = resolve(given);
+  const entry = entryAt(root);
+  if (!entry || entry.isFile()) {
+    throw new OnionskinError(`Cannot use ${root} as the project's root: there is no such folder. Check the path.`);
+  }
+  const [ours, theirs] = [join(root, ".onionskin"), join(root, ".testivai")];
+  const storeDir = !entryAt(ours) && entryAt(theirs) ? theirs : ours;
+  const { config, warnings } = readConfig(join(storeDir, "config.json"));
+  const baselines = config.baselinesDir?.replaceAll("{platform}", process.platform);
+  const project: Project = {
+    root,
+    storeDir,
+    baselinesDir: baselines ? resolve(root, baselines) : join(storeDir, "baselines"),
+    capturesDir: join(storeDir, "temp"),
+    stateDir: join(storeDir, "state"),
+    reportDir: resolve(root, config.reportDir),
+    config,
+    warnings,
+  };
+  checkApart(project);
+  return project;
+}

@@ -1,0 +1,87 @@
+/** One snapshot's folder, read once, so that what is checked is what is used. */
+import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { readImageFile } from "../../codecs/image_file.ts";
+import { type ElementMap, parseElementMap } from "./element_map.ts";
+import { jsonOf, readIfPresent, remove, textOf, unreadable, validate, writeWhole } from "./files.ts";
+import { type Metadata, metadataSchema } from "./metadata.ts";
+import { checkName, folderOf, SNAPSHOT_FILES, type SnapshotFile } from "./names.ts";
+
+export type SnapshotFiles = Partial<Record<SnapshotFile, Uint8Array>>;
+
+export interface StoredSnapshot {
+  folder: string;
+  files: SnapshotFiles;
+  screenshot: { bytes: Uint8Array; name: string };
+  metadata: Metadata;
+}
+
+/** What was recorded of a page besides its picture. */
+export interface PageRecord {
+  html?: string;
+  elements?: ElementMap;
+}
+
+/** The files that say what the page looked like. The metadata is left out: it differs between equal captures. */
+const CONTENT_FILES = SNAPSHOT_FILES.filter((file) => file !== "metadata.json");
+
+export function readFiles(folder: string): SnapshotFiles {
+  return Object.fromEntries(SNAPSHOT_FILES.map((file) => [file, readIfPresent(join(folder, file))]));
+}
+
+/** Makes a folder hold just these snapshot files. Snapshots nested in it are left alone. */
+export function writeFiles(folder: string, files: SnapshotFiles): void {
+  for (const file of SNAPSHOT_FILES) {
+    const bytes = files[file];
+    if (bytes) writeWhole(join(folder, file), bytes);
+    else remove(join(folder, file));
+  }
+}
+
+export function metadataOf(files: SnapshotFiles, folder: string): Metadata {
+  const [bytes, path] = [files["metadata.json"], join(folder, "metadata.json")];
+  return bytes ? validate(metadataSchema, jsonOf(bytes, path), path) : {};
+}
+
+export function readSnapshot(folder: string): StoredSnapshot {
+  const files = readFiles(folder);
+  const [bytes, name] = [files["screenshot.png"], join(folder, "screenshot.png")];
+  if (!bytes) throw unreadable(name, "it does not exist, though the rest of the snapshot does. Capture or restore it");
+  return { folder, files, screenshot: { bytes, name }, metadata: metadataOf(files, folder) };
+}
+
+/** A snapshot under a folder of the store; or given a `file` there, a plain screenshot that stands for one. */
+export function readNamed(base: string, name: string, file?: string): StoredSnapshot {
+  if (file === undefined) return readSnapshot(folderOf(base, name));
+  checkName(name);
+  const path = join(base, file), bytes = readImageFile(path);
+  return { folder: base, files: { "screenshot.png": bytes }, screenshot: { bytes, name: path }, metadata: {} };
+}
+
+export function pageRecordOf({ folder, files }: StoredSnapshot): PageRecord {
+  const [dom, elements] = [files["dom.html"], files["elements.json"]];
+  const domPath = join(folder, "dom.html");
+  const html = dom && textOf(dom, domPath);
+  if (html !== undefined && !/<[a-z][a-z\d]*[\s>]/i.test(html)) {
+    throw unreadable(domPath, "it holds no HTML in UTF-8. Capture it again, or delete the file");
+  }
+  return { html, elements: elements && parseElementMap(elements, join(folder, "elements.json")) };
+}
+
+export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a && b ? Buffer.compare(a, b) === 0 : a === b;
+}
+
+export function sameContent(a: SnapshotFiles, b: SnapshotFiles): boolean {
+  return CONTENT_FILES.every((file) => sameBytes(a[file], b[file]));
+}
+
+export function digestOf(files: SnapshotFiles): string {
+  const hash = createHash("sha256");
+  for (const file of CONTENT_FILES) {
+    const bytes = files[file];
+    if (bytes) hash.update(`${file} ${bytes.length}\n`).update(bytes);
+  }
+  return hash.digest("hex");
+}

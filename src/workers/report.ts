@@ -1,0 +1,22 @@
+/** The review, spread over the pool's threads. */
+import type { Results } from "../results/review.ts";
+import { type BatchReviewer, type ReportOptions, writeReport } from "../review/report.ts";
+import { runBatch } from "./pool.ts";
+
+export const reviewAll: BatchReviewer = (jobs, options) => runBatch("reviewSnapshot", jobs, options);
+
+/**
+ * Compares the captures of the last run with the baselines, and writes the report. A snapshot that changed, or that
+ * cannot be read, is a result.
+ *
+ * ```ts ignore
+ * const { snapshots } = await report({ root: "." });
+ * for (const { name, verdict, reason } of snapshots) console.log(name, verdict, reason);
+ * ```
+ *
+ * @throws {OnionskinError} If the config is broken, a shard is absent, there is nothing to compare, or the report
+ * cannot be written.
+ */
+export function report(options: ReportOptions = {}): Promise<Results> {
+  return writeReport(reviewAll, options);
+}
