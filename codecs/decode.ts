@@ -2,11 +2,13 @@ import { OnionskinError } from "../src/errors.ts";
 import { clearHiddenColor } from "../src/image/alpha.ts";
 import type { Size } from "../src/image/box.ts";
 import type { Image } from "../src/image/image.ts";
+import { isHdr, readCicp } from "./cicp.ts";
 import { isSideways, orientationOf, turnUpright } from "./exif.ts";
 import { cutShort, type Decoded, FormatError, MAX_FILE_BYTES, type Scanlines, tagAt } from "./format.ts";
 import { convertToSrgb, isSrgb } from "./icc_convert.ts";
 import { readProfile } from "./icc_profile.ts";
-import { JPEG_SIGNATURE, readJpeg, readJpegHeader } from "./jpeg.ts";
+import { readJpeg, readJpegHeader } from "./jpeg.ts";
+import { JPEG_SIGNATURE, readSegments } from "./jpeg_segments.ts";
 import { findChunk, PNG_SIGNATURE, readPngHeader } from "./png_chunks.ts";
 import { readPng } from "./png_reader.ts";
 import { readWithSharp } from "./sharp.ts";
@@ -77,14 +79,18 @@ function toPicture(decoded: Decoded, twin?: Picture): Picture {
     [image, scanlines] = [turnUpright(image, orientation), undefined];
     notes.push(`was turned upright, as its EXIF orientation (${orientation}) says`);
   }
-  const profile = decoded.icc && readProfile(decoded.icc);
+  const { icc, cicp } = decoded;
+  const profile = (cicp && readCicp(cicp)) ?? (icc && readProfile(icc));
   if (profile && !isSrgb(profile)) {
     convertToSrgb(image, profile);
     [converted, scanlines] = [true, undefined];
-  } else if (decoded.icc && !profile) {
-    notes.push("has a colour profile that is damaged or not a matrix profile; its values were taken as sRGB");
+  } else if ((icc || cicp) && !profile) {
+    notes.push("has a colour profile that is damaged or of a kind that is not read; its values were taken as sRGB");
   }
   if (converted) notes.push("was converted from its colour profile to sRGB");
+  if (cicp && isHdr(cicp)) {
+    notes.push("is HDR: what is brighter than white is cut off, and colours are approximate. Capture it with HDR off");
+  }
   if (decoded.loss > 0) notes.push("is lossy: compression artefacts count as noise, and colours are approximate");
   const opaque = decoded.opaque || clearHiddenColor(image);
   const picture: Picture = { ...image, opaque, loss: decoded.loss, converted, notes };
@@ -113,7 +119,7 @@ export function imageSize(bytes: Uint8Array, name: string): Size {
     if (format !== "PNG" && format !== "JPEG") throw new FormatError(`it is a ${format} file. Save it as a PNG`);
     const header = format === "PNG"
       ? { ...readPngHeader(bytes), exif: findChunk(bytes, "eXIf") }
-      : readJpegHeader(bytes);
+      : readJpegHeader(readSegments(bytes, true));
     const { width, height, exif } = header;
     return exif && isSideways(orientationOf(exif)) ? { width: height, height: width } : { width, height };
   } catch (error) {

@@ -21,6 +21,8 @@ export interface Decoded {
   exif?: Uint8Array;
   /** An ICC profile. */
   icc?: Uint8Array;
+  /** A PNG's cICP chunk, which overrules the profile. */
+  cicp?: Uint8Array;
   /** Whether the codec has already converted the pixels from a profile. */
   converted?: boolean;
   scanlines?: Scanlines;

@@ -10,7 +10,7 @@ export interface Profile {
 }
 
 /** From XYZ under D50, the space that profiles meet in, to linear sRGB (Bradford adaptation). */
-const XYZ_TO_SRGB = [
+export const XYZ_TO_SRGB: number[][] = [
   [3.1338561, -1.6168667, -0.4906146],
   [-0.9787684, 1.9161415, 0.0334540],
   [0.0719453, -0.2289914, 1.4052427],
@@ -55,7 +55,8 @@ function readCurve(tag: Uint8Array): Float64Array {
   return table;
 }
 
-function findTag(icc: Uint8Array, name: string): Uint8Array {
+/** A tag's bytes. Throws a RangeError if there is none. */
+export function findTag(icc: Uint8Array, name: string): Uint8Array {
   const view = viewOf(icc);
   const end = Math.min(icc.length, TAG_TABLE + 4 + 12 * view.getUint32(TAG_TABLE));
   for (let at = TAG_TABLE + 4; at < end; at += 12) {

@@ -20,6 +20,8 @@ export interface PngHeader extends Size {
   colorType: number;
   channels: number;
   interlaced: boolean;
+  /** Apple's variant, found in iOS apps: blue comes first, alpha is premultiplied, and the data is bare deflate. */
+  cgbi: boolean;
 }
 
 export interface PngChunks {
@@ -28,32 +30,45 @@ export interface PngChunks {
   compressed: Uint8Array;
   /** The first chunk of each other type. */
   others: Map<string, Uint8Array>;
+  /** The types of the ancillary chunks that fail their CRC. They are left out, as browsers leave them out. */
+  dropped: Set<string>;
 }
 
-const HEADER_END = 33;
+const HEADER_BYTES = 25, CGBI_BYTES = 16;
+const CRITICAL = ["IDAT", "IHDR", "PLTE", "IEND", "CgBI"];
 
 export function readPngHeader(file: Uint8Array): PngHeader {
-  if (file.length < HEADER_END) throw cutShort();
-  const view = viewOf(file);
-  if (view.getUint32(8) !== 13 || tagAt(file, 12, 4) !== "IHDR") throw damaged("it does not start with an IHDR chunk");
-  const size = { width: view.getUint32(16), height: view.getUint32(20) };
+  const cgbi = tagAt(file, PNG_SIGNATURE.length + 4, 4) === "CgBI";
+  const chunk = file.subarray(PNG_SIGNATURE.length + (cgbi ? CGBI_BYTES : 0));
+  if (chunk.length < HEADER_BYTES) throw cutShort();
+  const view = viewOf(chunk);
+  if (view.getUint32(0) !== 13 || tagAt(chunk, 4, 4) !== "IHDR") throw damaged("it does not start with an IHDR chunk");
+  const size = { width: view.getUint32(8), height: view.getUint32(12) };
   checkSize(size);
-  const [depth, colorType, compression, filtering, interlace] = file.subarray(24, 29);
+  const [depth, colorType, compression, filtering, interlace] = chunk.subarray(16, 21);
   const type = COLOR_TYPES[colorType];
   if (!type?.depths.includes(depth)) throw damaged(`PNG has no colour type ${colorType} at depth ${depth}`);
   if (compression !== 0 || filtering !== 0 || interlace > 1) throw damaged("its header names an unknown method");
-  return { ...size, depth, colorType, channels: type.channels, interlaced: interlace === 1 };
+  return { ...size, depth, colorType, channels: type.channels, interlaced: interlace === 1, cgbi };
 }
 
-/** The first chunk of a type, found without reading or checking the others. */
+/** Whether the chunk that starts at `at` is whole, and passes its CRC. */
+function isIntact(file: Uint8Array, at: number): boolean {
+  const view = viewOf(file), end = at + 8 + view.getUint32(at);
+  return end + 4 <= file.length && crc32(file.subarray(at + 4, end)) === view.getUint32(end);
+}
+
+/** The first intact chunk of a type, found without reading or checking the others. */
 export function findChunk(file: Uint8Array, type: string): Uint8Array | undefined {
   const view = viewOf(file);
   for (
-    let at = HEADER_END;
+    let at = PNG_SIGNATURE.length;
     at + 12 <= file.length && tagAt(file, at + 4, 4) !== "IEND";
     at += 12 + view.getUint32(at)
   ) {
-    if (tagAt(file, at + 4, 4) === type) return file.subarray(at + 8, at + 8 + view.getUint32(at));
+    if (tagAt(file, at + 4, 4) === type && isIntact(file, at)) {
+      return file.subarray(at + 8, at + 8 + view.getUint32(at));
+    }
   }
   return undefined;
 }
@@ -63,23 +78,25 @@ export function readPngChunks(file: Uint8Array): PngChunks {
   const header = readPngHeader(file);
   const view = viewOf(file);
   const parts: Uint8Array[] = [];
-  const others = new Map<string, Uint8Array>();
+  const others = new Map<string, Uint8Array>(), dropped = new Set<string>();
   for (let at = PNG_SIGNATURE.length; !others.has("IEND");) {
     if (at + 12 > file.length) throw cutShort();
     const type = tagAt(file, at + 4, 4);
     if (!/^[A-Za-z]{4}$/.test(type)) throw damaged(`there is no chunk at byte ${at}`);
     const end = at + 8 + view.getUint32(at);
     if (end + 4 > file.length) throw cutShort();
-    if (crc32(file.subarray(at + 4, end)) !== view.getUint32(end)) throw damaged(`its ${type} chunk fails its CRC`);
-    if (type < "a" && !["IDAT", "IHDR", "PLTE", "IEND"].includes(type)) {
+    const critical = type < "a", intact = isIntact(file, at);
+    if (critical && !intact) throw damaged(`its ${type} chunk fails its CRC`);
+    if (critical && !CRITICAL.includes(type)) {
       throw new FormatError(`it needs a ${type} chunk, which is not standard PNG. Save it again as a plain PNG`);
     }
-    if (type === "IDAT") parts.push(file.subarray(at + 8, end));
+    if (!intact) dropped.add(type);
+    else if (type === "IDAT") parts.push(file.subarray(at + 8, end));
     else if (!others.has(type)) others.set(type, file.subarray(at + 8, end));
     at = end + 4;
   }
   if (parts.length === 0) throw damaged("it has no pixel data");
-  return { header, compressed: Buffer.concat(parts), others };
+  return { header, compressed: Buffer.concat(parts), others, dropped };
 }
 
 /** Joins chunks into a PNG file. */

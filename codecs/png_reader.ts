@@ -1,8 +1,8 @@
-import { constants, createInflate, inflateSync } from "node:zlib";
+import { constants, createInflate, createInflateRaw, inflateSync } from "node:zlib";
 import { messageOf } from "../src/errors.ts";
 import { borrowBytes } from "../src/image/buffer_pool.ts";
 import { damaged, type Decoded, type Scanlines } from "./format.ts";
-import { GREY_ALPHA, readPngChunks, RGB, RGBA } from "./png_chunks.ts";
+import { GREY_ALPHA, type PngChunks, readPngChunks, RGB, RGBA } from "./png_chunks.ts";
 import { expandSamples, inflatedSize } from "./png_samples.ts";
 import { decodeTruecolor, type Twin } from "./png_truecolor.ts";
 
@@ -13,13 +13,15 @@ const CHUNK_BYTES = 256 * 1024;
 const MAX_PROFILE_BYTES = 16 * 1024 * 1024;
 
 /** Inflates to the size that the header implies, and stops at the first byte beyond it. */
-function inflateExactly(compressed: Uint8Array, size: number): Promise<Uint8Array> {
+function inflateExactly({ compressed, header }: PngChunks): Promise<Uint8Array> {
+  const size = inflatedSize(header);
   const tooLittle = "it holds fewer pixels than its header says";
   if (compressed.length * BEST_RATIO < size) throw damaged(tooLittle);
   const inflated = borrowBytes(size);
   let filled = 0;
   return new Promise((resolve, reject) => {
-    const stream = createInflate({ chunkSize: Math.max(constants.Z_MIN_CHUNK, Math.min(size + 1, CHUNK_BYTES)) });
+    const chunkSize = Math.max(constants.Z_MIN_CHUNK, Math.min(size + 1, CHUNK_BYTES));
+    const stream = (header.cgbi ? createInflateRaw : createInflate)({ chunkSize });
     stream.on("data", (chunk: Uint8Array) => {
       if (filled + chunk.length <= size) inflated.set(chunk, filled);
       else {
@@ -48,22 +50,25 @@ function inflateProfile(chunk: Uint8Array): Uint8Array {
 /** Reads a PNG file of any colour type, depth and interlace. Rows that a `twin` has too are not decoded again. */
 export async function readPng(file: Uint8Array, twin?: Twin): Promise<Decoded> {
   const chunks = readPngChunks(file);
-  const { header, others } = chunks;
+  const { header, others, dropped } = chunks;
   const { colorType } = header;
-  const bytes = await inflateExactly(chunks.compressed, inflatedSize(header));
-  const truecolor = header.depth === 8 && !header.interlaced &&
+  const bytes = await inflateExactly(chunks);
+  const truecolor = header.depth === 8 && !header.interlaced && !header.cgbi &&
     (colorType === RGBA || (colorType === RGB && !others.has("tRNS")));
   const scanlines: Scanlines | undefined = truecolor ? { bytes, channels: colorType === RGB ? 3 : 4 } : undefined;
   const profile = others.get("iCCP");
   const twinRows = twin && scanlines && new Uint8Array(header.height);
+  const notes = others.has("acTL") ? ["is animated; only its first frame is compared"] : [];
+  if (dropped.size > 0) notes.push(`has a damaged ${[...dropped].slice(0, 3).join(" and ")} chunk, which was ignored`);
   return {
     image: scanlines ? decodeTruecolor(scanlines, header, twin, twinRows) : expandSamples(chunks, bytes),
     opaque: colorType !== RGBA && colorType !== GREY_ALPHA && !others.has("tRNS"),
     loss: 0,
     exif: others.get("eXIf"),
     icc: profile && inflateProfile(profile),
+    cicp: others.get("cICP"),
     scanlines,
     twinRows,
-    notes: others.has("acTL") ? ["is animated; only its first frame is compared"] : [],
+    notes,
   };
 }

@@ -79,10 +79,19 @@ function pixelReader({ header: { depth, colorType, channels }, others }: PngChun
   };
 }
 
+/** Reads Apple's pixels, whose blue comes first and whose colours are multiplied by their alpha. */
+function cgbiReader(read: PixelReader): PixelReader {
+  return (row, column) => {
+    const word = read(row, column), alpha = word >>> 24;
+    const straight = (shift: number): number => Math.min(255, Math.round(((word >> shift) & 255) * 255 / alpha));
+    return alpha === 0 ? 0 : (word & OPAQUE) | (straight(0) << 16) | (straight(8) << 8) | straight(16);
+  };
+}
+
 /** Turns inflated rows into pixels. The rows are unfiltered in place. */
 export function expandSamples(chunks: PngChunks, inflated: Uint8Array): Image {
-  const { width, height, depth, channels } = chunks.header;
-  const read = pixelReader(chunks);
+  const { width, height, depth, channels, cgbi } = chunks.header;
+  const read = cgbi && channels >= 3 ? cgbiReader(pixelReader(chunks)) : pixelReader(chunks);
   const image = createImage(width, height);
   const words = wordsOf(image);
   const step = Math.ceil(depth * channels / 8);

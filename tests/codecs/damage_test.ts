@@ -49,12 +49,18 @@ Deno.test("a PNG cut anywhere is refused", async () => {
   }
 });
 
-Deno.test("a PNG with any one bit flipped is refused", async () => {
-  const file = plainPng(SPECS[3]);
+Deno.test("a PNG with any one bit flipped is refused, or loses an ancillary chunk and says so", async () => {
+  const file = plainPng(SPECS[3]), type = file.indexOf("tRNS"), dataAndCrc = [type + 4, type + 10];
   for (let bit = 0; bit < file.length * 8; bit++) {
     const flipped = Buffer.from(file);
     flipped[bit >> 3] ^= 1 << (bit & 7);
-    await assert.rejects(decodeImage(flipped, "a.png"), OnionskinError, `bit ${bit}`);
+    const outcome = await decodeImage(flipped, "a.png").catch((error) => error);
+    const inside = (from, to) => bit >> 3 >= from && bit >> 3 < to;
+    if (inside(...dataAndCrc)) assert.deepEqual(outcome.notes, ["has a damaged tRNS chunk, which was ignored"]);
+    else if (!(outcome instanceof OnionskinError)) {
+      assert.ok(inside(type - 4, type + 4), `bit ${bit}`);
+      assert.match(outcome.notes[0], /damaged/);
+    }
   }
 });
 

@@ -70,3 +70,40 @@ Deno.test("a JPEG's profile is put together from its numbered segments", async (
   assert.ok(fromPng.data[0] > 210);
   assertClose(pixelAt(await decodeImage(file, "a.jpg"), 3, 3), fromPng.data, 3);
 });
+
+Deno.test("a cICP chunk gives the colours that Chromium shows", async () => {
+  const shown = [
+    [[12, 13], [218, 24, 40]],
+    [[9, 13], [248, 0, 41]],
+    [[1, 1], [197, 39, 39]],
+    [[5, 4], [205, 46, 46]],
+    [[6, 8], [224, 125, 122]],
+  ];
+  for (const [codes, color] of shown) {
+    const picture = await decode(["cICP", [...codes, 0, 1]], [200, 50, 50, 255]);
+    assertClose(picture.data, [...color, 255], 1, `${codes}`);
+    assert.deepEqual(picture.notes, ["was converted from its colour profile to sRGB"]);
+  }
+  assertClose((await decode(["cICP", [1, 13, 0, 0]], [16, 126, 235, 255])).data, [0, 128, 255, 255], 0, "narrow");
+});
+
+Deno.test("cICP overrules a profile, unless it names an unknown colour space", async () => {
+  const under = (...extra) =>
+    decodeImage(plainPng({ width: 1, height: 1, samplesAt: () => [234, 51, 35, 255], extra }), "a.png");
+  const srgb = await under(["cICP", [1, 13, 0, 1]], iccpChunk(P3));
+  assert.deepEqual([[...srgb.data], srgb.notes], [[234, 51, 35, 255], []]);
+  for (const unknown of [[2, 13, 0, 1], [12, 13, 1, 1], [12, 13, 0], []]) {
+    assertClose((await under(["cICP", unknown], iccpChunk(P3))).data, [255, 0, 0, 255], 2);
+    assert.match((await under(["cICP", unknown])).notes.join(), /taken as sRGB/);
+  }
+});
+
+Deno.test("in HDR, reference white is white, and a note says what was lost", async () => {
+  // ITU-R BT.2408 puts white at 58% and 75% of the signal, and an 18% grey card at 38%.
+  for (const [transfer, white] of [[16, 148], [18, 191]]) {
+    const grey = (value) => decode(["cICP", [9, transfer, 0, 1]], [value, value, value, 255]);
+    assertClose((await grey(white)).data, [255, 255, 255, 255], 1);
+    assertClose((await grey(97)).data, [100, 100, 100, 255], 2);
+    assert.match((await grey(255)).notes.join(), /is HDR/);
+  }
+});

@@ -3,7 +3,8 @@ import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { decodeImage, imageSize } from "../../codecs/decode.ts";
 import { jpegOf } from "../support/metadata.ts";
-import { assertClose, box, drawn, pixelAt } from "../support/pictures.ts";
+import { assertClose, assertSamePixels, box, drawn, pixelAt } from "../support/pictures.ts";
+import { u32 } from "../support/plain_png.ts";
 
 const IMAGE = drawn(24, 16, "#c83232", [box(8, 0, 8, 16), "#3264c8"]);
 const FRAME = Buffer.of(0xff, 0xc0);
@@ -56,4 +57,68 @@ Deno.test("a JPEG past the limit, or of a kind that is not read, is refused from
   assert.throws(() => imageSize(patched(5, [0x27, 0x11, 0x27, 0x10]), "a.jpg"), /10000×10001, past the limit of 100/);
   await assert.rejects(decodeImage(patched(1, [0xc9]), "a.jpg"), /arithmetic/);
   await assert.rejects(decodeImage(patched(4, [12]), "a.jpg"), /12-bit/);
+});
+
+Deno.test("stray bytes before any marker change nothing", async () => {
+  const file = readFileSync(new URL("data/progressive.jpg", import.meta.url)), clean = await decodeImage(file, "a.jpg");
+  const markers = [...file.keys()].filter((at) => at > 2 && file[at] === 0xff && file[at + 1] >= 0xc0);
+  assert.ok(markers.length > 10);
+  for (const stray of [[0], [1, 2, 3], [0xff, 0xff], [0xff, 0, 7]]) {
+    const parts = [0, ...markers].flatMap((at, i) => [file.subarray(at, markers[i]), Buffer.from(stray)]);
+    assertSamePixels(await decodeImage(Buffer.concat(parts), "a.jpg"), clean, `${stray}`);
+    assert.deepEqual(imageSize(Buffer.concat(parts), "a.jpg"), { width: 24, height: 16 });
+  }
+});
+
+/** The patches of ycck.jpg, which was written at quality 100. */
+const INKS = [[153, 0, 0, 0], [0, 153, 0, 0], [0, 0, 153, 0], [0, 0, 0, 153], [40, 200, 90, 30]];
+const YCCK = readFileSync(new URL("data/ycck.jpg", import.meta.url));
+
+Deno.test("CMYK without a profile is read by the browsers' formula, with a note", async () => {
+  const picture = await decodeImage(YCCK, "a.jpg");
+  INKS.forEach(([c, m, y, k], i) => {
+    assertClose(pixelAt(picture, 8 * i, 0), [...[c, m, y].map((ink) => (255 - ink) * (255 - k) / 255), 255], 2);
+  });
+  assert.match(picture.notes[0], /is CMYK/);
+  const unmarked = Buffer.from(YCCK.toString("latin1").replace("Adobe", "other"), "latin1");
+  // With no Adobe segment the components are inks, so the patch of black alone is 255, 128, 128 and 102 inverted.
+  assertClose(pixelAt(await decodeImage(unmarked, "a.jpg"), 24, 0), [0, 51, 51, 255], 2);
+});
+
+/** A press on which each ink takes its own share of the lightness, and no ink has a hue. */
+const SHARES = [0.1, 0.2, 0.05, 0.6];
+const lightness = (inks) => 1 - inks.reduce((sum, ink, i) => sum + ink * SHARES[i], 0);
+
+function withPress(wide) {
+  const number = (value) => wide ? [...u32(Math.round(value * 256)).subarray(2)] : [Math.round(value)];
+  const ramp = wide ? [0, 0, 255, 255] : [...Array(256).keys()];
+  const grid = [...Array(16).keys()].map((corner) => [3, 2, 1, 0].map((bit) => (corner >> bit) & 1))
+    .flatMap((inks) => [255 * lightness(inks), 128, 128].flatMap(number));
+  const table = [...Buffer.from(wide ? "mft2" : "mft1"), 0, 0, 0, 0, 4, 3, 2, ...Array(37).fill(0)]
+    .concat(wide ? [0, 2, 0, 2] : [], ramp, ramp, ramp, ramp, grid, ramp, ramp, ramp);
+  const header = Buffer.alloc(128);
+  header.write("CMYKLab ", 16);
+  const profile = Buffer.concat([header, u32(1), Buffer.from("A2B0"), u32(144), u32(table.length), Buffer.from(table)]);
+  const segment = [Buffer.of(0xff, 0xe2), u32(profile.length + 16).subarray(2), Buffer.from("ICC_PROFILE\0\x01\x01")];
+  return Buffer.concat([YCCK.subarray(0, 2), ...segment, profile, YCCK.subarray(2)]);
+}
+
+Deno.test("CMYK with a profile goes through its table, of either width", async () => {
+  for (const wide of [false, true]) {
+    const picture = await decodeImage(withPress(wide), "a.jpg");
+    INKS.forEach((inks, i) => {
+      const light = ((100 * lightness(inks.map((ink) => ink / 255)) + 16) / 116) ** 3;
+      const grey = 255 * (1.055 * light ** (1 / 2.4) - 0.055);
+      assertClose(pixelAt(picture, 8 * i, 0), [grey, grey, grey, 255], 2, `${inks}`);
+    });
+    assert.ok(picture.converted);
+  }
+});
+
+Deno.test("a CMYK profile that is cut short leaves the formula, with a note", async () => {
+  const file = withPress(true);
+  file.writeUInt32BE(100, file.indexOf("A2B0") + 8);
+  const picture = await decodeImage(file, "a.jpg");
+  assertSamePixels(picture, await decodeImage(YCCK, "a.jpg"));
+  assert.match(picture.notes.join(), /profile that is damaged/);
 });

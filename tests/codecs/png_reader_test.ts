@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { deflateSync } from "node:zlib";
 import UPNG from "upng-js";
-import { decodeImage } from "../../codecs/decode.ts";
+import { decodeImage, imageSize } from "../../codecs/decode.ts";
 import { expandSamples } from "../../codecs/png_samples.ts";
 import { decodeTruecolor } from "../../codecs/png_truecolor.ts";
+import { exifOf } from "../support/metadata.ts";
 import { assertSamePixels, imageOf, pixelAt } from "../support/pictures.ts";
 import { CHANNELS, chunksOf, fileOf, headerOf, plainPng } from "../support/plain_png.ts";
 import { Random } from "../support/random.ts";
@@ -97,6 +98,39 @@ Deno.test("split data, unknown optional chunks, gAMA and trailing bytes change n
   const picture = await decodeImage(Buffer.concat([file, Buffer.from("trailing")]), "a.png");
   assertSamePixels(picture, PIXELS);
   assert.deepEqual(picture.notes, []);
+});
+
+Deno.test("an ancillary chunk that fails its CRC is left out, with a note", async () => {
+  for (const extra of [["tEXt", Buffer.from("Comment\0hello")], ["eXIf", exifOf(6)]]) {
+    const file = fileOf([HEADER, extra, DATA, END]);
+    file[file.indexOf(extra[0]) + 4 + extra[1].length] ^= 1;
+    const picture = await decodeImage(file, "a.png");
+    assertSamePixels(picture, PIXELS);
+    assert.deepEqual(picture.notes, [`has a damaged ${extra[0]} chunk, which was ignored`]);
+    assert.deepEqual(imageSize(file, "a.png"), { width: 3, height: 2 });
+  }
+});
+
+Deno.test("Apple's CgBI variant gives the pixels of the PNG that it was made from", async () => {
+  const colors = [[200, 100, 50, 255], [255, 0, 85, 51], [0, 0, 0, 0]];
+  for (const [colorType, interlaced] of [[6, false], [6, true], [2, false]]) {
+    const shown = (x) => colorType === 6 ? colors[x] : [...colors[x].slice(0, 3), 255];
+    const samplesAt = (x) => {
+      const [red, green, blue, alpha] = shown(x);
+      return [...[blue, green, red].map((value) => value * alpha / 255), alpha].slice(0, colorType === 6 ? 4 : 3);
+    };
+    const [header, [, zlib], end] = chunksOf({
+      width: 3,
+      height: 2,
+      colorType,
+      interlaced,
+      samplesAt,
+      filterAt: () => 4,
+    });
+    const file = fileOf([["CgBI", [0x50, 0, 0x20, 6]], header, ["IDAT", zlib.subarray(2, -4)], end]);
+    assertSamePixels(await decodeImage(file, "a.png"), imageOf(3, 2, shown));
+    assert.deepEqual(imageSize(file, "a.png"), { width: 3, height: 2 });
+  }
 });
 
 Deno.test("an animated PNG gives its first frame, and says so", async () => {
