@@ -3,7 +3,7 @@ import { clearHiddenColor } from "../src/image/alpha.ts";
 import type { Size } from "../src/image/box.ts";
 import type { Image } from "../src/image/image.ts";
 import { isHdr, readCicp } from "./cicp.ts";
-import { isSideways, orientationOf, turnUpright } from "./exif.ts";
+import { isSideways, readOrientation, turnUpright } from "./exif.ts";
 import { cutShort, type Decoded, FormatError, MAX_FILE_BYTES, type Scanlines, tagAt } from "./format.ts";
 import { convertToSrgb, isSrgb } from "./icc_convert.ts";
 import { readProfile } from "./icc_profile.ts";
@@ -25,7 +25,7 @@ export interface Picture extends Image {
   /** The file's own filtered rows, where they still describe the pixels. */
   scanlines?: Scanlines;
   /** The picture that this one was decoded beside, and 1 for each row that is known to be equal in both. */
-  twin?: { of: Image; rows: Uint8Array };
+  reference?: { of: Image; rows: Uint8Array };
 }
 
 type Format = "PNG" | "JPEG" | "WebP" | "TIFF";
@@ -43,7 +43,7 @@ const IMPOSTORS: [RegExp, string][] = [
   [/^(GIF8|BM|%PDF|....ftyp)/s, "it is a GIF, BMP, PDF, AVIF or HEIC file. Convert it to PNG"],
 ];
 
-function formatOf(bytes: Uint8Array): Format {
+function detectFormat(bytes: Uint8Array): Format {
   if (bytes.length === 0) throw new FormatError("the file is empty. Wait until it is written, or save it again");
   checkFileSize(bytes.length);
   const start = tagAt(bytes, 0, 256);
@@ -71,10 +71,10 @@ export function naming(name: string, error: unknown): unknown {
   return error instanceof FormatError ? new OnionskinError(`Cannot read ${name}: ${error.message}.`) : error;
 }
 
-function toPicture(decoded: Decoded, twin?: Picture): Picture {
+function toPicture(decoded: Decoded, reference?: Picture): Picture {
   let { image, scanlines, converted = false } = decoded;
   const notes = [...decoded.notes];
-  const orientation = decoded.exif ? orientationOf(decoded.exif) : 1;
+  const orientation = decoded.exif ? readOrientation(decoded.exif) : 1;
   if (orientation !== 1) {
     [image, scanlines] = [turnUpright(image, orientation), undefined];
     notes.push(`was turned upright, as its EXIF orientation (${orientation}) says`);
@@ -96,16 +96,16 @@ function toPicture(decoded: Decoded, twin?: Picture): Picture {
   const picture: Picture = { ...image, opaque, loss: decoded.loss, converted, notes };
   if (opaque && scanlines) {
     picture.scanlines = scanlines;
-    if (twin && decoded.twinRows) picture.twin = { of: twin, rows: decoded.twinRows };
+    if (reference && decoded.equalRows) picture.reference = { of: reference, rows: decoded.equalRows };
   }
   return picture;
 }
 
-/** Reads a picture, whatever its file is called. `name` is for errors; a `twin` that looks alike saves time. */
-export async function decodeImage(bytes: Uint8Array, name: string, twin?: Picture): Promise<Picture> {
+/** Reads a picture, whatever its file is called. `name` is for errors; a `reference` that looks alike saves time. */
+export async function decodeImage(bytes: Uint8Array, name: string, reference?: Picture): Promise<Picture> {
   try {
-    const format = formatOf(bytes);
-    if (format === "PNG") return toPicture(await readPng(bytes, twin), twin);
+    const format = detectFormat(bytes);
+    if (format === "PNG") return toPicture(await readPng(bytes, reference), reference);
     return toPicture(await (format === "JPEG" ? readJpeg(bytes) : readWithSharp(bytes, format)));
   } catch (error) {
     throw naming(name, error);
@@ -115,13 +115,13 @@ export async function decodeImage(bytes: Uint8Array, name: string, twin?: Pictur
 /** The size of a PNG or JPEG file, from its header alone. */
 export function imageSize(bytes: Uint8Array, name: string): Size {
   try {
-    const format = formatOf(bytes);
+    const format = detectFormat(bytes);
     if (format !== "PNG" && format !== "JPEG") throw new FormatError(`it is a ${format} file. Save it as a PNG`);
     const header = format === "PNG"
       ? { ...readPngHeader(bytes), exif: findChunk(bytes, "eXIf") }
       : readJpegHeader(readSegments(bytes, true));
     const { width, height, exif } = header;
-    return exif && isSideways(orientationOf(exif)) ? { width: height, height: width } : { width, height };
+    return exif && isSideways(readOrientation(exif)) ? { width: height, height: width } : { width, height };
   } catch (error) {
     throw naming(name, error);
   }

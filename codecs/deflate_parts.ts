@@ -2,7 +2,7 @@
 // Adler's pigz does the same.
 import { Buffer } from "node:buffer";
 import { constants, createDeflate } from "node:zlib";
-import { viewOf } from "./format.ts";
+import { dataView } from "./format.ts";
 
 /** Pictures are written on every call and looked at once, so the default is the quickest level of deflate. */
 export const QUICK = 1;
@@ -34,7 +34,7 @@ export async function deflatePart(bytes: Uint8Array): Promise<DeflatedPart> {
   });
   const whole = new Uint8Array(Buffer.concat(chunks));
   const blocks = whole.subarray(HEADER.length, -EMPTY_LAST_BLOCK.length - 4);
-  return { blocks, checksum: viewOf(whole).getUint32(whole.length - 4), length: bytes.length };
+  return { blocks, checksum: dataView(whole).getUint32(whole.length - 4), length: bytes.length };
 }
 
 /** The zlib stream of all the parts' bytes, in this order. */

@@ -1,5 +1,5 @@
-import { createImage, type Image, wordsOf } from "../src/image/image.ts";
-import { tagAt, viewOf } from "./format.ts";
+import { createImage, type Image, pixelWords } from "../src/image/image.ts";
+import { dataView, tagAt } from "./format.ts";
 
 const ORIENTATION_TAG = 0x0112;
 const ENTRY_BYTES = 12;
@@ -8,7 +8,7 @@ const ENTRY_BYTES = 12;
 export function tiffValue(tiff: Uint8Array, tag: number): number | undefined {
   const order = tagAt(tiff, 0, 2);
   if (tiff.length < 8 || (order !== "II" && order !== "MM")) return undefined;
-  const [view, little] = [viewOf(tiff), order === "II"];
+  const [view, little] = [dataView(tiff), order === "II"];
   const directory = view.getUint32(4, little);
   if (directory + 2 > tiff.length) return undefined;
   const end = Math.min(tiff.length, directory + 2 + view.getUint16(directory, little) * ENTRY_BYTES);
@@ -19,7 +19,7 @@ export function tiffValue(tiff: Uint8Array, tag: number): number | undefined {
 }
 
 /** The orientation in an EXIF block, from 1 (upright) to 8. Like a browser, takes a damaged block for upright. */
-export function orientationOf(exif: Uint8Array): number {
+export function readOrientation(exif: Uint8Array): number {
   const value = tiffValue(exif, ORIENTATION_TAG) ?? 1;
   return value >= 1 && value <= 8 ? value : 1;
 }
@@ -34,7 +34,7 @@ export function turnUpright(image: Image, orientation: number): Image {
   const { width, height } = image;
   const sideways = isSideways(orientation);
   const upright = sideways ? createImage(height, width) : createImage(width, height);
-  const [from, to] = [wordsOf(image), wordsOf(upright)];
+  const [from, to] = [pixelWords(image), pixelWords(upright)];
   const column = [2, 3, 7, 8].includes(orientation) ? -1 : 1;
   const row = [3, 4, 6, 7].includes(orientation) ? -width : width;
   const start = (column < 0 ? width - 1 : 0) + (row < 0 ? (height - 1) * width : 0);

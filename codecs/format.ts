@@ -26,8 +26,8 @@ export interface Decoded {
   /** Whether the codec has already converted the pixels from a profile. */
   converted?: boolean;
   scanlines?: Scanlines;
-  /** 1 for each row that is known to equal that of the image given as its twin. */
-  twinRows?: Uint8Array;
+  /** 1 for each row that is known to equal that of the image given as its reference. */
+  equalRows?: Uint8Array;
   /** Each completes "The image …". */
   notes: string[];
 }
@@ -53,7 +53,7 @@ export function cutShort(): FormatError {
   return new FormatError("the file is cut short. Wait until it is fully written, or save it again");
 }
 
-export function viewOf(bytes: Uint8Array): DataView {
+export function dataView(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 

@@ -1,7 +1,7 @@
 // Reads the look-up table of a CMYK profile (ICC.1:2010, sections 10.8 and 10.9), and prints inks through it.
 import { linearToSrgb, rgb } from "../src/image/color.ts";
-import { type Image, wordsOf } from "../src/image/image.ts";
-import { tagAt, viewOf } from "./format.ts";
+import { type Image, pixelWords } from "../src/image/image.ts";
+import { dataView, tagAt } from "./format.ts";
 import { findTag, XYZ_TO_SRGB } from "./icc_profile.ts";
 
 /** From cyan, magenta, yellow and black to Lab. Every table holds values from 0 to 1. */
@@ -20,7 +20,7 @@ const D50 = [0.9642, 1, 0.8249];
 /** The profile's perceptual table, which is the one that browsers use; nothing if it is damaged or of another kind. */
 export function readCmykProfile(icc: Uint8Array): CmykProfile | undefined {
   try {
-    const tag = findTag(icc, "A2B0"), view = viewOf(tag), type = tagAt(tag, 0, 4), wide = type === "mft2";
+    const tag = findTag(icc, "A2B0"), view = dataView(tag), type = tagAt(tag, 0, 4), wide = type === "mft2";
     const [inks, channels, points] = tag.subarray(8, 11);
     if (tagAt(icc, 16, 8) !== "CMYKLab " || (!wide && type !== "mft1")) return undefined;
     const [inputLength, outputLength] = wide ? [view.getUint16(48), view.getUint16(50)] : [256, 256];
@@ -76,7 +76,7 @@ function print(inks: number, { inputs, grid, points, outputs, labScale }: CmykPr
 
 /** Turns an image whose four channels are amounts of ink into sRGB, in place. */
 export function convertInks(image: Image, profile: CmykProfile): void {
-  const words = wordsOf(image);
+  const words = pixelWords(image);
   // A small cache by hash, as a page has few colours. Every slot starts out holding no ink.
   const keys = new Int32Array(1 << 16), colors = new Int32Array(1 << 16).fill(print(0, profile));
   for (let i = 0; i < words.length; i++) {

@@ -1,5 +1,5 @@
 import { linearToSrgb } from "../src/image/color.ts";
-import { type Image, OPAQUE, wordsOf } from "../src/image/image.ts";
+import { type Image, OPAQUE, pixelWords } from "../src/image/image.ts";
 import { IDENTITY, type Profile } from "./icc_profile.ts";
 
 /** Steps of light in the encoding table: enough that the darkest sRGB values lie five steps apart. */
@@ -15,7 +15,7 @@ export function isSrgb({ curves, matrix }: Profile): boolean {
 export function convertToSrgb(image: Image, { curves: [reds, greens, blues], matrix: m }: Profile): void {
   const encoded = Uint8Array.from({ length: STEPS + 1 }, (_, step) => Math.round(255 * linearToSrgb(step / STEPS)));
   const encode = (light: number): number => encoded[(Math.min(1, Math.max(0, light)) * STEPS + 0.5) | 0];
-  const words = wordsOf(image);
+  const words = pixelWords(image);
   let last = ~words[0], converted = 0;
   for (let i = 0; i < words.length; i++) {
     if (words[i] !== last) {

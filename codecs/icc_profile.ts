@@ -1,5 +1,5 @@
 // Reads matrix and grey ICC profiles (ICC.1:2010, sections 7 and 10).
-import { tagAt, viewOf } from "./format.ts";
+import { dataView, tagAt } from "./format.ts";
 
 /** How a file's values become light in sRGB's primaries. */
 export interface Profile {
@@ -49,7 +49,7 @@ function parametricCurve(view: DataView): (value: number) => number {
 function readCurve(tag: Uint8Array): Float64Array {
   const type = tagAt(tag, 0, 4);
   if (type !== "curv" && type !== "para") throw new RangeError("unknown curve");
-  const curve = (type === "curv" ? sampledCurve : parametricCurve)(viewOf(tag));
+  const curve = (type === "curv" ? sampledCurve : parametricCurve)(dataView(tag));
   const table = Float64Array.from({ length: 256 }, (_, value) => curve(value / 255));
   if (!table.every(Number.isFinite) || table[255] <= table[0]) throw new RangeError("no curve of a display");
   return table;
@@ -57,7 +57,7 @@ function readCurve(tag: Uint8Array): Float64Array {
 
 /** A tag's bytes. Throws a RangeError if there is none. */
 export function findTag(icc: Uint8Array, name: string): Uint8Array {
-  const view = viewOf(icc);
+  const view = dataView(icc);
   const end = Math.min(icc.length, TAG_TABLE + 4 + 12 * view.getUint32(TAG_TABLE));
   for (let at = TAG_TABLE + 4; at < end; at += 12) {
     if (tagAt(icc, at, 4) === name) return icc.subarray(view.getUint32(at + 4)).subarray(0, view.getUint32(at + 8));
@@ -74,7 +74,7 @@ export function readProfile(icc: Uint8Array): Profile | undefined {
       const curve = readCurve(findTag(icc, "kTRC"));
       return { curves: [curve, curve, curve], matrix: IDENTITY };
     }
-    const primaries = ["rXYZ", "gXYZ", "bXYZ"].map((name) => viewOf(findTag(icc, name)));
+    const primaries = ["rXYZ", "gXYZ", "bXYZ"].map((name) => dataView(findTag(icc, name)));
     const matrix = XYZ_TO_SRGB.flatMap((row) =>
       primaries.map((xyz) => row[0] * fixed(xyz, 8) + row[1] * fixed(xyz, 12) + row[2] * fixed(xyz, 16))
     );

@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
-import { messageOf } from "../src/errors.ts";
+import { errorMessage } from "../src/errors.ts";
 import type { Size } from "../src/image/box.ts";
 import type { Image } from "../src/image/image.ts";
-import { checkSize, damaged, type Decoded, FormatError, tagAt, viewOf } from "./format.ts";
+import { checkSize, damaged, dataView, type Decoded, FormatError, tagAt } from "./format.ts";
 import { convertInks, readCmykProfile } from "./icc_cmyk.ts";
 import { readSegments, type Segment, writeSegments } from "./jpeg_segments.ts";
 
@@ -52,7 +52,7 @@ export function readJpegHeader(segments: Segment[]): JpegHeader {
   }
   if (!frame || frame.body.length < 9) throw damaged("it has no frame header");
   const { body } = frame;
-  const size = { width: viewOf(body).getUint16(3), height: viewOf(body).getUint16(1) };
+  const size = { width: dataView(body).getUint16(3), height: dataView(body).getUint16(1) };
   checkSize(size, MAX_JPEG_PIXELS);
   const lumaCoded = transform === undefined
     ? body[COMPONENTS] === 3 && String.fromCharCode(body[6], body[9], body[12]) !== "RGB"
@@ -76,7 +76,7 @@ async function decodeSegments(segments: Segment[], lumaCoded: boolean): Promise<
     });
     return { width, height, data };
   } catch (error) {
-    throw damaged(`the JPEG decoder says: ${messageOf(error)}`);
+    throw damaged(`the JPEG decoder says: ${errorMessage(error)}`);
   }
 }
 

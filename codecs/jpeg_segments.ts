@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { cutShort, damaged, viewOf } from "./format.ts";
+import { cutShort, damaged, dataView } from "./format.ts";
 
 export const JPEG_SIGNATURE = "\xff\xd8\xff";
 
@@ -30,7 +30,7 @@ export function readSegments(file: Uint8Array, headerOnly = false): Segment[] {
   const segments: Segment[] = [];
   for (let at = findMarker(file, 2); file[at + 1] !== END && !(headerOnly && file[at + 1] === SCAN);) {
     if (at + 4 > file.length) throw cutShort();
-    const marker = file[at + 1], end = at + 2 + viewOf(file).getUint16(at + 2), next = findMarker(file, end);
+    const marker = file[at + 1], end = at + 2 + dataView(file).getUint16(at + 2), next = findMarker(file, end);
     const data = marker === SCAN ? file.subarray(end, next) : undefined;
     if (segments.push({ marker, body: file.subarray(at + 4, end), data }) > MAX_SEGMENTS) {
       throw damaged(`it has more than ${MAX_SEGMENTS} segments`);

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
 import type { Size } from "../src/image/box.ts";
-import { checkSize, cutShort, damaged, FormatError, tagAt, viewOf } from "./format.ts";
+import { checkSize, cutShort, damaged, dataView, FormatError, tagAt } from "./format.ts";
 
 export const PNG_SIGNATURE = "\x89PNG\r\n\x1a\n";
 
@@ -41,7 +41,7 @@ export function readPngHeader(file: Uint8Array): PngHeader {
   const cgbi = tagAt(file, PNG_SIGNATURE.length + 4, 4) === "CgBI";
   const chunk = file.subarray(PNG_SIGNATURE.length + (cgbi ? CGBI_BYTES : 0));
   if (chunk.length < HEADER_BYTES) throw cutShort();
-  const view = viewOf(chunk);
+  const view = dataView(chunk);
   if (view.getUint32(0) !== 13 || tagAt(chunk, 4, 4) !== "IHDR") throw damaged("it does not start with an IHDR chunk");
   const size = { width: view.getUint32(8), height: view.getUint32(12) };
   checkSize(size);
@@ -54,13 +54,13 @@ export function readPngHeader(file: Uint8Array): PngHeader {
 
 /** Whether the chunk that starts at `at` is whole, and passes its CRC. */
 function isIntact(file: Uint8Array, at: number): boolean {
-  const view = viewOf(file), end = at + 8 + view.getUint32(at);
+  const view = dataView(file), end = at + 8 + view.getUint32(at);
   return end + 4 <= file.length && crc32(file.subarray(at + 4, end)) === view.getUint32(end);
 }
 
 /** The first intact chunk of a type, found without reading or checking the others. */
 export function findChunk(file: Uint8Array, type: string): Uint8Array | undefined {
-  const view = viewOf(file);
+  const view = dataView(file);
   for (
     let at = PNG_SIGNATURE.length;
     at + 12 <= file.length && tagAt(file, at + 4, 4) !== "IEND";
@@ -76,7 +76,7 @@ export function findChunk(file: Uint8Array, type: string): Uint8Array | undefine
 /** Splits a PNG file into its chunks, checking each one's CRC. What follows IEND is left alone. */
 export function readPngChunks(file: Uint8Array): PngChunks {
   const header = readPngHeader(file);
-  const view = viewOf(file);
+  const view = dataView(file);
   const parts: Uint8Array[] = [];
   const others = new Map<string, Uint8Array>(), dropped = new Set<string>();
   for (let at = PNG_SIGNATURE.length; !others.has("IEND");) {

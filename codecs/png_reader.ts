@@ -1,10 +1,10 @@
 import { constants, createInflate, createInflateRaw, inflateSync } from "node:zlib";
-import { messageOf } from "../src/errors.ts";
+import { errorMessage } from "../src/errors.ts";
 import { borrowBytes } from "../src/image/buffer_pool.ts";
 import { damaged, type Decoded, type Scanlines } from "./format.ts";
 import { GREY_ALPHA, type PngChunks, readPngChunks, RGB, RGBA } from "./png_chunks.ts";
 import { expandSamples, inflatedSize } from "./png_samples.ts";
-import { decodeTruecolor, type Twin } from "./png_truecolor.ts";
+import { decodeTruecolor, type ReferenceImage } from "./png_truecolor.ts";
 
 /** Deflate cannot shrink data by more than this. */
 const BEST_RATIO = 1032;
@@ -32,7 +32,7 @@ function inflateExactly({ compressed, header }: PngChunks): Promise<Uint8Array> 
       // Left to the collector, spent chunks pile up and every new one is fresh memory. Node 20 cannot free them early.
       if (chunk.length === CHUNK_BYTES) (chunk.buffer as ArrayBuffer).transfer?.(0);
     });
-    stream.on("error", (error) => reject(damaged(`zlib says: ${messageOf(error)}`)));
+    stream.on("error", (error) => reject(damaged(`zlib says: ${errorMessage(error)}`)));
     stream.on("end", () => filled === size ? resolve(inflated) : reject(damaged(tooLittle)));
     stream.end(compressed);
   });
@@ -47,8 +47,8 @@ function inflateProfile(chunk: Uint8Array): Uint8Array {
   }
 }
 
-/** Reads a PNG file of any colour type, depth and interlace. Rows that a `twin` has too are not decoded again. */
-export async function readPng(file: Uint8Array, twin?: Twin): Promise<Decoded> {
+/** Reads a PNG file of any colour type, depth and interlace. Rows that a `reference` has too are not decoded again. */
+export async function readPng(file: Uint8Array, reference?: ReferenceImage): Promise<Decoded> {
   const chunks = readPngChunks(file);
   const { header, others, dropped } = chunks;
   const { colorType } = header;
@@ -57,18 +57,18 @@ export async function readPng(file: Uint8Array, twin?: Twin): Promise<Decoded> {
     (colorType === RGBA || (colorType === RGB && !others.has("tRNS")));
   const scanlines: Scanlines | undefined = truecolor ? { bytes, channels: colorType === RGB ? 3 : 4 } : undefined;
   const profile = others.get("iCCP");
-  const twinRows = twin && scanlines && new Uint8Array(header.height);
+  const equalRows = reference && scanlines && new Uint8Array(header.height);
   const notes = others.has("acTL") ? ["is animated; only its first frame is compared"] : [];
   if (dropped.size > 0) notes.push(`has a damaged ${[...dropped].slice(0, 3).join(" and ")} chunk, which was ignored`);
   return {
-    image: scanlines ? decodeTruecolor(scanlines, header, twin, twinRows) : expandSamples(chunks, bytes),
+    image: scanlines ? decodeTruecolor(scanlines, header, reference, equalRows) : expandSamples(chunks, bytes),
     opaque: colorType !== RGBA && colorType !== GREY_ALPHA && !others.has("tRNS"),
     loss: 0,
     exif: others.get("eXIf"),
     icc: profile && inflateProfile(profile),
     cicp: others.get("cICP"),
     scanlines,
-    twinRows,
+    equalRows,
     notes,
   };
 }

@@ -1,6 +1,6 @@
 // The plain path: PNG rows of every colour type, depth and interlace to pixels.
-import { createImage, type Image, OPAQUE, wordsOf } from "../src/image/image.ts";
-import { damaged, viewOf } from "./format.ts";
+import { createImage, type Image, OPAQUE, pixelWords } from "../src/image/image.ts";
+import { damaged, dataView } from "./format.ts";
 import { GREY, GREY_ALPHA, PALETTE, type PngChunks, type PngHeader, RGB } from "./png_chunks.ts";
 import { unfilterRow } from "./png_filters.ts";
 
@@ -17,7 +17,7 @@ interface Pass {
 
 const ADAM7 = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
 
-function passesOf({ width, height, depth, channels, interlaced }: PngHeader): Pass[] {
+function interlacePasses({ width, height, depth, channels, interlaced }: PngHeader): Pass[] {
   return (interlaced ? ADAM7 : [[0, 0, 1, 1]]).map(([x, y, dx, dy]): Pass => {
     const columns = Math.ceil((width - x) / dx);
     const rowBytes = Math.ceil(columns * channels * depth / 8);
@@ -27,7 +27,7 @@ function passesOf({ width, height, depth, channels, interlaced }: PngHeader): Pa
 
 /** How many bytes the pixel data inflates to. */
 export function inflatedSize(header: PngHeader): number {
-  return passesOf(header).reduce((sum, pass) => sum + pass.rows * (pass.rowBytes + 1), 0);
+  return interlacePasses(header).reduce((sum, pass) => sum + pass.rows * (pass.rowBytes + 1), 0);
 }
 
 /** Reads the pixel in one column of an unfiltered row. */
@@ -61,7 +61,7 @@ function pixelReader({ header: { depth, colorType, channels }, others }: PngChun
   const byte = (value: number): number => (value * scale + 0.5) | 0;
   // For grey and RGB, tRNS names one colour, at full depth, that stands for transparent.
   const key = (channel: number): number =>
-    transparency?.length === 2 * channels ? viewOf(transparency).getUint16(2 * channel) : -1;
+    transparency?.length === 2 * channels ? dataView(transparency).getUint16(2 * channel) : -1;
   if (colorType === GREY) {
     const clear = key(0);
     return (row, x) => sample(row, x) === clear ? 0 : OPAQUE | (byte(sample(row, x)) * 0x010101);
@@ -93,10 +93,10 @@ export function expandSamples(chunks: PngChunks, inflated: Uint8Array): Image {
   const { width, height, depth, channels, cgbi } = chunks.header;
   const read = cgbi && channels >= 3 ? cgbiReader(pixelReader(chunks)) : pixelReader(chunks);
   const image = createImage(width, height);
-  const words = wordsOf(image);
+  const words = pixelWords(image);
   const step = Math.ceil(depth * channels / 8);
   let at = 0;
-  for (const pass of passesOf(chunks.header)) {
+  for (const pass of interlacePasses(chunks.header)) {
     let above: Uint8Array = new Uint8Array(pass.rowBytes);
     for (let j = 0; j < pass.rows; j++, at += pass.rowBytes + 1) {
       const row = inflated.subarray(at + 1, at + 1 + pass.rowBytes);

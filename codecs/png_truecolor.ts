@@ -5,12 +5,12 @@
 import { Buffer } from "node:buffer";
 import type { Size } from "../src/image/box.ts";
 import { borrowImage } from "../src/image/buffer_pool.ts";
-import { type Image, OPAQUE, wordsOf } from "../src/image/image.ts";
-import { type Scanlines, viewOf } from "./format.ts";
+import { type Image, OPAQUE, pixelWords } from "../src/image/image.ts";
+import { dataView, type Scanlines } from "./format.ts";
 import { AVERAGE, NONE, PAETH, SUB, unknownFilter, UP } from "./png_filters.ts";
 
 /** An image that has been decoded already, with its filtered rows. */
-export interface Twin extends Image {
+export interface ReferenceImage extends Image {
   scanlines?: Scanlines;
 }
 
@@ -40,7 +40,7 @@ function paethBytes(left: number, up: number, corner: number): number {
 }
 
 /** The filtered bytes of the pixel at `at`. An RGB pixel is read with the byte before it, since one always exists. */
-function residue(view: DataView, at: number, channels: number): number {
+function residual(view: DataView, at: number, channels: number): number {
   return channels === 3 ? view.getInt32(at - 1, true) >>> 8 : view.getInt32(at, true);
 }
 
@@ -60,19 +60,19 @@ type Unfilter = (view: DataView, from: number, row: Int32Array, channels: number
 
 const none: Unfilter = (view, from, row, channels) => {
   const alpha = channels === 3 ? OPAQUE : 0;
-  for (let x = 0; x < row.length; x++) row[x] = residue(view, from + x * channels, channels) | alpha;
+  for (let x = 0; x < row.length; x++) row[x] = residual(view, from + x * channels, channels) | alpha;
 };
 
 const sub: Unfilter = (view, from, row, channels) => {
   let left = channels === 3 ? OPAQUE : 0;
-  for (let x = 0; x < row.length; x++) row[x] = left = addBytes(left, residue(view, from + x * channels, channels));
+  for (let x = 0; x < row.length; x++) row[x] = left = addBytes(left, residual(view, from + x * channels, channels));
 };
 
 const average: Unfilter = (view, from, row, channels) => {
   const alpha = channels === 3 ? OPAQUE : 0;
   for (let x = 0, left = 0; x < row.length; x++) {
     const mean = ((left & row[x]) + (((left ^ row[x]) >>> 1) & 0x7f7f7f7f)) | 0;
-    row[x] = left = addBytes(mean, residue(view, from + x * channels, channels)) | alpha;
+    row[x] = left = addBytes(mean, residual(view, from + x * channels, channels)) | alpha;
   }
 };
 
@@ -81,7 +81,7 @@ const up: Unfilter = (view, from, row, channels) => {
   for (let x = 0; x < width;) {
     x += zeroPixels(view, from + x * channels, end, channels);
     for (const stop = Math.min(width, x + 8); x < stop; x++) {
-      const bytes = residue(view, from + x * channels, channels);
+      const bytes = residual(view, from + x * channels, channels);
       if (bytes !== 0) row[x] = addBytes(row[x], bytes);
     }
   }
@@ -103,7 +103,7 @@ const paeth: Unfilter = (view, from, row, channels) => {
     for (const stop = Math.min(width, x + 8); x < stop; x++) {
       const above = row[x];
       const predicted = above === corner ? left : left === corner ? above : paethBytes(left, above, corner);
-      row[x] = left = addBytes(predicted, residue(view, from + x * channels, channels));
+      row[x] = left = addBytes(predicted, residual(view, from + x * channels, channels));
       corner = above;
     }
   }
@@ -123,26 +123,36 @@ function sameBytes(a: Uint8Array, b: Uint8Array, start: number, end: number): bo
 
 /**
  * Turns filtered rows into pixels, leaving the rows as they are. Two screenshots of a page share most rows: one whose
- * bytes equal the twin's, under an equal row, is copied from the twin and marked in `twinRows`.
+ * bytes equal the reference's, under an equal row, is copied from the reference and marked in `equalRows`.
  */
-export function decodeTruecolor(scanlines: Scanlines, size: Size, twin?: Twin, twinRows?: Uint8Array): Image {
+export function decodeTruecolor(
+  scanlines: Scanlines,
+  size: Size,
+  reference?: ReferenceImage,
+  equalRows?: Uint8Array,
+): Image {
   const { width, height } = size, { bytes, channels } = scanlines;
-  const image = borrowImage(width, height), words = wordsOf(image), view = viewOf(bytes), stride = width * channels + 1;
-  const known = twin?.width === width && twin.scanlines?.channels === channels ? twin.scanlines.bytes : undefined;
+  const image = borrowImage(width, height),
+    words = pixelWords(image),
+    view = dataView(bytes),
+    stride = width * channels + 1;
+  const known = reference?.width === width && reference.scanlines?.channels === channels
+    ? reference.scanlines.bytes
+    : undefined;
   words.fill(channels === 3 ? OPAQUE : 0, 0, width);
   for (let y = 0, inStep = true; y < height; y++) {
     const start = y * stride, row = words.subarray(y * width, (y + 1) * width);
     const same = known !== undefined && sameBytes(bytes, known, start, start + stride);
-    const twinRow = same ? twin!.data.subarray(y * width * 4, (y + 1) * width * 4) : undefined;
-    if (twinRow && inStep) image.data.set(twinRow, y * width * 4);
+    const referenceRow = same ? reference!.data.subarray(y * width * 4, (y + 1) * width * 4) : undefined;
+    if (referenceRow && inStep) image.data.set(referenceRow, y * width * 4);
     else {
       const unfilter = UNFILTERS[bytes[start]];
       if (!unfilter) throw unknownFilter(bytes[start]);
       if (y > 0) words.copyWithin(y * width, (y - 1) * width, y * width);
       unfilter(view, start + 1, row, channels);
-      inStep = twinRow !== undefined && sameBytes(image.data, twin!.data, y * width * 4, (y + 1) * width * 4);
+      inStep = referenceRow !== undefined && sameBytes(image.data, reference!.data, y * width * 4, (y + 1) * width * 4);
     }
-    if (inStep && twinRows) twinRows[y] = 1;
+    if (inStep && equalRows) equalRows[y] = 1;
   }
   return image;
 }

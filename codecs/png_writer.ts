@@ -1,8 +1,8 @@
 import { deflateSync } from "node:zlib";
 import type { Size } from "../src/image/box.ts";
-import { type Image, wordsOf } from "../src/image/image.ts";
+import { type Image, pixelWords } from "../src/image/image.ts";
 import { deflateOptions, QUICK } from "./deflate_parts.ts";
-import { type Scanlines, viewOf } from "./format.ts";
+import { dataView, type Scanlines } from "./format.ts";
 import { PALETTE, RGB, RGBA, writePngChunks } from "./png_chunks.ts";
 import { SUB } from "./png_filters.ts";
 
@@ -12,8 +12,8 @@ function deflated(rows: Uint8Array, level: number): Uint8Array {
 
 function pngFile(size: Size, colorType: number, compressed: Uint8Array, ...more: [string, Uint8Array][]): Uint8Array {
   const header = Uint8Array.of(0, 0, 0, 0, 0, 0, 0, 0, 8, colorType, 0, 0, 0);
-  viewOf(header).setUint32(0, size.width);
-  viewOf(header).setUint32(4, size.height);
+  dataView(header).setUint32(0, size.width);
+  dataView(header).setUint32(4, size.height);
   return writePngChunks([["IHDR", header], ...more, ["IDAT", compressed], ["IEND", new Uint8Array()]]);
 }
 
@@ -64,7 +64,7 @@ function isOpaque(words: Int32Array): boolean {
 /** An 8-bit PNG file of the image, with an alpha channel only if it needs one. `level` is zlib's, from 1 to 9. */
 export function encodePng(image: Image, level: number = QUICK): Uint8Array {
   const { width, height } = image;
-  const words = wordsOf(image);
+  const words = pixelWords(image);
   const scanlines = createScanlines(image, isOpaque(words) ? 3 : 4);
   for (let y = 0; y < height; y++) filterRow(words.subarray(y * width, (y + 1) * width), scanlines, y);
   return encodeScanlines(scanlines, image, level);

@@ -1,6 +1,6 @@
-import { messageOf } from "../src/errors.ts";
+import { errorMessage } from "../src/errors.ts";
 import { tiffValue } from "./exif.ts";
-import { checkSize, damaged, type Decoded, FormatError, tagAt, viewOf } from "./format.ts";
+import { checkSize, damaged, dataView, type Decoded, FormatError, tagAt } from "./format.ts";
 import { isSrgb } from "./icc_convert.ts";
 import { readProfile } from "./icc_profile.ts";
 
@@ -45,7 +45,7 @@ function isLossy(file: Uint8Array, format: "WebP" | "TIFF"): boolean {
     const tag = tagAt(file, at, 4);
     if (tag === "VP8L" || tag === "VP8 ") return tag === "VP8 ";
     // An animation's frame holds its own chunks, after a header.
-    at += 8 + (tag === "ANMF" ? FRAME_HEADER_BYTES : 2 * Math.ceil(viewOf(file).getUint32(at + 4, true) / 2));
+    at += 8 + (tag === "ANMF" ? FRAME_HEADER_BYTES : 2 * Math.ceil(dataView(file).getUint32(at + 4, true) / 2));
   }
   return true;
 }
@@ -74,6 +74,6 @@ export async function readWithSharp(file: Uint8Array, format: "WebP" | "TIFF"): 
       notes,
     };
   } catch (error) {
-    throw error instanceof FormatError ? error : damaged(`sharp says: ${messageOf(error).split("\n")[0]}`);
+    throw error instanceof FormatError ? error : damaged(`sharp says: ${errorMessage(error).split("\n")[0]}`);
   }
 }

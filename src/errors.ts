@@ -18,12 +18,12 @@ export function attempt<T>(work: () => T): T | undefined {
 }
 
 /** The message of anything thrown. */
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 /** The system code of a failed file operation, such as `ENOENT`. */
-export function codeOf(error: unknown): string | undefined {
+export function errorCode(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
 
@@ -43,9 +43,13 @@ const FILE_CAUSES: Record<string, string> = {
 /** Puts a failed file operation into words: the path, the cause and what to do about it. */
 export function fileError(action: "read" | "write", path: string, error: unknown): OnionskinError {
   if (error instanceof OnionskinError) return error;
-  const flag = /--allow-[a-z]+/.exec(messageOf(error))?.[0];
+  const flag = /--allow-[a-z]+/.exec(errorMessage(error))?.[0];
   const cause = flag
     ? `the sandbox does not allow it. Add this path or its folder to Deno's ${flag} flag`
-    : FILE_CAUSES[codeOf(error) ?? ""] ?? messageOf(error);
+    : FILE_CAUSES[errorCode(error) ?? ""] ?? errorMessage(error);
   return new OnionskinError(`Cannot ${action} ${path}: ${cause}.`, { cause: error });
 }
+
+export { errorMessage as messageOf };
+
+export { errorCode as codeOf };

@@ -28,7 +28,7 @@ export function plural(count: number, one: string, many: string = `${one}s`): st
 }
 
 /** The first few of a list that has `total` items in all, and a count of the rest. */
-export function firstOf(
+export function listFirst(
   items: string[],
   limit: number,
   separator: string = ", ",

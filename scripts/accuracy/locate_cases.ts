@@ -1,4 +1,4 @@
-import { area, boundsOf, type Box, contains, grow } from "../../src/image/box.ts";
+import { area, type Box, contains, fullBox, grow } from "../../src/image/box.ts";
 import { crop } from "../../src/image/image.ts";
 import type { Random } from "../../tests/support/random.ts";
 import type { LocateCase } from "./cases.ts";
@@ -14,7 +14,7 @@ type Maker = (studio: Studio, part: Part, random: Random) => Promise<Placed | un
 export function components({ parts, base }: Studio): Part[] {
   const sized = parts.filter(({ box, textLength }) =>
     textLength > 0 && box.width >= 80 && box.width <= 900 && box.height >= 36 && box.height <= 600 &&
-    contains(boundsOf(base), grow(box, 24))
+    contains(fullBox(base), grow(box, 24))
   );
   const framed = sized.filter((part) => part.fill || part.border);
   return framed.length >= 6 ? framed : sized;
@@ -23,7 +23,7 @@ export function components({ parts, base }: Studio): Part[] {
 /** Icons, and short words where a page has few. */
 function smallParts({ parts, base }: Studio): Part[] {
   return parts.filter(({ box }) =>
-    Math.min(box.width, box.height) >= 10 && area(box) <= 1600 && contains(boundsOf(base), box)
+    Math.min(box.width, box.height) >= 10 && area(box) <= 1600 && contains(fullBox(base), box)
   );
 }
 

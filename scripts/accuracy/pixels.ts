@@ -1,10 +1,10 @@
 import { type Box, boxBetween, grow } from "../../src/image/box.ts";
-import { copyBox, createImage, type Image, wordsOf } from "../../src/image/image.ts";
+import { copyBox, createImage, type Image, pixelWords } from "../../src/image/image.ts";
 
 /** The bounds of the pixels that differ between two images of one size. */
 export function differingBounds(a: Image, b: Image): Box | undefined {
   if (a.width !== b.width || a.height !== b.height) return;
-  const [first, second] = [wordsOf(a), wordsOf(b)];
+  const [first, second] = [pixelWords(a), pixelWords(b)];
   let [left, top, right, bottom] = [a.width, a.height, 0, 0];
   for (let i = 0; i < first.length; i++) {
     if (first[i] === second[i]) continue;
@@ -18,12 +18,12 @@ export function differingBounds(a: Image, b: Image): Box | undefined {
 }
 
 export function isFlat(image: Image): boolean {
-  return wordsOf(image).every((word, _, words) => word === words[0]);
+  return pixelWords(image).every((word, _, words) => word === words[0]);
 }
 
 /** How many places in the page have exactly the part's pixels. */
 export function occurrences(part: Image, page: Image): number {
-  const [wanted, words] = [wordsOf(part), wordsOf(page)];
+  const [wanted, words] = [pixelWords(part), pixelWords(page)];
   const matches = (origin: number, i: number): boolean =>
     wanted[i] === words[origin + Math.floor(i / part.width) * page.width + i % part.width];
   // Trying first the pixel that ruled out the last place rules out most places at once.

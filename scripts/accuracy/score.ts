@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeImage } from "../../codecs/decode.ts";
 import { compare } from "../../mod.ts";
-import { boundsOf, contains, formatBox } from "../../src/image/box.ts";
+import { contains, formatBox, fullBox } from "../../src/image/box.ts";
 import { crop } from "../../src/image/image.ts";
 import { Random } from "../../tests/support/random.ts";
 import { type ExplainCase, explainFault, type LocateCase, locateFault } from "./cases.ts";
@@ -48,7 +48,7 @@ export async function* markCrops(folder: string, count: number, seed: string): A
       left--;
       const { verdict, alignment } = await compare(mock, page);
       const place = alignment && verdict !== "not-found" ? { ...box, x: alignment.x, y: alignment.y } : undefined;
-      const isRight = place && alignment?.scale === 1 && contains(boundsOf(page), place) &&
+      const isRight = place && alignment?.scale === 1 && contains(fullBox(page), place) &&
         !differingBounds(mock, crop(page, place));
       const fault = isRight ? undefined : place ? `found at ${formatBox(place)}` : "not found";
       yield { name: `${file} ${formatBox(box)}`, group: `${least}-${most} px`, fault };

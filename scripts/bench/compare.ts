@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { imageSize } from "../../codecs/decode.ts";
 import { makePairs, type Pair, readPairs } from "./pairs.ts";
 import { stageTimes } from "./stages.ts";
-import { geometricMean, median, millisecondsOf, printTable, spread } from "./stats.ts";
+import { elapsedMs, geometricMean, median, printTable, spread } from "./stats.ts";
 import { startTools, type Tool } from "./tools.ts";
 
 const USAGE = `Usage: deno task bench [CASES.json] [options]
@@ -34,18 +34,18 @@ if (flags.help || !(runs >= 1) || flags.skip.some((name) => name !== "iris" && n
   process.exit(flags.help ? 0 : 2);
 }
 
-function sizesOf({ source, target }: Pair): string[] {
+function formatSizes({ source, target }: Pair): string[] {
   const sizes = [source, target].map((path) => imageSize(readFileSync(path), path));
   return [...new Set(sizes.map(({ width, height }) => `${width}×${height}`))];
 }
 
 /** Each tool's times on a pair, by its name. */
 async function race(tools: Tool[], pair: Pair, warmUps: number): Promise<Map<string, number[]>> {
-  const able = tools.filter((tool) => !tool.needsEqualSizes || sizesOf(pair).length === 1);
+  const able = tools.filter((tool) => !tool.needsEqualSizes || formatSizes(pair).length === 1);
   const times = new Map(able.map(({ name }): [string, number[]] => [name, []]));
   for (let run = -warmUps; run < runs; run++) {
     for (const tool of able) {
-      const time = await millisecondsOf(() => tool.run(pair));
+      const time = await elapsedMs(() => tool.run(pair));
       if (run >= 0) times.get(tool.name)!.push(time);
     }
   }
@@ -74,7 +74,7 @@ async function printRaces(tools: Tool[], pairs: Pair[]): Promise<void> {
   console.log(`Median ms of ${runs} runs ± half the interquartile range (and the ratio to odiff):\n`);
   printTable([
     ["Pair", "Size", ...names],
-    ...pairs.map((pair, i) => [pair.name, sizesOf(pair).join(", "), ...names.map((name) => cell(races[i], name))]),
+    ...pairs.map((pair, i) => [pair.name, formatSizes(pair).join(", "), ...names.map((name) => cell(races[i], name))]),
     ["Geometric mean", "", ...names.map(mean)],
   ]);
 }

@@ -6,7 +6,7 @@
 import { findPageEvidence } from "../../src/review/page_evidence.ts";
 import type { ElementRecord } from "../../src/store/element_map.ts";
 import type { PageRecord } from "../../src/store/snapshot_files.ts";
-import { median, millisecondsOf, printTable } from "./stats.ts";
+import { elapsedMs, median, printTable } from "./stats.ts";
 
 const RUNS = 9;
 
@@ -42,7 +42,7 @@ async function medianTime(elements: number, edit: (texts: string[]) => [string[]
   );
   const evidence = { diffPercent: 1, diffCount: 1, totalPixels: 1, regions };
   const times: number[] = [];
-  while (times.length < RUNS) times.push(await millisecondsOf(() => findPageEvidence(records, evidence, [])));
+  while (times.length < RUNS) times.push(await elapsedMs(() => findPageEvidence(records, evidence, [])));
   return median(times);
 }
 

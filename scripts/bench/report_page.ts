@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { report } from "../../mod.ts";
 import { launch } from "../../tests/support/browser.ts";
-import { median, millisecondsOf, printTable } from "./stats.ts";
+import { elapsedMs, median, printTable } from "./stats.ts";
 
 const SNAPSHOTS = 500, ROUNDS = 9;
 
@@ -34,7 +34,7 @@ try {
   const times = Object.fromEntries(Object.keys(actions).map((name): [string, number[]] => [name, []]));
   for (let round = 0; round < ROUNDS; round++) {
     await page.goto("about:blank");
-    for (const [name, act] of Object.entries(actions)) times[name].push(await millisecondsOf(() => act().then(drawn)));
+    for (const [name, act] of Object.entries(actions)) times[name].push(await elapsedMs(() => act().then(drawn)));
   }
   console.log(`index.html: ${(statSync(file).size / 1e6).toFixed(1)} MB`);
   printTable([

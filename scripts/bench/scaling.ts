@@ -10,16 +10,16 @@ import type { Browser } from "playwright-core";
 import { compare } from "../../mod.ts";
 import { analyze } from "../../src/compare/analyze.ts";
 import { loadImage } from "../../src/compare/inputs.ts";
-import { settle } from "../../src/compare/options.ts";
+import { parseOptions } from "../../src/compare/options.ts";
 import { launch } from "../../tests/support/browser.ts";
 import { MAIN, PERMISSIONS } from "../../tests/support/server.ts";
 import { openDashboard, type Pair, SMALL_EDIT } from "./pairs.ts";
-import { median, millisecondsOf, printTable } from "./stats.ts";
+import { elapsedMs, median, printTable } from "./stats.ts";
 
 const RUNS = 5;
 const SHORT = 2000, TALL = 20_000;
 
-async function medianOf(measure: () => number | Promise<number>): Promise<number> {
+async function medianRun(measure: () => number | Promise<number>): Promise<number> {
   await measure();
   const values: number[] = [];
   while (values.length < RUNS) values.push(await measure());
@@ -27,7 +27,7 @@ async function medianOf(measure: () => number | Promise<number>): Promise<number
 }
 
 /** The peak resident memory of one `onionskin diff`, in MB. */
-function peakOf(source: string, target: string): number {
+function peakMemory(source: string, target: string): number {
   const preload = new URL("./report_peak.ts", import.meta.url).href;
   const args = ["run", ...PERMISSIONS, "--allow-sys", "--preload", preload, MAIN, "diff", source, target];
   // A child's peak starts from its parent's size, so a small shell stands between them.
@@ -68,8 +68,8 @@ async function renderMocks(browser: Browser): Promise<Mock[]> {
 async function printGrowth(pairs: Pair[]): Promise<void> {
   const [times, peaks]: number[][] = [[], []];
   for (const { source, target } of pairs) {
-    times.push(await medianOf(() => millisecondsOf(() => compare(source, target))));
-    peaks.push(await medianOf(() => peakOf(source, target)));
+    times.push(await medianRun(() => elapsedMs(() => compare(source, target))));
+    peaks.push(await medianRun(() => peakMemory(source, target)));
   }
   printTable([
     ["Pair", "Warm compare, ms", "Peak of `diff`, MB"],
@@ -79,15 +79,15 @@ async function printGrowth(pairs: Pair[]): Promise<void> {
 }
 
 async function printSearch(path: string, mocks: Mock[]): Promise<void> {
-  const decoding = await medianOf(() => millisecondsOf(() => loadImage(path, path)));
+  const decoding = await medianRun(() => elapsedMs(() => loadImage(path, path)));
   const rows = [["Mock", "Decode the page, ms", "Find and compare, ms", "Ratio", "Place"]];
   for (const { name, bytes, y } of mocks) {
     let place = "";
-    const finding = await medianOf(async () => {
+    const finding = await medianRun(async () => {
       // Fresh pictures, so that nothing worked out in one run helps the next.
       const [mock, page] = [await loadImage(bytes, name), await loadImage(path, path)];
-      return await millisecondsOf(() => {
-        const { verdict, alignment } = analyze(mock, page, settle({})).findings;
+      return await elapsedMs(() => {
+        const { verdict, alignment } = analyze(mock, page, parseOptions({})).findings;
         place = verdict === "not-found"
           ? "not found"
           : alignment?.y === y
@@ -116,7 +116,9 @@ async function measureOwnPages(folder: string): Promise<void> {
 
 const files = process.argv.slice(2);
 if (files.length === 2) {
-  console.log(`Peak memory of onionskin diff: ${(await medianOf(() => peakOf(files[0], files[1]))).toFixed(0)} MB`);
+  console.log(
+    `Peak memory of onionskin diff: ${(await medianRun(() => peakMemory(files[0], files[1]))).toFixed(0)} MB`,
+  );
 } else if (files.length === 0) {
   const folder = mkdtempSync(join(tmpdir(), "onionskin-bench-"));
   await measureOwnPages(folder).finally(() => rmSync(folder, { recursive: true }));

@@ -16,7 +16,7 @@ import { build } from "../build.ts";
 import { run } from "../run.ts";
 import { call, putSnapshots } from "../smoke.ts";
 import { makePairs } from "./pairs.ts";
-import { median, millisecondsOf, printTable, spread } from "./stats.ts";
+import { elapsedMs, median, printTable, spread } from "./stats.ts";
 
 const STARTS = 21, REPORTS = 7, SNAPSHOTS = 200, CALLS = 500, CANCELLATIONS = 20;
 /** Memory rises and falls with each garbage collection, so a reading is taken over this many calls. */
@@ -36,7 +36,7 @@ async function start(...script: string[]): Promise<{ client: Client; pid: number
   const [command, ...args] = [...runtime, ...script];
   const client = new Client({ name: "bench", version: "1" });
   const transport = new StdioClientTransport({ command, args, cwd: folder, env: Deno.env.toObject() });
-  const milliseconds = await millisecondsOf(() => client.connect(transport));
+  const milliseconds = await elapsedMs(() => client.connect(transport));
   return { client, pid: transport.pid!, milliseconds };
 }
 
@@ -57,14 +57,14 @@ async function race(title: string, rounds: number, rivals: Record<string, () => 
 async function startup(): Promise<void> {
   const bare = join(folder, "dist", "bare.js");
   await run(Deno.execPath(), ["bundle", "--output", bare, "scripts/bench/bare_server.ts"]);
-  const timeOf = async (...script: string[]): Promise<number> => {
+  const startupTime = async (...script: string[]): Promise<number> => {
     const { client, milliseconds } = await start(...script);
     await client.close();
     return milliseconds;
   };
   await race("Start to `initialize`", STARTS, {
-    onionskin: () => timeOf(built, "mcp"),
-    "Bare server, bundled too": () => timeOf(bare),
+    onionskin: () => startupTime(built, "mcp"),
+    "Bare server, bundled too": () => startupTime(bare),
   });
 }
 
@@ -72,7 +72,7 @@ async function report([source, target]: string[]): Promise<void> {
   putSnapshots(folder, SNAPSHOTS, readFileSync(source), readFileSync(target));
   const timeOn = (cores: string): Promise<number> => {
     rmSync(join(folder, "visual-report"), { recursive: true, force: true });
-    return millisecondsOf(async () => {
+    return elapsedMs(async () => {
       const json = await run("taskset", ["-c", cores, ...runtime, built, "report", "--json"], { cwd: folder });
       assert.equal(JSON.parse(json).summary.changed, SNAPSHOTS);
     });

@@ -1,7 +1,7 @@
 import { analyze } from "../../src/compare/analyze.ts";
 import { loadPair, memoryOf } from "../../src/compare/inputs.ts";
-import { settle } from "../../src/compare/options.ts";
-import { compositeOf, heatmapOf } from "../../src/compare/pictures.ts";
+import { parseOptions } from "../../src/compare/options.ts";
+import { compositePng, heatmapPng } from "../../src/compare/pictures.ts";
 import { observeStages, timed } from "../../src/compare/timing.ts";
 import { giveBack } from "../../src/image/buffer_pool.ts";
 import type { Pair } from "./pairs.ts";
@@ -12,9 +12,9 @@ export async function stageTimes({ source, target }: Pair): Promise<Map<string, 
   const pictures = await loadPair(source, target);
   const times = new Map([["decode", performance.now() - started]]);
   observeStages((stage, milliseconds) => times.set(stage, (times.get(stage) ?? 0) + milliseconds));
-  const memory = memoryOf(pictures), analysis = analyze(...pictures, settle({}));
-  timed("heatmap", () => heatmapOf(analysis));
-  timed("composite", () => compositeOf(analysis));
+  const memory = memoryOf(pictures), analysis = analyze(...pictures, parseOptions({}));
+  timed("heatmap", () => heatmapPng(analysis));
+  timed("composite", () => compositePng(analysis));
   observeStages(undefined);
   giveBack(...memory);
   return times;

@@ -18,7 +18,7 @@ export function geometricMean(values: number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
-export async function millisecondsOf(run: () => unknown): Promise<number> {
+export async function elapsedMs(run: () => unknown): Promise<number> {
   const started = performance.now();
   await run();
   return performance.now() - started;

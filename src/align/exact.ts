@@ -2,7 +2,7 @@
 // colour, which has no pattern to correlate.
 import { area, type Point, type Size } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { type Image, wordsOf } from "../image/image.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 import { equalRun } from "../pixels/row_spans.ts";
 
 const MOST_COPIES = 64;
@@ -27,7 +27,7 @@ function rarePixel(words: Int32Array, width: number): number {
 
 /** The first places, in reading order, where the scene has exactly the template's pixels. */
 export function findCopies(scene: Image, template: Image): Point[] {
-  const [s, t] = [wordsOf(scene), wordsOf(template)], { width, height } = template;
+  const [s, t] = [pixelWords(scene), pixelWords(template)], { width, height } = template;
   const anchor = rarePixel(t, width), anchorX = anchor % width, anchorY = anchor / width | 0;
   const copies: Point[] = [];
   // A repeating pattern can match at length almost everywhere. Correlation takes over if the scan gets that costly.
@@ -50,7 +50,7 @@ export function findCopies(scene: Image, template: Image): Point[] {
 
 /** Whether no pixel is more than `slack` from the first. */
 export function isFlat(image: Image, slack: number): boolean {
-  const words = wordsOf(image);
+  const words = pixelWords(image);
   return words.every((word) => channelGap(word, words[0]) <= slack);
 }
 
@@ -61,7 +61,7 @@ export interface Patch extends Point {
 
 /** Places where the scene is one colour over a whole box: those that the box fills most snugly. */
 export function findPatches(scene: Image, size: Size, color: number, slack: number): Patch[] {
-  const words = wordsOf(scene), { width, height } = scene;
+  const words = pixelWords(scene), { width, height } = scene;
   const fits = (x: number, y: number): boolean =>
     x >= 0 && y >= 0 && x < width && y < height && channelGap(words[y * width + x], color) <= slack;
   /** For each column, how many rows on end have had a long enough run up to it. */

@@ -1,7 +1,7 @@
 // Settles between candidates, in colour and at full size, and decides whether the best is convincing.
-import { area, bottomOf, boundsOf, type Box, intersect, rightOf } from "../image/box.ts";
+import { area, bottomEdge, type Box, fullBox, intersect, rightEdge } from "../image/box.ts";
 import { channelGap, luma } from "../image/color.ts";
-import { type Image, wordsOf } from "../image/image.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 import { edges, type Plane, Pyramid } from "./plane.ts";
 import { znccAt } from "./zncc.ts";
 
@@ -36,7 +36,7 @@ const STRONG = 200;
 
 /** The ZNCC of brightness and the closeness of colour, over an even sample of what both have from the top left. */
 export function compareColors(a: Image, b: Image): Pick<Fit, "brightness" | "color"> {
-  const shared = intersect(boundsOf(a), boundsOf(b)), [p, q] = [wordsOf(a), wordsOf(b)];
+  const shared = intersect(fullBox(a), fullBox(b)), [p, q] = [pixelWords(a), pixelWords(b)];
   const step = Math.ceil(Math.sqrt(area(shared) / SAMPLES));
   let count = 0, sumA = 0, sumB = 0, sumAA = 0, sumBB = 0, sumAB = 0, off = 0;
   for (let y = 0; y < shared.height; y += step) {
@@ -52,17 +52,19 @@ export function compareColors(a: Image, b: Image): Pick<Fit, "brightness" | "col
   return { brightness: spread > 1e-3 ? Math.min(1, (sumAB - sumA * sumB / count) / spread) : 2 * color - 1, color };
 }
 
-function energyOf({ values, width }: Plane, box: Box): number {
+function boxEnergy({ values, width }: Plane, box: Box): number {
   let sum = 0;
-  for (let y = box.y; y < bottomOf(box); y++) for (let x = box.x; x < rightOf(box); x++) sum += values[y * width + x];
+  for (let y = box.y; y < bottomEdge(box); y++) {
+    for (let x = box.x; x < rightEdge(box); x++) sum += values[y * width + x];
+  }
   return sum;
 }
 
 /** The best score of a tile within `reach` of an offset, and that offset. */
 function slide(region: Plane, template: Plane, tile: Box, x: number, y: number, reach: number): number[] {
   let best = [-1, 0, 0];
-  for (let dy = Math.max(y - reach, -tile.y); dy <= Math.min(y + reach, region.height - bottomOf(tile)); dy++) {
-    for (let dx = Math.max(x - reach, -tile.x); dx <= Math.min(x + reach, region.width - rightOf(tile)); dx++) {
+  for (let dy = Math.max(y - reach, -tile.y); dy <= Math.min(y + reach, region.height - bottomEdge(tile)); dy++) {
+    for (let dx = Math.max(x - reach, -tile.x); dx <= Math.min(x + reach, region.width - rightEdge(tile)); dx++) {
       const score = znccAt(region, template, dx, dy, tile);
       if (score > best[0]) best = [score, dx, dy];
     }
@@ -73,8 +75,8 @@ function slide(region: Plane, template: Plane, tile: Box, x: number, y: number, 
 /** Of the strong edges in a tile of the template and under it in the region: how many there are, and how many the other lacks. */
 function countStrong(region: Plane, template: Plane, tile: Box, dx: number, dy: number): [all: number, lone: number] {
   let all = 0, lone = 0;
-  for (let y = tile.y; y < bottomOf(tile); y++) {
-    for (let x = tile.x; x < rightOf(tile); x++) {
+  for (let y = tile.y; y < bottomEdge(tile); y++) {
+    for (let x = tile.x; x < rightEdge(tile); x++) {
       const p = template.values[y * template.width + x], q = region.values[(y + dy) * region.width + x + dx];
       if (p <= STRONG && q <= STRONG) continue;
       all++;
@@ -84,7 +86,7 @@ function countStrong(region: Plane, template: Plane, tile: Box, dx: number, dy: 
   return [all, lone];
 }
 
-function contentOf([all, lone]: number[]): number {
+function contentScore([all, lone]: number[]): number {
   return 1 - Math.min(1, (lone / Math.max(1, all) / 0.2) ** 0.4);
 }
 
@@ -92,10 +94,10 @@ function fitOfParts(template: Pyramid, region: Pyramid): Pick<Fit, "parts" | "co
   const half = template.level(1), tiles: { box: Box; energy: number }[] = [];
   // A margin leaves room to slide, and leaves out the frame, which all of a component's siblings have too.
   const inside = { x: SLIDE / 2, y: SLIDE / 2, width: half.width - SLIDE, height: half.height - SLIDE };
-  for (let y = inside.y; y < bottomOf(inside) - 3; y += TILE) {
-    for (let x = inside.x; x < rightOf(inside) - 3; x += TILE) {
+  for (let y = inside.y; y < bottomEdge(inside) - 3; y += TILE) {
+    for (let x = inside.x; x < rightEdge(inside) - 3; x += TILE) {
       const box = intersect({ x, y, width: TILE, height: TILE }, inside);
-      tiles.push({ box, energy: energyOf(half, box) });
+      tiles.push({ box, energy: boxEnergy(half, box) });
     }
   }
   const busy = tiles.sort((a, b) => b.energy - a.energy).filter(({ energy }) => energy > tiles[0].energy / 4);
@@ -114,11 +116,11 @@ function fitOfParts(template: Pyramid, region: Pyramid): Pick<Fit, "parts" | "co
     countStrong(region.level(0), template.level(0), whole, best[1], best[2]).forEach((count, k) => strong[k] += count);
   }
   // Tiles are a sample and may miss the one word that differs, so they never vouch for all of the content.
-  return weight > 0 ? { parts: total / weight, content: 0.8 * contentOf(strong) } : { parts: 0, content: 0 };
+  return weight > 0 ? { parts: total / weight, content: 0.8 * contentScore(strong) } : { parts: 0, content: 0 };
 }
 
 function fitOfFrame(template: Image, region: Image): number {
-  const [p, q] = [wordsOf(template), wordsOf(region)], { width, height } = template, frame: number[] = [];
+  const [p, q] = [pixelWords(template), pixelWords(region)], { width, height } = template, frame: number[] = [];
   for (let x = 0; x < width; x++) frame.push(x, (height - 1) * width + x);
   for (let y = 0; y < height; y++) frame.push(y * width, y * width + width - 1);
   if (frame.every((at) => channelGap(p[at], p[0]) <= 3)) return 0;
@@ -131,7 +133,7 @@ export function measureFit(template: Pyramid, image: Image): Fit {
   const at = (level: number): number => znccAt(region.level(level), template.level(level), 0, 0);
   const shape = at(0);
   const coarse = Math.min(3, Math.max(0, Math.floor(Math.log2(Math.min(image.width, image.height) / 8))));
-  const content = contentOf(countStrong(region.level(0), template.level(0), boundsOf(template.level(0)), 0, 0));
+  const content = contentScore(countStrong(region.level(0), template.level(0), fullBox(template.level(0)), 0, 0));
   const slid = content > 0.6 ? { parts: 0, content: 0 } : fitOfParts(template, region);
   const parts = Math.max(shape, slid.parts);
   return {
@@ -145,7 +147,7 @@ export function measureFit(template: Pyramid, image: Image): Fit {
 }
 
 /** Orders fits. Content leads, so that a recoloured component beats a sibling that kept the colour but reads otherwise. */
-export function rankOf({ brightness, shape, parts, content, layout, color }: Fit): number {
+export function rankFit({ brightness, shape, parts, content, layout, color }: Fit): number {
   return 0.15 * shape + 0.25 * parts + 0.28 * content + 0.12 * layout + 0.17 * color + 0.03 * brightness;
 }
 

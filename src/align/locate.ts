@@ -1,11 +1,11 @@
 // Finds a template in a scene at one given scale.
 import { flatten, solidBounds } from "../image/alpha.ts";
-import { area, boundsOf, type Box, grow, intersect, type Point, type Size } from "../image/box.ts";
+import { area, type Box, fullBox, grow, intersect, type Point, type Size } from "../image/box.ts";
 import { BLACK, WHITE } from "../image/color.ts";
-import { crop, type Image, wordsOf } from "../image/image.ts";
+import { crop, type Image, pixelWords } from "../image/image.ts";
 import { reducedSize, resample } from "../image/resample.ts";
 import { findCopies, findPatches, FLAT, isFlat } from "./exact.ts";
-import { type Fit, isConvincing, measureFit, PERFECT, rankOf } from "./fit.ts";
+import { type Fit, isConvincing, measureFit, PERFECT, rankFit } from "./fit.ts";
 import { alignOutline } from "./outline.ts";
 import { brightness, edges, type Feature, Pyramid } from "./plane.ts";
 import { search } from "./search.ts";
@@ -17,7 +17,7 @@ export interface Match extends Point {
 }
 
 /** An image in either role, with what has been worked out about it so far. */
-export class Subject {
+export class PreparedImage {
   readonly #pyramids: Map<Feature, Pyramid> = new Map();
   #body?: Box;
 
@@ -25,7 +25,7 @@ export class Subject {
 
   /** The box without the transparent margin and soft shadow. */
   get body(): Box {
-    return this.#body ??= this.opaque ? boundsOf(this.image) : solidBounds(this.image);
+    return this.#body ??= this.opaque ? fullBox(this.image) : solidBounds(this.image);
   }
 
   pyramid(feature: Feature): Pyramid {
@@ -50,7 +50,7 @@ export function fitsIn(template: Size, scene: Size, scale: number): boolean {
 
 /** The commonest colour of a region under the template's transparent pixels. */
 function colorBehind(template: Image, region: Image): number {
-  const [mask, words] = [wordsOf(template), wordsOf(region)], counts = new Map<number, number>();
+  const [mask, words] = [pixelWords(template), pixelWords(region)], counts = new Map<number, number>();
   let best = WHITE;
   for (let i = 0; i < mask.length; i++) {
     if (mask[i] >>> 24 > 64) continue;
@@ -61,7 +61,7 @@ function colorBehind(template: Image, region: Image): number {
 }
 
 /** The body of a template, made ready for one scene at one scale. */
-class Seeker {
+class TemplateMatcher {
   /** The body at the scene's scale, to search with. */
   readonly #sought: Image;
   /** The body at the coarser of the two scales, to judge by. */
@@ -69,16 +69,16 @@ class Seeker {
   readonly #clear: number = 0;
 
   constructor(body: Image, opaque: boolean, readonly scale: number, bounds: Size) {
-    this.#sought = resample(body, scale, intersect(boundsOf(reducedSize(body, scale)), boundsOf(bounds)));
+    this.#sought = resample(body, scale, intersect(fullBox(reducedSize(body, scale)), fullBox(bounds)));
     this.#judged = new Pyramid(scale >= 1 ? this.#sought : body, edges);
-    if (!opaque) this.#clear = wordsOf(body).reduce((count, word) => count + +(word >>> 24 < 255), 0) / area(body);
+    if (!opaque) this.#clear = pixelWords(body).reduce((count, word) => count + +(word >>> 24 < 255), 0) / area(body);
   }
 
-  matches(scene: Subject, takeCopies: boolean): Match[] {
+  matches(scene: PreparedImage, takeCopies: boolean): Match[] {
     const sought = this.#sought;
     if (this.#clear === 0) {
       const patches = (slack: number): Match[] =>
-        findPatches(scene.image, sought, wordsOf(sought)[0], slack).map(({ x, y, sides }) => ({
+        findPatches(scene.image, sought, pixelWords(sought)[0], slack).map(({ x, y, sides }) => ({
           x,
           y,
           fit: PERFECT,
@@ -115,7 +115,7 @@ class Seeker {
   }
 
   /** Edited or padded content pulls a match off its true place; the template's own outline then knows better. */
-  #squareUp(scene: Subject, match: Match): Match {
+  #squareUp(scene: PreparedImage, match: Match): Match {
     if (match.fit.layout < 0.5) return match;
     const place = alignOutline(scene.image, this.#sought, match);
     if (place.x === match.x && place.y === match.y) return match;
@@ -125,27 +125,28 @@ class Seeker {
       : { ...match, ...place, fit: { ...match.fit, frame: squared.fit.frame } };
   }
 
-  #judge(scene: Subject, { x, y }: Point): Match {
+  #judge(scene: PreparedImage, { x, y }: Point): Match {
     const { image } = this.#judged;
-    const seen = crop(scene.pyramid(edges).image, { ...boundsOf(this.#sought), x, y });
+    const seen = crop(scene.pyramid(edges).image, { ...fullBox(this.#sought), x, y });
     const region = resample(seen, Math.max(1, 1 / this.scale), image);
     const template = this.#clear === 0 ? this.#judged : new Pyramid(flatten(image, colorBehind(image, region)), edges);
     const fit = measureFit(template, region);
-    return { x, y, fit, rank: rankOf(fit) };
+    return { x, y, fit, rank: rankFit(fit) };
   }
 }
 
 /** The places where a template fits a scene best, best first. With `near`, also the best places around that point. */
-export function locate(template: Subject, scene: Subject, scale: number, near?: Point): Match[] {
-  const { body } = template, seeker = new Seeker(crop(template.image, body), template.opaque, scale, scene.image);
-  const matches = seeker.matches(scene, true);
+export function locate(template: PreparedImage, scene: PreparedImage, scale: number, near?: Point): Match[] {
+  const { body } = template,
+    matcher = new TemplateMatcher(crop(template.image, body), template.opaque, scale, scene.image);
+  const matches = matcher.matches(scene, true);
   const size = reducedSize(body, scale);
   const around = near && intersect(
     grow({ x: Math.round(near.x), y: Math.round(near.y), width: 1, height: 1 }, size.width + 32, size.height + 32),
-    boundsOf(scene.image),
+    fullBox(scene.image),
   );
   if (around && fitsIn(size, around, 1)) {
-    const close = seeker.matches(new Subject(crop(scene.image, around), scene.opaque), false);
+    const close = matcher.matches(new PreparedImage(crop(scene.image, around), scene.opaque), false);
     matches.push(...close.map((match) => ({ ...match, x: match.x + around.x, y: match.y + around.y })));
   }
   const [marginX, marginY] = [Math.round(body.x / scale), Math.round(body.y / scale)];

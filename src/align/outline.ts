@@ -1,6 +1,6 @@
 import type { Point } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { type Image, wordsOf } from "../image/image.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 
 /** How far any better fit is followed, and how far one where the top and left borders are plainly there. */
 const NEAR = 8, REACH = 40;
@@ -17,7 +17,7 @@ interface Probe extends Point {
 }
 
 /** Layout runs from the top left, so when a component has changed size those are the sides that are still in place. */
-function probesOf({ width, height }: Image): Probe[] {
+function borderProbes({ width, height }: Image): Probe[] {
   return Array.from({ length: PROBES_PER_SIDE }, (_, i): Probe[] => {
     const x = Math.floor((i + 0.5) * width / PROBES_PER_SIDE), y = Math.floor((i + 0.5) * height / PROBES_PER_SIDE);
     return [
@@ -31,8 +31,8 @@ function probesOf({ width, height }: Image): Probe[] {
 
 /** The nearest place to `start` where the template's outermost pixels fit the scene clearly better, or else `start`. */
 export function alignOutline(scene: Image, template: Image, start: Point): Point {
-  const [s, t] = [wordsOf(scene), wordsOf(template)], { width, height } = template;
-  const probes = probesOf(template).filter(({ x, y }) => t[y * width + x] >>> 24 === 255);
+  const [s, t] = [pixelWords(scene), pixelWords(template)], { width, height } = template;
+  const probes = borderProbes(template).filter(({ x, y }) => t[y * width + x] >>> 24 === 255);
   const isBorder = ({ x, y, inX, inY }: Probe): boolean =>
     channelGap(t[y * width + x], t[(y + inY) * width + x + inX]) > BORDER;
   const borders = probes.map(isBorder);

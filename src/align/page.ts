@@ -1,7 +1,7 @@
 // Two versions of one page: when sizes suggest that, and whether the pixels agree.
 import { area, type Size } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { type Image, wordsOf } from "../image/image.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 
 /** Sizes are close when neither side is shorter than this share of the other's. */
 const CLOSE = 0.9;
@@ -51,7 +51,7 @@ function countShared(
 
 /** Whether clearly more of two images lines up from their bottoms than from their tops, as after an insertion high up. */
 export function endsAlike(a: Image, b: Image): boolean {
-  const [p, q] = [wordsOf(a), wordsOf(b)], taller = b.height - a.height;
+  const [p, q] = [pixelWords(a), pixelWords(b)], taller = b.height - a.height;
   let fromTop = 0, fromBottom = 0;
   for (let y = 0; y < a.height && taller !== 0; y += Math.ceil(a.height / SAMPLED_ROWS)) {
     const columns = edgesOfRow(p, y * a.width, a.width);
@@ -68,7 +68,7 @@ export function endsAlike(a: Image, b: Image): boolean {
  * as an insertion leaves them, or off by half the change in width as centring does.
  */
 export function sharedEdges(a: Image, b: Image): number {
-  const [p, q] = [wordsOf(a), wordsOf(b)];
+  const [p, q] = [pixelWords(a), pixelWords(b)];
   const reach = SHIFT + Math.abs(b.height - a.height);
   let count = 0, shared = 0;
   for (let y = 0; y < a.height; y += Math.ceil(a.height / SAMPLED_ROWS)) {

@@ -1,6 +1,6 @@
 import type { Box, Size } from "../image/box.ts";
 import { channelGap, isSurelyWithin, luma } from "../image/color.ts";
-import { type Image, wordsOf } from "../image/image.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 
 /** One number for each pixel, or for each square of pixels. */
 export interface Plane extends Size {
@@ -46,7 +46,7 @@ function addEdges(
 /** Where colours change. Unlike brightness, this stays the same when a fill or a text is given another colour. */
 export function edges(image: Image, box: Box, level: 0 | 1): Plane {
   // The last row and column have no neighbour inside the box.
-  const plane = createPlane((box.width - 1) >> level, (box.height - 1) >> level), words = wordsOf(image);
+  const plane = createPlane((box.width - 1) >> level, (box.height - 1) >> level), words = pixelWords(image);
   for (let y = 0; y < plane.height << level; y++) {
     const row = (box.y + y) * image.width + box.x;
     addEdges(words, row, row + (plane.width << level), image.width, plane.values, (y >> level) * plane.width, level);
@@ -57,7 +57,7 @@ export function edges(image: Image, box: Box, level: 0 | 1): Plane {
 /** Brightness, for pictures too soft to have edges. */
 export function brightness(image: Image, box: Box, level: 0 | 1): Plane {
   const plane = createPlane(box.width >> level, box.height >> level);
-  const words = wordsOf(image);
+  const words = pixelWords(image);
   for (let y = 0; y < plane.height << level; y++) {
     const row = (box.y + y) * image.width + box.x, out = (y >> level) * plane.width;
     for (let x = 0; x < plane.width << level; x++) plane.values[out + (x >> level)] += 4 * luma(words[row + x]);

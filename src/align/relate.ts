@@ -1,10 +1,10 @@
 // Decides how two images of different sizes relate, by trying each scale and each way of laying one on the other.
-import { area, boundsOf, intersect, type Point, scaleBox, translate } from "../image/box.ts";
+import { area, fullBox, intersect, type Point, scaleBox, translate } from "../image/box.ts";
 import { crop, type Image } from "../image/image.ts";
 import { reducedSize, resample } from "../image/resample.ts";
 import { threeDecimals } from "../pixels/cluster.ts";
 import { compareColors, isConvincing } from "./fit.ts";
-import { fitsIn, locate, type Match, Subject } from "./locate.ts";
+import { fitsIn, locate, type Match, PreparedImage } from "./locate.ts";
 import { type Overlay, type Place, type Placement, type View, wholeView } from "./overlay.ts";
 import { endsAlike, isPageLike, sharedEdges } from "./page.ts";
 
@@ -18,10 +18,10 @@ export interface Hints {
 }
 
 type Role = Placement["templateImage"];
-type Pair = Record<Role, Subject>;
+type Pair = Record<Role, PreparedImage>;
 
 /** One way of relating the two, and how well it works. Its overlay is only built if it wins. */
-interface Reading {
+interface Hypothesis {
   rank: number;
   convincing: boolean;
   /** So good that no other scale need be tried. */
@@ -42,17 +42,17 @@ const SAME_PAGE = 0.35;
 
 const OTHER: Record<Role, Role> = { source: "target", target: "source" };
 
-function confidenceOf(zncc: number): number {
+function znccConfidence(zncc: number): number {
   return threeDecimals((zncc + 1) / 2);
 }
 
-function placeOf({ x, y, fit }: Match): Place {
-  return { x, y, confidence: confidenceOf(fit.brightness) };
+function toPlace({ x, y, fit }: Match): Place {
+  return { x, y, confidence: znccConfidence(fit.brightness) };
 }
 
 /** Both images whole at the coarser scale, with their tops together, or their bottoms if most of the page moved. */
-function readAsPage(pair: Pair, ratio: number, templateImage: Role, fromTop: boolean = false): Reading {
-  const viewOf = (own: Image, other: Image, step: number): View => {
+function pageHypothesis(pair: Pair, ratio: number, templateImage: Role, fromTop: boolean = false): Hypothesis {
+  const makeView = (own: Image, other: Image, step: number): View => {
     const size = reducedSize(own, step);
     // A side that is only a rounding away from the other image's is the same side.
     for (const side of ["width", "height"] as const) {
@@ -60,8 +60,8 @@ function readAsPage(pair: Pair, ratio: number, templateImage: Role, fromTop: boo
     }
     return { ...wholeView(resample(own, step, size)), step };
   };
-  const source = viewOf(pair.source.image, pair.target.image, Math.max(1, ratio));
-  const target = viewOf(pair.target.image, pair.source.image, Math.max(1, 1 / ratio));
+  const source = makeView(pair.source.image, pair.target.image, Math.max(1, ratio));
+  const target = makeView(pair.target.image, pair.source.image, Math.max(1, 1 / ratio));
   const sameSize = source.image.width === target.image.width && source.image.height === target.image.height;
   const taller = target.image.height - source.image.height;
   // A see-through mock is filled from the page at the same place, so it stays at the top.
@@ -69,14 +69,14 @@ function readAsPage(pair: Pair, ratio: number, templateImage: Role, fromTop: boo
     endsAlike(source.image, target.image);
   const skipped = { source: fromBottom ? Math.max(0, -taller) : 0, target: fromBottom ? Math.max(0, taller) : 0 };
   const below = ({ image }: View, rows: number): Image =>
-    crop(image, { ...boundsOf(image), y: rows, height: image.height - rows });
+    crop(image, { ...fullBox(image), y: rows, height: image.height - rows });
   const { brightness } = compareColors(below(source, skipped.source), below(target, skipped.target));
   const scene = OTHER[templateImage];
   const shared = sharedEdges(source.image, target.image);
   const placement: Placement = {
     x: 0,
     y: Math.round((skipped[scene] - skipped[templateImage]) * { source, target }[scene].step),
-    confidence: confidenceOf(brightness),
+    confidence: znccConfidence(brightness),
     strategy: sameSize ? "scale" : "page",
     templateImage,
     scale: templateImage === "source" ? ratio : 1 / ratio,
@@ -93,19 +93,19 @@ function readAsPage(pair: Pair, ratio: number, templateImage: Role, fromTop: boo
 
 /** The template and the part of the scene under it, at the coarser scale, without what hangs over the scene's edge. */
 function viewsAt(template: Image, scene: Image, place: Point, scale: number): [template: View, scene: View] {
-  const covered = intersect({ ...place, ...reducedSize(template, scale) }, boundsOf(scene));
+  const covered = intersect({ ...place, ...reducedSize(template, scale) }, fullBox(scene));
   const within = scaleBox(translate(covered, -place.x, -place.y), scale);
   const used = intersect(
-    area(covered) === area(reducedSize(template, scale)) ? boundsOf(template) : within,
-    boundsOf(template),
+    area(covered) === area(reducedSize(template, scale)) ? fullBox(template) : within,
+    fullBox(template),
   );
   const size = scale >= 1 ? covered : used;
-  const viewOf = (image: Image, box: typeof used, step: number): View => ({
+  const makeView = (image: Image, box: typeof used, step: number): View => ({
     image: resample(crop(image, box), step, size),
     origin: { x: box.x, y: box.y },
     step,
   });
-  return [viewOf(template, used, Math.max(1, scale)), viewOf(scene, covered, Math.max(1, 1 / scale))];
+  return [makeView(template, used, Math.max(1, scale)), makeView(scene, covered, Math.max(1, 1 / scale))];
 }
 
 /** Either its parts are all there or, as when JPEG has blurred them, it is the same picture in brightness and colour. */
@@ -113,7 +113,7 @@ function isCertain({ rank, fit: { parts, brightness, layout, color } }: Match): 
   return (parts >= 0.88 && rank >= 0.7) || (parts >= 0.7 && brightness >= 0.95 && layout >= 0.85 && color >= 0.85);
 }
 
-function readAsComponent(pair: Pair, templateImage: Role, scale: number, near?: Point): Reading {
+function componentHypothesis(pair: Pair, templateImage: Role, scale: number, near?: Point): Hypothesis {
   const [template, scene] = [pair[templateImage], pair[OTHER[templateImage]]];
   const matches = locate(template, scene, scale, near), size = reducedSize(template.image, scale);
   let [chosen] = matches;
@@ -132,10 +132,10 @@ function readAsComponent(pair: Pair, templateImage: Role, scale: number, near?: 
   const second = matches.find((match) => isElsewhere(match) && match.rank >= chosen.rank - NEARLY);
   const convincing = chosen !== undefined && isConvincing(chosen.fit);
   const overlay = (): Overlay => {
-    const place = chosen ? placeOf(chosen) : { x: 0, y: 0, confidence: confidenceOf(0) };
+    const place = chosen ? toPlace(chosen) : { x: 0, y: 0, confidence: znccConfidence(0) };
     const [own, under] = viewsAt(template.image, scene.image, place, scale);
     const placement: Placement = { ...place, strategy: "locate", templateImage, scale };
-    if (second && convincing) placement.runnerUp = placeOf(second);
+    if (second && convincing) placement.runnerUp = toPlace(second);
     const [source, target] = templateImage === "source" ? [own, under] : [under, own];
     return { source, target, placement, found: convincing };
   };
@@ -143,20 +143,20 @@ function readAsComponent(pair: Pair, templateImage: Role, scale: number, near?: 
   return { rank: matches[0]?.rank ?? 0, convincing, certain, overlay };
 }
 
-/** The reading that the sizes allow if the source has `ratio` pixels for each of the target's. */
-function readAt(pair: Pair, ratio: number, { mode, scale, near, fromTop }: Hints): Reading | undefined {
-  const scaleOf = (role: Role): number => role === "source" ? ratio : 1 / ratio;
-  const roles = (["source", "target"] as const).filter((role) => !scale || Math.abs(scaleOf(role) - scale) < 1e-9);
-  const inner = roles.find((role) => fitsIn(pair[role].body, pair[OTHER[role]].image, scaleOf(role)));
+/** The hypothesis that the sizes allow if the source has `ratio` pixels for each of the target's. */
+function hypothesisAt(pair: Pair, ratio: number, { mode, scale, near, fromTop }: Hints): Hypothesis | undefined {
+  const roleScale = (role: Role): number => role === "source" ? ratio : 1 / ratio;
+  const roles = (["source", "target"] as const).filter((role) => !scale || Math.abs(roleScale(role) - scale) < 1e-9);
+  const inner = roles.find((role) => fitsIn(pair[role].body, pair[OTHER[role]].image, roleScale(role)));
   // An export with a transparent margin is a component, whatever its size.
   const hasMargin = inner && area(pair[inner].body) < area(pair[inner].image) && pair[OTHER[inner]].opaque;
   const pageLike = isPageLike(reducedSize(pair.source.image, ratio), pair.target.image, ratio === 1 ? 0 : 2);
   const asPage = mode === "page" ? pageLike || ratio === 1 || scale : mode === "auto" && pageLike && !hasMargin;
-  if (asPage) return readAsPage(pair, ratio, inner ?? roles[0], fromTop);
+  if (asPage) return pageHypothesis(pair, ratio, inner ?? roles[0], fromTop);
   if (!inner || mode === "page") return undefined;
-  const { width, height } = reducedSize(pair[inner].body, Math.max(1, scaleOf(inner)));
+  const { width, height } = reducedSize(pair[inner].body, Math.max(1, roleScale(inner)));
   if (ratio !== 1 && !scale && Math.min(width, height) < LEAST_SIDE) return undefined;
-  return readAsComponent(pair, inner, scaleOf(inner), near);
+  return componentHypothesis(pair, inner, roleScale(inner), near);
 }
 
 /** Lays two images over each other. It never fails: at worst the overlay says that nothing was found. */
@@ -169,17 +169,18 @@ export function relate(
   if (source.width === target.width && source.height === target.height && (scale ?? 1) === 1) {
     return { source: wholeView(source), target: wholeView(target), found: true };
   }
-  const pair = { source: new Subject(source, source.opaque), target: new Subject(target, target.opaque) };
+  const pair = { source: new PreparedImage(source, source.opaque), target: new PreparedImage(target, target.opaque) };
   const ratios = scale ? [...new Set([scale, 1 / scale])] : RATIOS;
-  let plainest: Reading | undefined, best: Reading | undefined, bestRank = 0;
+  let plainest: Hypothesis | undefined, best: Hypothesis | undefined, bestRank = 0;
   for (const ratio of ratios) {
-    const reading = readAt(pair, ratio, hints);
-    if (ratio === ratios[0] || scale) plainest ??= reading;
-    if (reading?.certain && reading.rank > bestRank) return reading.overlay();
-    const rank = reading?.convincing ? reading.rank - (ratio === ratios[0] ? 0 : SCALE_HANDICAP) : 0;
-    if (rank > bestRank) [best, bestRank] = [reading, rank];
+    const hypothesis = hypothesisAt(pair, ratio, hints);
+    if (ratio === ratios[0] || scale) plainest ??= hypothesis;
+    if (hypothesis?.certain && hypothesis.rank > bestRank) return hypothesis.overlay();
+    const rank = hypothesis?.convincing ? hypothesis.rank - (ratio === ratios[0] ? 0 : SCALE_HANDICAP) : 0;
+    if (rank > bestRank) [best, bestRank] = [hypothesis, rank];
   }
-  const reading = best ?? plainest;
+  const hypothesis = best ?? plainest;
   // Neither fits inside the other, so they can only be two versions of a page.
-  return reading?.overlay() ?? { ...readAsPage(pair, ratios[0], "source", true).overlay(), found: mode !== "locate" };
+  return hypothesis?.overlay() ??
+    { ...pageHypothesis(pair, ratios[0], "source", true).overlay(), found: mode !== "locate" };
 }

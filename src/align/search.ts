@@ -1,6 +1,6 @@
 // Coarse to fine: every place is scored at a coarse level, and many of the best are followed down to single pixels.
-import { area, boundsOf, grow, intersect, type Point, type Size } from "../image/box.ts";
-import { type Candidate, Climber } from "./climber.ts";
+import { area, fullBox, grow, intersect, type Point, type Size } from "../image/box.ts";
+import { type Candidate, HillClimber } from "./hill_climber.ts";
 import type { Plane, Pyramid } from "./plane.ts";
 import { correlate } from "./zncc.ts";
 
@@ -56,11 +56,11 @@ function lastPlace(scene: Size, template: Size): Point {
   return { x: scene.width - template.width, y: scene.height - template.height };
 }
 
-/** Settles a candidate to the pixel, reading only the part of the scene around it. */
-function settle(scene: Pyramid, template: Pyramid, climber: Climber, { x, y }: Point): Candidate {
+/** Refines a candidate to the pixel, reading only the part of the scene around it. */
+function refine(scene: Pyramid, template: Pyramid, climber: HillClimber, { x, y }: Point): Candidate {
   const limit = lastPlace(scene.image, template.image);
   const start = { x: Math.min(x, limit.x), y: Math.min(y, limit.y) };
-  const window = intersect(grow({ ...boundsOf(template.image), ...start }, 3), boundsOf(scene.image));
+  const window = intersect(grow({ ...fullBox(template.image), ...start }, 3), fullBox(scene.image));
   const from = { x: start.x - window.x, y: start.y - window.y };
   const top = climber.climb(scene.feature(scene.image, window, 0), from, lastPlace(window, template.image));
   return { x: window.x + top.x, y: window.y + top.y, score: top.score };
@@ -69,7 +69,7 @@ function settle(scene: Pyramid, template: Pyramid, climber: Climber, { x, y }: P
 /** The few places where a template fits a scene best, best first. Both are pyramids of one feature, at one scale. */
 export function search(scene: Pyramid, template: Pyramid): Candidate[] {
   // The full-size level comes first, so that the coarser ones are made from it.
-  const finest = new Climber(template.level(0));
+  const finest = new HillClimber(template.level(0));
   let level = startLevel(template.image);
   if (area(template.level(level)) === 0) return [];
   const affordable = (at: number): number =>
@@ -83,7 +83,7 @@ export function search(scene: Pyramid, template: Pyramid): Candidate[] {
   while (--level > 0) {
     const [plane, pattern] = [scene.level(level), template.level(level)],
       limit = lastPlace(plane, pattern),
-      climber = new Climber(pattern);
+      climber = new HillClimber(pattern);
     // Each level is four times the work, and sharpens the scores: what trails far behind now will not catch up.
     const worthy = candidates.filter(({ score }) => level > 1 || score >= 0.65 * candidates[0].score);
     candidates = best(
@@ -91,12 +91,12 @@ export function search(scene: Pyramid, template: Pyramid): Candidate[] {
       affordable(level - 1),
     );
   }
-  const settled: Candidate[] = [];
+  const refined: Candidate[] = [];
   let top = 0;
   for (const { x, y, score } of candidates) {
     if (score < (top >= 0.95 ? HALF_SIZE_LOSS : SPLIT_LOSS) * top) break;
-    settled.push(settle(scene, template, finest, { x: 2 * x, y: 2 * y }));
-    top = Math.max(top, settled.at(-1)!.score);
+    refined.push(refine(scene, template, finest, { x: 2 * x, y: 2 * y }));
+    top = Math.max(top, refined.at(-1)!.score);
   }
-  return best(settled, finalists);
+  return best(refined, finalists);
 }

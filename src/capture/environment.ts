@@ -29,7 +29,7 @@ function describeSystem(): string {
   }
 }
 
-export async function environmentOf(page: CapturablePage): Promise<Environment> {
+export async function readEnvironment(page: CapturablePage): Promise<Environment> {
   const browser = page.context().browser();
   if (browser && !flagsOfBrowsers.has(browser)) flagsOfBrowsers.set(browser, readFlags(browser));
   return {

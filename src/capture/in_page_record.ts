@@ -20,7 +20,7 @@ export function recordDom(_state: PageState, { ignored, ignoredAttribute, voidTa
   // What is in these is never drawn, and scripts often carry a user's data, which does not belong in git.
   const emptied = ["script", "style", "noscript", "iframe", "noembed", "noframes"];
 
-  const attributesOf = (element: Element): Map<string, string> => {
+  const recordedAttributes = (element: Element): Map<string, string> => {
     const attributes = new Map([...element.attributes].map(({ name, value }) => [name, value]));
     const flag = (name: string, isSet: boolean): unknown => isSet ? attributes.set(name, "") : attributes.delete(name);
     if (element instanceof HTMLOptionElement) flag("selected", element.selected);
@@ -43,7 +43,7 @@ export function recordDom(_state: PageState, { ignored, ignoredAttribute, voidTa
     else if (next instanceof Element) {
       const tag = next.localName;
       const isIgnored = ignored !== "" && next.matches(ignored);
-      const attributes = isIgnored ? [[ignoredAttribute, ""]] : [...attributesOf(next)];
+      const attributes = isIgnored ? [[ignoredAttribute, ""]] : [...recordedAttributes(next)];
       const written = attributes.map(([name, value]) => ` ${name}="${escape(value).replaceAll('"', "&quot;")}"`);
       parts.push(`<${tag}${written.join("")}>`);
       if (voidTags.includes(tag)) continue;
@@ -104,7 +104,7 @@ export function recordElements(_state: PageState, rules: ElementRules): Collecte
     const computed = getComputedStyle(element, pseudo);
     return ["none", "normal", ""].includes(computed.content) ? undefined : styleNumber(computed);
   };
-  const boxOf = (element: Element): ElementRecord["box"] => {
+  const pageBox = (element: Element): ElementRecord["box"] => {
     const { left, top, width, height } = element.getBoundingClientRect();
     const [x, y, w, h] = [left + scrollX, top + scrollY, width, height].map((at) => Math.round(at * devicePixelRatio));
     return w > 0 && h > 0 ? [x, y, w, h] : undefined;
@@ -124,7 +124,7 @@ export function recordElements(_state: PageState, rules: ElementRules): Collecte
     elements.push(record);
     if (isElement) {
       const computed = getComputedStyle(node);
-      if (computed.visibility === "visible") record.box = boxOf(node);
+      if (computed.visibility === "visible") record.box = pageBox(node);
       record.style = styleNumber(computed, usedValues ? undefined : node.computedStyleMap());
       // The top of a hidden subtree is recorded, so that hiding or showing it can be named.
       if (computed.display === "none") continue;

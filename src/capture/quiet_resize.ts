@@ -6,15 +6,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { PageState } from "./in_page_state.ts";
 import { type CapturablePage, inPage, STATE } from "./page.ts";
 
-type ListenersOf = (target: EventTarget) => {
+type GetEventListeners = (target: EventTarget) => {
   resize?: { listener: EventListener; useCapture: boolean; passive: boolean; once: boolean }[];
 };
 
 /** Runs in the page. Listeners on a window are called in the order they were added, so the page's move behind ours. */
-function swallowResize(state: PageState, listenersOf: ListenersOf): void {
+function swallowResize(state: PageState, getListeners: GetEventListeners): void {
   const swallow = (event: Event): void => event.stopImmediatePropagation();
   for (const target of [window, visualViewport!] as (EventTarget & { onresize: unknown })[]) {
-    const { resize = [] } = listenersOf(target);
+    const { resize = [] } = getListeners(target);
     target.addEventListener("resize", swallow, true);
     state.undo.push(() => target.removeEventListener("resize", swallow, true));
     for (const { listener, useCapture: capture, passive, once } of resize) {

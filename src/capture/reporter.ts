@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import process from "node:process";
-import { messageOf } from "../errors.ts";
+import { errorMessage } from "../errors.ts";
 import { showingProgress } from "../present/progress.ts";
 import { summarize } from "../present/summary.ts";
 import { clearCaptures } from "../store/captures.ts";
@@ -66,7 +66,7 @@ export class OnionskinReporter {
       }
       return undefined;
     } catch (error) {
-      console.error(`onionskin: ${messageOf(error)}`);
+      console.error(`onionskin: ${errorMessage(error)}`);
       return { status: "failed" };
     }
   }

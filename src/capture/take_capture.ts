@@ -7,7 +7,7 @@ import { formatElementMap } from "../store/element_map.ts";
 import type { Metadata } from "../store/metadata.ts";
 import { sameBytes } from "../store/snapshot_files.ts";
 import { quote } from "../text.ts";
-import { environmentOf } from "./environment.ts";
+import { readEnvironment } from "./environment.ts";
 import { recordDom, recordElements, recordMasks } from "./in_page_record.ts";
 import { awaitAssets, type Ignored, preparePage, restorePage, stillAnimations } from "./in_page_state.ts";
 import { type CapturablePage, dropState, inPage } from "./page.ts";
@@ -90,7 +90,7 @@ export async function takeCapture(page: CapturablePage, settings: CaptureSetting
       throw new OnionskinError(`${quote(invalid)} in mask or ignoreSelectors is not a valid CSS selector.`);
     }
     const capture = await withoutResize(page, () => captureStill(page, settings));
-    return { ...capture, metadata: { environment: await environmentOf(page), ...capture.metadata } };
+    return { ...capture, metadata: { environment: await readEnvironment(page), ...capture.metadata } };
   } finally {
     // If the page has closed there is nothing to put back, and the first error is the one to tell.
     await inPage(page, restorePage).then(() => dropState(page)).catch(() => {});

@@ -1,5 +1,5 @@
 // The options of a comparison as flags. Their ranges, defaults and help come from the schemas.
-import { type CompareOptions, OPTION_SCHEMAS, type Settings, settle, spell } from "../compare/options.ts";
+import { type CompareOptions, OPTION_SCHEMAS, parseOptions, type Settings, spell } from "../compare/options.ts";
 import { OnionskinError } from "../errors.ts";
 import type { Flag } from "./flags.ts";
 
@@ -48,5 +48,5 @@ export function settingsFrom(values: Record<string, unknown>): Settings {
     if (Array.isArray(given)) return [name, given.map((text) => read(name, text))];
     return [name, typeof given === "string" ? read(name, given) : given];
   });
-  return settle(Object.fromEntries(options), (name) => `--${spell(name, "-")}`);
+  return parseOptions(Object.fromEntries(options), (name) => `--${spell(name, "-")}`);
 }

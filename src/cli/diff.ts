@@ -39,7 +39,7 @@ type Printed = Omit<CompareResult, "pictures"> & {
   pictures?: { caption: string; path: string }[];
 };
 
-function summaryOf(result: Printed): string {
+function formatSummary(result: Printed): string {
   const { verdict, summary, changes, changesOmitted, notes = [], pictures = [] } = result;
   const width = String(changes.length).length;
   const listed = changes.map(({ kind, description, faint }, i) =>
@@ -108,7 +108,7 @@ export async function run(args: string[]): Promise<number> {
     path: writePictures({ view: png }, settings.outDir).view,
   }));
   if (values.overview) {
-    result.overviewPath = save(values.overview, (await import("../compare/annotated.ts")).overviewOf(analysis));
+    result.overviewPath = save(values.overview, (await import("../compare/annotated.ts")).overviewPng(analysis));
   }
   if (values.html) {
     const { pairPage } = await import("../present/pair_page.ts");
@@ -117,7 +117,7 @@ export async function run(args: string[]): Promise<number> {
       pairPage(analysis, { name: `${source} → ${target}`, images, ignore: settings.ignore }),
     );
   }
-  console.log(values.json ? JSON.stringify(result, undefined, 2) : summaryOf(result));
+  console.log(values.json ? JSON.stringify(result, undefined, 2) : formatSummary(result));
   if (values.open) await (await import("./open.ts")).openPage(values.html!);
   return result.verdict === "changed" || result.verdict === "not-found" ? EXIT.changed : EXIT.ok;
 }

@@ -2,8 +2,8 @@
 import { resolve } from "node:path";
 import type { Settings } from "../compare/options.ts";
 import { OnionskinError } from "../errors.ts";
-import { outlineOf } from "../present/outline.ts";
-import { headlineOf } from "../present/page.ts";
+import { outlineResults } from "../present/outline.ts";
+import { countsHeadline } from "../present/page.ts";
 import { showingProgress } from "../present/progress.ts";
 import type { Results } from "../results/review.ts";
 import { diffFolders } from "../review/folder_diff.ts";
@@ -19,11 +19,11 @@ const DEFAULT_FOLDER = "visual-diff";
 
 const FOLDER_FLAGS = ["threshold", "ignore", "out-dir", "json", "markdown", "share", "html", "open"];
 
-function summaryOf(results: Results, reportDir: string): string {
-  const page = outlineOf(results, "folders");
+function formatSummary(results: Results, reportDir: string): string {
+  const page = outlineResults(results, "folders");
   const lines = page.sections.flatMap(({ entries }) => entries).filter(({ status }) => status !== "passed")
     .map(({ name, verdict, reason }) => oneLine(`- ${name} [${verdict}] ${reason}`));
-  return [`${headlineOf(page)}.`, ...lines, "", `Report: ${pagePath({ reportDir })}`].join("\n");
+  return [`${countsHeadline(page)}.`, ...lines, "", `Report: ${pagePath({ reportDir })}`].join("\n");
 }
 
 export async function runOnFolders(folders: string[], values: Outputs, settings: Settings): Promise<number> {
@@ -37,7 +37,7 @@ export async function runOnFolders(folders: string[], values: Outputs, settings:
   const results = await showingProgress((onProgress) =>
     diffFolders(folders, { reportDir, config, reviewAll, onProgress })
   );
-  await deliver({ reportDir, kind: "folders" }, results, summaryOf(results, reportDir), values);
+  await deliver({ reportDir, kind: "folders" }, results, formatSummary(results, reportDir), values);
   const { changed, missing, newSnapshots } = results.summary;
   return changed > 0 ? EXIT.changed : missing > 0 ? EXIT.missing : newSnapshots > 0 ? EXIT.new : EXIT.ok;
 }

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { messageOf, OnionskinError } from "../errors.ts";
+import { errorMessage, OnionskinError } from "../errors.ts";
 
 export interface Flag {
   type: "boolean" | "string";
@@ -18,16 +18,16 @@ export interface Command<Flags extends Record<string, Flag>> {
   positionals?: boolean;
 }
 
-type ValueOf<Kind extends Flag> = Kind["type"] extends "boolean" ? boolean
+type FlagValue<Kind extends Flag> = Kind["type"] extends "boolean" ? boolean
   : Kind["multiple"] extends true ? string[]
   : string;
 
 export interface Parsed<Flags extends Record<string, Flag>> {
-  values: { [Name in keyof Flags]?: ValueOf<Flags[Name]> };
+  values: { [Name in keyof Flags]?: FlagValue<Flags[Name]> };
   positionals: string[];
 }
 
-function helpOf({ usage, about, flags }: Command<Record<string, Flag>>): string {
+function formatHelp({ usage, about, flags }: Command<Record<string, Flag>>): string {
   const rows = Object.entries(flags).map(([name, { value, help }]) => [`--${name}${value ? ` ${value}` : ""}`, help]);
   const width = Math.max(0, ...rows.map(([left]) => left.length));
   const lines = rows.map(([left, help]) => `  ${left.padEnd(width)}  ${help}`);
@@ -45,8 +45,8 @@ export function parseFlags<const Flags extends Record<string, Flag>>(
     if (!("help" in parsed.values)) return parsed as Parsed<Flags>;
   } catch (error) {
     const name = command.usage.split(" ")[0];
-    throw new OnionskinError(`${messageOf(error).split(/\.\s/)[0]}. See \`onionskin ${name} --help\`.`);
+    throw new OnionskinError(`${errorMessage(error).split(/\.\s/)[0]}. See \`onionskin ${name} --help\`.`);
   }
-  console.log(helpOf(command));
+  console.log(formatHelp(command));
   return undefined;
 }

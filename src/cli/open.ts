@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import process from "node:process";
 import { setTimeout } from "node:timers";
 import { pathToFileURL } from "node:url";
-import { codeOf, messageOf } from "../errors.ts";
+import { errorCode, errorMessage } from "../errors.ts";
 
 /** None of them goes through a shell, so a path stays a path. */
 const OPENERS: Record<string, string[]> = { darwin: ["open"], win32: ["rundll32", "url.dll,FileProtocolHandler"] };
@@ -25,11 +25,11 @@ export async function openPage(path: string): Promise<void> {
       child.on("error", fail).on("exit", (code) => code ? fail(new Error(`${program} exited with ${code}`)) : done());
     });
   } catch (error) {
-    const cause = /--allow-/.test(messageOf(error))
+    const cause = /--allow-/.test(errorMessage(error))
       ? "onionskin runs without permission to start programs"
-      : codeOf(error) === "ENOENT"
+      : errorCode(error) === "ENOENT"
       ? `${program} is not installed`
-      : messageOf(error);
+      : errorMessage(error);
     console.error(`The browser was not opened: ${cause}. Open this file yourself: ${resolve(path)}`);
   }
 }

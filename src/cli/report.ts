@@ -30,7 +30,11 @@ const COMMAND = {
 
 type Values = Parsed<typeof COMMAND.flags>["values"];
 
-function exitCodeOf({ total, changed, missing, newSnapshots }: ResultsSummary, values: Values, config: Config): number {
+function chooseExitCode(
+  { total, changed, missing, newSnapshots }: ResultsSummary,
+  values: Values,
+  config: Config,
+): number {
   const failOnDiff = values["fail-on-diff"] || config.failOnDiff;
   const failOnMissing = values["fail-on-missing"] || config.failOnMissing && !values["allow-missing"];
   if (failOnDiff && changed > 0) return EXIT.changed;
@@ -55,6 +59,6 @@ export async function run(args: string[]): Promise<number> {
     const open = values.open || project.config.autoOpen && process.stdout.isTTY;
     const summary = summarize(results, project, { reader: "person" });
     await deliver({ reportDir: project.reportDir, kind: "review" }, results, summary, { ...values, open });
-    return exitCodeOf(results.summary, values, project.config);
+    return chooseExitCode(results.summary, values, project.config);
   });
 }

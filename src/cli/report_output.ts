@@ -1,7 +1,7 @@
 /** What is done with a finished report, for `report` and for `diff` on two folders. */
 import { join } from "node:path";
 import { OnionskinError } from "../errors.ts";
-import { markdownOf } from "../present/markdown.ts";
+import { renderMarkdown } from "../present/markdown.ts";
 import { type ReportSource, sharedPage } from "../present/report_page.ts";
 import type { Results } from "../results/review.ts";
 import { writeWhole } from "../store/files.ts";
@@ -29,7 +29,7 @@ export async function deliver(
   outputs: Outputs,
 ): Promise<void> {
   const { json, markdown, share, html, open } = outputs;
-  console.log(json ? JSON.stringify(results, null, 2) : markdown ? markdownOf(results, source.kind) : summary);
+  console.log(json ? JSON.stringify(results, null, 2) : markdown ? renderMarkdown(results, source.kind) : summary);
   const files = [share && join(source.reportDir, "share.html"), html].filter((path) => typeof path === "string");
   if (files.length > 0) {
     const { html, leftOut } = sharedPage(source, results);

@@ -2,7 +2,7 @@ import type { Picture } from "../../codecs/decode.ts";
 import type { Scanlines } from "../../codecs/format.ts";
 import type { Overlay, Skipped } from "../align/overlay.ts";
 import { relate } from "../align/relate.ts";
-import { boundsOf, type Box, intersect, type Size, translate } from "../image/box.ts";
+import { type Box, fullBox, intersect, type Size, translate } from "../image/box.ts";
 import { crop, type Image } from "../image/image.ts";
 import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
 import type { Alignment } from "../results/comparison.ts";
@@ -11,7 +11,7 @@ import type { Settings } from "./options.ts";
 import { timed } from "./timing.ts";
 
 /** The caller's settings, and two that only our own faces need. */
-export interface LayoutSettings extends Settings {
+export interface PipelineSettings extends Settings {
   /** Count two versions of a page with their tops together, even if their bottoms match better. */
   fromTop?: boolean;
   /** Compare transparency like any colour, where it would else mean "whatever is behind the mock". */
@@ -19,7 +19,7 @@ export interface LayoutSettings extends Settings {
 }
 
 /** Two pictures made ready to compare: laid over each other, with what is left out and where they differ at all. */
-export interface Layout {
+export interface AlignedPair {
   source: Picture;
   target: Picture;
   settings: Settings;
@@ -37,42 +37,42 @@ export interface Layout {
 }
 
 /** The image whose transparency stands for whatever page is behind it, if there is one. */
-function seeThroughOf(source: Picture, target: Picture, { placement }: Overlay): "source" | "target" | undefined {
+function seeThroughSide(source: Picture, target: Picture, { placement }: Overlay): "source" | "target" | undefined {
   if (placement?.strategy === "locate") {
     return ({ source, target })[placement.templateImage].opaque ? undefined : placement.templateImage;
   }
   return !source.opaque && target.opaque ? "source" : undefined;
 }
 
-function sizeOf({ width, height }: Size): Size {
+function toSize({ width, height }: Size): Size {
   return { width, height };
 }
 
-export function layOut(source: Picture, target: Picture, settings: LayoutSettings): Layout {
+export function alignPair(source: Picture, target: Picture, settings: PipelineSettings): AlignedPair {
   const started = performance.now();
   const overlay = timed("align", () => relate(source, target, settings));
   const alignment = overlay.placement && {
     ...overlay.placement,
     alignmentTimeMs: Math.round(performance.now() - started),
-    originalDimensions: { source: sizeOf(source), target: sizeOf(target) },
+    originalDimensions: { source: toSize(source), target: toSize(target) },
   };
-  const region = intersect(boundsOf(overlay.source.image), boundsOf(overlay.target.image));
+  const region = intersect(fullBox(overlay.source.image), fullBox(overlay.target.image));
   const skipped = overlay.skipped ?? { source: 0, target: 0 };
-  const seeThrough = settings.literalAlpha ? undefined : seeThroughOf(source, target, overlay);
+  const seeThrough = settings.literalAlpha ? undefined : seeThroughSide(source, target, overlay);
   const ignored = findIgnored(overlay, region, skipped, settings.ignore, seeThrough);
   const [a, b] = [
     crop(ignored.source, translate(region, 0, skipped.source)),
     crop(ignored.target, translate(region, 0, skipped.target)),
   ];
   const asDecoded = overlay.source.image === source && overlay.target.image === target &&
-    target.twin?.of === source;
-  const equalRows = asDecoded ? target.twin?.rows : undefined;
+    target.reference?.of === source;
+  const equalRows = asDecoded ? target.reference?.rows : undefined;
   const spans = timed("pixels", () => differingSpans(ignored.source, ignored.target, equalRows));
   return { source, target, settings, overlay, alignment, region, a, b, skipped, ignored, spans };
 }
 
 /** What the composite shows under the heat, with the source's filtered rows if they are the same. */
-export function baseOf({ source, alignment, a, b }: Layout): { base: Image; baseRows?: Scanlines } {
+export function baseOf({ source, alignment, a, b }: AlignedPair): { base: Image; baseRows?: Scanlines } {
   const base = alignment?.strategy === "locate" && alignment.templateImage === "source" ? b : a;
   const isSource = base.data.buffer === source.data.buffer && base.data.byteOffset === source.data.byteOffset;
   return { base, baseRows: isSource ? source.scanlines : undefined };

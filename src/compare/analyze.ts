@@ -16,7 +16,7 @@ import { markFaint } from "../pixels/pixel_diff.ts";
 import { describe, notesOn } from "../present/comparison.ts";
 import type { Mark } from "../render/marks.ts";
 import type { Findings, Verdict } from "../results/comparison.ts";
-import { baseOf, type Layout, layOut, type LayoutSettings } from "./aligned_pair.ts";
+import { type AlignedPair, alignPair, baseOf, type PipelineSettings } from "./aligned_pair.ts";
 import { type Counted, countingOf, countPixels } from "./count.ts";
 import { timed } from "./timing.ts";
 
@@ -35,7 +35,7 @@ export interface Analysis {
   marks: Mark[];
 }
 
-function explainLayout({ source, target, settings, overlay, ignored, spans }: Layout): Edit[] {
+function explainPair({ source, target, settings, overlay, ignored, spans }: AlignedPair): Edit[] {
   const noise = {
     loss: Math.max(source.loss, target.loss),
     resampled: overlay.source.step !== overlay.target.step,
@@ -47,8 +47,8 @@ function explainLayout({ source, target, settings, overlay, ignored, spans }: La
   return explain(a, b, spans, { noise, limit: distanceLimit(settings.threshold), ignore: ignored.boxes });
 }
 
-export function findEdits(layout: Layout): Edit[] {
-  return layout.overlay.found ? timed("changes", () => explainLayout(layout)) : [];
+export function findEdits(pair: AlignedPair): Edit[] {
+  return pair.overlay.found ? timed("changes", () => explainPair(pair)) : [];
 }
 
 function changeOf(edit: Edit, overlay: Overlay): Change {
@@ -56,8 +56,8 @@ function changeOf(edit: Edit, overlay: Overlay): Change {
   return toChange(edit, toOriginal(edit.box, view), view.step);
 }
 
-function findingsOf(layout: Layout, pixels: Counted, edits: Edit[], listed: Edit[], faintLeftOut: number): Findings {
-  const { source, target, settings, overlay, alignment, region, ignored } = layout;
+function findingsOf(pair: AlignedPair, pixels: Counted, edits: Edit[], listed: Edit[], faintLeftOut: number): Findings {
+  const { source, target, settings, overlay, alignment, region, ignored } = pair;
   const { diffPixels, antiAliasedPixels, components, clustering } = pixels, totalPixels = area(region);
   // Resampling can make pixels equal that were not.
   const unequal = pixels.unequal || overlay.source.step !== overlay.target.step;
@@ -98,8 +98,8 @@ function findingsOf(layout: Layout, pixels: Counted, edits: Edit[], listed: Edit
   };
 }
 
-export function conclude(layout: Layout, explained: Edit[], pixels: Counted): Analysis {
-  const { source, settings, overlay, region, a, b, ignored, skipped } = layout;
+export function conclude(pair: AlignedPair, explained: Edit[], pixels: Counted): Analysis {
+  const { source, settings, overlay, region, a, b, ignored, skipped } = pair;
   // Among edges dense enough, anything can pass for noise. When most pixels differ outright, it is not.
   const mostlyDiffers = overlay.found && explained.length === 0 &&
     2 * pixels.diffPixels > area(region) - ignored.pixels;
@@ -117,14 +117,14 @@ export function conclude(layout: Layout, explained: Edit[], pixels: Counted): An
       );
     }
   }
-  const findings = findingsOf(layout, pixels, edits, marks, found.length - edits.length);
-  const { base, baseRows } = baseOf(layout);
+  const findings = findingsOf(pair, pixels, edits, marks, found.length - edits.length);
+  const { base, baseRows } = baseOf(pair);
   // Drawing overwrites them.
   if (baseRows) source.scanlines = undefined;
   return { findings, overlay, heat: pixels.heat, base, baseRows, marks };
 }
 
-export function analyze(source: Picture, target: Picture, settings: LayoutSettings): Analysis {
-  const layout = layOut(source, target, settings);
-  return conclude(layout, findEdits(layout), countPixels(countingOf(layout)));
+export function analyze(source: Picture, target: Picture, settings: PipelineSettings): Analysis {
+  const pair = alignPair(source, target, settings);
+  return conclude(pair, findEdits(pair), countPixels(countingOf(pair)));
 }

@@ -1,6 +1,6 @@
 import { encodePng } from "../../codecs/png_writer.ts";
 import { toOriginal } from "../align/overlay.ts";
-import { boundsOf } from "../image/box.ts";
+import { fullBox } from "../image/box.ts";
 import { copyBox, createImage } from "../image/image.ts";
 import { compositeImage } from "../render/heatmap.ts";
 import { type InlinePicture, modelPictures } from "../render/model_pictures.ts";
@@ -12,12 +12,12 @@ function viewsOf({ overlay, base, heat }: Analysis): Views {
   const composite = compositeImage(base, heat),
     top = Math.max(overlay.skipped?.source ?? 0, overlay.skipped?.target ?? 0);
   const diff = top === 0 ? composite : createImage(heat.width, heat.height + top);
-  if (top > 0) copyBox(composite, boundsOf(composite), diff, 0, top);
+  if (top > 0) copyBox(composite, fullBox(composite), diff, 0, top);
   return { source: overlay.source.image, target: overlay.target.image, diff };
 }
 
 /** The overview and crops, sized for a model's context. */
-export function inlinePicturesOf(analysis: Analysis): InlinePicture[] {
+export function inlinePictures(analysis: Analysis): InlinePicture[] {
   const { overlay, marks } = analysis;
   return modelPictures(viewsOf(analysis), marks, {
     place: (box, view) => toOriginal(box, view === 0 ? overlay.source : overlay.target),
@@ -25,6 +25,6 @@ export function inlinePicturesOf(analysis: Analysis): InlinePicture[] {
 }
 
 /** Source, target and diff with the changes numbered, as a PNG file. */
-export function overviewOf(analysis: Analysis): Uint8Array {
+export function overviewPng(analysis: Analysis): Uint8Array {
   return encodePng(drawOverview(viewsOf(analysis), analysis.marks).image, 6);
 }

@@ -1,6 +1,6 @@
 import type { CompareResult } from "../results/comparison.ts";
 import type { ImageInput } from "./inputs.ts";
-import { type CompareOptions, settle } from "./options.ts";
+import { type CompareOptions, parseOptions } from "./options.ts";
 import { runAlone } from "./run.ts";
 
 /**
@@ -22,5 +22,5 @@ export async function compare(
   target: ImageInput,
   options: CompareOptions = {},
 ): Promise<CompareResult> {
-  return await runAlone(source, target, settle(options));
+  return await runAlone(source, target, parseOptions(options));
 }

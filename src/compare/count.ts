@@ -1,14 +1,14 @@
-import { boundsOf } from "../image/box.ts";
+import { fullBox } from "../image/box.ts";
 import type { Image } from "../image/image.ts";
 import type { Clustering } from "../pixels/cluster.ts";
 import { chooseGap, mergeWithin } from "../pixels/gap.ts";
 import { diffPixels, type Mask, type PixelDiff } from "../pixels/pixel_diff.ts";
 import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
-import type { Layout } from "./aligned_pair.ts";
+import type { AlignedPair } from "./aligned_pair.ts";
 import type { Settings } from "./options.ts";
 import { timed } from "./timing.ts";
 
-/** The part of a layout that counting needs, and that can be sent to another thread. */
+/** The part of a pair that counting needs, and that can be sent to another thread. */
 export interface Counting {
   a: Image;
   b: Image;
@@ -21,7 +21,7 @@ export interface Counting {
 /** The differing pixels, with their components merged into clusters. */
 export type Counted = PixelDiff & { clustering: Clustering };
 
-export function countingOf({ a, b, spans, settings, ignored, skipped }: Layout): Counting {
+export function countingOf({ a, b, spans, settings, ignored, skipped }: AlignedPair): Counting {
   const { threshold, includeAa, minClusterSize, clusterGap } = settings;
   return {
     a,
@@ -35,7 +35,7 @@ export function countingOf({ a, b, spans, settings, ignored, skipped }: Layout):
 export function countPixels({ a, b, spans, settings, mask }: Counting): Counted {
   const pixels = timed("pixels", () => diffPixels(a, b, spans ?? differingSpans(a, b), settings, mask));
   return timed("clusters", () => {
-    const clustering = chooseGap(pixels.components, boundsOf(a), settings.clusterGap);
+    const clustering = chooseGap(pixels.components, fullBox(a), settings.clusterGap);
     return { ...pixels, clustering, components: mergeWithin(pixels.components, clustering.gapUsed) };
   });
 }

@@ -1,6 +1,6 @@
 import { type Overlay, type Skipped, toView } from "../align/overlay.ts";
-import { area, bottomOf, type Box, clipAll, rightOf, type Size, translate } from "../image/box.ts";
-import { cloneImage, type Image, wordsOf } from "../image/image.ts";
+import { area, bottomEdge, type Box, clipAll, rightEdge, type Size, translate } from "../image/box.ts";
+import { cloneImage, type Image, pixelWords } from "../image/image.ts";
 import type { Mask } from "../pixels/pixel_diff.ts";
 
 /** What is left out of a comparison, in the pixels of the target's view. */
@@ -19,7 +19,7 @@ export interface Ignored {
 /** Fills a mock's see-through pixels from the image behind it, and marks them. */
 function showBehind(mock: Image, behind: Image, region: Size, bits: Uint8Array): Image {
   const filled = cloneImage(mock);
-  const [words, back] = [wordsOf(filled), wordsOf(behind)];
+  const [words, back] = [pixelWords(filled), pixelWords(behind)];
   for (let y = 0; y < region.height; y++) {
     for (let x = 0; x < region.width; x++) {
       if (words[y * mock.width + x] >>> 24 === 255) continue;
@@ -59,7 +59,9 @@ export function findIgnored(
     seeThroughPixels = countSet(bits);
   }
   for (const box of clipAll(boxes.map((box) => translate(box, 0, -skipped.target)), region)) {
-    for (let y = box.y; y < bottomOf(box); y++) bits.fill(1, y * region.width + box.x, y * region.width + rightOf(box));
+    for (let y = box.y; y < bottomEdge(box); y++) {
+      bits.fill(1, y * region.width + box.x, y * region.width + rightEdge(box));
+    }
   }
   return { ...images, boxes, mask: bits, pixels: countSet(bits), seeThroughPixels };
 }

@@ -51,11 +51,11 @@ function fromPixels(raw: RawImage | undefined, name: string): Picture {
 }
 
 /** Turns any input into pixels. `name` stands for one that has none. */
-export async function loadImage(input: ImageInput, name: string, twin?: Picture): Promise<Picture> {
-  if (typeof input === "string") return await decodeImage(readImageFile(input), input, twin);
-  if (input instanceof Uint8Array) return await decodeImage(input, name, twin);
+export async function loadImage(input: ImageInput, name: string, reference?: Picture): Promise<Picture> {
+  if (typeof input === "string") return await decodeImage(readImageFile(input), input, reference);
+  if (input instanceof Uint8Array) return await decodeImage(input, name, reference);
   if (input && "bytes" in Object(input)) {
-    return await decodeImage((input as NamedBytes).bytes, (input as NamedBytes).name, twin);
+    return await decodeImage((input as NamedBytes).bytes, (input as NamedBytes).name, reference);
   }
   return fromPixels(input as RawImage, name);
 }

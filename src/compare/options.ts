@@ -63,11 +63,13 @@ export function spell(name: string, separator: string): string {
   return name.replace(/[A-Z]/g, (letter) => separator + letter.toLowerCase());
 }
 
-/** Checks options and fills in the defaults. `nameOf` spells an option as the caller knows it. */
-export function settle(options: unknown, nameOf: (name: string) => string = (name) => name): Settings {
+/** Checks options and fills in the defaults. `spellName` spells an option as the caller knows it. */
+export function parseOptions(options: unknown, spellName: (name: string) => string = (name) => name): Settings {
   const { data, error } = schema.safeParse(options);
   if (data) return data;
   const [{ path: [name, ...within], message }] = error.issues;
-  const subject = name === undefined ? "options" : [nameOf(String(name)), ...within].join(".");
+  const subject = name === undefined ? "options" : [spellName(String(name)), ...within].join(".");
   throw new OnionskinError(`Bad ${subject}: ${message}.`);
 }
+
+export { parseOptions as settle };

@@ -23,7 +23,7 @@ export async function resultOf(
     if (!(error instanceof OnionskinError)) throw error;
     result.notes = [...result.notes ?? [], `The heatmap and composite were not written. ${error.message}`];
   }
-  if (images) result.pictures = (await import("./annotated.ts")).inlinePicturesOf(analysis);
+  if (images) result.pictures = (await import("./annotated.ts")).inlinePictures(analysis);
   return result;
 }
 

@@ -3,12 +3,12 @@
 import { area } from "../image/box.ts";
 import { type Canvas, cutIntoBands, drawBands, joinBands } from "../render/bands.ts";
 import type { CompareResult } from "../results/comparison.ts";
-import { baseOf, type Layout, layOut } from "./aligned_pair.ts";
+import { type AlignedPair, alignPair, baseOf } from "./aligned_pair.ts";
 import { conclude, findEdits } from "./analyze.ts";
 import { countingOf, countPixels } from "./count.ts";
 import { type ImageInput, loadImage } from "./inputs.ts";
 import type { Settings } from "./options.ts";
-import { heatmapOf } from "./pictures.ts";
+import { heatmapPng } from "./pictures.ts";
 import { resultOf } from "./run.ts";
 
 /** Under this many pixels, a stage is over before the other thread has heard of it. */
@@ -26,8 +26,8 @@ export type Helper = {
 };
 
 /** What both threads can draw on, if that is worth it. Copying pixels that are not shared would cost what it saves. */
-function sharedCanvas(layout: Layout): Canvas | undefined {
-  const { a, b, region } = layout, { base, baseRows: scanlines } = baseOf(layout);
+function sharedCanvas(pair: AlignedPair): Canvas | undefined {
+  const { a, b, region } = pair, { base, baseRows: scanlines } = baseOf(pair);
   if (!scanlines || area(region) < LEAST_AREA) return undefined;
   const isShared = [a.data, b.data, scanlines.bytes].every(({ buffer }) => buffer instanceof SharedArrayBuffer);
   return isShared ? { base, scanlines } : undefined;
@@ -41,16 +41,16 @@ export async function runHelped(
   helper: Helper,
 ): Promise<CompareResult> {
   const loading = helper.loadImage(target, "the target");
-  const layout = layOut(await loadImage(source, "the source"), await loading, settings);
-  const counting = countingOf(layout), canvas = sharedCanvas(layout);
-  if (!canvas) return await resultOf(conclude(layout, findEdits(layout), countPixels(counting)), settings);
+  const pair = alignPair(await loadImage(source, "the source"), await loading, settings);
+  const counting = countingOf(pair), canvas = sharedCanvas(pair);
+  if (!canvas) return await resultOf(conclude(pair, findEdits(pair), countPixels(counting)), settings);
 
   const { blank, heated } = cutIntoBands(canvas, counting.spans);
   const counted = helper.countPixels(counting), theirBlank = helper.drawBands(canvas, blank);
-  const analysis = conclude(layout, findEdits(layout), await counted);
+  const analysis = conclude(pair, findEdits(pair), await counted);
 
   const theirHeated = helper.drawBands(canvas, heated, analysis.heat);
-  const heatmap = heatmapOf(analysis);
+  const heatmap = heatmapPng(analysis);
   const ours = [await drawBands(canvas, heated, analysis.heat), await drawBands(canvas, blank)];
   const composite = joinBands(canvas, [...ours, await theirBlank, await theirHeated].flat());
   return await resultOf(analysis, settings, { heatmap, composite });

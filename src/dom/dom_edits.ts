@@ -38,15 +38,15 @@ function editsOfPair(old: PageNode, now: PageNode): Found[] {
   return found;
 }
 
-function excerptOf(node: PageNode): string | undefined {
+function excerpt(node: PageNode): string | undefined {
   return oneLine(descend(node, EXCERPT_NODES).map(({ text }) => text).filter(Boolean).join(" "), MAX_TEXT) || undefined;
 }
 
 function describe({ kind, node, attribute, from, to }: Found, pages: PairedPages): DomEdit {
   const page = kind === "removed" ? pages.baseline : pages.capture;
   const edit: DomEdit = { kind, selector: page.selectors.of(node), box: node.box };
-  if (kind === "added") return { ...edit, to: excerptOf(node) };
-  if (kind === "removed") return { ...edit, from: excerptOf(node) };
+  if (kind === "added") return { ...edit, to: excerpt(node) };
+  if (kind === "removed") return { ...edit, from: excerpt(node) };
   if (kind === "reordered") return edit;
   const [shortFrom, shortTo] = cutPair(from ?? "", to ?? "", MAX_TEXT);
   return { ...edit, attribute: attribute && oneLine(attribute, MAX_TEXT), from: from && shortFrom, to: to && shortTo };

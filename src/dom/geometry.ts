@@ -1,6 +1,6 @@
 /** What the elements' boxes say: which elements lie under a region, and whether the page shifted. */
 import { append } from "../collections.ts";
-import { area, type Box, intersect, overlaps, rightOf } from "../image/box.ts";
+import { area, type Box, intersect, overlaps, rightEdge } from "../image/box.ts";
 import type { PageShift, Region, RegionElement } from "../results/review.ts";
 import { descend, type PageNode } from "./page_tree.ts";
 import type { Page, PairedPages } from "./paired_pages.ts";
@@ -10,7 +10,7 @@ const MAX_ELEMENTS = 3;
 type Offset = { dx: number; dy: number };
 
 /** How far a box went, if it kept its size. Rounding can add or take a pixel. */
-function offsetOf(old: Box | undefined, now: Box | undefined): Offset | undefined {
+function displacement(old: Box | undefined, now: Box | undefined): Offset | undefined {
   if (!old || !now || Math.abs(old.width - now.width) > 1 || Math.abs(old.height - now.height) > 1) return undefined;
   return { dx: now.x - old.x, dy: now.y - old.y };
 }
@@ -20,14 +20,14 @@ export function findPageShift(pages: PairedPages, growth: number): PageShift | u
   const placed = pages.pairs.flatMap(([old, now]) => old.box && now.box ? [[old.box, now.box]] : []);
   const movers = new Map<number, Box[]>();
   for (const [old, now] of placed) {
-    const offset = offsetOf(old, now);
+    const offset = displacement(old, now);
     if (offset?.dx === 0 && offset.dy !== 0) append(movers, offset.dy, old);
   }
   const [commonest] = [...movers].sort((a, b) => b[1].length - a[1].length);
   if (!commonest) return undefined;
   const [dy, boxes] = commonest;
   const top = boxes.reduce((best, box) => box.y < best.y ? box : best);
-  const below = placed.filter(([old]) => old.y >= top.y && old.x < rightOf(top) && top.x < rightOf(old));
+  const below = placed.filter(([old]) => old.y >= top.y && old.x < rightEdge(top) && top.x < rightEdge(old));
   // A fractional shift rounds either way, and a footer that had room to spare moves less than the rest.
   const followers = below.filter(([old, now]) => Math.sign(now.y - old.y) === Math.sign(dy));
   const isShift = dy === growth || boxes.length >= 2 && followers.length * 2 > below.length;
@@ -54,21 +54,24 @@ export function attributeRegions(regions: Region[], pages: PairedPages, restyled
   const placed = [...placedIn(pages.baseline), ...placedIn(pages.capture)].reverse();
   const holdsRestyled = new Set<PageNode>();
   for (const node of restyled) addWithAncestors(holdsRestyled, node);
-  const shiftOf = (now: PageNode): Offset | undefined => {
+  const pureShift = (now: PageNode): Offset | undefined => {
     const old = pages.partner.get(now);
     const offset = old && pages.sameContent(old, now) && !holdsRestyled.has(now)
-      ? offsetOf(old.box, now.box)
+      ? displacement(old.box, now.box)
       : undefined;
     return offset && (offset.dx || offset.dy) ? offset : undefined;
   };
 
   return regions.map((region) => {
     // Intersection over union: highest for the smallest element that covers the region.
-    const fitOf = (box: Box): number => {
+    const overlapRatio = (box: Box): number => {
       const shared = area(intersect(box, region));
       return shared / (area(box) + area(region) - shared);
     };
-    const under = placed.filter(({ box }) => overlaps(box, region)).map((item) => ({ ...item, fit: fitOf(item.box) }));
+    const under = placed.filter(({ box }) => overlaps(box, region)).map((item) => ({
+      ...item,
+      fit: overlapRatio(item.box),
+    }));
     const chosen = new Map<PageNode, Page>();
     // What holds a chosen element lies under the region too, but says nothing more.
     const holders = new Set<PageNode>();
@@ -83,7 +86,7 @@ export function attributeRegions(regions: Region[], pages: PairedPages, restyled
     if (chosen.size === 0) return region;
     const elements = [...chosen].map(([node, page]): RegionElement => ({
       selector: page.selectors.of(node),
-      role: shiftOf(node) ? "shifted" : "changed",
+      role: pureShift(node) ? "shifted" : "changed",
     }));
     // Something new or edited that lies where shifted content was makes the region a change.
     const [best] = chosen.keys();
@@ -91,7 +94,7 @@ export function attributeRegions(regions: Region[], pages: PairedPages, restyled
       const partner = pages.partner.get(node);
       return !partner || partner.text !== node.text || page === pages.capture && restyled.has(node);
     });
-    const shift = hasNews ? undefined : shiftOf(best);
+    const shift = hasNews ? undefined : pureShift(best);
     return { ...region, elements, classification: shift ? "shift" : "change", shift };
   });
 }

@@ -26,7 +26,7 @@ export interface Pairing {
 }
 
 type Key = string | number | undefined;
-type KeyOf = (node: PageNode) => Key;
+type KeyFunction = (node: PageNode) => Key;
 
 /** How much of a subtree is read to recognise it; a bound keeps deep pages linear. */
 const SAMPLE_NODES = 24;
@@ -49,22 +49,22 @@ function numberSubtrees(roots: PageNode[]): Map<PageNode, number> {
   return numbers;
 }
 
-function identityOf({ tag, attributes }: PageNode): Key {
+function identityKey({ tag, attributes }: PageNode): Key {
   const name = [...TEST_ID_ATTRIBUTES, "id"].find((name) => attributes.get(name));
   return name && `${tag} ${name} ${attributes.get(name)}`;
 }
 
 /** The texts and ids near the top of a subtree. An edited card still shares most of them with its old self. */
-function landmarksOf(node: PageNode): Key[] {
-  return descend(node, SAMPLE_NODES).flatMap((inner) => [inner.text, identityOf(inner)])
+function landmarkKeys(node: PageNode): Key[] {
+  return descend(node, SAMPLE_NODES).flatMap((inner) => [inner.text, identityKey(inner)])
     .filter(Boolean).map((mark) => `${node.tag} ${mark}`);
 }
 
 /** For each key, the one node that has it, or null if several do. */
-function ownersOf(nodes: PageNode[], keysOf: (node: PageNode) => Key[]): Map<Key, PageNode | null> {
+function indexByKey(nodes: PageNode[], getKeys: (node: PageNode) => Key[]): Map<Key, PageNode | null> {
   const owners = new Map<Key, PageNode | null>();
   for (const node of nodes) {
-    for (const key of keysOf(node)) {
+    for (const key of getKeys(node)) {
       if (key !== undefined) owners.set(key, owners.has(key) && owners.get(key) !== node ? null : node);
     }
   }
@@ -92,7 +92,7 @@ function longestIncreasing<T>(items: T[], rankOf: (item: T) => number): T[] {
 class Matcher {
   readonly partner = new Map<PageNode, PageNode>();
 
-  constructor(private readonly contentOf: KeyOf) {}
+  constructor(private readonly contentOf: KeyFunction) {}
 
   link(old: PageNode, now: PageNode): void {
     this.partner.set(old, now).set(now, old);
@@ -106,9 +106,9 @@ class Matcher {
   matchSiblings(allOlds: PageNode[], allNows: PageNode[]): boolean {
     const [olds, nows] = this.#matchEnds(allOlds, allNows);
     if (olds.length === 0 || nows.length === 0) return false;
-    this.#matchUnique(olds, nows, (node) => [identityOf(node)]);
+    this.#matchUnique(olds, nows, (node) => [identityKey(node)]);
     this.#matchUnique(olds, nows, (node) => [this.contentOf(node)]);
-    this.#matchUnique(olds, nows, landmarksOf);
+    this.#matchUnique(olds, nows, landmarkKeys);
 
     const places = new Map([...olds.entries(), ...nows.entries()].map(([at, node]) => [node, at]));
     const paired = (): PageNode[] => nows.filter((node) => this.partner.has(node));
@@ -119,7 +119,7 @@ class Matcher {
       this.#matchGap(this.free(olds.slice(oldStart, oldEnd)), this.free(nows.slice(nowStart, nowEnd)));
       [oldStart, nowStart] = [oldEnd + 1, nowEnd + 1];
     }
-    // Twins that moved past an anchor, such as the dividers of a reversed list.
+    // Duplicates that moved past an anchor, such as the dividers of a reversed list.
     this.#matchInOrder(olds, nows, this.contentOf);
     const order = paired().filter((node) => !node.unlisted).map(oldPlace);
     return order.some((place, at) => place < order[at - 1]);
@@ -136,10 +136,10 @@ class Matcher {
   }
 
   /** Links nodes that share keys which no other free node has; those that share most go first. */
-  #matchUnique(olds: PageNode[], nows: PageNode[], keysOf: (node: PageNode) => Key[]): void {
-    const oldOwners = ownersOf(this.free(olds), keysOf);
+  #matchUnique(olds: PageNode[], nows: PageNode[], getKeys: (node: PageNode) => Key[]): void {
+    const oldOwners = indexByKey(this.free(olds), getKeys);
     const votes = new Map<PageNode, Map<PageNode, number>>();
-    for (const [key, now] of ownersOf(this.free(nows), keysOf)) {
+    for (const [key, now] of indexByKey(this.free(nows), getKeys)) {
       const old = oldOwners.get(key);
       if (!old || !now) continue;
       const tally = votes.get(now) ?? new Map<PageNode, number>();
@@ -162,11 +162,11 @@ class Matcher {
     this.#matchInOrder(olds, nows, ({ tag }) => tag);
   }
 
-  #matchInOrder(olds: PageNode[], nows: PageNode[], keyOf: KeyOf): void {
+  #matchInOrder(olds: PageNode[], nows: PageNode[], getKey: KeyFunction): void {
     const waiting = new Map<Key, PageNode[]>();
-    for (const old of this.free(olds).reverse()) append(waiting, keyOf(old), old);
+    for (const old of this.free(olds).reverse()) append(waiting, getKey(old), old);
     for (const now of this.free(nows)) {
-      const old = waiting.get(keyOf(now))?.pop();
+      const old = waiting.get(getKey(now))?.pop();
       if (old) this.link(old, now);
     }
   }

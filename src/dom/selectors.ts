@@ -22,12 +22,12 @@ const OUTER_LEVELS = 3;
 /** A selector, and what it matches. The matches are found as they are asked for, since most candidates fail early. */
 type Candidate = [selector: string, matches: Iterable<PageNode>];
 
-function tagOf({ tag }: PageNode): string {
+function typeSelector({ tag }: PageNode): string {
   return PLAIN_NAME.test(tag) ? tag : "*";
 }
 
 /** The simple selectors that match a node, the most telling first. */
-function stepsOf(node: PageNode): string[] {
+function candidateSteps(node: PageNode): string[] {
   const { attributes, classes } = node;
   const id = attributes.get("id") ?? "";
   return [
@@ -35,22 +35,26 @@ function stepsOf(node: PageNode): string[] {
     ...TEST_ID_ATTRIBUTES.filter((name) => PLAIN_VALUE.test(attributes.get(name) ?? ""))
       .map((name) => `[${name}="${attributes.get(name)}"]`),
     ...new Set(classes.filter((name) => PLAIN_NAME.test(name)).map((name) => `.${name}`)),
-    tagOf(node),
+    typeSelector(node),
   ];
 }
 
-function parentOf({ parent }: PageNode): PageNode | undefined {
+function parentElement({ parent }: PageNode): PageNode | undefined {
   return parent?.tag === SHADOW_ROOT ? parent.parent : parent?.parent && parent;
 }
 
-function hasTwin(node: PageNode, matches: PageNode[]): boolean {
+function hasMatchingSibling(node: PageNode, matches: PageNode[]): boolean {
   return matches.some((other) => other !== node && other.parent === node.parent);
 }
 
 function stepsAbove(node: PageNode): string[] {
   const steps = new Set<string>();
-  for (let above = parentOf(node), level = 0; above && level < OUTER_LEVELS; above = parentOf(above), level++) {
-    for (const step of stepsOf(above)) steps.add(step);
+  for (
+    let above = parentElement(node), level = 0;
+    above && level < OUTER_LEVELS;
+    above = parentElement(above), level++
+  ) {
+    for (const step of candidateSteps(above)) steps.add(step);
   }
   return [...steps];
 }
@@ -62,9 +66,9 @@ function repeated(steps: string[]): string[] {
   return [...counts].filter(([, count]) => count > 1).sort((a, b) => b[1] - a[1]).map(([step]) => step);
 }
 
-function* childrenOf(parents: PageNode[], nodes: PageNode[]): Generator<PageNode> {
+function* childrenAmong(parents: PageNode[], nodes: PageNode[]): Generator<PageNode> {
   const wanted = new Set<PageNode | undefined>(parents);
-  for (const node of nodes) if (wanted.has(parentOf(node))) yield node;
+  for (const node of nodes) if (wanted.has(parentElement(node))) yield node;
 }
 
 /** The matches that are members, or none if any other match is drawn. */
@@ -87,7 +91,7 @@ export class Selectors {
   constructor(root: PageNode) {
     const nodes = descend(root);
     for (const node of nodes) {
-      for (const step of stepsOf(node)) append(this.#matches, step, node);
+      for (const step of candidateSteps(node)) append(this.#matches, step, node);
     }
     for (let at = nodes.length - 1; at >= 0; at--) {
       const last = nodes[at].children.at(-1);
@@ -129,13 +133,13 @@ export class Selectors {
   /** Selectors that two or more of the nodes may share, the simplest first. */
   *#candidates(nodes: PageNode[]): Generator<Candidate> {
     const all = (step: string): PageNode[] => this.#matches.get(step)!;
-    const shared = repeated(nodes.flatMap(stepsOf));
+    const shared = repeated(nodes.flatMap(candidateSteps));
     for (const step of shared) yield [step, all(step)];
     for (const inner of shared.slice(0, INNER_STEPS)) {
-      const holders = nodes.filter((node) => stepsOf(node).includes(inner));
+      const holders = nodes.filter((node) => candidateSteps(node).includes(inner));
       for (const outer of repeated(holders.flatMap(stepsAbove)).slice(0, OUTER_STEPS)) {
         yield [`${outer} ${inner}`, this.#inside(all(outer), all(inner))];
-        yield [`${outer} > ${inner}`, childrenOf(all(outer), all(inner))];
+        yield [`${outer} > ${inner}`, childrenAmong(all(outer), all(inner))];
       }
       const scope = this.#commonAncestor(holders);
       if (scope) yield [`${this.of(scope)} ${inner}`, this.#inside([scope], all(inner))];
@@ -155,8 +159,8 @@ export class Selectors {
   }
 
   #commonAncestor(nodes: PageNode[]): PageNode | undefined {
-    let scope = parentOf(nodes[0]);
-    for (const node of nodes) while (scope && !this.#holds(scope, node)) scope = parentOf(scope);
+    let scope = parentElement(nodes[0]);
+    for (const node of nodes) while (scope && !this.#holds(scope, node)) scope = parentElement(scope);
     return scope;
   }
 
@@ -167,21 +171,21 @@ export class Selectors {
   }
 
   #rarestStep(node: PageNode): { step: string; matches: PageNode[] } {
-    return stepsOf(node).map((step) => ({ step, matches: this.#matches.get(step)! }))
+    return candidateSteps(node).map((step) => ({ step, matches: this.#matches.get(step)! }))
       .reduce((best, next) => next.matches.length < best.matches.length ? next : best);
   }
 
   /** The rarest step, with the node's place where that tells it from siblings of its class. */
   #ownStep(node: PageNode): { step: string; matches: PageNode[] } {
     const { step, matches } = this.#rarestStep(node);
-    if (step === tagOf(node) || !hasTwin(node, matches)) return { step, matches };
+    if (step === typeSelector(node) || !hasMatchingSibling(node, matches)) return { step, matches };
     return { step: `${step}:nth-of-type(${node.nth})`, matches: matches.filter(({ nth }) => nth === node.nth) };
   }
 
   #path(node: PageNode, stepsLeft: number): string {
     if (node.tag === SHADOW_ROOT && node.parent) return this.#path(node.parent, stepsLeft);
     const { step, matches } = this.#ownStep(node);
-    const parent = parentOf(node);
+    const parent = parentElement(node);
     if (matches.length === 1 || !parent || stepsLeft === 1) return step;
 
     // Climb while the step singles the node out, which its two neighbours among the matches decide.
@@ -189,12 +193,12 @@ export class Selectors {
     const isAloneIn = (scope: PageNode): boolean =>
       !this.#holds(scope, matches[at - 1]) && !this.#holds(scope, matches[at + 1]);
     let scope: PageNode | undefined;
-    for (let next: PageNode | undefined = parent; next && isAloneIn(next); next = parentOf(next)) {
+    for (let next: PageNode | undefined = parent; next && isAloneIn(next); next = parentElement(next)) {
       scope = next;
       if (this.#rarestStep(scope).matches.length === 1) break;
     }
     if (scope) return `${this.#path(scope, stepsLeft - 1)} ${step}`;
-    const own = hasTwin(node, matches) ? `${tagOf(node)}:nth-of-type(${node.nth})` : step;
+    const own = hasMatchingSibling(node, matches) ? `${typeSelector(node)}:nth-of-type(${node.nth})` : step;
     return `${this.#path(parent, stepsLeft - 1)} > ${own}`;
   }
 }

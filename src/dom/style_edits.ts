@@ -35,14 +35,14 @@ function cachedDiffer(skipped?: ReadonlySet<string>): Differ {
 }
 
 /** The factor by which a length in pixels changed. */
-function growthOf(change: ValueChange | undefined): number {
+function growthFactor(change: ValueChange | undefined): number {
   const [from, to] = [change?.from, change?.to].map((value) =>
     value?.endsWith("px") ? Number(value.slice(0, -2)) : NaN
   );
   return to / from;
 }
 
-function effectOf(
+function classifyEffect(
   change: ValueChange,
   context: { own: ValueChange[]; parent: ValueChange[]; usedValues: boolean },
 ): StyleEdit["effect"] {
@@ -50,7 +50,7 @@ function effectOf(
   const { property, from, to } = change;
   const find = (changes: ValueChange[], name: string): ValueChange | undefined =>
     changes.find((other) => other.property === name);
-  const growsWith = (other?: ValueChange): boolean => Math.abs(growthOf(change) / growthOf(other) - 1) < 0.002;
+  const growsWith = (other?: ValueChange): boolean => Math.abs(growthFactor(change) / growthFactor(other) - 1) < 0.002;
 
   const above = INHERITED.has(property) ? find(parent, property) : undefined;
   if (above && (above.from === from && above.to === to || growsWith(above))) return "inherited";
@@ -99,36 +99,38 @@ function groupEdits(
 export function findStyleEdits(pages: PairedPages): StyleFindings {
   const { usedValues } = pages.capture;
   const diff = cachedDiffer(usedValues === pages.baseline.usedValues ? undefined : READ_AS_WRITTEN);
-  const changesOf = new Map<PageNode | undefined, ValueChange[]>();
+  const changesByNode = new Map<PageNode | undefined, ValueChange[]>();
   const found: [PageNode, Found][] = [];
   const restyled = new Set<PageNode>();
   let compared = 0;
 
   for (const [old, now] of pages.pairs) {
-    const parent = changesOf.get(now.parent) ?? [];
+    const parent = changesByNode.get(now.parent) ?? [];
     if (old.styleHash && now.styleHash) {
       compared++;
       if (old.styleHash !== now.styleHash && !pages.isMasked(now)) restyled.add(now);
     }
     if (!old.style || !now.style) {
       // A shadow root has no style of its own, and passes its host's on.
-      changesOf.set(now, parent);
+      changesByNode.set(now, parent);
       continue;
     }
     compared++;
     const own = diff(old.style, now.style);
-    changesOf.set(now, own);
+    changesByNode.set(now, own);
     const edits = own.map((change) => ({
       ...change,
       pseudo: "",
-      effect: effectOf(change, { own, parent, usedValues }),
+      effect: classifyEffect(change, { own, parent, usedValues }),
     }));
     const isDrawn = old.style.display !== "none" && now.style.display !== "none";
     for (const part of isDrawn ? ["before", "after"] as const : []) {
       const changes = pseudoChanges(old[part], now[part], diff);
       // No browser gives a pseudo-element's lengths as they were written.
       const context = { own: changes, parent: own, usedValues: true };
-      for (const change of changes) edits.push({ ...change, pseudo: `::${part}`, effect: effectOf(change, context) });
+      for (const change of changes) {
+        edits.push({ ...change, pseudo: `::${part}`, effect: classifyEffect(change, context) });
+      }
     }
     if (edits.length === 0 || pages.isMasked(now)) continue;
     restyled.add(now);

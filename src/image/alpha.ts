@@ -1,10 +1,10 @@
 import { type Box, boxBetween } from "./box.ts";
 import { over } from "./color.ts";
-import { cloneImage, type Image, wordsOf } from "./image.ts";
+import { cloneImage, type Image, pixelWords } from "./image.ts";
 
 /** Zeroes the colour under zero alpha, so that equal looks mean equal words. Returns whether all is opaque. */
 export function clearHiddenColor(image: Image): boolean {
-  const words = wordsOf(image);
+  const words = pixelWords(image);
   let common = -1;
   for (let i = 0; i < words.length; i++) {
     const word = words[i];
@@ -17,7 +17,7 @@ export function clearHiddenColor(image: Image): boolean {
 /** A copy of the image laid over one colour. */
 export function flatten(image: Image, backdrop: number): Image {
   const flat = cloneImage(image);
-  const words = wordsOf(flat);
+  const words = pixelWords(flat);
   for (let i = 0; i < words.length; i++) if (words[i] >>> 24 !== 255) words[i] = over(words[i], backdrop);
   return flat;
 }

@@ -35,7 +35,7 @@ export function boxBetween(left: number, top: number, right: number, bottom: num
 }
 
 /** The box that covers the whole of something. */
-export function boundsOf({ width, height }: Size): Box {
+export function fullBox({ width, height }: Size): Box {
   return { x: 0, y: 0, width, height };
 }
 
@@ -44,35 +44,35 @@ export function area({ width, height }: Size): number {
 }
 
 /** The first column past the box. */
-export function rightOf(box: Box): number {
+export function rightEdge(box: Box): number {
   return box.x + box.width;
 }
 
 /** The first row past the box. */
-export function bottomOf(box: Box): number {
+export function bottomEdge(box: Box): number {
   return box.y + box.height;
 }
 
 /** What two boxes share; it has no area if they are apart. */
 export function intersect(a: Box, b: Box): Box {
   const left = Math.max(a.x, b.x), top = Math.max(a.y, b.y);
-  return boxBetween(left, top, Math.min(rightOf(a), rightOf(b)), Math.min(bottomOf(a), bottomOf(b)));
+  return boxBetween(left, top, Math.min(rightEdge(a), rightEdge(b)), Math.min(bottomEdge(a), bottomEdge(b)));
 }
 
 /** The parts of some boxes that lie within a size, without those that lie wholly outside. */
 export function clipAll(boxes: Box[], size: Size): Box[] {
-  return boxes.map((box) => intersect(box, boundsOf(size))).filter((box) => area(box) > 0);
+  return boxes.map((box) => intersect(box, fullBox(size))).filter((box) => area(box) > 0);
 }
 
 /** The smallest box around both. */
 export function union(a: Box, b: Box): Box {
   const left = Math.min(a.x, b.x), top = Math.min(a.y, b.y);
-  return boxBetween(left, top, Math.max(rightOf(a), rightOf(b)), Math.max(bottomOf(a), bottomOf(b)));
+  return boxBetween(left, top, Math.max(rightEdge(a), rightEdge(b)), Math.max(bottomEdge(a), bottomEdge(b)));
 }
 
 /** The box with a margin added on each side. */
 export function grow(box: Box, marginX: number, marginY: number = marginX): Box {
-  return boxBetween(box.x - marginX, box.y - marginY, rightOf(box) + marginX, bottomOf(box) + marginY);
+  return boxBetween(box.x - marginX, box.y - marginY, rightEdge(box) + marginX, bottomEdge(box) + marginY);
 }
 
 export function translate(box: Box, dx: number, dy: number): Box {
@@ -84,21 +84,21 @@ export function scaleBox(box: Box, factor: number): Box {
   // The slack keeps 3 * (1 / 3) from spilling into the next pixel.
   const down = (value: number): number => Math.floor(value * factor + 1e-6);
   const up = (value: number): number => Math.ceil(value * factor - 1e-6);
-  return boxBetween(down(box.x), down(box.y), up(rightOf(box)), up(bottomOf(box)));
+  return boxBetween(down(box.x), down(box.y), up(rightEdge(box)), up(bottomEdge(box)));
 }
 
 export function contains(outer: Box, inner: Box): boolean {
-  return inner.x >= outer.x && inner.y >= outer.y && rightOf(inner) <= rightOf(outer) &&
-    bottomOf(inner) <= bottomOf(outer);
+  return inner.x >= outer.x && inner.y >= outer.y && rightEdge(inner) <= rightEdge(outer) &&
+    bottomEdge(inner) <= bottomEdge(outer);
 }
 
 export function overlaps(a: Box, b: Box): boolean {
-  return a.x < rightOf(b) && b.x < rightOf(a) && a.y < bottomOf(b) && b.y < bottomOf(a);
+  return a.x < rightEdge(b) && b.x < rightEdge(a) && a.y < bottomEdge(b) && b.y < bottomEdge(a);
 }
 
 /** The larger of the empty columns and the empty rows between two boxes. */
 export function gapBetween(a: Box, b: Box): number {
-  return Math.max(0, a.x - rightOf(b), b.x - rightOf(a), a.y - bottomOf(b), b.y - bottomOf(a));
+  return Math.max(0, a.x - rightEdge(b), b.x - rightEdge(a), a.y - bottomEdge(b), b.y - bottomEdge(a));
 }
 
 /** As in "120×40 at (8, 16)". */
@@ -113,10 +113,12 @@ export function subtract(box: Box, others: Box[]): Box[] {
       if (!overlaps(piece, other)) return [piece];
       const cut = intersect(piece, other);
       return [
-        boxBetween(piece.x, piece.y, rightOf(piece), cut.y),
-        boxBetween(piece.x, cut.y, cut.x, bottomOf(cut)),
-        boxBetween(rightOf(cut), cut.y, rightOf(piece), bottomOf(cut)),
-        boxBetween(piece.x, bottomOf(cut), rightOf(piece), bottomOf(piece)),
+        boxBetween(piece.x, piece.y, rightEdge(piece), cut.y),
+        boxBetween(piece.x, cut.y, cut.x, bottomEdge(cut)),
+        boxBetween(rightEdge(cut), cut.y, rightEdge(piece), bottomEdge(cut)),
+        boxBetween(piece.x, bottomEdge(cut), rightEdge(piece), bottomEdge(piece)),
       ];
     }), [box]).filter((piece) => area(piece) > 0);
 }
+
+export { bottomEdge as bottomOf, fullBox as boundsOf, rightEdge as rightOf };

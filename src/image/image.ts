@@ -1,4 +1,4 @@
-import { bottomOf, type Box, rightOf, type Size } from "./box.ts";
+import { bottomEdge, type Box, rightEdge, type Size } from "./box.ts";
 
 /** Raw pixels: rows from the top, four bytes a pixel (red, green, blue, alpha), in sRGB and not premultiplied. */
 export interface Image extends Size {
@@ -18,7 +18,7 @@ export function createImage(width: number, height: number): Image {
  * The pixels as one word each: red in the low byte, as on every machine that Deno and Node support. Words are signed
  * because V8 keeps those in registers, where it would box unsigned ones above 2³¹.
  */
-export function wordsOf({ data, width, height }: Image): Int32Array {
+export function pixelWords({ data, width, height }: Image): Int32Array {
   return new Int32Array(data.buffer, data.byteOffset, width * height);
 }
 
@@ -47,6 +47,10 @@ export function cloneImage({ width, height, data }: Image): Image {
 
 /** Paints a box that lies inside the image. */
 export function fillBox(image: Image, box: Box, word: number): void {
-  const words = wordsOf(image);
-  for (let y = box.y; y < bottomOf(box); y++) words.fill(word, y * image.width + box.x, y * image.width + rightOf(box));
+  const words = pixelWords(image);
+  for (let y = box.y; y < bottomEdge(box); y++) {
+    words.fill(word, y * image.width + box.x, y * image.width + rightEdge(box));
+  }
 }
+
+export { pixelWords as wordsOf };

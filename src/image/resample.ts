@@ -1,5 +1,5 @@
 import type { Size } from "./box.ts";
-import { createImage, type Image, wordsOf } from "./image.ts";
+import { createImage, type Image, pixelWords } from "./image.ts";
 
 /** For each output sample along one axis: the input samples that it covers, and their shares of it. */
 interface Footprints {
@@ -40,7 +40,7 @@ export function reducedSize({ width, height }: Size, step: number): Size {
 export function resample(image: Image, step: number, size: Size = reducedSize(image, step)): Image {
   if (step === 1 && size.width === image.width && size.height === image.height) return image;
   const out = createImage(size.width, size.height);
-  const [from, to] = [wordsOf(image), wordsOf(out)];
+  const [from, to] = [pixelWords(image), pixelWords(out)];
   const columns = footprints(size.width, step, image.width);
   const rows = footprints(size.height, step, image.height);
   for (let y = 0; y < size.height; y++) {

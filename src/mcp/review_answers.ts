@@ -6,11 +6,11 @@ import type { Results } from "../results/review.ts";
 import { approve } from "../review/approve.ts";
 import { explain } from "../review/explain.ts";
 import { newerCaptures, whyNoReport } from "../review/freshness.ts";
-import { settle } from "../review/recovery.ts";
+import { recoverStore } from "../review/recovery.ts";
 import type { ReportOptions } from "../review/report.ts";
 import { readResults } from "../review/results_file.ts";
 import type { Framing } from "../review/snapshot_pictures.ts";
-import { entryAt, readIfPresent, textOf } from "../store/files.ts";
+import { decodeText, entryAt, readIfPresent } from "../store/files.ts";
 import { listNames } from "../store/names.ts";
 import { openProject, type Project, resultsPath, type RootOption } from "../store/project.ts";
 import { shardNotice } from "../store/shards.ts";
@@ -23,11 +23,11 @@ const MOST_TRIES = 3;
 
 async function openSettled(where: RootOption): Promise<Project> {
   const project = openProject(where);
-  await settle(project);
+  await recoverStore(project);
   return project;
 }
 
-function reportOf(project: Project): Results {
+function requireResults(project: Project): Results {
   const results = readResults(project);
   if (!results) throw new OnionskinError(whyNoReport(project));
   return results;
@@ -46,28 +46,28 @@ export async function visualResults(where: RootOption): Promise<Reply> {
 
 export async function explanation(where: RootOption, name: string): Promise<Reply> {
   const project = await openSettled(where);
-  return textReply(JSON.stringify(explain(project, reportOf(project), name)));
+  return textReply(JSON.stringify(explain(project, requireResults(project), name)));
 }
 
 export async function rawReport(where: RootOption): Promise<Reply> {
   const project = await openSettled(where);
   const bytes = readIfPresent(resultsPath(project));
   if (!bytes) throw new OnionskinError(whyNoReport(project));
-  return textReply(textOf(bytes, resultsPath(project)));
+  return textReply(decodeText(bytes, resultsPath(project)));
 }
 
 /** Differs each time that the results are written. */
-function editionOf(project: Project): string {
+function reportVersion(project: Project): string {
   const entry = entryAt(resultsPath(project));
   return `${entry?.ino} ${entry?.mtimeMs}`;
 }
 
 export async function pictures(where: RootOption, name: string, framing: Framing, signal: AbortSignal): Promise<Reply> {
   for (let tries = 1;; tries++) {
-    const project = await openSettled(where), edition = editionOf(project), results = reportOf(project);
+    const project = await openSettled(where), edition = reportVersion(project), results = requireResults(project);
     const [shown] = await Promise.allSettled([runTask("showSnapshot", [project, results, name, framing], signal)]);
     // A report that was replaced meanwhile took its pictures with it.
-    if (tries < MOST_TRIES && !signal.aborted && editionOf(project) !== edition) continue;
+    if (tries < MOST_TRIES && !signal.aborted && reportVersion(project) !== edition) continue;
     if (shown.status === "rejected") throw shown.reason;
     return textReply(shown.value.text, shown.value.pictures);
   }

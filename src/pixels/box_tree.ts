@@ -35,7 +35,7 @@ export class BoxTree {
   readonly #nodes: Int32Array;
   readonly #firstLeaf: number;
   readonly #componentAt: Int32Array;
-  readonly #leafOf: Int32Array;
+  readonly #leafByBox: Int32Array;
   readonly #stack: Int32Array = new Int32Array(64);
 
   constructor(components: Components) {
@@ -43,13 +43,13 @@ export class BoxTree {
     this.#firstLeaf = 2 ** Math.ceil(Math.log2(Math.max(1, count)));
     this.#nodes = new Int32Array(8 * this.#firstLeaf);
     this.#componentAt = zOrder(components);
-    this.#leafOf = new Int32Array(count);
+    this.#leafByBox = new Int32Array(count);
     for (let slot = 0; slot < this.#firstLeaf; slot++) {
       const leaf = this.#firstLeaf + slot;
       if (slot >= count) this.#empty(leaf);
       else {
         const i = this.#componentAt[slot];
-        this.#leafOf[i] = leaf;
+        this.#leafByBox[i] = leaf;
         for (let k = 0; k < 4; k++) this.#nodes[4 * leaf + k] = edges[4 * i + k];
       }
     }
@@ -58,7 +58,7 @@ export class BoxTree {
 
   /** The least distance above `floor` from component `i` to another, if that is under `best`; else `best`. */
   nearestAbove(i: number, floor: number, best: number): number {
-    const nodes = this.#nodes, stack = this.#stack, own = this.#leafOf[i];
+    const nodes = this.#nodes, stack = this.#stack, own = this.#leafByBox[i];
     // Climbing from the leaf meets near neighbours first, which lets the rest be cut off early.
     for (let climb = own; climb > 1 && best > floor + 1; climb >>= 1) {
       stack[0] = climb ^ 1;
@@ -75,7 +75,7 @@ export class BoxTree {
 
   /** The greatest distance under `ceiling` from component `i` to another, if that is above `best`; else `best`. */
   furthestBelow(i: number, ceiling: number, best: number): number {
-    const stack = this.#stack, own = this.#leafOf[i];
+    const stack = this.#stack, own = this.#leafByBox[i];
     stack[0] = 1;
     for (let depth = 1; depth > 0 && best < ceiling - 1;) {
       const node = stack[--depth];
@@ -95,18 +95,18 @@ export class BoxTree {
       const node = stack[--depth];
       if (this.#nodes[4 * node] === FAR || this.#least(node, edges, j) > gap) continue;
       if (node < this.#firstLeaf) depth = this.#descend(node, depth);
-      else if (node !== this.#leafOf[except]) return this.#componentAt[node - this.#firstLeaf];
+      else if (node !== this.#leafByBox[except]) return this.#componentAt[node - this.#firstLeaf];
     }
     return -1;
   }
 
   has(i: number): boolean {
-    return this.#nodes[4 * this.#leafOf[i]] !== FAR;
+    return this.#nodes[4 * this.#leafByBox[i]] !== FAR;
   }
 
   remove(i: number): void {
-    this.#empty(this.#leafOf[i]);
-    for (let node = this.#leafOf[i] >> 1; node >= 1; node >>= 1) this.#refit(node);
+    this.#empty(this.#leafByBox[i]);
+    for (let node = this.#leafByBox[i] >> 1; node >= 1; node >>= 1) this.#refit(node);
   }
 
   #descend(node: number, depth: number): number {

@@ -50,7 +50,7 @@ export function threeDecimals(value: number): number {
   return Math.round(value * 1000) / 1000;
 }
 
-function severityOf(areaPercentage: number, meanIntensity: number): Severity {
+function rateSeverity(areaPercentage: number, meanIntensity: number): Severity {
   const score = 10 * areaPercentage + 50 * meanIntensity;
   return score >= 30 ? "major" : score >= 10 ? "moderate" : score >= 3 ? "minor" : "trivial";
 }
@@ -78,7 +78,7 @@ export function listClusters({ count, edges, stats }: Components, totalImagePixe
       areaPercentage: threeDecimals(areaPercentage),
       meanIntensity: threeDecimals(sum / pixelCount),
       maxIntensity: threeDecimals(peak),
-      severity: severityOf(areaPercentage, sum / pixelCount),
+      severity: rateSeverity(areaPercentage, sum / pixelCount),
     };
   });
 }

@@ -25,6 +25,6 @@ export function heatRow(heat: Heat, y: number): number {
 }
 
 /** The level for an intensity from 0 to 1. The root spreads out the low intensities, where most differences lie. */
-export function levelOf(intensity: number): number {
+export function heatLevel(intensity: number): number {
   return DIFFERING + ((Math.sqrt(intensity) * 15 + 0.5) | 0) * 16;
 }

@@ -1,9 +1,9 @@
-import { bottomOf, type Box, rightOf } from "../image/box.ts";
-import { type Image, wordsOf } from "../image/image.ts";
+import { bottomEdge, type Box, rightEdge } from "../image/box.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 import { isAntiAliased } from "./anti_aliasing.ts";
 import { type Components, Labeller } from "./components.ts";
 import { distance, distanceLimit, MAX_DISTANCE } from "./distance.ts";
-import { createHeat, FAINT, type Heat, heatRow, levelOf, SMOOTHED } from "./heat.ts";
+import { createHeat, FAINT, type Heat, heatLevel, heatRow, SMOOTHED } from "./heat.ts";
 import type { RowSpans } from "./row_spans.ts";
 
 export interface PixelSettings {
@@ -42,8 +42,8 @@ class RowJudge {
   constructor(source: Image, target: Image, settings: PixelSettings, ignored?: Mask) {
     this.heat = createHeat(source);
     this.labeller = new Labeller(source.width);
-    this.#a = wordsOf(source);
-    this.#b = wordsOf(target);
+    this.#a = pixelWords(source);
+    this.#b = pixelWords(target);
     this.#limit = distanceLimit(settings.threshold);
     const safeBits = Math.floor(Math.log2(Math.max(1, 255 * settings.threshold)));
     this.#tellingBits = ~((2 ** safeBits - 1) * 0x010101);
@@ -72,7 +72,7 @@ class RowJudge {
       if (p !== lastA || q !== lastB) {
         const apart = distance(lastA = p, lastB = q);
         intensity = apart < MAX_DISTANCE ? apart / MAX_DISTANCE : 1;
-        level = apart > limit ? levelOf(intensity) : 0;
+        level = apart > limit ? heatLevel(intensity) : 0;
       }
       if (level === 0) continue;
       if (!this.#includeAa && isAntiAliased(a, b, x, y, width, height)) {
@@ -117,10 +117,10 @@ export function diffPixels(
 
 /** Shows the unequal pixels of a box in the heat, where they were too slight to be there already. */
 export function markFaint(source: Image, target: Image, box: Box, heat: Heat, ignored?: Mask): void {
-  const [a, b] = [wordsOf(source), wordsOf(target)];
-  for (let y = box.y; y < bottomOf(box); y++) {
+  const [a, b] = [pixelWords(source), pixelWords(target)];
+  for (let y = box.y; y < bottomEdge(box); y++) {
     const levels = heatRow(heat, y);
-    for (let x = box.x; x < rightOf(box); x++) {
+    for (let x = box.x; x < rightEdge(box); x++) {
       const at = y * heat.width + x;
       if (a[at] === b[at] || heat.rows[levels + x] !== 0 || ignored?.[at] === 1) continue;
       heat.rows[levels + x] = FAINT;

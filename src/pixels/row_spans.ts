@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { type Image, wordsOf } from "../image/image.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 
 /** For each row, the columns from the first unequal pixel to just past the last. In an equal row both are 0. */
 export interface RowSpans {
@@ -37,7 +37,7 @@ function equalRunBefore(a: Int32Array, endA: number, b: Int32Array, endB: number
  * Rows marked in `equalRows` are known to be equal.
  */
 export function differingSpans(source: Image, target: Image, equalRows?: Uint8Array): RowSpans {
-  const [a, b] = [wordsOf(source), wordsOf(target)];
+  const [a, b] = [pixelWords(source), pixelWords(target)];
   // Deno's method of the same name, which takes bounds, refuses a longer second buffer.
   const isEqual = (atA: number, atB: number, length: number): boolean =>
     Buffer.compare(

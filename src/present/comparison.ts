@@ -2,21 +2,21 @@ import type { Picture } from "../../codecs/decode.ts";
 import { type Overlay, toOriginal } from "../align/overlay.ts";
 import { headline, type Told } from "../changes/headline.ts";
 import type { Ignored } from "../compare/ignored.ts";
-import { area, boundsOf, formatBox, type Size } from "../image/box.ts";
+import { area, formatBox, fullBox, type Size } from "../image/box.ts";
 import type { Verdict } from "../results/comparison.ts";
 
 function formatSize({ width, height }: Size): string {
   return `${width}×${height}`;
 }
 
-function rolesOf({ placement }: Overlay): { mock: "source" | "target"; page: "source" | "target" } {
+function imageRoles({ placement }: Overlay): { mock: "source" | "target"; page: "source" | "target" } {
   return placement?.templateImage === "target"
     ? { mock: "target", page: "source" }
     : { mock: "source", page: "target" };
 }
 
-function tellPlace(overlay: Overlay): string {
-  const { placement } = overlay, { mock, page } = rolesOf(overlay);
+function describePlace(overlay: Overlay): string {
+  const { placement } = overlay, { mock, page } = imageRoles(overlay);
   if (!placement) return "";
   const scale = placement.scale === 1 ? "" : `, at ${Number(placement.scale.toFixed(3))}x its scale`;
   if (placement.strategy === "locate") {
@@ -33,7 +33,7 @@ export function describe(
   ignored: Ignored,
   faintLeftOut: number,
 ): string {
-  const { mock, page } = rolesOf(overlay), place = tellPlace(overlay);
+  const { mock, page } = imageRoles(overlay), place = describePlace(overlay);
   if (verdict === "not-found") {
     return `The ${mock} was not found in the ${page}. Check that the ${page} shows it, or give its scale; ` +
       "the counts and pictures are of the least unlike place.";
@@ -48,7 +48,7 @@ export function describe(
 }
 
 function placementNotes(pictures: Record<"source" | "target", Picture>, overlay: Overlay, region: Size): string[] {
-  const { placement } = overlay, { mock, page } = rolesOf(overlay);
+  const { placement } = overlay, { mock, page } = imageRoles(overlay);
   if (!placement) return [];
   const notes: string[] = [];
   if (placement.scale !== 1) {
@@ -68,7 +68,7 @@ function placementNotes(pictures: Record<"source" | "target", Picture>, overlay:
     );
   }
   for (const role of placement.strategy === "locate" ? [page, mock] : []) {
-    const compared = toOriginal(boundsOf(overlay[role].image), overlay[role]);
+    const compared = toOriginal(fullBox(overlay[role].image), overlay[role]);
     if (area(compared) < area(pictures[role])) {
       notes.push(`Of the ${formatSize(pictures[role])} ${role}, only ${formatBox(compared)} was compared.`);
     }

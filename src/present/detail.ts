@@ -1,12 +1,12 @@
 /** One snapshot's part of the page. It waits in a template, so its pictures load only when it is chosen. */
-import { boundsOf, type Box, type Size, union } from "../image/box.ts";
+import { type Box, fullBox, type Size, union } from "../image/box.ts";
 import { percent } from "../text.ts";
-import { evidenceOf, spotsOf, withSwatches } from "./evidence.ts";
+import { listSpots, renderEvidence, withSwatches } from "./evidence.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import type { Entry, Page, PagePicture } from "./model.ts";
 
 /** Gives a URL's number in the page's table, so that a picture that is used twice is stored once. */
-export type NumberOf = (url: string) => number;
+export type PictureNumbering = (url: string) => number;
 
 const MODES = { side: "Side by side", swipe: "Swipe", onion: "Onion skin", heat: "Heatmap" };
 
@@ -36,7 +36,7 @@ function toolbar(entry: Entry, labels: Page["labels"]): Markup {
     <label class="mix">${labels[0]}<input type="range" min="0" max="100" aria-label="Blend">${labels[1]}</label>`
   }
     <div class="segments zoom" role="group" aria-label="Zoom">
-      <button data-action="boxes" title="Key: b"${spotsOf(entry).length === 0 && " disabled"}>Boxes</button>
+      <button data-action="boxes" title="Key: b"${listSpots(entry).length === 0 && " disabled"}>Boxes</button>
       <button data-action="out" aria-label="Zoom out" title="Key: -">−</button>
       <button data-action="actual" title="Actual size"><output></output></button>
       <button data-action="in" aria-label="Zoom in" title="Key: +">+</button>
@@ -44,18 +44,18 @@ function toolbar(entry: Entry, labels: Page["labels"]): Markup {
     </div></div>`;
 }
 
-function stage(entry: Entry, labels: Page["labels"], numberOf: NumberOf): Content {
+function stage(entry: Entry, labels: Page["labels"], pictureNumber: PictureNumbering): Content {
   const { before, after, heat, masks } = entry;
   const sizes = [before, after].flatMap((picture) => picture ? [picture.size] : []);
   if (sizes.length === 0) return markup`<p class="empty">There is no picture to show.</p>`;
-  const { width, height } = sizes.map(boundsOf).reduce(union);
+  const { width, height } = sizes.map(fullBox).reduce(union);
 
   const layer = (role: string, label: string, picture?: PagePicture): Content =>
-    picture && markup`<div class="layer ${role}"><img data-picture="${numberOf(picture.url)}" alt="${label}"
+    picture && markup`<div class="layer ${role}"><img data-picture="${pictureNumber(picture.url)}" alt="${label}"
       draggable="false" style="${placed(picture.size)}"></div>`;
   const caption = (role: string, label: string, picture?: PagePicture): Content =>
     picture && markup`<span class="${role}"><b>${label}</b> ${picture.size.width} × ${picture.size.height}</span>`;
-  const spots = spotsOf(entry).map((spot, at) => ({ ...spot, at }));
+  const spots = listSpots(entry).map((spot, at) => ({ ...spot, at }));
   const mark = (kind: string, box: Box, at: number): Markup =>
     markup`<div class="mark" data-kind="${kind}" data-spot="${at}" style="${placed(box)}"><b class="number">${
       at + 1
@@ -84,9 +84,9 @@ function stage(entry: Entry, labels: Page["labels"], numberOf: NumberOf): Conten
   }">${panes}</div>`;
 }
 
-export function detailOf(entry: Entry, labels: Page["labels"], numberOf: NumberOf): Markup {
+export function renderDetail(entry: Entry, labels: Page["labels"], pictureNumber: PictureNumbering): Markup {
   const { name, status, verdict, reason, diffPercent, command, notes } = entry;
-  const evidence = evidenceOf(entry);
+  const evidence = renderEvidence(entry);
   return markup`<header>
       <div class="heading"><h2>${name}</h2><span class="badge" data-status="${status}">${verdict}</span>${
     status === "approved" && markup`<span class="badge" data-status="approved">approved</span>`
@@ -94,6 +94,6 @@ export function detailOf(entry: Entry, labels: Page["labels"], numberOf: NumberO
       ${commandBox(command, "Copy the command that approves this snapshot")}
       <p class="reason">${withSwatches(reason)}</p>${noteList(notes)}
     </header>
-    ${stage(entry, labels, numberOf)}
+    ${stage(entry, labels, pictureNumber)}
     ${evidence.length > 0 && markup`<div class="evidence">${evidence}</div>`}`;
 }

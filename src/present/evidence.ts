@@ -31,7 +31,7 @@ function placeBefore(box: Box, { changes = [] }: Entry): Box {
 }
 
 /** The changes; or where there are none to tell, as in a report that TestivAI wrote, the regions. */
-export function spotsOf(entry: Entry): Spot[] {
+export function listSpots(entry: Entry): Spot[] {
   const { changes = [], regions = [] } = entry;
   if (changes.length > 0) {
     return changes.map(({ kind, box, description, faint }) => ({
@@ -96,7 +96,7 @@ function spotLine({ kind, box, was, description }: Spot, at: number): Markup {
 }
 
 /** Two columns, of those that have something: what the page's record shows, and what the pixels show. */
-export function evidenceOf(entry: Entry): Markup[] {
+export function renderEvidence(entry: Entry): Markup[] {
   const { dom, environment } = entry;
   const restyled = dom?.styleEdits ? undefined : dom?.styleChanges;
   const domSummary = dom?.summary ? describeDomSummary(dom.summary) : "";
@@ -112,6 +112,6 @@ export function evidenceOf(entry: Entry): Markup[] {
       : list("DOM", domSummary ? [line(domSummary)] : []),
     list("Environment", environment?.differences.map((text) => line(text)) ?? []),
   ];
-  const seen = [list("Changes", spotsOf(entry).map(spotLine), entry.changesOmitted), list("Masks", maskLines(entry))];
+  const seen = [list("Changes", listSpots(entry).map(spotLine), entry.changesOmitted), list("Masks", maskLines(entry))];
   return [recorded, seen].filter((column) => column.some(Boolean)).map((column) => markup`<div>${column}</div>`);
 }

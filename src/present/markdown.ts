@@ -3,8 +3,8 @@ import { Buffer } from "node:buffer";
 import type { Results } from "../results/review.ts";
 import { oneLine } from "../text.ts";
 import type { Entry, Page, Section } from "./model.ts";
-import { outlineOf, type ReportKind } from "./outline.ts";
-import { headlineOf } from "./page.ts";
+import { outlineResults, type ReportKind } from "./outline.ts";
+import { countsHeadline } from "./page.ts";
 
 /** GitHub refuses a comment of over 65,536 characters. This leaves a workflow room to add links. */
 const MAX_BYTES = 60_000;
@@ -19,13 +19,13 @@ function code(text: string, limit: number): string {
   return /^[` ]|[` ]$|^$/.test(line) ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
 
-function lineOf({ name, status, reason }: Entry, { signal }: Section): string {
+function entryLine({ name, status, reason }: Entry, { signal }: Section): string {
   return `- ${code(name, 200)}${status === "changed" && !signal ? `: ${code(reason, 400)}` : ""}`;
 }
 
 function sectionText(section: Section, limit: number): string {
   const { title, signal, entries } = section;
-  const lines = entries.slice(0, limit).map((entry) => lineOf(entry, section));
+  const lines = entries.slice(0, limit).map((entry) => entryLine(entry, section));
   if (entries.length > limit) lines.push(`- and ${entries.length - limit} more`);
   const list = lines.join("\n");
   return [
@@ -36,13 +36,13 @@ function sectionText(section: Section, limit: number): string {
 }
 
 /** With at most `limit` groups, and as many lines in any list. */
-function textOf(page: Page, limit: number): string {
+function pageText(page: Page, limit: number): string {
   const { title, notes, command } = page;
   const sections = page.sections.filter(({ entries }) => entries[0].status !== "passed");
   const groups = sections.filter(({ signal }) => signal);
   const unlisted = groups.slice(limit).flatMap(({ entries }) => entries).length;
   return [
-    `## ${title}: ${headlineOf(page)}`,
+    `## ${title}: ${countsHeadline(page)}`,
     ...notes.slice(0, MAX_NOTES).map((note) => `> ${code(note, 400)}`),
     notes.length > MAX_NOTES && `> and ${notes.length - MAX_NOTES} more warnings`,
     ...groups.slice(0, limit).map((group) => sectionText(group, limit)),
@@ -55,10 +55,10 @@ function textOf(page: Page, limit: number): string {
 }
 
 /** Every list is cut to one length, so that a long one cannot crowd another out. */
-export function markdownOf(results: Results, kind: ReportKind): string {
-  const page = outlineOf(results, kind);
+export function renderMarkdown(results: Results, kind: ReportKind): string {
+  const page = outlineResults(results, kind);
   for (let limit = results.snapshots.length + results.missingBaselines.length;; limit = Math.floor(limit * 0.9)) {
-    const text = textOf(page, limit);
+    const text = pageText(page, limit);
     if (Buffer.byteLength(text) <= MAX_BYTES) return text;
   }
 }

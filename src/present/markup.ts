@@ -7,9 +7,9 @@ export class Markup {
 /** `false` and `undefined` leave nothing, so that a part can be conditional. */
 export type Content = Markup | string | number | false | undefined | Content[];
 
-function sourceOf(content: Content): string {
+function toHtml(content: Content): string {
   if (content instanceof Markup) return content.source;
-  if (Array.isArray(content)) return content.map(sourceOf).join("");
+  if (Array.isArray(content)) return content.map(toHtml).join("");
   if (content === false || content === undefined) return "";
   return String(content).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
@@ -17,5 +17,5 @@ function sourceOf(content: Content): string {
 /** A template tag. Values are safe between tags and in quoted attributes. */
 export function markup(parts: TemplateStringsArray, ...values: Content[]): Markup {
   // The source's indentation would be repeated for every snapshot.
-  return new Markup(parts.map((part, at) => part.replace(/\n\s*/g, "\n") + sourceOf(values[at])).join(""));
+  return new Markup(parts.map((part, at) => part.replace(/\n\s*/g, "\n") + toHtml(values[at])).join(""));
 }

@@ -8,7 +8,7 @@ import {
   styleCauses,
   URGENCY,
 } from "../results/review.ts";
-import { firstOf } from "../text.ts";
+import { listFirst } from "../text.ts";
 import type { Entry, Page, Section } from "./model.ts";
 import { describeMask, describeSharedEnvironment, MISSING_ADVICE } from "./wording.ts";
 
@@ -36,7 +36,7 @@ function approveCommand(names: string[]): string {
   return ["onionskin approve", ...endOfFlags, ...names.map(shellWord)].join(" ");
 }
 
-function entryOf(result: SnapshotResult, kind: ReportKind): Entry {
+function toEntry(result: SnapshotResult, kind: ReportKind): Entry {
   const { name, verdict, reason, changes, changesOmitted, regions, dom, environment, approvedAt } = result;
   const canApprove = kind === "review" && isPending(result) && result.unreadable !== "capture";
   return {
@@ -67,21 +67,21 @@ function groupSection({ kind, signal, names }: SignalGroup, entries: Entry[]): S
   return {
     // Style hashes show where something changed, but not that it changed alike.
     title: values.length > 0 ? "Same style edit" : GROUP_TITLES[kind],
-    signal: values.length > 0 ? firstOf(values, 3, "; ") : signal,
+    signal: values.length > 0 ? listFirst(values, 3, "; ") : signal,
     command: entries[0].command && approveCommand(names),
     entries,
   };
 }
 
-function headingOf({ status, verdict }: Entry): string {
+function entryHeading({ status, verdict }: Entry): string {
   return status === "approved" ? status : verdict;
 }
 
 /** The page without its pictures: groups first, then the rest by verdict, and last what needs no decision. */
-export function outlineOf(results: Results, kind: ReportKind): Page {
+export function outlineResults(results: Results, kind: ReportKind): Page {
   const { groups, sharedEnvironment: shared } = findGroups(results.snapshots);
   const entries = [
-    ...results.snapshots.map((result) => entryOf(result, kind)),
+    ...results.snapshots.map((result) => toEntry(result, kind)),
     ...results.missingBaselines.map((name) => missingEntry(name, kind)),
   ];
   const byName = new Map(entries.map((entry) => [entry.name, entry]));
@@ -92,7 +92,7 @@ export function outlineOf(results: Results, kind: ReportKind): Page {
     ...groups.map((group) => groupSection(group, group.names.map((name) => byName.get(name)!))),
     ...headings.map((heading) => ({
       title: kind === "review" && TITLES[heading] || heading[0].toUpperCase() + heading.slice(1).replaceAll("-", " "),
-      entries: others.filter((entry) => headingOf(entry) === heading),
+      entries: others.filter((entry) => entryHeading(entry) === heading),
     })),
   ];
   return {

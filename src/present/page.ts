@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { percent } from "../text.ts";
-import { commandBox, detailOf, noteList } from "./detail.ts";
+import { commandBox, noteList, renderDetail } from "./detail.ts";
 import { withSwatches } from "./evidence.ts";
 import { Markup, markup } from "./markup.ts";
 import { type Entry, type Page, type Section, STATUSES } from "./model.ts";
@@ -32,14 +32,14 @@ export function dataUrl(picture: Uint8Array): string {
 }
 
 /** The counts that are not zero, as in "3 changed, 1 new". */
-function countsOf({ sections }: Page): [status: string, count: number][] {
+function statusCounts({ sections }: Page): [status: string, count: number][] {
   const entries = sections.flatMap((section) => section.entries);
   return STATUSES.map((status): [string, number] => [status, entries.filter((entry) => entry.status === status).length])
     .filter(([, count]) => count > 0);
 }
 
-export function headlineOf(page: Page): string {
-  return countsOf(page).map(([status, count]) => `${count} ${status}`).join(", ");
+export function countsHeadline(page: Page): string {
+  return statusCounts(page).map(([status, count]) => `${count} ${status}`).join(", ");
 }
 
 function searchText({ name, verdict, reason, dom }: Entry): string {
@@ -64,9 +64,9 @@ function listed({ title, signal, command, entries }: Section, detail: (entry: En
 export function renderPage(page: Page): string {
   const { title, timestamp, labels, notes, sections, command } = page;
   const urls = new Map<string, number>();
-  const numberOf = (url: string): number => urls.get(url) ?? urls.set(url, urls.size).size - 1;
-  const list = sections.map((section) => listed(section, (entry) => detailOf(entry, labels, numberOf)));
-  const counts = countsOf(page), total = counts.reduce((sum, [, count]) => sum + count, 0);
+  const pictureNumber = (url: string): number => urls.get(url) ?? urls.set(url, urls.size).size - 1;
+  const list = sections.map((section) => listed(section, (entry) => renderDetail(entry, labels, pictureNumber)));
+  const counts = statusCounts(page), total = counts.reduce((sum, [, count]) => sum + count, 0);
   const filters = [["all", total], ...counts].map(([status, count]) =>
     markup`<button data-filter="${status}" data-status="${status}"><b>${count}</b> ${status}</button>`
   );
@@ -82,7 +82,7 @@ export function renderPage(page: Page): string {
     <html lang="en"><head><meta charset="utf-8">${new Markup(GENERATOR)}
     <meta http-equiv="Content-Security-Policy" content="${policy}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>${title}: ${headlineOf(page)}</title><link rel="icon" href="data:,">
+    <title>${title}: ${countsHeadline(page)}</title><link rel="icon" href="data:,">
     <style>${new Markup(styles)}</style></head>
     <body class="${total === 1 && "single"}">
     <header class="top"><h1><i class="logo"></i>onionskin <span>${title}</span></h1>

@@ -2,7 +2,7 @@
 import { encodePng } from "../../codecs/png_writer.ts";
 import { toView } from "../align/overlay.ts";
 import type { Analysis } from "../compare/analyze.ts";
-import { heatmapOf } from "../compare/pictures.ts";
+import { heatmapPng } from "../compare/pictures.ts";
 import { type Box, formatBox, type Size } from "../image/box.ts";
 import type { Image } from "../image/image.ts";
 import type { Entry, PagePicture } from "./model.ts";
@@ -27,7 +27,7 @@ export function pairPage(
     notes: overlay.found ? notes : [...notes, "This page shows both images whole."],
     status: verdict === "identical" || verdict === "noise" ? "passed" : "changed",
     reason: summary.description,
-    heat: isCompared ? inline(heatmapOf(analysis), heat) : undefined,
+    heat: isCompared ? inline(heatmapPng(analysis), heat) : undefined,
     diffPercent: isCompared ? summary.diffPixels / summary.totalPixels * 100 : undefined,
     changes: changes.map((change, at) => ({
       ...change,

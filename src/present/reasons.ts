@@ -2,13 +2,13 @@
 import type { Change } from "../changes/change.ts";
 import { formatBox, type Size } from "../image/box.ts";
 import { type Evidence, type ReviewVerdict, styleCauses } from "../results/review.ts";
-import { firstOf, percent } from "../text.ts";
+import { listFirst, percent } from "../text.ts";
 import { describeDomEdits, describeMove, describePageShift, describeStyleEdits, shortSelector } from "./wording.ts";
 
 export const NO_DOM = "no DOM was captured";
 
 function describeChanges(changes: Change[], omitted: number = 0): string {
-  return firstOf(changes.map(({ description }) => description.replace(/\.$/, "")), 2, "; ", changes.length + omitted);
+  return listFirst(changes.map(({ description }) => description.replace(/\.$/, "")), 2, "; ", changes.length + omitted);
 }
 
 function describePixels({ diffPercent, diffCount, changes = [], changesOmitted, regions = [] }: Evidence): string {

@@ -1,11 +1,11 @@
 /** The report as a page: with links to its pictures, or with the pictures inside. */
 import { imageSize } from "../../codecs/decode.ts";
 import { attempt } from "../errors.ts";
-import { boundsOf, type Size, union } from "../image/box.ts";
+import { fullBox, type Size, union } from "../image/box.ts";
 import type { Results } from "../results/review.ts";
 import { picturePath, readReportPicture } from "../store/report_pictures.ts";
 import type { Entry, Page, PagePicture } from "./model.ts";
-import { outlineOf, type ReportKind } from "./outline.ts";
+import { outlineResults, type ReportKind } from "./outline.ts";
 import { dataUrl, renderPage } from "./page.ts";
 
 export interface ReportSource {
@@ -28,7 +28,7 @@ function load(source: ReportSource, path: string): { bytes: Uint8Array; size: Si
 }
 
 function illustrated(results: Results, kind: ReportKind, locate: Locate, within: string = ""): Page {
-  const page = outlineOf(results, kind);
+  const page = outlineResults(results, kind);
   const byName = new Map(results.snapshots.map((result) => [result.name, result]));
   for (const entry of page.sections.flatMap(({ entries }) => entries)) {
     const find = (path: string | undefined, size?: Size): PagePicture | undefined =>
@@ -39,7 +39,7 @@ function illustrated(results: Results, kind: ReportKind, locate: Locate, within:
       : find(within + picturePath(entry.name, "baseline"));
     const after = entry.after = find(result?.currentPath, result?.currentSize);
     if (!before || !after) continue;
-    const { width, height } = union(boundsOf(before.size), boundsOf(after.size));
+    const { width, height } = union(fullBox(before.size), fullBox(after.size));
     // TestivAI has no heatmap, and its diff serves as one.
     entry.heat = result?.heatmapPath ? find(result.heatmapPath, { width, height }) : find(result?.diffPath);
   }

@@ -5,7 +5,7 @@ import { findGroups } from "../results/groups.ts";
 import { isPending, type Results, type SnapshotResult, URGENCY } from "../results/review.ts";
 import { entryAt } from "../store/files.ts";
 import { pagePath, type Project, resultsPath } from "../store/project.ts";
-import { firstOf, oneLine, plural, quote } from "../text.ts";
+import { listFirst, oneLine, plural, quote } from "../text.ts";
 import { APPROVAL_NOTICE, describeSharedEnvironment, MISSING_ADVICE } from "./wording.ts";
 
 export interface SummaryOptions {
@@ -26,7 +26,7 @@ function label(name: string): string {
 function nameList(names: string[], room: number): string {
   const labels = names.map(label);
   const overflow = labels.findIndex((text) => (room -= text.length + 2) < 0);
-  return firstOf(labels, overflow < 0 ? labels.length : Math.max(1, overflow));
+  return listFirst(labels, overflow < 0 ? labels.length : Math.max(1, overflow));
 }
 
 function countLine({ summary, timestamp }: Results): string {

@@ -9,10 +9,10 @@ import {
   styleCauses,
   type StyleEdit,
 } from "../results/review.ts";
-import { firstOf, oneLine, plural, quote } from "../text.ts";
+import { listFirst, oneLine, plural, quote } from "../text.ts";
 
 export const APPROVAL_NOTICE = 'Approving rewrites what "correct" means, so it is a person\'s decision: ' +
-  "approve only what a person has told you to.";
+  "approve only what a person has listed you to.";
 
 export const MISSING_ADVICE = "There is nothing to approve: restore the test, or delete the baseline's folder.";
 
@@ -70,12 +70,12 @@ export function describeDomEdits({ summary, edits = [] }: DomEvidence): string {
 export function describeStyleEdits(dom: DomEvidence): string {
   const { styleEdits = [], styleEditsOmitted = 0, styleChanges } = dom;
   const causes = styleCauses(dom);
-  const told = causes.length > 0 ? causes : styleEdits;
+  const listed = causes.length > 0 ? causes : styleEdits;
   // Causes come first, so what was left out holds none unless they fill the list.
-  const total = told.length + (told.length === styleEdits.length ? styleEditsOmitted : 0);
-  if (told.length > 0) return firstOf(told.map(describeStyleEdit), 3, "; ", total);
+  const total = listed.length + (listed.length === styleEdits.length ? styleEditsOmitted : 0);
+  if (listed.length > 0) return listFirst(listed.map(describeStyleEdit), 3, "; ", total);
   const { count = 0, elements = [] } = styleChanges ?? {};
-  return `${plural(count, "element")} restyled: ${firstOf(elements.map(shortSelector), 2, ", ", count)}`;
+  return `${plural(count, "element")} restyled: ${listFirst(elements.map(shortSelector), 2, ", ", count)}`;
 }
 
 export function describeSharedEnvironment({ names, drift, differences }: SharedEnvironment): string {

@@ -1,4 +1,4 @@
-import { area, bottomOf, boundsOf, type Box, grow, intersect, type Size, union } from "../image/box.ts";
+import { area, bottomEdge, type Box, fullBox, grow, intersect, type Size, union } from "../image/box.ts";
 import type { Mark } from "./marks.ts";
 
 /** A part of the page to show closely. */
@@ -21,7 +21,7 @@ const NEARBY = 96;
 
 /** Frames an area of the page: as wide as the page, up to a limit, and within `pixels` for one view. */
 export function frameArea(wanted: Box, page: Size, pixels: number = PIXELS_PER_VIEW): Crop {
-  const inside = intersect(wanted, boundsOf(page));
+  const inside = intersect(wanted, fullBox(page));
   const step = Math.max(1, Math.ceil(inside.width / MAX_WIDTH));
   const width = Math.min(page.width, step * MAX_WIDTH);
   const x = Math.max(0, Math.min(page.width - width, inside.x - Math.floor((width - inside.width) / 2)));
@@ -32,7 +32,7 @@ export function frameArea(wanted: Box, page: Size, pixels: number = PIXELS_PER_V
 
 function canShare(a: Box, b: Box): boolean {
   const both = union(a, b);
-  const apart = Math.max(a.y - bottomOf(b), b.y - bottomOf(a));
+  const apart = Math.max(a.y - bottomEdge(b), b.y - bottomEdge(a));
   return apart <= NEARBY && both.width <= Math.max(MAX_WIDTH, a.width) &&
     both.height <= Math.max(PIXELS_PER_VIEW / MAX_WIDTH, a.height);
 }
@@ -41,7 +41,7 @@ function canShare(a: Box, b: Box): boolean {
 export function planCrops(marks: Mark[], page: Size): Crop[] {
   const areas: Box[] = [];
   for (const { box } of marks.toSorted((a, b) => Number(a.kind === "moved") - Number(b.kind === "moved"))) {
-    const wanted = intersect(grow(box, MARGIN), boundsOf(page));
+    const wanted = intersect(grow(box, MARGIN), fullBox(page));
     const shared = areas.findIndex((other) => canShare(other, wanted));
     if (shared >= 0) areas[shared] = union(areas[shared], wanted);
     else if (areas.length < MAX_CROPS && area(wanted) > 0) areas.push(wanted);

@@ -1,7 +1,7 @@
-import { type Scanlines, viewOf } from "../../codecs/format.ts";
+import { dataView, type Scanlines } from "../../codecs/format.ts";
 import { createScanlines, encodeIndexed, encodeScanlines, filterRow } from "../../codecs/png_writer.ts";
 import { over, WHITE } from "../image/color.ts";
-import { createImage, type Image, wordsOf } from "../image/image.ts";
+import { createImage, type Image, pixelWords } from "../image/image.ts";
 import { DIFFERING, FAINT, type Heat, heatRow, SMOOTHED } from "../pixels/heat.ts";
 
 function rgba(red: number, green: number, blue: number, alpha: number): number {
@@ -28,7 +28,7 @@ function paintRow(base: Int32Array, heat: Heat, y: number, row: Int32Array, opaq
   row.set(base.subarray(y * width, (y + 1) * width));
   for (let x = 0; x < width && !opaque; x++) if (row[x] >>> 24 !== 255) row[x] = over(row[x], WHITE);
   if (heat.drawn[y] === 0) return;
-  const view = viewOf(rows);
+  const view = dataView(rows);
   let lastLevel = 0, lastWord = 0, painted = 0;
   for (let x = 0; x < width; x++) {
     const level = rows[levels + x];
@@ -44,7 +44,7 @@ function paintRow(base: Int32Array, heat: Heat, y: number, row: Int32Array, opaq
 /** The heat laid over an image of its size. */
 export function compositeImage(base: Image, heat: Heat): Image {
   const composite = createImage(heat.width, heat.height);
-  const [from, to] = [wordsOf(base), wordsOf(composite)];
+  const [from, to] = [pixelWords(base), pixelWords(composite)];
   for (let y = 0; y < heat.height; y++) paintRow(from, heat, y, to.subarray(y * heat.width));
   return composite;
 }
@@ -61,7 +61,7 @@ export function drawRows(
   top: number,
   bottom: number,
 ): void {
-  const words = wordsOf(base), row = new Int32Array(heat.width);
+  const words = pixelWords(base), row = new Int32Array(heat.width);
   for (let y = top; y < bottom; y++) {
     // A kept row is filtered against the one above, so that one must be untouched too.
     if (reused && heat.drawn[y] === 0 && (y === 0 || heat.drawn[y - 1] === 0)) continue;

@@ -1,5 +1,5 @@
 import type { ChangeKind } from "../changes/change.ts";
-import { area, bottomOf, boundsOf, type Box, grow, intersect, overlaps, rightOf } from "../image/box.ts";
+import { area, bottomEdge, type Box, fullBox, grow, intersect, overlaps, rightEdge } from "../image/box.ts";
 import { rgb, WHITE } from "../image/color.ts";
 import { fillBox, type Image } from "../image/image.ts";
 
@@ -24,15 +24,15 @@ const PADDING = 3;
 const LINE = 2;
 
 function paint(image: Image, box: Box, color: number): void {
-  const inside = intersect(box, boundsOf(image));
+  const inside = intersect(box, fullBox(image));
   if (inside.width > 0) fillBox(image, inside, color);
 }
 
 function drawFrame(image: Image, box: Box, thickness: number, color: number): void {
   paint(image, { ...box, height: thickness }, color);
-  paint(image, { ...box, y: bottomOf(box) - thickness, height: thickness }, color);
+  paint(image, { ...box, y: bottomEdge(box) - thickness, height: thickness }, color);
   paint(image, { ...box, width: thickness }, color);
-  paint(image, { ...box, x: rightOf(box) - thickness, width: thickness }, color);
+  paint(image, { ...box, x: rightEdge(box) - thickness, width: thickness }, color);
 }
 
 /** Draws the number on a tag just above the frame, where it hides nothing of the change, or inside if it must. */
@@ -40,7 +40,7 @@ function drawTag(image: Image, frame: Box, number: number, color: number, taken:
   const digits = [...String(number)];
   const width = (4 * digits.length - 1) * DOT + 2 * PADDING, height = 5 * DOT + 2 * PADDING;
   let x = Math.max(0, Math.min(frame.x, image.width - width));
-  const y = frame.y >= height ? frame.y - height : Math.max(0, Math.min(bottomOf(frame), 2 * height));
+  const y = frame.y >= height ? frame.y - height : Math.max(0, Math.min(bottomEdge(frame), 2 * height));
   while (x + 2 * width <= image.width && taken.some((tag) => overlaps(tag, { x, y, width, height }))) x += width;
   paint(image, { x, y, width, height }, color);
   digits.forEach((digit, place) => {
@@ -59,7 +59,7 @@ export function drawMarks(image: Image, marks: Mark[], shows: (mark: Mark) => bo
   const frames = marks.map((mark, i) => ({
     mark,
     number: i + 1,
-    frame: intersect(grow(mark.box, LINE + 2), boundsOf(image)),
+    frame: intersect(grow(mark.box, LINE + 2), fullBox(image)),
   }))
     .filter(({ mark, frame }) => shows(mark) && area(frame) > 0).reverse();
   for (const { mark, frame } of frames) {

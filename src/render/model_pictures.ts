@@ -1,5 +1,5 @@
 import { flatten } from "../image/alpha.ts";
-import { area, boundsOf, type Box, formatBox, intersect, overlaps } from "../image/box.ts";
+import { area, type Box, formatBox, fullBox, intersect, overlaps } from "../image/box.ts";
 import { crop, type Image } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
 import { fitBudget } from "./byte_budget.ts";
@@ -49,7 +49,7 @@ export function modelPictures(views: Views, marks: Mark[], options: PictureOptio
     const about = (topOnly ? ", the top of a taller area" : "") +
       (numbers.length > 0 ? `, with change ${numbers.slice(0, 12).join(", ")}` : "");
     return images.flatMap((image, view) => {
-      const own = intersect(box, boundsOf(image));
+      const own = intersect(box, fullBox(image));
       if (area(own) === 0) return [];
       const subject = `Crop of the ${labels[view]}: ${formatBox(place(own, view))}${about}`;
       return [{ image: flatten(resample(crop(image, own), step), BACKDROP), subject, step }];

@@ -1,5 +1,5 @@
 import { flatten } from "../image/alpha.ts";
-import { boundsOf, scaleBox, type Size } from "../image/box.ts";
+import { fullBox, scaleBox, type Size } from "../image/box.ts";
 import { rgb } from "../image/color.ts";
 import { copyBox, createImage, fillBox, type Image } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
@@ -41,9 +41,9 @@ export function drawOverview({ source, target, diff }: Views, marks: Mark[]): Ov
   const width = Math.max(...panels.map((panel) => panel.width));
   const height = Math.max(...panels.map((panel) => panel.height));
   const image = stacked ? createImage(width, 3 * height + 2 * GUTTER) : createImage(3 * width + 2 * GUTTER, height);
-  fillBox(image, boundsOf(image), BACKDROP);
+  fillBox(image, fullBox(image), BACKDROP);
   panels.forEach((panel, i) => {
-    copyBox(panel, boundsOf(panel), image, stacked ? 0 : i * (width + GUTTER), stacked ? i * (height + GUTTER) : 0);
+    copyBox(panel, fullBox(panel), image, stacked ? 0 : i * (width + GUTTER), stacked ? i * (height + GUTTER) : 0);
   });
   return { image, step, stacked };
 }

@@ -57,7 +57,7 @@ function shiftSignal({ pageShift, dom }: SnapshotResult): Signal | undefined {
   };
 }
 
-function signalOf(snapshot: SnapshotResult): Signal | undefined {
+function findSignal(snapshot: SnapshotResult): Signal | undefined {
   const { verdict, environment } = snapshot;
   switch (verdict) {
     case "size-changed":
@@ -83,10 +83,10 @@ function signalOf(snapshot: SnapshotResult): Signal | undefined {
 }
 
 /** The sets of two or more items with one key, the largest first. */
-function sharing<T>(items: T[], keyOf: (item: T) => string | undefined): T[][] {
+function sharing<T>(items: T[], getKey: (item: T) => string | undefined): T[][] {
   const sets = new Map<string, T[]>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = getKey(item);
     if (key !== undefined) append(sets, key, item);
   }
   return [...sets.values()].filter((set) => set.length > 1).sort((a, b) => b.length - a.length);
@@ -97,7 +97,7 @@ export function findGroups(
   snapshots: SnapshotResult[],
 ): { groups: SignalGroup[]; sharedEnvironment: SharedEnvironment | undefined } {
   const pending = snapshots.filter(isPending);
-  const signals = pending.map((snapshot) => ({ name: snapshot.name, signal: signalOf(snapshot) }));
+  const signals = pending.map((snapshot) => ({ name: snapshot.name, signal: findSignal(snapshot) }));
   const groups = sharing(signals, ({ signal }) => signal && `${signal.kind} ${signal.key}`).map((members) => {
     const { kind, signal } = members[0].signal!;
     return { kind, signal, names: members.map(({ name }) => name) };

@@ -7,12 +7,12 @@ import { isPending, type SnapshotResult } from "../results/review.ts";
 import { entryAt, FORMAT_VERSION, jsonText, makeUntrackedFolder, remove, writing } from "../store/files.ts";
 import { Journal, type Manifest } from "../store/journal.ts";
 import { withLock } from "../store/lock.ts";
-import { clashMessage, findClashes, folderOf, listNames } from "../store/names.ts";
+import { clashMessage, findClashes, listNames, snapshotFolder } from "../store/names.ts";
 import { openProject, type Project, type RootOption } from "../store/project.ts";
 import {
-  digestOf,
-  metadataOf,
-  pageRecordOf,
+  contentDigest,
+  parseMetadata,
+  parsePageRecord,
   readFiles,
   readSnapshot,
   sameBytes,
@@ -20,7 +20,7 @@ import {
   type SnapshotFiles,
 } from "../store/snapshot_files.ts";
 import { isReviewed, whyNoReport } from "./freshness.ts";
-import { finishBatch, settle } from "./recovery.ts";
+import { finishBatch, recoverStore } from "./recovery.ts";
 import { readResults, resultNamed } from "./results_file.ts";
 
 /** Settings for an approval or an undo. */
@@ -58,7 +58,7 @@ function plan(
 ): [SnapshotFiles, SnapshotFiles] | undefined {
   const { name } = result;
   if (result.unreadable === "capture") throw new OnionskinError(result.reason);
-  const captureFolder = folderOf(project.capturesDir, name);
+  const captureFolder = snapshotFolder(project.capturesDir, name);
   if (!entryAt(captureFolder)) {
     throw new OnionskinError(`Its capture is gone from ${captureFolder}. Run the tests again.`);
   }
@@ -67,12 +67,12 @@ function plan(
     throw new OnionskinError("Its capture is not the one in the report. Run the report again, and review that.");
   }
   imageSize(capture.screenshot.bytes, capture.screenshot.name);
-  pageRecordOf(capture);
+  parsePageRecord(capture);
 
-  const folder = folderOf(project.baselinesDir, name);
+  const folder = snapshotFolder(project.baselinesDir, name);
   const old = readFiles(folder);
   // A baseline that cannot be read is what an approval by name repairs.
-  const before = attempt(() => metadataOf(old, folder));
+  const before = attempt(() => parseMetadata(old, folder));
   if (before && sameContent(old, capture.files)) return undefined;
   const { run: _run, timestamp: _timestamp, ...kept } = capture.metadata;
   const dates = { createdAt: before?.createdAt ?? approvedAt, updatedAt: approvedAt };
@@ -101,7 +101,7 @@ function select(project: Project, names: string[] | "all", renew: () => void, jo
         throw new OnionskinError(`It was not compared, so it can be approved only by name. ${result.reason}`);
       }
       swap = plan(project, result, approvedAt);
-      if (swap && journal) checkWritable(folderOf(project.baselinesDir, name));
+      if (swap && journal) checkWritable(snapshotFolder(project.baselinesDir, name));
     } catch (error) {
       if (!(error instanceof OnionskinError)) throw error;
       approval.failed.push({ name, error: error.message });
@@ -110,7 +110,7 @@ function select(project: Project, names: string[] | "all", renew: () => void, jo
     approval.approved.push(name);
     if (!swap) continue;
     journal?.stage(entries.length, ...swap);
-    entries.push({ name, digest: digestOf(swap[1]) });
+    entries.push({ name, digest: contentDigest(swap[1]) });
   }
   renew();
   // An approval that changes nothing must not displace the one that an undo would take back.
@@ -125,7 +125,7 @@ async function changeBaselines<T>(
   change: (renew: () => void, journal?: Journal) => T,
 ): Promise<T> {
   if (dryRun || !entryAt(project.storeDir)) {
-    await settle(project);
+    await recoverStore(project);
     return change(() => {});
   }
   return await withLock(project, (renew) => {

@@ -1,9 +1,9 @@
 /** A snapshot's diff and heatmap, which cover both screenshots whole. */
 import type { Analysis } from "../compare/analyze.ts";
-import { compositeOf, heatmapOf } from "../compare/pictures.ts";
-import { bottomOf, boundsOf, type Box, rightOf, type Size, union } from "../image/box.ts";
-import { copyBox, createImage, type Image, wordsOf } from "../image/image.ts";
-import { createHeat, type Heat, heatRow, levelOf } from "../pixels/heat.ts";
+import { compositePng, heatmapPng } from "../compare/pictures.ts";
+import { bottomEdge, type Box, fullBox, rightEdge, type Size, union } from "../image/box.ts";
+import { copyBox, createImage, type Image, pixelWords } from "../image/image.ts";
+import { createHeat, type Heat, heatLevel, heatRow } from "../pixels/heat.ts";
 import { encodeComposite, encodeHeatmap } from "../render/heatmap.ts";
 
 const HATCH_PERIOD = 10;
@@ -13,9 +13,9 @@ const HATCH_WIDTH = 2;
 const HATCH_COLOR = 0xff808080 | 0;
 
 function hatch(image: Image, box: Box): void {
-  const words = wordsOf(image);
-  for (let y = box.y; y < bottomOf(box); y++) {
-    for (let x = box.x; x < rightOf(box); x++) {
+  const words = pixelWords(image);
+  for (let y = box.y; y < bottomEdge(box); y++) {
+    for (let x = box.x; x < rightEdge(box); x++) {
       if ((x + y) % HATCH_PERIOD < HATCH_WIDTH) words[y * image.width + x] = HATCH_COLOR;
     }
   }
@@ -28,9 +28,9 @@ function withPadding(heat: Heat, padding: Box[], size: Size): Heat {
     padded.rows.set(heat.rows.subarray(heatRow(heat, y), heatRow(heat, y) + heat.width), heatRow(padded, y));
   }
   for (const box of padding) {
-    for (let y = box.y; y < bottomOf(box); y++) {
+    for (let y = box.y; y < bottomEdge(box); y++) {
       // A middling level is see-through enough to show what only one screenshot has.
-      padded.rows.fill(levelOf(0.1), heatRow(padded, y) + box.x, heatRow(padded, y) + rightOf(box));
+      padded.rows.fill(heatLevel(0.1), heatRow(padded, y) + box.x, heatRow(padded, y) + rightEdge(box));
     }
   }
   return padded;
@@ -41,10 +41,12 @@ export function drawDiff(
   analysis: Analysis,
   { baseline, current, padding, masks }: { baseline: Image; current: Image; padding: Box[]; masks: Box[] },
 ): { diff: Uint8Array; heatmap: Uint8Array } {
-  if (padding.length === 0 && masks.length === 0) return { diff: compositeOf(analysis), heatmap: heatmapOf(analysis) };
-  const size = union(boundsOf(baseline), boundsOf(current));
+  if (padding.length === 0 && masks.length === 0) {
+    return { diff: compositePng(analysis), heatmap: heatmapPng(analysis) };
+  }
+  const size = union(fullBox(baseline), fullBox(current));
   const base = createImage(size.width, size.height);
-  for (const image of [current, baseline]) copyBox(image, boundsOf(image), base, 0, 0);
+  for (const image of [current, baseline]) copyBox(image, fullBox(image), base, 0, 0);
   for (const mask of masks) hatch(base, mask);
   const heat = padding.length > 0 ? withPadding(analysis.heat, padding, size) : analysis.heat;
   return { diff: encodeComposite(base, heat), heatmap: encodeHeatmap(heat) };

@@ -7,7 +7,7 @@ import { oneLine } from "../text.ts";
 /** Other glyph widths push what follows along its line by a few pixels. */
 const MAX_DRIFT_PX = 4;
 
-function facetsOf(environment: Environment): Record<string, string | undefined> {
+function environmentFacets(environment: Environment): Record<string, string | undefined> {
   const { browser, browserVersion, os, deviceScale, viewport, method } = environment;
   return {
     "browser": browser && [browser, browserVersion].filter(Boolean).join(" "),
@@ -28,7 +28,7 @@ function flagDifferences(old: string[], now: string[]): string[] {
 
 /** What only one side recorded is not known to differ. */
 export function environmentDifferences(baseline: Environment = {}, capture: Environment = {}): string[] {
-  const [old, now] = [facetsOf(baseline), facetsOf(capture)];
+  const [old, now] = [environmentFacets(baseline), environmentFacets(capture)];
   const differences = Object.keys(old).flatMap((facet) => {
     const [from, to] = [old[facet], now[facet]];
     return from && to && from !== to ? [`${facet} ${oneLine(from, 60)} → ${oneLine(to, 60)}`] : [];

@@ -13,7 +13,7 @@ import { replaceReport } from "./report_folder.ts";
 const PICTURE_FILE = /\.(png|jpe?g|webp|tiff?)$/i;
 
 /** A file's path without `.png`, unless it could then be taken for another file. */
-function nameOf(path: string): string {
+function snapshotName(path: string): string {
   const bare = path.replace(/\.png$/, "");
   return PICTURE_FILE.test(bare) ? path : bare;
 }
@@ -39,7 +39,7 @@ function picturesIn(base: string, reportDir: string): Map<string, string> {
     }
   };
   visit("", []);
-  return new Map(paths.sort().map((path) => [nameOf(path), path]));
+  return new Map(paths.sort().map((path) => [snapshotName(path), path]));
 }
 
 /** The review's reasons speak of baselines and of a DOM, which plain files never have. */

@@ -3,15 +3,15 @@ import { join } from "node:path";
 import { attempt } from "../errors.ts";
 import type { Results, SnapshotResult } from "../results/review.ts";
 import { entryAt } from "../store/files.ts";
-import { folderOf, listNames, SNAPSHOT_FILES } from "../store/names.ts";
+import { listNames, SNAPSHOT_FILES, snapshotFolder } from "../store/names.ts";
 import type { Project } from "../store/project.ts";
 import { readReportPicture } from "../store/report_pictures.ts";
 import { shardNotice } from "../store/shards.ts";
-import { digestOf, readFiles, sameBytes, type SnapshotFiles } from "../store/snapshot_files.ts";
+import { contentDigest, readFiles, sameBytes, type SnapshotFiles } from "../store/snapshot_files.ts";
 
 /** Whether these are the files that a result is about. TestivAI records no digest, but keeps the screenshot. */
 export function isReviewed(project: Project, result: SnapshotResult, files: SnapshotFiles): boolean {
-  if (result.captureDigest) return result.captureDigest === digestOf(files);
+  if (result.captureDigest) return result.captureDigest === contentDigest(files);
   return !!result.currentPath &&
     sameBytes(files["screenshot.png"], readReportPicture(project, result.currentPath).bytes);
 }
@@ -24,7 +24,7 @@ export function newerCaptures(project: Project, results: Results): string[] {
     const result = reviewed.get(name);
     if (!result) return true;
     const isNewer = attempt(() => {
-      const folder = folderOf(project.capturesDir, name);
+      const folder = snapshotFolder(project.capturesDir, name);
       // A time only says where to look: copying a project makes every file new.
       const isTouched = SNAPSHOT_FILES.some((file) => (entryAt(join(folder, file))?.mtimeMs ?? 0) > reportedAt);
       return isTouched && !isReviewed(project, result, readFiles(folder));

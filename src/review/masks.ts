@@ -1,5 +1,5 @@
 /** Masks as boxes in a screenshot. */
-import { area, boundsOf, type Box, boxBetween, intersect, type Size } from "../image/box.ts";
+import { area, type Box, boxBetween, fullBox, intersect, type Size } from "../image/box.ts";
 import type { AppliedMask, Mask, MaskLength } from "../results/review.ts";
 import type { Metadata } from "../store/metadata.ts";
 import { oneLine, quote } from "../text.ts";
@@ -12,7 +12,7 @@ function pixels(length: MaskLength, whole: number): number {
   return Math.round(length < 1 ? length * whole : length);
 }
 
-function boxOf(mask: Exclude<Mask, string>, { width, height }: Size): Box {
+function maskBox(mask: Exclude<Mask, string>, { width, height }: Size): Box {
   if ("top" in mask) return boxBetween(0, 0, width, pixels(mask.top, height));
   if ("bottom" in mask) return boxBetween(0, height - pixels(mask.bottom, height), width, height);
   if ("left" in mask) return boxBetween(0, 0, pixels(mask.left, width), height);
@@ -54,7 +54,7 @@ export function resolveMasks(
   const inConfig = new Set(configured.map((mask) => JSON.stringify(mask)));
   const masks: AppliedMask[] = [];
   const warnings: string[] = [];
-  const onPage = (boxes: Box[]): Box[] => boxes.map((box) => intersect(box, boundsOf(size))).filter(area);
+  const onPage = (boxes: Box[]): Box[] => boxes.map((box) => intersect(box, fullBox(size))).filter(area);
 
   for (const spec of distinct([...configured, ...capture.masks ?? [], ...capture.maskSelectors ?? []])) {
     const origin = inConfig.has(JSON.stringify(spec)) ? "config" : "call";
@@ -65,7 +65,7 @@ export function resolveMasks(
       else boxes.push(...onPage(recordedBoxes(spec, baseline)));
       for (const box of distinct(boxes)) masks.push({ ...box, source: { type: "selector", spec, origin } });
     } else {
-      const [box] = onPage([boxOf(spec, size)]);
+      const [box] = onPage([maskBox(spec, size)]);
       if (box) masks.push({ ...box, source: { type: "x" in spec ? "region" : "edge", spec, origin } });
       else warnings.push(`The mask ${oneLine(JSON.stringify(spec))} covers no part of the page.`);
     }

@@ -1,12 +1,12 @@
 /** The pixel layer: the compare pipeline's findings, laid out from the top left of both screenshots. */
 import type { Picture } from "../../codecs/decode.ts";
 import { analyze } from "../compare/analyze.ts";
-import { settle } from "../compare/options.ts";
-import { area, boundsOf, type Box, boxBetween, intersect } from "../image/box.ts";
+import { parseOptions } from "../compare/options.ts";
+import { area, type Box, boxBetween, fullBox, intersect } from "../image/box.ts";
 import type { Evidence, Region } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 import { drawDiff } from "./diff_pictures.ts";
-import { shapeOf } from "./verdict.ts";
+import { diffShape } from "./verdict.ts";
 
 const MAX_REGIONS = 50;
 
@@ -18,12 +18,12 @@ export interface PixelFindings {
   pictures?: { diff: Uint8Array; heatmap: Uint8Array };
 }
 
-function regionOf(box: Box, diffPixels: number): Region {
+function toRegion(box: Box, diffPixels: number): Region {
   return { ...box, diffPixels, diffPercent: diffPixels / area(box) * 100 };
 }
 
 /** The parts of either screenshot that the other lacks. */
-function paddingOf(images: Picture[], overlap: Box): Box[] {
+function findPadding(images: Picture[], overlap: Box): Box[] {
   return images.flatMap(({ width, height }) => [
     boxBetween(overlap.width, 0, width, height),
     boxBetween(0, overlap.height, overlap.width, height),
@@ -31,7 +31,7 @@ function paddingOf(images: Picture[], overlap: Box): Box[] {
 }
 
 export function comparePixels(baseline: Picture, current: Picture, masks: Box[], config: Config): PixelFindings {
-  const settings = settle({
+  const settings = parseOptions({
     threshold: config.threshold,
     minClusterSize: config.diffRegions.minSize,
     clusterGap: config.diffRegions.mergeDistance,
@@ -43,8 +43,8 @@ export function comparePixels(baseline: Picture, current: Picture, masks: Box[],
   });
   const analysis = analyze(baseline, current, { ...settings, fromTop: true, literalAlpha: true });
   const { changes, changesOmitted, clusters, summary, verdict } = analysis.findings;
-  const overlap = intersect(boundsOf(baseline), boundsOf(current));
-  const padding = paddingOf([baseline, current], overlap);
+  const overlap = intersect(fullBox(baseline), fullBox(current));
+  const padding = findPadding([baseline, current], overlap);
   if (verdict === "identical" && padding.length === 0) {
     return {
       evidence: { diffPercent: 0, diffCount: 0, totalPixels: area(overlap), regions: [] },
@@ -56,9 +56,9 @@ export function comparePixels(baseline: Picture, current: Picture, masks: Box[],
 
   const all = [
     ...clusters.map(({ left, top, width, height, pixelCount }) =>
-      regionOf({ x: left, y: top, width, height }, pixelCount)
+      toRegion({ x: left, y: top, width, height }, pixelCount)
     ),
-    ...padding.map((box) => regionOf(box, area(box))),
+    ...padding.map((box) => toRegion(box, area(box))),
   ];
   const padded = padding.reduce((sum, box) => sum + area(box), 0);
   const [diffCount, totalPixels] = [summary.diffPixels + padded, area(overlap) + padded];
@@ -70,7 +70,7 @@ export function comparePixels(baseline: Picture, current: Picture, masks: Box[],
       diffPercent,
       diffCount,
       totalPixels,
-      shape: shapeOf(diffPercent, [...all, ...faint], totalPixels),
+      shape: diffShape(diffPercent, [...all, ...faint], totalPixels),
       changes,
       changesOmitted,
       regions: largest.sort((a, b) => a.y - b.y || a.x - b.x),

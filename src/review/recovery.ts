@@ -38,7 +38,7 @@ export function finishBatch(project: Project, renew: () => void): void {
 }
 
 /** Call before reading baselines. It writes nothing unless a batch is under way, so a read-only store can be read. */
-export async function settle(project: Project): Promise<void> {
+export async function recoverStore(project: Project): Promise<void> {
   const journal = new Journal(project);
   if (journal.has("applying") || journal.has("reverting")) {
     await withLock(project, (renew) => finishBatch(project, renew));

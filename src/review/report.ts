@@ -8,7 +8,7 @@ import { openProject, type Project, type RootOption } from "../store/project.ts"
 import { savePicture } from "../store/report_pictures.ts";
 import { mergeCaptures, shardNotice } from "../store/shards.ts";
 import { readNamed } from "../store/snapshot_files.ts";
-import { settle } from "./recovery.ts";
+import { recoverStore } from "./recovery.ts";
 import { replaceReport } from "./report_folder.ts";
 import type { SnapshotJob } from "./review_snapshot.ts";
 
@@ -106,7 +106,7 @@ export async function compareAll(
   return assembleResults(snapshots, { timestamp, missingBaselines, warnings });
 }
 
-function sidesOf(project: Project): Sides {
+function listSides(project: Project): Sides {
   const { capturesDir, baselinesDir } = project;
   const shard = shardNotice(project);
   if (shard) throw new OnionskinError(shard);
@@ -120,9 +120,9 @@ function sidesOf(project: Project): Sides {
 /** Compares the captures of the last run with the baselines, and writes the report. */
 export async function writeReport(reviewAll: BatchReviewer, options: ReportOptions): Promise<Results> {
   const project = openProject(options);
-  await settle(project);
+  await recoverStore(project);
   if (options.captures !== undefined) await mergeCaptures(project, options.captures);
-  const sides = sidesOf(project);
+  const sides = listSides(project);
   const source = { reportDir: project.reportDir, kind: "review" } as const;
   return await replaceReport(
     source,

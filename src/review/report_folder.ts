@@ -16,7 +16,7 @@ import { linkedPage, type ReportSource } from "../present/report_page.ts";
 import type { Results } from "../results/review.ts";
 import { entryAt, jsonText, readIfPresent, readJson, remove, writeWhole, writing } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
-import { folderOf, PICTURE_NAMES } from "../store/names.ts";
+import { PICTURE_NAMES, snapshotFolder } from "../store/names.ts";
 import { pagePath, type Project, resultsPath } from "../store/project.ts";
 import { duplicatePictures, pictureFolder, picturesIn, removePictures } from "../store/report_pictures.ts";
 
@@ -43,14 +43,14 @@ export function saveResults(source: ReportSource, results: Results, within: stri
   writeWhole(resultsPath(source), jsonText(results));
 }
 
-function namesOf({ snapshots, missingBaselines }: z.output<typeof namesSchema>): string[] {
+function listedNames({ snapshots, missingBaselines }: z.output<typeof namesSchema>): string[] {
   return [...snapshots.map(({ name }) => name), ...missingBaselines];
 }
 
 /** The snapshots that a results file lists. A damaged one lists none, so nothing is removed on a guess. */
 function namesIn(path: string): string[] {
   const listed = attempt(() => readJson(namesSchema, path));
-  return listed ? namesOf(listed) : [];
+  return listed ? listedNames(listed) : [];
 }
 
 function movedWithin(results: Results, within: string): Results {
@@ -71,7 +71,7 @@ function replacePictures(
   renew: () => void,
 ): void {
   const { reportDir } = source;
-  const folders = namesOf(results).map((name) => ({ name, from: join(draft, "images", name) }))
+  const folders = listedNames(results).map((name) => ({ name, from: join(draft, "images", name) }))
     .map((folder) => ({ ...folder, files: picturesIn(folder.from) })).filter(({ files }) => files.length > 0)
     .map((folder) => ({ ...folder, to: pictureFolder(reportDir, folder.name) }));
   const within = `${relative(reportDir, draft).replaceAll(sep, "/")}/`;
@@ -91,7 +91,7 @@ function adopt(source: ReportSource, draft: string, results: Results, renew: () 
   // The old results are about to go, and with them the only record of what may be removed if this run is cut off.
   const ledger = join(dirname(draft), "removable.json");
   const earlier = [...namesIn(ledger), ...namesIn(resultsPath(source))];
-  const removable = [...new Set([...earlier, ...namesOf(results)])];
+  const removable = [...new Set([...earlier, ...listedNames(results)])];
   writeWhole(ledger, jsonText({ snapshots: removable.map((name) => ({ name })) }));
 
   const [drafted, images] = [draft, source.reportDir].map((folder) => join(folder, "images"));
@@ -124,7 +124,7 @@ export async function replaceReport(
       `Cannot write ${pagePath(source)}: it is not a report, and would be lost. Give the report a folder of its own.`,
     );
   }
-  folderOf(reportDir, "images");
+  snapshotFolder(reportDir, "images");
   const work = join(reportDir, WORK), draft = join(work, DRAFT + randomUUID());
   if (entryAt(work)?.isSymbolicLink()) remove(work);
   writing(reportDir, () => mkdirSync(draft, { recursive: true }));

@@ -11,7 +11,7 @@ import { checkName } from "../store/names.ts";
 import { type Project, resultsPath } from "../store/project.ts";
 import { readReportPicture } from "../store/report_pictures.ts";
 import { nearest, quote } from "../text.ts";
-import { shapeOf, verdictOfChange } from "./verdict.ts";
+import { diffShape, verdictOfChange } from "./verdict.ts";
 
 const optionalText = z.string().optional();
 const texts = z.array(z.string());
@@ -57,7 +57,7 @@ const resultsSchema = z.looseObject({
 });
 
 /** Empty if a picture cannot be read: the rest of the evidence stands without them. */
-function sizesOf(project: Project, { baselinePath = "", currentPath = "" }: SnapshotResult): Size[] {
+function readSizes(project: Project, { baselinePath = "", currentPath = "" }: SnapshotResult): Size[] {
   return attempt(() =>
     [baselinePath, currentPath].map((path) => readReportPicture(project, path))
       .map(({ bytes, name }) => imageSize(bytes, name))
@@ -73,8 +73,8 @@ function withVerdict(snapshot: SnapshotResult, project: Project): SnapshotResult
     const warnings = isDoubtful ? ["Passed, though its styles differ. Run the report again to judge it."] : undefined;
     return { ...snapshot, verdict: "passed", reason: "passed by the tool that wrote the report", warnings };
   }
-  const [baselineSize, currentSize] = sizesOf(project, snapshot);
-  const shape = shapeOf(diffPercent, regions, totalPixels);
+  const [baselineSize, currentSize] = readSizes(project, snapshot);
+  const shape = diffShape(diffPercent, regions, totalPixels);
   const evidence = { ...snapshot, baselineSize, currentSize, shape, environment: undefined };
   const verdict = verdictOfChange(evidence);
   return { ...evidence, verdict, reason: reasonFor(verdict, evidence) };

@@ -9,9 +9,9 @@ import type { Config } from "../store/config.ts";
 import { clashMessage } from "../store/names.ts";
 import { type PictureName, savePicture } from "../store/report_pictures.ts";
 import {
-  digestOf,
+  contentDigest,
   type PageRecord,
-  pageRecordOf,
+  parsePageRecord,
   readNamed,
   sameBytes,
   type StoredSnapshot,
@@ -53,7 +53,7 @@ async function reading<T>(side: UnreadableSide["side"], read: () => T | Promise<
   }
 }
 
-function sizeOf({ screenshot }: StoredSnapshot): Size {
+function screenshotSize({ screenshot }: StoredSnapshot): Size {
   const { width, height } = imageSize(screenshot.bytes, screenshot.name);
   return { width, height };
 }
@@ -61,10 +61,13 @@ function sizeOf({ screenshot }: StoredSnapshot): Size {
 function load(
   side: UnreadableSide["side"],
   stored: StoredSnapshot,
-  twin?: Picture,
+  reference?: Picture,
 ): Promise<{ record: PageRecord; picture: Picture }> {
   const { bytes, name } = stored.screenshot;
-  return reading(side, async () => ({ record: pageRecordOf(stored), picture: await decodeImage(bytes, name, twin) }));
+  return reading(
+    side,
+    async () => ({ record: parsePageRecord(stored), picture: await decodeImage(bytes, name, reference) }),
+  );
 }
 
 function unlessEmpty<T>(items: T[]): T[] | undefined {
@@ -78,8 +81,8 @@ async function examine(job: SnapshotJob, known: Evidence): Promise<Judgement> {
   if (job.clashesWith !== undefined) throw new UnreadableSide("capture", clashMessage(name, job.clashesWith));
 
   const capture = await reading("capture", () => readNamed(job.capturesDir, name, job.file));
-  const currentSize = known.currentSize = await reading("capture", () => sizeOf(capture));
-  known.captureDigest = digestOf(capture.files);
+  const currentSize = known.currentSize = await reading("capture", () => screenshotSize(capture));
+  known.captureDigest = contentDigest(capture.files);
   known.currentPath = save("current", capture.screenshot.bytes);
   known.warnings = capture.metadata.warnings;
 
@@ -93,7 +96,7 @@ async function examine(job: SnapshotJob, known: Evidence): Promise<Judgement> {
   let baseline: StoredSnapshot;
   try {
     baseline = await reading("baseline", () => readNamed(baselinesDir, name, job.file));
-    known.baselineSize = await reading("baseline", () => sizeOf(baseline));
+    known.baselineSize = await reading("baseline", () => screenshotSize(baseline));
   } catch (error) {
     // A sound capture may be approved over a broken baseline, so a fault in the capture must come out first.
     await load("capture", capture);

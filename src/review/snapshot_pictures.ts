@@ -2,16 +2,16 @@
 import { join } from "node:path";
 import { decodeImage } from "../../codecs/decode.ts";
 import { OnionskinError } from "../errors.ts";
-import { area, boundsOf, type Box, formatBox, grow, intersect, type Size, union } from "../image/box.ts";
+import { area, type Box, formatBox, fullBox, grow, intersect, type Size, union } from "../image/box.ts";
 import { crop, type Image } from "../image/image.ts";
 import { MISSING_ADVICE, shortSelector } from "../present/wording.ts";
 import { type InlinePicture, modelPictures, singlePicture } from "../render/model_pictures.ts";
 import type { Region, Results, SnapshotResult } from "../results/review.ts";
-import { folderOf } from "../store/names.ts";
+import { snapshotFolder } from "../store/names.ts";
 import type { Project } from "../store/project.ts";
 import { readReportPicture } from "../store/report_pictures.ts";
 import { readSnapshot } from "../store/snapshot_files.ts";
-import { firstOf, plural, quote } from "../text.ts";
+import { listFirst, plural, quote } from "../text.ts";
 import { resultNamed } from "./results_file.ts";
 
 /** A part of the page to show alone: a region by its number, or a band of rows. */
@@ -30,7 +30,7 @@ const MAX_LISTED = 20;
 const BAND_HEIGHT = 1024;
 const REGION_MARGIN = 32;
 
-function frameOf({ region, y, height }: Framing, regions: Region[], page: Size): Box | undefined {
+function chooseFrame({ region, y, height }: Framing, regions: Region[], page: Size): Box | undefined {
   if (region !== undefined) {
     if (y !== undefined || height !== undefined) {
       throw new OnionskinError("Give region, or y and height, but not both.");
@@ -38,23 +38,23 @@ function frameOf({ region, y, height }: Framing, regions: Region[], page: Size):
     if (region > regions.length) {
       throw new OnionskinError(`There is no region ${region}: this snapshot has ${plural(regions.length, "region")}.`);
     }
-    return intersect(grow(regions[region - 1], REGION_MARGIN), boundsOf(page));
+    return intersect(grow(regions[region - 1], REGION_MARGIN), fullBox(page));
   }
   if (y === undefined && height === undefined) return undefined;
-  const band = intersect({ x: 0, y: y ?? 0, width: page.width, height: height ?? BAND_HEIGHT }, boundsOf(page));
+  const band = intersect({ x: 0, y: y ?? 0, width: page.width, height: height ?? BAND_HEIGHT }, fullBox(page));
   if (area(band) === 0) throw new OnionskinError(`y is ${y}, but the page is only ${page.height} px tall.`);
   return band;
 }
 
 function showOne(image: Image, label: string, framing: Framing): InlinePicture[] {
-  const frame = frameOf(framing, [], image);
+  const frame = chooseFrame(framing, [], image);
   return [frame ? singlePicture(crop(image, frame), `${label} from y=${frame.y}`) : singlePicture(image, label)];
 }
 
 function describe(result: SnapshotResult): string {
   const { name, verdict, reason, regions = [], regionsOmitted = 0, changes = [], changesOmitted = 0 } = result;
   const list = (title: string, lines: string[], omitted: number): string[] =>
-    lines.length > 0 ? [title, firstOf(lines, MAX_LISTED, "\n", lines.length + omitted)] : [];
+    lines.length > 0 ? [title, listFirst(lines, MAX_LISTED, "\n", lines.length + omitted)] : [];
   return [
     `${quote(name, 120)} [${verdict}] ${reason}`,
     ...list(
@@ -76,7 +76,7 @@ export async function showSnapshot(project: Project, results: Results, name: str
   const decode = ({ bytes, name }: { bytes: Uint8Array; name: string }): Promise<Image> => decodeImage(bytes, name);
   const load = (path: string): Promise<Image> => decode(readReportPicture(project, path));
   if (results.missingBaselines.includes(name)) {
-    const { screenshot } = readSnapshot(folderOf(project.baselinesDir, name));
+    const { screenshot } = readSnapshot(snapshotFolder(project.baselinesDir, name));
     const text = `${quote(name, 120)} [missing] This is its baseline; the run has no capture of it. ${MISSING_ADVICE}`;
     return { text, pictures: showOne(await decode(screenshot), "baseline", framing) };
   }
@@ -90,7 +90,7 @@ export async function showSnapshot(project: Project, results: Results, name: str
   }
 
   const [source, diff] = [await load(baselinePath), await load(diffPath)];
-  const page = union(boundsOf(source), boundsOf(target));
+  const page = union(fullBox(source), fullBox(target));
   const marks = changes?.length
     ? changes
     : regions.slice(0, MAX_LISTED).map((box) => ({ kind: "changed" as const, box }));
@@ -98,7 +98,7 @@ export async function showSnapshot(project: Project, results: Results, name: str
     text: `${describe(result)}\nDiff at full size: ${join(project.reportDir, diffPath)}`,
     pictures: modelPictures({ source, target, diff }, marks, {
       labels: ["baseline", "current capture", "diff"],
-      only: frameOf(framing, regions, page),
+      only: chooseFrame(framing, regions, page),
     }),
   };
 }

@@ -18,7 +18,7 @@ const LARGE_PERCENT = 1;
 const CONCENTRATED_SHARE = 1 / 3;
 
 /** `boxes` are those of the regions, and of changes too faint to make one. */
-export function shapeOf(diffPercent: number, boxes: Box[], totalPixels: number): DiffShape {
+export function diffShape(diffPercent: number, boxes: Box[], totalPixels: number): DiffShape {
   if (diffPercent > LARGE_PERCENT) return "large";
   const fits = boxes.length > 0 && area(boxes.reduce(union)) <= totalPixels * CONCENTRATED_SHARE;
   return fits ? "concentrated" : "scattered";

@@ -6,7 +6,7 @@ import { quote } from "../text.ts";
 import { entryAt, jsonText, makeUntrackedFolder, readJson, remove } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { type Metadata, metadataSchema, type Run } from "./metadata.ts";
-import { clashMessage, folderOf, foldName } from "./names.ts";
+import { clashMessage, foldName, snapshotFolder } from "./names.ts";
 import { openProject, type Project, resultsPath, type RootOption } from "./project.ts";
 import { writeFiles } from "./snapshot_files.ts";
 
@@ -16,7 +16,7 @@ export function clearCaptures(options: RootOption = {}): void {
 }
 
 /** The folders there are that macOS or Windows would take for this name. */
-function spellingsOf(base: string, name: string): string[] {
+function findSpellings(base: string, name: string): string[] {
   let found = [""];
   for (const part of name.split("/")) {
     found = found.flatMap((parent) =>
@@ -48,8 +48,8 @@ export function saveCapture(
   const { capturesDir } = project;
   return withLock(project, () => {
     makeUntrackedFolder(capturesDir);
-    const folder = folderOf(capturesDir, name);
-    for (const other of spellingsOf(capturesDir, name)) {
+    const folder = snapshotFolder(capturesDir, name);
+    for (const other of findSpellings(capturesDir, name)) {
       const taker = takerInRun(project, join(capturesDir, other), capture.metadata.run);
       if (taker && other !== name) throw new OnionskinError(clashMessage(name, other));
       if (taker) {

@@ -1,9 +1,9 @@
 /** `config.json`. */
 import { realpathSync } from "node:fs";
 import { z } from "zod";
-import { codeOf, fileError } from "../errors.ts";
+import { errorCode, fileError } from "../errors.ts";
 import { nearest, quote } from "../text.ts";
-import { jsonOf, readIfPresent, validate } from "./files.ts";
+import { parseJson, readIfPresent, validate } from "./files.ts";
 import { maskSchema } from "./mask_schema.ts";
 
 const percentage = z.number().min(0).max(100);
@@ -59,9 +59,9 @@ export function readConfig(path: string): { config: Config; warnings: string[] }
     // Unlike a snapshot's files, a config may be a link: packages of one repository often share one.
     bytes = readIfPresent(realpathSync(path));
   } catch (error) {
-    if (codeOf(error) !== "ENOENT") throw fileError("read", path, error);
+    if (errorCode(error) !== "ENOENT") throw fileError("read", path, error);
   }
-  const json = bytes ? jsonOf(bytes, path) : {};
+  const json = bytes ? parseJson(bytes, path) : {};
   const config = validate(configSchema, json, path, { once: true });
   const { diffRegions } = json as { diffRegions?: unknown };
   return {

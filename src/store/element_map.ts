@@ -1,6 +1,6 @@
 /** `elements.json`: ours, with style values, or TestivAI's list, with style hashes. */
 import { z } from "zod";
-import { FORMAT_VERSION, jsonOf, unreadable, validate } from "./files.ts";
+import { FORMAT_VERSION, parseJson, unreadable, validate } from "./files.ts";
 
 const index = z.int().nonnegative();
 const styleSchema = z.record(z.string(), z.string());
@@ -45,7 +45,7 @@ export type HashMap = z.infer<typeof hashMapSchema>;
 export type ElementMap = ValueMap | HashMap;
 
 export function parseElementMap(bytes: Uint8Array, path: string): ElementMap {
-  const json = jsonOf(bytes, path);
+  const json = parseJson(bytes, path);
   if (Array.isArray(json)) return validate(hashMapSchema, json, path);
   const map = validate(valueMapSchema, json, path);
   let deepest = 0;

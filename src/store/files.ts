@@ -2,7 +2,7 @@
 import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { z } from "zod";
-import { codeOf, fileError, messageOf, OnionskinError } from "../errors.ts";
+import { errorCode, errorMessage, fileError, OnionskinError } from "../errors.ts";
 
 /** The version of the files that this release writes, and the newest that it reads. */
 export const FORMAT_VERSION = 1;
@@ -14,7 +14,7 @@ export function entryAt(path: string): Stats | undefined {
   try {
     return lstatSync(path);
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     throw fileError("read", path, error);
   }
 }
@@ -39,7 +39,7 @@ export function readIfPresent(path: string): Uint8Array | undefined {
 }
 
 /** The text of a file that is kept in git, which can leave two things in its place. */
-export function textOf(bytes: Uint8Array, path: string): string {
+export function decodeText(bytes: Uint8Array, path: string): string {
   const text = new TextDecoder().decode(bytes);
   if (text.startsWith("version https://git-lfs")) {
     throw unreadable(path, "it is a git-lfs pointer, not the file itself. Run `git lfs pull`");
@@ -53,13 +53,13 @@ export function textOf(bytes: Uint8Array, path: string): string {
 }
 
 /** The JSON in a file, unless a newer release wrote it. */
-export function jsonOf(bytes: Uint8Array, path: string): unknown {
-  const text = textOf(bytes, path);
+export function parseJson(bytes: Uint8Array, path: string): unknown {
+  const text = decodeText(bytes, path);
   let json: unknown;
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw unreadable(path, `it is not valid JSON in UTF-8 (${messageOf(error).replace(/[\s\p{Cc}]+/gu, " ")})`);
+    throw unreadable(path, `it is not valid JSON in UTF-8 (${errorMessage(error).replace(/[\s\p{Cc}]+/gu, " ")})`);
   }
   const version = (json as { formatVersion?: unknown } | null)?.formatVersion;
   if (typeof version === "number" && version > FORMAT_VERSION) {
@@ -86,7 +86,7 @@ export function validate<T>(schema: z.ZodType<T>, json: unknown, path: string, {
 
 export function readJson<T>(schema: z.ZodType<T>, path: string): T | undefined {
   const bytes = readIfPresent(path);
-  return bytes && validate(schema, jsonOf(bytes, path), path);
+  return bytes && validate(schema, parseJson(bytes, path), path);
 }
 
 export function jsonText(value: unknown): string {

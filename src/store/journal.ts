@@ -14,7 +14,7 @@ import { readdirSync, renameSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { z } from "zod";
 import { entryAt, FORMAT_VERSION, jsonText, readJson, remove, unreadable, writeWhole, writing } from "./files.ts";
-import { folderOf } from "./names.ts";
+import { snapshotFolder } from "./names.ts";
 import type { Project } from "./project.ts";
 import { readFiles, type SnapshotFiles, writeFiles } from "./snapshot_files.ts";
 
@@ -75,7 +75,7 @@ export class Journal {
   }
 
   baselineFolder({ baselinesDir }: Manifest, name: string): string {
-    return folderOf(resolve(this.project.root, baselinesDir), name);
+    return snapshotFolder(resolve(this.project.root, baselinesDir), name);
   }
 
   /** Gives each baseline of a batch its new files, or its old ones back. */

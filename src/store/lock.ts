@@ -8,7 +8,7 @@
 import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, OnionskinError } from "../errors.ts";
+import { errorCode, OnionskinError } from "../errors.ts";
 import { entryAt, makeUntrackedFolder, remove, writing } from "./files.ts";
 import type { Project } from "./project.ts";
 
@@ -27,7 +27,7 @@ function tryToTake(folder: string): number | undefined {
   try {
     writeFileSync(join(folder, String(top + 1)), "", { flag: "wx" });
   } catch (error) {
-    if (codeOf(error) === "EEXIST") return undefined;
+    if (errorCode(error) === "EEXIST") return undefined;
     throw error;
   }
   // Others may have come and gone since the folder was listed.

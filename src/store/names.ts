@@ -1,7 +1,7 @@
 /** Snapshot names, and the folders that they stand for. */
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, fileError, OnionskinError } from "../errors.ts";
+import { errorCode, fileError, OnionskinError } from "../errors.ts";
 import { quote } from "../text.ts";
 import { entryAt } from "./files.ts";
 
@@ -20,7 +20,7 @@ function isSnapshotFile(name: string): boolean {
   return SNAPSHOT_FILES.some((file) => file === name);
 }
 
-function faultOf(name: string): string | undefined {
+function nameFault(name: string): string | undefined {
   const parts = name.split("/");
   if (parts.includes("")) return "it is empty, or has a slash with nothing on one side";
   if (parts.some((part) => part.startsWith("."))) return "no part of a name may start with a dot";
@@ -36,7 +36,7 @@ function faultOf(name: string): string | undefined {
 }
 
 export function checkName(name: string): void {
-  const fault = faultOf(name);
+  const fault = nameFault(name);
   if (fault) throw new OnionskinError(`${quote(name, 120)} cannot name a snapshot: ${fault}.`);
 }
 
@@ -46,7 +46,7 @@ export function foldName(name: string): string {
 }
 
 /** The folder of a name, which need not exist. It is inside `base`: no `..` and no link leads out. */
-export function folderOf(base: string, name: string): string {
+export function snapshotFolder(base: string, name: string): string {
   checkName(name);
   let path = base;
   for (const part of name.split("/")) {
@@ -76,7 +76,7 @@ export function listNames(base: string): string[] {
         else if (entry.isSymbolicLink()) names.push(child);
       }
     } catch (error) {
-      if (codeOf(error) === "ENOENT") continue;
+      if (errorCode(error) === "ENOENT") continue;
       if (!name) throw fileError("read", base, error);
       // Reading the snapshot meets the same fault, and reports it without stopping the others.
       isSnapshot = true;

@@ -1,10 +1,10 @@
 /** Where a report keeps its pictures. */
 import { copyFileSync, linkSync, mkdirSync, readdirSync, realpathSync, rmdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { attempt, codeOf, fileError } from "../errors.ts";
+import { attempt, errorCode, fileError } from "../errors.ts";
 import { isWithin } from "../paths.ts";
 import { entryAt, readIfPresent, remove, unreadable, writeWhole, writing } from "./files.ts";
-import { folderOf, PICTURE_NAMES } from "./names.ts";
+import { PICTURE_NAMES, snapshotFolder } from "./names.ts";
 import type { Project } from "./project.ts";
 
 export type PictureName = typeof PICTURE_NAMES[number];
@@ -18,7 +18,7 @@ export function picturePath(name: string, picture: PictureName): string {
 
 /** A snapshot's folder, which is inside the report's: no `..` and no link leads out. */
 export function pictureFolder(reportDir: string, name: string): string {
-  return folderOf(reportDir, `images/${name}`);
+  return snapshotFolder(reportDir, `images/${name}`);
 }
 
 /** The names of the picture files that a snapshot's folder has. */
@@ -29,7 +29,7 @@ export function picturesIn(folder: string): string[] {
       name
     );
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return [];
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return [];
     throw fileError("read", folder, error);
   }
 }

@@ -4,10 +4,10 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import { fileError, OnionskinError } from "../errors.ts";
 import { isWithin } from "../paths.ts";
-import { firstOf, quote } from "../text.ts";
+import { listFirst, quote } from "../text.ts";
 import { FORMAT_VERSION, jsonText, makeUntrackedFolder, readJson, remove, writeWhole, writing } from "./files.ts";
 import { withLock } from "./lock.ts";
-import { clashMessage, findClashes, folderOf, listNames } from "./names.ts";
+import { clashMessage, findClashes, listNames, snapshotFolder } from "./names.ts";
 import type { Project } from "./project.ts";
 import { readFiles, writeFiles } from "./snapshot_files.ts";
 
@@ -74,7 +74,7 @@ function checkComplete(folders: string[]): void {
   });
   const absent = Array.from({ length: total ?? 0 }, (_, at) => at + 1).filter((number) => !seen.has(number));
   if (absent.length > 0) {
-    const which = `${absent.length > 1 ? "shards" : "shard"} ${firstOf(absent.map(String), 20)} of ${total}`;
+    const which = `${absent.length > 1 ? "shards" : "shard"} ${listFirst(absent.map(String), 20)} of ${total}`;
     throw new OnionskinError(`Cannot merge: no folder holds ${which}. Run what is absent, and give its folder too.`);
   }
 }
@@ -106,7 +106,7 @@ export async function mergeCaptures(project: Project, given: string[]): Promise<
     makeUntrackedFolder(merged);
     for (const [name, folder] of origins) {
       renew();
-      writeFiles(folderOf(merged, name), readFiles(folderOf(folder, name)));
+      writeFiles(snapshotFolder(merged, name), readFiles(snapshotFolder(folder, name)));
     }
     makeUntrackedFolder(project.capturesDir);
     writing(project.capturesDir, () => {

@@ -4,9 +4,9 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { readImageFile } from "../../codecs/image_file.ts";
 import { type ElementMap, parseElementMap } from "./element_map.ts";
-import { jsonOf, readIfPresent, remove, textOf, unreadable, validate, writeWhole } from "./files.ts";
+import { decodeText, parseJson, readIfPresent, remove, unreadable, validate, writeWhole } from "./files.ts";
 import { type Metadata, metadataSchema } from "./metadata.ts";
-import { checkName, folderOf, SNAPSHOT_FILES, type SnapshotFile } from "./names.ts";
+import { checkName, SNAPSHOT_FILES, type SnapshotFile, snapshotFolder } from "./names.ts";
 
 export type SnapshotFiles = Partial<Record<SnapshotFile, Uint8Array>>;
 
@@ -39,30 +39,30 @@ export function writeFiles(folder: string, files: SnapshotFiles): void {
   }
 }
 
-export function metadataOf(files: SnapshotFiles, folder: string): Metadata {
+export function parseMetadata(files: SnapshotFiles, folder: string): Metadata {
   const [bytes, path] = [files["metadata.json"], join(folder, "metadata.json")];
-  return bytes ? validate(metadataSchema, jsonOf(bytes, path), path) : {};
+  return bytes ? validate(metadataSchema, parseJson(bytes, path), path) : {};
 }
 
 export function readSnapshot(folder: string): StoredSnapshot {
   const files = readFiles(folder);
   const [bytes, name] = [files["screenshot.png"], join(folder, "screenshot.png")];
   if (!bytes) throw unreadable(name, "it does not exist, though the rest of the snapshot does. Capture or restore it");
-  return { folder, files, screenshot: { bytes, name }, metadata: metadataOf(files, folder) };
+  return { folder, files, screenshot: { bytes, name }, metadata: parseMetadata(files, folder) };
 }
 
 /** A snapshot under a folder of the store; or given a `file` there, a plain screenshot that stands for one. */
 export function readNamed(base: string, name: string, file?: string): StoredSnapshot {
-  if (file === undefined) return readSnapshot(folderOf(base, name));
+  if (file === undefined) return readSnapshot(snapshotFolder(base, name));
   checkName(name);
   const path = join(base, file), bytes = readImageFile(path);
   return { folder: base, files: { "screenshot.png": bytes }, screenshot: { bytes, name: path }, metadata: {} };
 }
 
-export function pageRecordOf({ folder, files }: StoredSnapshot): PageRecord {
+export function parsePageRecord({ folder, files }: StoredSnapshot): PageRecord {
   const [dom, elements] = [files["dom.html"], files["elements.json"]];
   const domPath = join(folder, "dom.html");
-  const html = dom && textOf(dom, domPath);
+  const html = dom && decodeText(dom, domPath);
   if (html !== undefined && !/<[a-z][a-z\d]*[\s>]/i.test(html)) {
     throw unreadable(domPath, "it holds no HTML in UTF-8. Capture it again, or delete the file");
   }
@@ -77,7 +77,7 @@ export function sameContent(a: SnapshotFiles, b: SnapshotFiles): boolean {
   return CONTENT_FILES.every((file) => sameBytes(a[file], b[file]));
 }
 
-export function digestOf(files: SnapshotFiles): string {
+export function contentDigest(files: SnapshotFiles): string {
   const hash = createHash("sha256");
   for (const file of CONTENT_FILES) {
     const bytes = files[file];

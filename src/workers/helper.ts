@@ -5,7 +5,7 @@ import type { Settings } from "../compare/options.ts";
 import { runAlone } from "../compare/run.ts";
 import { type Helper, runHelped } from "../compare/run_helped.ts";
 import type { CompareResult } from "../results/comparison.ts";
-import { type ArgumentsOf, type ResultOf, resultOf, type TaskName } from "./tasks.ts";
+import { type TaskArguments, type TaskName, type TaskResult, unwrapReply } from "./tasks.ts";
 import { pack } from "./wire.ts";
 
 let helper: Helper | undefined;
@@ -15,11 +15,11 @@ let allAnswered: Promise<unknown> | undefined;
 function helperAt(port: MessagePort): Helper {
   const waiting: ((message: unknown) => void)[] = [];
   port.on("message", (message) => waiting.shift()?.(message));
-  const stage = <Name extends TaskName>(name: Name, continues: boolean) => (...args: ArgumentsOf<Name>) => {
+  const stage = <Name extends TaskName>(name: Name, continues: boolean) => (...args: TaskArguments<Name>) => {
     port.postMessage(pack({ name, args, continues }));
-    const result = new Promise((resolve) => waiting.push(resolve)).then(resultOf);
+    const result = new Promise((resolve) => waiting.push(resolve)).then(unwrapReply);
     allAnswered = Promise.allSettled([result]);
-    return result as Promise<ResultOf<Name>>;
+    return result as Promise<TaskResult<Name>>;
   };
   return {
     loadImage: stage("loadImage", false),

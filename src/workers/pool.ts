@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { clearTimeout, setTimeout } from "node:timers";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type ArgumentsOf, type Call, type ResultOf, runHere, type TaskName } from "./tasks.ts";
+import { type Call, runHere, type TaskArguments, type TaskName, type TaskResult } from "./tasks.ts";
 import { Thread } from "./thread.ts";
 
 /** Each worker holds one pair of images at a time, so this bounds memory on a machine with many cores. */
@@ -53,7 +53,7 @@ function release(thread: Thread): void {
   if (!thread.ended) idle.splice(lead && idle.at(-1) === lead ? -1 : idle.length, 0, thread);
   keepLead();
   clearTimeout(retirement);
-  retirement = setTimeout(() => idle.splice(0, idle.length - 1).forEach((spare) => spare.stop()), IDLE_MS).unref();
+  retirement = setTimeout(() => idle.splice(0, idle.length - 1).forEach((extra) => extra.stop()), IDLE_MS).unref();
 }
 
 async function runOnThisThread(call: Call, signal?: AbortSignal): Promise<unknown> {
@@ -72,9 +72,9 @@ export function keepWarm(): void {
 /** Runs one task on a worker. `signal` ends that worker, so the task must be safe to cut off at any point. */
 export function runTask<Name extends TaskName>(
   name: Name,
-  args: ArgumentsOf<Name>,
+  args: TaskArguments<Name>,
   signal?: AbortSignal,
-): Promise<ResultOf<Name>> {
+): Promise<TaskResult<Name>> {
   return inTurn(async () => {
     const thread = await takeThread();
     if (!thread) return await runOnThisThread({ name, args }, signal);
@@ -87,7 +87,7 @@ export function runTask<Name extends TaskName>(
       signal?.removeEventListener("abort", cancel);
       release(thread);
     }
-  }) as Promise<ResultOf<Name>>;
+  }) as Promise<TaskResult<Name>>;
 }
 
 export interface BatchOptions<Result> {
@@ -100,19 +100,19 @@ export interface BatchOptions<Result> {
 /** Runs a task once for each job, on all cores, and returns the results in the jobs' order. */
 export async function runBatch<Name extends TaskName>(
   name: Name,
-  jobs: ArgumentsOf<Name>[0][],
-  { signal, onResult }: BatchOptions<ResultOf<Name>> = {},
-): Promise<ResultOf<Name>[]> {
+  jobs: TaskArguments<Name>[0][],
+  { signal, onResult }: BatchOptions<TaskResult<Name>> = {},
+): Promise<TaskResult<Name>[]> {
   const lanes = jobs.length < MIN_BATCH ? 1 : size;
-  const results: ResultOf<Name>[] = [];
+  const results: TaskResult<Name>[] = [];
   const failures: unknown[] = [];
   let next = 0, done = 0;
   const lane = async (): Promise<void> => {
     while (next < jobs.length && failures.length === 0) {
       signal?.throwIfAborted();
-      const index = next++, args = [jobs[index]] as ArgumentsOf<Name>;
+      const index = next++, args = [jobs[index]] as TaskArguments<Name>;
       const result = serving || lanes > 1 ? runTask(name, args) : runOnThisThread({ name, args }, signal);
-      results[index] = await result as ResultOf<Name>;
+      results[index] = await result as TaskResult<Name>;
       onResult?.(results[index], ++done);
     }
   };

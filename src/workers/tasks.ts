@@ -1,5 +1,5 @@
 /** The work that can run on any thread. What goes in and what comes out must survive a structured clone. */
-import { messageOf, OnionskinError } from "../errors.ts";
+import { errorMessage, OnionskinError } from "../errors.ts";
 import { pack, unpack } from "./wire.ts";
 
 /** Each task's module is loaded by the thread that runs it, when it first does. */
@@ -15,8 +15,8 @@ const TASKS = {
 export type TaskName = keyof typeof TASKS;
 
 type Task<Name extends TaskName> = Awaited<ReturnType<typeof TASKS[Name]>>;
-export type ArgumentsOf<Name extends TaskName> = Parameters<Task<Name>>;
-export type ResultOf<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;
+export type TaskArguments<Name extends TaskName> = Parameters<Task<Name>>;
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;
 
 export interface Call {
   name: TaskName;
@@ -42,13 +42,13 @@ export async function answer(call: Call): Promise<unknown> {
   try {
     return pack({ result: await runHere(call) } satisfies Outcome);
   } catch (thrown) {
-    const error = Object.assign(new Error(messageOf(thrown)), { stack: (thrown as Error | undefined)?.stack });
+    const error = Object.assign(new Error(errorMessage(thrown)), { stack: (thrown as Error | undefined)?.stack });
     return { error, expected: thrown instanceof OnionskinError } satisfies Outcome;
   }
 }
 
 /** The result in such a message. If it holds an error, that is thrown. */
-export function resultOf(message: unknown): unknown {
+export function unwrapReply(message: unknown): unknown {
   const outcome = unpack(message) as Outcome;
   if ("result" in outcome) return outcome.result;
   throw outcome.expected ? new OnionskinError(outcome.error.message) : outcome.error;

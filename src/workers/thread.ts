@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
-import { messageOf } from "../errors.ts";
-import { type Call, resultOf } from "./tasks.ts";
+import { errorMessage } from "../errors.ts";
+import { type Call, unwrapReply } from "./tasks.ts";
 import { pack } from "./wire.ts";
 
 /** A lead shares each comparison with its helper, and has a port to it. */
@@ -64,7 +64,7 @@ export class Thread {
     const options = role.name === "alone" ? {} : { transferList: [role.port], resourceLimits: LONG_LIVED };
     this.#worker = new Worker(entryUrl(), { workerData, ...options })
       .on("message", (message) => this.#waiting?.resolve(message))
-      .on("error", (error) => this.stop(new Error(`its worker stopped: ${messageOf(error)}`)))
+      .on("error", (error) => this.stop(new Error(`its worker stopped: ${errorMessage(error)}`)))
       .on("exit", (code) => this.stop(new Error(`its worker exited with code ${code}`)));
     await this.#nextMessage();
   }
@@ -81,7 +81,7 @@ export class Thread {
 
   async run(call: Call): Promise<unknown> {
     this.#worker?.postMessage(pack(call));
-    return resultOf(await this.#nextMessage());
+    return unwrapReply(await this.#nextMessage());
   }
 
   /**

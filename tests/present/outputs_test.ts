@@ -5,7 +5,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { Lexer, marked, type Token } from "marked";
-import { markdownOf } from "../../src/present/markdown.ts";
+import { renderMarkdown } from "../../src/present/markdown.ts";
 import { sharedPage } from "../../src/present/report_page.ts";
 import type { SnapshotResult } from "../../src/results/review.ts";
 import { assembleResults } from "../../src/review/report.ts";
@@ -27,7 +27,7 @@ function changed(name: string, reason: string, more: Partial<SnapshotResult> = {
 }
 
 function markdown(snapshots: SnapshotResult[], missingBaselines: string[] = [], warnings?: string[]) {
-  return markdownOf(assembleResults(snapshots, { timestamp: "", missingBaselines, warnings }), "review");
+  return renderMarkdown(assembleResults(snapshots, { timestamp: "", missingBaselines, warnings }), "review");
 }
 
 function threePages() {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { boundsOf, contains } from "../../src/image/box.ts";
+import { contains, fullBox } from "../../src/image/box.ts";
 import { planCrops } from "../../src/render/crops.ts";
 import { box } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";
@@ -27,7 +27,7 @@ Deno.test("crops keep to their limits, wherever the changes are", () => {
     });
     const crops = planCrops(marks, page);
     const sizes = crops.map(({ box, step }) => [Math.ceil(box.width / step), Math.ceil(box.height / step)]);
-    assert.ok(crops.length >= 1 && crops.length <= 3 && crops.every((crop) => contains(boundsOf(page), crop.box)));
+    assert.ok(crops.length >= 1 && crops.length <= 3 && crops.every((crop) => contains(fullBox(page), crop.box)));
     assert.ok(sizes.every(([width, height]) => width <= 1280 && height >= 1 && height <= 1024), String(sizes));
     assert.ok(3 * sizes.reduce((sum, [width, height]) => sum + width * height, 0) <= 2_000_000, String(sizes));
   }

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync }
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { approve, undoApproval } from "../../src/review/approve.ts";
-import { settle } from "../../src/review/recovery.ts";
+import { recoverStore } from "../../src/review/recovery.ts";
 import { readResults } from "../../src/review/results_file.ts";
 import { openProject } from "../../src/store/project.ts";
 import { report } from "../../src/workers/report.ts";
@@ -161,7 +161,7 @@ Deno.test("killed at any step of an approval or an undo, the baselines are all o
         assert.ok([before[path], after[path]].includes(baselines()[path]), `${action} ${step}: ${path} is whole`);
       }
       expireLock(root);
-      await settle(openProject({ root }));
+      await recoverStore(openProject({ root }));
       const isDone = JSON.stringify(baselines()) === JSON.stringify(after);
       outcomes.add(isDone);
       if (!isDone) assert.deepEqual(baselines(), before, `${action} ${step}`);
@@ -177,9 +177,9 @@ Deno.test("killed at any step of an approval or an undo, the baselines are all o
 
 Deno.test("after a real kill, the next approval waits out the lock and finishes the work", async () => {
   using project = await reviewed();
-  using twin = await reviewed();
+  using control = await reviewed();
   using scratch = new TestProject();
-  await approve("all", twin);
+  await approve("all", control);
   const { signal } = spawnSync(
     Deno.execPath(),
     watchedRun(scratch, "kill", project.root, project.path(".onionskin/baselines/bare/metadata.json")),
@@ -187,7 +187,7 @@ Deno.test("after a real kill, the next approval waits out the lock and finishes 
   assert.equal(signal, "SIGKILL");
   assert.ok(existsSync(project.path(".onionskin/state/applying")));
   assert.deepEqual(await approve("all", project), { approved: [], failed: [] });
-  assert.equal(undated(project.baselineFiles()), undated(twin.baselineFiles()));
+  assert.equal(undated(project.baselineFiles()), undated(control.baselineFiles()));
 });
 
 Deno.test("approvals that run at once promote each snapshot once, and can be undone", async () => {

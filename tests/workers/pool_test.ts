@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { compare, OnionskinError, report } from "../../mod.ts";
 import { BLUE, buttons, put, putSnapshots, RED } from "../../scripts/smoke.ts";
-import { settle } from "../../src/compare/options.ts";
+import { parseOptions } from "../../src/compare/options.ts";
 import { runTask } from "../../src/workers/pool.ts";
 import { runCli } from "../support/server.ts";
 import { withFolder } from "../support/with_folder.ts";
@@ -14,7 +14,9 @@ const [blue, red] = [buttons(BLUE), buttons(RED)];
 Deno.test("more calls than workers each get their own result, as on the calling thread", () =>
   withFolder(async (outDir) => {
     const targets = Array.from({ length: 12 }, (_, i) => buttons(0xff000000 | i * 20));
-    const results = await Promise.all(targets.map((target) => runTask("compare", [blue, target, settle({ outDir })])));
+    const results = await Promise.all(
+      targets.map((target) => runTask("compare", [blue, target, parseOptions({ outDir })])),
+    );
     for (const [i, target] of targets.entries()) {
       assert.deepEqual(results[i].changes, (await compare(blue, target, { outDir })).changes);
     }
@@ -22,7 +24,7 @@ Deno.test("more calls than workers each get their own result, as on the calling 
 
 Deno.test("an error keeps its class and text across threads", async () => {
   await assert.rejects(
-    runTask("compare", [blue, "absent.png", settle({})]),
+    runTask("compare", [blue, "absent.png", parseOptions({})]),
     (error) => error instanceof OnionskinError && error.message.startsWith("Cannot read absent.png"),
   );
   await assert.rejects(
@@ -34,13 +36,13 @@ Deno.test("an error keeps its class and text across threads", async () => {
 Deno.test("a cancelled call ends with its reason and writes nothing, and the next one runs", () =>
   withFolder(async (folder) => {
     const large = [buttons(BLUE, 3000), buttons(RED, 3000)], outDir = join(folder, "cancelled");
-    await runTask("compare", [blue, red, settle({ outDir: folder })]);
+    await runTask("compare", [blue, red, parseOptions({ outDir: folder })]);
     const controller = new AbortController();
-    const cancelled = runTask("compare", [...large, settle({ outDir })], controller.signal);
+    const cancelled = runTask("compare", [...large, parseOptions({ outDir })], controller.signal);
     await sleep(0);
     controller.abort(new Error("enough"));
     await assert.rejects(cancelled, /enough/);
-    assert.equal((await runTask("compare", [...large, settle({ outDir: folder })])).verdict, "changed");
+    assert.equal((await runTask("compare", [...large, parseOptions({ outDir: folder })])).verdict, "changed");
     assert.ok(!existsSync(outDir));
   }));
 

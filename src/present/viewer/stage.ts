@@ -30,7 +30,7 @@ export function createStage(detail: HTMLElement, stage: HTMLElement, settings: V
   const MARGIN = 48, PADDING = 16;
   const width = Number(stage.dataset.width);
   const scrollers = [...stage.querySelectorAll<HTMLElement>(".scroller")];
-  const main = scrollers.at(-1)!, twin = scrollers.at(-2);
+  const main = scrollers.at(-1)!, otherPane = scrollers.at(-2);
   const sheet = main.querySelector<HTMLElement>(".sheet")!;
   const slider = detail.querySelector<HTMLInputElement>(".mix input");
   /** The scroll positions that were set from here, whose events must not be echoed to the other pane. */
@@ -42,7 +42,7 @@ export function createStage(detail: HTMLElement, stage: HTMLElement, settings: V
   let offset = { x: 0, y: 0 };
 
   const fitted = (): number => Math.max(MIN_ZOOM, Math.min(1, (main.clientWidth - 2 * PADDING) / width));
-  const positionOf = (scroller: HTMLElement): string => `${scroller.scrollLeft} ${scroller.scrollTop}`;
+  const scrollKey = (scroller: HTMLElement): string => `${scroller.scrollLeft} ${scroller.scrollTop}`;
 
   /** The swipe is a share of what is in view, so that it stays in reach at any zoom. */
   function visibleSpan(): [left: number, length: number] {
@@ -58,16 +58,16 @@ export function createStage(detail: HTMLElement, stage: HTMLElement, settings: V
   }
 
   function scrollToCentre(scroller: HTMLElement): void {
-    const { x, y } = scroller === twin ? offset : { x: 0, y: 0 };
+    const { x, y } = scroller === otherPane ? offset : { x: 0, y: 0 };
     scroller.scrollTo(
       (centre.x + x) * zoom + sheet.offsetLeft - scroller.clientWidth / 2,
       (centre.y + y) * zoom + sheet.offsetTop - scroller.clientHeight / 2,
     );
-    echoes.set(scroller, positionOf(scroller));
+    echoes.set(scroller, scrollKey(scroller));
   }
 
   function readCentre(scroller: HTMLElement): void {
-    const { x, y } = scroller === twin ? offset : { x: 0, y: 0 };
+    const { x, y } = scroller === otherPane ? offset : { x: 0, y: 0 };
     centre = {
       x: (scroller.scrollLeft + scroller.clientWidth / 2 - sheet.offsetLeft) / zoom - x,
       y: (scroller.scrollTop + scroller.clientHeight / 2 - sheet.offsetTop) / zoom - y,
@@ -142,7 +142,7 @@ export function createStage(detail: HTMLElement, stage: HTMLElement, settings: V
 
   for (const scroller of scrollers) {
     scroller.addEventListener("scroll", () => {
-      if (scroller.clientWidth === 0 || echoes.get(scroller) === positionOf(scroller)) return;
+      if (scroller.clientWidth === 0 || echoes.get(scroller) === scrollKey(scroller)) return;
       echoes.delete(scroller);
       readCentre(scroller);
       scrollers.filter((other) => other !== scroller).forEach(scrollToCentre);

@@ -9,7 +9,7 @@ export interface Candidate extends Point {
 const PROBES = 1024;
 
 /** A template at one level, ready to be walked over a scene. */
-export class Climber {
+export class HillClimber {
   /** Of a large template: the column, row and deviation from the mean of a sample of its most telling values. */
   readonly #probes: number[] = [];
 

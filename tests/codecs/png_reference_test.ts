@@ -13,7 +13,7 @@ function pngOf(rows, width, channels) {
   return fileOf([header, ["IDAT", deflateSync(Uint8Array.from(rows.flat()))], ["IEND", []]]);
 }
 
-Deno.test("a picture decoded beside a twin, into used memory, equals the same picture decoded alone", async () => {
+Deno.test("a picture decoded beside a reference, into used memory, equals the same picture decoded alone", async () => {
   let shared = 0;
   for (let seed = 0; seed < 200; seed++) {
     const random = new Random(seed), below = (count) => random.int(0, count - 1);
@@ -22,13 +22,13 @@ Deno.test("a picture decoded beside a twin, into used memory, equals the same pi
     const first = Array.from({ length: 1 + below(30) }, row);
     const second = Array.from({ length: 1 + below(30) }, (_, y) => first[y] && below(6) > 0 ? first[y] : row());
     const alone = await decodeImage(pngOf(second, width, channels), "second");
-    const twin = await decodeImage(pngOf(first, width, channels), "first");
+    const reference = await decodeImage(pngOf(first, width, channels), "first");
     giveBack(new Uint8Array(alone.data.length).fill(0xa5));
-    const beside = await decodeImage(pngOf(second, width, channels), "second", twin);
+    const beside = await decodeImage(pngOf(second, width, channels), "second", reference);
     assert.deepEqual(beside.data, alone.data, `seed ${seed}`);
     const rowOf = ({ data }, y) => data.subarray(4 * width * y, 4 * width * (y + 1));
-    for (const [y, known] of beside.twin.rows.entries()) {
-      if (known) assert.deepEqual(rowOf(beside, y), rowOf(twin, y), `seed ${seed}, row ${y}`);
+    for (const [y, known] of beside.reference.rows.entries()) {
+      if (known) assert.deepEqual(rowOf(beside, y), rowOf(reference, y), `seed ${seed}, row ${y}`);
       shared += known;
     }
   }
