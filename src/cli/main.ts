@@ -11,7 +11,7 @@ import { EXIT } from "./exit_codes.ts";
 interface Entry {
   about: string;
   /** Each command is loaded only when it runs, so that `diff` never pays for the MCP SDK. */
-  load: () => Promise<{ run: (args: string[]) => Promise<number> }>;
+  load: () => Promise<{ run: (args: string[]) => number | Promise<number> }>;
 }
 
 const COMMANDS: Record<string, Entry> = {

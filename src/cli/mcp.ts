@@ -22,10 +22,10 @@ const COMMAND = {
   },
 } as const;
 
-export async function run(args: string[]): Promise<number> {
+export function run(args: string[]): number {
   const values = parseFlags(args, COMMAND)?.values;
   if (!values) return EXIT.ok;
-  await serve({
+  serve({
     root: values.root ?? ".",
     outDir: values["out-dir"],
     allowDirs: values["allow-dir"],

@@ -1,17 +1,16 @@
-// @ts-types="@modelcontextprotocol/sdk/server/mcp"
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { type CompareOptions, OPTION_SCHEMAS, settle, spell } from "../compare/options.ts";
 import type { CompareResult } from "../results/comparison.ts";
 import { runTask } from "../workers/pool.ts";
-import { confineTo } from "./allowed_paths.ts";
-import { answering, type CallContext, textReply } from "./reply.ts";
+import type { PathGuard } from "./allowed_paths.ts";
+import { textReply } from "./reply.ts";
+import { registerTool } from "./tool.ts";
 
 export interface CompareToolOptions {
   /** Where pictures go. A client cannot choose this. */
   outDir?: string;
-  /** If there are any, a client's images must lie within these folders. */
-  allowDirs?: string[];
+  guard: PathGuard;
 }
 
 const DESCRIPTION =
@@ -39,26 +38,23 @@ function textOf(result: CompareResult, maxClusters: number): string {
   return text;
 }
 
-export function registerCompareTool(server: McpServer, { outDir, allowDirs = [] }: CompareToolOptions): void {
-  const guard = confineTo(allowDirs);
-  const inputSchema: Record<string, z.ZodType> = {
+export function registerCompareTool(server: McpServer, { outDir, guard }: CompareToolOptions): void {
+  const input: Record<string, z.ZodType> = {
     source_image: z.string().min(1).describe("Path of the reference: a design mock or a baseline"),
     target_image: z.string().min(1).describe("Path of the screenshot to check"),
     ...Object.fromEntries(NAMES.map((name) => [spell(name, "_"), OPTION_SCHEMAS[name]])),
   };
-  server.registerTool(
-    "get_diff_of_images",
-    {
-      title: "Compare two images",
-      description: DESCRIPTION,
-      inputSchema,
-      annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
-    },
-    answering(async (args: Record<string, unknown>, { signal }: CallContext) => {
-      const options: CompareOptions = Object.fromEntries(NAMES.map((name) => [name, args[spell(name, "_")]]));
-      const [source, target] = [args.source_image, args.target_image].map((path) => guard(String(path)));
-      const result = await runTask("compare", [source, target, settle({ ...options, outDir })], signal);
-      return textReply(textOf(result, Number(options.maxClusters)), result.pictures);
-    }),
-  );
+  registerTool(server, {
+    name: "get_diff_of_images",
+    title: "Compare two images",
+    description: DESCRIPTION,
+    input,
+    annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
+  }, async (args, { signal, notes }) => {
+    const options: CompareOptions = Object.fromEntries(NAMES.map((name) => [name, args[spell(name, "_")]]));
+    const [source, target] = [args.source_image, args.target_image].map((path) => guard(String(path)));
+    const result = await runTask("compare", [source, target, settle({ ...options, outDir })], signal);
+    if (notes.length > 0) result.notes = [...notes.splice(0), ...result.notes ?? []];
+    return textReply(textOf(result, Number(options.maxClusters)), result.pictures);
+  });
 }

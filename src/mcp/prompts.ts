@@ -1,6 +1,5 @@
 /** The two prompts of the review. */
-// @ts-types="@modelcontextprotocol/sdk/server/mcp"
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { APPROVAL_NOTICE } from "../present/wording.ts";
 import { quote } from "../text.ts";
@@ -59,9 +58,9 @@ export function registerPrompts(server: McpServer): void {
   server.registerPrompt("triage-visual-diff", {
     title: "Triage visual diffs",
     description: "Sort each diff and missing baseline into glitch, intended change, bug or possible bug.",
-    argsSchema: {
+    argsSchema: z.object({
       snapshot: z.string().optional().describe("One snapshot's name; by default, all of them"),
       intent: z.string().optional().describe("What the change was meant to do"),
-    },
+    }),
   }, (args) => asking(triage(args)));
 }

@@ -1,13 +1,12 @@
 /** The tools of the review, as a client sees them. */
-// @ts-types="@modelcontextprotocol/sdk/server/mcp"
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { APPROVAL_NOTICE } from "../present/wording.ts";
 import type { ReportOptions } from "../review/report.ts";
 import { openProject } from "../store/project.ts";
 import { oneLine } from "../text.ts";
 import { registerPrompts } from "./prompts.ts";
-import { answering, type CallContext } from "./reply.ts";
+import { type Call, registerTool } from "./tool.ts";
 
 export interface ReviewServerOptions {
   root?: string;
@@ -16,8 +15,7 @@ export interface ReviewServerOptions {
 }
 
 const READS = { readOnlyHint: true, openWorldHint: false };
-const REPLACES_REPORT = { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false };
-const REPLACES_BASELINES = { ...REPLACES_REPORT, destructiveHint: true };
+const REPLACES = { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false };
 
 const name = z.string().describe("The snapshot's name, as get_visual_results gives it");
 
@@ -25,75 +23,57 @@ const name = z.string().describe("The snapshot's name, as get_visual_results giv
 const answers = (): Promise<typeof import("./review_answers.ts")> => import("./review_answers.ts");
 
 function registerReading(server: McpServer, root: string | undefined): void {
-  server.registerTool(
-    "get_visual_results",
-    {
-      title: "Visual results",
-      description:
-        "Start here after UI tests have run. Summarises the latest visual regression report: snapshots that " +
-        "share one cause as groups, then a verdict and a reason for each other changed or new snapshot, then baselines " +
-        "that got no capture. Says if the captures are newer than the report.",
-      annotations: READS,
-    },
-    answering(async () => (await answers()).visualResults({ root })),
-  );
+  registerTool(server, {
+    name: "get_visual_results",
+    title: "Visual results",
+    description: "Start here after UI tests have run. Summarises the latest visual regression report: snapshots that " +
+      "share one cause as groups, then a verdict and a reason for each other changed or new snapshot, then baselines " +
+      "that got no capture. Says if the captures are newer than the report.",
+    annotations: READS,
+  }, async () => (await answers()).visualResults({ root }));
 
-  server.registerTool(
-    "explain_snapshot",
-    {
-      title: "Explain a snapshot",
-      description:
-        "The evidence for one snapshot's verdict, as JSON in four layers: pixel (regions and changes), element " +
-        "(what lies under each region, page shift), dom (edits, and style edits with old and new values) and " +
-        "environment. Ends with what to check. Also explains a missing baseline.",
-      inputSchema: { name },
-      annotations: READS,
-    },
-    answering(async ({ name }) => (await answers()).explanation({ root }, name)),
-  );
+  registerTool(server, {
+    name: "explain_snapshot",
+    title: "Explain a snapshot",
+    description:
+      "The evidence for one snapshot's verdict, as JSON in four layers: pixel (regions and changes), element " +
+      "(what lies under each region, page shift), dom (edits, and style edits with old and new values) and " +
+      "environment. Ends with what to check. Also explains a missing baseline.",
+    input: { name },
+    annotations: READS,
+  }, async ({ name }) => (await answers()).explanation({ root }, name));
 
-  server.registerTool(
-    "get_report",
-    {
-      title: "Raw report",
-      description:
-        "The whole of results.json, as it is. It can be very long: prefer get_visual_results and explain_snapshot.",
-      annotations: READS,
-    },
-    answering(async () => (await answers()).rawReport({ root })),
-  );
+  registerTool(server, {
+    name: "get_report",
+    title: "Raw report",
+    description:
+      "The whole of results.json, as it is. It can be very long: prefer get_visual_results and explain_snapshot.",
+    annotations: READS,
+  }, async () => (await answers()).rawReport({ root }));
 
   for (const [tool, alias] of [["get_diff", ""], ["get_snapshot_diff", " The same as get_diff."]]) {
-    server.registerTool(
-      tool,
-      {
-        title: "Snapshot pictures",
-        description: "Pictures of one snapshot: baseline, current capture and diff as an overview with the changes " +
-          "numbered, then crops at full size. Give region, or y and height, for that part alone. For a new snapshot or " +
-          `a missing baseline, its one picture.${alias}`,
-        inputSchema: {
-          name,
-          region: z.int().min(1).optional().describe("Show only this region, numbered from 1"),
-          y: z.int().min(0).optional().describe("Show only a band of the page, from this row"),
-          height: z.int().min(1).optional().describe("The band's height; at most 1024 rows are shown"),
-        },
-        annotations: READS,
+    registerTool(server, {
+      name: tool,
+      title: "Snapshot pictures",
+      description: "Pictures of one snapshot: baseline, current capture and diff as an overview with the changes " +
+        "numbered, then crops at full size. Give region, or y and height, for that part alone. For a new snapshot or " +
+        `a missing baseline, its one picture.${alias}`,
+      input: {
+        name,
+        region: z.int().min(1).optional().describe("Show only this region, numbered from 1"),
+        y: z.int().min(0).optional().describe("Show only a band of the page, from this row"),
+        height: z.int().min(1).optional().describe("The band's height; at most 1024 rows are shown"),
       },
-      answering(async ({ name, ...framing }, { signal }: CallContext) =>
-        (await answers()).pictures({ root }, name, framing, signal)
-      ),
-    );
+      annotations: READS,
+    }, async ({ name, ...framing }, { signal }) => (await answers()).pictures({ root }, name, framing, signal));
   }
 
-  server.registerTool(
-    "list_baselines",
-    {
-      title: "List baselines",
-      description: "The names of the committed baselines, and their folder.",
-      annotations: READS,
-    },
-    answering(async () => (await answers()).baselines({ root })),
-  );
+  registerTool(server, {
+    name: "list_baselines",
+    title: "List baselines",
+    description: "The names of the committed baselines, and their folder.",
+    annotations: READS,
+  }, async () => (await answers()).baselines({ root }));
 }
 
 /** A config that cannot be read must not stop the server, nor take the prompt away. */
@@ -107,55 +87,48 @@ function asksBeforeApproving({ root, approvalPrompt }: ReviewServerOptions): boo
 
 function registerApproving(server: McpServer, options: ReviewServerOptions): void {
   const shared = {
-    annotations: REPLACES_BASELINES,
+    annotations: REPLACES,
     _meta: asksBeforeApproving(options) ? { "anthropic/requiresUserInteraction": true } : undefined,
   };
   const terms = `${APPROVAL_NOTICE} A capture that differs from the one in the report is refused. ` +
     "Returns {approved, failed}. `onionskin approve --undo` takes the last approval back.";
 
-  server.registerTool(
-    "approve_snapshot",
-    {
-      title: "Approve a snapshot",
-      description: `Makes one capture the baseline. ${terms}`,
-      inputSchema: { name },
-      ...shared,
-    },
-    answering(async ({ name }) => (await answers()).approval(options, [name])),
-  );
-  server.registerTool(
-    "approve_all",
-    { title: "Approve all", description: `Makes every changed or new capture the baseline. ${terms}`, ...shared },
-    answering(async () => (await answers()).approval(options, "all")),
-  );
+  registerTool(server, {
+    name: "approve_snapshot",
+    title: "Approve a snapshot",
+    description: `Makes one capture the baseline. ${terms}`,
+    input: { name },
+    ...shared,
+  }, async ({ name }) => (await answers()).approval(options, [name]));
+  registerTool(server, {
+    name: "approve_all",
+    title: "Approve all",
+    description: `Makes every changed or new capture the baseline. ${terms}`,
+    ...shared,
+  }, async () => (await answers()).approval(options, "all"));
 }
 
 /** Only a client that sent a token has asked for progress. */
-function progressSender({ _meta, sendNotification }: CallContext): ReportOptions["onProgress"] {
+function progressSender({ request: { _meta, notify } }: Call): ReportOptions["onProgress"] {
   const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return undefined;
   return ({ done, total, name }) => {
     const params = { progressToken, progress: done, total, message: oneLine(name, 120) };
     // A client that has gone needs no progress, and the report is still worth finishing.
-    sendNotification({ method: "notifications/progress", params }).catch(() => {});
+    notify({ method: "notifications/progress", params }).catch(() => {});
   };
 }
 
 export function registerReviewTools(server: McpServer, options: ReviewServerOptions): void {
   const { root } = options;
   registerReading(server, root);
-  server.registerTool(
-    "run_report",
-    {
-      title: "Run the report",
-      description: "Compares the present captures with the baselines, replaces the report, and answers as " +
-        "get_visual_results does. It runs no tests and changes no baseline.",
-      annotations: REPLACES_REPORT,
-    },
-    answering(async (extra: CallContext) =>
-      (await answers()).newReport({ root, signal: extra.signal, onProgress: progressSender(extra) })
-    ),
-  );
+  registerTool(server, {
+    name: "run_report",
+    title: "Run the report",
+    description: "Compares the present captures with the baselines, replaces the report, and answers as " +
+      "get_visual_results does. It runs no tests and changes no baseline.",
+    annotations: REPLACES,
+  }, async (_, call) => (await answers()).newReport({ root, signal: call.signal, onProgress: progressSender(call) }));
   registerApproving(server, options);
   registerPrompts(server);
 }

@@ -122,6 +122,7 @@ Deno.test("the approve tools ask for a person, unless the flag or the config say
     const { tools } = await server.client.listTools();
     for (const tool of tools) assert.ok(tool.description!.length < 2000);
     assert.deepEqual(tools.filter((tool) => tool.annotations?.destructiveHint).map((tool) => tool.name), [
+      "run_report",
       "approve_snapshot",
       "approve_all",
     ]);
