@@ -32,7 +32,7 @@ jobs:
     env:
       FILE: ${{ matrix.file }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: denoland/setup-deno@v2
         with:
           deno-version: 2.9.6
@@ -40,7 +40,7 @@ jobs:
       - name: Run it against an MCP client
         run: deno run -A scripts/smoke.ts "$FILE"
       - run: cp dist/THIRD_PARTY_LICENSES.txt .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.file }}
           path: |
@@ -55,10 +55,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Check that the tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version deno.json)"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: artifacts
       - name: Publish the binaries with their checksums
@@ -77,7 +77,7 @@ jobs:
       contents: read
       id-token: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: denoland/setup-deno@v2
         with:
           deno-version: 2.9.6
@@ -90,17 +90,15 @@ jobs:
       contents: read
       id-token: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
+          package-manager-cache: false
       - name: Name the repository, which provenance requires
         run: npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
-      - run: |
-          npm config set "$(npm config get registry | cut -d: -f2):_authToken" "$NODE_AUTH_TOKEN"
-          npm publish --access public --provenance
-        env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+      # Trusted publishing: npm trades the job's OIDC token for its own, and adds provenance. It needs npm 11.5.1.
+      - run: npm publish --access public
       - name: List the server in the MCP registry
         env:
           GH_TOKEN: ${{ github.token }}
