@@ -7,13 +7,13 @@ import { outlineResults, type ReportKind } from "./outline.ts";
 import { countsHeadline } from "./page.ts";
 
 /** GitHub refuses a comment of over 65,536 characters. This leaves a workflow room to add links. */
-const MAX_BYTES = 60_000;
+export const MAX_COMMENT_BYTES = 60_000;
 const MAX_NOTES = 10;
 /** A longer list is folded away. */
 const MAX_OPEN_LINES = 12;
 
 /** Backslashes would not stop GitHub from linking an address, an `@name` or a colour such as `#123456`. Code does. */
-function code(text: string, limit: number): string {
+export function code(text: string, limit: number): string {
   const line = oneLine(text, limit);
   const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return /^[` ]|[` ]$|^$/.test(line) ? `${fence} ${line} ${fence}` : fence + line + fence;
@@ -54,11 +54,14 @@ function pageText(page: Page, limit: number): string {
   ].filter(Boolean).join("\n\n");
 }
 
-/** Every list is cut to one length, so that a long one cannot crowd another out. */
-export function renderMarkdown(results: Results, kind: ReportKind): string {
-  const page = outlineResults(results, kind);
+/**
+ * Every list is cut to one length, so that a long one cannot crowd another out. `command: false` leaves out how to
+ * approve, for a caller with a way of its own.
+ */
+export function renderMarkdown(results: Results, kind: ReportKind, { command = true } = {}): string {
+  const page = { ...outlineResults(results, kind), ...!command && { command: undefined } };
   for (let limit = results.snapshots.length + results.missingBaselines.length;; limit = Math.floor(limit * 0.9)) {
     const text = pageText(page, limit);
-    if (Buffer.byteLength(text) <= MAX_BYTES) return text;
+    if (Buffer.byteLength(text) <= MAX_COMMENT_BYTES) return text;
   }
 }
