@@ -1,41 +1,42 @@
 /** How the machine and browser of a capture differ from the baseline's, and what that can account for. */
 import type { Change } from "../changes/change.ts";
 import { area, type Box, intersect } from "../image/box.ts";
+import type { EnvironmentDifference } from "../results/judgement.ts";
 import type { Environment } from "../store/metadata.ts";
-import { oneLine } from "../text.ts";
 
 /** Other glyph widths push what follows along its line by a few pixels. */
 const MAX_DRIFT_PX = 4;
 
-function environmentFacets(environment: Environment): Record<string, string | undefined> {
+const FACETS = ["browser", "os", "deviceScale", "viewport", "method"] as const;
+
+function facetValues(environment: Environment): Record<typeof FACETS[number], string | undefined> {
   const { browser, browserVersion, os, deviceScale, viewport, method } = environment;
   return {
-    "browser": browser && [browser, browserVersion].filter(Boolean).join(" "),
-    "OS": os,
-    "device scale": deviceScale?.toString(),
-    "viewport": viewport && `${viewport.width}×${viewport.height}`,
-    "capture method": method,
+    browser: browser && [browser, browserVersion].filter(Boolean).join(" "),
+    os,
+    deviceScale: deviceScale?.toString(),
+    viewport: viewport && `${viewport.width}×${viewport.height}`,
+    method,
   };
 }
 
-function flagDifferences(old: string[], now: string[]): string[] {
-  const only = (word: string, own: string[], other: string[]): string[] => {
-    const flags = own.filter((flag) => !other.includes(flag));
-    return flags.length > 0 ? [`browser now ${word} ${oneLine(flags.join(" "), 120)}`] : [];
-  };
-  return [...only("with", now, old), ...only("without", old, now)];
+function flagDifferences(old: string[], now: string[]): EnvironmentDifference[] {
+  return [
+    { facet: "addedFlags" as const, flags: now.filter((flag) => !old.includes(flag)) },
+    { facet: "removedFlags" as const, flags: old.filter((flag) => !now.includes(flag)) },
+  ].filter(({ flags }) => flags.length > 0);
 }
 
 /** What only one side recorded is not known to differ. */
-export function environmentDifferences(baseline: Environment = {}, capture: Environment = {}): string[] {
-  const [old, now] = [environmentFacets(baseline), environmentFacets(capture)];
-  const differences = Object.keys(old).flatMap((facet) => {
+export function environmentDifferences(baseline: Environment = {}, capture: Environment = {}): EnvironmentDifference[] {
+  const [old, now] = [facetValues(baseline), facetValues(capture)];
+  const differences = FACETS.flatMap((facet): EnvironmentDifference[] => {
     const [from, to] = [old[facet], now[facet]];
-    return from && to && from !== to ? [`${facet} ${oneLine(from, 60)} → ${oneLine(to, 60)}`] : [];
+    return from && to && from !== to ? [{ facet, from, to }] : [];
   });
   if (baseline.flags && capture.flags) differences.push(...flagDifferences(baseline.flags, capture.flags));
   const [from, to] = [baseline.textRendering, capture.textRendering];
-  return from && to && from !== to ? [...differences, "text is drawn differently (fonts or smoothing)"] : differences;
+  return from && to && from !== to ? [...differences, { facet: "textRendering" }] : differences;
 }
 
 /** Another renderer reshapes text and edges. It does not recolour, add, remove or far move things, or edit a picture. */

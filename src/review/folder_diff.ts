@@ -4,8 +4,7 @@ import { join, resolve } from "node:path";
 import { isFolder } from "../compare/inputs.ts";
 import { fileError, OnionskinError } from "../errors.ts";
 import { isWithin } from "../paths.ts";
-import { NO_DOM } from "../present/reasons.ts";
-import type { Results, SnapshotResult } from "../results/review.ts";
+import type { Results } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 import { type BatchReviewer, compareAll, type ReportOptions } from "./report.ts";
 import { replaceReport } from "./report_folder.ts";
@@ -42,12 +41,6 @@ function picturesIn(base: string, reportDir: string): Map<string, string> {
   return new Map(paths.sort().map((path) => [snapshotName(path), path]));
 }
 
-/** The review's reasons speak of baselines and of a DOM, which plain files never have. */
-function reworded(result: SnapshotResult): SnapshotResult {
-  const reason = result.status === "new" ? "only the target folder has it" : result.reason.replace(`${NO_DOM}; `, "");
-  return { ...result, reason: reason.replace(`; ${NO_DOM}`, "") };
-}
-
 interface FolderOptions extends Pick<ReportOptions, "onProgress"> {
   reportDir: string;
   config: Config;
@@ -76,8 +69,8 @@ export async function diffFolders(
     captures: [...after.keys()],
     files: new Map([...before, ...after]),
   };
-  return await replaceReport({ reportDir, kind: "folders" }, async (outDir, touch) => {
-    const results = await compareAll(sides, { outDir, touch, reviewAll }, options);
-    return { ...results, snapshots: results.snapshots.map(reworded) };
-  });
+  return await replaceReport(
+    { reportDir, kind: "folders" },
+    (outDir, touch) => compareAll(sides, { outDir, touch, reviewAll }, options),
+  );
 }

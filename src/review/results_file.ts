@@ -3,7 +3,7 @@ import { z } from "zod";
 import { imageSize } from "../../codecs/decode.ts";
 import { attempt, OnionskinError } from "../errors.ts";
 import type { Size } from "../image/box.ts";
-import { reasonFor } from "../present/reasons.ts";
+import { stateJudgement } from "../present/reasons.ts";
 import { MISSING_ADVICE } from "../present/wording.ts";
 import { type Results, REVIEW_VERDICTS, type SnapshotResult } from "../results/review.ts";
 import { readJson } from "../store/files.ts";
@@ -67,7 +67,7 @@ function readSizes(project: Project, { baselinePath = "", currentPath = "" }: Sn
 /** TestivAI gives no verdicts. They are drawn from its evidence, which never shows that a diff is noise. */
 function withVerdict(snapshot: SnapshotResult, project: Project): SnapshotResult {
   const { status, diffPercent, regions = [], totalPixels, dom } = snapshot;
-  if (status === "new") return { ...snapshot, verdict: "new", reason: "there is no baseline" };
+  if (status === "new") return { ...snapshot, ...stateJudgement({ verdict: "new" }, snapshot) };
   if (status === "passed") {
     const isDoubtful = dom?.styleCheck === "mismatch" && !snapshot.masks?.length;
     const warnings = isDoubtful ? ["Passed, though its styles differ. Run the report again to judge it."] : undefined;
@@ -76,8 +76,7 @@ function withVerdict(snapshot: SnapshotResult, project: Project): SnapshotResult
   const [baselineSize, currentSize] = readSizes(project, snapshot);
   const shape = diffShape(diffPercent, regions, totalPixels);
   const evidence = { ...snapshot, baselineSize, currentSize, shape, environment: undefined };
-  const verdict = verdictOfChange(evidence);
-  return { ...evidence, verdict, reason: reasonFor(verdict, evidence) };
+  return { ...evidence, ...stateJudgement({ verdict: verdictOfChange(evidence) }, evidence) };
 }
 
 /** The project's report, with a verdict for every snapshot; undefined if there is none. */

@@ -4,6 +4,8 @@ import { memoryOf } from "../compare/inputs.ts";
 import { OnionskinError } from "../errors.ts";
 import type { Size } from "../image/box.ts";
 import { giveBack } from "../image/buffer_pool.ts";
+import { type Circumstances, describeDifference, stateJudgement } from "../present/reasons.ts";
+import type { Judgement } from "../results/judgement.ts";
 import type { Evidence, SnapshotResult } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 import { clashMessage } from "../store/names.ts";
@@ -21,7 +23,7 @@ import { environmentDifferences, unexplainedByDrift } from "./environment.ts";
 import { resolveMasks } from "./masks.ts";
 import { findPageEvidence } from "./page_evidence.ts";
 import { comparePixels } from "./pixel_evidence.ts";
-import { judge, type Judgement } from "./verdict.ts";
+import { judge } from "./verdict.ts";
 
 export interface SnapshotJob {
   name: string;
@@ -74,8 +76,8 @@ function unlessEmpty<T>(items: T[]): T[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
-/** Fills `known` as it goes, so that what was learnt before a fault is kept. */
-async function examine(job: SnapshotJob, known: Evidence): Promise<Judgement> {
+/** Fills `known` and `circumstances` as it goes, so that what was learnt before a fault is kept. */
+async function examine(job: SnapshotJob, known: Evidence, circumstances: Circumstances): Promise<Judgement> {
   const { name, config, baselinesDir } = job;
   const save = (picture: PictureName, png: Uint8Array): string => savePicture(job.outDir, name, picture, png);
   if (job.clashesWith !== undefined) throw new UnreadableSide("capture", clashMessage(name, job.clashesWith));
@@ -90,7 +92,7 @@ async function examine(job: SnapshotJob, known: Evidence): Promise<Judgement> {
     await load("capture", capture);
     const { warnings } = resolveMasks(config.mask, { baseline: {}, capture: capture.metadata }, currentSize);
     known.maskWarnings = unlessEmpty(warnings);
-    return { status: "new", verdict: "new", reason: "there is no baseline" };
+    return { verdict: "new" };
   }
 
   let baseline: StoredSnapshot;
@@ -111,11 +113,12 @@ async function examine(job: SnapshotJob, known: Evidence): Promise<Judgement> {
     currentSize,
   );
   [known.masks, known.maskWarnings] = [unlessEmpty(masks), unlessEmpty(warnings)];
-  const differences = environmentDifferences(baseline.metadata.environment, capture.metadata.environment);
+  circumstances.differences = environmentDifferences(baseline.metadata.environment, capture.metadata.environment);
+  const differences = circumstances.differences.map(describeDifference);
   if (differences.length > 0) known.environment = { differences, drift: false };
   if (sameBytes(baseline.screenshot.bytes, capture.screenshot.bytes)) {
     known.regions = [];
-    return { status: "passed", verdict: "passed", reason: "the screenshots are the same, byte for byte" };
+    return { verdict: "passed", pass: { rule: "same-bytes" } };
   }
 
   const old = await load("baseline", baseline).catch(async (error: unknown) => {
@@ -131,13 +134,7 @@ async function examine(job: SnapshotJob, known: Evidence): Promise<Judgement> {
     known.diffPath = save("diff", pictures.diff);
     known.heatmapPath = save("heatmap", pictures.heatmap);
   }
-  if (identical) {
-    return {
-      status: "passed",
-      verdict: "passed",
-      reason: `every pixel${masks.length > 0 ? " outside the masks" : ""} is equal`,
-    };
-  }
+  if (identical) return { verdict: "passed", pass: { rule: "same-pixels" } };
 
   const { pictures: pictureBoxes, ...page } = findPageEvidence(
     [old.record, now.record],
@@ -149,15 +146,21 @@ async function examine(job: SnapshotJob, known: Evidence): Promise<Judgement> {
   const judgement = judge(known, config);
   const drift = judgement.verdict === "rendering-drift";
   if (known.environment) known.environment = drift ? { ...known.environment, drift } : { differences, drift };
-  if (known.dom) known.dom.noiseHint = judgement.verdict === "likely-noise" || judgement.autoPassed === "noise";
+  if (known.dom) {
+    known.dom.noiseHint = judgement.verdict === "passed"
+      ? judgement.pass.rule === "noise"
+      : judgement.verdict === "likely-noise";
+  }
   return judgement;
 }
 
 /** Compares one capture with its baseline and writes its pictures. A file that cannot be read is a result. */
 export async function reviewSnapshot(job: SnapshotJob): Promise<SnapshotResult> {
   const known: Evidence = { diffPercent: 0, diffCount: 0, totalPixels: 0 };
+  const circumstances: Circumstances = { plainFiles: job.file !== undefined };
   try {
-    return { name: job.name, ...await examine(job, known), ...known };
+    const judgement = await examine(job, known, circumstances);
+    return { name: job.name, ...stateJudgement(judgement, known, circumstances), ...known };
   } catch (error) {
     if (!(error instanceof UnreadableSide)) throw error;
     const reason = oneLine(error.message);

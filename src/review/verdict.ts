@@ -1,18 +1,9 @@
 /** From evidence to a verdict. The first rule that fits wins. */
 import type { Change } from "../changes/change.ts";
 import { area, type Box, union } from "../image/box.ts";
-import { reasonFor } from "../present/reasons.ts";
-import {
-  type DiffShape,
-  type Evidence,
-  type ReviewVerdict,
-  type SnapshotResult,
-  styleCauses,
-} from "../results/review.ts";
+import type { ChangedVerdict, Judgement, Pass } from "../results/judgement.ts";
+import { type DiffShape, type Evidence, styleCauses } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
-import { percent, plural } from "../text.ts";
-
-export type Judgement = Pick<SnapshotResult, "status" | "verdict" | "reason" | "autoPassed">;
 
 const LARGE_PERCENT = 1;
 const CONCENTRATED_SHARE = 1 / 3;
@@ -29,7 +20,7 @@ function sizesDiffer({ baselineSize: old, currentSize: now }: Evidence): boolean
 }
 
 /** The verdict for a pair that does not pass. With no list of changes, the pixels are not known to be noise. */
-export function verdictOfChange(evidence: Evidence): ReviewVerdict {
+export function verdictOfChange(evidence: Evidence): ChangedVerdict {
   const { dom, environment, shape, changes } = evidence;
   if (sizesDiffer(evidence)) return "size-changed";
   if (!dom) return "pixels-only";
@@ -58,36 +49,25 @@ function isShiftWithin(tolerance: number, { changes = [], changesOmitted, dom }:
     !(added || removed || textChanges || reordered || isRestyled);
 }
 
-function criterionMet(verdict: ReviewVerdict, evidence: Evidence, config: Config): Judgement | undefined {
+function findPass(verdict: ChangedVerdict, evidence: Evidence, config: Config): Pass | undefined {
   const { diffCount, diffPercent, totalPixels, changes = [] } = evidence;
-  const passed = (autoPassed: Judgement["autoPassed"], reason: string): Judgement => ({
-    status: "passed",
-    verdict: "passed",
-    reason,
-    autoPassed,
-  });
+  if (verdict === "size-changed") return undefined;
+  if (diffCount === 0 && evidence.changes?.length === 0 && !hasVisibleEdit(evidence)) {
+    return { rule: "under-threshold" };
+  }
   // No count of pixels over the threshold sees a faint change, so it is charged by its area.
-  const changed = changes.reduce((sum, { faint, box }) => sum + (faint ? area(box) : 0), diffCount);
+  const pixels = changes.reduce((sum, { faint, box }) => sum + (faint ? area(box) : 0), diffCount);
   const allowed = Math.max(config.maxDiffPixels, config.maxDiffPercent / 100 * totalPixels);
-  if (allowed > 0 && changed <= allowed) {
-    return passed("threshold", `${plural(changed, "pixel")} changed, within maxDiffPercent or maxDiffPixels`);
-  }
+  if (allowed > 0 && pixels <= allowed) return { rule: "threshold", pixels };
   if (config.noiseAutoPass && verdict === "likely-noise" && diffPercent <= config.noiseMaxDiffPercent) {
-    return passed("noise", `likely noise in ${percent(diffPercent)} of pixels, passed by noiseAutoPass`);
+    return { rule: "noise" };
   }
-  if (isShiftWithin(config.shiftTolerance, evidence)) {
-    return passed("shift", `unchanged content moved by at most the shiftTolerance of ${config.shiftTolerance} px`);
-  }
+  if (isShiftWithin(config.shiftTolerance, evidence)) return { rule: "shift", tolerance: config.shiftTolerance };
   return undefined;
 }
 
 /** Judges a pair in which some pixel differs. */
 export function judge(evidence: Evidence, config: Config): Judgement {
-  const verdict = verdictOfChange(evidence);
-  const changed: Judgement = { status: "changed", verdict, reason: reasonFor(verdict, evidence) };
-  if (verdict === "size-changed") return changed;
-  if (evidence.diffCount === 0 && evidence.changes?.length === 0 && !hasVisibleEdit(evidence)) {
-    return { status: "passed", verdict: "passed", reason: "no change, and no pixel over the threshold" };
-  }
-  return criterionMet(verdict, evidence, config) ?? changed;
+  const verdict = verdictOfChange(evidence), pass = findPass(verdict, evidence, config);
+  return pass ? { verdict: "passed", pass } : { verdict };
 }
