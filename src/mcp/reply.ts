@@ -19,6 +19,23 @@ export function textReply(text: string, pictures: InlinePicture[] = []): Reply {
   return { content: [{ type: "text", text }, ...shown] };
 }
 
+/** A stretch of a text, in characters. */
+export interface Part {
+  offset: number;
+  limit: number;
+}
+
+/** Part of a file, ending with a whole line if it has one. A second block then says how to get the rest. */
+export function partReply(text: string, path: string, { offset, limit }: Part): Reply {
+  if (offset > text.length) throw new OnionskinError(`Bad offset: ${path} has only ${text.length} characters.`);
+  if (offset + limit >= text.length) return textReply(text.slice(offset));
+  const most = text.slice(offset, offset + limit), part = most.slice(0, most.lastIndexOf("\n") + 1) || most;
+  const end = offset + part.length;
+  const rest = `Cut short at character ${end} of ${text.length}. For the next part, call again with offset: ${end}. ` +
+    `The whole file is ${path}.`;
+  return { content: [{ type: "text", text: part }, { type: "text", text: rest }] };
+}
+
 export function errorReply(error: unknown): Reply {
   const message = error instanceof OnionskinError ? error.message : `onionskin failed: ${messageOf(error)}`;
   const half = MAX_ERROR_LENGTH / 2;

@@ -16,7 +16,9 @@ import { openProject, type Project, resultsPath, type RootOption } from "../stor
 import { shardNotice } from "../store/shards.ts";
 import { runTask } from "../workers/pool.ts";
 import { report } from "../workers/report.ts";
-import { type Reply, textReply } from "./reply.ts";
+import { askConsent } from "./consent.ts";
+import { type Part, partReply, type Reply, textReply } from "./reply.ts";
+import type { Answer, Call } from "./tool.ts";
 
 /** Publishing a report writes its results twice. */
 const MOST_TRIES = 3;
@@ -49,11 +51,11 @@ export async function explanation(where: RootOption, name: string): Promise<Repl
   return textReply(JSON.stringify(explain(project, requireResults(project), name)));
 }
 
-export async function rawReport(where: RootOption): Promise<Reply> {
-  const project = await openSettled(where);
-  const bytes = readIfPresent(resultsPath(project));
+export async function rawReport(where: RootOption, part: Part): Promise<Reply> {
+  const project = await openSettled(where), path = resultsPath(project);
+  const bytes = readIfPresent(path);
   if (!bytes) throw new OnionskinError(whyNoReport(project));
-  return textReply(decodeText(bytes, resultsPath(project)));
+  return partReply(decodeText(bytes, path), path, part);
 }
 
 /** Differs each time that the results are written. */
@@ -88,7 +90,14 @@ export async function newReport(options: ReportOptions): Promise<Reply> {
   return textReply(summarize(await results, openProject(options), { reader: "model" }));
 }
 
-export async function approval(where: RootOption, names: string[] | "all"): Promise<Reply> {
+/** With `asking`, the person at the client is asked first, in that call. */
+export async function approval(where: RootOption, names: string[] | "all", asking?: Call): Promise<Answer> {
+  if (asking) {
+    const approved = new Set((await approve(names, { ...where, dryRun: true })).approved);
+    const snapshots = requireResults(openProject(where)).snapshots.filter(({ name }) => approved.has(name));
+    const question = snapshots.length > 0 && askConsent(snapshots, asking);
+    if (question) return question;
+  }
   const outcome = await approve(names, where);
   return { ...textReply(JSON.stringify(outcome)), isError: outcome.approved.length === 0 && outcome.failed.length > 0 };
 }

@@ -5,8 +5,9 @@ import { APPROVAL_NOTICE } from "../present/wording.ts";
 import type { ReportOptions } from "../review/report.ts";
 import { openProject } from "../store/project.ts";
 import { oneLine } from "../text.ts";
+import { asksByForm } from "./consent.ts";
 import { registerPrompts } from "./prompts.ts";
-import { type Call, registerTool } from "./tool.ts";
+import { type Answer, type Call, registerTool } from "./tool.ts";
 
 export interface ReviewServerOptions {
   root?: string;
@@ -16,6 +17,9 @@ export interface ReviewServerOptions {
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 const REPLACES = { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false };
+
+/** About 12,000 tokens of indented JSON. Claude Code refuses a reply of more than 25,000. */
+const REPORT_PART = 40_000;
 
 const name = z.string().describe("The snapshot's name, as get_visual_results gives it");
 
@@ -46,10 +50,14 @@ function registerReading(server: McpServer, root: string | undefined): void {
   registerTool(server, {
     name: "get_report",
     title: "Raw report",
-    description:
-      "The whole of results.json, as it is. It can be very long: prefer get_visual_results and explain_snapshot.",
+    description: "results.json as it is. A long one comes in parts, each of which says how to get the next. " +
+      "Prefer get_visual_results and explain_snapshot.",
+    input: {
+      offset: z.int().min(0).default(0).describe("Start at this character"),
+      limit: z.int().min(1).default(REPORT_PART).describe("At most this many characters"),
+    },
     annotations: READS,
-  }, async () => (await answers()).rawReport({ root }));
+  }, async (part) => (await answers()).rawReport({ root }, part));
 
   for (const [tool, alias] of [["get_diff", ""], ["get_snapshot_diff", " The same as get_diff."]]) {
     registerTool(server, {
@@ -86,10 +94,10 @@ function asksBeforeApproving({ root, approvalPrompt }: ReviewServerOptions): boo
 }
 
 function registerApproving(server: McpServer, options: ReviewServerOptions): void {
-  const shared = {
-    annotations: REPLACES,
-    _meta: asksBeforeApproving(options) ? { "anthropic/requiresUserInteraction": true } : undefined,
-  };
+  const asks = asksBeforeApproving(options);
+  const shared = { annotations: REPLACES, _meta: asks ? { "anthropic/requiresUserInteraction": true } : undefined };
+  const approve = async (names: string[] | "all", call: Call): Promise<Answer> =>
+    (await answers()).approval({ root: options.root }, names, asks && asksByForm(server, call) ? call : undefined);
   const terms = `${APPROVAL_NOTICE} A capture that differs from the one in the report is refused. ` +
     "Returns {approved, failed}. `onionskin approve --undo` takes the last approval back.";
 
@@ -99,13 +107,13 @@ function registerApproving(server: McpServer, options: ReviewServerOptions): voi
     description: `Makes one capture the baseline. ${terms}`,
     input: { name },
     ...shared,
-  }, async ({ name }) => (await answers()).approval(options, [name]));
+  }, ({ name }, call) => approve([name], call));
   registerTool(server, {
     name: "approve_all",
     title: "Approve all",
     description: `Makes every changed or new capture the baseline. ${terms}`,
     ...shared,
-  }, async () => (await answers()).approval(options, "all"));
+  }, (_, call) => approve("all", call));
 }
 
 /** Only a client that sent a token has asked for progress. */

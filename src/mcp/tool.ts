@@ -31,7 +31,7 @@ export interface Call {
   notes: string[];
 }
 
-type Answer = Reply | InputRequiredResult;
+export type Answer = Reply | InputRequiredResult;
 
 /** Some models' APIs compile a schema into a grammar, and refuse one that bounds make too large. */
 const LIMITS = [

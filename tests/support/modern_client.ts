@@ -3,8 +3,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { MAIN, PERMISSIONS } from "./server.ts";
 
 /** The SDK's present client on the real server, speaking protocol 2026-07-28 or nothing. Close it when done. */
-export async function connectModern(args = [], { capabilities = {} } = {}) {
-  const client = new Client({ name: "test", version: "1" }, {
+export async function connectModern(args = [], { name = "test", capabilities = {} } = {}) {
+  const client = new Client({ name, version: "1" }, {
     capabilities,
     versionNegotiation: { mode: { pin: "2026-07-28" } },
   });

@@ -6,8 +6,11 @@ export const MAIN = fileURLToPath(new URL("../../src/cli/main.ts", import.meta.u
 export const PERMISSIONS = ["-R", "-W", "--allow-env=TMPDIR,TMP,TEMP"];
 
 /** The SDK's client on the real server, which has only the documented permissions. Close it when done. */
-export async function connect(args = [], { permissions = PERMISSIONS, env = {} } = {}) {
-  const client = new Client({ name: "test", version: "1" });
+export async function connect(
+  args = [],
+  { permissions = PERMISSIONS, env = {}, name = "test", capabilities = {} } = {},
+) {
+  const client = new Client({ name, version: "1" }, { capabilities });
   await client.connect(
     new StdioClientTransport({
       command: Deno.execPath(),
