@@ -5,7 +5,14 @@ export interface CapturablePage {
   /** Evaluates an expression in the page. */
   evaluate(expression: string): Promise<unknown>;
   /** Takes a screenshot. */
-  screenshot(options: { fullPage: true; type: "png"; caret: "initial" }): Promise<Uint8Array>;
+  screenshot(
+    options: {
+      fullPage: true;
+      type: "png";
+      caret: "initial";
+      clip?: { x: number; y: number; width: number; height: number };
+    },
+  ): Promise<Uint8Array>;
   /** Leads to the browser's name and version, and in Chromium to the developer tools. */
   context(): { browser(): CapturableBrowser | null; newCDPSession?(page: never): Promise<DevToolsSession> };
 }

@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { OnionskinError } from "../errors.ts";
 import type { Mask } from "../results/review.ts";
-import { saveCapture } from "../store/captures.ts";
 import { ignoredSchema } from "../store/config.ts";
-import { describeIssues, FORMAT_VERSION } from "../store/files.ts";
+import { describeIssues } from "../store/files.ts";
 import { maskSchema } from "../store/mask_schema.ts";
 import { checkName } from "../store/names.ts";
 import { openProject, type RootOption } from "../store/project.ts";
 import type { CapturablePage } from "./page.ts";
-import { takeCapture } from "./take_capture.ts";
+import { storeSnapshot } from "./store_snapshot.ts";
 import { testContext } from "./test_context.ts";
 
 /** Settings for one capture. Its lists add to those in the config. */
@@ -30,10 +29,6 @@ const optionsSchema = z.strictObject({
   stabilize: z.boolean().optional(),
   project: z.string().optional(),
 }) satisfies z.ZodType<SnapshotOptions>;
-
-function isSelector(mask: Mask): mask is string {
-  return typeof mask === "string";
-}
 
 /**
  * Captures a Playwright page for review: a full-page screenshot, the DOM, the computed styles and the environment.
@@ -57,33 +52,8 @@ export async function snapshot(
   const parsed = optionsSchema.safeParse(options);
   if (!parsed.success) throw new OnionskinError(`Bad options for snapshot(): ${describeIssues(parsed.error)}.`);
   const context = testContext();
-  const { mask, ignoreSelectors, stabilize, root = context.root, project: variant = context.project } = parsed.data;
-  const project = openProject({ root });
-  const { config } = project;
-
-  const capture = await takeCapture(page, {
-    ignored: [...config.ignoreSelectors, ...ignoreSelectors].map((entry) =>
-      typeof entry === "string"
-        ? { selector: entry, collapse: false }
-        : { selector: entry.selector, collapse: entry.mode === "collapse" }
-    ),
-    masks: [...new Set([...config.mask, ...mask].filter(isSelector))],
-    stabilize: stabilize ?? config.stabilize,
-  });
+  const { root = context.root, project: variant = context.project, ...settings } = parsed.data;
   // TestivAI's spelling, so that its baselines keep their names.
   const suffix = variant ? `__${variant.toLowerCase().replace(/[^\p{L}\p{N}_-]/gu, "_")}` : "";
-  const stored = (name + suffix).normalize("NFC");
-  const folder = await saveCapture(project, stored, {
-    ...capture,
-    metadata: {
-      formatVersion: FORMAT_VERSION,
-      name: stored,
-      timestamp: new Date().toISOString(),
-      ...capture.metadata,
-      ...mask.length > 0 &&
-        { masks: mask.filter((entry) => !isSelector(entry)), maskSelectors: mask.filter(isSelector) },
-      run: context.run,
-    },
-  });
-  return { name: stored, folder };
+  return await storeSnapshot(page, openProject({ root }), { ...settings, name: name + suffix, run: context.run });
 }

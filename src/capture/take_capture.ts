@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { READ_AS_WRITTEN, RECORDED } from "../dom/css_properties.ts";
 import { IGNORED_ATTRIBUTE, SHADOW_ROOT, UNSEEN_TAGS, VOID_TAGS } from "../dom/page_tree.ts";
 import { OnionskinError } from "../errors.ts";
+import { type Box, boxBetween } from "../image/box.ts";
 import { formatElementMap } from "../store/element_map.ts";
 import type { Metadata } from "../store/metadata.ts";
 import { sameBytes } from "../store/snapshot_files.ts";
@@ -24,6 +25,13 @@ export interface CaptureSettings {
   /** The selectors whose boxes are recorded. */
   masks: string[];
   stabilize: boolean;
+  /** Finds the part of the page to keep, in CSS pixels. It is asked before each screenshot, while the page is held. */
+  clip?: () => Promise<Box>;
+}
+
+interface Shot {
+  screenshot: Uint8Array;
+  clip?: Box;
 }
 
 export interface Capture {
@@ -44,7 +52,16 @@ async function assetsLoadInTime(page: CapturablePage): Promise<boolean> {
   }
 }
 
-async function record(page: CapturablePage, screenshot: Uint8Array, settings: CaptureSettings): Promise<Capture> {
+function wholePixels({ x, y, width, height }: Box): Box {
+  return boxBetween(
+    Math.floor(Math.max(x, 0)),
+    Math.floor(Math.max(y, 0)),
+    Math.ceil(x + width),
+    Math.ceil(y + height),
+  );
+}
+
+async function record(page: CapturablePage, { screenshot, clip }: Shot, settings: CaptureSettings): Promise<Capture> {
   const ignored = settings.ignored.map(({ selector }) => selector).join(", ");
   const html = await inPage(page, recordDom, { ignored, ignoredAttribute: IGNORED_ATTRIBUTE, voidTags: VOID_TAGS });
   const collected = await inPage(page, recordElements, {
@@ -56,14 +73,22 @@ async function record(page: CapturablePage, screenshot: Uint8Array, settings: Ca
     maxElements: MAX_ELEMENTS,
   });
   const maskRects = settings.masks.length > 0 ? await inPage(page, recordMasks, settings.masks) : undefined;
+  if (clip) {
+    // Boxes are stored in the screenshot's pixels.
+    const scale = await inPage(page, () => devicePixelRatio);
+    const [left, top] = [Math.round(clip.x * scale), Math.round(clip.y * scale)];
+    for (const { box } of collected.elements) if (box) [box[0], box[1]] = [box[0] - left, box[1] - top];
+    for (const rect of maskRects ?? []) [rect.x, rect.y] = [rect.x - left, rect.y - top];
+  }
   return { screenshot, html, elements: formatElementMap(collected), metadata: { maskRects } };
 }
 
 async function captureStill(page: CapturablePage, settings: CaptureSettings): Promise<Capture> {
-  const shoot = async (): Promise<Uint8Array> => {
+  const shoot = async (): Promise<Shot> => {
     if (settings.stabilize) await inPage(page, stillAnimations);
+    const clip = settings.clip && wholePixels(await settings.clip());
     // Playwright's own way of hiding the caret leaves a style attribute on every field.
-    return await page.screenshot({ fullPage: true, type: "png", caret: "initial" });
+    return { screenshot: await page.screenshot({ fullPage: true, type: "png", caret: "initial", clip }), clip };
   };
   if (!settings.stabilize) return await record(page, await shoot(), settings);
 
@@ -75,7 +100,7 @@ async function captureStill(page: CapturablePage, settings: CaptureSettings): Pr
     await sleep(wait);
     // The record is taken between two screenshots, so if they agree it is of what they show.
     const again = await shoot();
-    isStill = sameBytes(again, capture.screenshot);
+    isStill = sameBytes(again.screenshot, capture.screenshot);
     if (isStill) break;
     capture = await record(page, again, settings);
   }

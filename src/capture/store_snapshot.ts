@@ -1,0 +1,59 @@
+/** From a page to a stored capture, whoever drives the page. */
+import type { Mask } from "../results/review.ts";
+import { saveCapture } from "../store/captures.ts";
+import type { Config } from "../store/config.ts";
+import { FORMAT_VERSION } from "../store/files.ts";
+import type { Run } from "../store/metadata.ts";
+import type { Project } from "../store/project.ts";
+import type { CapturablePage } from "./page.ts";
+import { type CaptureSettings, takeCapture } from "./take_capture.ts";
+
+/** Its lists add to those in the config. */
+export interface SnapshotRequest extends Pick<CaptureSettings, "clip"> {
+  name: string;
+  run: Run;
+  mask?: Mask[];
+  ignoreSelectors?: Config["ignoreSelectors"];
+  stabilize?: boolean;
+  /** What the driver knows to be amiss with the page. */
+  warnings?: string[];
+}
+
+function isSelector(mask: Mask): mask is string {
+  return typeof mask === "string";
+}
+
+export async function storeSnapshot(
+  page: CapturablePage,
+  project: Project,
+  request: SnapshotRequest,
+): Promise<{ name: string; folder: string }> {
+  const { config } = project;
+  const { run, clip, mask = [], ignoreSelectors = [], stabilize = config.stabilize } = request;
+  const capture = await takeCapture(page, {
+    ignored: [...config.ignoreSelectors, ...ignoreSelectors].map((entry) =>
+      typeof entry === "string"
+        ? { selector: entry, collapse: false }
+        : { selector: entry.selector, collapse: entry.mode === "collapse" }
+    ),
+    masks: [...new Set([...config.mask, ...mask].filter(isSelector))],
+    stabilize,
+    clip,
+  });
+  const name = request.name.normalize("NFC");
+  const warnings = [...request.warnings ?? [], ...capture.metadata.warnings ?? []];
+  const folder = await saveCapture(project, name, {
+    ...capture,
+    metadata: {
+      formatVersion: FORMAT_VERSION,
+      name,
+      timestamp: new Date().toISOString(),
+      ...capture.metadata,
+      ...warnings.length > 0 && { warnings },
+      ...mask.length > 0 &&
+        { masks: mask.filter((entry) => !isSelector(entry)), maskSelectors: mask.filter(isSelector) },
+      run,
+    },
+  });
+  return { name, folder };
+}
