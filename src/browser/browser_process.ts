@@ -1,0 +1,134 @@
+/** Starting a browser, and seeing that it ends. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+import type { Readable, Writable } from "node:stream";
+import { errorCode, errorMessage, fileError, OnionskinError } from "../errors.ts";
+import { Connection } from "./devtools.ts";
+import { findBrowser } from "./find_browser.ts";
+import { BROWSER_VARIABLES, TEMP_VARIABLES } from "./variables.ts";
+
+const FLAGS = [
+  // The browser exits when the pipe closes, so it cannot outlive this process, however that ends.
+  "--remote-debugging-pipe",
+  "--headless",
+  "--no-startup-window",
+  // As Playwright draws a page: no scrollbar, in sRGB, and for a mouse.
+  "--hide-scrollbars",
+  "--force-color-profile=srgb",
+  "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+  // Several pages are at work at once, and none is in front.
+  "--disable-background-timer-throttling",
+  "--disable-backgrounding-occluded-windows",
+  "--disable-renderer-backgrounding",
+  "--disable-back-forward-cache",
+  // Nothing but the pages: no calls home, no prompts, no keychain.
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-component-extensions-with-background-pages",
+  "--disable-default-apps",
+  "--disable-extensions",
+  "--disable-sync",
+  "--disable-breakpad",
+  "--disable-field-trial-config",
+  "--disable-features=Translate,MediaRouter,OptimizationHints,HttpsUpgrades,PaintHolding,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+  "--no-first-run",
+  "--no-default-browser-check",
+  "--password-store=basic",
+  "--use-mock-keychain",
+  "--mute-audio",
+  // Containers have little shared memory.
+  "--disable-dev-shm-usage",
+];
+
+const PROFILE_PREFIX = "onionskin-browser-";
+const DAY_MS = 86_400_000;
+/** How long a browser gets to exit by itself. */
+const EXIT_WAIT_MS = 3000;
+
+export interface BrowserProcess {
+  connection: Connection;
+  /** Resolves when the browser has exited and its profile is gone. */
+  stop(): Promise<void>;
+}
+
+function removeProfile(profile: string): void {
+  try {
+    rmSync(profile, { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // Another user's, or still held by the system. A later start tries again.
+  }
+}
+
+/** A new profile. Those that killed processes left behind are removed. */
+function makeProfile(): string {
+  const temp = tmpdir();
+  try {
+    for (const name of readdirSync(temp).filter((name) => name.startsWith(PROFILE_PREFIX))) {
+      const changed = statSync(join(temp, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+      if (changed < Date.now() - DAY_MS) removeProfile(join(temp, name));
+    }
+    return mkdtempSync(join(temp, PROFILE_PREFIX));
+  } catch (error) {
+    throw fileError("write", `the browser's profile in ${temp}`, error);
+  }
+}
+
+function cannotStart(path: string, error: unknown): OnionskinError {
+  if (error instanceof OnionskinError) return error;
+  const cause = /--allow-(run|env)/.test(errorMessage(error))
+    ? "the sandbox does not allow it. Give Deno --allow-run and --allow-env"
+    : `${
+      errorCode(error) === "ENOENT" ? "it does not exist" : errorMessage(error)
+    }. Check --browser-path and CHROME_PATH`;
+  return new OnionskinError(`Cannot start ${path}: ${cause}.`, { cause: error });
+}
+
+async function spawnBrowser(path: string, flags: string[], profile: string): Promise<BrowserProcess> {
+  // Chromium refuses to run its sandbox as root. A new folder's owner tells who we are, with no further permission.
+  const isRoot = process.platform === "linux" && statSync(profile).uid === 0;
+  const args = [...FLAGS, ...flags, `--user-data-dir=${profile}`, ...isRoot ? ["--no-sandbox"] : []];
+  const variables = [...BROWSER_VARIABLES, ...TEMP_VARIABLES].map((name) => [name, process.env[name]]);
+  const env = Object.fromEntries(variables.filter(([, value]) => value !== undefined));
+  const child = spawn(path, args, { env, stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"] });
+
+  await once(child, "spawn");
+
+  const [output, input] = [child.stdio[3] as Writable, child.stdio[4] as Readable];
+  const connection = new Connection(output, input);
+  let lastWords = "";
+  child.stderr?.on("data", (chunk) => lastWords = (lastWords + chunk).slice(-600));
+  const exited = once(child, "exit").then(([code, signal]) => {
+    const said = lastWords.trim().split("\n").slice(-3).join("\n");
+    const message = `The browser ${path} exited (${signal ?? `code ${code}`}).${said && ` It said: ${said}`}`;
+    connection.end(new OnionskinError(message));
+  });
+  return {
+    connection,
+    async stop(): Promise<void> {
+      connection.end(new OnionskinError("The browser was closed."));
+      output.destroy();
+      const timer = setTimeout(() => child.kill("SIGKILL"), EXIT_WAIT_MS);
+      await exited;
+      clearTimeout(timer);
+      input.destroy();
+      child.stderr?.destroy();
+      removeProfile(profile);
+    },
+  };
+}
+
+export async function startBrowser(given: string | undefined, flags: string[]): Promise<BrowserProcess> {
+  let path = "a browser", profile: string | undefined;
+  try {
+    path = findBrowser(given);
+    profile = makeProfile();
+    return await spawnBrowser(path, flags, profile);
+  } catch (error) {
+    if (profile) removeProfile(profile);
+    throw cannotStart(path, error);
+  }
+}

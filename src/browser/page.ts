@@ -1,0 +1,267 @@
+/** One tab. */
+import { Buffer } from "node:buffer";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CapturablePage, DevToolsSession } from "../capture/page.ts";
+import { OnionskinError } from "../errors.ts";
+import { type Box, contains } from "../image/box.ts";
+import { allowsUrl, refusal } from "./access.ts";
+import type { Browser } from "./browser.ts";
+import type { Session } from "./devtools.ts";
+import { PageActivity, type PageResponse } from "./page_activity.ts";
+
+export interface PageOptions {
+  /** In CSS pixels. */
+  viewport: { width: number; height: number };
+  /** Device pixels for each CSS pixel; 1 by default. */
+  scale?: number;
+  /** Light by default, whatever the system's is. */
+  colorScheme?: "light" | "dark";
+}
+
+/** A page that did not load. The message is a clause, which the caller puts after the page's name. */
+export class LoadError extends OnionskinError {
+  readonly response: PageResponse;
+  readonly isDownload: boolean;
+
+  constructor(message: string, response: PageResponse, isDownload: boolean = false) {
+    super(message);
+    this.response = response;
+    this.isDownload = isDownload;
+  }
+}
+
+/** A page is idle when it has loaded and has had no request under way for this long. */
+const QUIET_MS = 250;
+export const IDLE_SECONDS = 5;
+const POLL_MS = 25;
+
+interface Evaluated {
+  result: { value?: unknown };
+  exceptionDetails?: { text: string; exception?: { description?: string } };
+}
+
+export class Page implements CapturablePage {
+  /** For the protocol's own commands and events. */
+  readonly session: Session;
+  readonly #browser: Browser;
+  readonly #contextId: string;
+  readonly #activity: PageActivity;
+  /** The scripts that the next visit starts with. */
+  readonly #firstScripts: object[] = [];
+
+  private constructor(browser: Browser, session: Session, contextId: string, targetId: string) {
+    this.session = session;
+    this.#browser = browser;
+    this.#contextId = contextId;
+    this.#activity = new PageActivity(session, targetId);
+    session.on("Inspector.targetCrashed", () => session.end(new OnionskinError("the page crashed")));
+    session.on<{ type: string }>("Page.javascriptDialogOpening", ({ type }) => {
+      session.send("Page.handleJavaScriptDialog", { accept: type === "beforeunload" }).catch(() => {});
+    });
+  }
+
+  static async open(browser: Browser, options: PageOptions): Promise<Page> {
+    const { connection } = browser, { root } = connection;
+    const context = await root.send<{ browserContextId: string }>("Target.createBrowserContext");
+    const [{ targetId }] = await Promise.all([
+      root.send<{ targetId: string }>("Target.createTarget", { url: "about:blank", ...context }),
+      root.send("Browser.setDownloadBehavior", { behavior: "deny", ...context }),
+    ]);
+    const session = await connection.attach(targetId);
+    const page = new Page(browser, session, context.browserContextId, targetId);
+    await Promise.all([
+      session.send("Page.enable"),
+      session.send("Network.enable"),
+      session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      page.emulate(options),
+    ]);
+    return page;
+  }
+
+  async emulate({ viewport, scale = 1, colorScheme = "light" }: PageOptions): Promise<void> {
+    const { width, height } = viewport;
+    const metrics = {
+      width,
+      height,
+      screenWidth: width,
+      screenHeight: height,
+      deviceScaleFactor: scale,
+      mobile: false,
+    };
+    const features = [
+      { name: "prefers-color-scheme", value: colorScheme },
+      { name: "prefers-reduced-motion", value: "no-preference" },
+    ];
+    await Promise.all([
+      this.session.send("Emulation.setDeviceMetricsOverride", metrics),
+      this.session.send("Emulation.setEmulatedMedia", { features }),
+    ]);
+  }
+
+  /** Checks `condition` until it holds. Only the page's end stops this, so callers set a time limit. */
+  async until(condition: () => boolean | Promise<boolean>): Promise<void> {
+    while (!await condition()) await this.session.whileOpen(sleep(POLL_MS));
+  }
+
+  /** Opens a URL, and resolves when its HTML is parsed. It throws a `LoadError` for a status of 400 or more. */
+  async goto(url: URL): Promise<PageResponse> {
+    const activity = this.#activity;
+    if (!allowsUrl(this.#browser.access, url)) throw new LoadError(refusal(url), { url: url.href });
+    const { errorText, isDownload } = await this.session.send<{ errorText?: string; isDownload?: boolean }>(
+      "Page.navigate",
+      { url: url.href },
+    );
+    if (isDownload) throw new LoadError("it is a download, not a page", activity.response, true);
+    if (errorText) activity.response.error = errorText;
+    await this.until(() => activity.stage !== "navigating" || activity.response.error !== undefined);
+    for (const script of this.#firstScripts.splice(0)) {
+      await this.session.send("Page.removeScriptToEvaluateOnNewDocument", script);
+    }
+    return this.response();
+  }
+
+  /** The text that the server sent for the present document. */
+  async source(): Promise<string> {
+    const activity = this.#activity;
+    await this.until(() => activity.stage === "loaded");
+    const { body, base64Encoded } = await this.session.send<{ body: string; base64Encoded: boolean }>(
+      "Network.getResponseBody",
+      { requestId: activity.documentRequest },
+    );
+    return base64Encoded ? Buffer.from(body, "base64").toString() : body;
+  }
+
+  /** Makes the page blank, and forgets its cookies and storage. That costs far less than a new one. */
+  async reset(): Promise<void> {
+    const { session } = this, activity = this.#activity;
+    activity.stage = "navigating";
+    await session.send("Page.navigate", { url: "about:blank" });
+    await this.until(() => activity.stage === "loaded");
+    await Promise.all([
+      session.send("Network.clearBrowserCookies"),
+      ...[...activity.origins].map((origin) =>
+        session.send("Storage.clearDataForOrigin", { origin, storageTypes: "all" })
+      ),
+    ]);
+    activity.origins.clear();
+    await this.callFirst(clearTab);
+  }
+
+  /** The answer for the document that is shown now. A script may have gone on to one that fails, and then this throws. */
+  response(): PageResponse {
+    const { response } = this.#activity, { url, status = 0, error } = response;
+    if (!allowsUrl(this.#browser.access, new URL(url))) {
+      throw new LoadError(`it leads to ${url}, and ${refusal(new URL(url))}`, response);
+    }
+    if (status >= 400) throw new LoadError(`it answered ${status}`, response);
+    if (error === "net::ERR_CONNECTION_REFUSED") {
+      throw new LoadError("nothing listens there. Start its server", response);
+    }
+    if (error) throw new LoadError(`it did not load (${error})`, response);
+    return response;
+  }
+
+  /** Waits for the page to go idle. If it does not in `IDLE_SECONDS`, this returns a URL that keeps it busy. */
+  async waitForIdle(): Promise<string | undefined> {
+    const activity = this.#activity, deadline = performance.now() + IDLE_SECONDS * 1000;
+    const isQuiet = (): boolean =>
+      activity.stage === "loaded" && activity.pending.size === 0 && performance.now() - activity.lastChange >= QUIET_MS;
+    let isIdle = false;
+    await this.until(async () => {
+      // A script that is still running may be about to make a request, and the page answers only after it.
+      if (isQuiet()) isIdle = await this.evaluate("0").then(isQuiet, () => false);
+      return isIdle || performance.now() > deadline;
+    });
+    return isIdle ? undefined : [...activity.pending.values(), activity.lastRequest || activity.response.url][0];
+  }
+
+  /** Waits until an element that matches is drawn. */
+  async waitFor(selector: string): Promise<void> {
+    await this.until(async () => {
+      const isDrawn = await this.call((selector) => {
+        try {
+          return [...document.querySelectorAll(selector)].some((element) => element.checkVisibility());
+        } catch {
+          return "invalid";
+        }
+      }, selector);
+      if (isDrawn === "invalid") throw new OnionskinError(`${JSON.stringify(selector)} is not a valid CSS selector`);
+      return isDrawn;
+    });
+  }
+
+  /** The origins that the page asked for in vain, because they are not allowed. */
+  refusedOrigins(): string[] {
+    return [...this.#activity.origins].filter((origin) => !allowsUrl(this.#browser.access, new URL(origin))).sort();
+  }
+
+  async evaluate(expression: string): Promise<unknown> {
+    const params = { expression, returnByValue: true, awaitPromise: true };
+    const { result, exceptionDetails: thrown } = await this.session.send<Evaluated>("Runtime.evaluate", params);
+    if (thrown) throw new Error(thrown.exception?.description?.split("\n")[0] ?? thrown.text);
+    return result.value;
+  }
+
+  /** Runs a function in the page. It may use nothing from outside its body, and takes and returns JSON. */
+  async call<Args extends unknown[], Result>(code: (...args: Args) => Result, ...args: Args): Promise<Awaited<Result>> {
+    return await this.evaluate(callSource(code, ...args)) as Awaited<Result>;
+  }
+
+  /** Runs a function, as `call` does, before the scripts of the document that the next `goto` opens. */
+  async callFirst<Args extends unknown[]>(code: (...args: Args) => void, ...args: Args): Promise<void> {
+    const source = `if (self === top) ${callSource(code, ...args)}`;
+    this.#firstScripts.push(await this.session.send<object>("Page.addScriptToEvaluateOnNewDocument", { source }));
+  }
+
+  /** A PNG of the viewport, or of the whole page. `clip` is a part of the page, in CSS pixels. */
+  async screenshot({ fullPage = false, clip }: { fullPage?: boolean; clip?: Box } = {}): Promise<Uint8Array> {
+    const { page, view } = await this.call(measurePage);
+    const area = clip ?? (fullPage ? page : view);
+    const { data } = await this.session.send<{ data: string }>("Page.captureScreenshot", {
+      format: "png",
+      // The browser encodes on one thread for all its pages, which makes that the slowest step of a capture.
+      optimizeForSpeed: true,
+      clip: { ...area, scale: 1 },
+      captureBeyondViewport: !contains(view, area),
+    });
+    return Buffer.from(data, "base64");
+  }
+
+  context(): { browser(): Browser; newCDPSession(): Promise<DevToolsSession> } {
+    const shared: DevToolsSession = {
+      send: (method, params) => this.session.send(method, params),
+      detach: () => Promise.resolve(),
+    };
+    return { browser: () => this.#browser, newCDPSession: () => Promise.resolve(shared) };
+  }
+
+  /** Ends all that waits on the page, even one that hangs. */
+  async close(): Promise<void> {
+    this.session.end(new OnionskinError("the page was closed"));
+    // If the browser has gone, so has the page.
+    await this.#browser.connection.root.send("Target.disposeBrowserContext", { browserContextId: this.#contextId })
+      .catch(() => {});
+  }
+}
+
+function callSource<Args extends unknown[]>(code: (...args: Args) => unknown, ...args: Args): string {
+  // Bundlers that keep function names wrap inner functions in __name(), which the page does not have.
+  return `((__name) => (${code})(...${JSON.stringify(args)}))((f) => f)`;
+}
+
+/** Runs in the page. */
+function clearTab(): void {
+  self.name = "";
+  sessionStorage.clear();
+}
+
+/** Runs in the page. */
+function measurePage(): { page: Box; view: Box } {
+  const roots = [document.documentElement, document.body ?? document.documentElement];
+  const width = Math.max(innerWidth, ...roots.map((root) => root.scrollWidth));
+  const height = Math.max(innerHeight, ...roots.map((root) => root.scrollHeight));
+  return {
+    page: { x: 0, y: 0, width, height },
+    view: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+  };
+}
