@@ -6,13 +6,27 @@ import { quote } from "../text.ts";
 import { entryAt, jsonText, makeUntrackedFolder, readJson, remove } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { type Metadata, metadataSchema, type Run } from "./metadata.ts";
-import { clashMessage, foldName, snapshotFolder } from "./names.ts";
+import { clashMessage, foldName, listNames, snapshotFolder } from "./names.ts";
 import { openProject, type Project, resultsPath, type RootOption } from "./project.ts";
 import { writeFiles } from "./snapshot_files.ts";
 
 /** Deletes the captures of the last run, so that a test which no longer exists shows as a missing baseline. */
 export function clearCaptures(options: RootOption = {}): void {
   remove(openProject(options).capturesDir);
+}
+
+/** Deletes the captures that `isStale` picks, and returns the names of the others. */
+export function dropCaptures(project: Project, isStale: (name: string, run?: Run) => boolean): Promise<string[]> {
+  return withLock(project, () =>
+    listNames(project.capturesDir).filter((name) => {
+      const folder = attempt(() => snapshotFolder(project.capturesDir, name));
+      const run = folder ? attempt(() => readJson(metadataSchema, join(folder, "metadata.json"))?.run) : undefined;
+      if (!folder || !isStale(name, run)) return true;
+      // The folder may also hold other snapshots.
+      writeFiles(folder, {});
+      if (readdirSync(folder).length === 0) remove(folder);
+      return false;
+    }));
 }
 
 /** The folders there are that macOS or Windows would take for this name. */

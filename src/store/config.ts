@@ -35,6 +35,8 @@ const configSchema = z.object({
   volatileAttributes: z.array(z.string()).default([]),
   diffRegions: regionsSchema.prefault({}),
   stabilize: z.boolean().default(true),
+  // Checked by `capture` alone. TestivAI has a key of this name too, which must not stop a report.
+  pages: z.unknown().optional(),
   autoOpen: z.boolean().default(false),
   mcpApprovalPrompt: z.boolean().default(true),
 });
