@@ -49,7 +49,4 @@ export function fileError(action: "read" | "write", path: string, error: unknown
     : FILE_CAUSES[errorCode(error) ?? ""] ?? errorMessage(error);
   return new OnionskinError(`Cannot ${action} ${path}: ${cause}.`, { cause: error });
 }
-
 export { errorMessage as messageOf };
-
-export { errorCode as codeOf };

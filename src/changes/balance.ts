@@ -1,6 +1,6 @@
 // A second look at what passed for noise. Under noise, a thin stroke can change colour without any one cell standing
 // out. But noise only shuffles ink about, so over a whole word or border it cancels, and a new colour does not.
-import { bottomOf, rightOf } from "../image/box.ts";
+import { bottomEdge, rightEdge } from "../image/box.ts";
 import { luma } from "../image/color.ts";
 import { CELL, type Cells, cellsMarked, regionsOf } from "./cells.ts";
 import { EDIT, type Evidence, NOISE } from "./evidence.ts";
@@ -28,8 +28,8 @@ function weigh(
   let net = 0, edgeA = 0, edgeB = 0, changed = 0;
   for (const cell of members) {
     const box = cells.boxOf(cell);
-    for (let y = box.y; y < Math.min(bottomOf(box), height - 1); y++) {
-      for (let at = y * width + box.x, end = y * width + Math.min(rightOf(box), width - 1); at < end; at++) {
+    for (let y = box.y; y < Math.min(bottomEdge(box), height - 1); y++) {
+      for (let at = y * width + box.x, end = y * width + Math.min(rightEdge(box), width - 1); at < end; at++) {
         const p = read(a[at]), q = read(b[at]);
         edgeA += Math.abs(read(a[at + 1]) - p) + Math.abs(read(a[at + width]) - p);
         edgeB += Math.abs(read(b[at + 1]) - q) + Math.abs(read(b[at + width]) - q);
@@ -53,7 +53,7 @@ function isTinted(members: number[], cells: Cells, { a, b, target: { width }, to
     let up = 0, down = 0;
     for (const cell of inside) {
       const box = cells.boxOf(cell);
-      for (let y = box.y; y < bottomOf(box); y++) {
+      for (let y = box.y; y < bottomEdge(box); y++) {
         for (let at = y * width + box.x, end = at + box.width; at < end; at++) {
           const change = read(b[at]) - read(a[at]);
           up += +(change > tolerance.areaFloor), down += +(change < -tolerance.areaFloor);

@@ -1,4 +1,4 @@
-import { bottomOf, type Box, boxBetween, rightOf, type Size } from "../image/box.ts";
+import { bottomEdge, type Box, boxBetween, rightEdge, type Size } from "../image/box.ts";
 import { equalEight, type RowSpans } from "../pixels/row_spans.ts";
 import { EDIT, type Evidence, NOISE } from "./evidence.ts";
 
@@ -27,8 +27,8 @@ export class Cells {
   /** The cells that a box within the target touches, in reading order. */
   within(box: Box): number[] {
     const found: number[] = [];
-    for (let y = box.y - box.y % CELL; y < bottomOf(box); y += CELL) {
-      for (let x = box.x - box.x % CELL; x < rightOf(box); x += CELL) found.push(this.at(x, y));
+    for (let y = box.y - box.y % CELL; y < bottomEdge(box); y += CELL) {
+      for (let x = box.x - box.x % CELL; x < rightEdge(box); x += CELL) found.push(this.at(x, y));
     }
     return found;
   }

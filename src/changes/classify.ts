@@ -1,7 +1,7 @@
 // Names what happened in regions where nothing large moved.
-import { area, bottomOf, boundsOf, type Box, grow, intersect, translate } from "../image/box.ts";
+import { area, bottomEdge, type Box, fullBox, grow, intersect, translate } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { cloneImage, crop, type Image, wordsOf } from "../image/image.ts";
+import { cloneImage, crop, type Image, pixelWords } from "../image/image.ts";
 import { distance } from "../pixels/distance.ts";
 import { differingSpans } from "../pixels/row_spans.ts";
 import { weighNoise } from "./balance.ts";
@@ -116,7 +116,7 @@ class Classifier {
     const near = channelGap(from, to) / 4;
     const isOwn = (at: number): boolean => channelGap(a[at], from) <= near && channelGap(b[at], to) <= near;
     // Under noise the cells along a fill's edge may not stand out, though its own pixels there are plain to see.
-    const reach = clean ? region.cells : cells.within(intersect(grow(region.box, CELL), boundsOf(cells.size)));
+    const reach = clean ? region.cells : cells.within(intersect(grow(region.box, CELL), fullBox(cells.size)));
     const box = (map.solid && hug(reach, cells, isOwn)) || found.box;
     const form = formOf(map, found, box, cells.size.width);
     const edit: Edit = { kind: "recolored", box, from, to, form, faint: distance(from, to) <= this.limit };
@@ -129,7 +129,7 @@ class Classifier {
     const stray: number[] = [], strayCells: number[] = [];
     for (const cell of region.cells) {
       const box = cells.boxOf(cell), before = stray.length;
-      for (let y = box.y; y < bottomOf(box); y++) {
+      for (let y = box.y; y < bottomEdge(box); y++) {
         for (let at = y * width + box.x, end = at + box.width; at < end; at++) {
           if (a[at] === from && b[at] === to) continue;
           if (channelGap(a[at], b[at]) > Math.min(cut, 16 + tolerance.pixelFloor) && !follows(at)) stray.push(at);
@@ -138,8 +138,8 @@ class Classifier {
       if (stray.length > before) strayCells.push(cell);
     }
     if (stray.length < 6) return [];
-    const frame = intersect(grow(hug(strayCells, cells, () => true)!, 8), boundsOf(target));
-    const actual = crop(target, frame), expected = cloneImage(actual), words = wordsOf(expected);
+    const frame = intersect(grow(hug(strayCells, cells, () => true)!, 8), fullBox(target));
+    const actual = crop(target, frame), expected = cloneImage(actual), words = pixelWords(expected);
     for (const at of stray) {
       words[((at / width | 0) - frame.y) * frame.width + at % width - frame.x] = a[at] === from ? to : a[at];
     }

@@ -1,4 +1,4 @@
-import { area, bottomOf, type Box, rightOf, union } from "../image/box.ts";
+import { area, bottomEdge, type Box, rightEdge, union } from "../image/box.ts";
 import { luma } from "../image/color.ts";
 import type { Edit } from "./edit.ts";
 import type { Evidence } from "./evidence.ts";
@@ -20,11 +20,11 @@ function isLoose(edit: Edit): boolean {
 }
 
 function level(a: Box, b: Box): boolean {
-  return Math.abs(a.y - b.y) <= SLACK || Math.abs(bottomOf(a) - bottomOf(b)) <= SLACK;
+  return Math.abs(a.y - b.y) <= SLACK || Math.abs(bottomEdge(a) - bottomEdge(b)) <= SLACK;
 }
 
 function plumb(a: Box, b: Box): boolean {
-  return Math.abs(a.x - b.x) <= SLACK || Math.abs(rightOf(a) - rightOf(b)) <= SLACK;
+  return Math.abs(a.x - b.x) <= SLACK || Math.abs(rightEdge(a) - rightEdge(b)) <= SLACK;
 }
 
 /** Four crescents at the corners of a rectangle are one change of radius. */
@@ -34,8 +34,8 @@ export function joinCorners(edits: Edit[]): Edit[] {
   const nearest = (test: (box: Box) => boolean, axis: "x" | "y"): Edit | undefined =>
     [...loose].filter(({ box }) => test(box)).sort((a, b) => a.box[axis] - b.box[axis])[0];
   for (const first of loose) {
-    const right = nearest((box) => level(first.box, box) && box.x >= rightOf(first.box), "x");
-    const below = nearest((box) => plumb(first.box, box) && box.y >= bottomOf(first.box), "y");
+    const right = nearest((box) => level(first.box, box) && box.x >= rightEdge(first.box), "x");
+    const below = nearest((box) => plumb(first.box, box) && box.y >= bottomEdge(first.box), "y");
     const last = right && below && nearest((box) => plumb(right.box, box) && level(below.box, box), "y");
     if (!last) continue;
     const four = [first, right, below, last];

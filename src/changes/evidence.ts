@@ -1,6 +1,6 @@
-import { area, bottomOf, type Box, boxBetween, grow, rightOf, type Size } from "../image/box.ts";
+import { area, bottomEdge, type Box, boxBetween, grow, rightEdge, type Size } from "../image/box.ts";
 import { areEightSurelyWithin, channelGap, inEachChannel, isSurelyWithin, luma, srgbToLinear } from "../image/color.ts";
-import { type Image, wordsOf } from "../image/image.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 import type { Tolerance } from "./tolerance.ts";
 
 /** How a patch of the target relates to the source: the same, unequal only as noise is, or showing an edit. */
@@ -62,8 +62,8 @@ export class Evidence {
   #widestY = 0;
 
   constructor(readonly source: Image, readonly target: Image, readonly tolerance: Tolerance) {
-    this.a = wordsOf(source);
-    this.b = wordsOf(target);
+    this.a = pixelWords(source);
+    this.b = pixelWords(target);
     this.#beyondAnyNoise = tolerance.pixelFloor + 255 * tolerance.pixelShare;
   }
 
@@ -73,8 +73,8 @@ export class Evidence {
     return boxBetween(
       Math.max(box.x, 0, dx),
       Math.max(box.y, 0, dy),
-      Math.min(rightOf(box), target.width, source.width + dx),
-      Math.min(bottomOf(box), target.height, source.height + dy),
+      Math.min(rightEdge(box), target.width, source.width + dx),
+      Math.min(bottomEdge(box), target.height, source.height + dy),
     );
   }
 
@@ -114,7 +114,7 @@ export class Evidence {
   #widestGap(box: Box, dx: number, dy: number): number {
     const { a, b } = this, widthA = this.source.width, widthB = this.target.width, { width } = box;
     let most = 0, mosts = 0, plain = this.tolerance.quiet && !this.tolerance.converted ? PLAIN_GAP : 256;
-    for (let y = box.y, bottom = bottomOf(box); y < bottom; y++) {
+    for (let y = box.y, bottom = bottomEdge(box); y < bottom; y++) {
       const rowA = (y - dy) * widthA + box.x - dx, rowB = y * widthB + box.x;
       if (width === 8 && areEightSurelyWithin(a, rowA, b, rowB, mosts)) continue;
       for (let i = 0; i < width; i++) {
@@ -137,9 +137,9 @@ export class Evidence {
   #judgePixels(box: Box, dx: number, dy: number, floor: number, wholeCell: boolean): number {
     const { a, b, tolerance } = this, widthA = this.source.width, widthB = this.target.width;
     let verdict = SAME, contrast = 0;
-    for (let y = box.y; y < bottomOf(box); y++) {
+    for (let y = box.y; y < bottomEdge(box); y++) {
       const rowA = (y - dy) * widthA - dx, rowB = y * widthB;
-      for (let x = box.x; x < rightOf(box); x++) {
+      for (let x = box.x; x < rightEdge(box); x++) {
         const p = a[rowA + x], q = b[rowB + x];
         if (p === q || channelGap(p, q) <= floor || (tolerance.converted && withinGamutRounding(p, q))) continue;
         if (!tolerance.quiet && verdict === SAME) {
@@ -160,7 +160,7 @@ export class Evidence {
   /** Measures a window of the target, and the pixel at (x, y) against it. */
   #measure(window: Box, dx: number, dy: number, x: number, y: number): void {
     const { a, b } = this, widthA = this.source.width, widthB = this.target.width;
-    const right = rightOf(window), bottom = bottomOf(window);
+    const right = rightEdge(window), bottom = bottomEdge(window);
     let contrastA = 0, contrastB = 0, largestSum = 0, net = 0, gross = 0, excess = 0;
     for (let shift = 0; shift < 24; shift += 8) {
       let sum = 0, lowA = 255, highA = 0, lowB = 255, highB = 0;
@@ -196,8 +196,8 @@ export class Evidence {
   #brightnessRange(box: Box, dx: number, dy: number): number {
     const window = this.sourced(grow(box, 2), dx, dy);
     let low = 255, high = 0;
-    for (let y = window.y; y < bottomOf(window); y++) {
-      for (let x = window.x; x < rightOf(window); x++) {
+    for (let y = window.y; y < bottomEdge(window); y++) {
+      for (let x = window.x; x < rightEdge(window); x++) {
         const p = luma(this.a[(y - dy) * this.source.width + x - dx]), q = luma(this.b[y * this.target.width + x]);
         low = Math.min(low, p, q), high = Math.max(high, p, q);
       }

@@ -1,5 +1,5 @@
 // What lies where one image has no counterpart in the other: in the gaps that moves open and close, and past the edge.
-import { bottomOf, boundsOf, type Box, grow, overlaps, subtract, translate } from "../image/box.ts";
+import { bottomEdge, type Box, fullBox, grow, overlaps, subtract, translate } from "../image/box.ts";
 import { cloneImage, crop, type Image } from "../image/image.ts";
 import { classifyAll, residueBetween } from "./classify.ts";
 import type { Presence } from "./edit.ts";
@@ -12,7 +12,7 @@ import { paintBackground } from "./warp.ts";
 export function contentOfGap(image: Image, gap: Box, other: Image, tolerance: Tolerance, limit: number): Presence[] {
   const actual = crop(image, gap), bare = cloneImage(actual);
   paintBackground(image, gap, other, bare, gap);
-  return classifyAll(residueBetween(bare, actual, tolerance), limit, [boundsOf(actual)])
+  return classifyAll(residueBetween(bare, actual, tolerance), limit, [fullBox(actual)])
     .flatMap((edit) => edit.kind === "added" ? [{ ...edit, box: translate(edit.box, gap.x, gap.y) }] : []);
 }
 
@@ -38,9 +38,9 @@ export function overhangs(source: Image, target: Image, moves: Move[], ignore: B
  */
 export function moveAcrossBottom(gap: Box, source: Image, target: Image, moves: Move[]): Move | undefined {
   const { height } = target;
-  if (source.height !== height || bottomOf(gap) !== height) return undefined;
+  if (source.height !== height || bottomEdge(gap) !== height) return undefined;
   return moves.find((move) =>
-    move.support >= AMPLE_SUPPORT && Math.max(bottomOf(move.box), bottomOf(originOf(move))) === height &&
+    move.support >= AMPLE_SUPPORT && Math.max(bottomEdge(move.box), bottomEdge(originOf(move))) === height &&
     gap.height <= Math.abs(move.dy) && overlaps(grow(move.box, Math.abs(move.dx), Math.abs(move.dy)), gap)
   );
 }

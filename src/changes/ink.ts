@@ -1,6 +1,6 @@
-import { bottomOf, boundsOf, type Box, boxBetween, grow, intersect, rightOf } from "../image/box.ts";
+import { bottomEdge, type Box, boxBetween, fullBox, grow, intersect, rightEdge } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { type Image, wordsOf } from "../image/image.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 import type { Ink } from "./edit.ts";
 
 /** The commonest colour among some pixels, if at least `share` of them have it. */
@@ -20,18 +20,22 @@ export function mainColor(words: Int32Array, pixels: number[], share: number): n
 
 /** The colour all around a box, if there is one. */
 export function surroundings(image: Image, box: Box): number | undefined {
-  const frame = intersect(grow(box, 2), boundsOf(image)), { width } = image;
+  const frame = intersect(grow(box, 2), fullBox(image)), { width } = image;
   const pixels: number[] = [];
-  for (let x = frame.x; x < rightOf(frame); x += 2) pixels.push(frame.y * width + x, (bottomOf(frame) - 1) * width + x);
-  for (let y = frame.y; y < bottomOf(frame); y += 2) pixels.push(y * width + frame.x, y * width + rightOf(frame) - 1);
-  return mainColor(wordsOf(image), pixels, 0.6);
+  for (let x = frame.x; x < rightEdge(frame); x += 2) {
+    pixels.push(frame.y * width + x, (bottomEdge(frame) - 1) * width + x);
+  }
+  for (let y = frame.y; y < bottomEdge(frame); y += 2) {
+    pixels.push(y * width + frame.x, y * width + rightEdge(frame) - 1);
+  }
+  return mainColor(pixelWords(image), pixels, 0.6);
 }
 
 /** The colour in a box that is furthest from the background, and the sum of all pixels' gaps from it. */
 function weighInk(image: Image, box: Box, background: number): [color: number, total: number] {
-  const words = wordsOf(image);
+  const words = pixelWords(image);
   let color = background, strongest = 0, total = 0;
-  for (let y = box.y; y < bottomOf(box); y++) {
+  for (let y = box.y; y < bottomEdge(box); y++) {
     for (let at = y * image.width + box.x, end = at + box.width; at < end; at++) {
       if (words[at] === background) continue;
       const gap = channelGap(words[at], background);
@@ -44,12 +48,12 @@ function weighInk(image: Image, box: Box, background: number): [color: number, t
 
 /** The extent of the pixels in a box that are further than `limit` from the background. */
 function inkBounds(image: Image, box: Box, background: number, limit: number): Box {
-  const words = wordsOf(image);
+  const words = pixelWords(image);
   const isBlank = (at: number): boolean => words[at] === background || channelGap(words[at], background) <= limit;
-  let left = rightOf(box), top = bottomOf(box), right = 0, bottom = 0;
-  for (let y = box.y; y < bottomOf(box); y++) {
+  let left = rightEdge(box), top = bottomEdge(box), right = 0, bottom = 0;
+  for (let y = box.y; y < bottomEdge(box); y++) {
     const row = y * image.width;
-    let start = box.x, end = rightOf(box);
+    let start = box.x, end = rightEdge(box);
     while (start < end && isBlank(row + start)) start++;
     if (start === end) continue;
     while (end > right && isBlank(row + end - 1)) end--;

@@ -1,5 +1,5 @@
 // One edit often shows as several regions: the words of a line, the lines of a paragraph. This joins them.
-import { area, bottomOf, type Box, contains, gapBetween, grow, rightOf, union } from "../image/box.ts";
+import { area, bottomEdge, type Box, contains, gapBetween, grow, rightEdge, union } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
 import { joinCorners } from "./corners.ts";
 import type { Changed, Edit, Moved, Recolored } from "./edit.ts";
@@ -8,7 +8,7 @@ import type { Changed, Edit, Moved, Recolored } from "./edit.ts";
 const TALLEST_LINE = 100;
 
 function sharedRows(a: Box, b: Box): number {
-  return Math.min(bottomOf(a), bottomOf(b)) - Math.max(a.y, b.y);
+  return Math.min(bottomEdge(a), bottomEdge(b)) - Math.max(a.y, b.y);
 }
 
 function onOneLine(a: Box, b: Box): boolean {
@@ -18,7 +18,7 @@ function onOneLine(a: Box, b: Box): boolean {
 }
 
 function inOneBlock(a: Box, b: Box): boolean {
-  const stacked = Math.min(rightOf(a), rightOf(b)) > Math.max(a.x, b.x);
+  const stacked = Math.min(rightEdge(a), rightEdge(b)) > Math.max(a.x, b.x);
   return onOneLine(a, b) || gapBetween(a, b) <= (stacked ? Math.max(12, Math.min(24, a.height, b.height)) : 8);
 }
 

@@ -1,6 +1,6 @@
 // Finds blocks of content that moved. A vector is proposed from a few distinctive patches, and a rectangle of cells is
 // then grown around it for as long as the vector explains more than it breaks.
-import { area, bottomOf, boundsOf, type Box, boxBetween, contains, intersect, rightOf } from "../image/box.ts";
+import { area, bottomEdge, type Box, boxBetween, contains, fullBox, intersect, rightEdge } from "../image/box.ts";
 import { boxAround, CELL, type Cells, cellsMarked, isEqualCell, type Region, regionsOf, sampleOf } from "./cells.ts";
 import { EDIT, type Evidence, SAME } from "./evidence.ts";
 import { searchPatch, type Vector } from "./patch_search.ts";
@@ -190,7 +190,7 @@ class MoveFinder {
       [left, right] = [-1, 1].map((way) => this.#reachColumn(column, way, top, bottom, vector));
       [top, bottom] = [-1, 1].map((way) => this.#reachRow(row, way, left, right, vector));
     }
-    return intersect(boxBetween(left * CELL, top * CELL, (right + 1) * CELL, (bottom + 1) * CELL), boundsOf(size));
+    return intersect(boxBetween(left * CELL, top * CELL, (right + 1) * CELL, (bottom + 1) * CELL), fullBox(size));
   }
 
   #attempt(vector: Vector, seed: number, witnesses: number[]): boolean {
@@ -211,7 +211,7 @@ class MoveFinder {
     if (support < LEAST_SUPPORT || support < 1.5 * against || left < 0.4 * support) return false;
     const content = boxAround(explained, this.cells);
     // Blank rows above the content prove nothing, and what was inserted may lie among them.
-    const box = vector.dx === 0 ? boxBetween(whole.x, content.y, rightOf(whole), bottomOf(whole)) : whole;
+    const box = vector.dx === 0 ? boxBetween(whole.x, content.y, rightEdge(whole), bottomEdge(whole)) : whole;
     // Where there is no noise, a line or two that merely resemble another place did not come from there.
     if (2 * exact < support && (content.height <= 6 * CELL || support < 2 * AMPLE_SUPPORT)) return false;
     // One straight line is like any other, so it is only taken to have moved a short way.

@@ -1,5 +1,5 @@
 // Small moves, found pixel by pixel: things too small for cells to vouch for, or partly under something that stayed.
-import { bottomOf, type Box, boxBetween, contains, rightOf, union } from "../image/box.ts";
+import { bottomEdge, type Box, boxBetween, contains, rightEdge, union } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
 import { sampleOf } from "./cells.ts";
 import type { Edit } from "./edit.ts";
@@ -32,8 +32,8 @@ function miss(color: number, replaced: number, own: Int32Array, other: Int32Arra
 /** Where the content is now: the changed pixels cover both its places. */
 function landing(box: Box, { dx, dy }: Vector): Box {
   const left = box.x + (box.width > dx ? Math.max(0, dx) : 0), top = box.y + (box.height > dy ? Math.max(0, dy) : 0);
-  const right = rightOf(box) + (box.width > -dx ? Math.min(0, dx) : 0);
-  return boxBetween(left, top, right, bottomOf(box) + (box.height > -dy ? Math.min(0, dy) : 0));
+  const right = rightEdge(box) + (box.width > -dx ? Math.min(0, dx) : 0);
+  return boxBetween(left, top, right, bottomEdge(box) + (box.height > -dy ? Math.min(0, dy) : 0));
 }
 
 /** How many of the probes a shift leaves unexplained, counting both ways; `limit` or more if it is no better than that. */

@@ -1,4 +1,4 @@
-import { bottomOf, boundsOf, type Box, grow, intersect, rightOf } from "../image/box.ts";
+import { bottomEdge, type Box, fullBox, grow, intersect, rightEdge } from "../image/box.ts";
 import { channelGap, luma } from "../image/color.ts";
 import type { Evidence } from "./evidence.ts";
 
@@ -69,7 +69,7 @@ function costAt(source: Int32Array, shift: number, offsets: Int32Array, wanted: 
 /** Where the content around a cell of the target may have come from: the few best vectors, shorter ones first. */
 export function searchPatch(evidence: Evidence, cell: Box, far: boolean): Vector[] {
   const { a, b, source, target, tolerance } = evidence;
-  const patch = intersect(grow(cell, 6, 3), boundsOf(target));
+  const patch = intersect(grow(cell, 6, 3), fullBox(target));
   const probes = probesOf(evidence, patch);
   const count = probes.length / 2;
   if (count === 0) return [];
@@ -82,8 +82,8 @@ export function searchPatch(evidence: Evidence, cell: Box, far: boolean): Vector
   let limit = Math.ceil(count * contrast * (tolerance.resampled ? 0.25 : 0.12));
   const best: (Vector & { cost: number })[] = [];
 
-  const [leftmost, rightmost] = [rightOf(patch) - source.width, patch.x];
-  const [highest, lowest] = [bottomOf(patch) - source.height, patch.y];
+  const [leftmost, rightmost] = [rightEdge(patch) - source.width, patch.x];
+  const [highest, lowest] = [bottomEdge(patch) - source.height, patch.y];
   const attempt = (dx: number, dy: number): void => {
     if (dx < leftmost || dx > rightmost || dy < highest || dy > lowest) return;
     const cost = costAt(a, dy * source.width + dx, offsets, wanted, limit);

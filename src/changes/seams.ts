@@ -1,6 +1,6 @@
 // Takes the boxes of moves from whole cells to the exact pixel, so that what lies between them is just what was
 // inserted or taken out.
-import { area, bottomOf, type Box, boxBetween, overlaps, rightOf, translate } from "../image/box.ts";
+import { area, bottomEdge, type Box, boxBetween, overlaps, rightEdge, translate } from "../image/box.ts";
 import { CELL } from "./cells.ts";
 import { EDIT, type Evidence } from "./evidence.ts";
 import { AMPLE_SUPPORT, type Move } from "./moves.ts";
@@ -18,15 +18,17 @@ function pushed(box: Box, side: Side, by: number): Box {
   return boxBetween(
     box.x - out("left"),
     box.y - out("top"),
-    rightOf(box) + out("right"),
-    bottomOf(box) + out("bottom"),
+    rightEdge(box) + out("right"),
+    bottomEdge(box) + out("bottom"),
   );
 }
 
 /** The outermost line of pixels on one side of a box. */
 function lineOf(box: Box, side: Side): Box {
-  if (side === "top" || side === "bottom") return { ...box, y: side === "top" ? box.y : bottomOf(box) - 1, height: 1 };
-  return { ...box, x: side === "left" ? box.x : rightOf(box) - 1, width: 1 };
+  if (side === "top" || side === "bottom") {
+    return { ...box, y: side === "top" ? box.y : bottomEdge(box) - 1, height: 1 };
+  }
+  return { ...box, x: side === "left" ? box.x : rightEdge(box) - 1, width: 1 };
 }
 
 /** The share of a line that the move does not explain. With `forgiving`, edits count only if the move causes them. */

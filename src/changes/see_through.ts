@@ -1,12 +1,12 @@
 import { over, rgb, toHex } from "../image/color.ts";
-import { cloneImage, type Image, OPAQUE, wordsOf } from "../image/image.ts";
+import { cloneImage, type Image, OPAQUE, pixelWords } from "../image/image.ts";
 
 /** A mid tone that designs hardly use, so that nothing drawn on transparency vanishes against it. */
 const BACKDROP = rgb(117, 131, 109);
 
 /** A copy whose colours are as seen over a backdrop. Its alpha stays, so that they can still be named truly. */
 export function overBackdrop(image: Image): Image {
-  const copy = cloneImage(image), words = wordsOf(copy);
+  const copy = cloneImage(image), words = pixelWords(copy);
   for (let i = 0; i < words.length; i++) {
     if (words[i] >>> 24 !== 255) words[i] = (words[i] & OPAQUE) | (over(words[i], BACKDROP) & ~OPAQUE);
   }

@@ -1,15 +1,15 @@
 // Explains a pair in which something moved or the size changed: the moves, their gaps, and what differs besides.
 import {
   area,
-  bottomOf,
-  boundsOf,
+  bottomEdge,
   type Box,
   clipAll,
   contains,
+  fullBox,
   grow,
   intersect,
   overlaps,
-  rightOf,
+  rightEdge,
   subtract,
   translate,
   union,
@@ -51,9 +51,9 @@ function judgeAgain(evidence: Evidence, unmoved: Cells, moves: Move[], opened: B
   // Until it is judged, any other mark than SAME only says that the cell has to be.
   marks.set(unmoved.marks);
   for (const { box, settled } of [...moves, ...opened.map((box) => ({ box, settled: undefined }))]) {
-    for (let y = box.y - box.y % CELL; y < bottomOf(box); y += CELL) {
-      for (let x = box.x - box.x % CELL, cell = y / CELL * columns + x / CELL; x < rightOf(box); x += CELL, cell++) {
-        const inside = x >= box.x && y >= box.y && x + CELL <= rightOf(box) && y + CELL <= bottomOf(box);
+    for (let y = box.y - box.y % CELL; y < bottomEdge(box); y += CELL) {
+      for (let x = box.x - box.x % CELL, cell = y / CELL * columns + x / CELL; x < rightEdge(box); x += CELL, cell++) {
+        const inside = x >= box.x && y >= box.y && x + CELL <= rightEdge(box) && y + CELL <= bottomEdge(box);
         marks[cell] = inside && settled?.[cell] === 1 ? SAME : EDIT;
       }
     }
@@ -68,9 +68,9 @@ function judgeAgain(evidence: Evidence, unmoved: Cells, moves: Move[], opened: B
 function spareStill({ evidence, cells }: Residue, unmoved: Cells, moves: Move[], source: Image): void {
   for (const cell of cellsMarked(cells, EDIT)) {
     const box = cells.boxOf(cell), carrier = moves.findLast((move) => overlaps(move.box, box));
-    if (!carrier || unmoved.marks[cell] === EDIT || !contains(boundsOf(source), box)) continue;
+    if (!carrier || unmoved.marks[cell] === EDIT || !contains(fullBox(source), box)) continue;
     const origin = translate(box, -carrier.dx, -carrier.dy);
-    const isGhost = contains(boundsOf(cells.size), origin) &&
+    const isGhost = contains(fullBox(cells.size), origin) &&
       unmoved.within(origin).every((other) => unmoved.marks[other] !== EDIT);
     if (isGhost || edgesIn(evidence, box) === (ACROSS | DOWN)) cells.marks[cell] = SAME;
   }

@@ -1,5 +1,5 @@
 // Measures a region once, for the classifiers to read.
-import { bottomOf, type Box, boxBetween, contains, rightOf } from "../image/box.ts";
+import { bottomEdge, type Box, boxBetween, contains, rightEdge } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
 import { type Cells, type Region, sampleOf } from "./cells.ts";
 import type { Evidence } from "./evidence.ts";
@@ -48,8 +48,8 @@ export function hug(members: number[], cells: Cells, passes: (at: number) => boo
   for (const cell of members) {
     const box = cells.boxOf(cell);
     if (found && contains(found, box)) continue;
-    for (let y = box.y; y < bottomOf(box); y++) {
-      for (let x = box.x; x < rightOf(box); x++) {
+    for (let y = box.y; y < bottomEdge(box); y++) {
+      for (let x = box.x; x < rightEdge(box); x++) {
         if ((x >= left && x < right && y >= top && y < bottom) || !passes(y * width + x)) continue;
         left = Math.min(left, x), right = Math.max(right, x + 1);
         top = Math.min(top, y), bottom = Math.max(bottom, y + 1);
@@ -65,7 +65,7 @@ export function changedPixels(members: number[], { evidence: { a, b }, cells }: 
   const pixels: number[] = [];
   for (const cell of members) {
     const box = cells.boxOf(cell);
-    for (let y = box.y; y < bottomOf(box); y++) {
+    for (let y = box.y; y < bottomEdge(box); y++) {
       for (let at = y * cells.size.width + box.x, end = at + box.width; at < end; at++) {
         if (a[at] !== b[at] && channelGap(a[at], b[at]) > cut) pixels.push(at);
       }
@@ -102,7 +102,7 @@ function noEdges(): Edges {
 
 function countEdges(pixels: number[], box: Box, evidence: Evidence): [inner: Edges, rim: Edges] {
   const { a, b } = evidence, { width, height } = evidence.target, floor = edgeFloor(evidence);
-  const inner = noEdges(), rim = noEdges(), right = rightOf(box), bottom = bottomOf(box);
+  const inner = noEdges(), rim = noEdges(), right = rightEdge(box), bottom = bottomEdge(box);
   for (let i = 0; i < pixels.length; i++) {
     const at = pixels[i], y = at / width | 0, x = at - y * width;
     if (x < box.x || y < box.y || x >= right || y >= bottom) continue;

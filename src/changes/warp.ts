@@ -1,7 +1,7 @@
 // Sets movement aside: builds the picture that the target would be if nothing but the moves had happened.
-import { bottomOf, boundsOf, type Box, contains, intersect, rightOf, subtract } from "../image/box.ts";
+import { bottomEdge, type Box, contains, fullBox, intersect, rightEdge, subtract } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { copyBox, type Image, wordsOf } from "../image/image.ts";
+import { copyBox, type Image, pixelWords } from "../image/image.ts";
 import { borrowImage } from "../image/buffer_pool.ts";
 import { mainColor } from "./ink.ts";
 import type { Move } from "./moves.ts";
@@ -46,10 +46,10 @@ function usualColor(words: Int32Array, stride: number, gap: Box, beside: Box[], 
  * is nearest to it: the colour on either side of the gap, or what `other` has at the same place.
  */
 export function paintBackground(image: Image, gap: Box, other: Image, out: Image, at: Box): void {
-  const [words, others, painted] = [wordsOf(image), wordsOf(other), wordsOf(out)];
+  const [words, others, painted] = [pixelWords(image), pixelWords(other), pixelWords(out)];
   const { width, height } = image;
   const lying = gap.height < height && (gap.width >= gap.height || gap.width === width);
-  const [start, end, extent] = lying ? [gap.y, bottomOf(gap), height] : [gap.x, rightOf(gap), width];
+  const [start, end, extent] = lying ? [gap.y, bottomEdge(gap), height] : [gap.x, rightEdge(gap), width];
   const usual = usualColor(
     words,
     width,
@@ -57,11 +57,11 @@ export function paintBackground(image: Image, gap: Box, other: Image, out: Image
     lying
       ? [start - 1, end].map((y) => ({ ...gap, y, height: 1 }))
       : [start - 1, end].map((x) => ({ ...gap, x, width: 1 })),
-    boundsOf(image),
+    fullBox(image),
   );
   const before = start > 0 ? start - 1 : Math.min(end, extent - 1), after = end < extent ? end : before;
-  for (let y = gap.y; y < bottomOf(gap); y++) {
-    for (let x = gap.x; x < rightOf(gap); x++) {
+  for (let y = gap.y; y < bottomEdge(gap); y++) {
+    for (let x = gap.x; x < rightEdge(gap); x++) {
       const own = words[y * width + x];
       let nearest = words[lying ? before * width + x : y * width + before];
       if (nearest !== own) {
@@ -76,7 +76,7 @@ export function paintBackground(image: Image, gap: Box, other: Image, out: Image
 }
 
 export function warp(source: Image, target: Image, moves: Move[]): Warp {
-  const [from, to] = [boundsOf(source), boundsOf(target)];
+  const [from, to] = [fullBox(source), fullBox(target)];
   const [boxes, origins] = [moves.map((move) => move.box), moves.map(originOf)];
   const expected = borrowImage(target.width, target.height);
   for (const still of subtract(intersect(from, to), boxes)) copyBox(source, still, expected, still.x, still.y);

@@ -71,5 +71,3 @@ export function parseOptions(options: unknown, spellName: (name: string) => stri
   const subject = name === undefined ? "options" : [spellName(String(name)), ...within].join(".");
   throw new OnionskinError(`Bad ${subject}: ${message}.`);
 }
-
-export { parseOptions as settle };

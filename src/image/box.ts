@@ -120,5 +120,3 @@ export function subtract(box: Box, others: Box[]): Box[] {
       ];
     }), [box]).filter((piece) => area(piece) > 0);
 }
-
-export { bottomEdge as bottomOf, fullBox as boundsOf, rightEdge as rightOf };

@@ -52,5 +52,3 @@ export function fillBox(image: Image, box: Box, word: number): void {
     words.fill(word, y * image.width + box.x, y * image.width + rightEdge(box));
   }
 }
-
-export { pixelWords as wordsOf };

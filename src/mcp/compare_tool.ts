@@ -1,6 +1,6 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { type CompareOptions, OPTION_SCHEMAS, settle, spell } from "../compare/options.ts";
+import { type CompareOptions, OPTION_SCHEMAS, parseOptions, spell } from "../compare/options.ts";
 import type { CompareResult } from "../results/comparison.ts";
 import { runTask } from "../workers/pool.ts";
 import type { PathGuard } from "./allowed_paths.ts";
@@ -27,7 +27,7 @@ const MAX_TEXT = 20_000;
 const DEFAULT_CLUSTERS = OPTION_SCHEMAS.maxClusters.parse(undefined);
 
 /** The result as JSON. Unless the caller asked for more, the smallest clusters make way to keep it short. */
-function textOf(result: CompareResult, maxClusters: number): string {
+function resultText(result: CompareResult, maxClusters: number): string {
   const shown = { ...result, clusters: [...result.clusters], pictures: undefined };
   const captions = result.pictures?.reduce((sum, { caption }) => sum + caption.length, 0) ?? 0;
   let text = JSON.stringify(shown);
@@ -53,8 +53,8 @@ export function registerCompareTool(server: McpServer, { outDir, guard }: Compar
   }, async (args, { signal, notes }) => {
     const options: CompareOptions = Object.fromEntries(NAMES.map((name) => [name, args[spell(name, "_")]]));
     const [source, target] = [args.source_image, args.target_image].map((path) => guard(String(path)));
-    const result = await runTask("compare", [source, target, settle({ ...options, outDir })], signal);
+    const result = await runTask("compare", [source, target, parseOptions({ ...options, outDir })], signal);
     if (notes.length > 0) result.notes = [...notes.splice(0), ...result.notes ?? []];
-    return textReply(textOf(result, Number(options.maxClusters)), result.pictures);
+    return textReply(resultText(result, Number(options.maxClusters)), result.pictures);
   });
 }
