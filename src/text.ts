@@ -13,13 +13,22 @@ export function quote(text: string, limit: number = 60): string {
   return JSON.stringify(oneLine(text, limit));
 }
 
-/** Two values cut short around the place where they first differ, so that they still differ. */
+/** Two values cut short so as to show where they first differ, and where they last do. */
 export function cutPair(from: string, to: string, limit: number): [string, string] {
-  let same = 0;
-  while (same < from.length && from[same] === to[same]) same++;
-  const start = Math.max(from.length, to.length) > limit && same > limit / 2 ? same - Math.floor(limit / 3) : 0;
-  const part = (text: string): string =>
-    oneLine(start ? "…" + text.slice(start).replace(/^[\udc00-\udfff]/, "") : text, limit);
+  const [shorter, longer] = [Math.min(from.length, to.length), Math.max(from.length, to.length)];
+  if (longer <= limit) return [oneLine(from), oneLine(to)];
+  let same = 0, sameAtEnd = 0;
+  while (same < shorter && from[same] === to[same]) same++;
+  while (same + sameAtEnd < shorter && from.at(-1 - sameAtEnd) === to.at(-1 - sameAtEnd)) sameAtEnd++;
+  const context = Math.floor(limit / 6), half = Math.floor(limit / 2);
+  const tail = (text: string, start: number): string =>
+    start > 0 ? "…" + text.slice(start).replace(/^[\udc00-\udfff]/, "") : text;
+  const part = (text: string): string => {
+    const end = text.length - sameAtEnd, start = same > half ? same - 2 * context : 0;
+    if (end - start < limit - 1 || text.length - start < limit) return oneLine(tail(text, start), limit);
+    const first = oneLine(tail(text, same > context ? same - context : 0), half);
+    return first + oneLine(tail(text, Math.min(text.length, end + context) - half + 1).slice(1), half);
+  };
   return [part(from), part(to)];
 }
 

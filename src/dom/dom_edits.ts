@@ -38,15 +38,30 @@ function editsOfPair(old: PageNode, now: PageNode): Found[] {
   return found;
 }
 
-function excerpt(node: PageNode): string | undefined {
-  return oneLine(descend(node, EXCERPT_NODES).map(({ text }) => text).filter(Boolean).join(" "), MAX_TEXT) || undefined;
+/** The first words of a subtree, in reading order. */
+function wordsOf(root: PageNode): string {
+  const read = new Set(descend(root, EXCERPT_NODES));
+  const runsOf = (node: PageNode): string[] => {
+    const children = node.children.filter((child) => read.has(child));
+    return [...children.flatMap((child, at) => [node.runs[at], ...runsOf(child)]), node.runs[children.length]];
+  };
+  return runsOf(root).join(" ").replace(/\s+/g, " ").trim();
 }
 
-function describe({ kind, node, attribute, from, to }: Found, pages: PairedPages): DomEdit {
+/** Where an element took the place of one that begins alike, each is quoted where they differ. */
+function excerpt({ kind, node }: Found, listed: Found[]): string | undefined {
+  const words = wordsOf(node), start = oneLine(words, MAX_TEXT);
+  const twin = listed.filter((other) => other.kind === (kind === "added" ? "removed" : "added"))
+    .map((other) => wordsOf(other.node)).find((other) => other !== words && oneLine(other, MAX_TEXT) === start);
+  return (twin ? cutPair(words, twin, MAX_TEXT)[0] : start) || undefined;
+}
+
+function describe(found: Found, listed: Found[], pages: PairedPages): DomEdit {
+  const { kind, node, attribute, from, to } = found;
   const page = kind === "removed" ? pages.baseline : pages.capture;
   const edit: DomEdit = { kind, selector: page.selectors.of(node), box: node.box };
-  if (kind === "added") return { ...edit, to: excerpt(node) };
-  if (kind === "removed") return { ...edit, from: excerpt(node) };
+  if (kind === "added") return { ...edit, to: excerpt(found, listed) };
+  if (kind === "removed") return { ...edit, from: excerpt(found, listed) };
   if (kind === "reordered") return edit;
   const [shortFrom, shortTo] = cutPair(from ?? "", to ?? "", MAX_TEXT);
   return { ...edit, attribute: attribute && oneLine(attribute, MAX_TEXT), from: from && shortFrom, to: to && shortTo };
@@ -64,6 +79,7 @@ export function findDomEdits(pages: PairedPages): DomFindings {
   const count = (kind: DomEdit["kind"]): number => found.filter((edit) => edit.kind === kind).length;
   // An edit that can be seen is likelier to be the cause than a token in a hidden field.
   const rank = ({ node, kind }: Found): number => (node.box ? 0 : 2) + Number(kind === "attribute");
+  const listed = found.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_EDITS);
   return {
     summary: {
       added: count("added"),
@@ -72,6 +88,6 @@ export function findDomEdits(pages: PairedPages): DomFindings {
       textChanges: count("text"),
       reordered: count("reordered"),
     },
-    edits: found.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_EDITS).map((edit) => describe(edit, pages)),
+    edits: listed.map((edit) => describe(edit, listed, pages)),
   };
 }

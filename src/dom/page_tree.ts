@@ -22,6 +22,8 @@ export interface PageNode {
   classes: string[];
   /** Its own text, without its children's. */
   text: string;
+  /** That text as it was written: the run before each child, and the one after the last. */
+  runs: string[];
   /** The order of its text runs (t) and children (e). */
   flow: string;
   parent?: PageNode;
@@ -36,7 +38,7 @@ export interface PageNode {
 }
 
 export function newNode(tag: string, nth: number, parent?: PageNode): PageNode {
-  return { tag, nth, attributes: new Map(), classes: [], text: "", flow: "", parent, children: [] };
+  return { tag, nth, attributes: new Map(), classes: [], text: "", runs: [], flow: "", parent, children: [] };
 }
 
 /** The first `limit` nodes of a subtree in document order. It keeps its own stack, as a page can nest without limit. */
@@ -110,7 +112,8 @@ class TreeBuilder implements TokenHandler {
     if (!UNSEEN.has(node.tag) && !node.attributes.has(IGNORED_ATTRIBUTE)) {
       parent.node.children.push(node);
       parent.node.flow += "e";
-      parent.text += " ";
+      parent.node.runs.push(parent.text);
+      parent.text = "";
     }
     if (selfClosing || VOID.has(tag)) return;
     this.#open.push({ tag, node, childrenByTag: new Map(), text: "" });
@@ -124,7 +127,9 @@ class TreeBuilder implements TokenHandler {
 
   #close(): string {
     const keepsSpaces = this.#count("pre") + this.#count("textarea") > 0;
-    const { tag, node, text } = this.#open.pop()!;
+    const { tag, node, text: lastRun } = this.#open.pop()!;
+    node.runs.push(lastRun);
+    const text = node.runs.join(" ");
     this.#count(tag, -1);
     node.text = keepsSpaces && text.trim() ? text : text.replace(/[ \t\n\f]+/g, " ").trim();
     node.flow = node.flow.replace(/t+/g, "t");

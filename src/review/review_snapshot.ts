@@ -1,7 +1,7 @@
 /** All the work on one snapshot. What goes in and what comes out are plain data, so it can run on any thread. */
 import { decodeImage, imageSize, type Picture } from "../../codecs/decode.ts";
 import { memoryOf } from "../compare/inputs.ts";
-import { OnionskinError } from "../errors.ts";
+import { attempt, OnionskinError } from "../errors.ts";
 import type { Size } from "../image/box.ts";
 import { giveBack } from "../image/buffer_pool.ts";
 import { type Circumstances, describeDifference, stateJudgement } from "../present/reasons.ts";
@@ -154,6 +154,14 @@ async function examine(job: SnapshotJob, known: Evidence, circumstances: Circums
   return judgement;
 }
 
+/** Beside a capture that cannot be read, the baseline still shows what was expected. */
+function baselineAlone({ name, baselinesDir, file, outDir }: SnapshotJob): Partial<Evidence> | undefined {
+  const baseline = baselinesDir === undefined ? undefined : attempt(() => readNamed(baselinesDir, name, file));
+  const baselineSize = baseline && attempt(() => screenshotSize(baseline));
+  return baselineSize &&
+    { baselineSize, baselinePath: savePicture(outDir, name, "baseline", baseline.screenshot.bytes) };
+}
+
 /** Compares one capture with its baseline and writes its pictures. A file that cannot be read is a result. */
 export async function reviewSnapshot(job: SnapshotJob): Promise<SnapshotResult> {
   const known: Evidence = { diffPercent: 0, diffCount: 0, totalPixels: 0 };
@@ -163,6 +171,7 @@ export async function reviewSnapshot(job: SnapshotJob): Promise<SnapshotResult> 
     return { name: job.name, ...stateJudgement(judgement, known, circumstances), ...known };
   } catch (error) {
     if (!(error instanceof UnreadableSide)) throw error;
+    if (!known.baselinePath && job.clashesWith === undefined) Object.assign(known, baselineAlone(job));
     const reason = oneLine(error.message);
     return { name: job.name, status: "changed", verdict: "unreadable", reason, unreadable: error.side, ...known };
   }

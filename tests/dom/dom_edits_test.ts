@@ -97,3 +97,16 @@ Deno.test("TestivAI's positional paths and style hashes are paired by content", 
   assert.deepEqual(findPageShift(pages, 0), { dy: 40, belowY: 100, count: 3 });
   assert.deepEqual(findStyleEdits(pages).evidence.styleChanges, { count: 1, elements: [".item:nth-of-type(3)"] });
 });
+
+Deno.test("text is quoted in reading order, and where it differs", () => {
+  assert.deepEqual(editsOf("<p>Pay <b>$9</b> now, <i>or</i> later</p>", ""), ['removed p "Pay $9 now, or later"']);
+  const terms = "This service is offered under the terms below and either side may cancel it within";
+  assert.deepEqual(editsOf(`<p>${terms} thirty days</p>`, `<div>${terms} ninety days</div>`), [
+    'added div "…ay cancel it within ninety days"',
+    'removed p "…ay cancel it within thirty days"',
+  ]);
+  assert.match(
+    editsOf(`<p>1. ${terms} thirty days. ${terms}</p>`, `<p>2. ${terms} ninety days. ${terms}</p>`)[0],
+    /^p text: "1\. This .*….* thirty days.*" → "2\. This .*….* ninety days.*"$/,
+  );
+});
