@@ -1,4 +1,5 @@
 import { OnionskinError } from "../src/errors.ts";
+import type { Allocator } from "../src/image/allocator.ts";
 import { clearHiddenColor } from "../src/image/alpha.ts";
 import type { Size } from "../src/image/box.ts";
 import type { Image } from "../src/image/image.ts";
@@ -101,11 +102,22 @@ function toPicture(decoded: Decoded, reference?: Picture): Picture {
   return picture;
 }
 
-/** Reads a picture, whatever its file is called. `name` is for errors; a `reference` that looks alike saves time. */
-export async function decodeImage(bytes: Uint8Array, name: string, reference?: Picture): Promise<Picture> {
+export interface DecodeOptions {
+  /** A picture that looks alike, which saves time. */
+  reference?: Picture;
+  /** Where the pixels may lie. By default they are the caller's own. */
+  allocator?: Allocator;
+}
+
+/** Reads a picture, whatever its file is called. `name` is for errors. */
+export async function decodeImage(
+  bytes: Uint8Array,
+  name: string,
+  { reference, allocator }: DecodeOptions = {},
+): Promise<Picture> {
   try {
     const format = detectFormat(bytes);
-    if (format === "PNG") return toPicture(await readPng(bytes, reference), reference);
+    if (format === "PNG") return toPicture(await readPng(bytes, reference, allocator), reference);
     return toPicture(await (format === "JPEG" ? readJpeg(bytes) : readWithSharp(bytes, format)));
   } catch (error) {
     throw naming(name, error);

@@ -1,6 +1,6 @@
 import { constants, createInflate, createInflateRaw, inflateSync } from "node:zlib";
 import { errorMessage } from "../src/errors.ts";
-import { borrowBytes } from "../src/image/buffer_pool.ts";
+import { type Allocator, HEAP } from "../src/image/allocator.ts";
 import { damaged, type Decoded, type Scanlines } from "./format.ts";
 import { GREY_ALPHA, type PngChunks, readPngChunks, RGB, RGBA } from "./png_chunks.ts";
 import { expandSamples, inflatedSize } from "./png_samples.ts";
@@ -13,11 +13,11 @@ const CHUNK_BYTES = 256 * 1024;
 const MAX_PROFILE_BYTES = 16 * 1024 * 1024;
 
 /** Inflates to the size that the header implies, and stops at the first byte beyond it. */
-function inflateExactly({ compressed, header }: PngChunks): Promise<Uint8Array> {
+function inflateExactly({ compressed, header }: PngChunks, allocator: Allocator): Promise<Uint8Array> {
   const size = inflatedSize(header);
   const tooLittle = "it holds fewer pixels than its header says";
   if (compressed.length * BEST_RATIO < size) throw damaged(tooLittle);
-  const inflated = borrowBytes(size);
+  const inflated = allocator.bytes(size);
   let filled = 0;
   return new Promise((resolve, reject) => {
     const chunkSize = Math.max(constants.Z_MIN_CHUNK, Math.min(size + 1, CHUNK_BYTES));
@@ -48,11 +48,15 @@ function inflateProfile(chunk: Uint8Array): Uint8Array {
 }
 
 /** Reads a PNG file of any colour type, depth and interlace. Rows that a `reference` has too are not decoded again. */
-export async function readPng(file: Uint8Array, reference?: ReferenceImage): Promise<Decoded> {
+export async function readPng(
+  file: Uint8Array,
+  reference?: ReferenceImage,
+  allocator: Allocator = HEAP,
+): Promise<Decoded> {
   const chunks = readPngChunks(file);
   const { header, others, dropped } = chunks;
   const { colorType } = header;
-  const bytes = await inflateExactly(chunks);
+  const bytes = await inflateExactly(chunks, allocator);
   const truecolor = header.depth === 8 && !header.interlaced && !header.cgbi &&
     (colorType === RGBA || (colorType === RGB && !others.has("tRNS")));
   const scanlines: Scanlines | undefined = truecolor ? { bytes, channels: colorType === RGB ? 3 : 4 } : undefined;
@@ -61,7 +65,9 @@ export async function readPng(file: Uint8Array, reference?: ReferenceImage): Pro
   const notes = others.has("acTL") ? ["is animated; only its first frame is compared"] : [];
   if (dropped.size > 0) notes.push(`has a damaged ${[...dropped].slice(0, 3).join(" and ")} chunk, which was ignored`);
   return {
-    image: scanlines ? decodeTruecolor(scanlines, header, reference, equalRows) : expandSamples(chunks, bytes),
+    image: scanlines
+      ? decodeTruecolor(scanlines, header, reference, equalRows, allocator)
+      : expandSamples(chunks, bytes),
     opaque: colorType !== RGBA && colorType !== GREY_ALPHA && !others.has("tRNS"),
     loss: 0,
     exif: others.get("eXIf"),

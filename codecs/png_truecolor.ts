@@ -3,8 +3,8 @@
 // About nine in ten filtered bytes of a screenshot are zero, and under the Up and Paeth filters a run of zeros mostly
 // means "as in the row above". So each such row starts as a copy of that one, and only the rest is worked out.
 import { Buffer } from "node:buffer";
+import { allocateImage, type Allocator, HEAP } from "../src/image/allocator.ts";
 import type { Size } from "../src/image/box.ts";
-import { borrowImage } from "../src/image/buffer_pool.ts";
 import { type Image, OPAQUE, pixelWords } from "../src/image/image.ts";
 import { dataView, type Scanlines } from "./format.ts";
 import { AVERAGE, NONE, PAETH, SUB, unknownFilter, UP } from "./png_filters.ts";
@@ -130,9 +130,10 @@ export function decodeTruecolor(
   size: Size,
   reference?: ReferenceImage,
   equalRows?: Uint8Array,
+  allocator: Allocator = HEAP,
 ): Image {
   const { width, height } = size, { bytes, channels } = scanlines;
-  const image = borrowImage(width, height),
+  const image = allocateImage(allocator, width, height),
     words = pixelWords(image),
     view = dataView(bytes),
     stride = width * channels + 1;

@@ -49,4 +49,3 @@ export function fileError(action: "read" | "write", path: string, error: unknown
     : FILE_CAUSES[errorCode(error) ?? ""] ?? errorMessage(error);
   return new OnionskinError(`Cannot ${action} ${path}: ${cause}.`, { cause: error });
 }
-export { errorMessage as messageOf };

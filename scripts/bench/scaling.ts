@@ -8,9 +8,9 @@ import { join } from "node:path";
 import process from "node:process";
 import type { Browser } from "playwright-core";
 import { compare } from "../../mod.ts";
-import { analyze } from "../../src/compare/analyze.ts";
 import { loadImage } from "../../src/compare/inputs.ts";
 import { parseOptions } from "../../src/compare/options.ts";
+import { comparePictures } from "../../src/compare/pipeline.ts";
 import { launch } from "../../tests/support/browser.ts";
 import { MAIN, PERMISSIONS } from "../../tests/support/server.ts";
 import { openDashboard, type Pair, SMALL_EDIT } from "./pairs.ts";
@@ -86,8 +86,8 @@ async function printSearch(path: string, mocks: Mock[]): Promise<void> {
     const finding = await medianRun(async () => {
       // Fresh pictures, so that nothing worked out in one run helps the next.
       const [mock, page] = [await loadImage(bytes, name), await loadImage(path, path)];
-      return await elapsedMs(() => {
-        const { verdict, alignment } = analyze(mock, page, parseOptions({})).findings;
+      return await elapsedMs(async () => {
+        const { verdict, alignment } = (await comparePictures(mock, page, parseOptions({}))).findings;
         place = verdict === "not-found"
           ? "not found"
           : alignment?.y === y

@@ -19,6 +19,8 @@ import { makePairs } from "./pairs.ts";
 import { elapsedMs, median, printTable, spread } from "./stats.ts";
 
 const STARTS = 21, REPORTS = 7, SNAPSHOTS = 200, CALLS = 500, CANCELLATIONS = 20;
+/** Memory may level off this far above what it is at call 50. */
+const MAX_GROWTH_PERCENT = 30;
 /** Memory rises and falls with each garbage collection, so a reading is taken over this many calls. */
 const WINDOW = 25;
 
@@ -83,14 +85,14 @@ async function report([source, target]: string[]): Promise<void> {
 async function memory([source, target]: string[]): Promise<void> {
   const { client, pid } = await start(built, "mcp", "--out-dir", join(folder, "out"));
   const request = { name: "get_diff_of_images", arguments: { source_image: source, target_image: target } };
-  const readingAfter = async (title: string, calls: number): Promise<string[]> => {
+  const readingAfter = async (title: string, calls: number): Promise<[string, number, number]> => {
     const megabytes: number[] = [];
     while (megabytes.length < calls) {
       await call(client, request.name, request.arguments);
       megabytes.push(Number(/VmRSS:\s*(\d+)/.exec(await run("cat", [`/proc/${pid}/status`]))![1]) / 1024);
     }
     const readings = megabytes.slice(-WINDOW);
-    return [title, ...[median(readings), Math.max(...readings)].map((mb) => `${mb.toFixed(0)} MB`)];
+    return [title, median(readings), Math.max(...readings)];
   };
   const rows = [await readingAfter("At call 50", 50), await readingAfter(`At call ${CALLS}`, CALLS - 50)];
   for (let i = 0; i < CANCELLATIONS; i++) {
@@ -100,7 +102,13 @@ async function memory([source, target]: string[]): Promise<void> {
   }
   rows.push(await readingAfter(`50 calls after ${CANCELLATIONS} cancelled ones`, 50));
   await client.close();
-  printTable([["Resident memory", "Median", "Peak"], ...rows]);
+  printTable([
+    ["Resident memory", "Median", "Peak", `Growth (target: at most ${MAX_GROWTH_PERCENT}%)`],
+    ...rows.map(([title, usual, peak]) => {
+      const growth = (usual / rows[0][1] - 1) * 100, missed = growth > MAX_GROWTH_PERCENT ? ", missed" : "";
+      return [title, `${usual.toFixed(0)} MB`, `${peak.toFixed(0)} MB`, `${growth.toFixed(0)}%${missed}`];
+    }),
+  ]);
 }
 
 async function pair(): Promise<string[]> {

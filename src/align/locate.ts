@@ -2,7 +2,7 @@
 import { flatten, solidBounds } from "../image/alpha.ts";
 import { area, type Box, fullBox, grow, intersect, type Point, type Size } from "../image/box.ts";
 import { BLACK, WHITE } from "../image/color.ts";
-import { crop, type Image, pixelWords } from "../image/image.ts";
+import { type Image, pixelWords, readOnlyCrop } from "../image/image.ts";
 import { reducedSize, resample } from "../image/resample.ts";
 import { findCopies, findPatches, FLAT, isFlat } from "./exact.ts";
 import { type Fit, isConvincing, measureFit, PERFECT, rankFit } from "./fit.ts";
@@ -127,7 +127,7 @@ class TemplateMatcher {
 
   #judge(scene: PreparedImage, { x, y }: Point): Match {
     const { image } = this.#judged;
-    const seen = crop(scene.pyramid(edges).image, { ...fullBox(this.#sought), x, y });
+    const seen = readOnlyCrop(scene.pyramid(edges).image, { ...fullBox(this.#sought), x, y });
     const region = resample(seen, Math.max(1, 1 / this.scale), image);
     const template = this.#clear === 0 ? this.#judged : new Pyramid(flatten(image, colorBehind(image, region)), edges);
     const fit = measureFit(template, region);
@@ -138,7 +138,7 @@ class TemplateMatcher {
 /** The places where a template fits a scene best, best first. With `near`, also the best places around that point. */
 export function locate(template: PreparedImage, scene: PreparedImage, scale: number, near?: Point): Match[] {
   const { body } = template,
-    matcher = new TemplateMatcher(crop(template.image, body), template.opaque, scale, scene.image);
+    matcher = new TemplateMatcher(readOnlyCrop(template.image, body), template.opaque, scale, scene.image);
   const matches = matcher.matches(scene, true);
   const size = reducedSize(body, scale);
   const around = near && intersect(
@@ -146,7 +146,7 @@ export function locate(template: PreparedImage, scene: PreparedImage, scale: num
     fullBox(scene.image),
   );
   if (around && fitsIn(size, around, 1)) {
-    const close = matcher.matches(new PreparedImage(crop(scene.image, around), scene.opaque), false);
+    const close = matcher.matches(new PreparedImage(readOnlyCrop(scene.image, around), scene.opaque), false);
     matches.push(...close.map((match) => ({ ...match, x: match.x + around.x, y: match.y + around.y })));
   }
   const [marginX, marginY] = [Math.round(body.x / scale), Math.round(body.y / scale)];

@@ -1,6 +1,6 @@
 // Decides how two images of different sizes relate, by trying each scale and each way of laying one on the other.
 import { area, fullBox, intersect, type Point, scaleBox, translate } from "../image/box.ts";
-import { crop, type Image } from "../image/image.ts";
+import { type Image, readOnlyCrop } from "../image/image.ts";
 import { reducedSize, resample } from "../image/resample.ts";
 import { threeDecimals } from "../pixels/cluster.ts";
 import { compareColors, isConvincing } from "./fit.ts";
@@ -69,7 +69,7 @@ function pageHypothesis(pair: Pair, ratio: number, templateImage: Role, fromTop:
     endsAlike(source.image, target.image);
   const skipped = { source: fromBottom ? Math.max(0, -taller) : 0, target: fromBottom ? Math.max(0, taller) : 0 };
   const below = ({ image }: View, rows: number): Image =>
-    crop(image, { ...fullBox(image), y: rows, height: image.height - rows });
+    readOnlyCrop(image, { ...fullBox(image), y: rows, height: image.height - rows });
   const { brightness } = compareColors(below(source, skipped.source), below(target, skipped.target));
   const scene = OTHER[templateImage];
   const shared = sharedEdges(source.image, target.image);
@@ -101,7 +101,7 @@ function viewsAt(template: Image, scene: Image, place: Point, scale: number): [t
   );
   const size = scale >= 1 ? covered : used;
   const makeView = (image: Image, box: typeof used, step: number): View => ({
-    image: resample(crop(image, box), step, size),
+    image: resample(readOnlyCrop(image, box), step, size),
     origin: { x: box.x, y: box.y },
     step,
   });

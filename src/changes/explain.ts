@@ -1,8 +1,8 @@
 // From two images to a list of edits: tell edits from noise, set movement aside, then name what is left.
+import type { Allocator } from "../image/allocator.ts";
 import { area, type Box } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
 import { cloneImage, type Image } from "../image/image.ts";
-import { giveBack } from "../image/buffer_pool.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
 import { markCells } from "./cells.ts";
 import { classifyAll, residueOf } from "./classify.ts";
@@ -23,6 +23,9 @@ export interface ExplainOptions {
   limit: number;
   /** Boxes of the target to leave out. */
   ignore: Box[];
+  allocator: Allocator;
+  /** Throws if the call has been cancelled. */
+  checkpoint: () => void;
 }
 
 /** Adds what can be measured of the ink in an edit: its extent for a change of no other kind, and its truest colours. */
@@ -49,16 +52,17 @@ function withoutRounding(edit: Edit): Edit[] {
 
 /** What changed between two opaque images at one scale, with their top left corners together. */
 export function explain(source: Image, target: Image, spans: RowSpans, options: ExplainOptions): Edit[] {
-  const { noise, limit, ignore } = options;
+  const { noise, limit, ignore, allocator, checkpoint } = options;
   const covered = ignore.length > 0 ? coverWith(target, cloneImage(source), ignore) : source;
   const evidence = new Evidence(covered, target, toleranceFor(noise));
   const cells = markCells(evidence, spans);
+  checkpoint();
   const moves = findMoves(evidence, cells);
+  checkpoint();
   const { edits, expected } = moves.length > 0 || source.width !== target.width || source.height !== target.height
-    ? explainShifted(source, evidence, cells, moves, limit, ignore)
+    ? explainShifted(source, evidence, cells, moves, limit, ignore, allocator)
     : { edits: classifyAll(residueOf(evidence, cells), limit), expected: covered };
   const merged = mergeEdits(edits).sort((a, b) => area(b.box) - area(a.box))
     .map((edit, rank) => edit.kind === "changed" && rank >= MEASURED ? edit : withInk(edit, expected, target));
-  if (expected !== covered) giveBack(expected.data);
   return noise.resampled ? merged.flatMap(withoutRounding) : merged;
 }

@@ -1,4 +1,5 @@
 // Explains a pair in which something moved or the size changed: the moves, their gaps, and what differs besides.
+import type { Allocator } from "../image/allocator.ts";
 import {
   area,
   bottomEdge,
@@ -106,10 +107,11 @@ export function explainShifted(
   moves: Move[],
   limit: number,
   ignore: Box[],
+  allocator: Allocator,
 ): Shifted {
   const { target, tolerance } = evidence;
   settleSeams(evidence, moves);
-  const { expected, opened, closed } = warp(source, target, moves);
+  const { expected, opened, closed } = warp(source, target, moves, allocator);
   const strips = overhangs(source, target, moves, ignore), stripBoxes = strips.map(({ box }) => box);
   const crossing = (gap: Box): Move | undefined => moveAcrossBottom(gap, source, target, moves);
   const cropping = [

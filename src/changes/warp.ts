@@ -2,7 +2,7 @@
 import { bottomEdge, type Box, contains, fullBox, intersect, rightEdge, subtract } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
 import { copyBox, type Image, pixelWords } from "../image/image.ts";
-import { borrowImage } from "../image/buffer_pool.ts";
+import { allocateImage, type Allocator } from "../image/allocator.ts";
 import { mainColor } from "./ink.ts";
 import type { Move } from "./moves.ts";
 import { originOf } from "./seams.ts";
@@ -75,10 +75,10 @@ export function paintBackground(image: Image, gap: Box, other: Image, out: Image
   }
 }
 
-export function warp(source: Image, target: Image, moves: Move[]): Warp {
+export function warp(source: Image, target: Image, moves: Move[], allocator: Allocator): Warp {
   const [from, to] = [fullBox(source), fullBox(target)];
   const [boxes, origins] = [moves.map((move) => move.box), moves.map(originOf)];
-  const expected = borrowImage(target.width, target.height);
+  const expected = allocateImage(allocator, target.width, target.height);
   for (const still of subtract(intersect(from, to), boxes)) copyBox(source, still, expected, still.x, still.y);
   moves.forEach(({ box }, i) => copyBox(source, origins[i], expected, box.x, box.y));
   const opened = leftOver(to, from, origins, boxes);

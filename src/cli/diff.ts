@@ -1,8 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
-import { analyze } from "../compare/analyze.ts";
-import { isFolder, loadPair } from "../compare/inputs.ts";
+import { isFolder } from "../compare/inputs.ts";
 import { writePictures } from "../compare/output_folder.ts";
-import { resultOf } from "../compare/run.ts";
+import { runPipeline } from "../compare/pipeline.ts";
 import { fileError, OnionskinError } from "../errors.ts";
 import type { CompareResult } from "../results/comparison.ts";
 import { COMPARE_FLAGS, settingsFrom } from "./compare_flags.ts";
@@ -97,10 +96,12 @@ export async function run(args: string[]): Promise<number> {
     );
   }
   if (values.open && !values.html) throw new OnionskinError("--open needs a page to open. Add --html FILE.");
-  const images = await loadPair(source, target);
   // The page lays one heatmap over both images, which takes their tops together.
-  const analysis = analyze(...images, { ...settings, fromTop: values.html !== undefined });
-  const { pictures, ...rest } = await resultOf(analysis, settings);
+  const fromTop = values.html !== undefined;
+  const { result: { pictures, ...rest }, analysis, images } = await runPipeline(source, target, {
+    ...settings,
+    fromTop,
+  });
   const result: Printed = rest;
   // Where the heatmap could not be written, these cannot be either, and a note already says why.
   result.pictures = !rest.heatmapPath ? undefined : pictures?.map(({ caption, png }) => ({

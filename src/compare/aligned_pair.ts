@@ -3,12 +3,12 @@ import type { Scanlines } from "../../codecs/format.ts";
 import type { Overlay, Skipped } from "../align/overlay.ts";
 import { relate } from "../align/relate.ts";
 import { type Box, fullBox, intersect, type Size, translate } from "../image/box.ts";
-import { crop, type Image } from "../image/image.ts";
+import { type Image, readOnlyCrop } from "../image/image.ts";
 import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
 import type { Alignment } from "../results/comparison.ts";
+import { type Context, runStage } from "./context.ts";
 import { findIgnored, type Ignored } from "./ignored.ts";
 import type { Settings } from "./options.ts";
-import { timed } from "./timing.ts";
 
 /** The caller's settings, and two that only our own faces need. */
 export interface PipelineSettings extends Settings {
@@ -25,7 +25,7 @@ export interface AlignedPair {
   settings: Settings;
   overlay: Overlay;
   alignment?: Alignment;
-  /** What the two views share, and each of them cut to it. */
+  /** What the two views share, and each of them cut to it. These may be the pictures' own pixels. */
   region: Box;
   a: Image;
   b: Image;
@@ -48,9 +48,9 @@ function toSize({ width, height }: Size): Size {
   return { width, height };
 }
 
-export function alignPair(source: Picture, target: Picture, settings: PipelineSettings): AlignedPair {
+export function alignPair(source: Picture, target: Picture, settings: PipelineSettings, context: Context): AlignedPair {
   const started = performance.now();
-  const overlay = timed("align", () => relate(source, target, settings));
+  const overlay = runStage(context, "align", () => relate(source, target, settings));
   const alignment = overlay.placement && {
     ...overlay.placement,
     alignmentTimeMs: Math.round(performance.now() - started),
@@ -61,18 +61,18 @@ export function alignPair(source: Picture, target: Picture, settings: PipelineSe
   const seeThrough = settings.literalAlpha ? undefined : seeThroughSide(source, target, overlay);
   const ignored = findIgnored(overlay, region, skipped, settings.ignore, seeThrough);
   const [a, b] = [
-    crop(ignored.source, translate(region, 0, skipped.source)),
-    crop(ignored.target, translate(region, 0, skipped.target)),
+    readOnlyCrop(ignored.source, translate(region, 0, skipped.source)),
+    readOnlyCrop(ignored.target, translate(region, 0, skipped.target)),
   ];
   const asDecoded = overlay.source.image === source && overlay.target.image === target &&
     target.reference?.of === source;
   const equalRows = asDecoded ? target.reference?.rows : undefined;
-  const spans = timed("pixels", () => differingSpans(ignored.source, ignored.target, equalRows));
+  const spans = runStage(context, "pixels", () => differingSpans(ignored.source, ignored.target, equalRows));
   return { source, target, settings, overlay, alignment, region, a, b, skipped, ignored, spans };
 }
 
 /** What the composite shows under the heat, with the source's filtered rows if they are the same. */
-export function baseOf({ source, alignment, a, b }: AlignedPair): { base: Image; baseRows?: Scanlines } {
+export function compositeBase({ source, alignment, a, b }: AlignedPair): { base: Image; baseRows?: Scanlines } {
   const base = alignment?.strategy === "locate" && alignment.templateImage === "source" ? b : a;
   const isSource = base.data.buffer === source.data.buffer && base.data.byteOffset === source.data.byteOffset;
   return { base, baseRows: isSource ? source.scanlines : undefined };

@@ -1,7 +1,9 @@
+import { withBufferPool } from "../image/buffer_pool.ts";
 import type { CompareResult } from "../results/comparison.ts";
+import { DEFAULT_CONTEXT } from "./context.ts";
 import type { ImageInput } from "./inputs.ts";
 import { type CompareOptions, parseOptions } from "./options.ts";
-import { runAlone } from "./run.ts";
+import { runPipeline } from "./pipeline.ts";
 
 /**
  * Compares a reference (a mock, a baseline) with a screenshot, and says what changed. A difference is a result;
@@ -22,5 +24,8 @@ export async function compare(
   target: ImageInput,
   options: CompareOptions = {},
 ): Promise<CompareResult> {
-  return await runAlone(source, target, parseOptions(options));
+  const settings = parseOptions(options);
+  return await withBufferPool(async (allocator) =>
+    (await runPipeline(source, target, settings, { ...DEFAULT_CONTEXT, allocator })).result
+  );
 }

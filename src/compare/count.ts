@@ -5,11 +5,11 @@ import { chooseGap, mergeWithin } from "../pixels/gap.ts";
 import { diffPixels, type Mask, type PixelDiff } from "../pixels/pixel_diff.ts";
 import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
 import type { AlignedPair } from "./aligned_pair.ts";
+import { type Context, runStage } from "./context.ts";
 import type { Settings } from "./options.ts";
-import { timed } from "./timing.ts";
 
 /** The part of a pair that counting needs, and that can be sent to another thread. */
-export interface Counting {
+export interface CountInput {
   a: Image;
   b: Image;
   /** Where they differ, if that is known. */
@@ -19,9 +19,9 @@ export interface Counting {
 }
 
 /** The differing pixels, with their components merged into clusters. */
-export type Counted = PixelDiff & { clustering: Clustering };
+export type PixelCount = PixelDiff & { clustering: Clustering };
 
-export function countingOf({ a, b, spans, settings, ignored, skipped }: AlignedPair): Counting {
+export function countInput({ a, b, spans, settings, ignored, skipped }: AlignedPair): CountInput {
   const { threshold, includeAa, minClusterSize, clusterGap } = settings;
   return {
     a,
@@ -32,9 +32,13 @@ export function countingOf({ a, b, spans, settings, ignored, skipped }: AlignedP
   };
 }
 
-export function countPixels({ a, b, spans, settings, mask }: Counting): Counted {
-  const pixels = timed("pixels", () => diffPixels(a, b, spans ?? differingSpans(a, b), settings, mask));
-  return timed("clusters", () => {
+export function countPixels({ a, b, spans, settings, mask }: CountInput, context: Context): PixelCount {
+  const pixels = runStage(
+    context,
+    "pixels",
+    () => diffPixels(a, b, spans ?? differingSpans(a, b), settings, mask, context.allocator),
+  );
+  return runStage(context, "clusters", () => {
     const clustering = chooseGap(pixels.components, fullBox(a), settings.clusterGap);
     return { ...pixels, clustering, components: mergeWithin(pixels.components, clustering.gapUsed) };
   });

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { decodeImage, naming, type Picture } from "../../codecs/decode.ts";
+import { decodeImage, type DecodeOptions, naming, type Picture } from "../../codecs/decode.ts";
 import { checkSize, FormatError } from "../../codecs/format.ts";
 import { readImageFile } from "../../codecs/image_file.ts";
 import { clearHiddenColor } from "../image/alpha.ts";
@@ -51,22 +51,11 @@ function fromPixels(raw: RawImage | undefined, name: string): Picture {
 }
 
 /** Turns any input into pixels. `name` stands for one that has none. */
-export async function loadImage(input: ImageInput, name: string, reference?: Picture): Promise<Picture> {
-  if (typeof input === "string") return await decodeImage(readImageFile(input), input, reference);
-  if (input instanceof Uint8Array) return await decodeImage(input, name, reference);
+export async function loadImage(input: ImageInput, name: string, options?: DecodeOptions): Promise<Picture> {
+  if (typeof input === "string") return await decodeImage(readImageFile(input), input, options);
+  if (input instanceof Uint8Array) return await decodeImage(input, name, options);
   if (input && "bytes" in Object(input)) {
-    return await decodeImage((input as NamedBytes).bytes, (input as NamedBytes).name, reference);
+    return await decodeImage((input as NamedBytes).bytes, (input as NamedBytes).name, options);
   }
   return fromPixels(input as RawImage, name);
-}
-
-export async function loadPair(source: ImageInput, target: ImageInput): Promise<[Picture, Picture]> {
-  const first = await loadImage(source, "the source");
-  const second = await loadImage(target, "the target", first);
-  return [first, second];
-}
-
-/** The memory of freshly loaded pictures, to give back once they and all made from them are done with. */
-export function memoryOf(pictures: Picture[]): (Uint8Array | undefined)[] {
-  return pictures.flatMap(({ data, scanlines }) => [data, scanlines?.bytes]);
 }

@@ -1,69 +1,29 @@
 // The system maps fresh memory a page at a time, which for a tall screenshot takes longer than decoding into it. So
-// the memory of a finished comparison is kept for the next.
-import type { Image } from "./image.ts";
+// the memory of a finished call is kept for the next.
+import { type Allocator, HEAP } from "./allocator.ts";
 
-/** Where a thread's large arrays come from. */
-export interface Lender {
-  borrow(length: number): Uint8Array;
-  zeros(length: number): Uint8Array;
-  giveBack(buffers: ArrayBufferLike[]): void;
-}
+/** The pixels and filtered rows of a source and a target, and a working copy or two. */
+const KEPT = 6;
 
-/** The pixels and filtered rows of a source and a target, and the source with its moves applied. */
-const KEPT = 5;
+/** Held weakly, so that a program which has gone on to other work gives the memory up. */
+let idle: WeakRef<ArrayBuffer>[] = [];
 
-/** Holds memory weakly between comparisons, so that a program which has gone on to other work gives it up. */
-class WeakLender implements Lender {
-  #resting: WeakRef<ArrayBufferLike>[] = [];
-  /** Once a comparison has begun, the collector must not take what it is about to borrow. */
-  #reserved: ArrayBufferLike[] = [];
-
-  #spares(): ArrayBufferLike[] {
-    return [...this.#resting.flatMap((spare) => spare.deref() ?? []), ...this.#reserved];
-  }
-
-  borrow(length: number): Uint8Array {
-    const reserved = this.#reserved = this.#spares().sort((a, b) => a.byteLength - b.byteLength);
-    this.#resting = [];
-    const index = reserved.findIndex(({ byteLength }) => byteLength >= length && byteLength <= 1.25 * length);
+/** Runs `work` with pooled memory, all of which goes back to the pool when it ends. */
+export async function withBufferPool<Result>(work: (allocator: Allocator) => Promise<Result>): Promise<Result> {
+  const free = idle.flatMap((buffer) => buffer.deref() ?? []).sort((a, b) => a.byteLength - b.byteLength);
+  const used: ArrayBuffer[] = [];
+  idle = [];
+  const bytes = (length: number): Uint8Array => {
+    const index = free.findIndex(({ byteLength }) => byteLength >= length && byteLength <= 1.25 * length);
     // A little room lets the same memory serve a page that grew.
-    const buffer = index >= 0 ? reserved.splice(index, 1)[0] : new ArrayBuffer(length + (length >>> 5));
+    const buffer = index >= 0 ? free.splice(index, 1)[0] : new ArrayBuffer(length + (length >>> 5));
+    used.push(buffer);
     return new Uint8Array(buffer, 0, length);
+  };
+  try {
+    // Fresh memory is zero already, and the part that is never written is never mapped.
+    return await work({ bytes, zeros: HEAP.zeros });
+  } finally {
+    idle = [...used, ...free].slice(0, KEPT).map((buffer) => new WeakRef(buffer));
   }
-
-  /** Fresh memory is zero already, and the part that is never written is never mapped. */
-  zeros(length: number): Uint8Array {
-    return new Uint8Array(length);
-  }
-
-  giveBack(buffers: ArrayBufferLike[]): void {
-    this.#resting = [...new Set([...buffers, ...this.#spares()])].slice(0, KEPT).map((buffer) => new WeakRef(buffer));
-    this.#reserved = [];
-  }
-}
-
-let lender: Lender = new WeakLender();
-
-/** Has this thread borrow from elsewhere. */
-export function borrowFrom(other: Lender): void {
-  lender = other;
-}
-
-/** Bytes that the caller is about to write: until then they hold anything. */
-export function borrowBytes(length: number): Uint8Array {
-  return lender.borrow(length);
-}
-
-/** Zeros that last as long as the comparison, and need not be given back. */
-export function borrowZeros(length: number): Uint8Array {
-  return lender.zeros(length);
-}
-
-export function borrowImage(width: number, height: number): Image {
-  return { width, height, data: borrowBytes(width * height * 4) };
-}
-
-/** Gives up arrays that own their memory. Nothing may use them, or a part of them, afterwards. */
-export function giveBack(...arrays: (Uint8Array | undefined)[]): void {
-  lender.giveBack(arrays.flatMap((array) => array?.buffer ?? []));
 }

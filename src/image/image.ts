@@ -22,15 +22,18 @@ export function pixelWords({ data, width, height }: Image): Int32Array {
   return new Int32Array(data.buffer, data.byteOffset, width * height);
 }
 
-/** The part of an image in a box that lies inside it. Whole rows are shared with the original, not copied. */
+/** A copy of the part of an image in a box that lies inside it. */
 export function crop(image: Image, box: Box): Image {
-  const { x, y, width, height } = box;
-  if (width === image.width) {
-    return { width, height, data: image.data.subarray(y * width * 4, (y + height) * width * 4) };
-  }
-  const part = createImage(width, height);
-  copyBox(image, { x, y, width, height }, part, 0, 0);
+  const part = createImage(box.width, box.height);
+  copyBox(image, box, part, 0, 0);
   return part;
+}
+
+/** The same pixels as `crop`, for a caller that only reads them: a box of whole rows shares the image's memory. */
+export function readOnlyCrop(image: Image, box: Box): Image {
+  const { y, width, height } = box;
+  if (width !== image.width) return crop(image, box);
+  return { width, height, data: image.data.subarray(y * width * 4, (y + height) * width * 4) };
 }
 
 /** Copies a box of one image to a place in another. Both places lie inside their images. */

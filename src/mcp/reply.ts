@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { messageOf, OnionskinError } from "../errors.ts";
+import { errorMessage, OnionskinError } from "../errors.ts";
 import type { InlinePicture } from "../render/model_pictures.ts";
 
 type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
@@ -37,7 +37,7 @@ export function partReply(text: string, path: string, { offset, limit }: Part): 
 }
 
 export function errorReply(error: unknown): Reply {
-  const message = error instanceof OnionskinError ? error.message : `onionskin failed: ${messageOf(error)}`;
+  const message = error instanceof OnionskinError ? error.message : `onionskin failed: ${errorMessage(error)}`;
   const half = MAX_ERROR_LENGTH / 2;
   const text = message.length > MAX_ERROR_LENGTH ? `${message.slice(0, half)}…${message.slice(-half)}` : message;
   return { ...textReply(text), isError: true };

@@ -9,7 +9,6 @@ import type {
 import { z } from "zod";
 import { OnionskinError } from "../errors.ts";
 import { nearest, quote } from "../text.ts";
-import { collectGarbage, countCall } from "../workers/garbage.ts";
 import { errorReply, type Reply } from "./reply.ts";
 
 export interface Tool<Shape extends z.ZodRawShape> {
@@ -95,7 +94,6 @@ export function registerTool<Shape extends z.ZodRawShape = Record<never, never>>
     } catch (error) {
       answer = errorReply(error);
     }
-    countCall(collectGarbage);
     if ("resultType" in answer || notes.length === 0) return answer;
     return { ...answer, content: [...answer.content, { type: "text" as const, text: notes.join("\n") }] };
   });

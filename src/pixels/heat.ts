@@ -1,5 +1,5 @@
+import { type Allocator, HEAP } from "../image/allocator.ts";
 import type { Size } from "../image/box.ts";
-import { borrowZeros } from "../image/buffer_pool.ts";
 
 /** The level of a pixel set aside as anti-aliasing. 0 is a pixel that matches. */
 export const SMOOTHED = 1;
@@ -15,8 +15,8 @@ export interface Heat extends Size {
   drawn: Uint8Array;
 }
 
-export function createHeat({ width, height }: Size): Heat {
-  return { width, height, rows: borrowZeros((width + 1) * height), drawn: new Uint8Array(height) };
+export function createHeat({ width, height }: Size, allocator: Allocator = HEAP): Heat {
+  return { width, height, rows: allocator.zeros((width + 1) * height), drawn: new Uint8Array(height) };
 }
 
 /** Where a row's levels start. */

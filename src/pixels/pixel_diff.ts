@@ -1,3 +1,4 @@
+import type { Allocator } from "../image/allocator.ts";
 import { bottomEdge, type Box, rightEdge } from "../image/box.ts";
 import { type Image, pixelWords } from "../image/image.ts";
 import { isAntiAliased } from "./anti_aliasing.ts";
@@ -39,8 +40,8 @@ class RowJudge {
   readonly #includeAa: boolean;
   readonly #ignored?: Mask;
 
-  constructor(source: Image, target: Image, settings: PixelSettings, ignored?: Mask) {
-    this.heat = createHeat(source);
+  constructor(source: Image, target: Image, settings: PixelSettings, ignored?: Mask, allocator?: Allocator) {
+    this.heat = createHeat(source, allocator);
     this.labeller = new Labeller(source.width);
     this.#a = pixelWords(source);
     this.#b = pixelWords(target);
@@ -108,8 +109,9 @@ export function diffPixels(
   spans: RowSpans,
   settings: PixelSettings,
   ignored?: Mask,
+  allocator?: Allocator,
 ): PixelDiff {
-  const judge = new RowJudge(source, target, settings, ignored);
+  const judge = new RowJudge(source, target, settings, ignored, allocator);
   for (let y = 0; y < source.height; y++) judge.judge(y, spans.start[y], spans.end[y]);
   const { diffPixels, antiAliasedPixels, unequal, heat, labeller } = judge;
   return { diffPixels, antiAliasedPixels, unequal, heat, components: labeller.finish(settings.minClusterSize) };

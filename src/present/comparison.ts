@@ -1,9 +1,14 @@
 import type { Picture } from "../../codecs/decode.ts";
 import { type Overlay, toOriginal } from "../align/overlay.ts";
 import { headline, type Told } from "../changes/headline.ts";
-import type { Ignored } from "../compare/ignored.ts";
 import { area, formatBox, fullBox, type Size } from "../image/box.ts";
 import type { Verdict } from "../results/comparison.ts";
+
+/** How many pixels were left out of a comparison, and how many of those for being see-through. */
+interface Ignored {
+  pixels: number;
+  seeThroughPixels: number;
+}
 
 function formatSize({ width, height }: Size): string {
   return `${width}×${height}`;

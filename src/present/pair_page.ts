@@ -1,10 +1,10 @@
 /** One comparison as a page. It shows the two images as they were compared: aligned, and at one scale. */
 import { encodePng } from "../../codecs/png_writer.ts";
 import { toView } from "../align/overlay.ts";
-import type { Analysis } from "../compare/analyze.ts";
-import { heatmapPng } from "../compare/pictures.ts";
 import { type Box, formatBox, type Size } from "../image/box.ts";
 import type { Image } from "../image/image.ts";
+import { encodeHeatmap } from "../render/heatmap.ts";
+import type { Analysis } from "../results/analysis.ts";
 import type { Entry, PagePicture } from "./model.ts";
 import { dataUrl, renderPage } from "./page.ts";
 
@@ -27,7 +27,7 @@ export function pairPage(
     notes: overlay.found ? notes : [...notes, "This page shows both images whole."],
     status: verdict === "identical" || verdict === "noise" ? "passed" : "changed",
     reason: summary.description,
-    heat: isCompared ? inline(heatmapPng(analysis), heat) : undefined,
+    heat: isCompared ? inline(encodeHeatmap(heat), heat) : undefined,
     diffPercent: isCompared ? summary.diffPixels / summary.totalPixels * 100 : undefined,
     changes: changes.map((change, at) => ({
       ...change,

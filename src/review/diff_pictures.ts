@@ -1,6 +1,5 @@
 /** A snapshot's diff and heatmap, which cover both screenshots whole. */
-import type { Analysis } from "../compare/analyze.ts";
-import { compositePng, heatmapPng } from "../compare/pictures.ts";
+import type { Comparison, PictureFiles } from "../compare/pipeline.ts";
 import { bottomEdge, type Box, fullBox, rightEdge, type Size, union } from "../image/box.ts";
 import { copyBox, createImage, type Image, pixelWords } from "../image/image.ts";
 import { createHeat, type Heat, heatLevel, heatRow } from "../pixels/heat.ts";
@@ -36,18 +35,16 @@ function withPadding(heat: Heat, padding: Box[], size: Size): Heat {
   return padded;
 }
 
-/** `analysis` is of the part that both screenshots have, and `padding` is the rest. */
-export function drawDiff(
-  analysis: Analysis,
+/** `comparison` is of the part that both screenshots have, and `padding` is the rest. */
+export async function drawDiff(
+  comparison: Comparison,
   { baseline, current, padding, masks }: { baseline: Image; current: Image; padding: Box[]; masks: Box[] },
-): { diff: Uint8Array; heatmap: Uint8Array } {
-  if (padding.length === 0 && masks.length === 0) {
-    return { diff: compositePng(analysis), heatmap: heatmapPng(analysis) };
-  }
+): Promise<PictureFiles> {
+  if (padding.length === 0 && masks.length === 0) return await comparison.draw();
   const size = union(fullBox(baseline), fullBox(current));
   const base = createImage(size.width, size.height);
   for (const image of [current, baseline]) copyBox(image, fullBox(image), base, 0, 0);
   for (const mask of masks) hatch(base, mask);
-  const heat = padding.length > 0 ? withPadding(analysis.heat, padding, size) : analysis.heat;
-  return { diff: encodeComposite(base, heat), heatmap: encodeHeatmap(heat) };
+  const heat = padding.length > 0 ? withPadding(comparison.heat, padding, size) : comparison.heat;
+  return { composite: encodeComposite(base, heat), heatmap: encodeHeatmap(heat) };
 }

@@ -1,7 +1,8 @@
 /** The pixel layer: the compare pipeline's findings, laid out from the top left of both screenshots. */
 import type { Picture } from "../../codecs/decode.ts";
-import { analyze } from "../compare/analyze.ts";
+import type { Context } from "../compare/context.ts";
 import { parseOptions } from "../compare/options.ts";
+import { comparePictures, type PictureFiles } from "../compare/pipeline.ts";
 import { area, type Box, boxBetween, fullBox, intersect } from "../image/box.ts";
 import type { Evidence, Region } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
@@ -15,7 +16,7 @@ export interface PixelFindings {
   /** Whether every compared pixel is equal. */
   identical: boolean;
   /** PNG files; absent when there is neither a difference nor a mask to show. */
-  pictures?: { diff: Uint8Array; heatmap: Uint8Array };
+  pictures?: PictureFiles;
 }
 
 function toRegion(box: Box, diffPixels: number): Region {
@@ -30,7 +31,13 @@ function findPadding(images: Picture[], overlap: Box): Box[] {
   ]).filter(area);
 }
 
-export function comparePixels(baseline: Picture, current: Picture, masks: Box[], config: Config): PixelFindings {
+export async function comparePixels(
+  baseline: Picture,
+  current: Picture,
+  masks: Box[],
+  config: Config,
+  context: Context,
+): Promise<PixelFindings> {
   const settings = parseOptions({
     threshold: config.threshold,
     minClusterSize: config.diffRegions.minSize,
@@ -41,8 +48,13 @@ export function comparePixels(baseline: Picture, current: Picture, masks: Box[],
     mode: "page",
     scale: 1,
   });
-  const analysis = analyze(baseline, current, { ...settings, fromTop: true, literalAlpha: true });
-  const { changes, changesOmitted, clusters, summary, verdict } = analysis.findings;
+  const comparison = await comparePictures(
+    baseline,
+    current,
+    { ...settings, fromTop: true, literalAlpha: true },
+    context,
+  );
+  const { changes, changesOmitted, clusters, summary, verdict } = comparison.findings;
   const overlap = intersect(fullBox(baseline), fullBox(current));
   const padding = findPadding([baseline, current], overlap);
   if (verdict === "identical" && padding.length === 0) {
@@ -50,7 +62,7 @@ export function comparePixels(baseline: Picture, current: Picture, masks: Box[],
       evidence: { diffPercent: 0, diffCount: 0, totalPixels: area(overlap), regions: [] },
       identical: true,
       // The hatching shows a reviewer what the pass does not cover.
-      pictures: masks.length > 0 ? drawDiff(analysis, { baseline, current, padding, masks }) : undefined,
+      pictures: masks.length > 0 ? await drawDiff(comparison, { baseline, current, padding, masks }) : undefined,
     };
   }
 
@@ -77,6 +89,6 @@ export function comparePixels(baseline: Picture, current: Picture, masks: Box[],
       regionsOmitted: all.length - largest.length || undefined,
     },
     identical: false,
-    pictures: drawDiff(analysis, { baseline, current, padding, masks }),
+    pictures: await drawDiff(comparison, { baseline, current, padding, masks }),
   };
 }

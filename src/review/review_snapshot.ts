@@ -1,9 +1,8 @@
 /** All the work on one snapshot. What goes in and what comes out are plain data, so it can run on any thread. */
-import { decodeImage, imageSize, type Picture } from "../../codecs/decode.ts";
-import { memoryOf } from "../compare/inputs.ts";
+import { decodeImage, type DecodeOptions, imageSize, type Picture } from "../../codecs/decode.ts";
+import { type Context, DEFAULT_CONTEXT } from "../compare/context.ts";
 import { attempt, OnionskinError } from "../errors.ts";
 import type { Size } from "../image/box.ts";
-import { giveBack } from "../image/buffer_pool.ts";
 import { type Circumstances, describeDifference, stateJudgement } from "../present/reasons.ts";
 import type { Judgement } from "../results/judgement.ts";
 import type { Evidence, SnapshotResult } from "../results/review.ts";
@@ -63,12 +62,12 @@ function screenshotSize({ screenshot }: StoredSnapshot): Size {
 function load(
   side: UnreadableSide["side"],
   stored: StoredSnapshot,
-  reference?: Picture,
+  options: DecodeOptions,
 ): Promise<{ record: PageRecord; picture: Picture }> {
   const { bytes, name } = stored.screenshot;
   return reading(
     side,
-    async () => ({ record: parsePageRecord(stored), picture: await decodeImage(bytes, name, reference) }),
+    async () => ({ record: parsePageRecord(stored), picture: await decodeImage(bytes, name, options) }),
   );
 }
 
@@ -77,8 +76,13 @@ function unlessEmpty<T>(items: T[]): T[] | undefined {
 }
 
 /** Fills `known` and `circumstances` as it goes, so that what was learnt before a fault is kept. */
-async function examine(job: SnapshotJob, known: Evidence, circumstances: Circumstances): Promise<Judgement> {
-  const { name, config, baselinesDir } = job;
+async function examine(
+  job: SnapshotJob,
+  known: Evidence,
+  circumstances: Circumstances,
+  context: Context,
+): Promise<Judgement> {
+  const { name, config, baselinesDir } = job, { allocator } = context;
   const save = (picture: PictureName, png: Uint8Array): string => savePicture(job.outDir, name, picture, png);
   if (job.clashesWith !== undefined) throw new UnreadableSide("capture", clashMessage(name, job.clashesWith));
 
@@ -89,7 +93,7 @@ async function examine(job: SnapshotJob, known: Evidence, circumstances: Circums
   known.warnings = capture.metadata.warnings;
 
   if (baselinesDir === undefined) {
-    await load("capture", capture);
+    await load("capture", capture, { allocator });
     const { warnings } = resolveMasks(config.mask, { baseline: {}, capture: capture.metadata }, currentSize);
     known.maskWarnings = unlessEmpty(warnings);
     return { verdict: "new" };
@@ -101,7 +105,7 @@ async function examine(job: SnapshotJob, known: Evidence, circumstances: Circums
     known.baselineSize = await reading("baseline", () => screenshotSize(baseline));
   } catch (error) {
     // A sound capture may be approved over a broken baseline, so a fault in the capture must come out first.
-    await load("capture", capture);
+    await load("capture", capture, { allocator });
     throw error;
   }
   known.baselinePath = save("baseline", baseline.screenshot.bytes);
@@ -121,17 +125,15 @@ async function examine(job: SnapshotJob, known: Evidence, circumstances: Circums
     return { verdict: "passed", pass: { rule: "same-bytes" } };
   }
 
-  const old = await load("baseline", baseline).catch(async (error: unknown) => {
-    await load("capture", capture);
+  const old = await load("baseline", baseline, { allocator }).catch(async (error: unknown) => {
+    await load("capture", capture, { allocator });
     throw error;
   });
-  const now = await load("capture", capture, old.picture);
-  const memory = memoryOf([old.picture, now.picture]);
-  const { evidence, identical, pictures } = comparePixels(old.picture, now.picture, masks, config);
-  giveBack(...memory);
+  const now = await load("capture", capture, { allocator, reference: old.picture });
+  const { evidence, identical, pictures } = await comparePixels(old.picture, now.picture, masks, config, context);
   Object.assign(known, evidence);
   if (pictures) {
-    known.diffPath = save("diff", pictures.diff);
+    known.diffPath = save("diff", pictures.composite);
     known.heatmapPath = save("heatmap", pictures.heatmap);
   }
   if (identical) return { verdict: "passed", pass: { rule: "same-pixels" } };
@@ -163,11 +165,11 @@ function baselineAlone({ name, baselinesDir, file, outDir }: SnapshotJob): Parti
 }
 
 /** Compares one capture with its baseline and writes its pictures. A file that cannot be read is a result. */
-export async function reviewSnapshot(job: SnapshotJob): Promise<SnapshotResult> {
+export async function reviewSnapshot(job: SnapshotJob, context: Context = DEFAULT_CONTEXT): Promise<SnapshotResult> {
   const known: Evidence = { diffPercent: 0, diffCount: 0, totalPixels: 0 };
   const circumstances: Circumstances = { plainFiles: job.file !== undefined };
   try {
-    const judgement = await examine(job, known, circumstances);
+    const judgement = await examine(job, known, circumstances, context);
     return { name: job.name, ...stateJudgement(judgement, known, circumstances), ...known };
   } catch (error) {
     if (!(error instanceof UnreadableSide)) throw error;

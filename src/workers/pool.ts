@@ -1,7 +1,9 @@
 /** Runs tasks on workers, or on the calling thread where no worker can start. */
 import { availableParallelism } from "node:os";
+import process from "node:process";
 import { clearTimeout, setTimeout } from "node:timers";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { withBufferPool } from "../image/buffer_pool.ts";
 import { type Call, runHere, type TaskArguments, type TaskName, type TaskResult } from "./tasks.ts";
 import { Thread } from "./thread.ts";
 
@@ -10,7 +12,9 @@ const MAX_THREADS = 8;
 /** A worker takes about as long to start and warm up as this many comparisons take. */
 const MIN_BATCH = 8;
 /** All workers but one end after this long without work, and give their memory back. */
-const IDLE_MS = 30_000;
+const IDLE_MS = 60_000;
+/** If the process is larger than this, the last one is replaced too. A warm server on full HD pictures stays under it. */
+const IDLE_BYTES = 300 * 2 ** 20;
 
 const size = Math.min(availableParallelism(), MAX_THREADS);
 /** The last is the warmest. */
@@ -49,18 +53,26 @@ async function takeThread(): Promise<Thread | undefined> {
   }
 }
 
+/** An idle worker never collects its garbage, so only ending it frees the memory of its last call. */
+function retireIdle(): void {
+  const kept = process.memoryUsage().rss > IDLE_BYTES ? 0 : 1;
+  for (const thread of idle.splice(0, idle.length - kept)) thread.stop();
+  keepLead();
+}
+
 function release(thread: Thread): void {
   if (!thread.ended) idle.splice(lead && idle.at(-1) === lead ? -1 : idle.length, 0, thread);
   keepLead();
   clearTimeout(retirement);
-  retirement = setTimeout(() => idle.splice(0, idle.length - 1).forEach((extra) => extra.stop()), IDLE_MS).unref();
+  retirement = setTimeout(retireIdle, IDLE_MS).unref();
 }
 
 async function runOnThisThread(call: Call, signal?: AbortSignal): Promise<unknown> {
   // Between two calls, a server can still answer a ping or hear a cancellation.
   await nextTurn();
-  signal?.throwIfAborted();
-  return await runHere(call);
+  const checkpoint = (): void => signal?.throwIfAborted();
+  checkpoint();
+  return await withBufferPool((allocator) => runHere(call, { allocator, checkpoint }));
 }
 
 /** For a server: starts a worker ahead of the first call, and from now on keeps even small batches off this thread. */

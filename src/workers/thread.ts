@@ -31,7 +31,7 @@ export class Thread {
   /** False if the worker cannot start, as in a sandbox that hides its file. */
   readonly started: Promise<boolean>;
   ended = false;
-  /** Set to 1 to stop the worker at its next stage: under Deno, `terminate` does not interrupt running code. */
+  /** Set to 1 to stop the worker at its next checkpoint: under Deno, `terminate` does not interrupt running code. */
   readonly #stopFlag = new Int32Array(new SharedArrayBuffer(4));
   #worker?: Worker;
   #waiting?: { resolve: (message: unknown) => void; reject: (error: unknown) => void };
@@ -85,7 +85,7 @@ export class Thread {
   }
 
   /**
-   * Fails the call under way, and ends the worker. A lead first runs on to its next stage and hears its helper out,
+   * Fails the call under way, and ends the worker. A lead first runs on to its next checkpoint and hears its helper out,
    * since Deno never frees shared memory that is in a message which nobody reads.
    */
   cancel(reason?: unknown): void {

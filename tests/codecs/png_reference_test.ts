@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { decodeImage } from "../../codecs/decode.ts";
 import { encodePng } from "../../codecs/png_writer.ts";
 import { compare } from "../../mod.ts";
-import { giveBack } from "../../src/image/buffer_pool.ts";
 import { fileOf, headerOf } from "../support/plain_png.ts";
 import { deflateSync } from "node:zlib";
 import { Random } from "../support/random.ts";
@@ -23,8 +22,8 @@ Deno.test("a picture decoded beside a reference, into used memory, equals the sa
     const second = Array.from({ length: 1 + below(30) }, (_, y) => first[y] && below(6) > 0 ? first[y] : row());
     const alone = await decodeImage(pngOf(second, width, channels), "second");
     const reference = await decodeImage(pngOf(first, width, channels), "first");
-    giveBack(new Uint8Array(alone.data.length).fill(0xa5));
-    const beside = await decodeImage(pngOf(second, width, channels), "second", reference);
+    const allocator = { bytes: (length) => new Uint8Array(length).fill(0xa5) };
+    const beside = await decodeImage(pngOf(second, width, channels), "second", { reference, allocator });
     assert.deepEqual(beside.data, alone.data, `seed ${seed}`);
     const rowOf = ({ data }, y) => data.subarray(4 * width * y, 4 * width * (y + 1));
     for (const [y, known] of beside.reference.rows.entries()) {

@@ -1,0 +1,51 @@
+// What a second thread can do for a comparison: decode the target, count the pixels while the first explains them, and
+// draw most of the composite.
+import type { Picture } from "../../codecs/decode.ts";
+import { area } from "../image/box.ts";
+import type { Heat } from "../pixels/heat.ts";
+import type { RowSpans } from "../pixels/row_spans.ts";
+import { type BandQueue, type Canvas, cutIntoBands, drawBands, type DrawnBand, joinBands } from "../render/bands.ts";
+import { type AlignedPair, compositeBase } from "./aligned_pair.ts";
+import type { CountInput, PixelCount } from "./count.ts";
+import type { ImageInput } from "./inputs.ts";
+
+/** Under this many pixels, a stage is over before the other thread has heard of it. */
+const LEAST_AREA = 200_000;
+
+/** Runs stages on another thread, in the order in which they are asked for. */
+export interface Helper {
+  loadImage(input: ImageInput, name: string): Promise<Picture>;
+  countPixels(input: CountInput): Promise<PixelCount>;
+  drawBands(canvas: Canvas, queue: BandQueue, heat?: Heat): Promise<DrawnBand[]>;
+}
+
+/** What both threads can draw on, if that is worth it. Copying pixels that are not shared would cost what it saves. */
+export function sharedCanvas(pair: AlignedPair): Canvas | undefined {
+  const { a, b, region } = pair, { base, baseRows: scanlines } = compositeBase(pair);
+  if (!scanlines || area(region) < LEAST_AREA) return undefined;
+  const isShared = [a.data, b.data, scanlines.bytes].every(({ buffer }) => buffer instanceof SharedArrayBuffer);
+  return isShared ? { base, scanlines } : undefined;
+}
+
+/** A composite that two threads draw. The helper starts at once on the rows that will have no heat. */
+export class SharedComposite {
+  readonly #queues: Record<"blank" | "heated", BandQueue>;
+  readonly #theirs: Promise<DrawnBand[]>[];
+
+  constructor(private readonly helper: Helper, private readonly canvas: Canvas, spans?: RowSpans) {
+    this.#queues = cutIntoBands(canvas, spans);
+    this.#theirs = [helper.drawBands(canvas, this.#queues.blank)];
+  }
+
+  /** Has the helper go on to the other rows. */
+  start(heat: Heat): void {
+    this.#theirs.push(this.helper.drawBands(this.canvas, this.#queues.heated, heat));
+  }
+
+  /** Draws what the helper has not got to, and returns the PNG file. */
+  async finish(heat: Heat): Promise<Uint8Array> {
+    const { canvas } = this, { blank, heated } = this.#queues;
+    const ours = [await drawBands(canvas, heated, heat), await drawBands(canvas, blank)];
+    return joinBands(canvas, [...ours, ...await Promise.all(this.#theirs)].flat());
+  }
+}
