@@ -1,4 +1,5 @@
 // Finds a template in a scene at one given scale.
+import { commonest } from "../collections.ts";
 import { flatten, solidBounds } from "../image/alpha.ts";
 import { area, type Box, fullBox, grow, intersect, type Point, type Size } from "../image/box.ts";
 import { BLACK, WHITE } from "../image/color.ts";
@@ -50,14 +51,8 @@ export function fitsIn(template: Size, scene: Size, scale: number): boolean {
 
 /** The commonest colour of a region under the template's transparent pixels. */
 function colorBehind(template: Image, region: Image): number {
-  const [mask, words] = [pixelWords(template), pixelWords(region)], counts = new Map<number, number>();
-  let best = WHITE;
-  for (let i = 0; i < mask.length; i++) {
-    if (mask[i] >>> 24 > 64) continue;
-    counts.set(words[i], (counts.get(words[i]) ?? 0) + 1);
-    if (counts.get(words[i])! > (counts.get(best) ?? 0)) best = words[i];
-  }
-  return best;
+  const mask = pixelWords(template);
+  return commonest(pixelWords(region).filter((_, at) => mask[at] >>> 24 <= 64)) ?? WHITE;
 }
 
 /** The body of a template, made ready for one scene at one scale. */

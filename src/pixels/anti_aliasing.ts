@@ -45,7 +45,7 @@ export function isAntiAliased(
   if (x < 2 || y < 2 || x >= width - 2 || y >= height - 2) {
     return isOnSlope(a, b, x, y, width, height) || isOnSlope(b, a, x, y, width, height);
   }
-  // Three neighbours of the same colour settle it for most pixels, before any brightness is worked out.
+  // Three neighbours of the same colour decide it for most pixels, before any brightness is worked out.
   const at = y * width + x;
   return (!hasThreeAlike(a, at, width) && isOnInnerSlope(a, b, at, width)) ||
     (!hasThreeAlike(b, at, width) && isOnInnerSlope(b, a, at, width));

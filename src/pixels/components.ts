@@ -1,3 +1,5 @@
+import { labelRuns, Runs } from "./runs.ts";
+
 /** Groups of pixels, one entry of each array for a group. */
 export interface Components {
   count: number;
@@ -30,89 +32,37 @@ export function absorb(to: Components, j: number, from: Components, i: number): 
   stats[3 * j + 2] = Math.max(stats[3 * j + 2], from.stats[3 * i + 2]);
 }
 
-/**
- * Labels 8-connected components from horizontal runs given in reading order. Only two rows of runs are held, with a
- * union-find over their labels, so there is no label for each pixel.
- */
-export class Labeller {
-  #labels: Components = createComponents(256);
-  #parent: Int32Array = new Int32Array(256);
-  readonly #run: Components = createComponents(1);
-  /** Start, end and label of each run in the row above and in this row. */
-  #above: Int32Array;
-  #current: Int32Array;
-  #aboveLength = 0;
-  #currentLength = 0;
-  /** The first run above that can still touch a run of this row. */
-  #cursor = 0;
-  #row = -1;
+/** Runs of differing pixels, each with the sum and the largest of its intensities. */
+export class IntensityRuns extends Runs {
+  #intensities: Float64Array = new Float64Array(2 * this.start.length);
 
-  constructor(width: number) {
-    this.#above = new Int32Array(3 * Math.ceil(width / 2));
-    this.#current = new Int32Array(this.#above.length);
-  }
-
-  /** Adds the pixels from `start` to just before `end`, with the sum and the largest of their intensities. */
-  addRun(y: number, start: number, end: number, sum: number, peak: number): void {
-    if (y !== this.#row) this.#beginRow(y);
-    const above = this.#above;
-    while (this.#cursor < this.#aboveLength && above[this.#cursor + 1] < start) this.#cursor += 3;
-    let label = -1;
-    for (let i = this.#cursor; i < this.#aboveLength && above[i] <= end; i += 3) {
-      const root = this.#find(above[i + 2]);
-      label = label < 0 ? root : this.#join(label, root);
+  addMeasured(start: number, end: number, sum: number, peak: number): void {
+    const at = 2 * this.count;
+    if (at === this.#intensities.length) {
+      const larger = new Float64Array(2 * at);
+      larger.set(this.#intensities);
+      this.#intensities = larger;
     }
-    const { edges, stats } = this.#run;
-    edges[0] = start, edges[1] = y, edges[2] = end, edges[3] = y + 1;
-    stats[0] = end - start, stats[1] = sum, stats[2] = peak;
-    if (label < 0) label = this.#create();
-    else absorb(this.#labels, label, this.#run, 0);
-    this.#current[this.#currentLength++] = start;
-    this.#current[this.#currentLength++] = end;
-    this.#current[this.#currentLength++] = label;
+    this.#intensities[at] = sum;
+    this.#intensities[at + 1] = peak;
+    this.add(start, end);
   }
 
-  /** The components of at least `minSize` pixels, in the reading order of their first pixels. */
-  finish(minSize: number): Components {
-    const labels = this.#labels;
-    const kept = createComponents(labels.count);
-    for (let i = 0; i < labels.count; i++) {
-      if (this.#parent[i] === i && labels.stats[3 * i] >= minSize) append(kept, labels, i);
+  /** The 8-connected components of at least `minSize` pixels, in the reading order of their first pixels. */
+  components(minSize: number): Components {
+    const { ofRun, count, edges, areas } = labelRuns(this), intensities = this.#intensities;
+    const stats = new Float64Array(3 * count);
+    for (let run = 0; run < this.count; run++) {
+      const at = 3 * ofRun[run];
+      stats[at + 1] += intensities[2 * run];
+      stats[at + 2] = Math.max(stats[at + 2], intensities[2 * run + 1]);
+    }
+    // The kept ones move down within the same arrays.
+    const kept: Components = { count: 0, edges, stats };
+    for (let i = 0; i < count; i++) {
+      stats[3 * i] = areas[i];
+      if (areas[i] >= minSize) append(kept, kept, i);
     }
     return kept;
-  }
-
-  #beginRow(y: number): void {
-    [this.#above, this.#current] = [this.#current, this.#above];
-    this.#aboveLength = y === this.#row + 1 ? this.#currentLength : 0;
-    this.#currentLength = this.#cursor = 0;
-    this.#row = y;
-  }
-
-  #create(): number {
-    const { count, edges, stats } = this.#labels;
-    if (count === this.#parent.length) {
-      const parent = new Int32Array(2 * count);
-      parent.set(this.#parent);
-      this.#parent = parent;
-      this.#labels = { ...createComponents(2 * count), count };
-      this.#labels.edges.set(edges);
-      this.#labels.stats.set(stats);
-    }
-    append(this.#labels, this.#run, 0);
-    return this.#parent[count] = count;
-  }
-
-  #find(label: number): number {
-    const parent = this.#parent;
-    while (parent[label] !== label) label = parent[label] = parent[parent[label]];
-    return label;
-  }
-
-  #join(a: number, b: number): number {
-    if (a === b) return a;
-    const older = Math.min(a, b), newer = Math.max(a, b);
-    absorb(this.#labels, older, this.#labels, newer);
-    return this.#parent[newer] = older;
   }
 }

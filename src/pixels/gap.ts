@@ -18,7 +18,7 @@ function automaticGap(tree: BoxTree, count: number, { width, height }: Size): nu
   return step >= 2 ? below : Math.min(50, Math.max(5, Math.round(0.03 * Math.min(width, height))));
 }
 
-/** Settles the gap, and finds the nearest distances on either side of it among all pairs of components. */
+/** Chooses the gap, and finds the nearest distances on either side of it among all pairs of components. */
 export function chooseGap(components: Components, size: Size, wanted?: number): Clustering {
   const { count } = components;
   const autoGap = wanted === undefined;

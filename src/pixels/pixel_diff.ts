@@ -2,7 +2,7 @@ import type { Allocator } from "../image/allocator.ts";
 import { bottomEdge, type Box, rightEdge } from "../image/box.ts";
 import { type Image, pixelWords } from "../image/image.ts";
 import { isAntiAliased } from "./anti_aliasing.ts";
-import { type Components, Labeller } from "./components.ts";
+import { type Components, IntensityRuns } from "./components.ts";
 import { distance, distanceLimit, MAX_DISTANCE } from "./distance.ts";
 import { createHeat, FAINT, type Heat, heatLevel, heatRow, SMOOTHED } from "./heat.ts";
 import type { RowSpans } from "./row_spans.ts";
@@ -31,7 +31,7 @@ class RowJudge {
   antiAliasedPixels = 0;
   unequal = false;
   readonly heat: Heat;
-  readonly labeller: Labeller;
+  readonly runs: IntensityRuns;
   readonly #a: Int32Array;
   readonly #b: Int32Array;
   readonly #limit: number;
@@ -42,7 +42,7 @@ class RowJudge {
 
   constructor(source: Image, target: Image, settings: PixelSettings, ignored?: Mask, allocator?: Allocator) {
     this.heat = createHeat(source, allocator);
-    this.labeller = new Labeller(source.width);
+    this.runs = new IntensityRuns(source.height);
     this.#a = pixelWords(source);
     this.#b = pixelWords(target);
     this.#limit = distanceLimit(settings.threshold);
@@ -83,21 +83,22 @@ class RowJudge {
       }
       rows[levels + x] = level;
       if (x !== runEnd) {
-        if (runEnd >= 0) this.#addRun(y, runStart, runEnd, sum, peak);
+        if (runEnd >= 0) this.#addRun(runStart, runEnd, sum, peak);
         runStart = x, sum = peak = 0;
       }
       runEnd = x + 1;
       sum += intensity;
       if (intensity > peak) peak = intensity;
     }
-    if (runEnd >= 0) this.#addRun(y, runStart, runEnd, sum, peak);
+    if (runEnd >= 0) this.#addRun(runStart, runEnd, sum, peak);
+    this.runs.endRow(y);
     if (runEnd >= 0 || smoothed > 0) this.heat.drawn[y] = 1;
     this.antiAliasedPixels += smoothed;
     this.unequal ||= unequal === 1;
   }
 
-  #addRun(y: number, start: number, end: number, sum: number, peak: number): void {
-    this.labeller.addRun(y, start, end, sum, peak);
+  #addRun(start: number, end: number, sum: number, peak: number): void {
+    this.runs.addMeasured(start, end, sum, peak);
     this.diffPixels += end - start;
   }
 }
@@ -113,8 +114,8 @@ export function diffPixels(
 ): PixelDiff {
   const judge = new RowJudge(source, target, settings, ignored, allocator);
   for (let y = 0; y < source.height; y++) judge.judge(y, spans.start[y], spans.end[y]);
-  const { diffPixels, antiAliasedPixels, unequal, heat, labeller } = judge;
-  return { diffPixels, antiAliasedPixels, unequal, heat, components: labeller.finish(settings.minClusterSize) };
+  const { diffPixels, antiAliasedPixels, unequal, heat, runs } = judge;
+  return { diffPixels, antiAliasedPixels, unequal, heat, components: runs.components(settings.minClusterSize) };
 }
 
 /** Shows the unequal pixels of a box in the heat, where they were too slight to be there already. */

@@ -51,6 +51,13 @@ export function labelRuns(runs: Runs, joins?: (above: number, below: number, y: 
       if (start[above] <= end[below] && start[below] <= end[above] && (!joins || joins(above, below, y))) {
         sets.join(above, below);
       }
+      // Where both end together, the next run above may touch this one's corner, and would be passed over.
+      const next = above + 1;
+      if (
+        end[above] === end[below] && next < rows[y] && start[next] === end[below] && (!joins || joins(next, below, y))
+      ) {
+        sets.join(next, below);
+      }
       if (end[above] < end[below]) above++;
       else below++;
     }
