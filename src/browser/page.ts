@@ -1,13 +1,18 @@
 /** One tab. */
 import { Buffer } from "node:buffer";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CapturablePage, DevToolsSession } from "../capture/page.ts";
+import type { CapturableBrowser, CapturablePage, DevToolsSession } from "../capture/page.ts";
 import { OnionskinError } from "../errors.ts";
 import { type Box, contains } from "../image/box.ts";
-import { allowsUrl, refusal } from "./access.ts";
-import type { Browser } from "./browser.ts";
-import type { Session } from "./devtools.ts";
+import { type Access, allowsUrl, refusal } from "./access.ts";
+import type { Connection, Session } from "./devtools.ts";
 import { PageActivity, type PageResponse } from "./page_activity.ts";
+
+/** What a page needs of its browser. */
+interface PageOwner extends CapturableBrowser {
+  readonly connection: Connection;
+  readonly access?: Access;
+}
 
 export interface PageOptions {
   /** In CSS pixels. */
@@ -43,13 +48,13 @@ interface Evaluated {
 export class Page implements CapturablePage {
   /** For the protocol's own commands and events. */
   readonly session: Session;
-  readonly #browser: Browser;
+  readonly #browser: PageOwner;
   readonly #contextId: string;
   readonly #activity: PageActivity;
   /** The scripts that the next visit starts with. */
   readonly #firstScripts: object[] = [];
 
-  private constructor(browser: Browser, session: Session, contextId: string, targetId: string) {
+  private constructor(browser: PageOwner, session: Session, contextId: string, targetId: string) {
     this.session = session;
     this.#browser = browser;
     this.#contextId = contextId;
@@ -60,7 +65,7 @@ export class Page implements CapturablePage {
     });
   }
 
-  static async open(browser: Browser, options: PageOptions): Promise<Page> {
+  static async open(browser: PageOwner, options: PageOptions): Promise<Page> {
     const { connection } = browser, { root } = connection;
     const context = await root.send<{ browserContextId: string }>("Target.createBrowserContext");
     const [{ targetId }] = await Promise.all([
@@ -227,7 +232,7 @@ export class Page implements CapturablePage {
     return Buffer.from(data, "base64");
   }
 
-  context(): { browser(): Browser; newCDPSession(): Promise<DevToolsSession> } {
+  context(): { browser(): PageOwner; newCDPSession(): Promise<DevToolsSession> } {
     const shared: DevToolsSession = {
       send: (method, params) => this.session.send(method, params),
       detach: () => Promise.resolve(),

@@ -1,5 +1,4 @@
 import process from "node:process";
-import type { ReportProgress } from "../review/report.ts";
 import { oneLine } from "../text.ts";
 
 const BAR = 20;
@@ -7,7 +6,7 @@ const ERASE = "\r\x1b[K";
 
 /** Runs `work` with one line of progress on standard error, if that is a terminal, and erases the line after. */
 export async function showingProgress<T>(
-  work: (onProgress?: (progress: ReportProgress) => void) => Promise<T>,
+  work: (onProgress?: (progress: { done: number; total: number; name: string }) => void) => Promise<T>,
 ): Promise<T> {
   const { stderr } = process;
   if (!stderr.isTTY) return await work();
