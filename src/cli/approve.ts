@@ -1,6 +1,7 @@
 import { OnionskinError } from "../errors.ts";
-import { type Approval, approve, undoApproval } from "../review/approve.ts";
+import { type Approval, approve } from "../review/approve.ts";
 import { oneLine } from "../text.ts";
+import { undoApproval } from "../workers/report.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 import { failingAsJson, ROOT_FLAG } from "./project_flags.ts";
@@ -18,7 +19,8 @@ const COMMAND = {
   },
 } as const;
 
-function print({ approved, failed }: Approval, dryRun: boolean): void {
+function print({ approved, failed, warnings = [] }: Approval, dryRun: boolean): void {
+  for (const warning of warnings) console.error(warning);
   for (const name of approved) console.log(`${dryRun ? "Would approve" : "Approved"} ${name}`);
   for (const { name, error } of failed) console.error(`Refused ${oneLine(name, 120)}: ${error}`);
   if (approved.length + failed.length === 0) console.log("Nothing in the report is waiting for approval.");
@@ -37,6 +39,7 @@ export async function run(args: string[]): Promise<number> {
     }
     if (undo) {
       const outcome = await undoApproval({ root, dryRun });
+      if (!json) outcome.warnings?.forEach((warning) => console.error(warning));
       const lines = outcome.restored.map((name) => `${dryRun ? "Would undo" : "Undid"} the approval of ${name}`);
       console.log(json ? JSON.stringify(outcome, null, 2) : lines.join("\n"));
       return EXIT.ok;

@@ -1,12 +1,13 @@
 /** What the review's tools do. Each reads the project afresh, since tests and people change it while the server runs. */
 import { OnionskinError } from "../errors.ts";
+import { staleReportNotice } from "../present/store_notices.ts";
 import { summarize } from "../present/summary.ts";
 import { APPROVAL_NOTICE } from "../present/wording.ts";
 import type { Results } from "../results/review.ts";
 import { approve } from "../review/approve.ts";
 import { explain } from "../review/explain.ts";
-import { newerCaptures, whyNoReport } from "../review/freshness.ts";
-import { recoverStore } from "../review/recovery.ts";
+import { changedBaselines, newerCaptures, whyNoReport } from "../review/freshness.ts";
+import { cutOffNotices } from "../review/recovery.ts";
 import type { ReportOptions } from "../review/report.ts";
 import { readResults } from "../review/results_file.ts";
 import type { Framing } from "../review/snapshot_pictures.ts";
@@ -23,36 +24,32 @@ import type { Answer, Call } from "./tool.ts";
 /** Publishing a report writes its results twice. */
 const MOST_TRIES = 3;
 
-async function openSettled(where: RootOption): Promise<Project> {
-  const project = openProject(where);
-  await recoverStore(project);
-  return project;
-}
-
 function requireResults(project: Project): Results {
   const results = readResults(project);
   if (!results) throw new OnionskinError(whyNoReport(project));
   return results;
 }
 
-export async function visualResults(where: RootOption): Promise<Reply> {
-  const project = await openSettled(where);
+export function visualResults(where: RootOption): Reply {
+  const project = openProject(where);
   const results = readResults(project);
   if (!results) return textReply(`${whyNoReport(project)}\n${APPROVAL_NOTICE}`);
   const shard = shardNotice(project);
   if (shard) {
     return textReply(`The report in ${project.reportDir} is from an earlier run: ${shard}\n${APPROVAL_NOTICE}`);
   }
-  return textReply(summarize(results, project, { reader: "model", newer: newerCaptures(project, results) }));
+  const stale = changedBaselines(project, results);
+  const notices = [...cutOffNotices(project), ...stale.length > 0 ? [staleReportNotice(stale)] : []];
+  return textReply(summarize(results, project, { reader: "model", newer: newerCaptures(project, results), notices }));
 }
 
-export async function explanation(where: RootOption, name: string): Promise<Reply> {
-  const project = await openSettled(where);
+export function explanation(where: RootOption, name: string): Reply {
+  const project = openProject(where);
   return textReply(JSON.stringify(explain(project, requireResults(project), name)));
 }
 
-export async function rawReport(where: RootOption, part: Part): Promise<Reply> {
-  const project = await openSettled(where), path = resultsPath(project);
+export function rawReport(where: RootOption, part: Part): Reply {
+  const project = openProject(where), path = resultsPath(project);
   const bytes = readIfPresent(path);
   if (!bytes) throw new OnionskinError(whyNoReport(project));
   return partReply(decodeText(bytes, path), path, part);
@@ -66,7 +63,7 @@ function reportVersion(project: Project): string {
 
 export async function pictures(where: RootOption, name: string, framing: Framing, signal: AbortSignal): Promise<Reply> {
   for (let tries = 1;; tries++) {
-    const project = await openSettled(where), edition = reportVersion(project), results = requireResults(project);
+    const project = openProject(where), edition = reportVersion(project), results = requireResults(project);
     const [shown] = await Promise.allSettled([runTask("showSnapshot", [project, results, name, framing], signal)]);
     // A report that was replaced meanwhile took its pictures with it.
     if (tries < MOST_TRIES && !signal.aborted && reportVersion(project) !== edition) continue;
@@ -75,8 +72,8 @@ export async function pictures(where: RootOption, name: string, framing: Framing
   }
 }
 
-export async function baselines(where: RootOption): Promise<Reply> {
-  const { baselinesDir: folder } = await openSettled(where);
+export function baselines(where: RootOption): Reply {
+  const { baselinesDir: folder } = openProject(where);
   const baselines = listNames(folder);
   return textReply(JSON.stringify({ folder, count: baselines.length, baselines }));
 }

@@ -13,6 +13,8 @@ export interface SummaryOptions {
   reader: "model" | "person";
   /** Captures that the report does not cover. */
   newer?: string[];
+  /** What has happened to the store since the report. */
+  notices?: string[];
 }
 
 const MODEL_LIMIT = 7900;
@@ -70,7 +72,11 @@ function countByVerdict(snapshots: SnapshotResult[]): string {
     .filter(([count]) => count).map((pair) => pair.join(" ")).join(", ");
 }
 
-export function summarize(results: Results, project: Project, { reader, newer = [] }: SummaryOptions): string {
+export function summarize(
+  results: Results,
+  project: Project,
+  { reader, newer = [], notices = [] }: SummaryOptions,
+): string {
   const within = (characters: number): number => reader === "model" ? characters : Infinity;
   const item = (text: string): string => `- ${oneLine(text, within(MAX_LINE))}`;
   const section = (title: string, lines: string[]): string => lines.length > 0 ? [title, ...lines].join("\n") : "";
@@ -80,6 +86,7 @@ export function summarize(results: Results, project: Project, { reader, newer = 
   const head = [
     shared && oneLine(describeSharedEnvironment(shared), within(MAX_LINE)),
     countLine(results),
+    ...notices,
     newer.length > 0 &&
     `Out of date: ${plural(newer.length, "capture is", "captures are")} newer than this report ` +
       `(${nameList(newer, 150)}). Call run_report.`,

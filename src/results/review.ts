@@ -242,6 +242,8 @@ export interface SnapshotResult {
   baselineApprovedAt?: string;
   /** A SHA-256 of the capture as it was reviewed. Approval refuses any other. */
   captureDigest?: string;
+  /** A SHA-256 of the baseline that it was compared with. Approval replaces no other. */
+  baselineDigest?: string;
   /** When this capture became the baseline, if that was after the report was made. */
   approvedAt?: string;
 }

@@ -1,12 +1,12 @@
-/** Making reviewed captures the baselines, and taking that back. */
+/** Making reviewed captures the baselines. */
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { imageSize } from "../../codecs/decode.ts";
 import { attempt, OnionskinError } from "../errors.ts";
+import { staleReportNotice } from "../present/store_notices.ts";
 import { isPending, type SnapshotResult } from "../results/review.ts";
 import { entryAt, FORMAT_VERSION, jsonText, makeUntrackedFolder, remove, writing } from "../store/files.ts";
-import { Journal, type Manifest } from "../store/journal.ts";
-import { withLock } from "../store/lock.ts";
+import type { Journal, JournalEntry } from "../store/journal.ts";
 import { clashMessage, findClashes, listNames, snapshotFolder } from "../store/names.ts";
 import { openProject, type Project, type RootOption } from "../store/project.ts";
 import {
@@ -15,12 +15,11 @@ import {
   parsePageRecord,
   readFiles,
   readSnapshot,
-  sameBytes,
   sameContent,
   type SnapshotFiles,
 } from "../store/snapshot_files.ts";
-import { isReviewed, whyNoReport } from "./freshness.ts";
-import { finishBatch, recoverStore } from "./recovery.ts";
+import { changedBaselines, isCompared, isReviewed, whyNoReport } from "./freshness.ts";
+import { changeBaselines } from "./recovery.ts";
 import { readResults, resultNamed } from "./results_file.ts";
 
 /** Settings for an approval or an undo. */
@@ -35,9 +34,13 @@ export interface Approval {
   approved: string[];
   /** Those that were refused, each with the cause. Their baselines are untouched. */
   failed: { name: string; error: string }[];
+  /** Present if there is more to know, such as a report that could not be brought up to date. */
+  warnings?: string[];
 }
 
-/** A batch that cannot be finished would block the store, so what can be foreseen is refused first. */
+const BASELINE_CHANGED = "Its baseline is not the one in the report. Run the report again, and review that.";
+
+/** One folder that cannot be written would fail the whole batch, so its snapshot is refused first. */
 function checkWritable(folder: string): void {
   let existing = folder;
   while (!entryAt(existing)) existing = dirname(existing);
@@ -74,6 +77,7 @@ function plan(
   // A baseline that cannot be read is what an approval by name repairs.
   const before = attempt(() => parseMetadata(old, folder));
   if (before && sameContent(old, capture.files)) return undefined;
+  if (!isCompared(project, result, old)) throw new OnionskinError(BASELINE_CHANGED);
   const { run: _run, timestamp: _timestamp, ...kept } = capture.metadata;
   const dates = { createdAt: before?.createdAt ?? approvedAt, updatedAt: approvedAt };
   const metadata = jsonText({ formatVersion: FORMAT_VERSION, ...kept, name, ...dates });
@@ -89,7 +93,13 @@ function select(project: Project, names: string[] | "all", renew: () => void, jo
   const clashes = findClashes([...listNames(project.baselinesDir), ...wanted.filter((name) => byName.has(name))]);
   const approvedAt = new Date().toISOString();
   const approval: Approval = { approved: [], failed: [] };
-  const entries: Manifest["entries"] = [];
+  if (names === "all") {
+    const chosen = new Set(wanted), stale = changedBaselines(project, results).filter((name) => !chosen.has(name));
+    if (stale.length > 0) approval.warnings = [staleReportNotice(stale)];
+  }
+  // Other tools' adapters make this folder without keeping it out of git.
+  if (journal) makeUntrackedFolder(project.capturesDir);
+  const entries: JournalEntry[] = [];
 
   for (const name of wanted) {
     renew();
@@ -118,65 +128,26 @@ function select(project: Project, names: string[] | "all", renew: () => void, jo
   return approval;
 }
 
-/** Runs `change` on a settled store: under the lock and with the journal, or for a dry run, with neither. */
-async function changeBaselines<T>(
-  project: Project,
-  dryRun: boolean,
-  change: (renew: () => void, journal?: Journal) => T,
-): Promise<T> {
-  if (dryRun || !entryAt(project.storeDir)) {
-    await recoverStore(project);
-    return change(() => {});
-  }
-  return await withLock(project, (renew) => {
-    finishBatch(project, renew);
-    // Other tools' adapters make this folder without keeping it out of git.
-    makeUntrackedFolder(project.capturesDir);
-    const outcome = change(renew, new Journal(project));
-    finishBatch(project, renew);
-    return outcome;
-  });
-}
-
 /**
  * Makes captures the baselines: those named, or with `"all"`, each one that is changed or new. This rewrites what
- * "correct" means, so it is a person's decision. A capture that is not the one in the report is refused.
+ * "correct" means, so it is a person's decision. A capture or a baseline that is not the one in the report is
+ * refused.
  *
- * @throws {OnionskinError} If there is no report, or the store cannot be written.
+ * @throws {OnionskinError} If there is no report, or the store cannot be written. Nothing is approved then.
  */
 export async function approve(names: string[] | "all", options: ApprovalOptions = {}): Promise<Approval> {
   if (names !== "all" && !Array.isArray(names)) throw new OnionskinError('approve() takes a list of names, or "all".');
   const project = openProject(options);
-  return await changeBaselines(project, !!options.dryRun, (renew, journal) => select(project, names, renew, journal));
-}
-
-/**
- * Restores every byte that the last approval replaced, and removes the baselines that it added.
- *
- * @throws {OnionskinError} If there is nothing to undo, or one of those baselines has been replaced since.
- */
-export async function undoApproval(options: ApprovalOptions = {}): Promise<{ restored: string[] }> {
-  const project = openProject(options);
-  return await changeBaselines(project, !!options.dryRun, (renew, writable) => {
-    const journal = writable ?? new Journal(project);
-    if (!journal.has("undo")) throw new OnionskinError(`There is no approval to undo in ${project.storeDir}.`);
-    const manifest = journal.manifest("undo");
-    manifest.entries.forEach(({ name }, at) => {
-      renew();
-      const folder = journal.baselineFolder(manifest, name);
-      // Only screenshots are compared, since git may have changed the line ends of the rest.
-      const now = readFiles(folder)["screenshot.png"];
-      const isKnown = (side: "old" | "new"): boolean =>
-        sameBytes(now, journal.files("undo", at, side)["screenshot.png"]);
-      if (now && !isKnown("new") && !isKnown("old")) {
-        throw new OnionskinError(
-          `Cannot undo: ${join(folder, "screenshot.png")} was replaced after that approval, and would be lost. ` +
-            "Restore the baselines with git instead.",
-        );
-      }
-      if (writable) checkWritable(folder);
-    });
-    writable?.move("undo", "reverting");
-    return { restored: manifest.entries.map(({ name }) => name) };
-  });
+  const { planned, overtaken, warnings } = await changeBaselines(
+    project,
+    !!options.dryRun,
+    (renew, journal) => select(project, names, renew, journal),
+  );
+  const left = new Set(overtaken);
+  warnings.push(...planned.warnings ?? []);
+  return {
+    approved: planned.approved.filter((name) => !left.has(name)),
+    failed: [...planned.failed, ...overtaken.map((name) => ({ name, error: BASELINE_CHANGED }))],
+    ...warnings.length > 0 && { warnings },
+  };
 }

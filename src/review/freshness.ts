@@ -1,5 +1,6 @@
-/** Whether the report is still about the captures that are there. */
+/** Whether the report is still about the captures and baselines that are there. */
 import { join } from "node:path";
+import { imageSize } from "../../codecs/decode.ts";
 import { attempt } from "../errors.ts";
 import type { Results, SnapshotResult } from "../results/review.ts";
 import { entryAt } from "../store/files.ts";
@@ -7,7 +8,14 @@ import { listNames, SNAPSHOT_FILES, snapshotFolder } from "../store/names.ts";
 import type { Project } from "../store/project.ts";
 import { readReportPicture } from "../store/report_pictures.ts";
 import { shardNotice } from "../store/shards.ts";
-import { contentDigest, readFiles, sameBytes, type SnapshotFiles } from "../store/snapshot_files.ts";
+import {
+  baselineDigest,
+  contentDigest,
+  readFiles,
+  readSnapshot,
+  sameBytes,
+  type SnapshotFiles,
+} from "../store/snapshot_files.ts";
 
 /** Whether these are the files that a result is about. TestivAI records no digest, but keeps the screenshot. */
 export function isReviewed(project: Project, result: SnapshotResult, files: SnapshotFiles): boolean {
@@ -16,18 +24,52 @@ export function isReviewed(project: Project, result: SnapshotResult, files: Snap
     sameBytes(files["screenshot.png"], readReportPicture(project, result.currentPath).bytes);
 }
 
+/** Whether these are the baseline's files that a result was compared with. Older reports keep only its screenshot. */
+export function isCompared(project: Project, result: SnapshotResult, files: SnapshotFiles): boolean {
+  const screenshot = files["screenshot.png"];
+  if (result.baselineDigest) return result.baselineDigest === baselineDigest(files);
+  if (result.baselinePath) return sameBytes(screenshot, readReportPicture(project, result.baselinePath).bytes);
+  if (result.status === "new") return !screenshot;
+  if (result.unreadable !== "baseline") return true;
+  return !attempt(() => {
+    const { bytes, name } = readSnapshot(snapshotFolder(project.baselinesDir, result.name)).screenshot;
+    return imageSize(bytes, name);
+  });
+}
+
+/** Whether a snapshot's baseline is what the report says it is. */
+export function isCurrent(project: Project, result: SnapshotResult): boolean {
+  return attempt(() => {
+    const files = readFiles(snapshotFolder(project.baselinesDir, result.name));
+    if (!result.approvedAt) return isCompared(project, result, files);
+    return sameBytes(files["screenshot.png"], readReportPicture(project, result.currentPath ?? "").bytes);
+  }) ?? true;
+}
+
+/** A time only says where to look: copying a project makes every file new. */
+function isTouched(folder: string, since: string): boolean {
+  return SNAPSHOT_FILES.some((file) => (entryAt(join(folder, file))?.mtimeMs ?? 0) > Date.parse(since));
+}
+
+/** The snapshots whose baselines have been replaced or deleted since the report, as by a `git pull`. */
+export function changedBaselines(project: Project, { snapshots, timestamp }: Results): string[] {
+  return snapshots.filter((result) =>
+    attempt(() => {
+      const folder = snapshotFolder(project.baselinesDir, result.name);
+      return (!entryAt(folder) || isTouched(folder, timestamp)) && !isCurrent(project, result);
+    })
+  ).map(({ name }) => name);
+}
+
 /** The captures that the report lacks, or that have changed since. */
 export function newerCaptures(project: Project, results: Results): string[] {
   const reviewed = new Map(results.snapshots.map((result) => [result.name, result]));
-  const reportedAt = Date.parse(results.timestamp);
   return listNames(project.capturesDir).filter((name) => {
     const result = reviewed.get(name);
     if (!result) return true;
     const isNewer = attempt(() => {
       const folder = snapshotFolder(project.capturesDir, name);
-      // A time only says where to look: copying a project makes every file new.
-      const isTouched = SNAPSHOT_FILES.some((file) => (entryAt(join(folder, file))?.mtimeMs ?? 0) > reportedAt);
-      return isTouched && !isReviewed(project, result, readFiles(folder));
+      return isTouched(folder, results.timestamp) && !isReviewed(project, result, readFiles(folder));
     });
     return isNewer ?? result.verdict !== "unreadable";
   });

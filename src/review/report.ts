@@ -120,7 +120,7 @@ function listSides(project: Project): Sides {
 /** Compares the captures of the last run with the baselines, and writes the report. */
 export async function writeReport(reviewAll: BatchReviewer, options: ReportOptions): Promise<Results> {
   const project = openProject(options);
-  await recoverStore(project);
+  project.warnings.unshift(...await recoverStore(project));
   if (options.captures !== undefined) await mergeCaptures(project, options.captures);
   const sides = listSides(project);
   const source = { reportDir: project.reportDir, kind: "review" } as const;

@@ -7,14 +7,14 @@
  * A first report, as every one in CI is, has nothing to keep whole: its pictures are simply moved into place.
  */
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, utimesSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { z } from "zod";
 import { attempt, OnionskinError } from "../errors.ts";
 import { GENERATOR } from "../present/page.ts";
 import { linkedPage, type ReportSource } from "../present/report_page.ts";
 import type { Results } from "../results/review.ts";
-import { entryAt, jsonText, readIfPresent, readJson, remove, writeWhole, writing } from "../store/files.ts";
+import { entryAt, jsonText, readIfPresent, readJson, remove, rename, writeWhole, writing } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { PICTURE_NAMES, snapshotFolder } from "../store/names.ts";
 import { pagePath, type Project, resultsPath } from "../store/project.ts";
@@ -96,7 +96,7 @@ function adopt(source: ReportSource, draft: string, results: Results, renew: () 
 
   const [drafted, images] = [draft, source.reportDir].map((folder) => join(folder, "images"));
   const isFirst = earlier.length === 0 && !entryAt(pagePath(source)) && !entryAt(images);
-  if (isFirst && entryAt(drafted)) writing(images, () => renameSync(drafted, images));
+  if (isFirst && entryAt(drafted)) rename(drafted, images);
   else replacePictures(source, draft, results, removable, renew);
   saveResults(source, results);
   remove(ledger);

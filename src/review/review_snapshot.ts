@@ -10,6 +10,7 @@ import type { Config } from "../store/config.ts";
 import { clashMessage } from "../store/names.ts";
 import { type PictureName, savePicture } from "../store/report_pictures.ts";
 import {
+  baselineDigest,
   contentDigest,
   type PageRecord,
   parsePageRecord,
@@ -102,6 +103,7 @@ async function examine(
   let baseline: StoredSnapshot;
   try {
     baseline = await reading("baseline", () => readNamed(baselinesDir, name, job.file));
+    known.baselineDigest = baselineDigest(baseline.files);
     known.baselineSize = await reading("baseline", () => screenshotSize(baseline));
   } catch (error) {
     // A sound capture may be approved over a broken baseline, so a fault in the capture must come out first.

@@ -2,7 +2,7 @@
 import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { z } from "zod";
-import { errorCode, errorMessage, fileError, OnionskinError } from "../errors.ts";
+import { attempt, errorCode, errorMessage, fileError, OnionskinError } from "../errors.ts";
 
 /** The version of the files that this release writes, and the newest that it reads. */
 export const FORMAT_VERSION = 1;
@@ -102,20 +102,55 @@ export function writing<T>(path: string, change: () => T): T {
   }
 }
 
-/** Replaces a file in one step, so that no reader sees part of it. Two writers of one path need the store's lock. */
-export function writeWhole(path: string, content: Uint8Array | string): void {
-  // The name is fixed, so that the next write clears what a killed one left.
-  const draft = join(dirname(path), `.${basename(path)}.part`);
+/** The waits between tries. Together they stay well under the time in which a silent lock is taken over. */
+const BUSY_WAITS_MS = [10, 20, 40, 80, 160, 320, 640, 1000];
+
+/** Windows refuses to replace or delete a file while a virus scanner, an indexer or a viewer has it open. */
+function whenFree(path: string, change: () => void): void {
   writing(path, () => {
-    mkdirSync(dirname(path), { recursive: true });
-    rmSync(draft, { force: true });
-    writeFileSync(draft, content, { flag: "wx" });
-    renameSync(draft, path);
+    for (const wait of BUSY_WAITS_MS) {
+      try {
+        return change();
+      } catch (error) {
+        if (errorCode(error) !== "EPERM" && errorCode(error) !== "EBUSY") throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+      }
+    }
+    change();
   });
 }
 
+export function rename(from: string, to: string): void {
+  whenFree(to, () => renameSync(from, to));
+}
+
 export function remove(path: string): void {
-  writing(path, () => rmSync(path, { recursive: true, force: true }));
+  // A read-only disk refuses even to delete what is not there.
+  if (entryAt(path)) whenFree(path, () => rmSync(path, { recursive: true, force: true }));
+}
+
+/** The name is fixed, so that the next write clears what a killed one left. */
+export function draftOf(path: string): string {
+  return join(dirname(path), `.${basename(path)}.part`);
+}
+
+/** Writes a file beside its place, where a rename can then put it, and returns where that is. */
+export function writeDraft(path: string, content: Uint8Array | string): string {
+  const draft = draftOf(path);
+  writing(path, () => mkdirSync(dirname(path), { recursive: true }));
+  remove(draft);
+  writing(path, () => writeFileSync(draft, content, { flag: "wx" }));
+  return draft;
+}
+
+/** Replaces a file in one step, so that no reader sees part of it. Two writers of one path need the store's lock. */
+export function writeWhole(path: string, content: Uint8Array | string): void {
+  try {
+    rename(writeDraft(path, content), path);
+  } catch (error) {
+    attempt(() => remove(draftOf(path)));
+    throw error;
+  }
 }
 
 /** Makes a folder that keeps itself out of git, whatever the project's own .gitignore says. */

@@ -7,28 +7,52 @@
  *     staging → applying → undo → reverting → (gone)
  *
  * No baseline is touched before `applying`. From there, and from `reverting`, the work can be repeated from the start,
- * which whoever next opens the store does. A snapshot's folder cannot simply be renamed into place, since it may hold
- * other snapshots, as `checkout` holds `checkout/step1`.
+ * which the next command that writes does. A batch that fails is turned round, from either of those two states to the
+ * other. A snapshot's folder cannot simply be renamed into place, since it may hold other snapshots, as `checkout` holds
+ * `checkout/step1`.
  */
-import { readdirSync, renameSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { z } from "zod";
-import { entryAt, FORMAT_VERSION, jsonText, readJson, remove, unreadable, writeWhole, writing } from "./files.ts";
-import { snapshotFolder } from "./names.ts";
+import {
+  draftOf,
+  entryAt,
+  FORMAT_VERSION,
+  jsonText,
+  readJson,
+  remove,
+  rename,
+  unreadable,
+  writeDraft,
+  writeWhole,
+} from "./files.ts";
+import { removeEmptyFolders, SNAPSHOT_FILES, snapshotFolder } from "./names.ts";
 import type { Project } from "./project.ts";
-import { readFiles, type SnapshotFiles, writeFiles } from "./snapshot_files.ts";
+import { readFiles, sameBytes, sameInGit, type SnapshotFiles, writeFiles } from "./snapshot_files.ts";
+
+const entrySchema = z.object({
+  name: z.string(),
+  /** Of the new files. */
+  digest: z.string(),
+  /** Something else replaced this baseline while the batch was cut off, so the batch has no more to do with it. */
+  overtaken: z.boolean().optional(),
+});
 
 const manifestSchema = z.object({
   formatVersion: z.int(),
   approvedAt: z.string(),
   /** Relative to the root. The config may name another folder by the time of an undo. */
   baselinesDir: z.string(),
-  entries: z.array(z.object({ name: z.string(), digest: z.string() })),
+  entries: z.array(entrySchema),
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;
 
-export type BatchState = "staging" | "applying" | "undo" | "reverting" | "discarded";
+export type JournalEntry = z.infer<typeof entrySchema>;
+
+/** The states in which baselines are being replaced. */
+export type Direction = "applying" | "reverting";
+
+export type BatchState = "staging" | Direction | "undo" | "discarded";
 
 export class Journal {
   constructor(private readonly project: Project) {}
@@ -41,13 +65,18 @@ export class Journal {
     return entryAt(this.#path(state)) !== undefined;
   }
 
+  /** The direction of the batch that is under way or was cut off, if there is one. */
+  unfinished(): Direction | undefined {
+    return (["applying", "reverting"] as const).find((state) => this.has(state));
+  }
+
   drop(state: BatchState): void {
     remove(this.#path(state));
   }
 
   move(from: BatchState, to: BatchState): void {
     this.drop(to);
-    writing(this.#path(to), () => renameSync(this.#path(from), this.#path(to)));
+    rename(this.#path(from), this.#path(to));
   }
 
   stage(at: number, old: SnapshotFiles, now: SnapshotFiles): void {
@@ -55,8 +84,8 @@ export class Journal {
     writeFiles(this.#path("staging", String(at), "new"), now);
   }
 
-  /** After this, the staged batch will be applied, whatever happens to this process. */
-  commit(entries: Manifest["entries"], approvedAt: string): void {
+  /** After this, the staged batch will be applied, even if this process is killed. */
+  commit(entries: JournalEntry[], approvedAt: string): void {
     const baselinesDir = relative(this.project.root, this.project.baselinesDir);
     const manifest: Manifest = { formatVersion: FORMAT_VERSION, approvedAt, baselinesDir, entries };
     writeWhole(this.#path("staging", "manifest.json"), jsonText(manifest));
@@ -70,27 +99,51 @@ export class Journal {
     return manifest;
   }
 
-  files(state: BatchState, at: number, side: "old" | "new"): SnapshotFiles {
+  #files(state: BatchState, at: number, side: "old" | "new"): SnapshotFiles {
     return readFiles(this.#path(state, String(at), side));
   }
 
-  baselineFolder({ baselinesDir }: Manifest, name: string): string {
+  folderOf({ baselinesDir }: Manifest, { name }: JournalEntry): string {
     return snapshotFolder(resolve(this.project.root, baselinesDir), name);
   }
 
-  /** Gives each baseline of a batch its new files, or its old ones back. */
-  play(state: "applying" | "reverting", renew: () => void): Manifest {
+  /** A file of a baseline that is neither as the batch found it nor as it leaves it, and so must not be replaced. */
+  foreignFile(state: BatchState, manifest: Manifest, at: number): string | undefined {
+    const folder = this.folderOf(manifest, manifest.entries[at]), present = readFiles(folder);
+    // To bring back a baseline that has been deleted loses nothing.
+    if (state !== "applying" && SNAPSHOT_FILES.every((file) => !present[file])) return undefined;
+    const known = [this.#files(state, at, "old"), this.#files(state, at, "new")];
+    const foreign = SNAPSHOT_FILES.findLast((file) => !known.some((files) => sameInGit(file, files, present)));
+    return foreign && join(folder, foreign);
+  }
+
+  /**
+   * Gives each baseline of a batch its new files, or its old ones back. All of them are written beside their places
+   * before the first is replaced, so a full disk stops the work while there is nothing to take back.
+   */
+  play(state: Direction, renew: () => void): Manifest {
     const manifest = this.manifest(state);
-    manifest.entries.forEach(({ name }, at) => {
+    const steps: (() => void)[] = [];
+    manifest.entries.forEach((entry, at) => {
       renew();
-      let folder = this.baselineFolder(manifest, name);
-      writeFiles(folder, this.files(state, at, state === "applying" ? "new" : "old"));
-      // Undoing a first approval leaves folders that it made.
-      for (const _ of name.split("/")) {
-        if (entryAt(folder) && readdirSync(folder).length === 0) remove(folder);
-        folder = dirname(folder);
+      if (entry.overtaken) return;
+      const folder = this.folderOf(manifest, entry);
+      for (const file of SNAPSHOT_FILES) remove(draftOf(join(folder, file)));
+      if (this.foreignFile(state, manifest, at)) return void (entry.overtaken = true);
+      const present = readFiles(folder), wanted = this.#files(state, at, state === "applying" ? "new" : "old");
+      for (const file of SNAPSHOT_FILES.filter((file) => !sameBytes(present[file], wanted[file]))) {
+        const path = join(folder, file), draft = wanted[file] && writeDraft(path, wanted[file]);
+        steps.push(() => draft ? rename(draft, path) : remove(path));
       }
+      steps.push(() => removeEmptyFolders(folder, entry.name));
     });
+    if (manifest.entries.some(({ overtaken }) => overtaken)) {
+      writeWhole(this.#path(state, "manifest.json"), jsonText(manifest));
+    }
+    for (const step of steps) {
+      renew();
+      step();
+    }
     return manifest;
   }
 }

@@ -1,9 +1,9 @@
 /** Snapshot names, and the folders that they stand for. */
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { errorCode, fileError, OnionskinError } from "../errors.ts";
 import { quote } from "../text.ts";
-import { entryAt } from "./files.ts";
+import { entryAt, remove } from "./files.ts";
 
 /** The files of one snapshot. */
 export const SNAPSHOT_FILES = ["dom.html", "elements.json", "metadata.json", "screenshot.png"] as const;
@@ -58,6 +58,14 @@ export function snapshotFolder(base: string, name: string): string {
     }
   }
   return path;
+}
+
+/** Removes a snapshot's folder, and those of its name above it, as far as they are empty. */
+export function removeEmptyFolders(folder: string, name: string): void {
+  for (const _ of name.split("/")) {
+    if (entryAt(folder)?.isDirectory() && readdirSync(folder).length === 0) remove(folder);
+    folder = dirname(folder);
+  }
 }
 
 /** The names of the snapshots under a folder, sorted. A link is listed, so that using it says what is wrong. */

@@ -1,11 +1,11 @@
 /** Suites that run on several machines. A shard only captures, and one report merges what they all took. */
-import { renameSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { fileError, OnionskinError } from "../errors.ts";
 import { isWithin } from "../paths.ts";
 import { listFirst, quote } from "../text.ts";
-import { FORMAT_VERSION, jsonText, makeUntrackedFolder, readJson, remove, writeWhole, writing } from "./files.ts";
+import { FORMAT_VERSION, jsonText, makeUntrackedFolder, readJson, remove, rename, writeWhole } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { clashMessage, findClashes, listNames, snapshotFolder } from "./names.ts";
 import type { Project } from "./project.ts";
@@ -109,10 +109,8 @@ export async function mergeCaptures(project: Project, given: string[]): Promise<
       writeFiles(snapshotFolder(merged, name), readFiles(snapshotFolder(folder, name)));
     }
     makeUntrackedFolder(project.capturesDir);
-    writing(project.capturesDir, () => {
-      renameSync(project.capturesDir, replaced);
-      renameSync(merged, project.capturesDir);
-    });
+    rename(project.capturesDir, replaced);
+    rename(merged, project.capturesDir);
     remove(replaced);
   });
 }

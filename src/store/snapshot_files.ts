@@ -73,8 +73,19 @@ export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined):
   return a && b ? Buffer.compare(a, b) === 0 : a === b;
 }
 
+/** A file without the line ends that git changes from one checkout to another. */
+function asInGit(file: SnapshotFile, files: SnapshotFiles): Uint8Array | undefined {
+  const bytes = files[file];
+  if (file === "screenshot.png" || !bytes?.includes(13)) return bytes;
+  return bytes.filter((byte, at) => byte !== 13 || bytes[at + 1] !== 10);
+}
+
+export function sameInGit(file: SnapshotFile, a: SnapshotFiles, b: SnapshotFiles): boolean {
+  return sameBytes(asInGit(file, a), asInGit(file, b));
+}
+
 export function sameContent(a: SnapshotFiles, b: SnapshotFiles): boolean {
-  return CONTENT_FILES.every((file) => sameBytes(a[file], b[file]));
+  return CONTENT_FILES.every((file) => sameInGit(file, a, b));
 }
 
 export function contentDigest(files: SnapshotFiles): string {
@@ -84,4 +95,9 @@ export function contentDigest(files: SnapshotFiles): string {
     if (bytes) hash.update(`${file} ${bytes.length}\n`).update(bytes);
   }
   return hash.digest("hex");
+}
+
+/** The same in every checkout of a baseline. */
+export function baselineDigest(files: SnapshotFiles): string {
+  return contentDigest(Object.fromEntries(CONTENT_FILES.map((file) => [file, asInGit(file, files)])));
 }

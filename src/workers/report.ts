@@ -1,6 +1,8 @@
 /** The review, spread over the pool's threads. */
 import type { Results } from "../results/review.ts";
+import type { ApprovalOptions } from "../review/approve.ts";
 import { type BatchReviewer, type ReportOptions, writeReport } from "../review/report.ts";
+import { type Undo, undo } from "../review/undo.ts";
 import { runBatch } from "./pool.ts";
 
 export const reviewAll: BatchReviewer = (jobs, options) => runBatch("reviewSnapshot", jobs, options);
@@ -19,4 +21,14 @@ export const reviewAll: BatchReviewer = (jobs, options) => runBatch("reviewSnaps
  */
 export function report(options: ReportOptions = {}): Promise<Results> {
   return writeReport(reviewAll, options);
+}
+
+/**
+ * Restores every byte that the last approval replaced, and removes the baselines that it added. A report that was made
+ * since is made again, or if the captures have changed too, marked as out of date.
+ *
+ * @throws {OnionskinError} If there is nothing to undo, or one of those baselines has been replaced since.
+ */
+export function undoApproval(options: ApprovalOptions = {}): Promise<Undo> {
+  return undo(reviewAll, options);
 }

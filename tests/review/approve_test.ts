@@ -3,11 +3,11 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { approve, undoApproval } from "../../src/review/approve.ts";
+import { approve } from "../../src/review/approve.ts";
 import { recoverStore } from "../../src/review/recovery.ts";
 import { readResults } from "../../src/review/results_file.ts";
 import { openProject } from "../../src/store/project.ts";
-import { report } from "../../src/workers/report.ts";
+import { report, undoApproval } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, filesUnder, png, RED_BUTTON, TestProject } from "../support/project.ts";
 import { expireLock, watchedRun } from "../support/watched_run.ts";
 
@@ -186,7 +186,11 @@ Deno.test("after a real kill, the next approval waits out the lock and finishes 
   );
   assert.equal(signal, "SIGKILL");
   assert.ok(existsSync(project.path(".onionskin/state/applying")));
-  assert.deepEqual(await approve("all", project), { approved: [], failed: [] });
+  assert.deepEqual(await approve("all", project), {
+    approved: [],
+    failed: [],
+    warnings: ['A change to the baselines had been cut off. It is now finished for "bare", "shop", "shop/cart".'],
+  });
   assert.equal(undated(project.baselineFiles()), undated(control.baselineFiles()));
 });
 
@@ -216,7 +220,12 @@ Deno.test("any order of capture, report, approve and undo keeps the baselines th
       using project = new TestProject();
       const captures = new Map<string, number>();
       let baselines = new Map<string, number>();
-      let inReport = new Map<string, { shot: number; pending: boolean; changed: boolean }>();
+      const compared = () =>
+        new Map([...captures].map(([name, shot]) => {
+          const baseline = baselines.get(name);
+          return [name, { shot, baseline, pending: baseline !== shot }];
+        }));
+      let inReport = compared();
       let undo: { baselines: typeof baselines; files: Record<string, string>; names: string[] } | undefined;
       for (const { kind, name, shot } of steps) {
         if (kind === "capture") {
@@ -224,21 +233,24 @@ Deno.test("any order of capture, report, approve and undo keeps the baselines th
           captures.set(name, shot);
         } else if (kind === "report" && captures.size > 0) {
           await report(project);
-          inReport = new Map([...captures].map(([name, shot]) => {
-            const changed = baselines.get(name) !== shot;
-            return [name, { shot, changed, pending: changed }];
-          }));
+          inReport = compared();
         } else if (kind === "undo" && undo) {
           await undoApproval(project);
           assert.deepEqual(project.baselineFiles(), undo.files);
-          for (const name of undo.names) {
-            const entry = inReport.get(name)!;
-            if (entry.shot === baselines.get(name)) entry.pending = entry.changed;
-          }
+          const [names, undone] = [undo.names, baselines];
           [baselines, undo] = [undo.baselines, undefined];
+          const entries = names.map((name) => ({ name, entry: inReport.get(name)! }));
+          for (const { name, entry } of entries) {
+            if (entry.shot === undone.get(name)) entry.pending = entry.shot !== entry.baseline;
+          }
+          const isStale = entries.some(({ name, entry }) => entry.baseline !== baselines.get(name));
+          if (isStale && [...captures].every(([name, shot]) => inReport.get(name)?.shot === shot)) {
+            inReport = compared();
+          }
         } else if ((kind === "approve" || kind === "all") && inReport.size > 0) {
-          const names = [...inReport].filter(([other, { shot, pending }]) =>
-            (kind === "all" ? pending : other === name) && captures.get(other) === shot && baselines.get(other) !== shot
+          const names = [...inReport].filter(([other, { shot, baseline, pending }]) =>
+            (kind === "all" ? pending : other === name) && captures.get(other) === shot && baseline !== shot &&
+            baselines.get(other) === baseline
           ).map(([name]) => name);
           if (names.length > 0) undo = { baselines: new Map(baselines), files: project.baselineFiles(), names };
           await approve(kind === "all" ? "all" : [name], project);

@@ -5,8 +5,8 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import { approve, undoApproval } from "../../src/review/approve.ts";
-import { report } from "../../src/workers/report.ts";
+import { approve } from "../../src/review/approve.ts";
+import { report, undoApproval } from "../../src/workers/report.ts";
 import { watcher } from "./watched_fs.ts";
 
 const [action, root, copiesOrPath] = process.argv.slice(2);

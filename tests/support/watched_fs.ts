@@ -2,16 +2,16 @@
 import fs from "node:fs";
 export * from "node:fs";
 
-export const watcher = { beforeChange: () => {} };
+export const watcher = { beforeChange: (_call: string) => {} };
 
-function watched<Args extends unknown[], Result>(change: (...args: Args) => Result) {
+function watched<Args extends unknown[], Result>(call: string, change: (...args: Args) => Result) {
   return (...args: Args) => {
-    watcher.beforeChange();
+    watcher.beforeChange(call);
     return change(...args);
   };
 }
 
-export const mkdirSync = watched(fs.mkdirSync);
-export const renameSync = watched(fs.renameSync);
-export const rmSync = watched(fs.rmSync);
-export const writeFileSync = watched(fs.writeFileSync);
+export const mkdirSync = watched("mkdirSync", fs.mkdirSync);
+export const renameSync = watched("renameSync", fs.renameSync);
+export const rmSync = watched("rmSync", fs.rmSync);
+export const writeFileSync = watched("writeFileSync", fs.writeFileSync);

@@ -3,14 +3,18 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TestProject } from "./project.ts";
 
-/** The arguments of a Deno process that approves or undoes with its file access watched. */
-export function watchedRun(scratch: TestProject, ...args: string[]) {
+/** The arguments of a Deno process that runs a script of this folder with its file access watched. */
+export function watchedScript(scratch: TestProject, name: string, ...args: string[]) {
   const url = (path: string) => new URL(path, import.meta.url).href;
   const { imports } = JSON.parse(readFileSync(new URL("../../deno.json", import.meta.url), "utf8"));
   const scopes = { [url("../../src/")]: { "node:fs": url("./watched_fs.ts") } };
   scratch.write("map.json", { imports, scopes });
-  const script = fileURLToPath(url("./interrupted_approval.ts"));
+  const script = fileURLToPath(url(name));
   return ["run", "-A", "--quiet", "--no-lock", "--import-map", scratch.path("map.json"), script, ...args];
+}
+
+export function watchedRun(scratch: TestProject, ...args: string[]) {
+  return watchedScript(scratch, "interrupted_approval.ts", ...args);
 }
 
 export function expireLock(root: string) {
