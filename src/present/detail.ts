@@ -1,30 +1,27 @@
 /** One snapshot's part of the page. It waits in a template, so its pictures load only when it is chosen. */
-import { type Box, fullBox, type Size, union } from "../image/box.ts";
 import { percent } from "../text.ts";
-import { listSpots, renderEvidence, withSwatches } from "./evidence.ts";
+import { renderEvidence, withSwatches } from "./evidence.ts";
+import { composeScene, type Scene } from "./line_up.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import type { Entry, Page, PagePicture } from "./model.ts";
+import { listSpots } from "./spots.ts";
 
 /** Gives a URL's number in the page's table, so that a picture that is used twice is stored once. */
 export type PictureNumbering = (url: string) => number;
 
 const MODES = { side: "Side by side", swipe: "Swipe", onion: "Onion skin", heat: "Heatmap" };
 
-export function commandBox(command: string | undefined, label: string): Content {
+export function commandBox(command: string | undefined, label: string, button: string = "Copy"): Content {
   return command !== undefined &&
-    markup`<div class="command"><code>${command}</code><button data-action="copy" aria-label="${label}"
-      title="${label}">Copy</button></div>`;
+    markup`<div class="command"><code>${command}</code><button data-action="copy" data-label="${button}"
+      aria-label="${label}" title="${label}">${button}</button></div>`;
 }
 
 export function noteList(notes: string[]): Content {
   return notes.length > 0 && markup`<ul class="notes">${notes.map((note) => markup`<li>${note}</li>`)}</ul>`;
 }
 
-function placed({ x = 0, y = 0, width, height }: Size & Partial<Box>): string {
-  return `--x:${Number(x)};--y:${Number(y)};--w:${Number(width)};--h:${Number(height)}`;
-}
-
-function toolbar(entry: Entry, labels: Page["labels"]): Markup {
+function toolbar(entry: Entry, { layouts }: Scene, labels: Page["labels"]): Markup {
   const { before, after, heat } = entry;
   const modes = Object.entries(MODES).map(([mode, title], at) =>
     markup`<button data-action="${mode}" title="Key: ${at + 1}"${
@@ -35,7 +32,10 @@ function toolbar(entry: Entry, labels: Page["labels"]): Markup {
     before && after && markup`<div class="segments modes" role="group" aria-label="View">${modes}</div>
     <label class="mix">${labels[0]}<input type="range" min="0" max="100" aria-label="Blend">${labels[1]}</label>`
   }
-    <div class="segments zoom" role="group" aria-label="Zoom">
+    <div class="segments zoom" role="group" aria-label="Layout and zoom">${
+    layouts.length > 1 &&
+    markup`<button data-action="lineUp" title="Set what moved against its earlier self. Key: l">Line up</button>`
+  }
       <button data-action="boxes" title="Key: b"${listSpots(entry).length === 0 && " disabled"}>Boxes</button>
       <button data-action="out" aria-label="Zoom out" title="Key: -">−</button>
       <button data-action="actual" title="Actual size"><output></output></button>
@@ -44,49 +44,39 @@ function toolbar(entry: Entry, labels: Page["labels"]): Markup {
     </div></div>`;
 }
 
-function stage(entry: Entry, labels: Page["labels"], pictureNumber: PictureNumbering): Content {
-  const { before, after, heat, masks } = entry;
-  const sizes = [before, after].flatMap((picture) => picture ? [picture.size] : []);
-  if (sizes.length === 0) return markup`<p class="empty">There is no picture to show.</p>`;
-  const { width, height } = sizes.map(fullBox).reduce(union);
+/** The panes, with empty layers: the script fills them from the layouts. */
+function stage(entry: Entry, scene: Scene, labels: Page["labels"], pictureNumber: PictureNumbering): Content {
+  const { before, after, heat } = entry;
+  if (!before && !after) return markup`<p class="empty">There is no picture to show.</p>`;
 
   const layer = (role: string, label: string, picture?: PagePicture): Content =>
-    picture && markup`<div class="layer ${role}"><img data-picture="${pictureNumber(picture.url)}" alt="${label}"
-      draggable="false" style="${placed(picture.size)}"></div>`;
+    picture && markup`<div class="layer ${role}" role="img" aria-label="${label}"
+      data-picture="${pictureNumber(picture.url)}" data-size="${picture.size.width} ${picture.size.height}"></div>`;
   const caption = (role: string, label: string, picture?: PagePicture): Content =>
     picture && markup`<span class="${role}"><b>${label}</b> ${picture.size.width} × ${picture.size.height}</span>`;
-  const spots = listSpots(entry).map((spot, at) => ({ ...spot, at }));
-  const mark = (kind: string, box: Box, at: number): Markup =>
-    markup`<div class="mark" data-kind="${kind}" data-spot="${at}" style="${placed(box)}"><b class="number">${
-      at + 1
-    }</b></div>`;
-  const hatched = masks.map((mask) => markup`<div class="mask hatch" style="${placed(mask)}"></div>`);
   const pane = (role: string, label: string, captions: Content, layers: Content): Markup =>
     markup`<figure class="pane ${role}"><figcaption>${captions}</figcaption>
-      <div class="scroller" tabindex="0" role="group" aria-label="${label}"><div class="sheet">${layers}</div></div></figure>`;
+      <div class="scroller" tabindex="0" role="group" aria-label="${label}"><div class="sheet">${layers}<div
+      class="marks"></div></div></div></figure>`;
 
   const [first, second] = [layer("before", labels[0], before), layer("after", labels[1], after)];
   const [firstCaption, secondCaption] = [caption("before", labels[0], before), caption("after", labels[1], after)];
-  const earlier = spots.filter(({ kind }) => kind !== "added").map(({ kind, was, at }) => mark(kind, was, at));
-  const later = spots.map(({ kind, box, at }) => mark(kind, box, at));
   const panes = before && after
     ? [
-      pane("first", labels[0], firstCaption, [first, hatched, earlier]),
-      pane("second", labels[1], [firstCaption, secondCaption], [
-        [first, second, layer("heat", "Heatmap", heat), hatched, later],
+      pane("first", labels[0], firstCaption, first),
+      pane("second", labels[1], [firstCaption, markup`<i class="handle" aria-hidden="true">↔</i>`, secondCaption], [
+        [first, second, layer("heat", "Heatmap", heat)],
         markup`<div class="divider"></div>`,
       ]),
     ]
-    : pane("only", labels[before ? 0 : 1], [firstCaption, secondCaption], [first, second, hatched]);
-  return markup`${toolbar(entry, labels)}
-    <div class="stage" data-width="${width}" data-height="${height}" style="${
-    placed({ width, height })
-  }">${panes}</div>`;
+    : pane("only", labels[before ? 0 : 1], [firstCaption, secondCaption], [first, second]);
+  return markup`${toolbar(entry, scene, labels)}
+    <div class="stage" data-layouts="${JSON.stringify(scene.layouts)}">${panes}</div>`;
 }
 
 export function renderDetail(entry: Entry, labels: Page["labels"], pictureNumber: PictureNumbering): Markup {
   const { name, status, verdict, reason, diffPercent, command, notes } = entry;
-  const evidence = renderEvidence(entry);
+  const scene = composeScene(entry), evidence = renderEvidence(entry, scene);
   return markup`<header>
       <div class="heading"><h2>${name}</h2><span class="badge" data-status="${status}">${verdict}</span>${
     status === "approved" && markup`<span class="badge" data-status="approved">approved</span>`
@@ -94,6 +84,6 @@ export function renderDetail(entry: Entry, labels: Page["labels"], pictureNumber
       ${commandBox(command, "Copy the command that approves this snapshot")}
       <p class="reason">${withSwatches(reason)}</p>${noteList(notes)}
     </header>
-    ${stage(entry, labels, pictureNumber)}
+    ${stage(entry, scene, labels, pictureNumber)}
     ${evidence.length > 0 && markup`<div class="evidence">${evidence}</div>`}`;
 }

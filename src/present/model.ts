@@ -12,7 +12,8 @@ export interface PagePicture {
   size: Size;
 }
 
-export interface Entry extends Pick<SnapshotResult, "changes" | "changesOmitted" | "regions" | "dom" | "environment"> {
+export interface Entry
+  extends Pick<SnapshotResult, "changes" | "changesOmitted" | "regions" | "regionsOmitted" | "dom" | "environment"> {
   name: string;
   status: Status;
   verdict: string;
@@ -26,6 +27,8 @@ export interface Entry extends Pick<SnapshotResult, "changes" | "changesOmitted"
   notes: string[];
   /** The command that approves it. */
   command?: string;
+  /** With a command: names what was compared, so that a reviewer's mark lapses when that changes. */
+  digest?: string;
 }
 
 export interface Section {

@@ -9,6 +9,7 @@ import {
   URGENCY,
 } from "../results/review.ts";
 import { listFirst } from "../text.ts";
+import { approveCommand } from "./approve_command.ts";
 import type { Entry, Page, Section } from "./model.ts";
 import { describeMask, describeSharedEnvironment, MISSING_ADVICE } from "./wording.ts";
 
@@ -26,21 +27,18 @@ const GROUP_TITLES: Record<SignalGroup["kind"], string> = {
   "likely-noise": "Likely noise",
 };
 
-/** A word that a POSIX shell takes as it is. */
-function shellWord(text: string): string {
-  return /^[\p{L}\p{M}\p{N}_./-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+/** TestivAI records no digest of a capture, so there a mark lasts as long as the report. */
+function digestOf({ captureDigest, baselineApprovedAt, diffCount }: SnapshotResult, timestamp: string): string {
+  return [captureDigest?.slice(0, 16) ?? timestamp, baselineApprovedAt, diffCount].join(" ");
 }
 
-function approveCommand(names: string[]): string {
-  const endOfFlags = names.some((name) => name.startsWith("-")) ? ["--"] : [];
-  return ["onionskin approve", ...endOfFlags, ...names.map(shellWord)].join(" ");
-}
-
-function toEntry(result: SnapshotResult, kind: ReportKind): Entry {
-  const { name, verdict, reason, changes, changesOmitted, regions, dom, environment, approvedAt } = result;
+function toEntry(result: SnapshotResult, kind: ReportKind, timestamp: string): Entry {
+  const { name, verdict, reason, changes, changesOmitted, regions, regionsOmitted, dom, environment, approvedAt } =
+    result;
   const canApprove = kind === "review" && isPending(result) && result.unreadable !== "capture";
   return {
-    ...{ name, verdict, reason, changes, changesOmitted, regions, dom, environment },
+    ...{ name, verdict, changes, changesOmitted, regions, regionsOmitted, dom, environment },
+    reason: approvedAt && verdict === "new" ? "this is its first baseline" : reason,
     status: approvedAt ? "approved" : result.status,
     diffPercent: result.diffCount > 0 ? result.diffPercent : undefined,
     masks: (result.masks ?? []).map((mask) => ({ ...mask, label: describeMask(mask) })),
@@ -50,6 +48,7 @@ function toEntry(result: SnapshotResult, kind: ReportKind): Entry {
       ...result.warnings ?? [],
     ],
     command: canApprove ? approveCommand([name]) : undefined,
+    digest: canApprove ? digestOf(result, timestamp) : undefined,
   };
 }
 
@@ -81,7 +80,7 @@ function entryHeading({ status, verdict }: Entry): string {
 export function outlineResults(results: Results, kind: ReportKind): Page {
   const { groups, sharedEnvironment: shared } = findGroups(results.snapshots);
   const entries = [
-    ...results.snapshots.map((result) => toEntry(result, kind)),
+    ...results.snapshots.map((result) => toEntry(result, kind, results.timestamp)),
     ...results.missingBaselines.map((name) => missingEntry(name, kind)),
   ];
   const byName = new Map(entries.map((entry) => [entry.name, entry]));

@@ -35,7 +35,7 @@ export function describeDomEdit({ kind, selector, attribute, from, to }: DomEdit
   return `${selector} ${attribute ?? "text"}: ${value(from)} → ${value(to)}`;
 }
 
-function countDomEdits(summary: DomSummary): number {
+export function countDomEdits(summary: DomSummary): number {
   return summary.added + summary.removed + summary.attributeChanges + (summary.textChanges ?? 0) +
     (summary.reordered ?? 0);
 }

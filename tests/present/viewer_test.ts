@@ -1,15 +1,13 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync } from "node:fs";
-import type { Page } from "playwright-core";
-import { decodeImage } from "../../codecs/decode.ts";
 import { approve } from "../../src/review/approve.ts";
 import { assembleResults } from "../../src/review/report.ts";
 import { saveResults } from "../../src/review/report_folder.ts";
 import { report } from "../../src/workers/report.ts";
 import { browserTest } from "../support/browser.ts";
 import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, TestProject } from "../support/project.ts";
-import { loadedSizes, onPage } from "../support/report_page.ts";
+import { colorAt, listed, loadedSizes, onPage, press, title, type } from "../support/report_page.ts";
 import { MAIN, runCli } from "../support/server.ts";
 
 const INDEX = "visual-report/index.html";
@@ -25,18 +23,6 @@ function mixedProject() {
   project.baseline("gone", { png: png([], 120, 90) });
   project.pair("broken", BLUE_BUTTON, { png: "not a picture" });
   return project;
-}
-
-const title = (page: Page) => page.locator("main h2").textContent();
-const listed = (page: Page) => page.locator(".list a:visible span").allTextContents();
-const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
-
-/** What the screen really shows at a point of the later side's picture. */
-async function colorAt(page: Page, x: number, y: number) {
-  await loadedSizes(page);
-  const sheet = (await page.locator(".second .sheet").boundingBox())!;
-  const shot = await page.screenshot({ clip: { x: sheet.x + x, y: sheet.y + y, width: 1, height: 1 } });
-  return [...(await decodeImage(shot, "screenshot")).data.subarray(0, 3)];
 }
 
 const BLUE = [0x4e, 0x73, 0xdf], RED = [0xdc, 0x26, 0x26];
@@ -68,7 +54,7 @@ browserTest("the report can be clicked through", async (browser, t) => {
     assert.deepEqual(seen, {
       "cart": [["200×150"], "onionskin approve cart"],
       "home": [["200×150"], "onionskin approve home"],
-      "broken": [[]],
+      "broken": [["200×150"]],
       "long page": [["1200×3000"], "onionskin approve 'long page'"],
       "fresh": [["200×150"], "onionskin approve fresh"],
       "gone": [["120×90"]],
@@ -141,28 +127,25 @@ browserTest("the report can be clicked through", async (browser, t) => {
     assert.equal(await title(page), "home");
     assert.equal(await page.locator(".group .command:visible").count(), 0);
     await page.getByLabel("Search").fill("nothing like it");
-    assert.equal(await page.locator("main").textContent(), "No snapshot matches.");
+    assert.equal(await page.locator(".list .empty:visible").textContent(), "No snapshot matches.");
   });
 
   await step("it works by keyboard", async (page) => {
-    const type = async (...keys: string[]) => {
-      for (const key of keys) await page.keyboard.press(key);
-    };
-    await type("j", "j", "j", "k", "k");
+    await type(page, "j", "j", "j", "k", "k");
     assert.equal(await title(page), "home");
-    await type("3", "[", "n");
+    await type(page, "3", "[", "n");
     assert.equal(await page.getByRole("button", { pressed: true, name: "Onion skin" }).count(), 1);
     assert.equal(await page.getByLabel("Blend").inputValue(), "40");
     assert.equal(await page.locator("output").textContent(), "400%");
-    await type("b");
+    await type(page, "b");
     assert.equal(await page.locator(".mark:visible").count(), 0);
-    await type("/", "c", "a", "r", "t", "Enter", "c");
+    await type(page, "/", "c", "a", "r", "t", "Enter", "c");
     await page.getByText("Copied").waitFor();
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "onionskin approve cart");
     await page.getByLabel("Search").fill("");
-    await type("Enter", "ArrowDown");
+    await type(page, "Enter", "ArrowDown");
     assert.equal(await page.locator("a:focus span").textContent(), "home");
-    await type("?");
+    await type(page, "?");
     assert.ok(await page.getByRole("dialog").isVisible());
   }, { permissions: ["clipboard-read", "clipboard-write"] });
 
@@ -178,10 +161,7 @@ browserTest("the report can be clicked through", async (browser, t) => {
   }, { colorScheme: "dark", viewport: { width: 360, height: 700 } });
 
   await step("the browser accepts every declaration of the styles", async (page) => {
-    const css = readFileSync(new URL("../../src/present/viewer/viewer.css", import.meta.url), "utf8").replace(
-      /\/\*.*?\*\//gs,
-      "",
-    );
+    const css = (await page.locator("style").textContent())!.replace(/\/\*.*?\*\//gs, "");
     const checks = [...css.matchAll(/([^{}]+)\{([^{}]*)\}/g)].flatMap(([, selector, body]) => [
       `selector(:is(*) ${selector.trim().split(/,\n/).join(") and selector(")})`,
       ...body.split(";").filter((part) => part.trim()).map((part) => `(${part.trim()})`),
@@ -194,6 +174,7 @@ browserTest("the report can be clicked through", async (browser, t) => {
     assert.deepEqual([...new Set(undefinedNames)].sort(), [
       "--color",
       "--h",
+      "--handle",
       "--mix",
       "--swipe",
       "--w",
@@ -238,7 +219,7 @@ browserTest("names, selectors, page text and warnings stay text", async (browser
       for (const part of [html, '"<u>Pay</u>"', "serif → <u>x</u>", "<u>gone", "<u>key"]) {
         assert.ok(text.includes(part), part);
       }
-      assert.equal(await page.locator("u, #x, img:not([data-picture])").count(), 0);
+      assert.equal(await page.locator("u, #x, img:not(.piece > img)").count(), 0);
       command = (await page.locator("main .command code").textContent())!;
     });
   }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { decodeImage } from "../../codecs/decode.ts";
 
 /** Opens a report from the disk and runs `use`. Any console message, or request beyond the file's folder, fails. */
 export async function onPage(
@@ -31,4 +32,20 @@ export function loadedSizes(page: Page): Promise<string[]> {
   return page.locator("main img").evaluateAll((images: HTMLImageElement[]) =>
     Promise.all(images.map((image) => image.decode().then(() => `${image.naturalWidth}×${image.naturalHeight}`)))
   );
+}
+
+export const title = (page: Page) => page.locator("main h2").textContent();
+export const listed = (page: Page) => page.locator(".list a:visible span").allTextContents();
+export const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+
+/** What the screen really shows at a point of the later side's picture. */
+export async function colorAt(page: Page, x: number, y: number) {
+  await loadedSizes(page);
+  const sheet = (await page.locator(".second .sheet").boundingBox())!;
+  const shot = await page.screenshot({ clip: { x: sheet.x + x, y: sheet.y + y, width: 1, height: 1 } });
+  return [...(await decodeImage(shot, "screenshot")).data.subarray(0, 3)];
+}
+
+export async function type(page: Page, ...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key);
 }

@@ -1,84 +1,57 @@
-/**
- * The list, the filter and the keys. This runs in the browser, and reaches it as the text of one function, so it can
- * use nothing from outside that function but types.
- */
-import type { createStage, Mode, Stage, ViewSettings } from "./stage.ts";
+/** Joins the parts of the page, and says what each button and key does. */
+import type { bindControls, copyCommand } from "./controls.ts";
+import type { createDecisions, Decision } from "./decisions.ts";
+import type { drawHeat } from "./heat.ts";
+import type { createList, Row } from "./list.ts";
+import type { createMemory } from "./memory.ts";
+import type { createNavigation } from "./navigation.ts";
+import type { createPanes } from "./panes.ts";
+import type { Mode, ViewSettings } from "./scene.ts";
+import type { createSheets } from "./sheets.ts";
+import type { createStage, Stage } from "./stage.ts";
 
-export function startViewer(makeStage: typeof createStage): void {
+export interface Parts {
+  bindControls: typeof bindControls;
+  copyCommand: typeof copyCommand;
+  createDecisions: typeof createDecisions;
+  createList: typeof createList;
+  createMemory: typeof createMemory;
+  createNavigation: typeof createNavigation;
+  createPanes: typeof createPanes;
+  createSheets: typeof createSheets;
+  createStage: typeof createStage;
+  drawHeat: typeof drawHeat;
+}
+
+export function startViewer(parts: Parts): void {
   const one = <Kind extends HTMLElement>(selector: string): Kind => document.querySelector<Kind>(selector)!;
-  const all = (selector: string): HTMLElement[] => [...document.querySelectorAll<HTMLElement>(selector)];
-  const detail = one("main"), search = one<HTMLInputElement>("nav input"), help = one<HTMLDialogElement>("dialog");
-  const pictures = one<HTMLTemplateElement>("#pictures").content.textContent!.split(" ");
-  const rows = all(".list li").map((item) => ({
-    item,
-    link: item.querySelector("a")!,
-    text: item.dataset.search!.toLowerCase(),
-  }));
-  type Row = typeof rows[number];
-  const settings: ViewSettings = { mode: "side", mix: 50, boxes: true };
-  let current: Row | undefined, stage: Stage | undefined, filter = "all";
+  const detail = one("main"), search = one<HTMLInputElement>("nav input");
+  const urls = one<HTMLTemplateElement>("#pictures").content.textContent!.split(" ");
+  const remember = parts.createMemory;
+  const theme = remember("localStorage", "theme", { scheme: "" });
+  const view = remember<ViewSettings>("sessionStorage", "view", { mode: "side", mix: 50, boxes: true, linedUp: true });
+  const settings = view.read();
+  let stage: Stage | undefined;
 
-  const shownRows = (): Row[] => rows.filter(({ item }) => !item.hidden);
+  document.documentElement.style.colorScheme = theme.read().scheme;
+  const list = parts.createList(search, remember), { rows } = list;
+  const decisions = parts.createDecisions(rows, remember);
+  const navigation = parts.createNavigation(rows, show, remember);
 
-  function show(row: Row | undefined): void {
-    if (row && row === current) return;
+  function show(chosen: Row | string): void {
+    const row = typeof chosen === "string" ? undefined : chosen;
     stage?.dispose();
-    if (current) [current.link.ariaCurrent, current.link.tabIndex] = [null, -1];
-    current = row;
-    const template = row ? row.item.querySelector("template")! : one<HTMLTemplateElement>("#no-match");
+    stage = undefined;
+    const template = row?.item.querySelector("template") ?? one<HTMLTemplateElement>("#unknown");
     detail.replaceChildren(template.content.cloneNode(true));
-    for (const image of detail.querySelectorAll("img")) {
-      image.onerror = () => image.parentElement!.classList.add("broken");
-      image.src = pictures[Number(image.dataset.picture)];
-    }
-    const element = detail.querySelector<HTMLElement>(".stage");
-    stage = element ? makeStage(detail, element, settings) : undefined;
-    if (!row) return;
-    [row.link.ariaCurrent, row.link.tabIndex] = ["true", 0];
-    // Only the list scrolls: in a narrow window, the page would jump away from the pictures.
-    const list = one(".list"), view = list.getBoundingClientRect(), place = row.item.getBoundingClientRect();
-    list.scrollBy(0, Math.min(0, place.top - view.top - 32) + Math.max(0, place.bottom - view.bottom + 32));
-  }
-
-  function go(row: Row | undefined): void {
-    show(row);
-    if (row) history.replaceState(null, "", row.link.hash);
-  }
-
-  function applyFilter(): void {
-    const words = search.value.toLowerCase().split(/\s+/);
-    for (const { item, text } of rows) {
-      item.hidden = filter !== "all" && item.dataset.status !== filter || !words.every((word) => text.includes(word));
-    }
-    for (const section of all(".list section")) section.hidden = !section.querySelector("li:not([hidden])");
-    for (const button of all("[data-filter]")) button.ariaPressed = String(button.dataset.filter === filter);
-  }
-
-  function narrow(): void {
-    applyFilter();
-    if (!current || current.item.hidden) go(shownRows()[0]);
-  }
-
-  function followAddress(): void {
-    const row = rows.find(({ link }) => link.hash === location.hash) ?? current ?? rows[0];
-    if (row.item.hidden) [filter, search.value] = ["all", ""];
-    applyFilter();
-    show(row);
-  }
-
-  function step(by: number): void {
-    const shown = shownRows(), row = shown[shown.indexOf(current!) + by];
-    if (!row) return;
-    const isInList = document.activeElement?.closest(".list");
-    go(row);
-    if (isInList) row.link.focus({ preventScroll: true });
-  }
-
-  function stepChange(by: number): void {
-    const lines = all(".line[data-spot]"), at = lines.findIndex((line) => line.classList.contains("active"));
-    const line = lines.at((at < 0 && by < 0 ? by : at + by) % lines.length);
-    line?.scrollIntoView({ block: "nearest" });
-    if (line) stage?.reveal(line);
+    if (!row) one("main q").textContent = String(chosen);
+    // On a phone the page itself scrolls, and the search is at its foot.
+    if (document.activeElement !== search) scrollTo(0, 0);
+    list.point(row);
+    decisions.point(row);
+    if (!detail.querySelector(".stage")) return;
+    const sheets = parts.createSheets(detail, urls, parts.drawHeat);
+    stage = parts.createStage(detail, settings, sheets, parts.createPanes(detail, sheets.layouts[0].width, settings));
   }
 
   function change(to: Partial<ViewSettings>): void {
@@ -86,86 +59,104 @@ export function startViewer(makeStage: typeof createStage): void {
     stage?.update();
   }
 
-  async function copy(button: HTMLElement | null): Promise<void> {
-    if (!button) return;
-    const command = button.previousElementSibling!;
-    try {
-      await navigator.clipboard.writeText(command.textContent!);
-      button.textContent = "Copied";
-    } catch {
-      // A page that is served without HTTPS may not use the clipboard.
-      getSelection()!.selectAllChildren(command);
-      button.textContent = "Selected";
-    }
-    setTimeout(() => button.textContent = "Copy", 1500);
-  }
-
   function toggleTheme(): void {
     const { style } = document.documentElement;
     const isDark = style.colorScheme
       ? style.colorScheme === "dark"
       : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = isDark ? "light" : "dark";
+    theme.write({ scheme: style.colorScheme = isDark ? "light" : "dark" });
   }
 
-  const view = (mode: Mode) => (): void => change({ mode });
+  const isUndecided = ({ isPending, item }: Row): boolean => isPending && !item.dataset.mark;
+
+  /** Goes to the next snapshot that is listed and has no mark, round from the end. */
+  function goToUndecided(): void {
+    const next = rows.indexOf(navigation.current()!) + 1;
+    navigation.go([...rows.slice(next), ...rows.slice(0, next)].find((row) => isUndecided(row) && !row.item.hidden));
+  }
+
+  const decide = (decision?: Decision) => (): void => {
+    const row = navigation.current();
+    if (!row?.isPending) return;
+    decisions.mark([row], decision);
+    if (decision) goToUndecided();
+  };
+
+  /** A group's mark leaves alone those that have their own, unless all do. */
+  const decideGroup = (decision: Decision) => (button?: HTMLElement): void => {
+    const section = (button ?? navigation.current()?.item)?.closest("section");
+    const members = rows.filter(({ item, isPending }) => isPending && !item.hidden && section?.contains(item));
+    decisions.mark(members.some(isUndecided) ? members.filter(isUndecided) : members, decision);
+    if (members.includes(navigation.current()!)) goToUndecided();
+  };
+
+  function narrow(filter?: string): void {
+    list.narrow(filter);
+    navigation.preview();
+    list.point(navigation.current());
+  }
+
+  function leaveSearch(): void {
+    search.blur();
+    navigation.current()?.link.focus({ preventScroll: true });
+  }
+
+  const mode = (mode: Mode) => (): void => change({ mode });
   const slide = (by: number) => (): void => change({ mix: Math.min(100, Math.max(0, settings.mix + by)) });
-  /** Each action, by the name that buttons give it, with its keys. */
-  const actions: Record<string, [keys: string, run: (button?: HTMLElement) => void]> = {
-    next: ["j", () => step(1)],
-    previous: ["k", () => step(-1)],
-    nextChange: ["n", () => stepChange(1)],
-    previousChange: ["p", () => stepChange(-1)],
-    side: ["1", view("side")],
-    swipe: ["2", view("swipe")],
-    onion: ["3", view("onion")],
-    heat: ["4", view("heat")],
+  const copy = (selector: string) => (button?: HTMLElement): void => void parts.copyCommand(button ?? one(selector));
+  parts.bindControls({
+    next: ["j list:ArrowDown", () => navigation.step(1)],
+    previous: ["k list:ArrowUp", () => navigation.step(-1)],
+    open: ["", (link) => {
+      navigation.go(rows.find((row) => row.link === link));
+      scrollTo(0, 0);
+    }],
+    showList: ["", () => one("nav").scrollIntoView()],
+    filter: ["", (button) => {
+      narrow(button!.dataset.filter);
+      navigation.go(navigation.current());
+    }],
+    search: ["/", () => search.select()],
+    endSearch: ["search:Enter search:ArrowDown", leaveSearch],
+    cancelSearch: ["search:Escape", () => {
+      search.value = "";
+      narrow();
+      leaveSearch();
+    }],
+    accept: ["a", decide("accepted")],
+    reject: ["r", decide("rejected")],
+    unmark: ["u", decide()],
+    acceptGroup: ["A", decideGroup("accepted")],
+    rejectGroup: ["R", decideGroup("rejected")],
+    undecided: ["", goToUndecided],
+    nextChange: ["n", () => stage?.step(1)],
+    previousChange: ["p", () => stage?.step(-1)],
+    side: ["1", mode("side")],
+    swipe: ["2", mode("swipe")],
+    onion: ["3", mode("onion")],
+    heat: ["4", mode("heat")],
+    lineUp: ["l", () => change({ linedUp: !settings.linedUp })],
+    boxes: ["b", () => change({ boxes: !settings.boxes })],
     less: ["[", slide(-10)],
     more: ["]", slide(10)],
     in: ["+ =", () => stage?.zoomBy(1.5)],
     out: ["-", () => stage?.zoomBy(1 / 1.5)],
     fit: ["0 Escape", () => stage?.zoomTo()],
     actual: ["", () => stage?.zoomTo(1)],
-    boxes: ["b", () => change({ boxes: !settings.boxes })],
-    copy: ["c", (button) => copy(button ?? detail.querySelector(".command button"))],
-    search: ["/", () => search.select()],
+    copy: ["c", copy("main .command button")],
+    copyAccepted: ["C", copy(".for-shell button")],
+    copyComment: ["P", copy(".for-comment button")],
     theme: ["t", toggleTheme],
-    help: ["?", () => help.showModal()],
-  };
-
-  document.addEventListener("click", ({ target }) => {
-    const element = (target as Element).closest<HTMLElement>("[data-action], [data-filter], [data-place], .mark");
-    if (!element) return;
-    const { action, spot, filter: chosen } = element.dataset;
-    if (action) actions[action][1](element);
-    else if (chosen) {
-      filter = chosen;
-      narrow();
-    } else if (element.matches(".line.active")) stage?.zoomTo();
-    else stage?.reveal(spot ? one(`.line[data-spot="${spot}"]`) : element);
+    help: ["?", () => one<HTMLDialogElement>("dialog").showModal()],
   });
-
-  document.addEventListener("keydown", (event) => {
-    const { key, target } = event;
-    // Some layouts type a bracket with AltGr, which Windows reports as Ctrl and Alt.
-    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    if (isShortcut || help.open || event.isComposing) return;
-    if (target === search) {
-      if (key !== "Enter" && key !== "ArrowDown") return;
-      current?.link.focus();
-    } else if ((key === "ArrowDown" || key === "ArrowUp") && (target as Element).closest(".list")) {
-      step(key === "ArrowDown" ? 1 : -1);
-    } else {
-      const action = Object.values(actions).find(([keys]) => keys.split(" ").includes(key));
-      if (!action) return;
-      action[1]();
-    }
-    event.preventDefault();
+  detail.addEventListener("click", ({ target }) => {
+    const element = (target as Element).closest<HTMLElement>("[data-places], [data-stop]");
+    if (element) stage?.choose(element);
   });
+  search.addEventListener("input", () => narrow());
+  search.addEventListener("blur", () => navigation.go(navigation.current()));
+  addEventListener("pagehide", () => view.write(settings));
 
-  search.addEventListener("input", narrow);
-  addEventListener("hashchange", followAddress);
   const time = one<HTMLTimeElement>("time"), date = new Date(time.dateTime);
   if (date.getTime()) time.textContent = date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  followAddress();
 }
