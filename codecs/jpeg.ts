@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { errorMessage } from "../src/errors.ts";
+import { errorMessage, isOutOfMemory } from "../src/errors.ts";
 import type { Size } from "../src/image/box.ts";
 import type { Image } from "../src/image/image.ts";
 import { checkSize, damaged, dataView, type Decoded, FormatError, tagAt } from "./format.ts";
@@ -76,7 +76,7 @@ async function decodeSegments(segments: Segment[], lumaCoded: boolean): Promise<
     });
     return { width, height, data };
   } catch (error) {
-    throw damaged(`the JPEG decoder says: ${errorMessage(error)}`);
+    throw isOutOfMemory(error) ? error : damaged(`the JPEG decoder says: ${errorMessage(error)}`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { errorMessage } from "../src/errors.ts";
+import { errorMessage, isOutOfMemory } from "../src/errors.ts";
 import { tiffValue } from "./exif.ts";
 import { checkSize, damaged, dataView, type Decoded, FormatError, tagAt } from "./format.ts";
 import { isSrgb } from "./icc_convert.ts";
@@ -74,6 +74,7 @@ export async function readWithSharp(file: Uint8Array, format: "WebP" | "TIFF"): 
       notes,
     };
   } catch (error) {
-    throw error instanceof FormatError ? error : damaged(`sharp says: ${errorMessage(error).split("\n")[0]}`);
+    if (error instanceof FormatError || isOutOfMemory(error)) throw error;
+    throw damaged(`sharp says: ${errorMessage(error).split("\n")[0]}`);
   }
 }

@@ -1,3 +1,5 @@
+import { oneLine } from "./text.ts";
+
 /**
  * A failure that the caller can put right: a bad file, argument or permission. Its message names what failed, the
  * cause and the next step. Any other error is a bug in onionskin.
@@ -27,6 +29,30 @@ export function errorCode(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
 
+/** How V8 and Node say that an array, or a worker's heap, cannot be had. */
+const OUT_OF_MEMORY = /allocation failed|failed to allocate|out of memory/i;
+
+export function isOutOfMemory(error: unknown): boolean {
+  return !(error instanceof OnionskinError) && OUT_OF_MEMORY.test(errorMessage(error));
+}
+
+/** Running out of memory is no bug, so it gets advice. Any other error passes through. */
+export function explained(error: unknown): unknown {
+  if (!isOutOfMemory(error)) return error;
+  return new OnionskinError(
+    "onionskin ran out of memory. Compare the pictures in parts or at a lower scale, or allow it more memory.",
+    { cause: error },
+  );
+}
+
+const SHOWN_START = 80, SHOWN_END = 120;
+
+/** A path for a message: one line, with the middle of a long one left out. What is given as a path can be anything. */
+export function shownPath(path: string): string {
+  const isLong = path.length > SHOWN_START + SHOWN_END;
+  return oneLine(isLong ? `${path.slice(0, SHOWN_START)}…${path.slice(-SHOWN_END)}` : path);
+}
+
 const FILE_CAUSES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path",
   ENOTDIR: "part of the path is a file, not a folder. Check the path",
@@ -46,6 +72,6 @@ export function fileError(action: "read" | "write", path: string, error: unknown
   const flag = /--allow-[a-z]+/.exec(errorMessage(error))?.[0];
   const cause = flag
     ? `the sandbox does not allow it. Add this path or its folder to Deno's ${flag} flag`
-    : FILE_CAUSES[errorCode(error) ?? ""] ?? errorMessage(error);
-  return new OnionskinError(`Cannot ${action} ${path}: ${cause}.`, { cause: error });
+    : FILE_CAUSES[errorCode(error) ?? ""] ?? oneLine(errorMessage(error), 120);
+  return new OnionskinError(`Cannot ${action} ${shownPath(path)}: ${cause}.`, { cause: error });
 }

@@ -1,6 +1,7 @@
 // The options of a comparison as flags. Their ranges, defaults and help come from the schemas.
 import { type CompareOptions, OPTION_SCHEMAS, parseOptions, type Settings, spell } from "../compare/options.ts";
 import { OnionskinError } from "../errors.ts";
+import { quote } from "../text.ts";
 import type { Flag } from "./flags.ts";
 
 type Name = keyof CompareOptions;
@@ -36,7 +37,9 @@ function read(name: Name, text: string): unknown {
   const keys = shape.toLowerCase().split(",");
   const numbers = text.split(",").map((part) => part.trim() === "" ? NaN : Number(part));
   if (numbers.length !== keys.length || numbers.some(Number.isNaN)) {
-    throw new OnionskinError(`Bad --${spell(name, "-")}: wanted ${shape === "N" ? "a number" : shape}, not "${text}".`);
+    throw new OnionskinError(
+      `Bad --${spell(name, "-")}: wanted ${shape === "N" ? "a number" : shape}, not ${quote(text)}.`,
+    );
   }
   return shape === "N" ? numbers[0] : Object.fromEntries(keys.map((key, i) => [key, numbers[i]]));
 }

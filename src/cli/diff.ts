@@ -1,8 +1,11 @@
 import { existsSync, writeFileSync } from "node:fs";
+import { inlineImage } from "../compare/inline_image.ts";
 import { isFolder } from "../compare/inputs.ts";
 import { writePictures } from "../compare/output_folder.ts";
 import { runPipeline } from "../compare/pipeline.ts";
 import { fileError, OnionskinError } from "../errors.ts";
+import { localPath } from "../given_path.ts";
+import { protectInputs, realLocation } from "../paths.ts";
 import type { CompareResult } from "../results/comparison.ts";
 import { COMPARE_FLAGS, settingsFrom } from "./compare_flags.ts";
 import { EXIT } from "./exit_codes.ts";
@@ -65,6 +68,10 @@ function formatSummary(result: Printed): string {
   ].join("\n");
 }
 
+function label(input: string): string {
+  return inlineImage(input) ? "inline picture" : input;
+}
+
 function save(path: string, content: Uint8Array | string): string {
   try {
     writeFileSync(path, content);
@@ -77,7 +84,7 @@ function save(path: string, content: Uint8Array | string): string {
 export async function run(args: string[]): Promise<number> {
   const parsed = parseFlags(args, COMMAND);
   if (!parsed) return EXIT.ok;
-  const { values, positionals } = parsed;
+  const { values } = parsed, positionals = parsed.positionals.map(localPath);
   if (positionals.length !== 2) {
     throw new OnionskinError(
       `diff takes two images or two folders, not ${positionals.length}. See \`onionskin diff --help\`.`,
@@ -96,6 +103,10 @@ export async function run(args: string[]): Promise<number> {
     );
   }
   if (values.open && !values.html) throw new OnionskinError("--open needs a page to open. Add --html FILE.");
+  protectInputs(positionals, [values.overview, values.html]);
+  if (values.overview && values.html && realLocation(values.overview) === realLocation(values.html)) {
+    throw new OnionskinError("--overview and --html name the same file. Give each its own.");
+  }
   // The page lays one heatmap over both images, which takes their tops together.
   const fromTop = values.html !== undefined;
   const { result: { pictures, ...rest }, analysis, images } = await runPipeline(source, target, {
@@ -115,7 +126,7 @@ export async function run(args: string[]): Promise<number> {
     const { pairPage } = await import("../present/pair_page.ts");
     result.htmlPath = save(
       values.html,
-      pairPage(analysis, { name: `${source} → ${target}`, images, ignore: settings.ignore }),
+      pairPage(analysis, { name: `${label(source)} → ${label(target)}`, images, ignore: settings.ignore }),
     );
   }
   console.log(values.json ? JSON.stringify(result, undefined, 2) : formatSummary(result));

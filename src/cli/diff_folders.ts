@@ -35,7 +35,7 @@ export async function runOnFolders(folders: string[], values: Outputs, settings:
   const reportDir = resolve(settings.outDir ?? DEFAULT_FOLDER);
   const config = { ...defaultConfig(), threshold: settings.threshold, mask: settings.ignore };
   const results = await showingProgress((onProgress) =>
-    diffFolders(folders, { reportDir, config, reviewAll, onProgress })
+    diffFolders(folders, { reportDir, html: values.html, config, reviewAll, onProgress })
   );
   await deliver({ reportDir, kind: "folders" }, results, formatSummary(results, reportDir), values);
   const { changed, missing, newSnapshots } = results.summary;

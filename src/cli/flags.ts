@@ -1,10 +1,12 @@
 import { parseArgs } from "node:util";
 import { errorMessage, OnionskinError } from "../errors.ts";
+import { localPath } from "../given_path.ts";
+import { oneLine } from "../text.ts";
 
 export interface Flag {
   type: "boolean" | "string";
   multiple?: boolean;
-  /** What the value stands for in the help, such as `DIR`. */
+  /** What the value stands for in the help, such as `N`. A `DIR`, `FILE` or `PATH` is read as a path. */
   value?: string;
   help: string;
 }
@@ -34,19 +36,33 @@ function formatHelp({ usage, about, flags }: Command<Record<string, Flag>>): str
   return [`Usage: onionskin ${usage}`, "", about, "", ...lines].join("\n");
 }
 
+function readArguments(
+  args: string[],
+  { flags, usage, positionals = false }: Command<Record<string, Flag>>,
+): { values: Record<string, unknown>; positionals: string[] } {
+  try {
+    const options = { ...flags, help: { type: "boolean", short: "h" } } as const;
+    return parseArgs({ args, options, allowPositionals: positionals });
+  } catch (error) {
+    const fault = oneLine(errorMessage(error).split(/\.\s/)[0], 160);
+    throw new OnionskinError(`${fault}. See \`onionskin ${usage.split(" ")[0]} --help\`.`);
+  }
+}
+
 /** Reads a command's arguments. For `--help` it prints the help and returns nothing. */
 export function parseFlags<const Flags extends Record<string, Flag>>(
   args: string[],
   command: Command<Flags>,
 ): Parsed<Flags> | undefined {
-  try {
-    const options = { ...command.flags, help: { type: "boolean", short: "h" } } as const;
-    const parsed = parseArgs({ args, options, allowPositionals: command.positionals ?? false });
-    if (!("help" in parsed.values)) return parsed as Parsed<Flags>;
-  } catch (error) {
-    const name = command.usage.split(" ")[0];
-    throw new OnionskinError(`${errorMessage(error).split(/\.\s/)[0]}. See \`onionskin ${name} --help\`.`);
+  const { values, positionals } = readArguments(args, command);
+  if ("help" in values) {
+    console.log(formatHelp(command));
+    return undefined;
   }
-  console.log(formatHelp(command));
-  return undefined;
+  for (const [name, given] of Object.entries(values)) {
+    // No shell reads the arguments in an MCP client's settings, and none expands `--root=~/app`.
+    if (!/^(DIR|FILE|PATH)…?$/.test(command.flags[name].value ?? "")) continue;
+    values[name] = Array.isArray(given) ? given.map(localPath) : localPath(String(given));
+  }
+  return { values, positionals } as Parsed<Flags>;
 }

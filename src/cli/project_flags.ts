@@ -1,5 +1,5 @@
 /** What the commands of the review share. */
-import { OnionskinError } from "../errors.ts";
+import { explained, OnionskinError } from "../errors.ts";
 
 export const ROOT_FLAG = {
   root: { type: "string", value: "DIR", help: "The project (default: the working directory)" },
@@ -9,7 +9,8 @@ export const ROOT_FLAG = {
 export async function failingAsJson(json: boolean | undefined, work: () => Promise<number>): Promise<number> {
   try {
     return await work();
-  } catch (error) {
+  } catch (thrown) {
+    const error = explained(thrown);
     if (json && error instanceof OnionskinError) console.log(JSON.stringify({ error: error.message }));
     throw error;
   }

@@ -2,8 +2,10 @@ import { statSync } from "node:fs";
 import { decodeImage, type DecodeOptions, naming, type Picture } from "../../codecs/decode.ts";
 import { checkSize, FormatError } from "../../codecs/format.ts";
 import { readImageFile } from "../../codecs/image_file.ts";
+import { localPath } from "../given_path.ts";
 import { clearHiddenColor } from "../image/alpha.ts";
 import type { Size } from "../image/box.ts";
+import { inlineImage } from "./inline_image.ts";
 
 /** Raw pixels, as in a canvas's `ImageData`: rows from the top, and red, green, blue and alpha for each pixel. */
 export interface RawImage extends Size {
@@ -19,7 +21,7 @@ export interface NamedBytes {
   name: string;
 }
 
-/** A picture: the path of its file, the file's bytes, or raw pixels. */
+/** A picture: the path or URL of its file (`file:` or `data:`), the file's bytes, or raw pixels. */
 export type ImageInput = string | Uint8Array | NamedBytes | RawImage;
 
 export function isFolder(path: string): boolean {
@@ -52,7 +54,12 @@ function fromPixels(raw: RawImage | undefined, name: string): Picture {
 
 /** Turns any input into pixels. `name` stands for one that has none. */
 export async function loadImage(input: ImageInput, name: string, options?: DecodeOptions): Promise<Picture> {
-  if (typeof input === "string") return await decodeImage(readImageFile(input), input, options);
+  if (typeof input === "string") {
+    const inline = inlineImage(input);
+    if (inline) return await decodeImage(inline, name, options);
+    const path = localPath(input);
+    return await decodeImage(readImageFile(path), path, options);
+  }
   if (input instanceof Uint8Array) return await decodeImage(input, name, options);
   if (input && "bytes" in Object(input)) {
     return await decodeImage((input as NamedBytes).bytes, (input as NamedBytes).name, options);

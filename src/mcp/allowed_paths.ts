@@ -1,6 +1,7 @@
 /** `--allow-dir`: which of the paths that a client sends the server will read. */
 import { realpathSync, statSync } from "node:fs";
-import { fileError, OnionskinError } from "../errors.ts";
+import { fileError, OnionskinError, shownPath } from "../errors.ts";
+import { localPath } from "../given_path.ts";
 import { isWithin } from "../paths.ts";
 
 /** Takes a client's path and returns the one to read, or throws. */
@@ -17,9 +18,10 @@ function realFolder(folder: string): string {
 
 /** With no folders, every path is allowed. */
 export function confineTo(folders: string[]): PathGuard {
-  if (folders.length === 0) return (path) => path;
+  if (folders.length === 0) return localPath;
   const allowed = folders.map(realFolder);
-  return (path) => {
+  return (given) => {
+    const path = localPath(given);
     try {
       const real = realpathSync(path);
       if (allowed.some((folder) => isWithin(folder, real))) return real;
@@ -27,7 +29,9 @@ export function confineTo(folders: string[]): PathGuard {
       // One answer for a path that is missing and one that is outside, so that a client cannot learn what exists there.
     }
     throw new OnionskinError(
-      `Cannot read ${path}: it is not a file within the folders given to --allow-dir (${allowed.join(", ")}). ` +
+      `Cannot read ${shownPath(given)}: it is not a file within the folders given to --allow-dir (${
+        allowed.join(", ")
+      }). ` +
         "Check the path, or copy the file into one of them.",
     );
   };

@@ -1,5 +1,6 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { inlineImage } from "../compare/inline_image.ts";
 import { type CompareOptions, OPTION_SCHEMAS, parseOptions, spell } from "../compare/options.ts";
 import type { CompareResult } from "../results/comparison.ts";
 import { runTask } from "../workers/pool.ts";
@@ -40,8 +41,8 @@ function resultText(result: CompareResult, maxClusters: number): string {
 
 export function registerCompareTool(server: McpServer, { outDir, guard }: CompareToolOptions): void {
   const input: Record<string, z.ZodType> = {
-    source_image: z.string().min(1).describe("Path of the reference: a design mock or a baseline"),
-    target_image: z.string().min(1).describe("Path of the screenshot to check"),
+    source_image: z.string().min(1).describe("Path or data URL of the reference: a design mock or a baseline"),
+    target_image: z.string().min(1).describe("Path or data URL of the screenshot to check"),
     ...Object.fromEntries(NAMES.map((name) => [spell(name, "_"), OPTION_SCHEMAS[name]])),
   };
   registerTool(server, {
@@ -52,7 +53,8 @@ export function registerCompareTool(server: McpServer, { outDir, guard }: Compar
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
   }, async (args, { signal, notes }) => {
     const options: CompareOptions = Object.fromEntries(NAMES.map((name) => [name, args[spell(name, "_")]]));
-    const [source, target] = [args.source_image, args.target_image].map((path) => guard(String(path)));
+    const [source, target] = [args.source_image, args.target_image].map(String)
+      .map((given) => inlineImage(given) ?? guard(given));
     const result = await runTask("compare", [source, target, parseOptions({ ...options, outDir })], signal);
     if (notes.length > 0) result.notes = [...notes.splice(0), ...result.notes ?? []];
     return textReply(resultText(result, Number(options.maxClusters)), result.pictures);

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { errorMessage, OnionskinError } from "../errors.ts";
+import { errorMessage, explained, OnionskinError } from "../errors.ts";
 import type { InlinePicture } from "../render/model_pictures.ts";
 
 type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
@@ -36,7 +36,8 @@ export function partReply(text: string, path: string, { offset, limit }: Part): 
   return { content: [{ type: "text", text: part }, { type: "text", text: rest }] };
 }
 
-export function errorReply(error: unknown): Reply {
+export function errorReply(thrown: unknown): Reply {
+  const error = explained(thrown);
   const message = error instanceof OnionskinError ? error.message : `onionskin failed: ${errorMessage(error)}`;
   const half = MAX_ERROR_LENGTH / 2;
   const text = message.length > MAX_ERROR_LENGTH ? `${message.slice(0, half)}…${message.slice(-half)}` : message;

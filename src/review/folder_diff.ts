@@ -1,9 +1,9 @@
 /** Two folders of plain screenshots, compared by relative path. */
-import { readdirSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { isFolder } from "../compare/inputs.ts";
 import { fileError, OnionskinError } from "../errors.ts";
-import { isWithin } from "../paths.ts";
+import { protectInputs, realLocation } from "../paths.ts";
 import type { Results } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 import { type BatchReviewer, compareAll, type ReportOptions } from "./report.ts";
@@ -23,8 +23,8 @@ function picturesIn(base: string, reportDir: string): Map<string, string> {
   const visit = (within: string, ancestors: string[]): void => {
     const folder = join(base, within);
     try {
-      const real = realpathSync(folder);
-      if (ancestors.includes(real) || resolve(folder) === reportDir) return;
+      const real = realLocation(folder);
+      if (ancestors.includes(real) || real === reportDir) return;
       for (const entry of readdirSync(folder, { withFileTypes: true })) {
         // Such as the ._home.png that macOS leaves beside home.png, which is no picture.
         if (entry.name.startsWith(".")) continue;
@@ -43,23 +43,26 @@ function picturesIn(base: string, reportDir: string): Map<string, string> {
 
 interface FolderOptions extends Pick<ReportOptions, "onProgress"> {
   reportDir: string;
+  /** A file that the caller will write afterwards. */
+  html?: string;
   config: Config;
   reviewAll: BatchReviewer;
 }
 
 export async function diffFolders(
-  [source, target]: string[],
-  { reportDir, config, reviewAll, ...options }: FolderOptions,
+  folders: string[],
+  { reportDir, html, config, reviewAll, ...options }: FolderOptions,
 ): Promise<Results> {
-  const inside = [source, target].find((folder) =>
-    isWithin(join(reportDir, "images"), resolve(folder)) || resolve(folder) === reportDir
-  );
+  const [source, target] = folders;
+  const inside = folders.find((folder) => realLocation(folder) === realLocation(reportDir));
   if (inside) {
     throw new OnionskinError(
       `Cannot write the report to ${reportDir}: it would lie among ${inside}. Choose another --out-dir.`,
     );
   }
-  const [before, after] = [source, target].map((folder) => picturesIn(folder, reportDir));
+  const [before, after] = folders.map((folder) => picturesIn(folder, realLocation(reportDir)));
+  const pictures = [before, after].flatMap((side, at) => [...side.values()].map((path) => join(folders[at], path)));
+  protectInputs([...folders, ...pictures], [join(reportDir, "images"), html]);
   if (before.size + after.size === 0) {
     throw new OnionskinError(`Nothing to compare: there is no PNG or JPEG file in ${source} or ${target}.`);
   }

@@ -8,6 +8,8 @@ import { attempt, errorCode, errorMessage, fileError, OnionskinError } from "../
 export const FORMAT_VERSION = 1;
 
 const MAX_FILE_BYTES = 256 * 2 ** 20;
+/** Far deeper than any real file, and far short of what overflows the stack when a value is copied or written. */
+const MAX_JSON_DEPTH = 200;
 
 /** What is at a path, without following a link there. */
 export function entryAt(path: string): Stats | undefined {
@@ -52,6 +54,11 @@ export function decodeText(bytes: Uint8Array, path: string): string {
   return text;
 }
 
+function isDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((part) => isDeeper(part, levels - 1));
+}
+
 /** The JSON in a file, unless a newer release wrote it. */
 export function parseJson(bytes: Uint8Array, path: string): unknown {
   const text = decodeText(bytes, path);
@@ -59,8 +66,11 @@ export function parseJson(bytes: Uint8Array, path: string): unknown {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw unreadable(path, `it is not valid JSON in UTF-8 (${errorMessage(error).replace(/[\s\p{Cc}]+/gu, " ")})`);
+    const fault = text.trim() ? errorMessage(error).replace(/[\s\p{Cc}]+/gu, " ") : "the file is empty";
+    const advice = /^[ \t]*\/[/*]|,\s*[}\]]/m.test(text) ? ". JSON allows no comments and no trailing commas" : "";
+    throw unreadable(path, `it is not valid JSON in UTF-8 (${fault})${advice}`);
   }
+  if (isDeeper(json, MAX_JSON_DEPTH)) throw unreadable(path, `it nests past the limit of ${MAX_JSON_DEPTH} levels`);
   const version = (json as { formatVersion?: unknown } | null)?.formatVersion;
   if (typeof version === "number" && version > FORMAT_VERSION) {
     throw unreadable(

@@ -1,8 +1,8 @@
 /** Where a project keeps its config, baselines, captures and report. */
 import { join, resolve } from "node:path";
 import process from "node:process";
-import { OnionskinError } from "../errors.ts";
-import { isWithin } from "../paths.ts";
+import { OnionskinError, shownPath } from "../errors.ts";
+import { overlaps } from "../paths.ts";
 import { type Config, readConfig } from "./config.ts";
 import { entryAt } from "./files.ts";
 
@@ -36,7 +36,7 @@ export function resultsPath({ reportDir }: Pick<Project, "reportDir">): string {
 /** Captures and report pictures are deleted as a matter of course, so no baseline may lie among them. */
 function checkApart({ storeDir, baselinesDir, capturesDir, stateDir, reportDir }: Project): void {
   for (const other of [capturesDir, stateDir, join(reportDir, "images")]) {
-    if (isWithin(other, baselinesDir) || isWithin(baselinesDir, other)) {
+    if (overlaps(other, baselinesDir)) {
       throw new OnionskinError(
         `Cannot use ${join(storeDir, "config.json")}: the baselines in ${baselinesDir} overlap ${other}, ` +
           "which onionskin clears. Give baselinesDir and reportDir folders of their own.",
@@ -49,7 +49,9 @@ export function openProject({ root: given = "." }: RootOption = {}): Project {
   const root = resolve(given);
   const entry = entryAt(root);
   if (!entry || entry.isFile()) {
-    throw new OnionskinError(`Cannot use ${root} as the project's root: there is no such folder. Check the path.`);
+    throw new OnionskinError(
+      `Cannot use ${shownPath(root)} as the project's root: there is no such folder. Check the path.`,
+    );
   }
   const [ours, theirs] = [join(root, ".onionskin"), join(root, ".testivai")];
   const storeDir = !entryAt(ours) && entryAt(theirs) ? theirs : ours;

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { fileError, OnionskinError } from "../errors.ts";
-import { isWithin } from "../paths.ts";
+import { overlaps, protectInputs } from "../paths.ts";
 import { listFirst, quote } from "../text.ts";
 import { FORMAT_VERSION, jsonText, makeUntrackedFolder, readJson, remove, rename, writeWhole } from "./files.ts";
 import { withLock } from "./lock.ts";
@@ -37,8 +37,9 @@ export function shardNotice({ capturesDir }: Project): string | undefined {
     "`onionskin report --captures DIR…`, or run the tests without --shard.";
 }
 
-function checkFolder(folder: string, { capturesDir }: Project): void {
-  if (isWithin(capturesDir, folder) || isWithin(folder, capturesDir)) {
+function checkFolder(folder: string, { capturesDir, reportDir }: Project): void {
+  protectInputs([folder], [join(reportDir, "images")]);
+  if (overlaps(capturesDir, folder)) {
     throw new OnionskinError(
       `Cannot merge ${folder}: it overlaps ${capturesDir}, which the merge replaces. Keep each shard's folder elsewhere.`,
     );

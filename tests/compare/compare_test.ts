@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { decodeImage } from "../../codecs/decode.ts";
 import { compare, OnionskinError } from "../../mod.ts";
 import { assertChanges } from "../support/pages.ts";
 import { box, drawn, fixture } from "../support/pictures.ts";
+import { runCli } from "../support/server.ts";
 import { withFolder } from "../support/with_folder.ts";
 
 const PATHS = [fixture("before.png"), fixture("after.png")];
@@ -28,6 +30,21 @@ Deno.test("paths, bytes and raw pixels give the same findings, and are left as t
   }
   assert.deepEqual([files, raws], copies);
 });
+
+Deno.test("a file: URL and a data URL give the same findings as a path", async () => {
+  const inline = `data:image/png;base64,${readFileSync(PATHS[1], "base64")}`;
+  assert.deepEqual(
+    findingsOf(await compare(pathToFileURL(PATHS[0]).href, inline)),
+    findingsOf(await compare(...PATHS)),
+  );
+});
+
+Deno.test("a name that only looks quoted is read as it is", () =>
+  withFolder(async (cwd) => {
+    writeFileSync(join(cwd, "'a.png'"), readFileSync(PATHS[0]));
+    writeFileSync(join(cwd, "a.png"), readFileSync(PATHS[1]));
+    assert.equal((await runCli(["diff", "'a.png'", '"a.png"'], { cwd })).code, 1);
+  }));
 
 Deno.test("an image is identical to itself", async () => {
   const { verdict, identical, changes, clusters, summary, alignment, notes } = await compare(PATHS[0], PATHS[0]);

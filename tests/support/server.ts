@@ -3,7 +3,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { fileURLToPath } from "node:url";
 
 export const MAIN = fileURLToPath(new URL("../../src/cli/main.ts", import.meta.url));
-export const PERMISSIONS = ["-R", "-W", "--allow-env=TMPDIR,TMP,TEMP"];
+export const PERMISSIONS = ["-R", "-W", "--allow-env=TMPDIR,TMP,TEMP,HOME,USERPROFILE"];
 
 /** The SDK's client on the real server, which has only the documented permissions. Close it when done. */
 export async function connect(
