@@ -2,9 +2,10 @@
  * Code that runs in the page, to record it. Each function is sent there as its own source, so it may use nothing from
  * outside its body.
  */
-import type { CollectedElements, ElementRecord } from "../store/element_map.ts";
+import type { CollectedElements, ElementRecord, Style } from "../store/element_map.ts";
 import type { Environment, Metadata } from "../store/metadata.ts";
 import type { PageState } from "./in_page_state.ts";
+import type { Edges } from "./in_page_view.ts";
 
 export interface DomRules {
   /** One selector for all that is ignored, or "". */
@@ -14,7 +15,7 @@ export interface DomRules {
 }
 
 /** The live DOM as HTML, with open shadow roots and the present values of form fields. */
-export function recordDom(_state: PageState, { ignored, ignoredAttribute, voidTags }: DomRules): string {
+export function recordDom(state: PageState, { ignored, ignoredAttribute, voidTags }: DomRules): string {
   const escape = (text: string): string =>
     text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   // What is in these is never drawn, and scripts often carry a user's data, which does not belong in git.
@@ -22,6 +23,7 @@ export function recordDom(_state: PageState, { ignored, ignoredAttribute, voidTa
 
   const recordedAttributes = (element: Element): Map<string, string> => {
     const attributes = new Map([...element.attributes].map(({ name, value }) => [name, value]));
+    attributes.delete(state.forced.attribute);
     const flag = (name: string, isSet: boolean): unknown => isSet ? attributes.set(name, "") : attributes.delete(name);
     if (element instanceof HTMLOptionElement) flag("selected", element.selected);
     if (element instanceof HTMLInputElement) {
@@ -71,7 +73,7 @@ export interface ElementRules {
 }
 
 /** Each drawn element's box and computed style, in document order. */
-export function recordElements(_state: PageState, rules: ElementRules): CollectedElements {
+export function recordElements(state: PageState, rules: ElementRules): CollectedElements {
   const { ignored, unseenTags, shadowTag, properties, maxElements } = rules;
   const usedValues = !("computedStyleMap" in Element.prototype);
   const asWritten = properties.map((property) => !usedValues && rules.readAsWritten.includes(property));
@@ -92,9 +94,10 @@ export function recordElements(_state: PageState, rules: ElementRules): Collecte
 
   const styles: string[][] = [];
   const styleNumbers = new Map<string, number>();
-  const styleNumber = (computed: CSSStyleDeclaration, typed?: StylePropertyMapReadOnly): number => {
+  const styleNumber = (computed: CSSStyleDeclaration, typed?: StylePropertyMapReadOnly, original?: Style): number => {
     const values = properties.map((property, at) =>
-      portable(typed && asWritten[at] ? String(typed.get(property) ?? "") : computed.getPropertyValue(property))
+      original?.[property] ??
+        portable(typed && asWritten[at] ? String(typed.get(property) ?? "") : computed.getPropertyValue(property))
     );
     const key = values.join("\0");
     if (!styleNumbers.has(key)) styleNumbers.set(key, styles.push(values) - 1);
@@ -104,13 +107,29 @@ export function recordElements(_state: PageState, rules: ElementRules): Collecte
     const computed = getComputedStyle(element, pseudo);
     return ["none", "normal", ""].includes(computed.content) ? undefined : styleNumber(computed);
   };
-  const pageBox = (element: Element): ElementRecord["box"] => {
-    const { left, top, width, height } = element.getBoundingClientRect();
-    const [x, y, w, h] = [left + scrollX, top + scrollY, width, height].map((at) => Math.round(at * devicePixelRatio));
-    return w > 0 && h > 0 ? [x, y, w, h] : undefined;
+  const { view } = state;
+  const boxOf = (edges: Edges | undefined): ElementRecord["box"] => {
+    if (!edges) return undefined;
+    const [x, y, width, height] = Object.values(view.toPixels(edges)).map(Math.round);
+    return width > 0 && height > 0 ? [x, y, width, height] : undefined;
+  };
+  const placeOf = (element: Element, { overflow }: CSSStyleDeclaration): Partial<ElementRecord> => {
+    const rect = element.getBoundingClientRect(), box = boxOf(rect);
+    if (!box) return {};
+    const { own, content } = view.clipsOf(element);
+    const shown = view.isVisible(element) ? boxOf(view.overlap(rect, own)) : undefined;
+    const isPane = shown && overflow !== "visible" && content !== own &&
+      (element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1);
+    return {
+      box,
+      shown: shown?.join() === box.join() ? undefined : shown,
+      hidden: !shown || undefined,
+      pane: isPane || undefined,
+      overflow: view.overflowOf(element) || undefined,
+    };
   };
 
-  const elements: ElementRecord[] = [];
+  const elements: ElementRecord[] = [], matched: CollectedElements["matched"] = [];
   const pending: [Element | ShadowRoot, number, number][] = [[document.documentElement, 0, 1]];
   while (pending.length > 0 && elements.length < maxElements) {
     const [node, depth, nth] = pending.pop()!;
@@ -124,8 +143,12 @@ export function recordElements(_state: PageState, rules: ElementRules): Collecte
     elements.push(record);
     if (isElement) {
       const computed = getComputedStyle(node);
-      if (computed.visibility === "visible") record.box = pageBox(node);
-      record.style = styleNumber(computed, usedValues ? undefined : node.computedStyleMap());
+      const typed = usedValues ? undefined : node.computedStyleMap();
+      record.style = styleNumber(computed, typed, state.forced.originals.get(node));
+      if (computed.visibility === "visible") Object.assign(record, placeOf(node, computed));
+      record.masked = state.masked?.has(node) || undefined;
+      record.above = state.aboveMasks?.has(node) || undefined;
+      matched[elements.length - 1] = state.rules.ofElement.get(node);
       // The top of a hidden subtree is recorded, so that hiding or showing it can be named.
       if (computed.display === "none") continue;
       record.before = pseudoStyle(node, "::before");
@@ -139,19 +162,21 @@ export function recordElements(_state: PageState, rules: ElementRules): Collecte
     }
     for (const child of children.reverse()) pending.push(child);
   }
-  return { properties, styles, elements, truncated: pending.length > 0, usedValues };
+  return { properties, styles, elements, rules: state.rules.all, matched, truncated: pending.length > 0, usedValues };
 }
 
-/** The boxes of the elements that each selector matches. */
-export function recordMasks(state: PageState, selectors: string[]): Metadata["maskRects"] {
-  const roots = state.roots();
-  return selectors.flatMap((selector) =>
-    roots.flatMap((root) => [...root.querySelectorAll(selector)]).flatMap((element) => {
-      const { left, top, width, height } = element.getBoundingClientRect();
-      const [x, y, w, h] = [left + scrollX, top + scrollY, width, height].map((at) => at * devicePixelRatio);
-      return w > 0 && h > 0 ? [{ selector, x, y, width: w, height: h }] : [];
-    })
-  );
+/** In what way the screenshot differs from one taken without scrolling. */
+export function recordScrolling({ view, revealed, wasScrolled }: PageState): Metadata["scrolling"] {
+  const MAX_BOXES = 40;
+  const isOutermost = ({ parentElement: parent }: Element): boolean =>
+    !parent || !revealed.has(parent) && isOutermost(parent);
+  const boxes = [...revealed].filter(isOutermost).map((element) => view.cover(element.getBoundingClientRect()))
+    .filter(({ width, height }) => width > 0 && height > 0).sort((a, b) => a.y - b.y || a.x - b.x);
+  return {
+    wasScrolled: wasScrolled || undefined,
+    leftward: Math.round(view.leftward * devicePixelRatio) || undefined,
+    revealed: boxes.length > 0 ? boxes.slice(0, MAX_BOXES) : undefined,
+  };
 }
 
 /** What the page can tell of its environment. */
@@ -164,9 +189,12 @@ export function recordEnvironment(): Environment {
     context.fillText("Hamburgefonstiv 0123", 2, 20 * (line + 1));
   });
   const hash = context.getImageData(0, 0, 200, 90).data.reduce((sum, byte) => Math.imul(sum, 31) + byte | 0, 0);
+  // A phone zooms out to fit a page that overflows, and `innerWidth` then gives the page's width.
+  const isZoomedOut = !matchMedia(`(min-width: ${innerWidth - 1}px)`).matches;
+  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
   return {
     deviceScale: devicePixelRatio,
-    viewport: { width: innerWidth, height: innerHeight },
+    viewport: isZoomedOut ? { width: clientWidth, height: clientHeight } : { width: innerWidth, height: innerHeight },
     textRendering: (hash >>> 0).toString(16).padStart(8, "0"),
   };
 }

@@ -2,6 +2,8 @@
  * Code that runs in the page, to hold it still and to put it back. Each function is sent there as its own source, so it
  * may use nothing from outside its body.
  */
+import type { StyleRule } from "../store/element_map.ts";
+import type { View } from "./in_page_view.ts";
 
 /** An element to keep out of a capture. `collapse` takes its room away too. */
 export interface Ignored {
@@ -13,16 +15,42 @@ export interface Ignored {
 export interface PageState {
   /** The document and every open shadow root. */
   roots(): (Document | ShadowRoot)[];
+  /** The parent in the tree that is laid out, through slots and shadow roots. */
+  parentOf(element: Element): Element | null;
+  /** The capture's own styles, which every root adopts. */
+  sheet: CSSStyleSheet;
+  /** Overrides an element's style for the length of the capture. */
+  force(element: Element, declarations: Record<string, string>): void;
+  /** The attribute by which `force` selects, and the values that it overrode. The record shows neither. */
+  forced: { attribute: string; originals: Map<Element, Record<string, string>> };
   /** What puts the page back, in the order of the changes. */
   undo: (() => void)[];
+  /** What puts scroll positions back, which needs the layout as it was. */
+  last: (() => void)[];
+  /** What must last until the page has drawn a frame as it was. */
+  afterFrame: (() => void)[];
+  hovered: Element[];
+  /** Whether the page listens for scrolling. */
+  hearsScroll?: boolean;
+  wasScrolled?: boolean;
+  stopScrolling(): void;
+  /** What a screenshot without scrolling would not have shown so. */
+  revealed: Set<Element>;
+  view: View;
+  masked?: Set<Element>;
+  aboveMasks?: Set<Element>;
+  rules: { all: StyleRule[]; ofElement: Map<Element, number[]> };
 }
 
-/** Hides the caret and what is ignored, and starts to load lazy images. Returns the first selector that is not valid. */
+/** Hides the caret and what is ignored. Returns the first selector that is not valid. */
 export function preparePage(
   state: PageState,
-  { ignored, masks, stabilize }: { ignored: Ignored[]; masks: string[]; stabilize: boolean },
+  settings: { ignored: Ignored[]; masks: string[]; expand?: string[]; stabilize: boolean },
 ): string | undefined {
-  state.undo = [];
+  const { ignored, masks, expand = [], stabilize } = settings;
+  [state.undo, state.last, state.afterFrame, state.revealed] = [[], [], [], new Set()];
+  state.parentOf = (element) =>
+    element.assignedSlot ?? element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host ?? null;
   state.roots = () => {
     const roots: (Document | ShadowRoot)[] = [document];
     for (const root of roots) {
@@ -30,7 +58,7 @@ export function preparePage(
     }
     return roots;
   };
-  for (const selector of [...masks, ...ignored.map(({ selector }) => selector)]) {
+  for (const selector of [...masks, ...expand, ...ignored.map(({ selector }) => selector)]) {
     try {
       document.createDocumentFragment().querySelector(selector);
     } catch {
@@ -39,7 +67,7 @@ export function preparePage(
   }
 
   // An adopted sheet changes no element and passes any content security policy.
-  const sheet = new CSSStyleSheet();
+  const sheet = state.sheet = new CSSStyleSheet();
   if (stabilize) sheet.insertRule(":focus { caret-color: transparent !important }");
   for (const { selector, collapse } of ignored) {
     const rule = collapse ? "display: none" : "visibility: hidden";
@@ -49,6 +77,21 @@ export function preparePage(
     root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
     state.undo.push(() => root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet));
   }
+
+  const { attribute, originals } = state.forced = { attribute: "data-onionskin-forced", originals: new Map() };
+  const tokens = new Map<string, number>();
+  state.force = (element, declarations) => {
+    const computed = getComputedStyle(element);
+    const before = Object.fromEntries(Object.keys(declarations).map((name) => [name, computed.getPropertyValue(name)]));
+    originals.set(element, { ...before, ...originals.get(element) });
+    const css = Object.entries(declarations).map(([name, value]) => `${name}: ${value} !important;`).join("");
+    if (!tokens.has(css)) {
+      tokens.set(css, tokens.size);
+      sheet.insertRule(`[${attribute}~="${tokens.get(css)}"] { ${css} }`, sheet.cssRules.length);
+    }
+    element.setAttribute(attribute, `${element.getAttribute(attribute) ?? ""} ${tokens.get(css)}`);
+  };
+  state.undo.push(() => originals.forEach((_, element) => element.removeAttribute(attribute)));
   return undefined;
 }
 
@@ -98,5 +141,11 @@ export function stillAnimations(state: PageState): void {
 }
 
 export function restorePage(state: PageState): void {
-  for (const step of state.undo?.reverse() ?? []) step();
+  for (const step of [...state.undo.reverse(), ...state.last.reverse()]) step();
+}
+
+/** Takes away the last of the capture, and the state itself. */
+export function releasePage(state: PageState): void {
+  Reflect.deleteProperty(globalThis, Symbol.for("onionskin"));
+  for (const step of state.afterFrame) step();
 }

@@ -7,7 +7,7 @@ export interface CapturablePage {
   /** Takes a screenshot. */
   screenshot(
     options: {
-      fullPage: true;
+      fullPage: boolean;
       type: "png";
       caret: "initial";
       clip?: { x: number; y: number; width: number; height: number };
@@ -47,8 +47,4 @@ export async function inPage<Argument, Result>(
   // Bundlers that keep function names wrap inner functions in __name(), which the page does not have.
   const json = await page.evaluate(`(async (__name) => JSON.stringify({ result: await ${call} }))((f) => f)`);
   return JSON.parse(json as string).result;
-}
-
-export async function dropState(page: CapturablePage): Promise<void> {
-  await page.evaluate(`delete ${STATE}`);
 }

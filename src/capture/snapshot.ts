@@ -16,6 +16,8 @@ export interface SnapshotOptions extends RootOption {
   mask?: Mask[];
   /** Elements to hide and to leave out of the DOM. With the mode `collapse` they take no room either. */
   ignoreSelectors?: (string | { selector: string; mode?: "mask" | "collapse" })[];
+  /** Scrolling panes to capture at their full length, as CSS selectors. */
+  expand?: string[];
   /** False takes one screenshot at once, with animations running. */
   stabilize?: boolean;
   /** Stores the capture as `NAME__PROJECT`. Playwright Test's project is used if the config has more than one. */
@@ -26,6 +28,7 @@ const optionsSchema = z.strictObject({
   root: z.string().optional(),
   mask: z.array(maskSchema).default([]),
   ignoreSelectors: z.array(ignoredSchema).default([]),
+  expand: z.array(z.string().min(1)).default([]),
   stabilize: z.boolean().optional(),
   project: z.string().optional(),
 }) satisfies z.ZodType<SnapshotOptions>;

@@ -9,7 +9,7 @@ import type { CapturablePage } from "./page.ts";
 import { type CaptureSettings, takeCapture } from "./take_capture.ts";
 
 /** Its lists add to those in the config. */
-export interface SnapshotRequest extends Pick<CaptureSettings, "clip"> {
+export interface SnapshotRequest extends Pick<CaptureSettings, "clip" | "expand" | "fullPage"> {
   name: string;
   run: Run;
   mask?: Mask[];
@@ -29,7 +29,7 @@ export async function storeSnapshot(
   request: SnapshotRequest,
 ): Promise<{ name: string; folder: string }> {
   const { config } = project;
-  const { run, clip, mask = [], ignoreSelectors = [], stabilize = config.stabilize } = request;
+  const { run, clip, fullPage, expand = [], mask = [], ignoreSelectors = [], stabilize = config.stabilize } = request;
   const capture = await takeCapture(page, {
     ignored: [...config.ignoreSelectors, ...ignoreSelectors].map((entry) =>
       typeof entry === "string"
@@ -37,7 +37,9 @@ export async function storeSnapshot(
         : { selector: entry.selector, collapse: entry.mode === "collapse" }
     ),
     masks: [...new Set([...config.mask, ...mask].filter(isSelector))],
+    expand: [...config.expand, ...expand],
     stabilize,
+    fullPage,
     clip,
   });
   const name = request.name.normalize("NFC");

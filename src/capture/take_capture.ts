@@ -9,13 +9,19 @@ import type { Metadata } from "../store/metadata.ts";
 import { sameBytes } from "../store/snapshot_files.ts";
 import { quote } from "../text.ts";
 import { readEnvironment } from "./environment.ts";
-import { recordDom, recordElements, recordMasks } from "./in_page_record.ts";
-import { awaitAssets, type Ignored, preparePage, restorePage, stillAnimations } from "./in_page_state.ts";
-import { type CapturablePage, dropState, inPage } from "./page.ts";
-import { withoutResize } from "./quiet_resize.ts";
+import { findFailedLoads } from "./failed_loads.ts";
+import { recordMasks } from "./in_page_masks.ts";
+import { recordDom, recordElements, recordScrolling } from "./in_page_record.ts";
+import { matchRules } from "./in_page_rules.ts";
+import { drawDeferred, expandPanes, scrollThrough, scrollToTop } from "./in_page_scroll.ts";
+import { awaitAssets, type Ignored, preparePage, releasePage, restorePage, stillAnimations } from "./in_page_state.ts";
+import { measureView } from "./in_page_view.ts";
+import { type CapturablePage, type DevToolsSession, inPage } from "./page.ts";
+import { endQuiet, holdHover, quietEvents } from "./quiet_events.ts";
 
 const MAX_ELEMENTS = 25_000;
 const ASSET_WAIT_MS = 5000;
+const SCROLL_WAIT_MS = 15_000;
 
 /** The waits before each further screenshot of a page that is still changing. */
 const RETRY_WAITS_MS = [0, 0, 100, 250, 500, 1000];
@@ -25,6 +31,10 @@ export interface CaptureSettings {
   /** The selectors whose boxes are recorded. */
   masks: string[];
   stabilize: boolean;
+  /** The selectors of scrolling panes to capture at their full length. */
+  expand?: string[];
+  /** False takes the viewport where it is, and does not scroll. */
+  fullPage?: boolean;
   /** Finds the part of the page to keep, in CSS pixels. It is asked before each screenshot, while the page is held. */
   clip?: () => Promise<Box>;
 }
@@ -42,11 +52,10 @@ export interface Capture {
 }
 
 /** The timer runs here, because a test may have stopped the page's clock. */
-async function assetsLoadInTime(page: CapturablePage): Promise<boolean> {
+async function endsWithin(ms: number, work: Promise<void>): Promise<boolean> {
   const timer = new AbortController();
   try {
-    const late = sleep(ASSET_WAIT_MS, false, { signal: timer.signal });
-    return await Promise.race([inPage(page, awaitAssets).then(() => true), late]);
+    return await Promise.race([work.then(() => true), sleep(ms, false, { signal: timer.signal })]);
   } finally {
     timer.abort();
   }
@@ -61,9 +70,16 @@ function wholePixels({ x, y, width, height }: Box): Box {
   );
 }
 
+function ignoredSelector({ ignored }: CaptureSettings): string {
+  return ignored.map(({ selector }) => selector).join(", ");
+}
+
 async function record(page: CapturablePage, { screenshot, clip }: Shot, settings: CaptureSettings): Promise<Capture> {
-  const ignored = settings.ignored.map(({ selector }) => selector).join(", ");
+  const { masks, fullPage = true } = settings, ignored = ignoredSelector(settings);
   const html = await inPage(page, recordDom, { ignored, ignoredAttribute: IGNORED_ATTRIBUTE, voidTags: VOID_TAGS });
+  await inPage(page, measureView, { clip, fullPage });
+  await inPage(page, matchRules);
+  const masked = masks.length > 0 ? await inPage(page, recordMasks, masks) : undefined;
   const collected = await inPage(page, recordElements, {
     ignored,
     unseenTags: UNSEEN_TAGS,
@@ -72,52 +88,74 @@ async function record(page: CapturablePage, { screenshot, clip }: Shot, settings
     readAsWritten: [...READ_AS_WRITTEN],
     maxElements: MAX_ELEMENTS,
   });
-  const maskRects = settings.masks.length > 0 ? await inPage(page, recordMasks, settings.masks) : undefined;
-  if (clip) {
-    // Boxes are stored in the screenshot's pixels.
-    const scale = await inPage(page, () => devicePixelRatio);
-    const [left, top] = [Math.round(clip.x * scale), Math.round(clip.y * scale)];
-    for (const { box } of collected.elements) if (box) [box[0], box[1]] = [box[0] - left, box[1] - top];
-    for (const rect of maskRects ?? []) [rect.x, rect.y] = [rect.x - left, rect.y - top];
-  }
-  return { screenshot, html, elements: formatElementMap(collected), metadata: { maskRects } };
+  const scrolling = await inPage(page, recordScrolling);
+  return { screenshot, html, elements: formatElementMap(collected), metadata: { ...masked, scrolling } };
 }
 
-async function captureStill(page: CapturablePage, settings: CaptureSettings): Promise<Capture> {
+/** Has the page draw all that the screenshot should show. Returns warnings. */
+async function drawAll(page: CapturablePage, settings: CaptureSettings, session?: DevToolsSession): Promise<string[]> {
+  const { stabilize, expand = [], fullPage = true } = settings;
+  if (fullPage) {
+    if (session) await holdHover(page, session);
+    await inPage(page, scrollToTop);
+    await inPage(page, drawDeferred);
+  }
+  if (expand.length > 0) await inPage(page, expandPanes, expand);
+  const warnings: string[] = [];
+  if (!stabilize) return warnings;
+  if (fullPage && !await endsWithin(SCROLL_WAIT_MS, inPage(page, scrollThrough))) {
+    await inPage(page, (state) => state.stopScrolling());
+    warnings.push(`Scrolling through the page took over ${SCROLL_WAIT_MS} ms, so its end may not be drawn.`);
+  }
+  if (!await endsWithin(ASSET_WAIT_MS, inPage(page, awaitAssets))) {
+    warnings.push(`Fonts or images were still loading after ${ASSET_WAIT_MS} ms.`);
+  }
+  return warnings;
+}
+
+async function captureStill(page: CapturablePage, settings: CaptureSettings, warnings: string[]): Promise<Capture> {
+  const { stabilize, fullPage = true } = settings;
   const shoot = async (): Promise<Shot> => {
-    if (settings.stabilize) await inPage(page, stillAnimations);
+    if (stabilize) await inPage(page, stillAnimations);
     const clip = settings.clip && wholePixels(await settings.clip());
     // Playwright's own way of hiding the caret leaves a style attribute on every field.
-    return { screenshot: await page.screenshot({ fullPage: true, type: "png", caret: "initial", clip }), clip };
+    return { screenshot: await page.screenshot({ fullPage, type: "png", caret: "initial", clip }), clip };
   };
-  if (!settings.stabilize) return await record(page, await shoot(), settings);
-
-  const warnings: string[] = [];
-  if (!await assetsLoadInTime(page)) warnings.push(`Fonts or images were still loading after ${ASSET_WAIT_MS} ms.`);
   let capture = await record(page, await shoot(), settings);
-  let isStill = false;
+  if (!stabilize) return capture;
   for (const wait of RETRY_WAITS_MS) {
     await sleep(wait);
     // The record is taken between two screenshots, so if they agree it is of what they show.
     const again = await shoot();
-    isStill = sameBytes(again.screenshot, capture.screenshot);
-    if (isStill) break;
+    if (sameBytes(again.screenshot, capture.screenshot)) return capture;
     capture = await record(page, again, settings);
   }
-  if (!isStill) warnings.push("The page never held still: no two screenshots agreed. Mask or ignore what moves.");
-  return warnings.length > 0 ? { ...capture, metadata: { ...capture.metadata, warnings } } : capture;
+  warnings.push("The page never held still: no two screenshots agreed. Mask or ignore what moves.");
+  return capture;
 }
 
 export async function takeCapture(page: CapturablePage, settings: CaptureSettings): Promise<Capture> {
+  // Browsers other than Chromium refuse the session.
+  const session = await page.context().newCDPSession?.(page as never).catch(() => undefined);
   try {
     const invalid = await inPage(page, preparePage, settings);
     if (invalid !== undefined) {
-      throw new OnionskinError(`${quote(invalid)} in mask or ignoreSelectors is not a valid CSS selector.`);
+      throw new OnionskinError(`${quote(invalid)} in mask, expand or ignoreSelectors is not a valid CSS selector.`);
     }
-    const capture = await withoutResize(page, () => captureStill(page, settings));
-    return { ...capture, metadata: { environment: await readEnvironment(page), ...capture.metadata } };
+    if (session) await quietEvents(session);
+    const warnings = await drawAll(page, settings, session);
+    const capture = await captureStill(page, settings, warnings);
+    const metadata = {
+      environment: await readEnvironment(page),
+      ...capture.metadata,
+      failedLoads: await findFailedLoads(page, session, ignoredSelector(settings)),
+      ...warnings.length > 0 && { warnings },
+    };
+    return { ...capture, metadata };
   } finally {
     // If the page has closed there is nothing to put back, and the first error is the one to tell.
-    await inPage(page, restorePage).then(() => dropState(page)).catch(() => {});
+    await inPage(page, restorePage).catch(() => {});
+    if (session) await endQuiet(page, session).catch(() => {});
+    await inPage(page, releasePage).catch(() => {});
   }
 }

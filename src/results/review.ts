@@ -166,6 +166,14 @@ export interface EnvironmentEvidence {
   unexplained?: Change[];
 }
 
+/** Something that the page asked for and did not get. */
+export interface FailedLoad {
+  /** What it is. */
+  kind: "stylesheet" | "font" | "image";
+  /** A font's family, or a file's address without its query. */
+  name: string;
+}
+
 /** Pixels, a ratio between 0 and 1, or a percentage such as `"50%"`. */
 export type MaskLength = number | string;
 

@@ -1,5 +1,5 @@
 /** Masks as boxes in a screenshot. */
-import { area, type Box, boxBetween, fullBox, intersect, type Size } from "../image/box.ts";
+import { area, type Box, boxBetween, fullBox, intersect, overlaps, type Size, subtract } from "../image/box.ts";
 import type { AppliedMask, Mask, MaskLength } from "../results/review.ts";
 import type { Metadata } from "../store/metadata.ts";
 import { oneLine, quote } from "../text.ts";
@@ -21,10 +21,23 @@ function maskBox(mask: Exclude<Mask, string>, { width, height }: Size): Box {
   return { x, y, width: pixels(mask.width, width), height: pixels(mask.height, height) };
 }
 
-function recordedBoxes(selector: string, { maskRects = [] }: Metadata): Box[] {
-  return maskRects.filter((rect) => rect.selector === selector).map(({ x, y, width, height }) =>
+function recordedBoxes(selector: string, rects: Metadata["maskRects"] = []): Box[] {
+  return rects.filter((rect) => rect.selector === selector).map(({ x, y, width, height }) =>
     boxBetween(Math.floor(x), Math.floor(y), Math.ceil(x + width), Math.ceil(y + height))
   );
+}
+
+/** What a selector's elements paint on either side, less what is drawn over them on either. */
+function paintedBoxes(selector: string, baseline: Metadata, capture: Metadata): Box[] {
+  const now = recordedBoxes(selector, capture.maskRects);
+  // Where the element was is masked too, or one that grew narrower would show at its old edge.
+  let old = recordedBoxes(selector, baseline.maskRects);
+  if (capture.scrolling && !baseline.scrolling) {
+    // The first release recorded the boxes of hidden elements too, and measured from the first screen.
+    old = old.filter((box) => !capture.scrolling?.leftward && now.some((other) => overlaps(box, other)));
+  }
+  const covers = [baseline, capture].flatMap(({ maskCovers }) => recordedBoxes(selector, maskCovers));
+  return distinct([...now, ...old]).flatMap((box) => subtract(box, covers));
 }
 
 function distinct<T>(items: T[]): T[] {
@@ -59,10 +72,9 @@ export function resolveMasks(
   for (const spec of distinct([...configured, ...capture.masks ?? [], ...capture.maskSelectors ?? []])) {
     const origin = inConfig.has(JSON.stringify(spec)) ? "config" : "call";
     if (typeof spec === "string") {
-      const boxes = onPage(recordedBoxes(spec, capture));
-      if (boxes.length === 0) warnings.push(`The mask ${quote(spec)} matched nothing when the page was captured.`);
-      // Where the element was is masked too, or one that grew narrower would show at its old edge.
-      else boxes.push(...onPage(recordedBoxes(spec, baseline)));
+      const isMatched = recordedBoxes(spec, capture.maskRects).length > 0;
+      if (!isMatched) warnings.push(`The mask ${quote(spec)} matched nothing when the page was captured.`);
+      const boxes = isMatched ? onPage(paintedBoxes(spec, baseline, capture)) : [];
       for (const box of distinct(boxes)) masks.push({ ...box, source: { type: "selector", spec, origin } });
     } else {
       const [box] = onPage([maskBox(spec, size)]);

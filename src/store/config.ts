@@ -32,6 +32,7 @@ const configSchema = z.object({
   shiftTolerance: z.number().nonnegative().default(0),
   mask: z.array(maskSchema).default([]),
   ignoreSelectors: z.array(ignoredSchema).default([]),
+  expand: z.array(z.string().min(1)).default([]),
   volatileAttributes: z.array(z.string()).default([]),
   diffRegions: regionsSchema.prefault({}),
   stabilize: z.boolean().default(true),

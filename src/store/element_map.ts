@@ -1,4 +1,5 @@
 /** `elements.json`: ours, with style values, or TestivAI's list, with style hashes. */
+import { createHash } from "node:crypto";
 import { z } from "zod";
 import { FORMAT_VERSION, parseJson, unreadable, validate } from "./files.ts";
 
@@ -8,11 +9,25 @@ const styleSchema = z.record(z.string(), z.string());
 /** Computed values by CSS property. */
 export type Style = z.infer<typeof styleSchema>;
 
+const ruleSchema = z.object({ selector: z.string(), sheet: z.string().optional(), css: z.string() });
+
+/** A rule of a stylesheet: `css` is its declarations, and `sheet` is absent for a `<style>`. */
+export type StyleRule = z.infer<typeof ruleSchema>;
+
+const boxSchema = z.tuple([z.number(), z.number(), z.number(), z.number()]);
+
 const recordSchema = z.object({
   depth: index,
   tag: z.string(),
   nth: z.int().positive().optional(),
-  box: z.tuple([z.number(), z.number(), z.number(), z.number()]).optional(),
+  box: boxSchema.optional(),
+  shown: boxSchema.optional(),
+  hidden: z.boolean().optional(),
+  pane: z.boolean().optional(),
+  overflow: z.number().optional(),
+  masked: z.boolean().optional(),
+  above: z.boolean().optional(),
+  rules: z.string().optional(),
   style: index.optional(),
   before: index.optional(),
   after: index.optional(),
@@ -26,6 +41,8 @@ const valueMapSchema = z.object({
   usedValues: z.boolean().optional(),
   defaults: styleSchema,
   styles: z.array(styleSchema),
+  rules: z.record(z.string(), ruleSchema).optional(),
+  ruleSets: z.record(z.string(), z.string()).optional(),
   elements: z.array(recordSchema),
 });
 
@@ -64,6 +81,9 @@ export interface CollectedElements {
   properties: string[];
   styles: string[][];
   elements: ElementRecord[];
+  rules: StyleRule[];
+  /** For each element, its rules as indexes, the weakest first. */
+  matched: (number[] | undefined)[];
   truncated: boolean;
   usedValues: boolean;
 }
@@ -78,8 +98,41 @@ function commonest(values: string[]): string {
   return best;
 }
 
+/** Gives each text a short key, which stays the same when others come and go. A text that repeats gets another. */
+function keyMaker(): (text: string) => string {
+  const taken = new Set<string>();
+  return (text) => {
+    let key = text;
+    do key = createHash("sha256").update(key).digest("base64url").slice(0, 5); while (taken.has(key));
+    taken.add(key);
+    return key;
+  };
+}
+
+/** Keys for the rules and for each distinct list of them. A rule keeps its key when its values are edited. */
+function keyRules(
+  { rules, matched, elements }: CollectedElements,
+): Required<Pick<ValueMap, "rules" | "ruleSets" | "elements">> {
+  const [ruleKey, setKey] = [keyMaker(), keyMaker()];
+  const keys = rules.map(({ selector }) => ruleKey(selector));
+  const sets = new Map<string, string>(), used = new Set<number>();
+  const keyed = elements.map((element, at) => {
+    const list = matched[at]?.map((rule) => used.add(rule) && keys[rule]).join(" ");
+    if (list && !sets.has(list)) sets.set(list, setKey(list));
+    return { ...element, rules: list && sets.get(list) };
+  });
+  return {
+    rules: Object.fromEntries(rules.flatMap((rule, at) => used.has(at) ? [[keys[at], rule]] : [])),
+    ruleSets: Object.fromEntries([...sets].map(([list, key]) => [key, list])),
+    elements: keyed,
+  };
+}
+
 /** The file's text. A style holds only what differs from the commonest values, and git sees one entry a line. */
-export function formatElementMap({ properties, styles, elements, truncated, usedValues }: CollectedElements): string {
+export function formatElementMap(collected: CollectedElements): string {
+  const { properties, styles, truncated, usedValues } = collected, { rules, ruleSets, elements } = keyRules(collected);
+  const keyedLines = (entries: object): string =>
+    `{\n${Object.entries(entries).map(([key, entry]) => `"${key}":${JSON.stringify(entry)}`).join(",\n")}\n}`;
   const defaults = properties.map((_, at) => commonest(styles.map((values) => values[at])));
   const named = (values: string[], keep: (at: number) => boolean): Style =>
     Object.fromEntries(properties.flatMap((property, at) => keep(at) ? [[property, values[at]]] : []));
@@ -87,5 +140,6 @@ export function formatElementMap({ properties, styles, elements, truncated, used
   return `{"formatVersion":${FORMAT_VERSION},"truncated":${truncated},"usedValues":${usedValues},\n` +
     `"defaults":${JSON.stringify(named(defaults, () => true))},\n` +
     `"styles":${lines(styles.map((values) => named(values, (at) => values[at] !== defaults[at])))},\n` +
+    `"rules":${keyedLines(rules)},\n"ruleSets":${keyedLines(ruleSets)},\n` +
     `"elements":${lines(elements)}}\n`;
 }

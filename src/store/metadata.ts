@@ -20,6 +20,10 @@ const runSchema = z.object({ id: z.string(), test: z.string(), attempt: z.string
 /** Who took a capture: what tells a second use of its name from a retry or a later run. */
 export type Run = z.infer<typeof runSchema>;
 
+const boxSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+const maskBoxSchema = boxSchema.extend({ selector: z.string() });
+const failedLoadSchema = z.object({ kind: z.enum(["stylesheet", "font", "image"]), name: z.string() });
+
 export const metadataSchema = z.looseObject({
   createdAt: z.string().optional(),
   updatedAt: z.string().optional(),
@@ -28,9 +32,14 @@ export const metadataSchema = z.looseObject({
   run: runSchema.optional().catch(undefined),
   masks: z.array(maskSchema).optional(),
   maskSelectors: z.array(z.string()).optional(),
-  maskRects: z.array(
-    z.object({ selector: z.string(), x: z.number(), y: z.number(), width: z.number(), height: z.number() }),
-  ).optional(),
+  maskRects: z.array(maskBoxSchema).optional(),
+  maskCovers: z.array(maskBoxSchema).optional(),
+  scrolling: z.object({
+    wasScrolled: z.boolean().optional(),
+    leftward: z.number().optional(),
+    revealed: z.array(boxSchema).optional(),
+  }).optional(),
+  failedLoads: z.array(failedLoadSchema).optional(),
   warnings: z.array(z.string()).optional(),
 });
 

@@ -1,0 +1,170 @@
+/**
+ * Code that runs in the page, to have it draw what it draws only in view. Each function is sent there as its own
+ * source, so it may use nothing from outside its body.
+ */
+import type { PageState } from "./in_page_state.ts";
+
+/** Gives scrolling panes their full length, and what holds them the room. */
+export function expandPanes(state: PageState, selectors: string[]): void {
+  const axes = [
+    { size: "height", end: "bottom", full: "scrollHeight", client: "clientHeight", sides: ["top", "bottom"] },
+    { size: "width", end: "right", full: "scrollWidth", client: "clientWidth", sides: ["left", "right"] },
+  ] as const;
+  type Axis = typeof axes[number];
+
+  const lengthen = (element: Element, { size, sides }: Axis, growth: number): void => {
+    if (growth < 1) return;
+    const style = getComputedStyle(element);
+    const frame = style.boxSizing === "border-box"
+      ? []
+      : sides.flatMap((at) => [`padding-${at}`, `border-${at}-width`]);
+    const inner = frame.reduce((rest, name) => rest - parseFloat(style.getPropertyValue(name)), 0);
+    state.force(element, { [`min-${size}`]: `${element.getBoundingClientRect()[size] + inner + growth}px` });
+  };
+
+  const expand = (pane: Element, axis: Axis): void => {
+    const chain = [pane];
+    for (let above = state.parentOf(pane); above; above = state.parentOf(above)) chain.push(above);
+    const gapAt = (at: number): number =>
+      chain[at].getBoundingClientRect()[axis.end] - chain[at - 1].getBoundingClientRect()[axis.end];
+    const gaps = chain.map((_, at) => at && Math.max(0, gapAt(at)));
+    const growth = pane[axis.full] - pane[axis.client];
+    if (growth < 1) return;
+    // Flex, grid and fixed layouts do not grow with their content, so each holder is given the gap that it had.
+    chain.forEach((element, at) => lengthen(element, axis, at ? gaps[at] - gapAt(at) : growth));
+  };
+
+  // A pane inside another goes first, since it lengthens the outer one's content.
+  const panes = state.roots().flatMap((root) => [...root.querySelectorAll(selectors.join())]).sort((a, b) =>
+    a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? 1 : -1
+  );
+  for (const pane of panes) {
+    const { scrollLeft: left, scrollTop: top } = pane;
+    state.last.push(() => pane.scrollTo({ left, top, behavior: "instant" }));
+    pane.scrollTo({ left: 0, top: 0, behavior: "instant" });
+    for (const axis of axes) expand(pane, axis);
+  }
+}
+
+export function scrollToTop(state: PageState): void {
+  const [left, top] = [scrollX, scrollY];
+  state.last.push(() => scrollTo({ left, top, behavior: "instant" }));
+  scrollTo({ left: 0, top: 0, behavior: "instant" });
+  state.wasScrolled = left !== scrollX || top !== scrollY;
+}
+
+/** Draws what CSS holds back while it is out of view: `content-visibility: auto`, and entries on a view timeline. */
+export function drawDeferred(state: PageState): void {
+  const isBelow = (element: Element): boolean => element.getBoundingClientRect().bottom > innerHeight;
+  const deferred = state.roots().flatMap((root) => [...root.querySelectorAll("*")])
+    .filter((element) => getComputedStyle(element).contentVisibility === "auto");
+  // `auto` brings containment, on which the layout depends.
+  const containment = deferred.map((element) => /(inline-)?size/.exec(getComputedStyle(element).contain)?.[0] ?? "");
+  deferred.forEach((element, at) =>
+    state.force(element, { "content-visibility": "visible", "contain": `${containment[at]} layout style paint` })
+  );
+  for (const element of deferred.filter(isBelow)) state.revealed.add(element);
+
+  for (const { timeline, effect } of state.roots().flatMap((root) => root.getAnimations())) {
+    if (!timeline || !("subject" in timeline) || !(effect instanceof KeyframeEffect) || !effect.target) continue;
+    const keyframes = effect.getKeyframes(), { target, pseudoElement } = effect;
+    if (!isBelow(target) || keyframes[0]?.opacity !== "0" || keyframes.at(-1)?.opacity === "0") continue;
+    const ended = target.animate(keyframes, { fill: "forwards", pseudoElement });
+    state.undo.push(() => ended.cancel());
+    state.revealed.add(target);
+  }
+}
+
+/** Brings each part of the page into view once, returns to the top, and waits for what that set going. */
+export async function scrollThrough(state: PageState): Promise<void> {
+  /** An infinite list grows as it is scrolled. */
+  const MAX_GROWTH = 3;
+  /** Longer than scroll listeners are commonly throttled. */
+  const QUIET_MS = 120;
+  const MAX_QUIET_WAITS = 16;
+
+  const page = document.scrollingElement ?? document.documentElement;
+  const [across, limit] = [page.scrollWidth - innerWidth, page.scrollHeight * MAX_GROWTH];
+  if (page.scrollHeight <= innerHeight && across <= 0) return;
+
+  // A test may have stopped the page's clock, which stops neither of these. The page's own observers are called first.
+  const nextFrame = (): Promise<void> =>
+    new Promise((resolve) =>
+      new IntersectionObserver((_, observer) => resolve(observer.disconnect())).observe(document.documentElement)
+    );
+  const pause = (): Promise<unknown> => {
+    const timer = new Animation(new KeyframeEffect(null, null, QUIET_MS));
+    timer.play();
+    return timer.finished;
+  };
+
+  const changed = new Set<Element>();
+  let activity = 0, requests = 0;
+  const observer = new MutationObserver((records) => {
+    for (const { target, addedNodes } of records) {
+      const added = [...addedNodes].filter((node) => node instanceof Element);
+      for (const element of added.length > 0 ? added : [target instanceof Element ? target : target.parentElement]) {
+        if (element) changed.add(element);
+      }
+    }
+  });
+  for (const root of state.roots()) {
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
+  const { fetch } = globalThis, { send } = XMLHttpRequest.prototype;
+  const begin = (): () => void => {
+    requests++;
+    return () => void (requests--, activity++);
+  };
+  globalThis.fetch = (...args: Parameters<typeof fetch>) => fetch(...args).finally(begin());
+  XMLHttpRequest.prototype.send = function (body): void {
+    send.call(this, body);
+    if (this.readyState !== this.DONE) this.addEventListener("loadend", begin(), { once: true });
+  };
+  let isOver = false;
+  const stop = (): void => {
+    if (isOver) return;
+    isOver = true;
+    observer.disconnect();
+    [globalThis.fetch, XMLHttpRequest.prototype.send] = [fetch, send];
+  };
+  state.undo.push(stop);
+  state.stopScrolling = () => {
+    stop();
+    scrollTo({ left: 0, top: 0, behavior: "instant" });
+  };
+
+  const visit = async (left: number, top: number): Promise<void> => {
+    if (isOver) return;
+    scrollTo({ left, top, behavior: "instant" });
+    await nextFrame();
+  };
+  // With steps of half a screen, all that is no larger than that is once wholly in view.
+  const direction = getComputedStyle(document.body ?? page).direction === "rtl" ? -1 : 1;
+  for (let top = 0, isLast = false; !isLast && !isOver; top += innerHeight / 2) {
+    isLast = top + innerHeight >= Math.min(page.scrollHeight, limit);
+    if (top > 0) await visit(0, top);
+    for (let left = 0; left < across;) await visit(direction * (left += innerWidth / 2), top);
+  }
+  const isWaiting = (element: Element): boolean => getComputedStyle(element).opacity === "0";
+  if (state.hearsScroll && [...document.querySelectorAll("*")].some(isWaiting)) await pause();
+  await visit(0, 0);
+
+  // What changes in the first screen, or around it, is a header that follows the scrolling.
+  const noteRevealed = (): void => {
+    for (const element of changed) {
+      const { top, bottom, left, right } = element.getBoundingClientRect();
+      if (!(top > 0 && bottom > innerHeight) && left < innerWidth && right >= 0) continue;
+      state.revealed.add(element);
+      activity++;
+    }
+    changed.clear();
+  };
+  noteRevealed();
+  for (let waits = 0; waits < MAX_QUIET_WAITS && activity + requests > 0 && !isOver; waits++) {
+    activity = 0;
+    await pause();
+    noteRevealed();
+  }
+  stop();
+}

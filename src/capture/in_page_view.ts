@@ -1,0 +1,118 @@
+/**
+ * Code that runs in the page, to measure what the screenshot shows of it. Each function is sent there as its own
+ * source, so it may use nothing from outside its body.
+ */
+import type { Box } from "../image/box.ts";
+import type { PageState } from "./in_page_state.ts";
+
+/** A rectangle in CSS pixels from the viewport's corner. */
+export type Edges = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
+
+/** The page as it was laid out for one screenshot. */
+export interface View {
+  /** How far the page reaches past the left of its first screen. */
+  leftward: number;
+  /** How far something reaches past the sides of the first screen, where that makes the page wider. */
+  overflowOf(element: Element): number;
+  /** The same in the screenshot's pixels, unrounded. */
+  toPixels(edges: Edges): Box;
+  /** The same in the whole pixels that it may touch. */
+  cover(edges: Edges): Box;
+  /** What two rectangles share, if anything. */
+  overlap(a: Edges, b: Edges): Edges | undefined;
+  /** What an element's own box is cut to, and what its content is. */
+  clipsOf(element: Element): { own: Edges; content: Edges };
+  /** Whether an element is neither hidden nor transparent. */
+  isVisible(element: Element): boolean;
+}
+
+/** `clip` is the part that the screenshot has, in CSS pixels: of the page, or without `fullPage` of the viewport. */
+export function measureView(state: PageState, { clip, fullPage }: { clip?: Box; fullPage: boolean }): void {
+  const root = document.documentElement, page = document.scrollingElement ?? root;
+  const { direction, writingMode } = getComputedStyle(document.body ?? root);
+  // Such a page overflows to the left, where scroll positions are negative and the screenshot begins.
+  const isLeftward = writingMode.startsWith("horizontal") ? direction === "rtl" : writingMode.endsWith("-rl");
+  const pageLeft = (isLeftward ? page.clientWidth - page.scrollWidth : 0) - scrollX;
+  const [x, y] = [(clip?.x ?? 0) + (fullPage ? pageLeft : 0), (clip?.y ?? 0) - (fullPage ? scrollY : 0)];
+
+  const toPixels = ({ left, top, right, bottom }: Edges): Box => ({
+    x: (left - x) * devicePixelRatio,
+    y: (top - y) * devicePixelRatio,
+    width: (right - left) * devicePixelRatio,
+    height: (bottom - top) * devicePixelRatio,
+  });
+  const cover = ({ left, top, right, bottom }: Edges): Box => {
+    // Under an emulated scale, Chromium snaps a box to CSS pixels before it scales it.
+    const down = (at: number): number => Math.floor(Math.floor(at) * devicePixelRatio);
+    const up = (at: number): number => Math.ceil(Math.ceil(at) * devicePixelRatio);
+    const corner = { x: down(left - x), y: down(top - y) };
+    return { ...corner, width: up(right - x) - corner.x, height: up(bottom - y) - corner.y };
+  };
+  const cut = (a: Edges, b: Edges): Edges => ({
+    left: Math.max(a.left, b.left),
+    top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom),
+  });
+  const overlap = (a: Edges, b: Edges): Edges | undefined => {
+    const shared = cut(a, b);
+    return shared.right > shared.left && shared.bottom > shared.top ? shared : undefined;
+  };
+
+  /** `absolute` and `fixed` are for descendants so positioned, which escape the boxes below their containing block. */
+  type Clips = Record<"own" | "content" | "absolute" | "fixed", Edges>;
+  const whole = { left: pageLeft, top: -scrollY, right: Infinity, bottom: Infinity };
+  const unclipped: Clips = { own: whole, content: whole, absolute: whole, fixed: whole };
+  const known = new Map<Element, Clips>([[root, unclipped]]);
+  // The body's overflow is the viewport's, unless the root has its own.
+  const viewportOwner = getComputedStyle(root).overflow === "visible" ? document.body : root;
+
+  const clipsOf = (element: Element): Clips => {
+    if (known.has(element)) return known.get(element)!;
+    const style = getComputedStyle(element), { position, overflowX, overflowY, contain } = style;
+    const isOutOfFlow = position === "absolute" || position === "fixed";
+    const parent = state.parentOf(element);
+    const outer = !parent || isOutOfFlow && element.matches(":modal, :popover-open") ? unclipped : clipsOf(parent);
+    let own = isOutOfFlow ? outer[position] : outer.content;
+    // The two usual ways to keep text for screen readers alone.
+    if (isOutOfFlow && (/^rect\((\d)px(, \1px){3}\)$/.test(style.clip) || style.clipPath === "inset(50%)")) {
+      own = { ...own, right: -Infinity };
+    }
+    const isContained = /paint|content|strict/.test(contain);
+    const [cutsX, cutsY] = [overflowX, overflowY].map((overflow) => isContained || overflow !== "visible");
+    let content = own;
+    if ((cutsX || cutsY) && element !== viewportOwner && !/^(inline|contents)$/.test(style.display)) {
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      content = cut(own, { ...own, ...cutsX && { left, right }, ...cutsY && { top, bottom } });
+    }
+    const holdsFixed = isContained || style.transform !== "none";
+    const clips = {
+      own,
+      content,
+      absolute: holdsFixed || position !== "static" ? content : outer.absolute,
+      fixed: holdsFixed ? content : outer.fixed,
+    };
+    known.set(element, clips);
+    return clips;
+  };
+
+  const isVisible = (element: Element): boolean =>
+    element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+  const leftward = -(pageLeft + scrollX), overflows = fullPage && !clip && page.scrollWidth > page.clientWidth;
+  const screenLeft = pageLeft + leftward;
+  const overflowOf = (element: Element): number => {
+    if (!overflows || element === root) return 0;
+    const rects = [cut(element.getBoundingClientRect(), clipsOf(element).own)];
+    for (const text of element.childNodes) {
+      if (!(text instanceof Text) || !text.data.trim()) continue;
+      const range = new Range();
+      range.selectNode(text);
+      rects.push(cut(range.getBoundingClientRect(), clipsOf(element).content));
+    }
+    const reaches = rects.filter(({ left, right }) => right > left)
+      .map(({ left, right }) => isLeftward ? screenLeft - left : right - screenLeft - page.clientWidth);
+    // What is fixed follows the viewport, which a phone widens to fit the page.
+    return getComputedStyle(element).position === "fixed" ? 0 : Math.round(Math.max(0, ...reaches));
+  };
+  state.view = { leftward, overflowOf, toPixels, cover, overlap, clipsOf, isVisible };
+}
