@@ -18,6 +18,7 @@ const COMMANDS: Record<string, Entry> = {
   diff: { about: "Compare two images and say what changed", load: () => import("./diff.ts") },
   report: { about: "Compare a test run's captures with the baselines", load: () => import("./report.ts") },
   approve: { about: "Make reviewed captures the baselines", load: () => import("./approve.ts") },
+  triage: { about: "Sort a report's changes into glitches, intended ones and bugs", load: () => import("./triage.ts") },
   init: { about: "Set a project up for visual review", load: () => import("./init.ts") },
   mcp: { about: "Serve the Model Context Protocol over stdio", load: () => import("./mcp.ts") },
 };

@@ -20,14 +20,7 @@ capture again. For a missing baseline, recommend restoring the test or deleting 
 
 ${CLOSING}`;
 
-function triage({ snapshot, intent }: { snapshot?: string; intent?: string }): string {
-  const scope = snapshot ? `the snapshot ${quote(snapshot, 300)}` : "each diff and each missing baseline";
-  const aim = intent
-    ? `The change was meant to do this: ${quote(intent, 4000)}`
-    : "No intent was given. Infer it from the conversation and the edited code, and say what you assumed.";
-  return `Triage ${scope} in this project's visual report.
-${aim}
-
+export const TRIAGE_RULES = `\
 Call get_visual_results, then explain_snapshot, then get_diff where the evidence does not settle it. Sort into:
 
 - glitch: the capture is at fault, not the page. It needs the same DOM and matching styles, and pictures that show \
@@ -38,7 +31,17 @@ noise, rendering drift or a page caught while loading. Next step: capture again,
 would settle it.
 
 A changed DOM, changed styles or a missing baseline is never a glitch. Nor is a diff whose styles were not compared, \
-until the pictures show it. A missing baseline is intended only if its test was meant to go.
+until the pictures show it. A missing baseline is intended only if its test was meant to go.`;
+
+function triage({ snapshot, intent }: { snapshot?: string; intent?: string }): string {
+  const scope = snapshot ? `the snapshot ${quote(snapshot, 300)}` : "each diff and each missing baseline";
+  const aim = intent
+    ? `The change was meant to do this: ${quote(intent, 4000)}`
+    : "No intent was given. Infer it from the conversation and the edited code, and say what you assumed.";
+  return `Triage ${scope} in this project's visual report.
+${aim}
+
+${TRIAGE_RULES}
 
 Answer with a table: snapshot, class, evidence, next step.
 

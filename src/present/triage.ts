@@ -1,0 +1,154 @@
+/** Triage in words: its evidence and next steps, for a terminal and for a pull request. */
+import { Buffer } from "node:buffer";
+import {
+  type Assessment,
+  type Finding,
+  type SourceLine,
+  type Triage,
+  TRIAGE_VERDICTS,
+  type TriagedSnapshot,
+  type TriageRule,
+  type TriageVerdict,
+} from "../results/triage.ts";
+import { listFirst, oneLine, plural } from "../text.ts";
+import { code, MAX_COMMENT_BYTES } from "./markdown.ts";
+import { describeDomEdit, describeStyleEdit } from "./wording.ts";
+
+const MAX_CAUSES = 6;
+
+const TITLES: Record<TriageVerdict, string> = {
+  "bug": "Bug",
+  "possible-bug": "Possible bug",
+  "intended": "Intended",
+  "glitch": "Glitch",
+};
+
+const NEXT_STEPS: Record<TriageRule, string> = {
+  "noise": "Capture again. If it comes back, mask what moves.",
+  "drift": "Capture the baselines and the run in one environment.",
+  "overflow": "Fix the rule or markup that is wider than the viewport.",
+  "broken-text": "Fix the code that leaves this value unset.",
+  "explained": "Ask a person to look at the pictures, and to approve it.",
+  "unexplained": "Find where the unexplained change comes from: data, a dependency, or a side effect of this diff.",
+  "no-diff": "Set the edits against what the change was meant to do, or give its diff with --diff.",
+  "no-edits": "Look at the pictures, and capture again: a glitch does not come back the same.",
+  "unreadable": "Restore the file or capture it again, then run the report.",
+  "test-removed": "Delete the baseline's folder.",
+  "not-captured": "Check that its test ran and passed. If the test was meant to go, delete the baseline's folder.",
+};
+
+function describeFinding(finding: Finding): string {
+  if (finding.type === "style") return describeStyleEdit(finding.edit);
+  if (finding.type === "dom") return describeDomEdit(finding.edit);
+  if (finding.type === "pixels") return finding.change.description.replace(/\.$/, "");
+  return `${plural(finding.count, "edit")} that the report does not list`;
+}
+
+function describePlace({ path, line, side }: SourceLine): string {
+  return `${path}:${line}${side === "removed" ? " (removed)" : ""}`;
+}
+
+function describeEvidence({ rule, snapshot, attributions, culprit, source }: Assessment): string {
+  const tell = (some: Assessment["attributions"]): string =>
+    listFirst(
+      some.map(({ finding, source }) =>
+        describeFinding(finding) + (source ? `, from the ${source.kind} at ${describePlace(source)}` : "")
+      ),
+      3,
+      "; ",
+    );
+  const linked = attributions.filter(({ source }) => source), unlinked = attributions.filter(({ source }) => !source);
+  switch (rule) {
+    case "overflow": {
+      const widths = `${snapshot!.baselineSize!.width} to ${snapshot!.currentSize!.width} px`;
+      return `The page overflows sideways: it grew from ${widths} wide. ${tell(attributions)}`;
+    }
+    case "broken-text":
+      return `The page shows a value that was never set: ${describeFinding(culprit!)}`;
+    case "explained":
+      return `The diff accounts for every edit: ${tell(linked)}`;
+    case "unexplained":
+      return `No line of the diff explains ${tell(unlinked)}${
+        linked.length > 0 ? `. It explains ${tell(linked)}` : ""
+      }`;
+    case "no-diff":
+      return `A real change, with no diff to set it against: ${tell(unlinked)}`;
+    case "test-removed":
+      return `The diff removes its snapshot, at ${source!.path}:${source!.line}`;
+    case "not-captured":
+      return "The baseline has no capture, and nothing shows that its test was meant to go";
+    default:
+      return [snapshot!.reason, ...snapshot!.warnings ?? []].join("; ");
+  }
+}
+
+export function describeTriage(assessments: Assessment[]): Triage {
+  return {
+    snapshots: assessments.map((assessment) => ({
+      name: assessment.name,
+      verdict: assessment.verdict,
+      evidence: oneLine(describeEvidence(assessment)),
+      nextStep: NEXT_STEPS[assessment.rule],
+      causes: assessment.source
+        ? [{ description: "the snapshot is no longer taken", source: assessment.source }]
+        : assessment.attributions.map(({ finding, source }) => ({ description: describeFinding(finding), source })),
+    })),
+  };
+}
+
+function byUrgency<T extends TriagedSnapshot>(snapshots: T[]): T[] {
+  return TRIAGE_VERDICTS.flatMap((verdict) => snapshots.filter((snapshot) => snapshot.verdict === verdict));
+}
+
+function headline({ snapshots }: Triage): string {
+  const count = (verdict: TriageVerdict): number => snapshots.filter((one) => one.verdict === verdict).length;
+  const [bugs, possible, intended, glitches] = TRIAGE_VERDICTS.map(count);
+  return [
+    bugs && plural(bugs, "bug"),
+    possible && plural(possible, "possible bug"),
+    intended && `${intended} intended`,
+    glitches && plural(glitches, "glitch", "glitches"),
+  ].filter(Boolean).join(", ") || "no changed snapshot and no missing baseline";
+}
+
+export function triageText(triage: Triage): string {
+  const entries = byUrgency(triage.snapshots).map(({ name, verdict, evidence, nextStep }) =>
+    `${oneLine(name, 200)} [${verdict}]\n  ${evidence}\n  Next: ${nextStep}`
+  );
+  return [`Triage: ${headline(triage)}.`, ...entries].join("\n\n");
+}
+
+/** A snapshot whose words are an agent's, if it has the verdict that the rules alone gave. */
+export interface AdvisedSnapshot extends TriagedSnapshot {
+  byRules?: TriageVerdict;
+}
+
+function markdownEntry(snapshot: AdvisedSnapshot, link: (source: SourceLine) => string): string {
+  const { name, verdict, evidence, nextStep, causes, byRules } = snapshot;
+  const lines = causes.toSorted((a, b) => Number(!!a.source) - Number(!!b.source)).map(({ description, source }) =>
+    source
+      ? `${code(description, 200)}, from the ${source.kind} at [${code(describePlace(source), 200)}](${link(source)})`
+      : `**No line explains** ${code(description, 200)}`
+  );
+  const isToldByCauses = !byRules && lines.length > 0 && verdict !== "bug";
+  const doubt = byRules && byRules !== verdict ? `; by the rules alone, ${TITLES[byRules].toLowerCase()}` : "";
+  return [
+    `**${TITLES[verdict]}:** ${code(name, 200)}${byRules ? ` (by the agent${doubt})` : ""}\n`,
+    ...isToldByCauses ? [] : [`- ${code(evidence, 600)}`],
+    ...lines.length > 0 ? [`- ${listFirst(lines, MAX_CAUSES, "\n- ")}`] : [],
+    `- Next: ${byRules ? code(nextStep, 400) : nextStep}`,
+  ].join("\n");
+}
+
+/** The most urgent entries that fit in a comment. `link` gives a line's address. */
+export function triageMarkdown(snapshots: AdvisedSnapshot[], link: (source: SourceLine) => string): string {
+  let room = MAX_COMMENT_BYTES;
+  const entries = byUrgency(snapshots).map((snapshot) => markdownEntry(snapshot, link))
+    .filter((entry) => (room -= Buffer.byteLength(entry) + 2) > 0);
+  return [
+    `## Visual triage: ${headline({ snapshots })}`,
+    ...entries,
+    entries.length < snapshots.length && `And ${snapshots.length - entries.length} more, none more urgent than these.`,
+    entries.length > 0 && "This is advice. Only a person approves.",
+  ].filter(Boolean).join("\n\n");
+}
