@@ -1,28 +1,33 @@
 # Copy to .github/workflows/ in a project that has Playwright Test and onionskin among its dependencies.
+# OWNER/onionskin is where you keep onionskin, and COMMIT the commit of it to use.
 name: Visual review
 
-on: pull_request
+on:
+  pull_request:
+  issue_comment:
+    types: [created]
 
 permissions:
   contents: read
 
 jobs:
   capture:
+    if: github.event_name == 'pull_request'
     runs-on: ubuntu-24.04
     strategy:
       fail-fast: false
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 24
           cache: npm
       - run: npm ci
       - run: npx playwright install --with-deps chromium
       - run: npx playwright test --shard=${{ matrix.shard }}/${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: captures-${{ matrix.shard }}
@@ -31,44 +36,41 @@ jobs:
           if-no-files-found: error
           overwrite: true
 
+  # This job has a token that can comment, and runs none of the pull request's code.
   report:
     needs: capture
-    if: ${{ !cancelled() }}
+    if: ${{ !cancelled() && github.event_name == 'pull_request' }}
     runs-on: ubuntu-24.04
     permissions:
       contents: read
       pull-requests: write
+      statuses: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
         with:
-          node-version: 22
-          cache: npm
-      - run: npm ci
-      - uses: actions/download-artifact@v4
+          persist-credentials: false
+      - uses: actions/download-artifact@v8
         with:
           pattern: captures-*
           path: shards
-      - name: Compare with the baselines
-        run: node_modules/.bin/onionskin report --captures shards/* --markdown --share --fail-on-diff > summary.md
-      - id: upload
-        uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() && hashFiles('visual-report/index.html') != '' }}
+      - id: report
+        uses: OWNER/onionskin/actions/report@COMMIT
         with:
-          name: visual-report
-          path: visual-report
-          overwrite: true
-      - name: Write the job summary
-        if: ${{ !cancelled() && steps.upload.outcome == 'success' }}
-        env:
-          REPORT_URL: ${{ steps.upload.outputs.artifact-url }}
-        run: |
-          printf '\n[Download the report](%s)\n' "$REPORT_URL" >> summary.md
-          cat summary.md >> "$GITHUB_STEP_SUMMARY"
-      - name: Comment on the pull request
-        # A pull request from a fork gets a token that cannot comment.
-        if: ${{ !cancelled() && steps.upload.outcome == 'success' && github.event.pull_request.head.repo.full_name == github.repository }}
-        env:
-          GH_TOKEN: ${{ github.token }}
-          NUMBER: ${{ github.event.number }}
-        run: gh pr comment "$NUMBER" --body-file summary.md --edit-last --create-if-none
+          captures: shards/*
+      # A fork's report fails its step when there is something to review.
+      - if: ${{ !cancelled() && steps.report.outputs.report-url }}
+        uses: OWNER/onionskin/actions/triage@COMMIT
+        with:
+          # Without this secret, the rules alone give the verdicts.
+          api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+
+  approve:
+    if: github.event.issue.pull_request && contains(github.event.comment.body, 'approve')
+    runs-on: ubuntu-24.04
+    permissions:
+      actions: read
+      contents: write
+      pull-requests: write
+      statuses: write
+    steps:
+      - uses: OWNER/onionskin/actions/approve@COMMIT
