@@ -1,4 +1,4 @@
-// Settles between candidates, in colour and at full size, and decides whether the best is convincing.
+// Chooses between candidates, in colour and at full size, and decides whether the best is convincing.
 import { area, bottomEdge, type Box, fullBox, intersect, rightEdge } from "../image/box.ts";
 import { channelGap, luma } from "../image/color.ts";
 import { type Image, pixelWords } from "../image/image.ts";

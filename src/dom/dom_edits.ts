@@ -39,21 +39,21 @@ function editsOfPair(old: PageNode, now: PageNode): Found[] {
 }
 
 /** The first words of a subtree, in reading order. */
-function wordsOf(root: PageNode): string {
+function firstWords(root: PageNode): string {
   const read = new Set(descend(root, EXCERPT_NODES));
-  const runsOf = (node: PageNode): string[] => {
+  const textRuns = (node: PageNode): string[] => {
     const children = node.children.filter((child) => read.has(child));
-    return [...children.flatMap((child, at) => [node.runs[at], ...runsOf(child)]), node.runs[children.length]];
+    return [...children.flatMap((child, at) => [node.runs[at], ...textRuns(child)]), node.runs[children.length]];
   };
-  return runsOf(root).join(" ").replace(/\s+/g, " ").trim();
+  return textRuns(root).join(" ").replace(/\s+/g, " ").trim();
 }
 
 /** Where an element took the place of one that begins alike, each is quoted where they differ. */
 function excerpt({ kind, node }: Found, listed: Found[]): string | undefined {
-  const words = wordsOf(node), start = oneLine(words, MAX_TEXT);
-  const twin = listed.filter((other) => other.kind === (kind === "added" ? "removed" : "added"))
-    .map((other) => wordsOf(other.node)).find((other) => other !== words && oneLine(other, MAX_TEXT) === start);
-  return (twin ? cutPair(words, twin, MAX_TEXT)[0] : start) || undefined;
+  const words = firstWords(node), start = oneLine(words, MAX_TEXT);
+  const counterpart = listed.filter((other) => other.kind === (kind === "added" ? "removed" : "added"))
+    .map((other) => firstWords(other.node)).find((other) => other !== words && oneLine(other, MAX_TEXT) === start);
+  return (counterpart ? cutPair(words, counterpart, MAX_TEXT)[0] : start) || undefined;
 }
 
 function describe(found: Found, listed: Found[], pages: PairedPages): DomEdit {

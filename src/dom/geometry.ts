@@ -1,5 +1,5 @@
 /** What the elements' boxes say: which elements lie under a region, and whether the page shifted. */
-import { append } from "../collections.ts";
+import { append, minBy } from "../collections.ts";
 import { area, type Box, intersect, overlaps, rightEdge } from "../image/box.ts";
 import type { PageShift, Region, RegionElement } from "../results/review.ts";
 import { descend, type PageNode } from "./page_tree.ts";
@@ -23,9 +23,9 @@ export function findPageShift(pages: PairedPages, growth: number): PageShift | u
     const offset = displacement(old, now);
     if (offset?.dx === 0 && offset.dy !== 0) append(movers, offset.dy, old);
   }
-  const [commonest] = [...movers].sort((a, b) => b[1].length - a[1].length);
-  if (!commonest) return undefined;
-  const [dy, boxes] = commonest;
+  const largest = minBy(movers, ([, boxes]) => -boxes.length);
+  if (!largest) return undefined;
+  const [dy, boxes] = largest;
   const top = boxes.reduce((best, box) => box.y < best.y ? box : best);
   const below = placed.filter(([old]) => old.y >= top.y && old.x < rightEdge(top) && top.x < rightEdge(old));
   // A fractional shift rounds either way, and a footer that had room to spare moves less than the rest.

@@ -72,13 +72,13 @@ function indexByKey(nodes: PageNode[], getKeys: (node: PageNode) => Key[]): Map<
 }
 
 /** The longest run of these items, not necessarily adjacent, whose ranks increase. */
-function longestIncreasing<T>(items: T[], rankOf: (item: T) => number): T[] {
+function longestIncreasing<T>(items: T[], rank: (item: T) => number): T[] {
   const tails: number[] = [];
   const previous = items.map((item, at) => {
     let [low, high] = [0, tails.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (rankOf(items[tails[middle]]) < rankOf(item)) low = middle + 1;
+      if (rank(items[tails[middle]]) < rank(item)) low = middle + 1;
       else high = middle;
     }
     tails[low] = at;
@@ -92,7 +92,7 @@ function longestIncreasing<T>(items: T[], rankOf: (item: T) => number): T[] {
 class Matcher {
   readonly partner = new Map<PageNode, PageNode>();
 
-  constructor(private readonly contentOf: KeyFunction) {}
+  constructor(private readonly contentKey: KeyFunction) {}
 
   link(old: PageNode, now: PageNode): void {
     this.partner.set(old, now).set(now, old);
@@ -107,7 +107,7 @@ class Matcher {
     const [olds, nows] = this.#matchEnds(allOlds, allNows);
     if (olds.length === 0 || nows.length === 0) return false;
     this.#matchUnique(olds, nows, (node) => [identityKey(node)]);
-    this.#matchUnique(olds, nows, (node) => [this.contentOf(node)]);
+    this.#matchUnique(olds, nows, (node) => [this.contentKey(node)]);
     this.#matchUnique(olds, nows, landmarkKeys);
 
     const places = new Map([...olds.entries(), ...nows.entries()].map(([at, node]) => [node, at]));
@@ -120,7 +120,7 @@ class Matcher {
       [oldStart, nowStart] = [oldEnd + 1, nowEnd + 1];
     }
     // Duplicates that moved past an anchor, such as the dividers of a reversed list.
-    this.#matchInOrder(olds, nows, this.contentOf);
+    this.#matchInOrder(olds, nows, this.contentKey);
     const order = paired().filter((node) => !node.unlisted).map(oldPlace);
     return order.some((place, at) => place < order[at - 1]);
   }
@@ -129,7 +129,7 @@ class Matcher {
   #matchEnds(olds: PageNode[], nows: PageNode[]): [PageNode[], PageNode[]] {
     let [start, oldEnd, nowEnd] = [0, olds.length, nows.length];
     const equal = (oldAt: number, nowAt: number): boolean =>
-      start < oldEnd && start < nowEnd && this.contentOf(olds[oldAt]) === this.contentOf(nows[nowAt]);
+      start < oldEnd && start < nowEnd && this.contentKey(olds[oldAt]) === this.contentKey(nows[nowAt]);
     while (equal(start, start)) this.link(olds[start], nows[start++]);
     while (equal(oldEnd - 1, nowEnd - 1)) this.link(olds[--oldEnd], nows[--nowEnd]);
     return [olds.slice(start, oldEnd), nows.slice(start, nowEnd)];
@@ -157,7 +157,7 @@ class Matcher {
       olds.forEach((old, at) => this.link(old, nows[at]));
       return;
     }
-    this.#matchInOrder(olds, nows, this.contentOf);
+    this.#matchInOrder(olds, nows, this.contentKey);
     this.#matchInOrder(olds, nows, ({ tag, classes }) => `${tag} ${classes.join(" ")}`);
     this.#matchInOrder(olds, nows, ({ tag }) => tag);
   }

@@ -1,6 +1,7 @@
 /** `elements.json`: ours, with style values, or TestivAI's list, with style hashes. */
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { commonest } from "../collections.ts";
 import { FORMAT_VERSION, parseJson, unreadable, validate } from "./files.ts";
 
 const index = z.int().nonnegative();
@@ -88,16 +89,6 @@ export interface CollectedElements {
   usedValues: boolean;
 }
 
-function commonest(values: string[]): string {
-  const counts = new Map<string, number>();
-  let best = values[0] ?? "";
-  for (const value of values) {
-    counts.set(value, (counts.get(value) ?? 0) + 1);
-    if (counts.get(value)! > counts.get(best)!) best = value;
-  }
-  return best;
-}
-
 /** Gives each text a short key, which stays the same when others come and go. A text that repeats gets another. */
 function keyMaker(): (text: string) => string {
   const taken = new Set<string>();
@@ -133,7 +124,7 @@ export function formatElementMap(collected: CollectedElements): string {
   const { properties, styles, truncated, usedValues } = collected, { rules, ruleSets, elements } = keyRules(collected);
   const keyedLines = (entries: object): string =>
     `{\n${Object.entries(entries).map(([key, entry]) => `"${key}":${JSON.stringify(entry)}`).join(",\n")}\n}`;
-  const defaults = properties.map((_, at) => commonest(styles.map((values) => values[at])));
+  const defaults = properties.map((_, at) => commonest(styles.map((values) => values[at])) ?? "");
   const named = (values: string[], keep: (at: number) => boolean): Style =>
     Object.fromEntries(properties.flatMap((property, at) => keep(at) ? [[property, values[at]]] : []));
   const lines = (entries: unknown[]): string => `[\n${entries.map((entry) => JSON.stringify(entry)).join(",\n")}\n]`;
