@@ -1,6 +1,7 @@
 /** `deno task compile [--target TRIPLE] [--output FILE]`: builds one binary, by default dist/bin/onionskin. */
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { BROWSER_VARIABLES, TEMP_VARIABLES } from "../src/browser/variables.ts";
 import { build } from "./build.ts";
 import { ROOT, run } from "./run.ts";
 
@@ -8,8 +9,9 @@ import { ROOT, run } from "./run.ts";
 export function compileArguments(dist: string, output: string): string[] {
   return [
     ...["--no-config", "--no-lock", "--no-npm", "--no-check", "--no-prompt"],
-    ...["--allow-read", "--allow-write", "--allow-env=TMPDIR,TMP,TEMP"],
-    ...["--include", join(dist, "onionskin_worker.js"), "--output", output, join(dist, "onionskin.js")],
+    // The entry gives up the browser's share of these, unless a browser is asked for.
+    ...["--allow-read", "--allow-write", "--allow-run", `--allow-env=${[...TEMP_VARIABLES, ...BROWSER_VARIABLES]}`],
+    ...["--include", join(dist, "onionskin_worker.js"), "--output", output, join(dist, "src", "cli", "binary.js")],
   ];
 }
 

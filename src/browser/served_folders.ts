@@ -6,7 +6,7 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, extname, join, relative, sep } from "node:path";
 import { unescape } from "node:querystring";
-import { fileError } from "../errors.ts";
+import { fileError, OnionskinError } from "../errors.ts";
 import { isWithin } from "../paths.ts";
 
 /** The URLs of all served folders, as the protocol writes a pattern. */
@@ -25,6 +25,10 @@ const CONTENT_TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
+export function isHtmlFile(path: string): boolean {
+  return CONTENT_TYPES[extname(path).toLowerCase()] === "text/html";
+}
+
 export interface ServedResponse {
   status: number;
   headers: Record<string, string>;
@@ -36,8 +40,8 @@ export class ServedFolders {
   readonly #folders = new Map<string, string[]>();
   readonly #guardPath: (path: string) => string;
 
-  constructor(guardPath: (path: string) => string = realpathSync) {
-    this.#guardPath = guardPath;
+  constructor(guardPath: (path: string) => string = (path) => path) {
+    this.#guardPath = (path) => realpathSync(guardPath(path));
   }
 
   /**
@@ -48,6 +52,10 @@ export class ServedFolders {
     try {
       const real = this.#guardPath(path), top = ceiling && realpathSync(ceiling);
       const isFolder = statSync(real).isDirectory();
+      // A browser would show any text file, a key or a password as readily as a page.
+      if (!isFolder && !isHtmlFile(real)) {
+        throw new OnionskinError(`Cannot open ${path}: it is not an HTML file or a folder.`);
+      }
       const folders = [isFolder ? real : dirname(real)];
       for (let at = folders[0]; !isFolder && top && at !== top && isWithin(top, at);) folders.push(at = dirname(at));
       const [origin] = [...this.#folders].find(([, known]) => String(known) === String(folders)) ??

@@ -9,7 +9,7 @@ import type { Project } from "../store/project.ts";
 import { type Browser, parseUrl } from "./browser.ts";
 import { LoadError, type Page } from "./page.ts";
 import { namePart, pageKey, pageName } from "./page_names.ts";
-import { urlUnder } from "./served_folders.ts";
+import { isHtmlFile, urlUnder } from "./served_folders.ts";
 import { mayBeSitemap, readSitemap } from "./sitemap.ts";
 import { parseStoryIndex, storyUrl } from "./storybook.ts";
 
@@ -45,7 +45,7 @@ function htmlFiles(folder: string, { reportDir }: Project): string[] {
         const path = join(parent, entry.name);
         if (entry.name.startsWith(".") || entry.name === "node_modules" || path === reportDir) continue;
         if (entry.isDirectory()) folders.push(path);
-        else if (/\.html?$/i.test(entry.name)) files.push(relative(folder, path));
+        else if (isHtmlFile(entry.name)) files.push(relative(folder, path));
       }
     } catch (error) {
       throw fileError("read", parent, error);

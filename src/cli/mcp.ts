@@ -1,4 +1,6 @@
+import { OnionskinError } from "../errors.ts";
 import { serve } from "../mcp/server.ts";
+import { BROWSER_FLAG } from "./browser_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 
@@ -16,20 +18,37 @@ const COMMAND = {
       type: "string",
       multiple: true,
       value: "DIR",
-      help: "Read a client's images only from this folder, links resolved (repeatable)",
+      help: "Read a client's images and pages only from this folder, links resolved (repeatable)",
     },
     "no-approval-prompt": { type: "boolean", help: "Do not have the client ask a person before each approval" },
+    browser: { type: "boolean", help: "Offer the tools that start a browser" },
+    "allow-origin": {
+      type: "string",
+      multiple: true,
+      value: "ORIGIN",
+      help: "Let that browser reach this origin, besides loopback (repeatable)",
+    },
+    ...BROWSER_FLAG,
   },
 } as const;
 
-export function run(args: string[]): number {
+export async function run(args: string[]): Promise<number> {
   const values = parseFlags(args, COMMAND)?.values;
   if (!values) return EXIT.ok;
+  const { root = ".", "allow-dir": allowDirs, "allow-origin": allowOrigins, "browser-path": browserPath } = values;
+  if (!values.browser && (allowOrigins || browserPath)) {
+    throw new OnionskinError(
+      "--allow-origin and --browser-path do nothing without --browser. Add it, or leave them out.",
+    );
+  }
   serve({
-    root: values.root ?? ".",
+    root,
     outDir: values["out-dir"],
-    allowDirs: values["allow-dir"],
+    allowDirs,
     approvalPrompt: values["no-approval-prompt"] ? false : undefined,
+    registerBrowserTools: values.browser
+      ? (await import("../mcp/browser_tools.ts")).browserTools({ root, browserPath, allowDirs, allowOrigins })
+      : undefined,
   });
   return EXIT.ok;
 }

@@ -80,11 +80,15 @@ export function baselines(where: RootOption): Reply {
 
 let lastReport: Promise<unknown> = Promise.resolve();
 
+/** Reports take turns, so that the one asked for last is the one that stays. */
+export function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const outcome = lastReport.then(work);
+  lastReport = outcome.then(() => {}, () => {});
+  return outcome;
+}
+
 export async function newReport(options: ReportOptions): Promise<Reply> {
-  // Reports take turns, so that the one asked for last is the one that stays.
-  const results = lastReport.then(() => report(options));
-  lastReport = results.then(() => {}, () => {});
-  return textReply(summarize(await results, openProject(options), { reader: "model" }));
+  return textReply(summarize(await inTurn(() => report(options)), openProject(options), { reader: "model" }));
 }
 
 /** With `asking`, the person at the client is asked first, in that call. */

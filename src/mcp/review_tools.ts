@@ -2,10 +2,9 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { APPROVAL_NOTICE } from "../present/wording.ts";
-import type { ReportOptions } from "../review/report.ts";
 import { openProject } from "../store/project.ts";
-import { oneLine } from "../text.ts";
 import { asksByForm } from "./consent.ts";
+import { progressSender } from "./progress.ts";
 import { registerPrompts } from "./prompts.ts";
 import { type Answer, type Call, registerTool } from "./tool.ts";
 
@@ -114,17 +113,6 @@ function registerApproving(server: McpServer, options: ReviewServerOptions): voi
     description: `Makes every changed or new capture the baseline. ${terms}`,
     ...shared,
   }, (_, call) => approve("all", call));
-}
-
-/** Only a client that sent a token has asked for progress. */
-function progressSender({ request: { _meta, notify } }: Call): ReportOptions["onProgress"] {
-  const progressToken = _meta?.progressToken;
-  if (progressToken === undefined) return undefined;
-  return ({ done, total, name }) => {
-    const params = { progressToken, progress: done, total, message: oneLine(name, 120) };
-    // A client that has gone needs no progress, and the report is still worth finishing.
-    notify({ method: "notifications/progress", params }).catch(() => {});
-  };
 }
 
 export function registerReviewTools(server: McpServer, options: ReviewServerOptions): void {

@@ -1,6 +1,9 @@
 /** What `capture` did, in words. */
 import type { CaptureRun, PageNotice } from "../results/capture_run.ts";
+import type { Results } from "../results/review.ts";
+import type { Project } from "../store/project.ts";
 import { listFirst, oneLine, plural } from "../text.ts";
+import { summarize, type SummaryOptions } from "./summary.ts";
 
 const LABELS: Record<PageNotice["kind"], string> = {
   failed: "Not captured",
@@ -26,11 +29,25 @@ export function captureWarnings({ notices, unvisited, otherOrigins, earlier }: C
   return lines;
 }
 
-/** With at most `limit` lines under its heading. */
-export function describeCaptureRun(run: CaptureRun, limit: number = Infinity): string {
-  const lines = captureWarnings(run).map((line) => `- ${line}`);
-  const heading = run.captured.length > 0
-    ? `Captured ${plural(run.captured.length, "snapshot")}.`
-    : "Nothing was captured.";
-  return lines.length > 0 ? `${heading}\n${listFirst(lines, limit, "\n")}` : heading;
+/** A model's text is held to this many notices. The report has them all. */
+const MODEL_LINES = 15;
+
+export function describeCaptureRun(run: CaptureRun, reader: SummaryOptions["reader"] = "person"): string {
+  const lines = captureWarnings(run).map((line) => `- ${line}`), { length } = run.captured;
+  const heading = length > 0 ? `Captured ${plural(length, "snapshot")}.` : "Nothing was captured.";
+  return lines.length > 0
+    ? `${heading}\n${listFirst(lines, reader === "model" ? MODEL_LINES : Infinity, "\n")}`
+    : heading;
+}
+
+/** The run, then its report. What the run has told is not repeated among the report's warnings. */
+export function summarizeCapture(
+  run: CaptureRun,
+  results: Results,
+  project: Project,
+  reader: SummaryOptions["reader"],
+): string {
+  const told = new Set(captureWarnings(run));
+  const warnings = results.warnings?.filter((warning) => !told.has(warning));
+  return `${describeCaptureRun(run, reader)}\n\n${summarize({ ...results, warnings }, project, { reader })}`;
 }

@@ -117,12 +117,16 @@ function listSides(project: Project): Sides {
   return { ...sides, warnings: [...project.warnings, message] };
 }
 
-/** Compares the captures of the last run with the baselines, and writes the report. */
-export async function writeReport(reviewAll: BatchReviewer, options: ReportOptions): Promise<Results> {
+/** Compares the captures of the last run with the baselines, and writes the report, with the run's own `warnings`. */
+export async function writeReport(
+  reviewAll: BatchReviewer,
+  options: ReportOptions,
+  warnings: string[] = [],
+): Promise<Results> {
   const project = openProject(options);
   project.warnings.unshift(...await recoverStore(project));
   if (options.captures !== undefined) await mergeCaptures(project, options.captures);
-  const sides = listSides(project);
+  const sides = listSides({ ...project, warnings: [...warnings, ...project.warnings] });
   const source = { reportDir: project.reportDir, kind: "review" } as const;
   return await replaceReport(
     source,

@@ -1,0 +1,25 @@
+/** What the commands that start a browser share. */
+import process from "node:process";
+import { OnionskinError } from "../errors.ts";
+
+export const BROWSER_FLAG = {
+  "browser-path": {
+    type: "string",
+    value: "FILE",
+    help: "Chrome, Chromium or Edge (default: CHROME_PATH, or the one that is installed)",
+  },
+} as const;
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+/** Lets `work` remove the browser's profile when the command is interrupted. A second signal ends it at once. */
+export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort(new OnionskinError("Interrupted."));
+  for (const name of STOP_SIGNALS) process.once(name, interrupt);
+  try {
+    return await work(interruption.signal);
+  } finally {
+    for (const name of STOP_SIGNALS) process.off(name, interrupt);
+  }
+}
