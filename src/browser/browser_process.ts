@@ -20,6 +20,11 @@ const FLAGS = [
   "--hide-scrollbars",
   "--force-color-profile=srgb",
   "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+  // The same pixels on every run. The compositor would keep showing a held animation where it last drew it, and a
+  // part that is drawn again can be smoothed differently from the whole.
+  "--disable-threaded-animation",
+  "--disable-checker-imaging",
+  "--disable-partial-raster",
   // Several pages are at work at once, and none is in front.
   "--disable-background-timer-throttling",
   "--disable-backgrounding-occluded-windows",
