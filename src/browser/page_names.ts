@@ -35,8 +35,9 @@ export function pageKey(url: URL): string {
 
 export function pageName(url: URL): string {
   const path = pathParts(url).map(namePart).join("/") || "home";
-  const query = unescape(url.search.slice(1));
-  return query ? `${path}__${namePart(query.replaceAll("&", ","))}` : path;
+  // A comma stands for the `&` between two fields, so one within a field is kept apart from that.
+  const query = url.search.slice(1).split("&").map((field) => unescape(field).replaceAll(",", "%2C")).join(",");
+  return query ? `${path}__${namePart(query)}` : path;
 }
 
 /** Hands out each name once, telling names apart as macOS and Windows do. */

@@ -22,6 +22,7 @@ Deno.test("diff does not load the MCP SDK, nor the server the pixel code", async
   const server = await staticImportsOf("src/cli/main.ts", "src/cli/mcp.ts");
   assert.match(diff, /src\/pixels\//);
   assert.doesNotMatch(diff, /@modelcontextprotocol/);
+  assert.doesNotMatch(diff + server, /src\/browser\//);
   assert.match(server, /@modelcontextprotocol/);
   assert.doesNotMatch(server, /src\/(pixels|changes|align)\/|codecs\/|parse5|jpeg-js|upng-js/);
 });
