@@ -8,9 +8,9 @@ import { absentCases, locateCases } from "./locate_cases.ts";
 import { save, Stage, type Studio } from "./studio.ts";
 
 /** Without this, pixels near an edit depend on what was drawn before it. */
-const WHOLE_TILES = "--disable-partial-raster";
+export const WHOLE_TILES = "--disable-partial-raster";
 
-function writeCases(path: string, cases: object[]): void {
+export function writeCases(path: string, cases: object[]): void {
   writeFileSync(path, `[\n${cases.map((item) => ` ${JSON.stringify(item)}`).join(",\n")}\n]\n`);
 }
 

@@ -1,4 +1,5 @@
 import { type Box, boxBetween, grow } from "../../src/image/box.ts";
+import { channelGap } from "../../src/image/color.ts";
 import { copyBox, createImage, type Image, pixelWords } from "../../src/image/image.ts";
 
 /** The bounds of the pixels that differ between two images of one size. */
@@ -15,6 +16,15 @@ export function differingBounds(a: Image, b: Image): Box | undefined {
     bottom = y + 1;
   }
   return right > 0 ? boxBetween(left, top, right, bottom) : undefined;
+}
+
+/** Whether a person could tell them apart: the sizes differ, or 20 pixels do by 16 levels. */
+export function differsVisibly(a: Image, b: Image): boolean {
+  if (a.width !== b.width || a.height !== b.height) return true;
+  const [first, second] = [pixelWords(a), pixelWords(b)];
+  let count = 0;
+  for (let i = 0; i < first.length && count < 20; i++) if (channelGap(first[i], second[i]) >= 16) count++;
+  return count === 20;
 }
 
 export function isFlat(image: Image): boolean {

@@ -1,0 +1,28 @@
+/** How many were right, of how many. */
+export type Tally = [right: number, total: number];
+
+/**
+ * The least percentage that must be right on the project's own pages: of a suite, or of a group in it. Of the pages
+ * with faults, `noticed` counts those called changed, and `exact` those with the right causes and no other.
+ */
+export const FLOORS: Record<string, number> = {
+  "rules": 80,
+  "rules/noticed": 100,
+  "mocks": 70,
+  "mocks/noticed": 100,
+  "mocks/finished": 100,
+  "mocks/word": 100,
+  "explain": 90,
+  "locate": 90,
+  "crops": 98,
+};
+
+/** The floors of these suites that are not reached. A floor with no cases is not reached. */
+export function shortfalls(floors: Record<string, number>, suites: string[], tallies: Map<string, Tally>): string[] {
+  return Object.entries(floors).filter(([name]) => suites.includes(name.split("/")[0])).flatMap(([name, floor]) => {
+    const [right, total] = tallies.get(name) ?? [0, 0];
+    return total > 0 && 100 * right >= floor * total
+      ? []
+      : `${name} is ${right}/${total}, under its floor of ${floor}%`;
+  });
+}
