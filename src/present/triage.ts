@@ -1,7 +1,9 @@
 /** Triage in words: its evidence and next steps, for a terminal and for a pull request. */
 import { Buffer } from "node:buffer";
+import { append } from "../collections.ts";
 import {
   type Assessment,
+  type Attribution,
   type Finding,
   type SourceLine,
   type Triage,
@@ -44,15 +46,29 @@ function describeFinding(finding: Finding): string {
   return `${plural(finding.count, "edit")} that the report does not list`;
 }
 
+/** A component's one edit is found in each place that shows the component, and is told once. */
+function describeCauses(attributions: Attribution[]): TriagedSnapshot["causes"] {
+  const repeats = new Map<string, Attribution[]>();
+  for (const [at, attribution] of attributions.entries()) {
+    const { finding, source } = attribution;
+    const edit = finding.type === "dom" ? { ...finding.edit, selector: undefined, box: undefined } : at;
+    append(repeats, JSON.stringify([edit, source]), attribution);
+  }
+  return [...repeats.values()].map(([{ finding, source }, ...rest]) => ({
+    description: describeFinding(finding) + (rest.length > 0 ? ` (${rest.length + 1} elements)` : ""),
+    source,
+  }));
+}
+
 function describePlace({ path, line, side }: SourceLine): string {
   return `${path}:${line}${side === "removed" ? " (removed)" : ""}`;
 }
 
 function describeEvidence({ rule, snapshot, attributions, culprit, source }: Assessment): string {
-  const tell = (some: Assessment["attributions"]): string =>
+  const tell = (some: Attribution[]): string =>
     listFirst(
-      some.map(({ finding, source }) =>
-        describeFinding(finding) + (source ? `, from the ${source.kind} at ${describePlace(source)}` : "")
+      describeCauses(some).map(({ description, source }) =>
+        description + (source ? `, from the ${source.kind} at ${describePlace(source)}` : "")
       ),
       3,
       "; ",
@@ -91,7 +107,7 @@ export function describeTriage(assessments: Assessment[]): Triage {
       nextStep: NEXT_STEPS[assessment.rule],
       causes: assessment.source
         ? [{ description: "the snapshot is no longer taken", source: assessment.source }]
-        : assessment.attributions.map(({ finding, source }) => ({ description: describeFinding(finding), source })),
+        : describeCauses(assessment.attributions),
     })),
   };
 }

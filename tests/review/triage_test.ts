@@ -41,6 +41,13 @@ const SITE = {
 .unused {
   margin-top: 4px;
 }
+.badge_a1 {
+  display: block;
+  font-size: 12px;
+  font-weight: 600;
+  text-transform: uppercase;
+  letter-spacing: 0.02em;
+}
 `,
   "page.html": `<nav>
   <button class="btn primary">Buy now</button>
@@ -55,6 +62,7 @@ const SITE = {
   <li>Customers</li>
   <li>Reports</li>
 </ul>
+<span class="badge_a1">Popular</span>
 `,
 };
 
@@ -96,6 +104,15 @@ const CASES: Record<string, { edits: Edit[]; unseen?: Edit[]; when?: string; exp
   "a length token in rem": { edits: [["tokens.css", "1rem", "1.5rem"]], expected: "intended: token tokens.css:3" },
   "a shorthand": { edits: [["app.css", "8px 16px", "8px 28px"]], expected: "intended: rule app.css:7" },
   "a relative unit": { edits: [["app.css", "1.25em", "2em"]], expected: "intended: rule app.css:21" },
+  "a relative unit in a rule whose selector the hunk does not show": {
+    edits: [["app.css", "0.02em", "0.1em"]],
+    expected: "intended: rule app.css:31",
+  },
+  "a class that the bundler renames": {
+    edits: [["app.css", "uppercase", "lowercase"]],
+    unseen: [["page.html", "badge_a1", "badge_b2"], ["app.css", "badge_a1", "badge_b2"]],
+    expected: "intended: rule app.css:30",
+  },
   "a named colour": { edits: [["app.css", "gray", "teal"]], expected: "intended: rule app.css:10" },
   "a removed declaration": {
     edits: [["app.css", "  border: 1px solid #999;\n", ""]],

@@ -22,6 +22,11 @@ function restyles(finding: Finding, { selector, box }: StyleEdit): boolean {
   return finding.edit.selector === selector || !!box && JSON.stringify(finding.edit.box) === JSON.stringify(box);
 }
 
+/** These attributes show only by the styles that they give, and a bundler renames classes that no line has touched. */
+function onlyStyles(finding: Finding): boolean {
+  return finding.type === "dom" && ["class", "style"].includes(finding.edit.attribute ?? "");
+}
+
 export class Blame {
   readonly #lines: DiffLine[];
   readonly #styles: StyleSources;
@@ -51,7 +56,8 @@ export class Blame {
 
   attribute(findings: Finding[]): Attribution[] {
     const direct = findings.map((finding) => ({ finding, source: this.#find(finding) }));
-    return direct.map(({ finding, source }) => ({
+    const hasStyles = findings.some(({ type }) => type === "style");
+    return direct.filter(({ finding }) => !(hasStyles && onlyStyles(finding))).map(({ finding, source }) => ({
       finding,
       source: source ??
         (finding.type === "style"

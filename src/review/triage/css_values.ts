@@ -52,3 +52,16 @@ export function valueParts(value: string): string[] {
 export function isColor(part: string): boolean {
   return /^#|^ok\w+\(/.test(part);
 }
+
+/** Whether the browser computes these parts as they are written, which it does not for `em`, `%` or a variable. */
+export function isLiteral(parts: string[]): boolean {
+  return parts.every((part) => isColor(part) || /^0$|px$/.test(part));
+}
+
+/** The factors by which the lengths of a value grew, each against the one in its place and unit. */
+export function growthFactors(old: string[], now: string[]): number[] {
+  const unit = (part: string = ""): string | undefined => /^-?[\d.]+([a-z%]+)$/.exec(part)?.[1];
+  return now.flatMap((part, at) =>
+    part !== old[at] && unit(part) && unit(part) === unit(old[at]) ? parseFloat(part) / parseFloat(old[at]) : []
+  );
+}

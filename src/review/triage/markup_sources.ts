@@ -99,7 +99,8 @@ export class MarkupSources {
     // The excerpt may run on into the next element, so shorter starts of it are tried.
     for (let length = words.length; isDistinctive(words.slice(0, length)); length--) {
       const line = this.#findPhrase(side, words.slice(0, length));
-      if (line && (length > 1 || words.length === 1 || line.text.includes(`>${words[0]}<`))) return line;
+      const isWhole = ["><", '""', "''"].some(([open, close]) => line?.text.includes(open + words[0] + close));
+      if (line && (length > 1 || words.length === 1 || isWhole)) return line;
     }
     const names = subjectNames(selector.replace(/(^|[\s>])[a-z][\w-]*(?=[.#:[]|$)/g, "$1*")).flatMap(identifiers);
     return names.map((name) => {

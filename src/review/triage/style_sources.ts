@@ -2,13 +2,16 @@
 import { append } from "../../collections.ts";
 import { RECORDED, SHORTHANDS } from "../../dom/css_properties.ts";
 import type { StyleEdit } from "../../results/review.ts";
-import { isColor, valueParts } from "./css_values.ts";
+import { growthFactors, isColor, isLiteral, valueParts } from "./css_values.ts";
 import type { Block, DiffLine } from "./unified_diff.ts";
 
 /** `name: value` or `name = value`, in a stylesheet, an attribute, JSON or a script. */
 const DECLARATION = /(?<![-$@\w])([-$@\w]+)["']?\s*[:=](?=([^;{}]*?)(?:[;{}]|,\s*["']?[-\w]+["']?\s*:|$))/g;
 
 const PROPERTIES = new Set([...RECORDED, ...Object.keys(SHORTHANDS), "background", "border", "outline", "font"]);
+
+/** How far a computed length may be from the product that it was rounded from. */
+const ROUNDING = 0.005;
 
 interface Declaration {
   name: string;
@@ -60,7 +63,7 @@ export class StyleSources {
     const [lost, gained] = [old.filter((part) => !now.includes(part)), now.filter((part) => !old.includes(part))];
     const holds = (parts: string[], wanted: string[]): boolean =>
       wanted.length > 0 && wanted.every((part) => parts.includes(part));
-    const subjects = subjectNames(selector);
+    const subjects = subjectNames(selector), [growth] = growthFactors(old, now);
 
     const score = ({ name, parts, line }: Declaration): number => {
       const opposite = this.#values.get(line.block)!.get(`${line.side === "added" ? "removed" : "added"} ${name}`) ??
@@ -77,9 +80,17 @@ export class StyleSources {
         return isReplacement && (isVariable || hasColor) ? 3 : Number(isVariable && hasColor);
       }
       const isSubject = subjectNames(line.scope).some((subject) => subjects.includes(subject));
-      if (hasValue) return 3 * Number(isReplacement) + 2 * Number(isSubject) + Number(hasColor || !line.scope);
-      // The value may come by a variable or a relative unit. A literal that is not the value did not set it.
-      return Number(isSubject && !parts.every((part) => isColor(part) || /^0$|px$/.test(part)));
+      if (hasValue) {
+        const wasRelative = opposite.some((other) => !isLiteral(other));
+        return 3 * Number(isReplacement) + 2 * Number(isSubject) + Number(hasColor || wasRelative || !line.scope);
+      }
+      if (isLiteral(parts)) return 0;
+      // The value comes by a variable or a relative unit, so it is known only by what it replaced, or by its growth.
+      const factors = opposite.flatMap((other) => growthFactors(other, parts));
+      if (factors.length > 0 && growth) {
+        return factors.some((factor) => Math.abs(factor / growth - 1) < ROUNDING) ? 2 + Number(isSubject) : 0;
+      }
+      return Number(opposite.some((other) => holds(other, lost))) + Number(isSubject);
     };
 
     const candidates = [
