@@ -4,8 +4,7 @@
  */
 import type { Box } from "../image/box.ts";
 import type { Metadata } from "../store/metadata.ts";
-import type { PageState } from "./in_page_state.ts";
-import type { Edges } from "./in_page_view.ts";
+import type { Edges, PageState } from "./in_page_state.ts";
 
 /** Also leaves in the state which elements are masked, and which are drawn above one that is. */
 export function recordMasks(state: PageState, selectors: string[]): Pick<Metadata, "maskRects" | "maskCovers"> {

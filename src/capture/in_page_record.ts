@@ -4,8 +4,7 @@
  */
 import type { CollectedElements, ElementRecord, Style } from "../store/element_map.ts";
 import type { Environment, Metadata } from "../store/metadata.ts";
-import type { PageState } from "./in_page_state.ts";
-import type { Edges } from "./in_page_view.ts";
+import type { Edges, PageState } from "./in_page_state.ts";
 
 export interface DomRules {
   /** One selector for all that is ignored, or "". */

@@ -2,13 +2,34 @@
  * Code that runs in the page, to hold it still and to put it back. Each function is sent there as its own source, so it
  * may use nothing from outside its body.
  */
+import type { Box } from "../image/box.ts";
 import type { StyleRule } from "../store/element_map.ts";
-import type { View } from "./in_page_view.ts";
 
 /** An element to keep out of a capture. `collapse` takes its room away too. */
 export interface Ignored {
   selector: string;
   collapse: boolean;
+}
+
+/** A rectangle in CSS pixels from the viewport's corner. */
+export type Edges = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
+
+/** The page as it was laid out for one screenshot. */
+export interface View {
+  /** How far the page reaches past the left of its first screen. */
+  leftward: number;
+  /** How far something reaches past the sides of the first screen, where that makes the page wider. */
+  overflowOf(element: Element): number;
+  /** The same in the screenshot's pixels, unrounded. */
+  toPixels(edges: Edges): Box;
+  /** The same in the whole pixels that it may touch. */
+  cover(edges: Edges): Box;
+  /** What two rectangles share, if anything. */
+  overlap(a: Edges, b: Edges): Edges | undefined;
+  /** What an element's own box is cut to, and what its content is. */
+  clipsOf(element: Element): { own: Edges; content: Edges };
+  /** Whether an element is neither hidden nor transparent. */
+  isVisible(element: Element): boolean;
 }
 
 /** What the steps of one capture share. It is kept on the page's global object while the capture lasts. */

@@ -1,5 +1,4 @@
 /** Results, put in the order in which a person should go through them. */
-import { findGroups } from "../results/groups.ts";
 import {
   isPending,
   type Results,
@@ -10,6 +9,7 @@ import {
 } from "../results/review.ts";
 import { listFirst } from "../text.ts";
 import { approveCommand } from "./approve_command.ts";
+import { findGroups } from "./groups.ts";
 import type { Entry, Page, Section } from "./model.ts";
 import { describeMask, describeSharedEnvironment, MISSING_ADVICE } from "./wording.ts";
 

@@ -1,11 +1,11 @@
 /** The results as a short text: what a model reads first, and what a terminal shows. */
 import { join } from "node:path";
 import { append } from "../collections.ts";
-import { findGroups } from "../results/groups.ts";
 import { isPending, type Results, type SnapshotResult, URGENCY } from "../results/review.ts";
 import { entryAt } from "../store/files.ts";
 import { pagePath, type Project, resultsPath } from "../store/project.ts";
 import { listFirst, oneLine, plural, quote } from "../text.ts";
+import { findGroups } from "./groups.ts";
 import { APPROVAL_NOTICE, describeSharedEnvironment, MISSING_ADVICE } from "./wording.ts";
 
 export interface SummaryOptions {

@@ -1,7 +1,7 @@
 /** Carries a change to the baselines to its end, whether this process began it or one that was killed. */
 import { attempt, errorMessage, OnionskinError } from "../errors.ts";
+import { findGroups } from "../present/groups.ts";
 import { CUT_OFF, describeRecovery, staleReportNotice, unwritableReportNotice } from "../present/store_notices.ts";
-import { findGroups } from "../results/groups.ts";
 import { entryAt } from "../store/files.ts";
 import { type Direction, Journal, type JournalEntry } from "../store/journal.ts";
 import { withLock } from "../store/lock.ts";

@@ -1,6 +1,6 @@
 /** Comparing every capture with its baseline. */
 import { attempt, OnionskinError } from "../errors.ts";
-import { findGroups } from "../results/groups.ts";
+import { findGroups } from "../present/groups.ts";
 import { type Results, SCHEMA_VERSION, type SnapshotResult } from "../results/review.ts";
 import { FORMAT_VERSION } from "../store/files.ts";
 import { findClashes, listNames } from "../store/names.ts";

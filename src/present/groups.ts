@@ -1,6 +1,5 @@
 /** Snapshots that share a signal, and so can be reviewed together. */
 import { append } from "../collections.ts";
-import { describeDomEdits, describeMove, describeStyleEdits } from "../present/wording.ts";
 import {
   isPending,
   type SharedEnvironment,
@@ -8,7 +7,8 @@ import {
   type SnapshotResult,
   styleCauses,
   type StyleEdit,
-} from "./review.ts";
+} from "../results/review.ts";
+import { describeDomEdits, describeMove, describeStyleEdits } from "./wording.ts";
 
 interface Signal extends Omit<SignalGroup, "names"> {
   /** Equal for snapshots that belong together. */

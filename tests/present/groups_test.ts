@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { findGroups } from "../../src/results/groups.ts";
+import { findGroups } from "../../src/present/groups.ts";
 import type { DomEvidence, SnapshotResult, StyleEdit } from "../../src/results/review.ts";
 
 function changed(name: string, verdict: SnapshotResult["verdict"], rest: Partial<SnapshotResult> = {}): SnapshotResult {
