@@ -4,6 +4,7 @@ import {
   area,
   bottomEdge,
   type Box,
+  boxBetween,
   contains,
   fullBox,
   intersect,
@@ -103,8 +104,15 @@ function layOut({ before, after, masks }: Entry, gaps: RowGaps, moves: Move[]): 
   };
 }
 
+/** Rows that all look alike can hide a shift from the pixels. Where the page's elements show one, they are believed. */
+function trustedChanges({ changes = [], pageShift, before, after }: Entry): Change[] {
+  if (!pageShift || !before || !after || changes.some(({ dy }) => dy === pageShift.dy)) return changes;
+  const { dy, belowY } = pageShift, below = boxBetween(0, belowY, before.size.width, before.size.height);
+  return [{ kind: "moved", box: intersect(translate(below, 0, dy), fullBox(after.size)), dy, description: "" }];
+}
+
 export function composeScene(entry: Entry): Scene {
-  const { before, after, changes = [] } = entry;
+  const { before, after } = entry, changes = trustedChanges(entry);
   const edits = changes.filter(({ kind }) => kind !== "moved");
   const moves = changes.filter(({ kind }) => kind === "moved").map(toMove).sort((a, b) => area(a.box) - area(b.box));
   const isNudge = ({ box, dx, dy }: Move): boolean =>

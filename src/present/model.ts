@@ -12,8 +12,11 @@ export interface PagePicture {
   size: Size;
 }
 
-export interface Entry
-  extends Pick<SnapshotResult, "changes" | "changesOmitted" | "regions" | "regionsOmitted" | "dom" | "environment"> {
+export interface Entry extends
+  Pick<
+    SnapshotResult,
+    "changes" | "changesOmitted" | "regions" | "regionsOmitted" | "pageShift" | "dom" | "environment"
+  > {
   name: string;
   status: Status;
   verdict: string;

@@ -41,8 +41,19 @@ function flowMoves(moves: Move[], width: number, growth: number): Move[] {
   return kept.sort((a, b) => a.box.y - b.box.y);
 }
 
+/** No move tells of rows that are back in their old place, but a band that takes up the whole distance does. */
+function withReturns(flow: Move[], changes: Change[]): Move[] {
+  return flow.flatMap((move, at) => {
+    const kind = move.dy > 0 ? "removed" : "added", next = flow.at(at + 1);
+    const back = changes.filter((change) => change.kind === kind && change.box.height === Math.abs(move.dy))
+      .map(({ box }) => ({ box: { ...box, y: bottomEdge(box), height: 0 }, dx: 0, dy: 0 }))
+      .find((rest) => isAbove(move, rest) && (!next || isAbove(rest, next)));
+    return back ? [move, back] : [move];
+  });
+}
+
 export function findRowGaps(moves: Move[], changes: Change[], before: Size, after: Size): RowGaps {
-  const growth = after.height - before.height, flow = flowMoves(moves, after.width, growth);
+  const growth = after.height - before.height, flow = withReturns(flowMoves(moves, after.width, growth), changes);
   const found: RowGaps = { before: [], after: [], seams: [], spans: [] };
   // Rows are the later picture's. Those above `floor` are settled, and lie `offset` below their earlier selves.
   let offset = 0, floor = 0;

@@ -9,7 +9,7 @@ export async function onPage(
   browser: Browser,
   file: string,
   use: (page: Page, requests: string[]) => Promise<void>,
-  options: BrowserContextOptions = {},
+  { hash, ...options }: BrowserContextOptions & { hash?: string } = {},
 ) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
   const problems: string[] = [], requests: string[] = [];
@@ -20,7 +20,7 @@ export async function onPage(
     if (request.failure()?.errorText !== "net::ERR_ABORTED") problems.push(`failed: ${request.url()}`);
   });
   page.on("request", (request) => requests.push(request.url()));
-  await page.goto(pathToFileURL(file).href);
+  await page.goto(pathToFileURL(file).href + (hash === undefined ? "" : `#${hash}`));
   await use(page, requests);
   await page.close();
   assert.deepEqual(problems, []);
@@ -48,4 +48,15 @@ export async function colorAt(page: Page, x: number, y: number) {
 
 export async function type(page: Page, ...keys: string[]) {
   for (const key of keys) await page.keyboard.press(key);
+}
+
+/** The screen's pixels within a box of the window. */
+export async function pixelsIn(page: Page, clip: { x: number; y: number; width: number; height: number }) {
+  await loadedSizes(page);
+  return (await decodeImage(await page.screenshot({ clip }), "screenshot")).data;
+}
+
+/** How many pixels have the heatmap's colours, from yellow to red. */
+export function countHot(pixels: Uint8Array | Uint8ClampedArray) {
+  return pixels.filter((red, at) => at % 4 === 0 && red - pixels[at + 2] > 60).length;
 }
