@@ -43,12 +43,31 @@ function spaceLetters(em: number): () => void {
   return () => undos.forEach((undo) => undo());
 }
 
+/** Runs in the page. Turns `vw` and `vh` into pixels, for good: in print they would follow the paper. */
+function pinViewportUnits(): void {
+  const pin = (rule: CSSRule): void => {
+    if ("cssRules" in rule) [...rule.cssRules as CSSRuleList].forEach(pin);
+    if (!(rule instanceof CSSStyleRule)) return;
+    for (const name of [...rule.style]) {
+      const old = rule.style.getPropertyValue(name);
+      const value = old.replace(
+        /([\d.]+)[sdl]?v([wh])\b/g,
+        (_, percent, axis) => `${percent * (axis === "w" ? innerWidth : innerHeight) / 100}px`,
+      );
+      if (value !== old) rule.style.setProperty(name, value, rule.style.getPropertyPriority(name));
+    }
+  };
+  for (const sheet of document.styleSheets) [...sheet.cssRules].forEach(pin);
+}
+
 export async function drawMock(page: Page, { width, height }: Size, style: MockStyle): Promise<Uint8Array> {
   const { scale, offset, drift, extension } = style;
+  await page.evaluate(pinViewportUnits);
   const undo = await page.evaluateHandle(spaceLetters, drift);
+  const rootHeight = await page.evaluate(() => getComputedStyle(document.documentElement).height);
   // The paper is larger than the frame, because its size is rounded and an overflow would shrink the page.
   const frame = await page.addStyleTag({
-    content: `html { width: ${width}px; translate: ${offset}px ${offset}px } body { min-height: ${height}px }`,
+    content: `html { width: ${width}px; height: ${rootHeight}; translate: ${offset}px ${offset}px }`,
   });
   await page.emulateMedia({ media: "screen" });
   const input = await page.pdf({ width: width + 8, height: height + 8, printBackground: true, pageRanges: "1" });
