@@ -8,11 +8,12 @@ import { fixture } from "./pictures.ts";
  * (HTML by selector). With `only` the picture is of one element; `boxes` has the box of each selector in `measure`.
  */
 export function camera(browser, name, size = {}) {
+  // A tab takes longer to open than a page to load, so those that are free are used again. They end with the browser.
+  const freeTabs = new Map();
   return async ({ css = "", text = {}, before = {}, measure = [], only, scale = 1, viewport, ...options } = {}) => {
-    const page = await browser.newPage({
-      viewport: { width: 1200, height: 820, ...size, ...viewport },
-      deviceScaleFactor: scale,
-    });
+    const tabs = freeTabs.get(scale) ?? freeTabs.set(scale, []).get(scale);
+    const page = tabs.pop() ?? await browser.newPage({ deviceScaleFactor: scale });
+    await page.setViewportSize({ width: 1200, height: 820, ...size, ...viewport });
     await page.goto(pathToFileURL(fixture(`pages/${name}.html`)).href);
     const boxes = await page.evaluate(([css, text, before, selectors]) => {
       document.head.insertAdjacentHTML("beforeend", `<style>${css}</style>`);
@@ -25,7 +26,7 @@ export function camera(browser, name, size = {}) {
       });
     }, [css, text, before, only ? [only] : measure]);
     const bytes = await page.screenshot({ ...only && { clip: boxes[0] }, ...options });
-    await page.close();
+    tabs.push(page);
     return { name, bytes, boxes, box: boxes[0] };
   };
 }
