@@ -59,7 +59,9 @@ try {
     if (run === "first") await approve("all", { root });
   }
   await page.setViewportSize({ width: 1400, height: 880 });
-  await page.goto(`${pathToFileURL(join(root, "visual-report/index.html"))}#invoices%2Ftrial`);
+  await page.goto(`${pathToFileURL(join(root, "visual-report/index.html"))}#dashboard`);
+  await page.keyboard.press("Shift+A");
+  await page.evaluate(() => Promise.all([...document.images].map((image) => image.decode())));
   const { data, width, height } = await decodeImage(await page.screenshot(), "the screenshot");
   const paletted = UPNG.encode([new Uint8Array(data).buffer], width, height, 256);
   writeFileSync(new URL("../docs/images/report.png", import.meta.url), new Uint8Array(paletted));

@@ -106,6 +106,24 @@ browserTest("the views compare like with like", async (browser, t) => {
     assert.match((await page.locator(".line.active").textContent())!, /This service.*thirty.*Every plan.*ninety/);
   });
 
+  await step("an entry with several boxes is stepped through box by box", "table", async (page) => {
+    await page.locator("li:has([href='#many']) template").evaluate(({ content }: HTMLTemplateElement) => {
+      const [first, ...rest] = content.querySelectorAll<HTMLElement>("[data-spot]");
+      first.dataset.places = JSON.stringify([first, rest[0]].flatMap(({ dataset }) => JSON.parse(dataset.places!)));
+      for (const line of rest) line.remove();
+    });
+    await page.getByRole("link", { name: "many" }).click();
+    assert.deepEqual(await page.locator(".second .mark").allTextContents(), ["1", "1"]);
+    const active = () =>
+      page.locator(".second .mark").evaluateAll((marks) => marks.findIndex((mark) => mark.matches(".active")));
+    const visited = [];
+    for (const act of ["click", "click", "click", "n", "n", "n", "p"]) {
+      await (act === "click" ? page.locator("[data-spot]").click() : type(page, act));
+      visited.push(await active());
+    }
+    assert.deepEqual(visited, [0, 1, -1, 0, 1, 0, 1]);
+  });
+
   await step("a list that is cut says how many more there are", "many", async (page) => {
     const dom = page.locator(".evidence section", { hasText: "DOM: 45 text edits" });
     assert.equal(await dom.locator("h3 small").textContent(), "30 of 45");
