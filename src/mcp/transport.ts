@@ -1,10 +1,11 @@
 /** The SDK's transport on standard input and output, which by itself would end the server at a large request. */
-import { INVALID_REQUEST } from "@modelcontextprotocol/server";
+import { INVALID_REQUEST, type JSONRPCMessage } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { Buffer } from "node:buffer";
 import process from "node:process";
 import { PassThrough } from "node:stream";
 import { setTimeout } from "node:timers";
+import { oneLine } from "../text.ts";
 
 /** Room for two pictures of 24 MB as data URLs. */
 const MAX_REQUEST_BYTES = 64 * 2 ** 20;
@@ -29,9 +30,17 @@ function findId(head: Buffer, tail: Buffer): string | number | undefined {
   }
 }
 
+/** The SDK's own errors quote a request at any length, as that for an unknown tool does. */
+class Transport extends StdioServerTransport {
+  override send(message: JSONRPCMessage): Promise<void> {
+    if (!("error" in message)) return super.send(message);
+    return super.send({ ...message, error: { ...message.error, message: oneLine(message.error.message, 300) } });
+  }
+}
+
 export function createTransport(): StdioServerTransport {
   const lines = new PassThrough();
-  const transport = new StdioServerTransport(lines, process.stdout, { maxBufferSize: Infinity });
+  const transport = new Transport(lines, process.stdout, { maxBufferSize: Infinity });
   let parts: Buffer[] = [], length = 0, tail = Buffer.alloc(0);
 
   const append = (part: Buffer): void => {

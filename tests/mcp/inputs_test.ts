@@ -68,6 +68,7 @@ for (const flags of [[], ["--allow-dir", "~/shots"]]) {
         assert.match(text, cause);
         assert.ok(isError && text.length < 450 && !text.includes("\n"), text);
       }
+      await assert.rejects(client.callTool({ name: lines }), /^.{0,400}$/);
       assert.equal(await diff(BASE64), "#dc2626");
     }));
 }
