@@ -1,7 +1,7 @@
 /** `deno task compile [--target TRIPLE] [--output FILE]`: builds one binary, by default dist/bin/onionskin. */
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { BROWSER_VARIABLES, TEMP_VARIABLES } from "../src/browser/variables.ts";
+import { BROWSER_VARIABLES, FOLDER_VARIABLES } from "../src/browser/variables.ts";
 import { build } from "./build.ts";
 import { ROOT, run } from "./run.ts";
 
@@ -10,7 +10,7 @@ export function compileArguments(dist: string, output: string): string[] {
   return [
     ...["--no-config", "--no-lock", "--no-npm", "--no-check", "--no-prompt"],
     // The entry gives up the browser's share of these, unless a browser is asked for.
-    ...["--allow-read", "--allow-write", "--allow-run", `--allow-env=${[...TEMP_VARIABLES, ...BROWSER_VARIABLES]}`],
+    ...["--allow-read", "--allow-write", "--allow-run", `--allow-env=${[...FOLDER_VARIABLES, ...BROWSER_VARIABLES]}`],
     ...["--include", join(dist, "onionskin_worker.js"), "--output", output, join(dist, "src", "cli", "binary.js")],
   ];
 }

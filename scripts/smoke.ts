@@ -6,10 +6,12 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 // @ts-types="@modelcontextprotocol/sdk/client/stdio"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+// @ts-types="@modelcontextprotocol/sdk/types"
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join, relative, resolve } from "node:path";
 import { encodePng } from "../codecs/png_writer.ts";
 import { createImage, pixelWords } from "../src/image/image.ts";
 import { VERSION } from "../src/version.ts";
@@ -77,21 +79,28 @@ async function overMcp(client: Client, folder: string): Promise<void> {
   assert.equal(readFileSync(heatmapPath, "latin1").slice(1, 4), "PNG");
   assert.ok(reply.some(({ type }) => type === "image"));
   await assert.rejects(diff("blue.png", "absent.png", false), /Cannot read absent.png: it does not exist/);
+  const inline = `data:image/png;base64,${readFileSync(join(folder, "red.png"), "base64")}`;
+  assert.match((await diff(`~/${relative(homedir(), folder)}/blue.png`, inline, false))[0].text, /#dc2626/);
 
   const [source, target] = [BLUE, RED].map((color) => put(join(folder, `${color}.png`), buttons(color, 3000)));
   await assertAnswersPings(client, diff(source, target, false));
 
   assert.match((await call(client, "run_report"))[0].text, new RegExp(`${SNAPSHOTS} changed`));
   assert.ok((await call(client, "get_diff", { name: "page-0" })).some(({ type }) => type === "image"));
+  let questions = 0;
+  client.setRequestHandler(ElicitRequestSchema, () => {
+    questions++;
+    return { action: "accept", content: { approve: true } };
+  });
   const [approval] = await call(client, "approve_snapshot", { name: "page-0" });
-  assert.deepEqual(JSON.parse(approval.text).approved, ["page-0"]);
+  assert.deepEqual([questions, JSON.parse(approval.text).approved], [1, ["page-0"]]);
 }
 
 /** `path` is the whole PATH that the program gets: by default it can find no Deno and no Node. */
 export async function smoke([command, ...prefix]: string[], path: string = ""): Promise<void> {
   const cwd = mkdtempSync(join(tmpdir(), "onionskin-smoke-")), env = { PATH: path };
   const cli = (...args: string[]): Promise<string> => run(command, [...prefix, ...args], { cwd, env });
-  const client = new Client({ name: "smoke", version: VERSION });
+  const client = new Client({ name: "smoke", version: VERSION }, { capabilities: { elicitation: {} } });
   try {
     put(join(cwd, "blue.png"), buttons(BLUE));
     put(join(cwd, "red.png"), buttons(RED));

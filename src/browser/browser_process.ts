@@ -9,7 +9,7 @@ import type { Readable, Writable } from "node:stream";
 import { errorCode, errorMessage, fileError, OnionskinError } from "../errors.ts";
 import { Connection } from "./devtools.ts";
 import { findBrowser } from "./find_browser.ts";
-import { BROWSER_VARIABLES, TEMP_VARIABLES } from "./variables.ts";
+import { BROWSER_VARIABLES, FOLDER_VARIABLES } from "./variables.ts";
 
 const FLAGS = [
   // The browser exits when the pipe closes, so it cannot outlive this process, however that ends.
@@ -96,7 +96,7 @@ async function spawnBrowser(path: string, flags: string[], profile: string): Pro
   // Chromium refuses to run its sandbox as root. A new folder's owner tells who we are, with no further permission.
   const isRoot = process.platform === "linux" && statSync(profile).uid === 0;
   const args = [...FLAGS, ...flags, `--user-data-dir=${profile}`, ...isRoot ? ["--no-sandbox"] : []];
-  const variables = [...BROWSER_VARIABLES, ...TEMP_VARIABLES].map((name) => [name, process.env[name]]);
+  const variables = [...BROWSER_VARIABLES, ...FOLDER_VARIABLES].map((name) => [name, process.env[name]]);
   const env = Object.fromEntries(variables.filter(([, value]) => value !== undefined));
   const child = spawn(path, args, { env, stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"] });
 

@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fileError, OnionskinError } from "../errors.ts";
+import { localPath } from "../given_path.ts";
 import { isWithin } from "../paths.ts";
 import type { PageEntry } from "../store/page_schema.ts";
 import type { Project } from "../store/project.ts";
@@ -83,7 +84,11 @@ async function stories(url: URL, { withPage }: TargetContext): Promise<ListedPag
 export async function listTarget(entry: PageEntry, context: TargetContext): Promise<Target> {
   const { browser, project, base } = context;
   const given = parseUrl(entry.url);
-  const path = !given ? resolve(base, entry.url) : given.protocol === "file:" ? fileURLToPath(given) : undefined;
+  const path = !given
+    ? resolve(base, localPath(entry.url))
+    : given.protocol === "file:"
+    ? fileURLToPath(given)
+    : undefined;
   const url = browser.resolve(given ? entry.url : path!, project.root);
   const isFolder = path !== undefined && url.pathname === "/";
 

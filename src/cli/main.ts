@@ -4,7 +4,8 @@
  * @module
  */
 import process from "node:process";
-import { OnionskinError } from "../errors.ts";
+import { explained, OnionskinError } from "../errors.ts";
+import { quote } from "../text.ts";
 import { VERSION } from "../version.ts";
 import { EXIT } from "./exit_codes.ts";
 
@@ -42,10 +43,11 @@ async function main(args: string[]): Promise<number> {
   }
   // MCP clients start a server with no command, or with its flags alone.
   if ((first === "" || first.startsWith("--")) && !process.stdin.isTTY) return await main(["mcp", ...args]);
-  throw new OnionskinError(first === "" ? HELP : `There is no command "${first}".\n\n${HELP}`);
+  throw new OnionskinError(first === "" ? HELP : `There is no command ${quote(first)}.\n\n${HELP}`);
 }
 
-main(process.argv.slice(2)).catch((error: unknown) => {
+main(process.argv.slice(2)).catch((thrown: unknown) => {
+  const error = explained(thrown);
   console.error(error instanceof OnionskinError ? error.message : error);
   return EXIT.failed;
 }).then((code) => process.exitCode = code);

@@ -1,4 +1,5 @@
-import { OnionskinError } from "../errors.ts";
+import { OnionskinError, shownPath } from "../errors.ts";
+import { localPath } from "../given_path.ts";
 import { showingProgress } from "../present/progress.ts";
 import { summarize } from "../present/summary.ts";
 import { openProject } from "../store/project.ts";
@@ -26,11 +27,11 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parsed;
   return await failingAsJson(values.json, async () => {
     if (positionals.length > 0 && !values.captures) {
-      throw new OnionskinError(`Unexpected argument '${positionals[0]}'. See \`onionskin report --help\`.`);
+      throw new OnionskinError(`Unexpected argument '${shownPath(positionals[0])}'. See \`onionskin report --help\`.`);
     }
     checkOutputs(values);
     const project = openProject(values);
-    const captures = values.captures?.concat(positionals);
+    const captures = values.captures?.concat(positionals.map(localPath));
     const results = await showingProgress((onProgress) => report({ root: project.root, captures, onProgress }));
     return await conclude(project, results, summarize(results, project, { reader: "person" }), values);
   });

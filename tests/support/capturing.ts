@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BROWSER_VARIABLES, TEMP_VARIABLES } from "../../src/browser/variables.ts";
+import { BROWSER_VARIABLES, FOLDER_VARIABLES } from "../../src/browser/variables.ts";
 import { listNames } from "../../src/store/names.ts";
 import { chromiumPath } from "./browser.ts";
 import { connect, runCli } from "./server.ts";
 import { processesWith, until } from "./site.ts";
 
 /** There is no permission for the network. */
-export const permissions = ["-R", "-W", "--allow-run", `--allow-env=${[...TEMP_VARIABLES, ...BROWSER_VARIABLES]}`];
+export const permissions = ["-R", "-W", "--allow-run", `--allow-env=${[...FOLDER_VARIABLES, ...BROWSER_VARIABLES]}`];
 
 export function environment(root) {
   mkdirSync(join(root, ".tmp"), { recursive: true });
