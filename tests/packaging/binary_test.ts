@@ -6,12 +6,16 @@ import { compileArguments } from "../../scripts/compile.ts";
 import { run } from "../../scripts/run.ts";
 import { smoke } from "../../scripts/smoke.ts";
 import { withFolder } from "../support/with_folder.ts";
+import { checkCapturing } from "./capturing.ts";
 
 function adaptToDeno1(dist) {
   const prelude = join(dist, "prelude.js");
   for (const name of readdirSync(dist, { recursive: true }).filter((name) => name.endsWith(".js"))) {
     const path = join(dist, name), specifier = JSON.stringify(`./${relative(dirname(path), prelude)}`);
-    const code = readFileSync(path, "utf8").replace(/^#!.*/, "").replace(/"node:(zlib|worker_threads)"/g, specifier);
+    const code = readFileSync(path, "utf8").replace(/^#!.*/, "").replace(
+      /"node:(buffer|zlib|worker_threads|child_process)"/g,
+      specifier,
+    );
     writeFileSync(path, `import ${specifier};${code}`);
   }
   copyFileSync(new URL("./deno_1_prelude.js", import.meta.url), prelude);
@@ -28,4 +32,6 @@ Deno.test("a compiled binary does both jobs with no Deno, no Node and no bundle 
     await run(deno, ["compile", ...compileArguments(dist, binary)], { cwd: dist, env: { DENORT_BIN: deno } });
     rmSync(dist, { recursive: true });
     await smoke([binary]);
+    // Debian starts Chromium with a script, which needs the system's own programs.
+    await checkCapturing(binary, "/usr/bin:/bin");
   }));

@@ -7,6 +7,7 @@ import { ROOT, run } from "../../scripts/run.ts";
 import { smoke } from "../../scripts/smoke.ts";
 import { chromiumPath, launch, QUIET_FLAGS } from "../support/browser.ts";
 import { withFolder } from "../support/with_folder.ts";
+import { checkCapturing } from "./capturing.ts";
 import { copyCheckout, pathWithoutDeno } from "./machine.ts";
 
 const TOOLS = [manifest.imports["@playwright/test"].replace("npm:", ""), "typescript@5", "@types/node@20"];
@@ -67,6 +68,8 @@ Deno.test("under Node, with no Deno on the PATH", (t) =>
       const project = await install(folder, "tarball", tarball, PATH);
       const { cwd, exec, node, bin, npmInstall } = project;
       await checkInstalled(t, project, PATH);
+
+      await t.step("it takes screenshots itself", () => checkCapturing(bin("onionskin"), PATH));
 
       await t.step("it credits what it bundles, and names none of the builder's folders", () => {
         const dist = join(cwd, "node_modules", manifest.name, "dist");
