@@ -45,6 +45,8 @@ const FLAGS = [
   "--password-store=basic",
   "--use-mock-keychain",
   "--mute-audio",
+  // A development server signs its own certificate.
+  "--allow-insecure-localhost",
   // Containers have little shared memory.
   "--disable-dev-shm-usage",
 ];

@@ -2,6 +2,7 @@
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { OnionskinError } from "../errors.ts";
+import { localPath } from "../given_path.ts";
 import { captureWarnings, describeCaptureRun } from "../present/capture_run.ts";
 import type { CaptureRun } from "../results/capture_run.ts";
 import type { Results } from "../results/review.ts";
@@ -41,7 +42,7 @@ export async function captureAndReport(
   const { targets, settings, storageState, access, signal, onProgress } = request;
   const isWhole = targets.length === 0;
   const pages = isWhole ? configuredPages(project) : targets.map((url) => ({ url }));
-  const statePath = storageState && resolve(request.base, storageState);
+  const statePath = storageState && resolve(request.base, localPath(storageState));
   let visits = 0;
   const run = await capturePages(project, pages.map((page) => ({ ...settings, ...page })), {
     ...request,

@@ -16,7 +16,7 @@ import type { StorageState } from "./storage_state.ts";
 import { Tabs } from "./tabs.ts";
 import { type ListedPage, listTarget, type Target } from "./targets.ts";
 import { withinTime } from "./time_limit.ts";
-import { capturePage, openPage, readLinks, type Visit } from "./visit.ts";
+import { readLinks, type Visit, visitPage } from "./visit.ts";
 
 export interface CaptureOptions extends BrowserOptions {
   /** The folder that paths are relative to. */
@@ -31,6 +31,8 @@ export interface CaptureOptions extends BrowserOptions {
 
 const DEFAULT_VIEWPORT = "1280x720";
 const CRAWL_PAGES = 50;
+/** A link that fails takes none of a crawl's room, so the links that it tries have a limit too. */
+const LINKS_PER_PAGE = 4;
 /** Starts the `test` of each capture's run, which tells ours from a test suite's. */
 const SOURCE_PREFIX = "onionskin capture ";
 
@@ -114,22 +116,23 @@ class Capturer {
 
   /** Captures a page at one viewport, unless a crawl finds that it is no page of the site. */
   async #visit(page: Page, visit: Visit, { from, isRedirected }: Job): Promise<Omit<Outcome, "name">> {
-    const { response, warnings } = await openPage(page, visit);
-    const url = new URL(response.url), { name } = visit;
-    const notice = { name, address: this.#address(visit.url), from };
-    const hasMoved = pageKey(new URL(visit.url.hash, url)) !== pageKey(visit.url);
-    const redirect = `it redirects to ${this.#address(url)}`;
-    if (from && hasMoved && (!isRedirected || url.origin !== visit.url.origin)) {
-      this.result.notices.push({ kind: "skipped", ...notice, cause: redirect });
-      return { isCaptured: false, url, links: [] };
+    const { name } = visit, notice = { name, address: this.#address(visit.url), from };
+    const hasMoved = (url: URL): boolean => pageKey(new URL(visit.url.hash, url)) !== pageKey(visit.url);
+    // A crawl takes the end of a redirect under its own name, unless it is there for that already.
+    const leadsOn = (url: URL): boolean => hasMoved(url) && (!isRedirected || url.origin !== visit.url.origin);
+    const { response, isCaptured } = await visitPage(
+      page,
+      visit,
+      ({ url, mimeType = "html" }) => !from || !leadsOn(new URL(url)) && mimeType.includes("html"),
+    );
+    const url = new URL(response.url), redirect = `it redirects to ${this.#address(url)}`;
+    if (!isCaptured) {
+      const cause = leadsOn(url) ? redirect : `it is ${response.mimeType}, not a page`;
+      this.result.notices.push({ kind: "skipped", ...notice, cause });
+      return { isCaptured, url: leadsOn(url) ? url : undefined, links: [] };
     }
-    if (from && !/html/.test(response.mimeType ?? "html")) {
-      this.result.notices.push({ kind: "skipped", ...notice, cause: `it is ${response.mimeType}, not a page` });
-      return { isCaptured: false, links: [] };
-    }
-    await capturePage(page, visit, warnings);
     this.result.captured.push(name);
-    if (hasMoved) this.result.notices.push({ kind: "captured", ...notice, cause: redirect });
+    if (hasMoved(url)) this.result.notices.push({ kind: "captured", ...notice, cause: redirect });
     const links = visit.settings.crawl ? await withinTime(visit.seconds, readLinks(page), "it hangs") : [];
     return { isCaptured: true, url, links };
   }
@@ -175,7 +178,7 @@ class Capturer {
     // Where the first page ends up, after a redirect to https or www, is the site.
     const origins = new Set(starts.map(({ url }) => url?.origin));
     const redirected = new Set<string>();
-    let room = group.entry.maxPages ?? CRAWL_PAGES;
+    let room = group.entry.maxPages ?? CRAWL_PAGES, tries = room * LINKS_PER_PAGE;
     for (const { url } of starts) if (url) queue.meet(url);
     for (let outcomes = starts; outcomes.length > 0;) {
       for (const { name, isCaptured, url, links } of outcomes) {
@@ -186,8 +189,9 @@ class Capturer {
           else this.result.otherOrigins.push(link.origin);
         }
       }
-      const jobs = queue.take(Math.max(room, 0))
+      const jobs = queue.take(Math.max(Math.min(room, tries), 0))
         .map(({ url, from }) => ({ url, from, name: pageName(url), isRedirected: redirected.has(url.href) }));
+      tries -= jobs.length;
       outcomes = await Promise.all(jobs.map((job) => this.#capture(job, group)));
     }
     for (const { url } of queue.waiting.splice(0)) this.result.unvisited.push(pageName(url));

@@ -1,6 +1,7 @@
 /** One tab. */
 import { Buffer } from "node:buffer";
 import { setTimeout as sleep } from "node:timers/promises";
+import { checkSize } from "../../codecs/format.ts";
 import type { CapturableBrowser, CapturablePage, DevToolsSession } from "../capture/page.ts";
 import { OnionskinError } from "../errors.ts";
 import { type Box, contains } from "../image/box.ts";
@@ -39,6 +40,7 @@ export class LoadError extends OnionskinError {
 const QUIET_MS = 250;
 export const IDLE_SECONDS = 5;
 const POLL_MS = 25;
+const MAX_RELOADS = 3;
 
 interface Evaluated {
   result: { value?: unknown };
@@ -53,6 +55,8 @@ export class Page implements CapturablePage {
   readonly #activity: PageActivity;
   /** The scripts that the next visit starts with. */
   readonly #firstScripts: object[] = [];
+  /** Those that each document starts with, until the page is reset. */
+  readonly #lastingScripts: object[] = [];
 
   private constructor(browser: PageOwner, session: Session, contextId: string, targetId: string) {
     this.session = session;
@@ -118,11 +122,29 @@ export class Page implements CapturablePage {
     );
     if (isDownload) throw new LoadError("it is a download, not a page", activity.response, true);
     if (errorText) activity.response.error = errorText;
-    await this.until(() => activity.stage !== "navigating" || activity.response.error !== undefined);
-    for (const script of this.#firstScripts.splice(0)) {
-      await this.session.send("Page.removeScriptToEvaluateOnNewDocument", script);
-    }
+    await this.parsed();
+    await this.#removeScripts(this.#firstScripts);
     return this.response();
+  }
+
+  /** Resolves when the document that is on its way has been parsed, or has failed. */
+  parsed(): Promise<void> {
+    const activity = this.#activity;
+    return this.until(() => activity.stage !== "navigating" || activity.response.error !== undefined);
+  }
+
+  /** Runs `work` again if it fails because the page went on to another document, as on a development server's reload. */
+  async despiteReloads<T>(work: () => Promise<T>): Promise<T> {
+    const activity = this.#activity;
+    for (let tries = 0; tries < MAX_RELOADS; tries++) {
+      const { navigations } = activity;
+      try {
+        return await work();
+      } catch (error) {
+        if (error instanceof OnionskinError || activity.navigations === navigations) throw error;
+      }
+    }
+    throw new OnionskinError("it keeps reloading");
   }
 
   /** The text that the server sent for the present document. */
@@ -139,6 +161,7 @@ export class Page implements CapturablePage {
   /** Makes the page blank, and forgets its cookies and storage. That costs far less than a new one. */
   async reset(): Promise<void> {
     const { session } = this, activity = this.#activity;
+    await this.#removeScripts(this.#lastingScripts);
     activity.stage = "navigating";
     await session.send("Page.navigate", { url: "about:blank" });
     await this.until(() => activity.stage === "loaded");
@@ -214,14 +237,30 @@ export class Page implements CapturablePage {
 
   /** Runs a function, as `call` does, before the scripts of the document that the next `goto` opens. */
   async callFirst<Args extends unknown[]>(code: (...args: Args) => void, ...args: Args): Promise<void> {
-    const source = `if (self === top) ${callSource(code, ...args)}`;
-    this.#firstScripts.push(await this.session.send<object>("Page.addScriptToEvaluateOnNewDocument", { source }));
+    this.#firstScripts.push(await this.#addScript(callSource(code, ...args)));
   }
 
-  /** A PNG of the viewport, or of the whole page. `clip` is a part of the page, in CSS pixels. */
+  /** The same before the scripts of every document, until the page is reset. */
+  async callAlwaysFirst(code: () => void): Promise<void> {
+    this.#lastingScripts.push(await this.#addScript(callSource(code)));
+  }
+
+  #addScript(source: string): Promise<object> {
+    return this.session.send("Page.addScriptToEvaluateOnNewDocument", { source: `if (self === top) ${source}` });
+  }
+
+  async #removeScripts(scripts: object[]): Promise<void> {
+    for (const script of scripts.splice(0)) {
+      // A command that crosses a navigation is given to both documents, and the second finds no script.
+      await this.session.send("Page.removeScriptToEvaluateOnNewDocument", script).catch(() => {});
+    }
+  }
+
+  /** A PNG of the viewport, or of the whole page. `clip` is a part of the page, in CSS pixels, wherever it is scrolled. */
   async screenshot({ fullPage = false, clip }: { fullPage?: boolean; clip?: Box } = {}): Promise<Uint8Array> {
-    const { page, view } = await this.call(measurePage);
+    const { page, view, scale } = await this.call(measurePage);
     const area = clip ?? (fullPage ? page : view);
+    checkSize({ width: Math.ceil(area.width * scale), height: Math.ceil(area.height * scale) });
     const { data } = await this.session.send<{ data: string }>("Page.captureScreenshot", {
       format: "png",
       // The browser encodes on one thread for all its pages, which makes that the slowest step of a capture.
@@ -261,12 +300,13 @@ function clearTab(): void {
 }
 
 /** Runs in the page. */
-function measurePage(): { page: Box; view: Box } {
+function measurePage(): { page: Box; view: Box; scale: number } {
   const roots = [document.documentElement, document.body ?? document.documentElement];
   const width = Math.max(innerWidth, ...roots.map((root) => root.scrollWidth));
   const height = Math.max(innerHeight, ...roots.map((root) => root.scrollHeight));
   return {
     page: { x: 0, y: 0, width, height },
     view: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+    scale: devicePixelRatio,
   };
 }

@@ -33,12 +33,15 @@ export class PageActivity {
   lastRequest = "";
   lastChange = performance.now();
   documentRequest?: string;
+  /** How many documents the top frame has asked for. */
+  navigations = 0;
 
   constructor(session: Session, topFrame: string) {
     const touch = (): number => this.lastChange = performance.now();
     session.on<RequestEvent>("Network.requestWillBeSent", ({ requestId, loaderId, frameId, type = "", request }) => {
       if (type === "Document" && frameId === topFrame) {
         this.documentRequest = requestId;
+        this.navigations++;
         this.response = { url: request.url };
         this.stage = "navigating";
       }

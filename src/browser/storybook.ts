@@ -55,10 +55,13 @@ function watchStory(): void {
   });
 }
 
-/** Opens a story, and resolves when it has rendered and played. */
 export async function openStory(page: Page, url: URL): Promise<void> {
-  await page.callFirst(watchStory);
+  await page.callAlwaysFirst(watchStory);
   await page.goto(url);
+}
+
+/** Resolves when the story has rendered and played. */
+export async function awaitStory(page: Page): Promise<void> {
   let outcome: StoryGlobals["__onionskinStory"];
   await page.until(async () => {
     outcome = await page.call(() => (globalThis as StoryGlobals).__onionskinStory);

@@ -1,9 +1,8 @@
 /** From what a user names to the pages that it stands for. */
 import { existsSync, readdirSync } from "node:fs";
-import { basename, join, relative, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { basename, join, parse, relative, resolve } from "node:path";
 import { fileError, OnionskinError } from "../errors.ts";
-import { localPath } from "../given_path.ts";
+import { localPath, unquoted } from "../given_path.ts";
 import { isWithin } from "../paths.ts";
 import type { PageEntry } from "../store/page_schema.ts";
 import type { Project } from "../store/project.ts";
@@ -83,13 +82,14 @@ async function stories(url: URL, { withPage }: TargetContext): Promise<ListedPag
 
 export async function listTarget(entry: PageEntry, context: TargetContext): Promise<Target> {
   const { browser, project, base } = context;
-  const given = parseUrl(entry.url);
-  const path = !given
-    ? resolve(base, localPath(entry.url))
-    : given.protocol === "file:"
-    ? fileURLToPath(given)
-    : undefined;
-  const url = browser.resolve(given ? entry.url : path!, project.root);
+  const target = unquoted(entry.url), given = parseUrl(target);
+  const path = !given || given.protocol === "file:" ? resolve(base, localPath(target)) : undefined;
+  if (path && path === parse(path).root) {
+    throw new OnionskinError(
+      "that is the whole disk. For a site's home page give its URL, such as http://localhost:3000/",
+    );
+  }
+  const url = browser.resolve(given ? target : path!, project.root);
   const isFolder = path !== undefined && url.pathname === "/";
 
   if (path ? isFolder && existsSync(join(path, "iframe.html")) : /\/(index\.html)?$/.test(url.pathname)) {

@@ -10,6 +10,7 @@ export const pageSettingsSchema = z.strictObject({
   selector: z.string().min(1).optional().describe("Capture only the first element that matches this CSS selector"),
   waitFor: z.string().min(1).optional().describe("Wait until an element that matches this CSS selector is drawn"),
   mask: z.array(maskSchema).optional().describe("CSS selectors or boxes to leave out of the comparison"),
+  expand: z.array(z.string().min(1)).optional().describe("CSS selectors of scrolling panes to capture at full length"),
   colorScheme: z.enum(["light", "dark"]).optional().describe("The preferred colour scheme; by default light"),
   crawl: z.boolean().optional().describe("Also capture the same-origin pages that a page leads to"),
   maxPages: z.int().min(1).optional().describe("The most pages to take from a target; by default 50 for a crawl"),

@@ -165,6 +165,23 @@ drivingTest("each story is cut to its content after its play function, and one t
   assert.equal(code, 4);
 });
 
+drivingTest("a page that reloads is taken once it stays, and one too large is refused", async (root) => {
+  // Each reloads when a capture begins, which adopts a stylesheet.
+  const reloading = (times) =>
+    `<script>const loads = sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1; document.write("Load " + loads);
+      const watch = () => document.adoptedStyleSheets.length ? location.reload() : requestAnimationFrame(watch);
+      if (loads <= ${times}) watch()</script><div style="height: 6000px"></div>`;
+  writeTree(root, {
+    "once.html": reloading(1),
+    "always.html": reloading(99),
+    "huge.html": `<p style="height: 9e6px">`,
+  });
+  const { stdout } = await onionskin(root, "capture", ".");
+  assertLines(stdout, /always .*: it keeps reloading/, /huge .*past the limit of 150 megapixels/);
+  assert.deepEqual(captured(root), ["once"]);
+  assert.match(stored(root, "once", "dom.html"), /Load 2/);
+});
+
 drivingTest("bad input is named", async (root) => {
   const refused = async (args, ...patterns) => {
     const { code, stderr } = await onionskin(root, "capture", ...args);
@@ -178,9 +195,10 @@ drivingTest("bad input is named", async (root) => {
   writeTree(root, { "notes.txt": "A secret", "a.html": "A", ".onionskin/config.json": { pages: [{ ulr: "a.html" }] } });
   await refused([], /config\.json.*pages\.0/);
   await refused(
-    ["absent.html", "notes.txt", "a.html", "--selector", "p:"],
+    ["absent.html", "notes.txt", "/", "a.html", "--selector", "p:"],
     /^Nothing was captured/,
     /absent\.html: it does not exist/,
+    /that is the whole disk/,
     /notes\.txt: it is not an HTML file/,
     /"p:" is not a valid CSS selector/,
   );
