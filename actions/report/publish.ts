@@ -32,12 +32,12 @@ function describeFailure(job: Job, head: string, error: string): Publication {
 function describeReport(job: Job, head: string, comparison: Comparison): Publication {
   const { markdown, waiting, missing, digest, baselinesDir } = comparison;
   const url = job.variable("REPORT_URL");
-  const ids = { runId: Number(job.variable("GITHUB_RUN_ID")), artifactId: Number(job.variable("ARTIFACT_ID")) };
+  const artifactId = Number(job.variable("ARTIFACT_ID"));
   return {
     status: reviewStatus(waiting.length, missing),
     url,
     markdown: `${markdown}\n\n**[Open the report](${url})**, made for ${head}.`,
-    receipt: formatReceipt({ head, ...ids, digest, baselinesDir, missing, reportUrl: url }),
+    receipt: formatReceipt({ head, artifactId, digest, baselinesDir, missing, reportUrl: url }),
     waiting,
   };
 }

@@ -7,7 +7,6 @@ import { commitId } from "./job.ts";
 
 const receiptSchema = z.object({
   head: commitId,
-  runId: z.int(),
   artifactId: z.int(),
   /** The SHA-256 of the archive of captures. */
   digest: z.string(),

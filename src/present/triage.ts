@@ -17,6 +17,7 @@ import { code, MAX_COMMENT_BYTES } from "./markdown.ts";
 import { describeDomEdit, describeStyleEdit } from "./wording.ts";
 
 const MAX_CAUSES = 6;
+const MAX_NAMES = 20;
 
 const TITLES: Record<TriageVerdict, string> = {
   "bug": "Bug",
@@ -139,8 +140,8 @@ export interface AdvisedSnapshot extends TriagedSnapshot {
   byRules?: TriageVerdict;
 }
 
-function markdownEntry(snapshot: AdvisedSnapshot, link: (source: SourceLine) => string): string {
-  const { name, verdict, evidence, nextStep, causes, byRules } = snapshot;
+function markdownDetails(snapshot: AdvisedSnapshot, link: (source: SourceLine) => string): string {
+  const { verdict, evidence, nextStep, causes, byRules } = snapshot;
   const lines = causes.toSorted((a, b) => Number(!!a.source) - Number(!!b.source)).map(({ description, source }) =>
     source
       ? `${code(description, 200)}, from the ${source.kind} at [${code(describePlace(source), 200)}](${link(source)})`
@@ -149,22 +150,31 @@ function markdownEntry(snapshot: AdvisedSnapshot, link: (source: SourceLine) => 
   const isToldByCauses = !byRules && lines.length > 0 && verdict !== "bug";
   const doubt = byRules && byRules !== verdict ? `; by the rules alone, ${TITLES[byRules].toLowerCase()}` : "";
   return [
-    `**${TITLES[verdict]}:** ${code(name, 200)}${byRules ? ` (by the agent${doubt})` : ""}\n`,
+    byRules ? ` (by the agent${doubt})\n` : "\n",
     ...isToldByCauses ? [] : [`- ${code(evidence, 600)}`],
     ...lines.length > 0 ? [`- ${listFirst(lines, MAX_CAUSES, "\n- ")}`] : [],
     `- Next: ${byRules ? code(nextStep, 400) : nextStep}`,
   ].join("\n");
 }
 
-/** The most urgent entries that fit in a comment. `link` gives a line's address. */
+/** The most urgent snapshots that fit in a comment, with one entry for those alike. `link` gives a line's address. */
 export function triageMarkdown(snapshots: AdvisedSnapshot[], link: (source: SourceLine) => string): string {
-  let room = MAX_COMMENT_BYTES;
-  const entries = byUrgency(snapshots).map((snapshot) => markdownEntry(snapshot, link))
-    .filter((entry) => (room -= Buffer.byteLength(entry) + 2) > 0);
+  const alike = new Map<string, AdvisedSnapshot[]>();
+  for (const one of byUrgency(snapshots)) append(alike, one.verdict + markdownDetails(one, link), one);
+  const entries: string[] = [];
+  let room = MAX_COMMENT_BYTES, left = snapshots.length;
+  for (const group of alike.values()) {
+    const names = listFirst(group.map(({ name }) => code(name, 200)), MAX_NAMES);
+    const entry = `**${TITLES[group[0].verdict]}:** ${names}${markdownDetails(group[0], link)}`;
+    room -= Buffer.byteLength(entry) + 2;
+    if (room < 0) break;
+    entries.push(entry);
+    left -= group.length;
+  }
   return [
     `## Visual triage: ${headline({ snapshots })}`,
     ...entries,
-    entries.length < snapshots.length && `And ${snapshots.length - entries.length} more, none more urgent than these.`,
+    left > 0 && `And ${left} more, none more urgent than these.`,
     entries.length > 0 && "This is advice. Only a person approves.",
   ].filter(Boolean).join("\n\n");
 }
