@@ -11,7 +11,7 @@ for (const [kind, open] of [["the 1.x client", connect], ["a client pinned to 20
   Deno.test(kind, (t) =>
     withFolder(async (root) => {
       putSnapshots(root, 3, buttons(BLUE), buttons(RED));
-      const client = await open(["--root", root, "--out-dir", root]);
+      const client = await open(["--root", root, "--out-dir", root, "--browser"]);
       const compare = async (more) =>
         JSON.parse((await call(client, "get_diff_of_images", { ...PAIR, ...more }))[0].text);
       try {
