@@ -13,6 +13,7 @@
 export { compare } from "./src/compare/compare.ts";
 export { OnionskinError } from "./src/errors.ts";
 export { approve } from "./src/review/approve.ts";
+export { prune } from "./src/review/prune.ts";
 export { report, undoApproval } from "./src/workers/report.ts";
 
 export type { Place, Placement } from "./src/align/overlay.ts";
@@ -24,6 +25,7 @@ export type { Box, Point, Size } from "./src/image/box.ts";
 export type { Cluster, Clustering, Severity } from "./src/pixels/cluster.ts";
 export type { InlinePicture } from "./src/render/model_pictures.ts";
 export type { Approval, ApprovalOptions } from "./src/review/approve.ts";
+export type { Pruning } from "./src/review/prune.ts";
 export type { Undo } from "./src/review/undo.ts";
 export type { RootOption } from "./src/store/project.ts";
 export type { ReportOptions, ReportProgress } from "./src/review/report.ts";

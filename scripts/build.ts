@@ -11,7 +11,7 @@ function filesIn(folder: string, ending: string): string[] {
 }
 
 /** One chunk for each lazy import, so that `diff` does not load the MCP SDK, nor the server its pixel code. */
-async function bundle(dist: string): Promise<void> {
+export async function bundle(dist: string): Promise<void> {
   const entries = [...Object.values(manifest.exports), WORKER, "./src/cli/binary.ts"];
   await run(Deno.execPath(), ["bundle", "--code-splitting", "--outdir", dist, ...entries]);
   // Wherever the bundle is put, Node then reads it as ES modules.

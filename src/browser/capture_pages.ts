@@ -4,7 +4,7 @@ import { errorMessage, OnionskinError } from "../errors.ts";
 import type { Size } from "../image/box.ts";
 import type { CaptureRun, PageNotice } from "../results/capture_run.ts";
 import type { ReportProgress } from "../review/report.ts";
-import { dropCaptures } from "../store/captures.ts";
+import { BROWSER_RUN_PREFIX, dropCaptures } from "../store/captures.ts";
 import { checkName } from "../store/names.ts";
 import type { PageEntry } from "../store/page_schema.ts";
 import type { Project } from "../store/project.ts";
@@ -33,8 +33,6 @@ const DEFAULT_VIEWPORT = "1280x720";
 const CRAWL_PAGES = 50;
 /** A link that fails takes none of a crawl's room, so the links that it tries have a limit too. */
 const LINKS_PER_PAGE = 4;
-/** Starts the `test` of each capture's run, which tells ours from a test suite's. */
-const SOURCE_PREFIX = "onionskin capture ";
 
 function parseViewport(text: string): Size {
   const [width, height] = text.split("x").map(Number);
@@ -105,7 +103,8 @@ class Capturer {
       const target = await listTarget(entry, { browser: this.#browser, project: this.#project, base, withPage });
       if (target.pages.length === 0) throw new OnionskinError(`this ${target.kind} has no pages`);
       const place = entry.url.replace(/^(https?:\/\/|(?=[\w.]+:\d))[^/]*\/?/, "/");
-      const source = SOURCE_PREFIX + [entry.crawl ? "crawl" : target.kind, place, entry.name ?? ""].join(" ").trim();
+      const source = BROWSER_RUN_PREFIX +
+        [entry.crawl ? "crawl" : target.kind, place, entry.name ?? ""].join(" ").trim();
       this.sources.add(source);
       return { ...target, entry, source };
     } catch (error) {
@@ -229,7 +228,8 @@ export async function capturePages(
   });
   const kept = await dropCaptures(project, (name, run) => {
     const source = run?.test ?? "";
-    const isCovered = names.has(name) || sources.has(source) || options.isWhole && source.startsWith(SOURCE_PREFIX);
+    const isCovered = names.has(name) || sources.has(source) ||
+      options.isWhole && source.startsWith(BROWSER_RUN_PREFIX);
     return isCovered && run?.id !== id;
   });
   return {

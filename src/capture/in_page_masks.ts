@@ -98,7 +98,9 @@ export function recordMasks(state: PageState, selectors: string[]): Pick<Metadat
   const encloses = (outer: Edges, inner: Edges): boolean =>
     outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;
 
-  const matches = selectors.map((selector) => roots.flatMap((root) => [...root.querySelectorAll(selector)]));
+  const matches = selectors.map((selector) =>
+    state.located?.get(selector)?.elements ?? roots.flatMap((root) => [...root.querySelectorAll(selector)])
+  );
   [state.masked, state.aboveMasks] = [new Set(matches.flat()), new Set()];
   const ownPaints = new Map([...state.masked].map((element): [Element, Edges[]] => [element, []]));
   const unmasked = painters.filter(({ element, rects }) => {
@@ -112,6 +114,9 @@ export function recordMasks(state: PageState, selectors: string[]): Pick<Metadat
   const maskRects: Metadata["maskRects"] = [], maskCovers: Metadata["maskCovers"] = [];
   selectors.forEach((selector, at) => {
     const covers = new Set<Element>();
+    for (const { x, y, width, height } of state.located?.get(selector)?.boxes ?? []) {
+      maskRects.push({ selector, ...cover(new DOMRect(x, y, width, height)) });
+    }
     for (const element of matches[at]) {
       const [boxes, paints] = [boxesOf(element), ownPaints.get(element)!];
       const near = unmasked.filter((other) =>

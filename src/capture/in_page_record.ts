@@ -43,7 +43,7 @@ export function recordDom(state: PageState, { ignored, ignoredAttribute, voidTag
     else if (next instanceof Text) parts.push(escape(next.data));
     else if (next instanceof Element) {
       const tag = next.localName;
-      const isIgnored = ignored !== "" && next.matches(ignored);
+      const isIgnored = state.leftOut?.has(next) || ignored !== "" && next.matches(ignored);
       const attributes = isIgnored ? [[ignoredAttribute, ""]] : [...recordedAttributes(next)];
       const written = attributes.map(([name, value]) => ` ${name}="${escape(value).replaceAll('"', "&quot;")}"`);
       parts.push(`<${tag}${written.join("")}>`);
@@ -139,6 +139,7 @@ export function recordElements(state: PageState, rules: ElementRules): Collected
       nth: nth > 1 ? nth : undefined,
     };
     if (isElement && (unseenTags.includes(record.tag) || ignored !== "" && node.matches(ignored))) continue;
+    if (isElement && state.leftOut?.has(node)) continue;
     elements.push(record);
     if (isElement) {
       const computed = getComputedStyle(node);

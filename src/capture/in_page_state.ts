@@ -58,6 +58,10 @@ export interface PageState {
   /** What a screenshot without scrolling would not have shown so. */
   revealed: Set<Element>;
   view: View;
+  /** What a test's locators match, or where that is in a frame, its boxes from the viewport's corner. */
+  located?: Map<string, { elements: Element[]; boxes: Box[] }>;
+  /** What the record leaves out, as if it were ignored, though it is drawn. */
+  leftOut?: Set<Element>;
   masked?: Set<Element>;
   aboveMasks?: Set<Element>;
   rules: { all: StyleRule[]; ofElement: Map<Element, number[]> };

@@ -6,7 +6,10 @@ import type { Box } from "../image/box.ts";
 import type { Edges, PageState } from "./in_page_state.ts";
 
 /** `clip` is the part that the screenshot has, in CSS pixels: of the page, or without `fullPage` of the viewport. */
-export function measureView(state: PageState, { clip, fullPage }: { clip?: Box; fullPage: boolean }): void {
+export function measureView(
+  state: PageState,
+  { clip, fullPage, scale = devicePixelRatio }: { clip?: Box; fullPage: boolean; scale?: number },
+): void {
   const root = document.documentElement, page = document.scrollingElement ?? root;
   const { direction, writingMode } = getComputedStyle(document.body ?? root);
   // Such a page overflows to the left, where scroll positions are negative and the screenshot begins.
@@ -15,15 +18,15 @@ export function measureView(state: PageState, { clip, fullPage }: { clip?: Box; 
   const [x, y] = [(clip?.x ?? 0) + (fullPage ? pageLeft : 0), (clip?.y ?? 0) - (fullPage ? scrollY : 0)];
 
   const toPixels = ({ left, top, right, bottom }: Edges): Box => ({
-    x: (left - x) * devicePixelRatio,
-    y: (top - y) * devicePixelRatio,
-    width: (right - left) * devicePixelRatio,
-    height: (bottom - top) * devicePixelRatio,
+    x: (left - x) * scale,
+    y: (top - y) * scale,
+    width: (right - left) * scale,
+    height: (bottom - top) * scale,
   });
   const cover = ({ left, top, right, bottom }: Edges): Box => {
     // Under an emulated scale, Chromium snaps a box to CSS pixels before it scales it.
-    const down = (at: number): number => Math.floor(Math.floor(at) * devicePixelRatio);
-    const up = (at: number): number => Math.ceil(Math.ceil(at) * devicePixelRatio);
+    const down = (at: number): number => Math.floor(Math.floor(at) * scale);
+    const up = (at: number): number => Math.ceil(Math.ceil(at) * scale);
     const corner = { x: down(left - x), y: down(top - y) };
     return { ...corner, width: up(right - x) - corner.x, height: up(bottom - y) - corner.y };
   };

@@ -17,6 +17,42 @@ export interface CapturablePage {
   context(): { browser(): CapturableBrowser | null; newCDPSession?(page: never): Promise<DevToolsSession> };
 }
 
+/** The part of a Playwright `Locator` that a capture uses. */
+export interface CapturableLocator {
+  /** The page that it is in. */
+  page(): CapturablePage;
+  /** Waits for its element to be shown. */
+  waitFor(): Promise<void>;
+  /** Where its element is, from the viewport's corner. */
+  boundingBox(): Promise<{ x: number; y: number; width: number; height: number } | null>;
+  /** A locator for each element that it matches. */
+  all(): Promise<CapturableLocator[]>;
+  /** Calls a function in the page, with the elements that it matches. */
+  evaluateAll(code: (elements: never[], key: string) => boolean, key: string): Promise<boolean>;
+}
+
+/** The part of a Puppeteer `Page` that a capture uses. */
+export interface PuppeteerPage {
+  /** Evaluates an expression in the page. */
+  evaluate(expression: string): Promise<unknown>;
+  /** Takes a screenshot. */
+  screenshot(
+    options: { type: "png"; fullPage?: boolean; clip?: { x: number; y: number; width: number; height: number } },
+  ): Promise<Uint8Array>;
+  /** The browser that it is in. */
+  browser(): PuppeteerBrowser;
+  /** In Chrome, opens the developer tools. */
+  createCDPSession(): Promise<DevToolsSession>;
+}
+
+/** The part of a Puppeteer `Browser` that a capture uses. */
+export interface PuppeteerBrowser {
+  /** Its name and version. */
+  version(): Promise<string>;
+  /** In Chrome, leads to the developer tools. */
+  target(): { createCDPSession(): Promise<DevToolsSession> };
+}
+
 /** The part of a Playwright `Browser` that a capture uses. */
 export interface CapturableBrowser {
   /** Its version. */

@@ -6,6 +6,14 @@
 export type { RootOption } from "../store/project.ts";
 export type { Mask, MaskLength } from "../results/review.ts";
 export { clearCaptures } from "../store/captures.ts";
-export type { CapturableBrowser, CapturablePage, DevToolsSession } from "./page.ts";
-export { OnionskinReporter as default, type ReporterOptions } from "./reporter.ts";
+export type {
+  CapturableBrowser,
+  CapturableLocator,
+  CapturablePage,
+  DevToolsSession,
+  PuppeteerBrowser,
+  PuppeteerPage,
+} from "./page.ts";
+export { OnionskinReporter as default, type ReporterOptions, type RunConfig } from "./reporter.ts";
+export type { TestCase, TestResult, TestStep } from "./run_scope.ts";
 export { snapshot, type SnapshotOptions } from "./snapshot.ts";

@@ -5,7 +5,8 @@ import type { Config } from "../store/config.ts";
 import { FORMAT_VERSION } from "../store/files.ts";
 import type { Run } from "../store/metadata.ts";
 import type { Project } from "../store/project.ts";
-import type { CapturablePage } from "./page.ts";
+import { areaOf, leaveOut, locate, SUBJECT } from "./locators.ts";
+import { type CapturableLocator, type CapturablePage, inPage } from "./page.ts";
 import { type CaptureSettings, takeCapture } from "./take_capture.ts";
 
 /** Its lists add to those in the config. */
@@ -13,6 +14,10 @@ export interface SnapshotRequest extends Pick<CaptureSettings, "clip" | "expand"
   name: string;
   run: Run;
   mask?: Mask[];
+  /** Masks that only the test can find. */
+  maskLocators?: CapturableLocator[];
+  /** The one element to capture. */
+  subject?: CapturableLocator;
   ignoreSelectors?: Config["ignoreSelectors"];
   stabilize?: boolean;
   /** What the driver knows to be amiss with the page. */
@@ -30,6 +35,7 @@ export async function storeSnapshot(
 ): Promise<{ name: string; folder: string }> {
   const { config } = project;
   const { run, clip, fullPage, expand = [], mask = [], ignoreSelectors = [], stabilize = config.stabilize } = request;
+  const { subject, maskLocators = [] } = request, locatedMasks = [...new Set(maskLocators.map(String))];
   const capture = await takeCapture(page, {
     ignored: [...config.ignoreSelectors, ...ignoreSelectors].map((entry) =>
       typeof entry === "string"
@@ -40,7 +46,12 @@ export async function storeSnapshot(
     expand: [...config.expand, ...expand],
     stabilize,
     fullPage,
-    clip,
+    clip: subject ? () => areaOf(subject) : clip,
+    locatedMasks,
+    async beforeRecord() {
+      for (const locator of maskLocators) await locate(page, locator, String(locator));
+      if (subject) await inPage(page, leaveOut, { subject: SUBJECT, others: [] });
+    },
   });
   const name = request.name.normalize("NFC");
   const warnings = [...request.warnings ?? [], ...capture.metadata.warnings ?? []];
@@ -52,8 +63,11 @@ export async function storeSnapshot(
       timestamp: new Date().toISOString(),
       ...capture.metadata,
       ...warnings.length > 0 && { warnings },
-      ...mask.length > 0 &&
-        { masks: mask.filter((entry) => !isSelector(entry)), maskSelectors: mask.filter(isSelector) },
+      ...mask.length + locatedMasks.length > 0 &&
+        {
+          masks: mask.filter((entry) => !isSelector(entry)),
+          maskSelectors: [...mask.filter(isSelector), ...locatedMasks],
+        },
       run,
     },
   });

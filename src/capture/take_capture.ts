@@ -8,6 +8,7 @@ import { formatElementMap } from "../store/element_map.ts";
 import type { Metadata } from "../store/metadata.ts";
 import { sameBytes } from "../store/snapshot_files.ts";
 import { quote } from "../text.ts";
+import { breakLines } from "./dom_lines.ts";
 import { readEnvironment } from "./environment.ts";
 import { findFailedLoads } from "./failed_loads.ts";
 import { recordMasks } from "./in_page_masks.ts";
@@ -36,7 +37,13 @@ export interface CaptureSettings {
   /** False takes the viewport where it is, and does not scroll. */
   fullPage?: boolean;
   /** Finds the part of the page to keep, in CSS pixels. It is asked before each screenshot, while the page is held. */
-  clip?: () => Promise<Box>;
+  clip?: () => Promise<Box | undefined>;
+  /** Runs before each record, to put what locators match in the page's state. */
+  beforeRecord?: () => Promise<void>;
+  /** The keys under which it puts those that are masks. */
+  locatedMasks?: string[];
+  /** The screenshot's pixels per CSS pixel, where that is not the device's scale. */
+  scale?: number;
 }
 
 interface Shot {
@@ -44,11 +51,14 @@ interface Shot {
   clip?: Box;
 }
 
-export interface Capture {
-  screenshot: Uint8Array;
+export interface PageRecording {
   html: string;
   elements: string;
   metadata: Metadata;
+}
+
+export interface Capture extends PageRecording {
+  screenshot: Uint8Array;
 }
 
 /** The timer runs here, because a test may have stopped the page's clock. */
@@ -61,7 +71,10 @@ async function endsWithin(ms: number, work: Promise<void>): Promise<boolean> {
   }
 }
 
-function wholePixels({ x, y, width, height }: Box): Box {
+async function findClip(settings: CaptureSettings): Promise<Box | undefined> {
+  const clip = await settings.clip?.();
+  if (!clip) return undefined;
+  const { x, y, width, height } = clip;
   return boxBetween(
     Math.floor(Math.max(x, 0)),
     Math.floor(Math.max(y, 0)),
@@ -74,10 +87,12 @@ function ignoredSelector({ ignored }: CaptureSettings): string {
   return ignored.map(({ selector }) => selector).join(", ");
 }
 
-async function record(page: CapturablePage, { screenshot, clip }: Shot, settings: CaptureSettings): Promise<Capture> {
-  const { masks, fullPage = true } = settings, ignored = ignoredSelector(settings);
+async function record(page: CapturablePage, settings: CaptureSettings, clip?: Box): Promise<PageRecording> {
+  const { scale, fullPage = true } = settings, ignored = ignoredSelector(settings);
+  const masks = [...settings.masks, ...settings.locatedMasks ?? []];
+  await settings.beforeRecord?.();
   const html = await inPage(page, recordDom, { ignored, ignoredAttribute: IGNORED_ATTRIBUTE, voidTags: VOID_TAGS });
-  await inPage(page, measureView, { clip, fullPage });
+  await inPage(page, measureView, { clip, fullPage, scale });
   await inPage(page, matchRules);
   const masked = masks.length > 0 ? await inPage(page, recordMasks, masks) : undefined;
   const collected = await inPage(page, recordElements, {
@@ -89,7 +104,7 @@ async function record(page: CapturablePage, { screenshot, clip }: Shot, settings
     maxElements: MAX_ELEMENTS,
   });
   const scrolling = await inPage(page, recordScrolling);
-  return { screenshot, html, elements: formatElementMap(collected), metadata: { ...masked, scrolling } };
+  return { html: breakLines(html), elements: formatElementMap(collected), metadata: { ...masked, scrolling } };
 }
 
 /** Has the page draw all that the screenshot should show. Returns warnings. */
@@ -117,18 +132,22 @@ async function captureStill(page: CapturablePage, settings: CaptureSettings, war
   const { stabilize, fullPage = true } = settings;
   const shoot = async (): Promise<Shot> => {
     if (stabilize) await inPage(page, stillAnimations);
-    const clip = settings.clip && wholePixels(await settings.clip());
+    const clip = await findClip(settings);
     // Playwright's own way of hiding the caret leaves a style attribute on every field.
     return { screenshot: await page.screenshot({ fullPage, type: "png", caret: "initial", clip }), clip };
   };
-  let capture = await record(page, await shoot(), settings);
+  const recordShot = async ({ screenshot, clip }: Shot): Promise<Capture> => ({
+    screenshot,
+    ...await record(page, settings, clip),
+  });
+  let capture = await recordShot(await shoot());
   if (!stabilize) return capture;
   for (const wait of RETRY_WAITS_MS) {
     await sleep(wait);
     // The record is taken between two screenshots, so if they agree it is of what they show.
     const again = await shoot();
     if (sameBytes(again.screenshot, capture.screenshot)) return capture;
-    capture = await record(page, again, settings);
+    capture = await recordShot(again);
   }
   warnings.push("The page never held still: no two screenshots agreed. Mask or ignore what moves.");
   return capture;
@@ -157,5 +176,22 @@ export async function takeCapture(page: CapturablePage, settings: CaptureSetting
     await inPage(page, restorePage).catch(() => {});
     if (session) await endQuiet(page, session).catch(() => {});
     await inPage(page, releasePage).catch(() => {});
+  }
+}
+
+/** The record for a screenshot that someone else has just taken, with `style` added to the page while they did. */
+export async function takeRecord(
+  page: CapturablePage,
+  settings: CaptureSettings & { style?: string },
+): Promise<PageRecording> {
+  try {
+    await inPage(page, preparePage, settings);
+    await inPage(page, (state, css) => state.sheet.replaceSync(css), settings.style ?? "");
+    await inPage(page, stillAnimations);
+    const { metadata: _scrolling, ...recording } = await record(page, settings, await findClip(settings));
+    const failedLoads = await findFailedLoads(page, undefined, "");
+    return { ...recording, metadata: { environment: await readEnvironment(page), failedLoads } };
+  } finally {
+    await inPage(page, restorePage).then(() => inPage(page, releasePage)).catch(() => {});
   }
 }

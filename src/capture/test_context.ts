@@ -1,31 +1,46 @@
 /** Which run, test and project a capture belongs to. */
 import { randomUUID } from "node:crypto";
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import process from "node:process";
 import type { Run } from "../store/metadata.ts";
+import { findStore } from "../store/project.ts";
 
 /** Set by the reporter, for the workers that the runner starts. */
 export const RUN_VARIABLE = "ONIONSKIN_RUN";
 export const ROOT_VARIABLE = "ONIONSKIN_ROOT";
 
-interface TestInfo {
+export interface TestInfo {
   titlePath: string[];
   project: { name: string };
-  config: { projects: unknown[] };
+  config: { projects: unknown[]; configFile?: string };
 }
 
 const PROCESS_ID = randomUUID();
 const attempts = new WeakMap<TestInfo, string>();
 
 /** In a worker of Playwright Test the main script is Playwright's own, so this finds the very copy that is running. */
-function runningTest(): TestInfo | undefined {
-  if (process.env.TEST_WORKER_INDEX === undefined) return undefined;
+export function runningPlaywright<Module>(): Module | undefined {
+  return process.env.TEST_WORKER_INDEX === undefined ? undefined : createRequire(process.argv[1])("playwright/test");
+}
+
+export function runningTest(): TestInfo | undefined {
   try {
-    return createRequire(process.argv[1])("playwright/test").test.info();
+    return runningPlaywright<{ test: { info(): TestInfo } }>()?.test.info();
   } catch {
     // Between tests, or in a process that a test started.
     return undefined;
   }
+}
+
+/** So that a run from any folder uses one store. One that is in the working directory already stays in use. */
+export function defaultRoot(configFile: string | undefined): string {
+  return configFile && !findStore(process.cwd()) ? dirname(configFile) : process.cwd();
+}
+
+/** The same in a worker and in the reporter. */
+export function testName(titlePath: string[]): string {
+  return titlePath.filter(Boolean).join(" › ");
 }
 
 /** `project` is set where several Playwright projects would otherwise share their names. */
@@ -37,10 +52,10 @@ export function testContext(): { run: Run; project?: string; root?: string } {
   return {
     run: {
       id: process.env[RUN_VARIABLE] ?? `runner ${process.ppid}`,
-      test: [test.project.name, ...test.titlePath].filter(Boolean).join(" › "),
+      test: testName([test.project.name, ...test.titlePath]),
       attempt: attempts.get(test)!,
     },
     project: test.config.projects.length > 1 ? test.project.name : undefined,
-    root,
+    root: root ?? defaultRoot(test.config.configFile),
   };
 }

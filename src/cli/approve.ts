@@ -12,7 +12,7 @@ const COMMAND = {
   positionals: true,
   flags: {
     all: { type: "boolean", help: "Approve every changed or new snapshot in the report" },
-    undo: { type: "boolean", help: "Restore the baselines that the last approval replaced" },
+    undo: { type: "boolean", help: "Restore the baselines that the last approval replaced, or `prune` removed" },
     "dry-run": { type: "boolean", help: "Say what would happen, and change nothing" },
     json: { type: "boolean", help: "Print the outcome as JSON" },
     ...ROOT_FLAG,
@@ -40,7 +40,7 @@ export async function run(args: string[]): Promise<number> {
     if (undo) {
       const outcome = await undoApproval({ root, dryRun });
       if (!json) outcome.warnings?.forEach((warning) => console.error(warning));
-      const lines = outcome.restored.map((name) => `${dryRun ? "Would undo" : "Undid"} the approval of ${name}`);
+      const lines = outcome.restored.map((name) => `${dryRun ? "Would undo" : "Undid"} the change to ${name}`);
       console.log(json ? JSON.stringify(outcome, null, 2) : lines.join("\n"));
       return EXIT.ok;
     }

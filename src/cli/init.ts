@@ -12,7 +12,9 @@ const COMMAND = {
 const NEXT_STEPS = `
 Next:
 1. In playwright.config.ts: reporter: [["list"], ["@onionskin/onionskin/playwright"]]
-2. In a test: import { snapshot } from "@onionskin/onionskin/playwright"; then await snapshot(page, "home");
+   Each toHaveScreenshot that fails is then in the report.
+2. For baselines of onionskin's own, in a test:
+   import { snapshot } from "@onionskin/onionskin/playwright"; then await snapshot(page, "home");
 3. Run the tests, look at the report, run \`onionskin approve --all\`, and commit the baselines.`;
 
 export function run(args: string[]): Promise<number> {

@@ -21,6 +21,7 @@ const COMMANDS: Record<string, Entry> = {
   report: { about: "Compare a test run's captures with the baselines", load: () => import("./report.ts") },
   approve: { about: "Make reviewed captures the baselines", load: () => import("./approve.ts") },
   triage: { about: "Sort a report's changes into glitches, intended ones and bugs", load: () => import("./triage.ts") },
+  prune: { about: "Remove the baselines that no test captures any more", load: () => import("./prune.ts") },
   init: { about: "Set a project up for visual review", load: () => import("./init.ts") },
   mcp: { about: "Serve the Model Context Protocol over stdio", load: () => import("./mcp.ts") },
 };

@@ -1,6 +1,6 @@
 /** How `report` and `capture` end: with the results in the form that was asked for, and an exit code. */
 import process from "node:process";
-import type { Results, ResultsSummary } from "../results/review.ts";
+import type { Results } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 import type { Project } from "../store/project.ts";
 import { EXIT } from "./exit_codes.ts";
@@ -11,8 +11,8 @@ import { deliver } from "./report_output.ts";
 export const OUTCOME_FLAGS = {
   "fail-on-diff": { type: "boolean", help: "Exit 1 if a snapshot changed, or 2 if one is new" },
   "allow-new": { type: "boolean", help: "Do not fail on new snapshots" },
-  "allow-missing": { type: "boolean", help: "Do not fail on baselines with no capture, as in a filtered run" },
-  "fail-on-missing": { type: "boolean", help: "Exit 3 on baselines with no capture, whatever the config says" },
+  "allow-missing": { type: "boolean", help: "Do not fail on missing baselines" },
+  "fail-on-missing": { type: "boolean", help: "Exit 3 on any baseline with no capture, even after a partial run" },
   json: { type: "boolean", help: "Print results.json" },
   ...REPORT_FLAGS,
 } as const;
@@ -20,21 +20,21 @@ export const OUTCOME_FLAGS = {
 type Values = Parsed<typeof OUTCOME_FLAGS>["values"];
 
 function chooseExitCode(
-  { total, changed, missing, newSnapshots }: ResultsSummary,
+  { summary: { total, changed, missing, newSnapshots }, notRun, passedAssertions }: Results,
   values: Values,
   config: Config,
 ): number {
   const failOnDiff = values["fail-on-diff"] || config.failOnDiff;
   const failOnMissing = values["fail-on-missing"] || config.failOnMissing && !values["allow-missing"];
   if (failOnDiff && changed > 0) return EXIT.changed;
-  if (failOnMissing && missing > 0) return EXIT.missing;
+  if (failOnMissing && missing > 0 || values["fail-on-missing"] && notRun) return EXIT.missing;
   if (failOnDiff && newSnapshots > 0 && !values["allow-new"]) return EXIT.new;
-  return total > 0 ? EXIT.ok : EXIT.failed;
+  return total > 0 || passedAssertions ? EXIT.ok : EXIT.failed;
 }
 
 export async function conclude(project: Project, results: Results, summary: string, values: Values): Promise<number> {
   // A config is shared with CI and scripts, where nobody is there to look.
   const open = values.open || project.config.autoOpen && process.stdout.isTTY;
   await deliver({ reportDir: project.reportDir, kind: "review" }, results, summary, { ...values, open });
-  return chooseExitCode(results.summary, values, project.config);
+  return chooseExitCode(results, values, project.config);
 }

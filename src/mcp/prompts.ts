@@ -16,7 +16,7 @@ they share. Call it for each missing baseline too.
 concentrated and unexplained. Use region, or y and height, for a close look at a tall page.
 4. Set what you found against the code that was edited.
 5. For each snapshot, say what changed, with selectors and values, and recommend one of: approve, fix the code, or \
-capture again. For a missing baseline, recommend restoring the test or deleting the baseline's folder.
+capture again. For a missing baseline, recommend restoring the test or running \`onionskin prune\`.
 
 ${CLOSING}`;
 

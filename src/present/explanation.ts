@@ -5,7 +5,7 @@ import { SNAPSHOT_FILES, snapshotFolder } from "../store/names.ts";
 import type { Project } from "../store/project.ts";
 import { readFiles } from "../store/snapshot_files.ts";
 import { oneLine } from "../text.ts";
-import { describeDomEdit, describeMask, describeStyleEdit, MISSING_ADVICE, shortSelector } from "./wording.ts";
+import { adviseOnMissing, describeDomEdit, describeMask, describeStyleEdit, shortSelector } from "./wording.ts";
 
 export interface Explanation {
   name: string;
@@ -115,7 +115,7 @@ function explainWithin(result: SnapshotResult, limit: number): Explanation {
   return { name, status, verdict, reason, autoPassed, approvedAt, layers: evidenceLayers(result, limit), guidance };
 }
 
-export function explainMissing(project: Project, name: string): Explanation {
+export function explainMissing(project: Project, name: string, snapshots: SnapshotResult[]): Explanation {
   const folder = snapshotFolder(project.baselinesDir, name);
   const files = readFiles(folder);
   return {
@@ -128,7 +128,7 @@ export function explainMissing(project: Project, name: string): Explanation {
     guidance: [
       "Check whether its test was deleted, renamed, skipped or filtered out, or failed before it took the snapshot.",
       "A new snapshot with a like name suggests a rename. get_diff shows the baseline's picture.",
-      MISSING_ADVICE,
+      adviseOnMissing(name, snapshots),
     ],
   };
 }

@@ -11,7 +11,7 @@ import { listFirst } from "../text.ts";
 import { approveCommand } from "./approve_command.ts";
 import { findGroups } from "./groups.ts";
 import type { Entry, Page, Section } from "./model.ts";
-import { describeMask, describeSharedEnvironment, MISSING_ADVICE } from "./wording.ts";
+import { adviseOnMissing, describeMask, describeSharedEnvironment } from "./wording.ts";
 
 /** `review`: captures against baselines, which can be approved. `folders`: two folders of screenshots. */
 export type ReportKind = "review" | "folders";
@@ -28,8 +28,8 @@ const GROUP_TITLES: Record<SignalGroup["kind"], string> = {
 };
 
 /** TestivAI records no digest of a capture, so there a mark lasts as long as the report. */
-function digestOf({ captureDigest, baselineApprovedAt, diffCount }: SnapshotResult, timestamp: string): string {
-  return [captureDigest?.slice(0, 16) ?? timestamp, baselineApprovedAt, diffCount].join(" ");
+function digestOf({ captureDigest, baselineDigest, diffCount }: SnapshotResult, timestamp: string): string {
+  return [captureDigest?.slice(0, 16) ?? timestamp, baselineDigest?.slice(0, 16), diffCount].join(" ");
 }
 
 function toEntry(result: SnapshotResult, kind: ReportKind, timestamp: string): Entry {
@@ -52,9 +52,9 @@ function toEntry(result: SnapshotResult, kind: ReportKind, timestamp: string): E
   };
 }
 
-function missingEntry(name: string, kind: ReportKind): Entry {
+function missingEntry(name: string, kind: ReportKind, { snapshots }: Results): Entry {
   const reason = kind === "review"
-    ? `This run has no capture of it. ${MISSING_ADVICE}`
+    ? `This run has no capture of it. ${adviseOnMissing(name, snapshots)}`
     : "only the source folder has it";
   return { name, status: "missing", verdict: "missing", reason, masks: [], notes: [] };
 }
@@ -81,7 +81,7 @@ export function outlineResults(results: Results, kind: ReportKind): Page {
   const { groups, sharedEnvironment: shared } = findGroups(results.snapshots);
   const entries = [
     ...results.snapshots.map((result) => toEntry(result, kind, results.timestamp)),
-    ...results.missingBaselines.map((name) => missingEntry(name, kind)),
+    ...results.missingBaselines.map((name) => missingEntry(name, kind, results)),
   ];
   const byName = new Map(entries.map((entry) => [entry.name, entry]));
   const grouped = new Set(groups.flatMap(({ names }) => names));

@@ -3,7 +3,7 @@ import { listFirst, plural, quote } from "../text.ts";
 
 const LISTED = 5;
 
-function names(all: string[]): string {
+export function quoteNames(all: string[]): string {
   return listFirst(all.slice(0, LISTED).map((name) => quote(name, 120)), LISTED, ", ", all.length);
 }
 
@@ -14,14 +14,14 @@ export function describeRecovery(direction: "applying" | "reverting", done: stri
   const verb = direction === "applying" ? "finished" : "taken back";
   return [
     "A change to the baselines had been cut off.",
-    done.length > 0 && `It is now ${verb} for ${names(done)}.`,
-    overtaken.length > 0 && `Left alone, because something else has replaced them since: ${names(overtaken)}.`,
+    done.length > 0 && `It is now ${verb} for ${quoteNames(done)}.`,
+    overtaken.length > 0 && `Left alone, because something else has replaced them since: ${quoteNames(overtaken)}.`,
   ].filter(Boolean).join(" ");
 }
 
 export function staleReportNotice(stale: string[]): string {
   return `Out of date: ${plural(stale.length, "baseline has", "baselines have")} changed since this report ` +
-    `(${names(stale)}). Run the report again.`;
+    `(${quoteNames(stale)}). Run the report again.`;
 }
 
 export function unwritableReportNotice(cause: string): string {

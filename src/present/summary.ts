@@ -31,11 +31,12 @@ function nameList(names: string[], room: number): string {
   return listFirst(labels, overflow < 0 ? labels.length : Math.max(1, overflow));
 }
 
-function countLine({ summary, timestamp }: Results): string {
+function countLine({ summary, timestamp, passedAssertions }: Results): string {
   const { total, passed, changed, newSnapshots, missing, approved } = summary;
   const counts = `${plural(total, "snapshot")}: ${changed} changed, ${newSnapshots} new, ${passed} passed`;
   const since = approved ? `; ${approved} since approved` : "";
-  return `${counts}; ${plural(missing, "baseline")} missing. Compared ${oneLine(timestamp, 30)}${since}.`;
+  const others = passedAssertions ? ` ${plural(passedAssertions, "toHaveScreenshot assertion")} passed.` : "";
+  return `${counts}; ${plural(missing, "baseline")} missing.${others} Compared ${oneLine(timestamp, 30)}${since}.`;
 }
 
 function warningLines({ snapshots, warnings = [] }: Results, room: number): string[] {

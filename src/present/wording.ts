@@ -6,6 +6,7 @@ import {
   type DomSummary,
   type PageShift,
   type SharedEnvironment,
+  type SnapshotResult,
   styleCauses,
   type StyleEdit,
 } from "../results/review.ts";
@@ -14,7 +15,14 @@ import { listFirst, oneLine, plural, quote } from "../text.ts";
 export const APPROVAL_NOTICE = 'Approving rewrites what "correct" means, so it is a person\'s decision: ' +
   "approve only what a person has listed you to.";
 
-export const MISSING_ADVICE = "There is nothing to approve: restore the test, or delete the baseline's folder.";
+export const MISSING_ADVICE =
+  "There is nothing to approve: restore the test, or remove the baseline with `onionskin prune`.";
+
+export function adviseOnMissing(name: string, snapshots: SnapshotResult[]): string {
+  const renamed = snapshots.find(({ renamedFrom }) => renamedFrom === name);
+  if (!renamed) return MISSING_ADVICE;
+  return `It was renamed to ${quote(renamed.name, 120)}: approve that, and remove this with \`onionskin prune\`.`;
+}
 
 /** How many elements an edit has, and what it follows from. Empty for a cause on one element. */
 export function noteOnStyleEdit({ count, effect }: StyleEdit): string {

@@ -246,12 +246,18 @@ export interface SnapshotResult {
   autoPassed?: "threshold" | "noise" | "shift";
   /** For `unreadable`: the side at fault. */
   unreadable?: "capture" | "baseline";
-  /** When the baseline was last approved, in ISO 8601. */
+  /** When the baseline was last approved, in ISO 8601; or if it does not record that, when its file was written. */
   baselineApprovedAt?: string;
   /** A SHA-256 of the capture as it was reviewed. Approval refuses any other. */
   captureDigest?: string;
   /** A SHA-256 of the baseline that it was compared with. Approval replaces no other. */
   baselineDigest?: string;
+  /** For a test runner's failed assertion: the runner's own baseline, from the root and with forward slashes. */
+  baselineFile?: string;
+  /** For a capture that an earlier run left, because its test did not run again: when it was taken, in ISO 8601. */
+  capturedAt?: string;
+  /** For `new`: the missing baseline that has the same picture, or else the same DOM. */
+  renamedFrom?: string;
   /** When this capture became the baseline, if that was after the report was made. */
   approvedAt?: string;
 }
@@ -314,6 +320,10 @@ export interface Results {
   snapshots: SnapshotResult[];
   /** Baselines with no capture, by name. */
   missingBaselines: string[];
+  /** Baselines with no capture after a partial run, which does not show that they are missing. */
+  notRun?: string[];
+  /** How many of the test runner's own screenshot assertions passed. Only those that fail become snapshots. */
+  passedAssertions?: number;
   /** The most widely shared environment change. */
   sharedEnvironment?: SharedEnvironment;
   /** Snapshots that can be reviewed together. */

@@ -5,6 +5,7 @@ import { imageSize } from "../../codecs/decode.ts";
 import { attempt, OnionskinError } from "../errors.ts";
 import { staleReportNotice } from "../present/store_notices.ts";
 import { isPending, type SnapshotResult } from "../results/review.ts";
+import { baselineFiles, baselinePlace, filesAt, pathIn } from "../store/baselines.ts";
 import { entryAt, FORMAT_VERSION, jsonText, makeUntrackedFolder, remove, writing } from "../store/files.ts";
 import type { Journal, JournalEntry } from "../store/journal.ts";
 import { clashMessage, findClashes, listNames, snapshotFolder } from "../store/names.ts";
@@ -13,8 +14,8 @@ import {
   contentDigest,
   parseMetadata,
   parsePageRecord,
-  readFiles,
   readSnapshot,
+  sameBytes,
   sameContent,
   type SnapshotFiles,
 } from "../store/snapshot_files.ts";
@@ -57,7 +58,6 @@ function checkWritable(folder: string): void {
 function plan(
   project: Project,
   result: SnapshotResult,
-  approvedAt: string,
 ): [SnapshotFiles, SnapshotFiles] | undefined {
   const { name } = result;
   if (result.unreadable === "capture") throw new OnionskinError(result.reason);
@@ -72,16 +72,26 @@ function plan(
   imageSize(capture.screenshot.bytes, capture.screenshot.name);
   parsePageRecord(capture);
 
-  const folder = snapshotFolder(project.baselinesDir, name);
-  const old = readFiles(folder);
+  const { run: _run, timestamp: _timestamp, updatedAt: _updatedAt, ...kept } = capture.metadata;
+  if (kept.baselineFile !== result.baselineFile) {
+    baselinePlace(project, { name, baselineFile: kept.baselineFile });
+    throw new OnionskinError(
+      "Its baseline is a test runner's own file, which this report does not say. Run the report.",
+    );
+  }
+
+  const place = baselinePlace(project, result), old = baselineFiles(place), { runnerFile } = place;
   // A baseline that cannot be read is what an approval by name repairs.
-  const before = attempt(() => parseMetadata(old, folder));
-  if (before && sameContent(old, capture.files)) return undefined;
+  const before = attempt(() => parseMetadata(old, place.folder));
+  const screenshot = capture.screenshot.bytes;
+  if (runnerFile ? sameBytes(old["screenshot.png"], screenshot) : before && sameContent(old, capture.files)) {
+    return undefined;
+  }
   if (!isCompared(project, result, old)) throw new OnionskinError(BASELINE_CHANGED);
-  const { run: _run, timestamp: _timestamp, ...kept } = capture.metadata;
-  const dates = { createdAt: before?.createdAt ?? approvedAt, updatedAt: approvedAt };
-  const metadata = jsonText({ formatVersion: FORMAT_VERSION, ...kept, name, ...dates });
-  return [old, { ...capture.files, "metadata.json": new TextEncoder().encode(metadata) }];
+  if (runnerFile && !capture.files["dom.html"]) return [filesAt(place), { "screenshot.png": screenshot }];
+  // It gets no time of its own, on which every two branches that approve this snapshot would conflict.
+  const metadata = jsonText({ formatVersion: FORMAT_VERSION, ...kept, name, createdAt: before?.createdAt });
+  return [filesAt(place), { ...capture.files, "metadata.json": new TextEncoder().encode(metadata) }];
 }
 
 /** Checks each snapshot and, given a journal, stages and commits those that pass. */
@@ -91,7 +101,6 @@ function select(project: Project, names: string[] | "all", renew: () => void, jo
   const byName = new Map(results.snapshots.map((result) => [result.name, result]));
   const wanted = names === "all" ? results.snapshots.filter(isPending).map(({ name }) => name) : [...new Set(names)];
   const clashes = findClashes([...listNames(project.baselinesDir), ...wanted.filter((name) => byName.has(name))]);
-  const approvedAt = new Date().toISOString();
   const approval: Approval = { approved: [], failed: [] };
   if (names === "all") {
     const chosen = new Set(wanted), stale = changedBaselines(project, results).filter((name) => !chosen.has(name));
@@ -110,8 +119,8 @@ function select(project: Project, names: string[] | "all", renew: () => void, jo
       if (names === "all" && result.unreadable === "baseline") {
         throw new OnionskinError(`It was not compared, so it can be approved only by name. ${result.reason}`);
       }
-      swap = plan(project, result, approvedAt);
-      if (swap && journal) checkWritable(snapshotFolder(project.baselinesDir, name));
+      swap = plan(project, result);
+      if (swap && journal) checkWritable(dirname(pathIn(baselinePlace(project, result), "screenshot.png")));
     } catch (error) {
       if (!(error instanceof OnionskinError)) throw error;
       approval.failed.push({ name, error: error.message });
@@ -120,11 +129,11 @@ function select(project: Project, names: string[] | "all", renew: () => void, jo
     approval.approved.push(name);
     if (!swap) continue;
     journal?.stage(entries.length, ...swap);
-    entries.push({ name, digest: contentDigest(swap[1]) });
+    entries.push({ name, digest: contentDigest(swap[1]), baselineFile: byName.get(name)!.baselineFile });
   }
   renew();
   // An approval that changes nothing must not displace the one that an undo would take back.
-  if (entries.length > 0) journal?.commit(entries, approvedAt);
+  if (entries.length > 0) journal?.commit(entries, new Date().toISOString());
   return approval;
 }
 

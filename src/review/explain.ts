@@ -5,6 +5,6 @@ import type { Project } from "../store/project.ts";
 import { resultNamed } from "./results_file.ts";
 
 export function explain(project: Project, results: Results, name: string): Explanation {
-  if (results.missingBaselines.includes(name)) return explainMissing(project, name);
+  if (results.missingBaselines.includes(name)) return explainMissing(project, name, results.snapshots);
   return explainResult(resultNamed(results, name));
 }

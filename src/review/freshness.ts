@@ -1,21 +1,14 @@
 /** Whether the report is still about the captures and baselines that are there. */
-import { join } from "node:path";
 import { imageSize } from "../../codecs/decode.ts";
 import { attempt } from "../errors.ts";
 import type { Results, SnapshotResult } from "../results/review.ts";
+import { baselineFiles, type BaselinePlace, baselinePlace, pathIn, readBaseline } from "../store/baselines.ts";
 import { entryAt } from "../store/files.ts";
 import { listNames, SNAPSHOT_FILES, snapshotFolder } from "../store/names.ts";
 import type { Project } from "../store/project.ts";
 import { readReportPicture } from "../store/report_pictures.ts";
 import { shardNotice } from "../store/shards.ts";
-import {
-  baselineDigest,
-  contentDigest,
-  readFiles,
-  readSnapshot,
-  sameBytes,
-  type SnapshotFiles,
-} from "../store/snapshot_files.ts";
+import { baselineDigest, contentDigest, readFiles, sameBytes, type SnapshotFiles } from "../store/snapshot_files.ts";
 
 /** Whether these are the files that a result is about. TestivAI records no digest, but keeps the screenshot. */
 export function isReviewed(project: Project, result: SnapshotResult, files: SnapshotFiles): boolean {
@@ -32,7 +25,7 @@ export function isCompared(project: Project, result: SnapshotResult, files: Snap
   if (result.status === "new") return !screenshot;
   if (result.unreadable !== "baseline") return true;
   return !attempt(() => {
-    const { bytes, name } = readSnapshot(snapshotFolder(project.baselinesDir, result.name)).screenshot;
+    const { bytes, name } = readBaseline(baselinePlace(project, result)).screenshot;
     return imageSize(bytes, name);
   });
 }
@@ -40,23 +33,23 @@ export function isCompared(project: Project, result: SnapshotResult, files: Snap
 /** Whether a snapshot's baseline is what the report says it is. */
 export function isCurrent(project: Project, result: SnapshotResult): boolean {
   return attempt(() => {
-    const files = readFiles(snapshotFolder(project.baselinesDir, result.name));
+    const files = baselineFiles(baselinePlace(project, result));
     if (!result.approvedAt) return isCompared(project, result, files);
     return sameBytes(files["screenshot.png"], readReportPicture(project, result.currentPath ?? "").bytes);
   }) ?? true;
 }
 
 /** A time only says where to look: copying a project makes every file new. */
-function isTouched(folder: string, since: string): boolean {
-  return SNAPSHOT_FILES.some((file) => (entryAt(join(folder, file))?.mtimeMs ?? 0) > Date.parse(since));
+function isTouched(place: BaselinePlace, since: string): boolean {
+  return SNAPSHOT_FILES.some((file) => (entryAt(pathIn(place, file))?.mtimeMs ?? 0) > Date.parse(since));
 }
 
 /** The snapshots whose baselines have been replaced or deleted since the report, as by a `git pull`. */
 export function changedBaselines(project: Project, { snapshots, timestamp }: Results): string[] {
   return snapshots.filter((result) =>
     attempt(() => {
-      const folder = snapshotFolder(project.baselinesDir, result.name);
-      return (!entryAt(folder) || isTouched(folder, timestamp)) && !isCurrent(project, result);
+      const place = baselinePlace(project, result);
+      return (!entryAt(pathIn(place, "screenshot.png")) || isTouched(place, timestamp)) && !isCurrent(project, result);
     })
   ).map(({ name }) => name);
 }
@@ -69,7 +62,7 @@ export function newerCaptures(project: Project, results: Results): string[] {
     if (!result) return true;
     const isNewer = attempt(() => {
       const folder = snapshotFolder(project.capturesDir, name);
-      return isTouched(folder, results.timestamp) && !isReviewed(project, result, readFiles(folder));
+      return isTouched({ folder }, results.timestamp) && !isReviewed(project, result, readFiles(folder));
     });
     return isNewer ?? result.verdict !== "unreadable";
   });

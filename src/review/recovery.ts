@@ -1,4 +1,5 @@
 /** Carries a change to the baselines to its end, whether this process began it or one that was killed. */
+import { join } from "node:path";
 import { attempt, errorMessage, OnionskinError } from "../errors.ts";
 import { findGroups } from "../present/groups.ts";
 import { CUT_OFF, describeRecovery, staleReportNotice, unwritableReportNotice } from "../present/store_notices.ts";
@@ -6,6 +7,7 @@ import { entryAt } from "../store/files.ts";
 import { type Direction, Journal, type JournalEntry } from "../store/journal.ts";
 import { withLock } from "../store/lock.ts";
 import type { Project } from "../store/project.ts";
+import { removePictures } from "../store/report_pictures.ts";
 import { isCurrent } from "./freshness.ts";
 import { saveResults } from "./report_folder.ts";
 import { readResults } from "./results_file.ts";
@@ -16,38 +18,49 @@ export interface Outcome {
   overtaken: string[];
   /** What kept the report from showing it. */
   warnings: string[];
-  /** Whether the report was made with other baselines than those that are back. */
-  isReportStale: boolean;
+  /** The baselines that are back, though the report was made with others. */
+  stale: string[];
 }
 
-/** Shows a batch in the report as approved at a time, or with no time, as taken back. Says if that leaves it stale. */
-function markReport(project: Project, entries: JournalEntry[], approvedAt: string | undefined): boolean {
+/** Shows a batch in the report as approved at a time, or with no time, as taken back. Returns what that leaves stale. */
+function markReport(project: Project, entries: JournalEntry[], approvedAt: string | undefined): string[] {
   // The next report replaces a damaged one, and the baselines must not wait for that.
   const results = attempt(() => readResults(project));
-  if (!results) return false;
+  if (!results) return [];
   const byName = new Map(results.snapshots.map((result) => [result.name, result]));
   const stale: string[] = [];
-  for (const { name, digest } of entries) {
+  const missing = new Set(results.missingBaselines), notRun = new Set(results.notRun);
+  for (const { name, digest, pruned, baselineFile } of entries) {
     const result = byName.get(name);
-    if (!result) continue;
+    if (!result) {
+      const isGone = !entryAt(join(project.baselinesDir, name, "screenshot.png"));
+      if (isGone && [missing.delete(name), notRun.delete(name)].includes(true)) removePictures(project.reportDir, name);
+      if (pruned && !isGone && !missing.has(name) && !notRun.has(name)) stale.push(name);
+      // Its assertion has passed since, against the picture that is now taken back.
+      if (baselineFile && !approvedAt) stale.push(name);
+      continue;
+    }
     if (digest === (result.captureDigest ?? digest)) result.approvedAt = approvedAt;
     if (approvedAt || isCurrent(project, result)) continue;
     stale.push(name);
     result.reason = "out of date: the baseline that it was compared with has been taken back";
   }
   if (stale.length > 0) results.warnings = [...new Set([staleReportNotice(stale), ...results.warnings ?? []])];
+  results.missingBaselines = [...missing];
+  results.summary.missing = missing.size;
+  results.notRun &&= [...notRun];
   results.summary.approved = results.snapshots.filter(({ approvedAt }) => approvedAt).length || undefined;
   saveResults({ reportDir: project.reportDir, kind: "review" }, { ...results, ...findGroups(results.snapshots) });
-  return stale.length > 0;
+  return stale;
 }
 
 function finish(project: Project, direction: Direction, renew: () => void): Outcome & { done: string[] } {
   const journal = new Journal(project);
   const { entries, approvedAt } = journal.play(direction, renew);
   const played = entries.filter(({ overtaken }) => !overtaken), warnings: string[] = [];
-  let isReportStale = false;
+  let stale: string[] = [];
   try {
-    isReportStale = markReport(project, played, direction === "applying" ? approvedAt : undefined);
+    stale = markReport(project, played, direction === "applying" ? approvedAt : undefined);
   } catch (error) {
     // The report can be made again, so it does not decide whether the baselines change.
     if (!(error instanceof OnionskinError)) throw error;
@@ -56,7 +69,7 @@ function finish(project: Project, direction: Direction, renew: () => void): Outc
   // A batch that changed nothing must not displace the one that an undo would take back.
   journal.move(direction, direction === "applying" && played.length > 0 ? "undo" : "discarded");
   const overtaken = entries.filter(({ overtaken }) => overtaken).map(({ name }) => name);
-  return { done: played.map(({ name }) => name), overtaken, warnings, isReportStale };
+  return { done: played.map(({ name }) => name), overtaken, warnings, stale };
 }
 
 /** Finishes what a killed process left, and returns what to say of that. The caller holds the lock. */
@@ -115,7 +128,7 @@ export async function changeBaselines<T>(
   dryRun: boolean,
   change: (renew: () => void, journal?: Journal) => T,
 ): Promise<Outcome & { planned: T }> {
-  const nothing: Outcome = { overtaken: [], warnings: [], isReportStale: false };
+  const nothing: Outcome = { overtaken: [], warnings: [], stale: [] };
   if (dryRun || !entryAt(project.storeDir)) {
     return { ...nothing, warnings: cutOffNotices(project), planned: change(() => {}) };
   }

@@ -2,15 +2,18 @@
 import { attempt, OnionskinError } from "../errors.ts";
 import { findGroups } from "../present/groups.ts";
 import { type Results, SCHEMA_VERSION, type SnapshotResult } from "../results/review.ts";
-import { FORMAT_VERSION } from "../store/files.ts";
-import { findClashes, listNames } from "../store/names.ts";
+import { defaultConfig } from "../store/config.ts";
+import { entryAt, FORMAT_VERSION } from "../store/files.ts";
+import { findClashes } from "../store/names.ts";
 import { openProject, type Project, type RootOption } from "../store/project.ts";
 import { savePicture } from "../store/report_pictures.ts";
-import { mergeCaptures, shardNotice } from "../store/shards.ts";
+import { mergeCaptures } from "../store/merge.ts";
+import { shardNotice } from "../store/shards.ts";
 import { readNamed } from "../store/snapshot_files.ts";
 import { recoverStore } from "./recovery.ts";
 import { replaceReport } from "./report_folder.ts";
 import type { SnapshotJob } from "./review_snapshot.ts";
+import { describeRun, readTestRun, type TestRun } from "./test_run.ts";
 
 /** How far a report has got. */
 export interface ReportProgress {
@@ -67,6 +70,8 @@ interface Sides extends Pick<Project, "capturesDir" | "baselinesDir" | "config" 
   baselines: string[];
   /** For folders of plain screenshots: each name's path. */
   files?: Map<string, string>;
+  /** For the names that are not compared as the rest are: how they are. */
+  exceptions?: Map<string, Partial<SnapshotJob>>;
 }
 
 /** So that the report can show what is missing. A baseline that cannot be read is listed without its picture. */
@@ -93,6 +98,7 @@ export async function compareAll(
     outDir,
     config,
     clashesWith: clashes.get(name),
+    ...sides.exceptions?.get(name),
   }));
   const snapshots = await reviewAll(jobs, {
     signal,
@@ -106,14 +112,23 @@ export async function compareAll(
   return assembleResults(snapshots, { timestamp, missingBaselines, warnings });
 }
 
-function listSides(project: Project): Sides {
-  const { capturesDir, baselinesDir } = project;
-  const shard = shardNotice(project);
-  if (shard) throw new OnionskinError(shard);
-  const sides = { ...project, captures: listNames(capturesDir), baselines: listNames(baselinesDir) };
-  if (sides.captures.length > 0) return sides;
-  const message = `Nothing to compare: there is no capture in ${capturesDir}. Run the tests that take snapshots first.`;
-  if (sides.baselines.length === 0) throw new OnionskinError(message);
+/** The runner has judged these by its own masks and tolerances, so the config's do not apply. */
+function runnerJobs({ config, recordsDir }: Project, { runnerBaselines }: TestRun): Sides["exceptions"] {
+  const { threshold, diffRegions, volatileAttributes } = config;
+  const strict = { ...defaultConfig(), threshold, diffRegions, volatileAttributes };
+  return new Map([...runnerBaselines].map(([name, { runnerFile }]) => [
+    name,
+    { runnerFile, baselinesDir: entryAt(runnerFile!) && recordsDir, config: strict },
+  ]));
+}
+
+function listSides(project: Project, run: TestRun): Sides {
+  const { captures, baselines, lastRun } = run;
+  const sides = { ...project, captures, baselines, exceptions: runnerJobs(project, run) };
+  if (captures.length > 0 || lastRun?.passedAssertions) return sides;
+  const message =
+    `Nothing to compare: there is no capture in ${project.capturesDir}. Run the tests that take snapshots first.`;
+  if (baselines.length === 0 && !lastRun) throw new OnionskinError(message);
   return { ...sides, warnings: [...project.warnings, message] };
 }
 
@@ -126,11 +141,14 @@ export async function writeReport(
   const project = openProject(options);
   project.warnings.unshift(...await recoverStore(project));
   if (options.captures !== undefined) await mergeCaptures(project, options.captures);
-  const sides = listSides({ ...project, warnings: [...warnings, ...project.warnings] });
+  const shard = shardNotice(project);
+  if (shard) throw new OnionskinError(shard);
+  const run = readTestRun(project),
+    sides = listSides({ ...project, warnings: [...warnings, ...project.warnings] }, run);
   const source = { reportDir: project.reportDir, kind: "review" } as const;
-  return await replaceReport(
-    source,
-    (outDir, touch) => compareAll(sides, { outDir, touch, reviewAll }, options),
-    project,
-  );
+  return await replaceReport(source, async (outDir, touch) => {
+    const compared = await compareAll(sides, { outDir, touch, reviewAll }, options);
+    const { snapshots, warnings, ...rest } = describeRun(project, run, compared);
+    return { ...assembleResults(snapshots, { ...compared, warnings }), ...rest };
+  }, project);
 }

@@ -30,6 +30,7 @@ const snapshotSchema = z.looseObject({
   baselinePath: optionalText,
   currentPath: optionalText,
   diffPath: optionalText,
+  baselineFile: optionalText,
   changes,
   regions: z.array(box.extend({ elements: z.array(z.looseObject({ selector: z.string() })).optional() })).optional(),
   dom: z.looseObject({
@@ -54,6 +55,7 @@ const resultsSchema = z.looseObject({
   }),
   snapshots: z.array(snapshotSchema),
   missingBaselines: texts.default([]),
+  notRun: texts.optional(),
 });
 
 /** Empty if a picture cannot be read: the rest of the evidence stands without them. */
@@ -89,12 +91,13 @@ export function readResults(project: Project): Results | undefined {
 }
 
 /** The result for a name, or an error that says what the report does have. */
-export function resultNamed({ snapshots, missingBaselines }: Results, name: string): SnapshotResult {
+export function resultNamed({ snapshots, missingBaselines, notRun }: Results, name: string): SnapshotResult {
   const found = snapshots.find((snapshot) => snapshot.name === name);
   if (found) return found;
   if (missingBaselines.includes(name)) {
     throw new OnionskinError(`${quote(name, 120)} has no capture. ${MISSING_ADVICE}`);
   }
+  if (notRun?.includes(name)) throw new OnionskinError(`${quote(name, 120)} has no capture. Run its test.`);
   checkName(name);
   const near = nearest(name, [...snapshots.map((snapshot) => snapshot.name), ...missingBaselines]);
   const hint = near === undefined ? "" : ` The nearest is ${quote(near, 120)}.`;

@@ -6,8 +6,9 @@ import type { Size } from "../image/box.ts";
 import { type Circumstances, describeDifference, stateJudgement } from "../present/reasons.ts";
 import type { Judgement } from "../results/judgement.ts";
 import type { Evidence, SnapshotResult } from "../results/review.ts";
+import { approvalTime, readBaseline } from "../store/baselines.ts";
 import type { Config } from "../store/config.ts";
-import { clashMessage } from "../store/names.ts";
+import { clashMessage, snapshotFolder } from "../store/names.ts";
 import { type PictureName, savePicture } from "../store/report_pictures.ts";
 import {
   baselineDigest,
@@ -33,6 +34,8 @@ export interface SnapshotJob {
   baselinesDir?: string;
   /** Where those two are folders of plain screenshots: this one's path in each. */
   file?: string;
+  /** A test runner's own baseline, of which `baselinesDir` holds only the record. */
+  runnerFile?: string;
   /** The pictures go under this folder, in `images/NAME/`. */
   outDir: string;
   config: Config;
@@ -53,6 +56,10 @@ async function reading<T>(side: UnreadableSide["side"], read: () => T | Promise<
   } catch (error) {
     throw error instanceof OnionskinError ? new UnreadableSide(side, error.message) : error;
   }
+}
+
+function baselineOf({ name, file, runnerFile }: SnapshotJob, base: string): StoredSnapshot {
+  return runnerFile ? readBaseline({ folder: snapshotFolder(base, name), runnerFile }) : readNamed(base, name, file);
 }
 
 function screenshotSize({ screenshot }: StoredSnapshot): Size {
@@ -102,7 +109,7 @@ async function examine(
 
   let baseline: StoredSnapshot;
   try {
-    baseline = await reading("baseline", () => readNamed(baselinesDir, name, job.file));
+    baseline = await reading("baseline", () => baselineOf(job, baselinesDir));
     known.baselineDigest = baselineDigest(baseline.files);
     known.baselineSize = await reading("baseline", () => screenshotSize(baseline));
   } catch (error) {
@@ -111,7 +118,7 @@ async function examine(
     throw error;
   }
   known.baselinePath = save("baseline", baseline.screenshot.bytes);
-  known.baselineApprovedAt = baseline.metadata.updatedAt ?? baseline.metadata.createdAt;
+  known.baselineApprovedAt = approvalTime(baseline);
 
   const { masks, warnings } = resolveMasks(
     config.mask,
@@ -159,8 +166,9 @@ async function examine(
 }
 
 /** Beside a capture that cannot be read, the baseline still shows what was expected. */
-function baselineAlone({ name, baselinesDir, file, outDir }: SnapshotJob): Partial<Evidence> | undefined {
-  const baseline = baselinesDir === undefined ? undefined : attempt(() => readNamed(baselinesDir, name, file));
+function baselineAlone(job: SnapshotJob): Partial<Evidence> | undefined {
+  const { name, baselinesDir, outDir } = job;
+  const baseline = baselinesDir === undefined ? undefined : attempt(() => baselineOf(job, baselinesDir));
   const baselineSize = baseline && attempt(() => screenshotSize(baseline));
   return baselineSize &&
     { baselineSize, baselinePath: savePicture(outDir, name, "baseline", baseline.screenshot.bytes) };

@@ -1,6 +1,7 @@
 /** Taking back the last change to the baselines. */
 import { attempt, OnionskinError } from "../errors.ts";
 import { Journal } from "../store/journal.ts";
+import { listNames } from "../store/names.ts";
 import { openProject, type Project } from "../store/project.ts";
 import type { ApprovalOptions } from "./approve.ts";
 import { newerCaptures } from "./freshness.ts";
@@ -38,7 +39,10 @@ function begin(project: Project, renew: () => void, writable?: Journal): string[
 }
 
 /** Says whether it could. Captures that nobody has seen are not slipped into the report that an approval trusts. */
-async function compareAgain(project: Project, reviewAll: BatchReviewer): Promise<boolean> {
+async function compareAgain(project: Project, stale: string[], reviewAll: BatchReviewer): Promise<boolean> {
+  // Only a run of the tests can tell of a runner's own baseline that has no capture.
+  const known = new Set([project.capturesDir, project.baselinesDir].flatMap(listNames));
+  if (!stale.every((name) => known.has(name))) return false;
   if (attempt(() => newerCaptures(project, readResults(project)!).length) !== 0) return false;
   try {
     await writeReport(reviewAll, { root: project.root });
@@ -51,13 +55,13 @@ async function compareAgain(project: Project, reviewAll: BatchReviewer): Promise
 
 export async function undo(reviewAll: BatchReviewer, options: ApprovalOptions): Promise<Undo> {
   const project = openProject(options);
-  const { planned, overtaken, warnings, isReportStale } = await changeBaselines(
+  const { planned, overtaken, warnings, stale } = await changeBaselines(
     project,
     !!options.dryRun,
     (renew, journal) => begin(project, renew, journal),
   );
-  if (isReportStale && !await compareAgain(project, reviewAll)) {
-    warnings.push("The report is now out of date, and says so. Run `onionskin report`.");
+  if (stale.length > 0 && !await compareAgain(project, stale, reviewAll)) {
+    warnings.push("The report is now out of date, and says so. Run the tests, or `onionskin report`.");
   }
   const left = new Set(overtaken);
   return { restored: planned.filter((name) => !left.has(name)), ...warnings.length > 0 && { warnings } };

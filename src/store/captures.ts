@@ -6,7 +6,7 @@ import { quote } from "../text.ts";
 import { entryAt, jsonText, makeUntrackedFolder, readJson, remove } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { type Metadata, metadataSchema, type Run } from "./metadata.ts";
-import { clashMessage, foldName, listNames, snapshotFolder } from "./names.ts";
+import { clashMessage, foldName, listNames, removeEmptyFolders, snapshotFolder } from "./names.ts";
 import { openProject, type Project, resultsPath, type RootOption } from "./project.ts";
 import { writeFiles } from "./snapshot_files.ts";
 
@@ -15,16 +15,29 @@ export function clearCaptures(options: RootOption = {}): void {
   remove(openProject(options).capturesDir);
 }
 
-/** Deletes the captures that `isStale` picks, and returns the names of the others. */
+/** Starts the `test` of each capture that onionskin takes with its own browser, which tells it from a test suite's. */
+export const BROWSER_RUN_PREFIX = "onionskin capture ";
+
+/** Empty if it cannot be read, which the review of that capture reports. */
+export function captureMetadata(base: string, name: string): Metadata {
+  return attempt(() => readJson(metadataSchema, join(snapshotFolder(base, name), "metadata.json"))) ?? {};
+}
+
+/** When a capture was taken, in milliseconds. */
+export function capturedAt(base: string, name: string, { timestamp = "" } = captureMetadata(base, name)): number {
+  return Date.parse(timestamp) || attempt(() => entryAt(join(base, name, "screenshot.png"))?.mtimeMs) || 0;
+}
+
+/** Deletes the captures that `isStale` picks picks, and returns the names of the others. */
 export function dropCaptures(project: Project, isStale: (name: string, run?: Run) => boolean): Promise<string[]> {
-  return withLock(project, () =>
+  return withLock(project, (renew) =>
     listNames(project.capturesDir).filter((name) => {
+      renew();
       const folder = attempt(() => snapshotFolder(project.capturesDir, name));
-      const run = folder ? attempt(() => readJson(metadataSchema, join(folder, "metadata.json"))?.run) : undefined;
-      if (!folder || !isStale(name, run)) return true;
+      if (!folder || !isStale(name, captureMetadata(project.capturesDir, name).run)) return true;
       // The folder may also hold other snapshots.
       writeFiles(folder, {});
-      if (readdirSync(folder).length === 0) remove(folder);
+      removeEmptyFolders(folder, name);
       return false;
     }));
 }
@@ -57,7 +70,7 @@ function takerInRun(project: Project, folder: string, run: Run): Run | undefined
 export function saveCapture(
   project: Project,
   name: string,
-  capture: { screenshot: Uint8Array; html: string; elements: string; metadata: Metadata & { run: Run } },
+  capture: { screenshot: Uint8Array; html?: string; elements?: string; metadata: Metadata & { run: Run } },
 ): Promise<string> {
   const { capturesDir } = project;
   return withLock(project, () => {
@@ -78,8 +91,8 @@ export function saveCapture(
     }
     const encoder = new TextEncoder();
     writeFiles(folder, {
-      "dom.html": encoder.encode(capture.html),
-      "elements.json": encoder.encode(capture.elements),
+      "dom.html": capture.html ? encoder.encode(capture.html) : undefined,
+      "elements.json": capture.elements ? encoder.encode(capture.elements) : undefined,
       "metadata.json": encoder.encode(jsonText(capture.metadata)),
       "screenshot.png": capture.screenshot,
     });

@@ -1,8 +1,8 @@
 /** `elements.json`: ours, with style values, or TestivAI's list, with style hashes. */
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { commonest } from "../collections.ts";
-import { FORMAT_VERSION, parseJson, unreadable, validate } from "./files.ts";
+import { toAbsolute, toRelative } from "./element_lines.ts";
+import { parseJson, SECOND_FORMAT, unreadable, validate } from "./files.ts";
 
 const index = z.int().nonnegative();
 const styleSchema = z.record(z.string(), z.string());
@@ -62,17 +62,42 @@ export type HashMap = z.infer<typeof hashMapSchema>;
 
 export type ElementMap = ValueMap | HashMap;
 
+const key = z.string().optional();
+
+/** Format 2, as it is stored. */
+const keyedMapSchema = valueMapSchema.extend({
+  styles: z.record(z.string(), styleSchema),
+  elements: z.array(recordSchema.extend({ style: key, before: key, after: key })),
+});
+
+function checkDepths(elements: { depth: number }[], path: string): void {
+  elements.forEach(({ depth }, at) => {
+    if (depth <= (elements[at - 1]?.depth ?? -1) + 1) return;
+    throw unreadable(path, `elements.${at} has depth ${depth}, but no parent comes before it`);
+  });
+}
+
+function fromKeyed(map: z.infer<typeof keyedMapSchema>, path: string): ValueMap {
+  checkDepths(map.elements, path);
+  const indexes = new Map(Object.keys(map.styles).map((key, at) => [key, at]));
+  const indexOf = (key?: string): number | undefined => key === undefined ? key : indexes.get(key) ?? Infinity;
+  const elements = map.elements.map((element) => {
+    const { style, before, after } = element;
+    return { ...element, style: indexOf(style), before: indexOf(before), after: indexOf(after) };
+  });
+  return { ...map, styles: Object.values(map.styles), elements: toAbsolute(elements) };
+}
+
 export function parseElementMap(bytes: Uint8Array, path: string): ElementMap {
-  const json = parseJson(bytes, path);
+  const json = parseJson(bytes, path, SECOND_FORMAT);
   if (Array.isArray(json)) return validate(hashMapSchema, json, path);
-  const map = validate(valueMapSchema, json, path);
-  let deepest = 0;
-  map.elements.forEach(({ depth, style = -1, before = -1, after = -1 }, at) => {
-    if (depth > deepest) throw unreadable(path, `elements.${at} has depth ${depth}, but no parent comes before it`);
-    if (Math.max(style, before, after) >= map.styles.length) {
-      throw unreadable(path, `elements.${at} refers to a style that is not in styles`);
-    }
-    deepest = depth + 1;
+  const map = (json as Partial<ValueMap> | null)?.formatVersion === SECOND_FORMAT
+    ? fromKeyed(validate(keyedMapSchema, json, path), path)
+    : validate(valueMapSchema, json, path);
+  checkDepths(map.elements, path);
+  map.elements.forEach(({ style = -1, before = -1, after = -1 }, at) => {
+    if (Math.max(style, before, after) < map.styles.length) return;
+    throw unreadable(path, `elements.${at} refers to a style that is not in styles`);
   });
   return map;
 }
@@ -119,18 +144,29 @@ function keyRules(
   };
 }
 
-/** The file's text. A style holds only what differs from the commonest values, and git sees one entry a line. */
+/**
+ * The file's text, an entry to a line. A style holds what differs from the body's: values that were chosen by counting
+ * would change with one more element, and every style with them.
+ */
 export function formatElementMap(collected: CollectedElements): string {
-  const { properties, styles, truncated, usedValues } = collected, { rules, ruleSets, elements } = keyRules(collected);
-  const keyedLines = (entries: object): string =>
-    `{\n${Object.entries(entries).map(([key, entry]) => `"${key}":${JSON.stringify(entry)}`).join(",\n")}\n}`;
-  const defaults = properties.map((_, at) => commonest(styles.map((values) => values[at])) ?? "");
+  const { properties, truncated, usedValues } = collected, { rules, ruleSets, elements } = keyRules(collected);
+  const defaults = collected.styles[elements.find(({ tag }) => tag === "body")?.style ?? 0] ?? [];
   const named = (values: string[], keep: (at: number) => boolean): Style =>
     Object.fromEntries(properties.flatMap((property, at) => keep(at) ? [[property, values[at]]] : []));
-  const lines = (entries: unknown[]): string => `[\n${entries.map((entry) => JSON.stringify(entry)).join(",\n")}\n]`;
-  return `{"formatVersion":${FORMAT_VERSION},"truncated":${truncated},"usedValues":${usedValues},\n` +
-    `"defaults":${JSON.stringify(named(defaults, () => true))},\n` +
-    `"styles":${lines(styles.map((values) => named(values, (at) => values[at] !== defaults[at])))},\n` +
-    `"rules":${keyedLines(rules)},\n"ruleSets":${keyedLines(ruleSets)},\n` +
-    `"elements":${lines(elements)}}\n`;
+  const styleKey = keyMaker(),
+    styles = collected.styles.map((values): [string, Style] => {
+      const style = named(values, (at) => values[at] !== defaults[at]);
+      return [styleKey(JSON.stringify(style)), style];
+    });
+  const keyOf = (index?: number): string | undefined => index === undefined ? index : styles[index][0];
+  const elementLines = toRelative(elements).map((element) => {
+    const { style, before, after } = element;
+    return JSON.stringify({ ...element, style: keyOf(style), before: keyOf(before), after: keyOf(after) });
+  });
+  const keyedLines = (entries: [string, unknown][]): string =>
+    `{\n${entries.map(([key, entry]) => `"${key}":${JSON.stringify(entry)}`).join(",\n")}\n}`;
+  return `{"formatVersion":${SECOND_FORMAT},"truncated":${truncated},"usedValues":${usedValues},\n` +
+    `"defaults":${keyedLines(Object.entries(named(defaults, () => true)))},\n"styles":${keyedLines(styles)},\n` +
+    `"rules":${keyedLines(Object.entries(rules))},\n"ruleSets":${keyedLines(Object.entries(ruleSets))},\n` +
+    `"elements":[\n${elementLines.join(",\n")}\n]}\n`;
 }

@@ -4,8 +4,11 @@ import { basename, dirname, join } from "node:path";
 import type { z } from "zod";
 import { attempt, errorCode, errorMessage, fileError, OnionskinError } from "../errors.ts";
 
-/** The version of the files that this release writes, and the newest that it reads. */
+/** The version of the files that have the form they always had. */
 export const FORMAT_VERSION = 1;
+
+/** That of `elements.json` and the journal, which the first release would misread. */
+export const SECOND_FORMAT = 2;
 
 const MAX_FILE_BYTES = 256 * 2 ** 20;
 /** Far deeper than any real file, and far short of what overflows the stack when a value is copied or written. */
@@ -60,7 +63,7 @@ function isDeeper(value: unknown, levels: number): boolean {
 }
 
 /** The JSON in a file, unless a newer release wrote it. */
-export function parseJson(bytes: Uint8Array, path: string): unknown {
+export function parseJson(bytes: Uint8Array, path: string, newest: number = FORMAT_VERSION): unknown {
   const text = decodeText(bytes, path);
   let json: unknown;
   try {
@@ -72,10 +75,10 @@ export function parseJson(bytes: Uint8Array, path: string): unknown {
   }
   if (isDeeper(json, MAX_JSON_DEPTH)) throw unreadable(path, `it nests past the limit of ${MAX_JSON_DEPTH} levels`);
   const version = (json as { formatVersion?: unknown } | null)?.formatVersion;
-  if (typeof version === "number" && version > FORMAT_VERSION) {
+  if (typeof version === "number" && version > newest) {
     throw unreadable(
       path,
-      `it has format ${version}, and this release reads up to ${FORMAT_VERSION}. Update onionskin`,
+      `it has format ${version}, and this release reads up to ${newest}. Update onionskin`,
     );
   }
   return json;
@@ -94,9 +97,9 @@ export function validate<T>(schema: z.ZodType<T>, json: unknown, path: string, {
   return parsed.data;
 }
 
-export function readJson<T>(schema: z.ZodType<T>, path: string): T | undefined {
+export function readJson<T>(schema: z.ZodType<T>, path: string, newest?: number): T | undefined {
   const bytes = readIfPresent(path);
-  return bytes && validate(schema, parseJson(bytes, path), path);
+  return bytes && validate(schema, parseJson(bytes, path, newest), path);
 }
 
 export function jsonText(value: unknown): string {

@@ -13,19 +13,20 @@
  */
 import { dirname, join, relative, resolve } from "node:path";
 import { z } from "zod";
+import { type BaselinePlace, baselinePlace, filesAt, pathIn } from "./baselines.ts";
 import {
   draftOf,
   entryAt,
-  FORMAT_VERSION,
   jsonText,
   readJson,
   remove,
   rename,
+  SECOND_FORMAT,
   unreadable,
   writeDraft,
   writeWhole,
 } from "./files.ts";
-import { removeEmptyFolders, SNAPSHOT_FILES, snapshotFolder } from "./names.ts";
+import { removeEmptyFolders, SNAPSHOT_FILES } from "./names.ts";
 import type { Project } from "./project.ts";
 import { readFiles, sameBytes, sameInGit, type SnapshotFiles, writeFiles } from "./snapshot_files.ts";
 
@@ -33,6 +34,10 @@ const entrySchema = z.object({
   name: z.string(),
   /** Of the new files. */
   digest: z.string(),
+  /** For a test runner's own baseline. */
+  baselineFile: z.string().optional(),
+  /** There are no new files. */
+  pruned: z.boolean().optional(),
   /** Something else replaced this baseline while the batch was cut off, so the batch has no more to do with it. */
   overtaken: z.boolean().optional(),
 });
@@ -87,14 +92,14 @@ export class Journal {
   /** After this, the staged batch will be applied, even if this process is killed. */
   commit(entries: JournalEntry[], approvedAt: string): void {
     const baselinesDir = relative(this.project.root, this.project.baselinesDir);
-    const manifest: Manifest = { formatVersion: FORMAT_VERSION, approvedAt, baselinesDir, entries };
+    const manifest: Manifest = { formatVersion: SECOND_FORMAT, approvedAt, baselinesDir, entries };
     writeWhole(this.#path("staging", "manifest.json"), jsonText(manifest));
     this.move("staging", "applying");
   }
 
   manifest(state: BatchState): Manifest {
     const path = this.#path(state, "manifest.json");
-    const manifest = readJson(manifestSchema, path);
+    const manifest = readJson(manifestSchema, path, SECOND_FORMAT);
     if (!manifest) throw unreadable(path, `it does not exist. Check the baselines, then delete ${dirname(path)}`);
     return manifest;
   }
@@ -103,18 +108,20 @@ export class Journal {
     return readFiles(this.#path(state, String(at), side));
   }
 
-  folderOf({ baselinesDir }: Manifest, { name }: JournalEntry): string {
-    return snapshotFolder(resolve(this.project.root, baselinesDir), name);
+  #placeOf({ baselinesDir }: Manifest, entry: JournalEntry): BaselinePlace {
+    return baselinePlace({ ...this.project, baselinesDir: resolve(this.project.root, baselinesDir) }, entry);
   }
 
   /** A file of a baseline that is neither as the batch found it nor as it leaves it, and so must not be replaced. */
   foreignFile(state: BatchState, manifest: Manifest, at: number): string | undefined {
-    const folder = this.folderOf(manifest, manifest.entries[at]), present = readFiles(folder);
+    const place = this.#placeOf(manifest, manifest.entries[at]), present = filesAt(place);
     // To bring back a baseline that has been deleted loses nothing.
     if (state !== "applying" && SNAPSHOT_FILES.every((file) => !present[file])) return undefined;
     const known = [this.#files(state, at, "old"), this.#files(state, at, "new")];
-    const foreign = SNAPSHOT_FILES.findLast((file) => !known.some((files) => sameInGit(file, files, present)));
-    return foreign && join(folder, foreign);
+    // A runner's picture is all of its baseline: a record is made anew by any run.
+    const guarded = place.runnerFile ? ["screenshot.png" as const] : SNAPSHOT_FILES;
+    const foreign = guarded.findLast((file) => !known.some((files) => sameInGit(file, files, present)));
+    return foreign && pathIn(place, foreign);
   }
 
   /**
@@ -127,15 +134,15 @@ export class Journal {
     manifest.entries.forEach((entry, at) => {
       renew();
       if (entry.overtaken) return;
-      const folder = this.folderOf(manifest, entry);
-      for (const file of SNAPSHOT_FILES) remove(draftOf(join(folder, file)));
+      const place = this.#placeOf(manifest, entry);
+      for (const file of SNAPSHOT_FILES) remove(draftOf(pathIn(place, file)));
       if (this.foreignFile(state, manifest, at)) return void (entry.overtaken = true);
-      const present = readFiles(folder), wanted = this.#files(state, at, state === "applying" ? "new" : "old");
+      const present = filesAt(place), wanted = this.#files(state, at, state === "applying" ? "new" : "old");
       for (const file of SNAPSHOT_FILES.filter((file) => !sameBytes(present[file], wanted[file]))) {
-        const path = join(folder, file), draft = wanted[file] && writeDraft(path, wanted[file]);
+        const path = pathIn(place, file), draft = wanted[file] && writeDraft(path, wanted[file]);
         steps.push(() => draft ? rename(draft, path) : remove(path));
       }
-      steps.push(() => removeEmptyFolders(folder, entry.name));
+      steps.push(() => removeEmptyFolders(place.folder, entry.name));
     });
     if (manifest.entries.some(({ overtaken }) => overtaken)) {
       writeWhole(this.#path(state, "manifest.json"), jsonText(manifest));

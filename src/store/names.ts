@@ -40,6 +40,14 @@ export function checkName(name: string): void {
   if (fault) throw new OnionskinError(`${quote(name, 120)} cannot name a snapshot: ${fault}.`);
 }
 
+/** The likest name that Windows can check out. For most names, that is the name itself. */
+export function portableName(name: string): string {
+  return name.split("/").map((part) =>
+    part.replace(/[<>:"|?*]/g, "-").replace(/[. ]+$/, "")
+      .replace(/^(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$)(?= *(\.|$))/i, "$1_") || "_"
+  ).join("/");
+}
+
 /** Equal for names that are one folder on macOS or Windows. */
 export function foldName(name: string): string {
   return name.normalize("NFC").toLowerCase();

@@ -6,11 +6,15 @@ import { overlaps } from "../paths.ts";
 import { type Config, readConfig } from "./config.ts";
 import { entryAt } from "./files.ts";
 
+const STORE_FOLDERS = [".onionskin", ".testivai"];
+
 /** Plain data, so that it can be sent to a worker. Every path is absolute. */
 export interface Project {
   root: string;
   storeDir: string;
   baselinesDir: string;
+  /** Records of the pages that a test runner's own baselines show. */
+  recordsDir: string;
   capturesDir: string;
   /** The lock and the undo data. */
   stateDir: string;
@@ -45,6 +49,11 @@ function checkApart({ storeDir, baselinesDir, capturesDir, stateDir, reportDir }
   }
 }
 
+/** The store in a folder, ours or else TestivAI's, if it has one. */
+export function findStore(root: string): string | undefined {
+  return STORE_FOLDERS.map((folder) => join(root, folder)).find(entryAt);
+}
+
 export function openProject({ root: given = "." }: RootOption = {}): Project {
   const root = resolve(given);
   const entry = entryAt(root);
@@ -53,14 +62,14 @@ export function openProject({ root: given = "." }: RootOption = {}): Project {
       `Cannot use ${shownPath(root)} as the project's root: there is no such folder. Check the path.`,
     );
   }
-  const [ours, theirs] = [join(root, ".onionskin"), join(root, ".testivai")];
-  const storeDir = !entryAt(ours) && entryAt(theirs) ? theirs : ours;
+  const storeDir = findStore(root) ?? join(root, STORE_FOLDERS[0]);
   const { config, warnings } = readConfig(join(storeDir, "config.json"));
   const baselines = config.baselinesDir?.replaceAll("{platform}", process.platform);
   const project: Project = {
     root,
     storeDir,
     baselinesDir: baselines ? resolve(root, baselines) : join(storeDir, "baselines"),
+    recordsDir: join(storeDir, "records"),
     capturesDir: join(storeDir, "temp"),
     stateDir: join(storeDir, "state"),
     reportDir: resolve(root, config.reportDir),

@@ -59,7 +59,7 @@ export function readNamed(base: string, name: string, file?: string): StoredSnap
   return { folder: base, files: { "screenshot.png": bytes }, screenshot: { bytes, name: path }, metadata: {} };
 }
 
-export function parsePageRecord({ folder, files }: StoredSnapshot): PageRecord {
+export function parsePageRecord({ folder, files }: Pick<StoredSnapshot, "folder" | "files">): PageRecord {
   const [dom, elements] = [files["dom.html"], files["elements.json"]];
   const domPath = join(folder, "dom.html");
   const html = dom && decodeText(dom, domPath);

@@ -44,7 +44,7 @@ Deno.test("a merge that would be wrong is refused, and changes nothing", async (
     ["s1 s2 bad", /bad.\.shard\.json: current is greater than total/],
     ["s1 all/s1", /it is shard 1, and so is/],
     ["s1 s2 plain", /plain: it has no \.shard\.json/],
-    ["all", /it holds shards, such as/],
+    ["all", /no folder holds shards 2, 3 of 3/],
     ["plain empty", /empty: it holds no capture/],
     ["plain twice", /both .*plain and .*twice hold "a"/],
     ["plain upper", /differ only in case/],
@@ -80,4 +80,54 @@ Deno.test("on a shard, the command and the tools say why there is no report", as
   } finally {
     await client.close();
   }
+});
+
+Deno.test("one artifact that lies directly in its folder is merged, as that folder or as all that is in it", async () => {
+  using project = shardedProject();
+  for (const folder of ["marked", "plain"]) {
+    for (const name of ["a", "b/c"]) project.write(`${folder}/${name}/screenshot.png`, BLUE_BUTTON.png);
+  }
+  project.write("marked/.shard.json", { current: 1, total: 1, finished: true });
+  for (const shard of ["s1", "s2", "s3"]) cpSync(project.path(shard), project.path("all", shard), { recursive: true });
+  const merge = (folders: string) =>
+    report({ root: project.root, captures: folders.split(" ").map((folder) => project.path(folder)) });
+  for (const folders of ["marked", "marked/a marked/b", "plain/a plain/b", "all"]) {
+    assert.deepEqual((await merge(folders)).snapshots.map(({ name }) => name), ["a", "b/c"], folders);
+  }
+  await assert.rejects(merge("s1/a"), /no folder holds shards 2, 3 of 3/);
+});
+
+Deno.test("a test that ran in several shards gives one snapshot, with a warning if they differ", async () => {
+  using project = shardedProject();
+  const take = (shard: string, test: string, picture: Uint8Array, timestamp: string) => {
+    project.write(`${shard}/login/screenshot.png`, picture);
+    project.write(`${shard}/login/metadata.json`, { timestamp, run: { id: shard, test, attempt: shard } });
+  };
+  const merge = () => report({ root: project.root, captures: ["s1", "s2", "s3"].map((one) => project.path(one)) });
+  take("s1", "setup", BLUE_BUTTON.png, "2026-01-01T00:00:00Z");
+  take("s2", "setup", BLUE_BUTTON.png, "2026-01-01T00:00:01Z");
+  assert.equal((await merge()).snapshots.at(-1).warnings, undefined);
+  take("s3", "setup", RED_BUTTON.png, "2026-01-01T00:00:02Z");
+  assert.match((await merge()).snapshots.at(-1).warnings[0], /their pictures differ/);
+  take("s3", "another test", BLUE_BUTTON.png, "2026-01-01T00:00:02Z");
+  await assert.rejects(merge(), /needs its own name/);
+});
+
+Deno.test("TestivAI's shards are counted too", async () => {
+  using project = new TestProject(".testivai");
+  const shard = (folder: string, current: number, rest: object) => {
+    project.write(`${folder}/page ${current}/screenshot.png`, BLUE_BUTTON.png);
+    project.write(`${folder}/testivai-shard.json`, { shard: { current, total: 2 }, captures: [], ...rest });
+    return project.path(folder);
+  };
+  const merge = (...captures: string[]) => report({ root: project.root, captures });
+  shard(".testivai/temp", 1, { complete: true });
+  await assert.rejects(report(project), /only shard 1 of 2/);
+  const first = shard("t1", 1, { complete: true, status: "failed" }), unsure = shard("t2", 2, { complete: false });
+  await assert.rejects(merge(first), /no folder holds shard 2 of 2/);
+  await assert.rejects(merge(first, unsure), /shard 2 of 2 was stopped/);
+  await assert.rejects(merge(first, shard("t3", 2, { complete: true, status: "interrupted" })), /was stopped/);
+  assert.equal((await merge(first, shard("t4", 2, { complete: true }))).summary.total, 2);
+  // Where no shard says that it ended, the adapter cannot tell.
+  assert.equal((await merge(shard("t5", 1, { complete: false }), unsure)).summary.total, 2);
 });
