@@ -11,6 +11,14 @@ import { Connection } from "./devtools.ts";
 import { findBrowser } from "./find_browser.ts";
 import { BROWSER_VARIABLES, FOLDER_VARIABLES } from "./variables.ts";
 
+const DISABLED_FEATURES = [
+  // What a person at the window would want, and a screenshot does not.
+  ...["Translate", "MediaRouter", "OptimizationHints", "HttpsUpgrades", "PaintHolding"],
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+  // With these, each visit starts a process, which takes a third of a run's processor time. Sites stay isolated.
+  ...["ProactivelySwapBrowsingInstance", "RenderDocument", "SpareRendererForSitePerProcess"],
+];
+
 const FLAGS = [
   // The browser exits when the pipe closes, so it cannot outlive this process, however that ends.
   "--remote-debugging-pipe",
@@ -39,7 +47,7 @@ const FLAGS = [
   "--disable-sync",
   "--disable-breakpad",
   "--disable-field-trial-config",
-  "--disable-features=Translate,MediaRouter,OptimizationHints,HttpsUpgrades,PaintHolding,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+  `--disable-features=${DISABLED_FEATURES}`,
   "--no-first-run",
   "--no-default-browser-check",
   "--password-store=basic",
