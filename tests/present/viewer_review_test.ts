@@ -3,10 +3,10 @@ import type { Page } from "playwright-core";
 import { parseApproveComment } from "../../src/present/approve_comment.ts";
 import { approveCommand } from "../../src/present/approve_command.ts";
 import { approve } from "../../src/review/approve.ts";
-import { report } from "../../src/workers/report.ts";
+import { report, undoApproval } from "../../src/workers/report.ts";
 import { browserTest } from "../support/browser.ts";
 import { BLUE_BUTTON, png, RED_BUTTON, TestProject } from "../support/project.ts";
-import { listed, loadedSizes, onPage, press, title, type } from "../support/report_page.ts";
+import { colorAt, listed, loadedSizes, onPage, press, title, type } from "../support/report_page.ts";
 
 const ODD = `-it's "new" 100%`;
 
@@ -126,6 +126,23 @@ browserTest("the reviewer's place is never lost", async (browser, t) => {
     await page.reload();
     assert.equal(await page.locator(".reason").textContent(), "this is its first baseline");
   }, { hash: encodeURIComponent(ODD) });
+
+  await step("an undo brings back the change that a later report had passed", async (page, { root }) => {
+    await type(page, "a");
+    await page.goBack();
+    await showing(page, "cart");
+    await approve(["cart"], { root });
+    await report({ root });
+    await page.reload();
+    assert.match(await page.locator("main").innerText(), /the same, byte for byte/);
+    await undoApproval({ root });
+    await page.reload();
+    assert.match((await page.locator(".reason").textContent())!, /#4e73df.*#dc2626/);
+    assert.equal(await page.locator("main .command code").textContent(), "onionskin approve cart");
+    assert.equal(await tally(page), "6 left, 0 accepted, 0 rejected");
+    await type(page, "2");
+    assert.deepEqual(await colorAt(page, 30, 35), [0x4e, 0x73, 0xdf]);
+  });
 
   await step("beside a file that cannot be read, the other is shown", async (page, project) => {
     project.pair("cart", { png: png([], 120, 90) }, { png: "not a picture" });
