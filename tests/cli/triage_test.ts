@@ -12,6 +12,10 @@ const DIFF = `diff --git "a/caf\\303\\251.css" "b/caf\\303\\251.css"
 -  background: #4e73df;
 +  background: #dc2626;
  }
+--- a/shop.js
++++ b/shop.js
+@@ -0,0 +1 @@
++Shop.prototype = { constructor: Shop, __proto__: Page };
 diff --git a/e2e/shop.spec.ts b/e2e/shop.spec.ts
 --- a/e2e/shop.spec.ts
 +++ b/e2e/shop.spec.ts

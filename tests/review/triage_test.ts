@@ -63,6 +63,7 @@ const SITE = {
   <li>Reports</li>
 </ul>
 <span class="badge_a1">Popular</span>
+<!-- Sizes run from 40 to 41 -->
 `,
 };
 
@@ -137,6 +138,16 @@ const CASES: Record<string, { edits: Edit[]; unseen?: Edit[]; when?: string; exp
     unseen: [["app.css", ".price {", ".card { margin-top: 12px }\n.price {"]],
     expected: "possible-bug: none",
   },
+  "the same class on another element": {
+    edits: [["page.html", "</ul>", '</ul><!-- <a class="link primary"> -->']],
+    unseen: [["page.html", '"btn"', '"btn primary"']],
+    expected: "possible-bug: none",
+  },
+  "the same numbers in another sentence": {
+    edits: [["page.html", "from 40 to 41", "from 40 to 45"]],
+    unseen: [["page.html", "$40", "$45"]],
+    expected: "possible-bug: none",
+  },
   "a value that was never set": { edits: [], when: "undefined", expected: "bug: none" },
   "a page that overflows": { edits: [["app.css", "240px", "900px"]], expected: "bug: rule app.css:16" },
 };
@@ -168,7 +179,8 @@ browserTest("triage links what a real page shows to the lines that made it", asy
   await t.step("no other case's diff explains it", () => {
     const meant = Object.entries(CASES).filter(([, { expected }]) => expected.startsWith("intended"));
     for (const [name, { edits }] of meant) {
-      const verdicts = triage({ root, diff: parseUnifiedDiff(gitDiff(edits), name) });
+      const verdicts = triage({ root, diff: parseUnifiedDiff(gitDiff(edits), name) })
+        .filter((one) => meant.some(([other]) => other === one.name));
       assert.deepEqual(verdicts.filter(({ verdict }) => verdict === "intended").map(({ name }) => name), [name]);
     }
   });

@@ -9,6 +9,8 @@ import type { DiffLine } from "./unified_diff.ts";
 
 /** These repeat what a page shows without making it, as a baseline's own DOM does. */
 const RECORD = /(^|\/)(\.onionskin|\.testivai)\/|[-.]lock\.\w+$|\.(lock|snap|map)$|(^|\/)(CHANGELOG|README)[^/]*$/i;
+/** Libraries and bundles hold nearly every value, so a match in one says nothing. */
+const VENDORED = /(^|\/)(vendor|node_modules)\/|\.min\.\w+$/;
 const TEST = /[._](spec|test|cy)\.\w+$|(^|\/)(tests?|e2e|__tests__)\//;
 const STYLESHEET = /\.(css|scss|sass|less)$/;
 
@@ -39,7 +41,7 @@ export class Blame {
       !RECORD.test(path) && !SNAPSHOT_FILES.some((file) => path.endsWith(`/${file}`))
     );
     // A test that expects a new text did not put it on the page.
-    const product = this.#lines.filter(({ path }) => !TEST.test(path));
+    const product = this.#lines.filter(({ path }) => !TEST.test(path) && !VENDORED.test(path));
     this.#styles = new StyleSources(product);
     this.#markup = new MarkupSources(product.filter(({ path }) => !STYLESHEET.test(path)));
   }

@@ -38,6 +38,19 @@ function spaced(words: string[]): string {
   return ` ${words.join(" ")} `;
 }
 
+/** Whether one side of a block has a run of words more often than the other side. */
+function hasMore(block: Record<Side, string>, side: Side, words: string[]): boolean {
+  const count = (text: string): number => text.split(spaced(words)).length;
+  return count(block[side]) > count(block[OPPOSITE[side]]);
+}
+
+/** Whether a line names a class alone, or in a quoted list with another of the element's. Other lists are others'. */
+function givesClass(text: string, name: string, classes: string[]): boolean {
+  const list = text.split(/["'`]/).map((part) => part.split(/\s+/)).find((words) => words.includes(name));
+  const others = list?.filter((word) => word !== name && /^[\w:/.-]+$/.test(word)) ?? [];
+  return text.includes(name) && (others.length === 0 || others.some((other) => classes.includes(other)));
+}
+
 export class MarkupSources {
   readonly #byWord = new Map<string, DiffLine[]>();
   readonly #byIdentifier = new Map<string, DiffLine[]>();
@@ -65,8 +78,7 @@ export class MarkupSources {
 
   /** Where a run of words was written, or deleted. It may be wrapped over lines. `key` is the word to point at. */
   #findPhrase(side: Side, words: string[], key: string = words[0]): DiffLine | undefined {
-    const count = (text: string): number => text.split(spaced(words).trimEnd() + " ").length;
-    return this.#search(side, key, (block) => count(block[side]) > count(block[OPPOSITE[side]]));
+    return this.#search(side, key, (block) => hasMore(block, side, words));
   }
 
   /** Where one value became another: whole, or in a template or as data, by the words that differ. */
@@ -74,7 +86,7 @@ export class MarkupSources {
     const [old, now] = [wholeWords(from), wholeWords(to)];
     const [lost, gained] = [without(old, now), without(now, old)];
     const isReplacement = (block: Record<Side, string>): boolean => {
-      const has = (side: Side, words: string[]): boolean => words.every((word) => block[side].includes(` ${word} `));
+      const has = (side: Side, words: string[]): boolean => words.every((word) => hasMore(block, side, [word]));
       if (!has("added", gained) || !has("removed", lost)) return false;
       const [added, removed] = [block.added.split(" "), block.removed.split(" ")];
       return isDistinctive([...lost, ...gained]) || without(without(added, removed), gained).length === 0;
@@ -89,7 +101,13 @@ export class MarkupSources {
     const [old, now] = [from, to].map((value) => value.split(/\s+/).filter((name) => name && !name.includes("…")));
     const [lost, gained] = [without(old, now), without(now, old)];
     const [side, names] = gained.length > 0 ? ["added", gained] as const : ["removed", lost] as const;
-    const lines = names.map((name) => this.#findPhrase(side, splitWords(name)));
+    const classes = side === "added" ? now : old;
+    const lines = names.map((name) => {
+      const words = splitWords(name);
+      return this.#byWord.get(`${side} ${words[0]}`)?.find(({ text, block }) =>
+        givesClass(text, name, classes) && hasMore(this.#blockWords.get(block)!, side, words)
+      );
+    });
     return lines.every(Boolean) ? lines[0] : undefined;
   }
 

@@ -8,7 +8,8 @@ import type { Block, DiffLine } from "./unified_diff.ts";
 /** `name: value` or `name = value`, in a stylesheet, an attribute, JSON or a script. */
 const DECLARATION = /(?<![-$@\w])([-$@\w]+)["']?\s*[:=](?=([^;{}]*?)(?:[;{}]|,\s*["']?[-\w]+["']?\s*:|$))/g;
 
-const PROPERTIES = new Set([...RECORDED, ...Object.keys(SHORTHANDS), "background", "border", "outline", "font"]);
+const LONGHANDS = new Map(Object.entries(SHORTHANDS));
+const PROPERTIES = new Set([...RECORDED, ...LONGHANDS.keys(), "background", "border", "outline", "font"]);
 
 /** How far a computed length may be from the product that it was rounded from. */
 const ROUNDING = 0.005;
@@ -21,7 +22,7 @@ interface Declaration {
 
 /** Whether declaring `name` can set a property, as `border`, `border-top` and `border-color` set `border-top-color`. */
 function sets(name: string, property: string): boolean {
-  if (SHORTHANDS[name]?.includes(property) || SHORTHANDS[property]?.includes(name)) return true;
+  if (LONGHANDS.get(name)?.includes(property) || LONGHANDS.get(property)?.includes(name)) return true;
   const physical = name.replace(/-(inline|block)(-start|-end)?/, "");
   const [first, ...rest] = physical.split("-"), words = property.split("-");
   return first === words[0] && rest.every((word) => words.includes(word)) ||
