@@ -51,7 +51,9 @@ async function compare(job: Job, folder: string): Promise<Comparison> {
   const project = openProject({ root: job.root });
   const results = await report({ root: project.root, captures: shardFolders(job) });
   const { total, changed, newSnapshots, missing } = results.summary;
-  if (total === 0) throw new OnionskinError("There is no capture to compare. Run the tests that take snapshots first.");
+  if (total === 0 && !results.passedAssertions) {
+    throw new OnionskinError("There is no capture to compare. Run the tests that take snapshots first.");
+  }
 
   const archive = packCaptures(project, results);
   // The page's artifact takes the file's name, which must be new in each attempt of a run.

@@ -21,7 +21,7 @@ import { snapshotFolder } from "../store/names.ts";
 import { openProject } from "../store/project.ts";
 import { sameBytes, writeFiles } from "../store/snapshot_files.ts";
 import { draftsDir, locateBaseline } from "./assertions.ts";
-import { leaveOut, locate, SUBJECT } from "./locators.ts";
+import { leaveOut, locate, PROMPTLY, SUBJECT } from "./locators.ts";
 import { type CapturableLocator, type CapturablePage, inPage } from "./page.ts";
 import { takeRecord } from "./take_capture.ts";
 import { ROOT_VARIABLE, runningPlaywright, runningTest } from "./test_context.ts";
@@ -68,7 +68,7 @@ async function recordPage(page: CapturablePage, expectation: Expectation, pictur
     ...{ ignored: [], masks: [], stabilize: true, style },
     fullPage: !locator && !!expectation.fullPage,
     scale: scale === "device" ? undefined : 1,
-    clip: async () => (locator ? await locator.boundingBox() : expectation.clip) ?? undefined,
+    clip: async () => (locator ? await locator.boundingBox(PROMPTLY) : expectation.clip) ?? undefined,
     async beforeRecord() {
       if (locator) await locate(page, locator, SUBJECT);
       // Playwright paints its masks over, so what is under them is not in the picture.

@@ -43,7 +43,9 @@ export function measureView(
 
   /** `absolute` and `fixed` are for descendants so positioned, which escape the boxes below their containing block. */
   type Clips = Record<"own" | "content" | "absolute" | "fixed", Edges>;
-  const whole = { left: pageLeft, top: -scrollY, right: Infinity, bottom: Infinity };
+  // What lies outside a screenshot of part of the page is not shown, like what a pane hides.
+  const { width, height } = clip ?? (fullPage ? { width: Infinity, height: Infinity } : visualViewport!);
+  const whole = { left: x, top: y, right: x + width, bottom: y + height };
   const unclipped: Clips = { own: whole, content: whole, absolute: whole, fixed: whole };
   const known = new Map<Element, Clips>([[root, unclipped]]);
   // The body's overflow is the viewport's, unless the root has its own.

@@ -4,6 +4,9 @@ import type { Box } from "../image/box.ts";
 import type { PageState } from "./in_page_state.ts";
 import { type CapturableLocator, type CapturablePage, inPage } from "./page.ts";
 
+/** For an element that was there a moment ago. By default Playwright would wait for it until the test times out. */
+export const PROMPTLY = { timeout: 5000 };
+
 export function isLocator(value: unknown): value is CapturableLocator {
   const { page, evaluateAll } = Object(value);
   return typeof page === "function" && typeof evaluateAll === "function";
@@ -19,7 +22,7 @@ function remember(elements: Element[], key: string): boolean {
 /** Leaves in the page's state what a locator matches now, under a key. What is in a frame is known only by its box. */
 export async function locate(page: CapturablePage, locator: CapturableLocator, key: string): Promise<void> {
   if (await locator.evaluateAll(remember, key)) return;
-  const boxes = await Promise.all((await locator.all()).map((one) => one.boundingBox()));
+  const boxes = await Promise.all((await locator.all()).map((one) => one.boundingBox(PROMPTLY)));
   await inPage(page, (state, { key, boxes }) => {
     (state.located ??= new Map()).set(key, { elements: [], boxes });
   }, { key, boxes: boxes.filter((box) => box !== null) });
@@ -57,7 +60,7 @@ export async function areaOf(locator: CapturableLocator): Promise<Box> {
   const page = locator.page();
   await locate(page, locator, SUBJECT);
   await inPage(page, revealInPanes, SUBJECT);
-  const box = await locator.boundingBox(), corner = await inPage(page, viewportCorner);
+  const box = await locator.boundingBox(PROMPTLY), corner = await inPage(page, viewportCorner);
   if (!box?.width || !box.height) throw new OnionskinError(`Cannot capture ${locator}: it is hidden, or has no size.`);
   return { ...box, x: box.x + corner.x, y: box.y + corner.y };
 }

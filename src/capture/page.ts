@@ -24,7 +24,7 @@ export interface CapturableLocator {
   /** Waits for its element to be shown. */
   waitFor(): Promise<void>;
   /** Where its element is, from the viewport's corner. */
-  boundingBox(): Promise<{ x: number; y: number; width: number; height: number } | null>;
+  boundingBox(options?: { timeout: number }): Promise<{ x: number; y: number; width: number; height: number } | null>;
   /** A locator for each element that it matches. */
   all(): Promise<CapturableLocator[]>;
   /** Calls a function in the page, with the elements that it matches. */

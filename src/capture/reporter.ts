@@ -127,6 +127,9 @@ export class OnionskinReporter {
       else {
         const results = await showingProgress((onProgress) => report({ root: this.#root, onProgress }));
         console.error(`\n${summarize(results, project, { reader: "person" })}`);
+        if (this.#root !== process.cwd()) {
+          console.error(`Run onionskin's commands in ${this.#root}, or give it as --root.`);
+        }
       }
       return undefined;
     } catch (error) {

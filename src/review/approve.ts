@@ -76,7 +76,7 @@ function plan(
   if (kept.baselineFile !== result.baselineFile) {
     baselinePlace(project, { name, baselineFile: kept.baselineFile });
     throw new OnionskinError(
-      "Its baseline is a test runner's own file, which this report does not say. Run the report.",
+      "Its baseline is a test runner's own file. Run `onionskin report` in a checkout, and approve it there.",
     );
   }
 

@@ -34,15 +34,16 @@ browserTest("snapshot takes a Puppeteer page", async () => {
     assert.equal(status, 0, output);
     project.onionskin("report");
   }
-  const seen = project.results().snapshots.map(({ name, verdict, currentSize, regions: [{ x, y }], dom }) => {
+  const seen = project.results().snapshots.map(({ name, reason, currentSize, regions: [{ x, y }], dom }) => {
     assert.deepEqual(dom.styleEdits[0].box, { x, y, width: 240, height: 80 }, name);
-    return `${name} ${verdict} ${currentSize.width}×${currentSize.height} at ${x},${y}`;
+    assert.match(reason, /background-color: #4e73df → #dc2626/, name);
+    return `${name} ${currentSize.width}×${currentSize.height} at ${x},${y}`;
   });
   assert.deepEqual(seen, [
-    "part style-only 280×120 at 20,20",
-    "view style-only 800×600 at 80,200",
-    "view part style-only 280×120 at 20,20",
-    "whole style-only 800×1800 at 80,1200",
+    "part 280×120 at 20,20",
+    "view 800×600 at 80,200",
+    "view part 280×120 at 20,20",
+    "whole 800×1800 at 80,1200",
   ]);
   const { environment } = JSON.parse(readFileSync(project.path(".onionskin/temp/whole/metadata.json"), "utf8"));
   assert.match(
