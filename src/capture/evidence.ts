@@ -23,6 +23,7 @@ import { sameBytes, writeFiles } from "../store/snapshot_files.ts";
 import { draftsDir, locateBaseline } from "./assertions.ts";
 import { leaveOut, locate, PROMPTLY, SUBJECT } from "./locators.ts";
 import { type CapturableLocator, type CapturablePage, inPage } from "./page.ts";
+import { toIgnored } from "./store_snapshot.ts";
 import { takeRecord } from "./take_capture.ts";
 import { ROOT_VARIABLE, runningPlaywright, runningTest } from "./test_context.ts";
 
@@ -65,7 +66,7 @@ async function recordPage(page: CapturablePage, expectation: Expectation, pictur
   if (recordOf(picture, folder)) return;
 
   const { html, elements, metadata } = await takeRecord(page, {
-    ...{ ignored: [], masks: [], stabilize: true, style },
+    ...{ ignored: toIgnored(project.config.ignoreSelectors), masks: [], stabilize: true, style },
     fullPage: !locator && !!expectation.fullPage,
     scale: scale === "device" ? undefined : 1,
     clip: async () => (locator ? await locator.boundingBox(PROMPTLY) : expectation.clip) ?? undefined,

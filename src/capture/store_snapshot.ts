@@ -28,6 +28,14 @@ function isSelector(mask: Mask): mask is string {
   return typeof mask === "string";
 }
 
+export function toIgnored(entries: Config["ignoreSelectors"]): CaptureSettings["ignored"] {
+  return entries.map((entry) =>
+    typeof entry === "string"
+      ? { selector: entry, collapse: false }
+      : { selector: entry.selector, collapse: entry.mode === "collapse" }
+  );
+}
+
 export async function storeSnapshot(
   page: CapturablePage,
   project: Project,
@@ -37,11 +45,7 @@ export async function storeSnapshot(
   const { run, clip, fullPage, expand = [], mask = [], ignoreSelectors = [], stabilize = config.stabilize } = request;
   const { subject, maskLocators = [] } = request, locatedMasks = [...new Set(maskLocators.map(String))];
   const capture = await takeCapture(page, {
-    ignored: [...config.ignoreSelectors, ...ignoreSelectors].map((entry) =>
-      typeof entry === "string"
-        ? { selector: entry, collapse: false }
-        : { selector: entry.selector, collapse: entry.mode === "collapse" }
-    ),
+    ignored: toIgnored([...config.ignoreSelectors, ...ignoreSelectors]),
     masks: [...new Set([...config.mask, ...mask].filter(isSelector))],
     expand: [...config.expand, ...expand],
     stabilize,

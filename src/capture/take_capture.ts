@@ -186,6 +186,7 @@ export async function takeRecord(
 ): Promise<PageRecording> {
   try {
     await inPage(page, preparePage, settings);
+    // What is ignored was in their picture, so it is only kept out of the record, and not hidden.
     await inPage(page, (state, css) => state.sheet.replaceSync(css), settings.style ?? "");
     await inPage(page, stillAnimations);
     const { metadata: _scrolling, ...recording } = await record(page, settings, await findClip(settings));

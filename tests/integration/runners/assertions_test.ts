@@ -63,9 +63,11 @@ browserTest("one import gives toHaveScreenshot DOM and style evidence", async ()
   project.playwrightConfig(QUICK);
   project.playwright(0, ["--update-snapshots"]);
   project.playwrightConfig(QUICK, 'import "@onionskin/onionskin/playwright/evidence";');
+  project.config({ ignoreSelectors: ["h1"] });
   project.playwright(0);
   const records = filesUnder(project.path(".onionskin/records"));
   assert.equal(Object.keys(records).length, 6);
+  assert.doesNotMatch(Object.values(records).join(), />Shop</);
 
   // Neither the masked time nor the footer, which is outside the card, counts as an edit.
   assert.match(project.playwright(1, [], RED), /background-color: #4e73df → #dc2626/);
