@@ -3,7 +3,7 @@
  *
  *     deno run scripts/bench/pairing.ts
  */
-import { findPageEvidence } from "../../src/review/page_evidence.ts";
+import { diffRecords, findPageEvidence } from "../../src/review/page_evidence.ts";
 import type { ElementRecord } from "../../src/store/element_map.ts";
 import type { PageRecord } from "../../src/store/snapshot_files.ts";
 import { elapsedMs, median, printTable } from "./stats.ts";
@@ -40,9 +40,21 @@ async function medianTime(elements: number, edit: (texts: string[]) => [string[]
     { length: 50 },
     (_, at) => ({ x: 0, y: at * 300, width: 80, height: 16, diffPixels: 9, diffPercent: 1 }),
   );
-  const evidence = { diffPercent: 1, diffCount: 1, totalPixels: 1, regions };
+  const causes = regions.map((box) => ({ what: "text" as const, count: 1, places: [box], description: "" }));
+  const size = { width: 400, height: elements * 10 };
+  const evidence = {
+    diffPercent: 1,
+    diffCount: 1,
+    totalPixels: 1,
+    regions,
+    causes,
+    baselineSize: size,
+    currentSize: size,
+  };
+  const find = (): unknown =>
+    findPageEvidence(diffRecords(records, { volatileAttributes: [] }), evidence, { differs: () => true, loads: [] });
   const times: number[] = [];
-  while (times.length < RUNS) times.push(await elapsedMs(() => findPageEvidence(records, evidence, [])));
+  while (times.length < RUNS) times.push(await elapsedMs(find));
   return median(times);
 }
 

@@ -98,7 +98,7 @@ export async function scrollThrough(state: PageState): Promise<void> {
     return timer.finished;
   };
 
-  const changed = new Set<Element>();
+  const changed = new Set<Element>(), earlier = new Set(state.roots().flatMap((root) => root.getAnimations()));
   let activity = 0, requests = 0;
   const observer = new MutationObserver((records) => {
     for (const { target, addedNodes } of records) {
@@ -152,6 +152,17 @@ export async function scrollThrough(state: PageState): Promise<void> {
 
   // What changes in the first screen, or around it, is a header that follows the scrolling.
   const noteRevealed = (): void => {
+    // One that is only held at its end is drawn on a layer of its own, and its page has yet to clean up after it.
+    for (const animation of state.roots().flatMap((root) => root.getAnimations())) {
+      const { effect, playState, playbackRate, timeline } = animation;
+      if (earlier.has(animation) || playState !== "running" || playbackRate === 0 || timeline !== document.timeline) {
+        continue;
+      }
+      if (!Number.isFinite(effect?.getComputedTiming().endTime)) continue;
+      animation.finish();
+      const { target } = effect as KeyframeEffect;
+      if (target) changed.add(target);
+    }
     for (const element of changed) {
       const { top, bottom, left, right } = element.getBoundingClientRect();
       if (!(top > 0 && bottom > innerHeight) && left < innerWidth && right >= 0) continue;
@@ -164,6 +175,7 @@ export async function scrollThrough(state: PageState): Promise<void> {
   for (let waits = 0; waits < MAX_QUIET_WAITS && activity + requests > 0 && !isOver; waits++) {
     activity = 0;
     await pause();
+    await nextFrame();
     noteRevealed();
   }
   stop();

@@ -1,4 +1,5 @@
 /** Puts an element map's boxes and styles on the nodes of a page. */
+import type { Box } from "../image/box.ts";
 import type { ElementMap, HashMap, ValueMap } from "../store/element_map.ts";
 import { newNode, type PageNode } from "./page_tree.ts";
 
@@ -19,14 +20,25 @@ function childFinder(): ChildFinder {
   };
 }
 
-function attachValues(root: PageNode, { defaults, styles, elements }: ValueMap): void {
+function toBox([x, y, width, height]: number[]): Box {
+  return { x, y, width, height };
+}
+
+function attachValues(root: PageNode, { defaults, styles, elements, rules, ruleSets = {} }: ValueMap): void {
   const findChild = childFinder();
   const whole = styles.map((style) => ({ ...defaults, ...style }));
+  const lists = new Map(
+    Object.entries(ruleSets).map(([key, list]) => [key, list.split(" ").flatMap((rule) => rules?.[rule] ?? [])]),
+  );
   const ancestors = [root];
-  for (const { depth, tag, nth = 1, box, style = -1, before = -1, after = -1 } of elements) {
+  for (const record of elements) {
+    const { depth, tag, nth = 1, box, shown = box, style = -1, before = -1, after = -1 } = record;
     const node = ancestors[depth + 1] = findChild(ancestors[depth], tag.toLowerCase(), nth);
-    node.box = box && { x: box[0], y: box[1], width: box[2], height: box[3] };
+    [node.box, node.shown] = [box && toBox(box), shown && !record.hidden ? toBox(shown) : undefined];
     [node.style, node.before, node.after] = [whole[style], whole[before], whole[after]];
+    [node.isPane, node.overflow, node.isAboveMask] = [record.pane, record.overflow, record.above];
+    node.isInMask = record.masked;
+    node.rules = rules && (lists.get(record.rules ?? "") ?? []);
   }
 }
 
@@ -47,7 +59,7 @@ function attachHashes(root: PageNode, elements: HashMap): void {
   for (const { path, styleHash, ...box } of elements) {
     const steps = path.split(" > ");
     const node = steps.reduce(follow, steps[0] === "html" ? root : follow(root, "html"));
-    node.box = box;
+    node.box = node.shown = box;
     node.styleHash = styleHash || undefined;
   }
 }

@@ -67,3 +67,32 @@ export const RECORDED: string[] = [
     ...SWITCHES.keys(),
   ]),
 ];
+
+/** Declarations that set properties with other first words. */
+const ALSO_SETS: Record<string, RegExp> = {
+  "font": /^line-height$/,
+  "gap": /-gap$/,
+  "inset": /^(top|right|bottom|left)$/,
+  "size": /^(width|height)$/,
+  "place": /^(align|justify)-/,
+};
+
+/** Whether a declaration may set a property. Either may be a shorthand, and the declaration may be a logical one. */
+export function sets(declared: string, property: string): boolean {
+  if (declared.startsWith("--") || property.startsWith("--")) return declared === property;
+  const written = declared.split("-").filter((word) => !/^(inline|block|start|end)$/.test(word));
+  const computed = property.split("-");
+  const other = written.length === 1 || written[0] === "place" ? written[0] : "";
+  if (Object.hasOwn(ALSO_SETS, other) && ALSO_SETS[other].test(property)) return true;
+  if (written[0] !== computed[0] || written.includes("radius") !== computed.includes("radius")) return false;
+  const [fewer, more] = written.length < computed.length ? [written, computed] : [computed, written];
+  return fewer.every((word) => more.includes(word));
+}
+
+/** Properties that draw nothing themselves, and show only by where boxes end up. */
+export const PLACES_BOXES =
+  /^(margin|padding|inset$|top|right|bottom|left|(min-|max-)?(width|height)|(row-|column-)?gap|flex|grid|align|justify|order|position|float|clear|box-sizing|aspect|translate)/;
+
+/** Properties that never move or resize a box. */
+export const ONLY_PAINTS =
+  /color|^(background|outline|fill|stroke|opacity|clip|mask|mix-blend|text-decoration|z-index|visibility|object)|radius|shadow|filter/;

@@ -1,8 +1,9 @@
 /** What the elements' boxes say: which elements lie under a region, and whether the page shifted. */
 import { append, minBy } from "../collections.ts";
 import { area, type Box, intersect, overlaps, rightEdge } from "../image/box.ts";
-import type { PageShift, Region, RegionElement } from "../results/review.ts";
-import { descend, type PageNode } from "./page_tree.ts";
+import type { NamedElement, Overflow, PageShift, Region, RegionElement } from "../results/review.ts";
+import { nameOf } from "./names.ts";
+import type { PageNode } from "./page_tree.ts";
 import type { Page, PairedPages } from "./paired_pages.ts";
 
 const MAX_ELEMENTS = 3;
@@ -17,7 +18,7 @@ function displacement(old: Box | undefined, now: Box | undefined): Offset | unde
 
 /** The commonest vertical move, if most of what lies below its top, in the same columns, took part. */
 export function findPageShift(pages: PairedPages, growth: number): PageShift | undefined {
-  const placed = pages.pairs.flatMap(([old, now]) => old.box && now.box ? [[old.box, now.box]] : []);
+  const placed = pages.pairs.flatMap(([old, now]) => old.box && now.box && now.shown ? [[old.box, now.box]] : []);
   const movers = new Map<number, Box[]>();
   for (const [old, now] of placed) {
     const offset = displacement(old, now);
@@ -34,6 +35,11 @@ export function findPageShift(pages: PairedPages, growth: number): PageShift | u
   return isShift ? { dy, belowY: top.y, count: boxes.length } : undefined;
 }
 
+export function identify(node: PageNode, { selectors }: Page): NamedElement {
+  const selector = selectors.of(node), name = nameOf(node, selector);
+  return { selector, ...name && { name } };
+}
+
 interface Placed {
   node: PageNode;
   box: Box;
@@ -41,7 +47,7 @@ interface Placed {
 }
 
 function placedIn(page: Page): Placed[] {
-  return descend(page.root).flatMap((node) => node.box && area(node.box) > 0 ? [{ node, box: node.box, page }] : []);
+  return page.nodes.flatMap((node) => node.shown && area(node.shown) > 0 ? [{ node, box: node.shown, page }] : []);
 }
 
 function addWithAncestors(nodes: Set<PageNode>, node: PageNode | undefined): void {
@@ -85,7 +91,7 @@ export function attributeRegions(regions: Region[], pages: PairedPages, restyled
     }
     if (chosen.size === 0) return region;
     const elements = [...chosen].map(([node, page]): RegionElement => ({
-      selector: page.selectors.of(node),
+      ...identify(node, page),
       role: pureShift(node) ? "shifted" : "changed",
     }));
     // Something new or edited that lies where shifted content was makes the region a change.
@@ -102,4 +108,10 @@ export function attributeRegions(regions: Region[], pages: PairedPages, restyled
 /** The boxes of the capture's pictures, whose pixels no font or text setting alters. */
 export function pictureBoxes({ capture }: PairedPages): Box[] {
   return placedIn(capture).filter(({ node }) => /^(img|video|canvas|svg)$/.test(node.tag)).map(({ box }) => box);
+}
+
+/** The outermost element that reaches furthest past the side of the viewport. */
+export function findOverflow(page: Page): Overflow | undefined {
+  const node = minBy(page.nodes.filter(({ overflow }) => overflow), ({ overflow }) => -overflow!);
+  return node && { ...identify(node, page), pixels: node.overflow! };
 }

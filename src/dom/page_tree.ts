@@ -1,7 +1,7 @@
 /** A captured DOM as a tree of the elements that can be seen. */
 import { type Token, type TokenHandler, Tokenizer, TokenizerMode } from "parse5";
 import type { Box } from "../image/box.ts";
-import type { Style } from "../store/element_map.ts";
+import type { Style, StyleRule } from "../store/element_map.ts";
 
 /** The tag of the node that stands for an open shadow root. */
 export const SHADOW_ROOT = "#shadow-root";
@@ -30,7 +30,24 @@ export interface PageNode {
   children: PageNode[];
   /** Known from the element map alone, so it says nothing about the DOM. */
   unlisted?: true;
+  /** Its counterpart has another id, so neither would find it again. */
+  hasPassingId?: boolean;
+  /** The element after it in its parent. */
+  next?: PageNode;
   box?: Box;
+  /** The part of its box that is not clipped away; absent if none of it can be seen. */
+  shown?: Box;
+  /** The box around all that can be seen of it and its descendants. */
+  reach?: Box;
+  /** Whether it has more content than it shows. */
+  isPane?: boolean;
+  /** CSS pixels by which it reaches past the side of the viewport. */
+  overflow?: number;
+  /** Whether a mask's selector matches it or an ancestor. */
+  isInMask?: boolean;
+  isAboveMask?: boolean;
+  /** The rules that match it, the weakest first. */
+  rules?: StyleRule[];
   styleHash?: string;
   style?: Style;
   before?: Style;

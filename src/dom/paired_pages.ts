@@ -1,14 +1,18 @@
 /** The two pages of a snapshot, paired, as each kind of evidence needs them. */
-import { type Box, contains, grow } from "../image/box.ts";
+import { area, type Box, contains, grow, translate, union } from "../image/box.ts";
 import type { PageRecord } from "../store/snapshot_files.ts";
 import { attachElements } from "./attach_elements.ts";
-import { type PageNode, parsePage } from "./page_tree.ts";
+import { descend, type PageNode, parsePage } from "./page_tree.ts";
 import { type Pairing, pairPages } from "./pairing.ts";
 import { Selectors } from "./selectors.ts";
 
 export interface Page {
   root: PageNode;
+  /** In document order. */
+  nodes: PageNode[];
   selectors: Selectors;
+  /** What its record of elements has. */
+  styles: "values" | "some values" | "hashes" | "none";
   /** Whether its styles hold lengths as laid out, where others hold `auto` or a percentage. */
   usedValues: boolean;
 }
@@ -16,15 +20,38 @@ export interface Page {
 export interface PairedPages extends Pairing {
   baseline: Page;
   capture: Page;
+  hasDom: boolean;
   /** Whether a node lies under a mask, so that what happened to it is no evidence. */
   isMasked(node: PageNode): boolean;
 }
 
-function buildPage({ html = "", elements }: PageRecord, volatileAttributes: string[]): Page {
+function buildPage({ html = "", elements }: PageRecord, volatileAttributes: string[]): Omit<Page, "selectors"> {
   const root = parsePage(html, volatileAttributes);
   if (elements) attachElements(root, elements);
-  const usedValues = !Array.isArray(elements) && elements?.usedValues === true;
-  return { root, selectors: new Selectors(root), usedValues };
+  const map = Array.isArray(elements) ? undefined : elements;
+  const styles = !elements ? "none" : !map ? "hashes" : map.truncated ? "some values" : "values";
+  const nodes = descend(root);
+  for (const node of nodes) {
+    node.isInMask ||= node.parent?.isInMask;
+    node.children.forEach((child, at) => child.next = node.children[at + 1]);
+  }
+  return { root, nodes, styles, usedValues: map?.usedValues === true };
+}
+
+/** The first release did not record what is clipped, so what the capture hides is taken to have been hidden. */
+function assumeClipping({ pairs }: Pairing): void {
+  for (const [old, now] of pairs) {
+    if (old.rules || !now.rules || !old.box || !now.box || now.shown && area(now.shown) === area(now.box)) continue;
+    if (["opacity", "overflow-x", "overflow-y"].some((name) => old.style?.[name] !== now.style?.[name])) continue;
+    old.shown = now.shown && translate(now.shown, old.box.x - now.box.x, old.box.y - now.box.y);
+  }
+}
+
+function measureReach({ nodes }: Page): void {
+  for (const node of nodes.toReversed()) {
+    const boxes = [node.shown, ...node.children.map(({ reach }) => reach)].filter((box) => box !== undefined);
+    node.reach = boxes.length > 0 ? boxes.reduce(union) : undefined;
+  }
 }
 
 export function pairRecords(
@@ -32,15 +59,26 @@ export function pairRecords(
   { volatileAttributes = [], masks = [] }: { volatileAttributes?: string[]; masks?: Box[] } = {},
 ): PairedPages {
   // A DOM on one side only would make every element differ from its counterpart.
-  const bothHaveDom = records.every(({ html }) => html !== undefined);
-  const [baseline, capture] = records.map(({ html, elements }) =>
-    buildPage({ html: bothHaveDom ? html : undefined, elements }, volatileAttributes)
+  const hasDom = records.every(({ html }) => html !== undefined);
+  const trees = records.map(({ html, elements }) =>
+    buildPage({ html: hasDom ? html : undefined, elements }, volatileAttributes)
   );
+  const pairing = pairPages(trees[0].root, trees[1].root);
+  for (const [old, now] of pairing.pairs) {
+    const [from, to] = [old.attributes.get("id"), now.attributes.get("id")];
+    if (from && to && from !== to) old.hasPassingId = now.hasPassingId = true;
+  }
+  const [baseline, capture] = trees.map((tree) => ({ ...tree, selectors: new Selectors(tree.root) }));
+  assumeClipping(pairing);
+  [baseline, capture].forEach(measureReach);
   // A mask and a box of one element may be rounded differently.
   const covers = masks.map((mask) => grow(mask, 1));
   const isMasked = (node: PageNode): boolean => {
+    const both = [node, pairing.partner.get(node) ?? node];
+    if (both.some(({ isInMask }) => isInMask)) return true;
     const box = node.box ?? node.parent?.box;
-    return box !== undefined && covers.some((cover) => contains(cover, box));
+    return box !== undefined && covers.some((cover) => contains(cover, box)) &&
+      !both.some((one) => descend(one).some(({ isAboveMask }) => isAboveMask));
   };
-  return { ...pairPages(baseline.root, capture.root), baseline, capture, isMasked };
+  return { ...pairing, baseline, capture, hasDom, isMasked };
 }

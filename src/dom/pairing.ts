@@ -3,7 +3,7 @@
  *
  * Children of paired parents are matched as in a patience diff: first those that identity or content singles out,
  * wherever they stand; then the rest, between those anchors, by place and likeness. Each pass is a hash lookup per
- * child, so the whole is near linear.
+ * child, so the whole is near linear. A wrapper that only one side has is looked through.
  */
 import { append } from "../collections.ts";
 import { descend, type PageNode } from "./page_tree.ts";
@@ -19,6 +19,8 @@ export interface Pairing {
   added: PageNode[];
   /** The tops of the subtrees that only the baseline has. */
   removed: PageNode[];
+  /** Those of the added and removed that stand alone: what they hold is on both sides. */
+  wrappers: Set<PageNode>;
   /** Capture nodes whose children changed order. */
   reordered: PageNode[];
   /** Whether two subtrees have the same tags, attributes and text throughout. */
@@ -30,6 +32,9 @@ type KeyFunction = (node: PageNode) => Key;
 
 /** How much of a subtree is read to recognise it; a bound keeps deep pages linear. */
 const SAMPLE_NODES = 24;
+
+/** How many wrappers, one inside another, are looked through. */
+const WRAPPER_LEVELS = 3;
 
 /** The value of an attribute, in a form where the order of classes does not count. */
 export function comparable(name: string, value: string | undefined): string | undefined {
@@ -58,6 +63,18 @@ function identityKey({ tag, attributes }: PageNode): Key {
 function landmarkKeys(node: PageNode): Key[] {
   return descend(node, SAMPLE_NODES).flatMap((inner) => [inner.text, identityKey(inner)])
     .filter(Boolean).map((mark) => `${node.tag} ${mark}`);
+}
+
+/** What an element keeps through most edits: its id, its classes, or its tag and own text. */
+function likenessKeys(node: PageNode): Key[] {
+  const { tag, classes, text } = node;
+  const isBox = tag === "div" || tag === "span";
+  return [
+    identityKey(node),
+    classes.length > 0 ? `${tag}.${classes.join(".")}` : "",
+    text || !isBox ? `${tag}:${text}` : "",
+  ]
+    .filter(Boolean);
 }
 
 /** For each key, the one node that has it, or null if several do. */
@@ -100,6 +117,31 @@ class Matcher {
 
   free(nodes: PageNode[]): PageNode[] {
     return nodes.filter((node) => !this.partner.has(node));
+  }
+
+  /** Two lists of siblings, in which each wrapper that only one of them has gives way to its children. */
+  unwrap(olds: PageNode[], nows: PageNode[], wrappers: Set<PageNode>): [PageNode[], PageNode[]] {
+    const [oddOlds, oddNows] = this.#matchEnds(olds, nows);
+    if (oddOlds.length === 0 || oddNows.length === 0) return [olds, nows];
+    const keysOf = (node: PageNode): Key[] => [this.contentKey(node), ...likenessKeys(node)];
+    const open = (nodes: PageNode[], own: PageNode[], others: PageNode[]): PageNode[] => {
+      const [ownKeys, otherKeys] = [own, others].map((list) => new Set(list.flatMap(keysOf)));
+      // Only what has no counterpart among these siblings can have gone into one of them.
+      const lost = new Set(others.map(keysOf).filter((keys) => !keys.some((key) => ownKeys.has(key))).flat());
+      const expand = (node: PageNode, levels: number): PageNode[] | undefined => {
+        if (this.partner.has(node) || node.unlisted || levels === 0) return undefined;
+        if (keysOf(node).some((key) => otherKeys.has(key))) return undefined;
+        const inner = node.children.map((child) => expand(child, levels - 1));
+        if (!node.children.some((child, at) => inner[at] || keysOf(child).some((key) => lost.has(key)))) {
+          return undefined;
+        }
+        wrappers.add(node);
+        return node.children.flatMap((child, at) => inner[at] ?? child);
+      };
+      return lost.size === 0 ? nodes : nodes.flatMap((node) => expand(node, WRAPPER_LEVELS) ?? node);
+    };
+    const opened = open(nows, oddNows, oddOlds);
+    return [opened.every((node, at) => node === nows[at]) ? open(olds, oddOlds, oddNows) : olds, opened];
   }
 
   /** Matches two lists of siblings, and says whether their order changed. */
@@ -180,6 +222,7 @@ export function pairPages(baseline: PageNode, capture: PageNode): Pairing {
     partner: matcher.partner,
     added: [],
     removed: [],
+    wrappers: new Set(),
     reordered: [],
     sameContent: (a, b) => numbers.get(a) === numbers.get(b),
   };
@@ -188,9 +231,17 @@ export function pairPages(baseline: PageNode, capture: PageNode): Pairing {
     const old = matcher.partner.get(now);
     if (!old) continue;
     pairing.pairs.push([old, now]);
-    if (matcher.matchSiblings(old.children, now.children)) pairing.reordered.push(now);
-    for (const child of matcher.free(old.children)) pairing.removed.push(child);
-    for (const child of matcher.free(now.children)) pairing.added.push(child);
+    const wrappers = new Set<PageNode>(), [olds, nows] = matcher.unwrap(old.children, now.children, wrappers);
+    if (matcher.matchSiblings(olds, nows)) pairing.reordered.push(now);
+    const isOld = new Set(olds);
+    for (const wrapper of wrappers) {
+      // The innermost comes first, and holds a node of its own side.
+      if (wrapper.children.some((child) => isOld.has(child))) isOld.add(wrapper);
+      pairing.wrappers.add(wrapper);
+      (isOld.has(wrapper) ? pairing.removed : pairing.added).push(wrapper);
+    }
+    for (const child of matcher.free(olds)) pairing.removed.push(child);
+    for (const child of matcher.free(nows)) pairing.added.push(child);
   }
   return pairing;
 }

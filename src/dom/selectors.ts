@@ -1,5 +1,6 @@
 /** Short selectors for the elements of one page. They cross open shadow roots as Playwright's do. */
 import { append } from "../collections.ts";
+import { isGenerated, isTelling } from "./names.ts";
 import { descend, type PageNode, SHADOW_ROOT } from "./page_tree.ts";
 import { TEST_ID_ATTRIBUTES } from "./pairing.ts";
 
@@ -26,17 +27,27 @@ function typeSelector({ tag }: PageNode): string {
   return PLAIN_NAME.test(tag) ? tag : "*";
 }
 
+const knownSteps = new WeakMap<PageNode, string[]>();
+
 /** The simple selectors that match a node, the most telling first. */
 function candidateSteps(node: PageNode): string[] {
+  if (!knownSteps.has(node)) knownSteps.set(node, findSteps(node));
+  return knownSteps.get(node)!;
+}
+
+function findSteps(node: PageNode): string[] {
   const { attributes, classes } = node;
   const id = attributes.get("id") ?? "";
-  return [
-    ...PLAIN_NAME.test(id) ? [`#${id}`] : [],
+  const usable = [...new Set(classes.filter((name) => PLAIN_NAME.test(name)))];
+  const telling = [
+    ...PLAIN_NAME.test(id) && !isGenerated(id) && !node.hasPassingId ? [`#${id}`] : [],
     ...TEST_ID_ATTRIBUTES.filter((name) => PLAIN_VALUE.test(attributes.get(name) ?? ""))
       .map((name) => `[${name}="${attributes.get(name)}"]`),
-    ...new Set(classes.filter((name) => PLAIN_NAME.test(name)).map((name) => `.${name}`)),
-    typeSelector(node),
+    ...usable.filter(isTelling).map((name) => `.${name}`),
   ];
+  // A generated name is another in the next build, so a selector with one would find nothing.
+  const utilities = usable.filter((name) => !isTelling(name) && !isGenerated(name)).map((name) => `.${name}`);
+  return [...telling, typeSelector(node), ...utilities];
 }
 
 function parentElement({ parent }: PageNode): PageNode | undefined {

@@ -1,19 +1,12 @@
 /** How one element's computed style changed, less what merely repeats another of its changes. */
 import type { Style } from "../store/element_map.ts";
+import { withHexColors } from "./css_colors.ts";
 import { SHORTHANDS, SWITCHES } from "./css_properties.ts";
 
 export interface ValueChange {
   property: string;
   from: string;
   to: string;
-}
-
-function withHexColours(value: string): string {
-  return value.replace(/rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)/g, (_, red, green, blue, alpha) => {
-    const channels = [red, green, blue, ...alpha === undefined ? [] : [alpha * 255]];
-    const hex = channels.map((channel) => Math.round(channel).toString(16).padStart(2, "0")).join("");
-    return hex === "00000000" ? "transparent" : `#${hex}`;
-  });
 }
 
 function isEcho({ property, from, to }: ValueChange, old: Style, now: Style): boolean {
@@ -43,9 +36,8 @@ export function diffStyles(old: Style, now: Style, skipped?: ReadonlySet<string>
     .filter((property) => old[property] !== now[property] && old[property] && now[property] && !skipped?.has(property))
     .map((property) => ({ property, from: old[property], to: now[property] }))
     .filter((change) => !isEcho(change, old, now));
-  return mergeShorthands(changes).map(({ property, from, to }) => ({
-    property,
-    from: withHexColours(from),
-    to: withHexColours(to),
-  }));
+  return mergeShorthands(changes).map((change) => {
+    const [from, to] = [withHexColors(change.from), withHexColors(change.to)];
+    return from === to ? change : { ...change, from, to };
+  });
 }

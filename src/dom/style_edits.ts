@@ -1,8 +1,11 @@
 /** Which styles changed, grouped across elements, with causes told from effects. */
+import { append } from "../collections.ts";
 import type { DomEvidence, StyleEdit } from "../results/review.ts";
 import type { Style } from "../store/element_map.ts";
 import { cutPair, oneLine } from "../text.ts";
 import { INHERITED, READ_AS_WRITTEN, SET_BY_LAYOUT } from "./css_properties.ts";
+import { nameOf } from "./names.ts";
+import { Origins } from "./origins.ts";
 import type { PageNode } from "./page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 import { diffStyles, type ValueChange } from "./style_diff.ts";
@@ -11,14 +14,20 @@ const MAX_EDITS = 30;
 const MAX_ELEMENTS = 10;
 const MAX_VALUE = 80;
 
-export interface StyleFindings {
-  evidence: Pick<DomEvidence, "styleCheck" | "styleChanges" | "styleEdits" | "styleEditsOmitted">;
-  /** The capture's nodes whose style changed. */
-  restyled: Set<PageNode>;
+export interface FoundStyleEdit extends ValueChange, Pick<StyleEdit, "effect" | "origin"> {
+  /** The capture's. */
+  node: PageNode;
+  pseudo: string;
+  /** Whether it changes a pixel; unknown until the screenshots are asked. */
+  isSeen?: boolean;
 }
 
-interface Found extends ValueChange, Pick<StyleEdit, "effect"> {
-  pseudo: string;
+export interface StyleFindings {
+  styles: FoundStyleEdit[];
+  /** The capture's nodes whose style changed. */
+  restyled: Set<PageNode>;
+  /** Whether every element that could be on both sides was compared. */
+  isComplete: boolean;
 }
 
 type Differ = (old: Style, now: Style) => ValueChange[];
@@ -70,42 +79,57 @@ function pseudoChanges(old: Style | undefined, now: Style | undefined, diff: Dif
   return old || now ? [{ property: "content", from: content(old), to: content(now) }] : [];
 }
 
-function groupEdits(
-  found: [PageNode, Found][],
+/** The first of some edits, each with all the elements that share it, and how many more there are. */
+export function listStyleEdits(
+  found: FoundStyleEdit[],
   pages: PairedPages,
-): Pick<DomEvidence, "styleEdits" | "styleEditsOmitted"> {
-  const groups = new Map<string, { edit: Found; nodes: PageNode[] }>();
-  for (const [node, edit] of found) {
-    const key = [edit.pseudo, edit.property, edit.from, edit.to, edit.effect].join("\0");
-    if (!groups.get(key)?.nodes.push(node)) groups.set(key, { edit, nodes: [node] });
+  limit: number = MAX_EDITS,
+): { edits: StyleEdit[]; omitted: number } {
+  const groups = new Map<string, FoundStyleEdit[]>();
+  for (const edit of found) {
+    const { pseudo, property, from, to, effect, origin, isSeen } = edit;
+    append(groups, [pseudo, property, from, to, effect, origin?.property, origin?.rule, isSeen].join("\0"), edit);
   }
-  const rank = ({ effect }: Found): number => [undefined, "inherited", "layout"].indexOf(effect);
-  const sorted = [...groups.values()].sort((a, b) => rank(a.edit) - rank(b.edit) || b.nodes.length - a.nodes.length);
-  const styleEdits = sorted.slice(0, MAX_EDITS).map(({ edit, nodes }): StyleEdit => {
-    const [from, to] = cutPair(edit.from, edit.to, MAX_VALUE);
+  const rank = ([{ effect, isSeen }]: FoundStyleEdit[]): number =>
+    2 * [undefined, "inherited", "layout"].indexOf(effect) + Number(isSeen === false);
+  const sorted = [...groups.values()].sort((a, b) => rank(a) - rank(b) || b.length - a.length);
+  const edits = sorted.slice(0, limit).map((group): StyleEdit => {
+    const [{ pseudo, property, effect, origin, isSeen, ...values }] = group, nodes = group.map(({ node }) => node);
+    const [from, to] = cutPair(values.from, values.to, MAX_VALUE), parts = pages.capture.selectors.ofAll(nodes);
+    const name = nameOf(nodes[0], parts.join(", "));
     return {
-      selector: pages.capture.selectors.ofAll(nodes).map((part) => part === "…" ? part : part + edit.pseudo).join(", "),
-      property: oneLine(edit.property, MAX_VALUE),
+      selector: parts.map((part) => part === "…" ? part : part + pseudo).join(", "),
+      name: name && name + pseudo,
+      property: oneLine(property, MAX_VALUE),
       from,
       to,
       count: nodes.length,
-      effect: edit.effect,
+      effect,
+      origin,
       box: nodes.find(({ box }) => box)?.box,
+      unseen: isSeen === false || undefined,
     };
   });
-  return { styleEdits, styleEditsOmitted: sorted.length - styleEdits.length || undefined };
+  return { edits, omitted: sorted.length - edits.length };
+}
+
+/** An element that went to another parent, or got another tag, is on both sides and in no pair. */
+function mayLackPairs({ added, removed, wrappers, isMasked }: PairedPages): boolean {
+  return [added, removed].every((tops) => tops.some((top) => !wrappers.has(top) && !top.unlisted && !isMasked(top)));
 }
 
 export function findStyleEdits(pages: PairedPages): StyleFindings {
-  const { usedValues } = pages.capture;
+  const { usedValues } = pages.capture, origins = new Origins();
   const diff = cachedDiffer(usedValues === pages.baseline.usedValues ? undefined : READ_AS_WRITTEN);
   const changesByNode = new Map<PageNode | undefined, ValueChange[]>();
-  const found: [PageNode, Found][] = [];
+  const styles: FoundStyleEdit[] = [];
   const restyled = new Set<PageNode>();
   let compared = 0;
 
   for (const [old, now] of pages.pairs) {
-    const parent = changesByNode.get(now.parent) ?? [];
+    let holder = now.parent;
+    while (holder && pages.wrappers.has(holder)) holder = holder.parent;
+    const parent = changesByNode.get(holder) ?? [];
     if (old.styleHash && now.styleHash) {
       compared++;
       if (old.styleHash !== now.styleHash && !pages.isMasked(now)) restyled.add(now);
@@ -134,14 +158,26 @@ export function findStyleEdits(pages: PairedPages): StyleFindings {
     }
     if (edits.length === 0 || pages.isMasked(now)) continue;
     restyled.add(now);
-    for (const edit of edits) found.push([now, edit]);
+    for (const edit of edits) {
+      const origin = edit.effect === "inherited" ? undefined : origins.of(old, now, edit.property, edit.pseudo);
+      // A length whose own declaration was edited does not just follow the layout.
+      styles.push({ ...edit, node: now, origin, effect: origin ? undefined : edit.effect });
+    }
   }
+  const isCut = [pages.baseline, pages.capture].some(({ styles }) => styles === "some values");
+  return { styles, restyled, isComplete: compared > 0 && !isCut && !mayLackPairs(pages) };
+}
 
-  if (restyled.size === 0) return { evidence: { styleCheck: compared > 0 ? "match" : "unavailable" }, restyled };
+export function styleEvidence(
+  { styles, restyled, isComplete }: StyleFindings,
+  pages: PairedPages,
+): Pick<DomEvidence, "styleCheck" | "styleChanges" | "styleEdits" | "styleEditsOmitted"> {
+  if (restyled.size === 0) return { styleCheck: isComplete ? "match" : "unavailable" };
   const elements = [...restyled].slice(0, MAX_ELEMENTS).map((node) => pages.capture.selectors.of(node));
-  const styleChanges = { count: restyled.size, elements };
+  const { edits, omitted } = listStyleEdits(styles, pages);
   return {
-    evidence: { styleCheck: "mismatch", styleChanges, ...found.length > 0 && groupEdits(found, pages) },
-    restyled,
+    styleCheck: "mismatch",
+    styleChanges: { count: restyled.size, elements },
+    ...edits.length > 0 && { styleEdits: edits, styleEditsOmitted: omitted || undefined },
   };
 }

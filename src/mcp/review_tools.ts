@@ -39,7 +39,7 @@ function registerReading(server: McpServer, root: string | undefined): void {
     name: "explain_snapshot",
     title: "Explain a snapshot",
     description:
-      "The evidence for one snapshot's verdict, as JSON in four layers: pixel (regions and changes), element " +
+      "The evidence for one snapshot's verdict, as JSON: its numbered causes, then four layers: pixel (regions and changes), element " +
       "(what lies under each region, page shift), dom (edits, and style edits with old and new values) and " +
       "environment. Ends with what to check. Also explains a missing baseline.",
     input: { name },
@@ -62,12 +62,13 @@ function registerReading(server: McpServer, root: string | undefined): void {
     registerTool(server, {
       name: tool,
       title: "Snapshot pictures",
-      description: "Pictures of one snapshot: baseline, current capture and diff as an overview with the changes " +
-        "numbered, then crops at full size. Give region, or y and height, for that part alone. For a new snapshot or " +
+      description: "Pictures of one snapshot: baseline, current capture and diff as an overview with the causes " +
+        "numbered, then crops at full size. Give cause, or y and height, for that part alone. For a new snapshot or " +
         `a missing baseline, its one picture.${alias}`,
       input: {
         name,
-        region: z.int().min(1).optional().describe("Show only this region, numbered from 1"),
+        cause: z.int().min(1).optional().describe("Show only the first place of the cause with this number"),
+        region: z.int().min(1).optional().describe("Show only this region of explain_snapshot's pixel layer"),
         y: z.int().min(0).optional().describe("Show only a band of the page, from this row"),
         height: z.int().min(1).optional().describe("The band's height; at most 1024 rows are shown"),
       },

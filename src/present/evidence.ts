@@ -1,9 +1,10 @@
 /** The lists under the pictures. A line that has a place on the page is a button that zooms to it. */
 import type { DomEdit, StyleEdit } from "../results/review.ts";
+import { numberedList } from "./causes.ts";
 import type { Located, Scene } from "./line_up.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import type { Entry } from "./model.ts";
-import { listSpots, type Spot, spotsOmitted } from "./spots.ts";
+import { listSpots, type Spot } from "./spots.ts";
 import { countDomEdits, describeDomEdit, describeDomSummary, noteOnStyleEdit, shortSelector } from "./wording.ts";
 
 interface Line {
@@ -29,8 +30,8 @@ function renderLine({ content, places = [], isNumbered }: Line, scene: Scene): M
 }
 
 function styleLine(edit: StyleEdit): Line {
-  const { selector, property, from, to, effect, box } = edit, note = noteOnStyleEdit(edit);
-  const content = markup`<span class="${effect && "quiet"}"><code><b>${selector}</b> ${property}:
+  const { selector, name, property, from, to, effect, unseen, box } = edit, note = noteOnStyleEdit(edit);
+  const content = markup`<span class="${(effect || unseen) && "quiet"}"><code><b>${name ?? selector}</b> ${property}:
     ${withSwatches(from)} → ${withSwatches(to)}</code>${note && markup` <small>${note}</small>`}</span>`;
   return { content, places: box && [box] };
 }
@@ -38,7 +39,7 @@ function styleLine(edit: StyleEdit): Line {
 function domLine(edit: DomEdit): Line {
   const { box, kind } = edit;
   return {
-    content: markup`<code>${describeDomEdit(edit)}</code>`,
+    content: markup`<code class="${edit.unseen && "quiet"}">${describeDomEdit(edit)}</code>`,
     places: box && [{ ...box, inSource: kind === "removed" }],
   };
 }
@@ -57,7 +58,7 @@ function spotLine({ kind, places, description }: Spot, at: number): Line {
   return { content, places, isNumbered: true };
 }
 
-/** Two columns, of those that have something: what the page's record shows, and what the pixels show. */
+/** Two columns, of those that have something: the numbered list, and the record's edits one by one. */
 export function renderEvidence(entry: Entry, scene: Scene): Markup[] {
   const list = (title: string, lines: Line[] = [], omitted: number = 0): Content =>
     lines.length > 0 &&
@@ -81,6 +82,9 @@ export function renderEvidence(entry: Entry, scene: Scene): Markup[] {
       : list("DOM", domSummary ? [{ content: domSummary }] : []),
     list("Environment", environment?.differences.map((content) => ({ content }))),
   ];
-  const seen = [list("Changes", listSpots(entry).map(spotLine), spotsOmitted(entry)), list("Masks", maskLines(entry))];
-  return [recorded, seen].filter((column) => column.some(Boolean)).map((column) => markup`<div>${column}</div>`);
+  const seen = [
+    list("Causes", listSpots(entry).map(spotLine), numberedList(entry).omitted),
+    list("Masks", maskLines(entry)),
+  ];
+  return [seen, recorded].filter((column) => column.some(Boolean)).map((column) => markup`<div>${column}</div>`);
 }

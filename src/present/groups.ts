@@ -1,13 +1,16 @@
 /** Snapshots that share a signal, and so can be reviewed together. */
 import { append } from "../collections.ts";
 import {
+  type DomEdit,
   isPending,
+  type ReviewCause,
+  seenEdits,
   type SharedEnvironment,
   type SignalGroup,
   type SnapshotResult,
-  styleCauses,
   type StyleEdit,
 } from "../results/review.ts";
+import { describeCauses } from "./causes.ts";
 import { describeDomEdits, describeMove, describeStyleEdits } from "./wording.ts";
 
 interface Signal extends Omit<SignalGroup, "names"> {
@@ -20,52 +23,69 @@ interface Signal extends Omit<SignalGroup, "names"> {
  * `background-color` there, so its values are enough. Lengths coincide across properties, and a keyword, as in
  * `display: block → none`, across rules.
  */
-function keyOfEdit({ selector, property, from, to }: StyleEdit): string {
+function keyOfEdit({ selector, property, from, to, origin }: StyleEdit): string {
   const values = `${from} → ${to}`;
   if (/#[\da-f]{6}/.test(values)) return values;
-  return /\d[a-z%]/.test(values) ? `${property}: ${values}` : `${selector} ${property}: ${values}`;
+  return /\d[a-z%]/.test(values) ? `${property}: ${values}` : `${origin?.rule ?? selector} ${property}: ${values}`;
 }
 
-function styleSignal({ dom }: SnapshotResult): Signal | undefined {
-  const causes = styleCauses(dom);
-  // With edits left out of the list, one of them could be this snapshot's own.
-  const isCut = dom?.styleEditsOmitted && causes.length === dom.styleEdits?.length;
-  if (!dom || dom.changed || isCut) return undefined;
-  if (causes.length > 0) {
-    const key = [...new Set(causes.map(keyOfEdit))].sort().join("\n");
-    return { kind: "style-edit", key, signal: `the same style edit: ${describeStyleEdits(dom)}` };
+function keysOfCause({ styleEdits = [], domEdits = [], failedLoad }: ReviewCause): unknown[] {
+  const { origin } = styleEdits[0] ?? {};
+  if (failedLoad) return [failedLoad];
+  // One custom property has other values, and other users, on every page.
+  if (origin?.property.startsWith("--") && !origin.formerRule) return [[origin.property, origin.from, origin.to]];
+  return styleEdits.length > 0 ? styleEdits.map(keyOfEdit) : domEdits.map(keyOfDomEdit);
+}
+
+function keyOfDomEdit({ kind, attribute, from, to, selector }: DomEdit): unknown[] {
+  return [kind, attribute, from, to, from === undefined && to === undefined && selector];
+}
+
+/** Style hashes show where something changed, but not that it changed alike. */
+function placeSignal({ dom }: SnapshotResult): Signal | undefined {
+  const { count, elements = [] } = dom?.styleChanges ?? {};
+  if (!dom || dom.changed || dom.styleEdits || count !== elements.length) return undefined;
+  const signal = `a style change in the same place: ${describeStyleEdits(dom)}`;
+  return { kind: "style-edit", key: elements.join("\n"), signal };
+}
+
+/** Every cause is part of the key, so that a page with one more is not hidden among the rest. */
+function editSignal(snapshot: SnapshotResult): Signal | undefined {
+  const { causes, pageShift, dom } = snapshot, edits = seenEdits(snapshot);
+  const hasLoad = causes?.some(({ failedLoad }) => failedLoad);
+  const isCut = causes?.some(({ unexplained, editsOmitted, styleEdits }) => unexplained || editsOmitted && !styleEdits);
+  if (isCut || snapshot.causesOmitted || !edits.isAll && !hasLoad) return undefined;
+  const keys = causes?.flatMap(keysOfCause) ?? [...edits.styles.map(keyOfEdit), ...edits.dom.map(keyOfDomEdit)];
+  const isByHash = dom?.styleChanges && !dom.styleEdits;
+  const key = [...new Set(keys.map((one) => JSON.stringify(one)))].sort().join("\n");
+  const words = causes
+    ? describeCauses(causes)
+    : [dom?.changed && describeDomEdits(dom), edits.styles.length > 0 && describeStyleEdits(dom!)].filter(Boolean).join(
+      "; ",
+    );
+  if (hasLoad) return { kind: "failed-load", key, signal: `the same failed load: ${words}` };
+  if (edits.styles.length > 0 && edits.dom.length === 0) {
+    return { kind: "style-edit", key, signal: `the same style edit: ${words}` };
   }
-  const { count, elements = [] } = dom.styleChanges ?? {};
-  if (count !== elements.length) return undefined;
-  return {
-    kind: "style-edit",
-    key: elements.join("\n"),
-    signal: `a style change in the same place: ${describeStyleEdits(dom)}`,
-  };
-}
-
-function shiftSignal({ pageShift, dom }: SnapshotResult): Signal | undefined {
-  if (!pageShift) return undefined;
-  // The edits are part of the key, so that a page with one more is not hidden among the rest.
-  const edits = dom?.edits?.map(({ kind, attribute, from, to }) => [kind, attribute, from, to]);
-  const styles = dom?.styleEdits && styleCauses(dom).map(keyOfEdit);
-  const causes = [dom?.changed && describeDomEdits(dom), styles?.length && describeStyleEdits(dom!)];
-  return {
+  return pageShift && {
     kind: "page-shift",
-    key: JSON.stringify([pageShift.dy, dom?.summary, edits, styles ?? dom?.styleChanges?.count]),
-    signal: [`the same page shift: content ${describeMove(pageShift.dy)}`, ...causes].filter(Boolean).join("; "),
+    key: [pageShift.dy, key, causes ? "" : JSON.stringify(dom?.summary), isByHash && dom.styleChanges!.count].join(
+      "\n",
+    ),
+    signal: [`the same page shift: content ${describeMove(pageShift.dy)}`, words].filter(Boolean).join("; "),
   };
 }
 
 function findSignal(snapshot: SnapshotResult): Signal | undefined {
-  const { verdict, environment } = snapshot;
+  const { verdict, environment, causes } = snapshot;
+  if (causes?.some(({ failedLoad }) => failedLoad)) return editSignal(snapshot);
   switch (verdict) {
     case "size-changed":
       if (snapshot.baselineSize?.width !== snapshot.currentSize?.width) return undefined;
-      return styleSignal(snapshot) ?? shiftSignal(snapshot);
+      return placeSignal(snapshot) ?? editSignal(snapshot);
     case "structural":
     case "style-only":
-      return styleSignal(snapshot) ?? shiftSignal(snapshot);
+      return placeSignal(snapshot) ?? editSignal(snapshot);
     case "rendering-drift": {
       if (!environment || environment.unexplained?.length) return undefined;
       const key = environment.differences.join("; ");

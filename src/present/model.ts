@@ -1,6 +1,7 @@
 /** What a page shows, whether it comes from a review, from two folders or from one pair. */
 import type { Box, Size } from "../image/box.ts";
 import type { SnapshotResult } from "../results/review.ts";
+import type { Listed } from "./causes.ts";
 
 export const STATUSES = ["changed", "new", "missing", "approved", "passed"] as const;
 
@@ -12,11 +13,7 @@ export interface PagePicture {
   size: Size;
 }
 
-export interface Entry extends
-  Pick<
-    SnapshotResult,
-    "changes" | "changesOmitted" | "regions" | "regionsOmitted" | "pageShift" | "dom" | "environment"
-  > {
+export interface Entry extends Listed, Pick<SnapshotResult, "pageShift" | "dom" | "environment"> {
   name: string;
   status: Status;
   verdict: string;

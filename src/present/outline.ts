@@ -2,9 +2,9 @@
 import {
   isPending,
   type Results,
+  seenEdits,
   type SignalGroup,
   type SnapshotResult,
-  styleCauses,
   URGENCY,
 } from "../results/review.ts";
 import { listFirst } from "../text.ts";
@@ -20,6 +20,7 @@ const TITLES: Record<string, string> = { missing: "Missing baselines" };
 
 const GROUP_TITLES: Record<SignalGroup["kind"], string> = {
   "style-edit": "Restyled in one place",
+  "failed-load": "Same failed load",
   "page-shift": "Same page shift",
   "rendering-drift": "Same rendering drift",
   "styles-not-compared": "Styles not compared",
@@ -38,6 +39,8 @@ function toEntry(result: SnapshotResult, kind: ReportKind, timestamp: string): E
   const canApprove = kind === "review" && isPending(result) && result.unreadable !== "capture";
   return {
     ...{ name, verdict, changes, changesOmitted, regions, regionsOmitted, dom, environment },
+    causes: result.causes,
+    causesOmitted: result.causesOmitted,
     reason: approvedAt && verdict === "new" ? "this is its first baseline" : reason,
     status: approvedAt ? "approved" : result.status,
     diffPercent: result.diffCount > 0 ? result.diffPercent : undefined,
@@ -61,8 +64,13 @@ function missingEntry(name: string, kind: ReportKind, { snapshots }: Results): E
 
 /** Pages with one style edit share its values but not its selectors, which each page's own evidence gives. */
 function groupSection({ kind, signal, names }: SignalGroup, entries: Entry[]): Section {
-  const edits = kind === "style-edit" ? styleCauses(entries[0].dom) : [];
-  const values = [...new Set(edits.map(({ property, from, to }) => `${property}: ${from} → ${to}`))];
+  const edits = kind === "style-edit" ? seenEdits(entries[0]).styles : [];
+  const values = [
+    ...new Set(edits.map(({ origin, ...edit }) => {
+      const { property, from, to } = origin?.property.startsWith("--") && origin.from && origin.to ? origin : edit;
+      return `${property}: ${from} → ${to}`;
+    })),
+  ];
   return {
     // Style hashes show where something changed, but not that it changed alike.
     title: values.length > 0 ? "Same style edit" : GROUP_TITLES[kind],

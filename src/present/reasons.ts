@@ -1,16 +1,18 @@
 /** Why a snapshot has its verdict, in one line. */
-import type { Change } from "../changes/change.ts";
-import { formatBox, type Size } from "../image/box.ts";
+import { formatBox, overlaps } from "../image/box.ts";
 import type { ChangedVerdict, EnvironmentDifference, Judgement, Pass } from "../results/judgement.ts";
-import { type Evidence, type SnapshotResult, styleCauses } from "../results/review.ts";
-import { listFirst, oneLine, percent, plural } from "../text.ts";
-import { describeDomEdits, describeMove, describePageShift, describeStyleEdits, shortSelector } from "./wording.ts";
+import { type Evidence, hasSeenDomEdit, type Overflow, type SnapshotResult } from "../results/review.ts";
+import { oneLine, percent, plural, quote } from "../text.ts";
+import { describeCauses, numberedList } from "./causes.ts";
+import { describeDomEdits, describePageShift, describeStyleEdits, nameOrSelector } from "./wording.ts";
 
 /** What a reason draws on beside the evidence. */
 export interface Circumstances {
   differences?: EnvironmentDifference[];
   /** The two sides are folders of plain screenshots, which have neither baselines nor a DOM. */
   plainFiles?: boolean;
+  /** Whether the diff comes of a baseline that was captured without scrolling. */
+  showsMore?: "surely" | "perhaps";
 }
 
 type Parts = (string | undefined | false)[];
@@ -34,83 +36,110 @@ export function describeDifference(difference: EnvironmentDifference): string {
   return `${FACET_NAMES[difference.facet]} ${oneLine(difference.from, 60)} → ${oneLine(difference.to, 60)}`;
 }
 
-function describeChanges(changes: Change[], omitted: number = 0): string {
-  return listFirst(changes.map(({ description }) => description.replace(/\.$/, "")), 2, "; ", changes.length + omitted);
-}
-
-function describePixels({ diffPercent, diffCount, changes = [], changesOmitted, regions = [] }: Evidence): string {
+function describePixels(evidence: Evidence): string {
+  const { diffPercent, diffCount, changes = [], causes = [], regions = [] } = evidence;
   const amount = diffCount > 0 ? `${percent(diffPercent)} of pixels differ` : "pixels differ under the threshold";
-  if (changes.length > 0) return `${amount}: ${describeChanges(changes, changesOmitted)}`;
+  if (causes.length + changes.length > 0) return `${amount}: ${describeList(evidence)}`;
   return regions.length === 1 ? `${amount}, in ${formatBox(regions[0])}` : amount;
 }
 
-function describeShift({ pageShift, changes = [] }: Evidence): string | undefined {
-  if (pageShift) return describePageShift(pageShift);
-  const move = changes.find(({ kind, dx, dy }) => kind === "moved" && !dx && dy);
-  return move && `content now at ${formatBox(move.box)} ${describeMove(move.dy!)}`;
+function describeList(evidence: Evidence): string {
+  const { causes, omitted } = numberedList(evidence);
+  return describeCauses(causes, omitted);
 }
 
-function describeSizes(
-  evidence: Evidence,
-  old: Size,
-  now: Size,
-  { differences = [], plainFiles }: Circumstances,
-): Parts {
-  const { dom, changes = [], changesOmitted } = evidence;
+/** The causes; or for a report that TestivAI wrote, which has none, what it says of the DOM and the styles. */
+function describeEdits(evidence: Evidence): Parts {
+  const { causes, dom, pageShift } = evidence, shift = pageShift && describePageShift(pageShift);
+  if (causes) return [causes.length > 0 && describeList(evidence), shift];
+  return [dom?.changed && describeDomEdits(dom), shift, dom?.styleCheck === "mismatch" && describeStyleEdits(dom)];
+}
+
+function describeOverflow(overflow: Overflow): string {
+  const { pixels, inBaseline } = overflow, name = nameOrSelector(overflow);
+  return inBaseline ? `${name} no longer overflows the viewport` : `${name} overflows the viewport by ${pixels} px`;
+}
+
+function describeSizes(evidence: Evidence, { differences = [], plainFiles }: Circumstances): Parts {
+  const { dom, overflow, causes = [] } = evidence, [old, now] = [evidence.baselineSize!, evidence.currentSize!];
   const sizes = `${old.width}×${old.height} → ${now.width}×${now.height}`;
-  // Style hashes are left out, as they differ for everything that grew.
-  const styles = dom && styleCauses(dom).length > 0 && describeStyleEdits(dom);
+  const edits = describeEdits(evidence).filter(Boolean).join("; ");
   if (old.width !== now.width) {
-    const known = differences.filter(({ facet }) => facet === "viewport" || facet === "deviceScale").map(
-      describeDifference,
-    ).join(", ");
-    const cause = known || "another viewport or device scale, or content that overflows sideways";
-    return [`${sizes}: ${cause}`, dom?.changed && describeDomEdits(dom), !known && styles];
+    const known = differences.filter(({ facet }) => facet === "viewport" || facet === "deviceScale");
+    if (known.length > 0) {
+      return [`${sizes}: ${known.map(describeDifference).join(", ")}`, hasSeenDomEdit(evidence) && edits];
+    }
+    const cause = overflow
+      ? describeOverflow(overflow)
+      : "another viewport or device scale, or content that overflows sideways";
+    return causes[0]?.failedLoad
+      ? [edits, `${sizes}: ${cause}`]
+      : [`${sizes}: ${cause}`, causes.some(({ unexplained }) => !unexplained) && dom && edits];
   }
   const growth = `${sizes}, ${Math.abs(now.height - old.height)} px ${now.height > old.height ? "taller" : "shorter"}`;
-  if (!dom) return [growth, !plainFiles && NO_DOM, changes.length > 0 && describeChanges(changes, changesOmitted)];
-  if (dom.changed) return [`${growth}: ${describeDomEdits(dom)}`, describeShift(evidence), styles];
+  if (!dom) return [growth, !plainFiles && NO_DOM, edits];
+  if (causes[0]?.failedLoad) return [edits, growth];
+  if (hasSeenDomEdit(evidence) || causes[0]?.unexplained && causes[0].elements) return [`${growth}: ${edits}`];
   return [
-    `${growth}, with the same DOM: a re-layout, not added or removed content`,
-    dom.styleCheck === "mismatch" && describeStyleEdits(dom),
-    describeShift(evidence),
+    `${growth}, with ${
+      dom.changed ? "no DOM edit that shows" : "the same DOM"
+    }: a re-layout, not added or removed content`,
+    edits,
   ];
 }
 
+function describeDrift(evidence: Evidence): Parts {
+  const { differences, unexplained = [] } = evidence.environment!, { causes } = numberedList(evidence);
+  const rest = causes.filter(({ places }) =>
+    places.some((place) => unexplained.some(({ box }) => overlaps(box, place)))
+  );
+  return [
+    `${sameRecords(evidence)}, but the environment differs: ${differences.join(", ")}`,
+    unexplained.length > 0 &&
+    `drift does not explain: ${rest.length > 0 ? describeCauses(rest, 0, causes) : unexplained[0].description}`,
+  ];
+}
+
+function sameRecords({ dom }: Evidence): string {
+  return dom?.unseenEdits ? "no edit to the DOM or the styles shows" : "DOM and styles match";
+}
+
 function reasonParts(verdict: ChangedVerdict, evidence: Evidence, circumstances: Circumstances): Parts {
-  const { dom, environment, baselineSize, currentSize, pageShift, regions = [] } = evidence;
-  const shift = pageShift && describePageShift(pageShift);
-  const pixels = describePixels(evidence);
-  const same = "DOM and styles match";
+  const { causes = [] } = evidence, pixels = describePixels(evidence), same = sameRecords(evidence);
+  // A cause that names its element says more than any account of the diff's shape.
+  const named = causes.some(({ elements }) => elements) ? describeEdits(evidence) : undefined;
   switch (verdict) {
     case "size-changed":
-      return describeSizes(evidence, baselineSize!, currentSize!, circumstances);
+      return describeSizes(evidence, circumstances);
     case "structural":
-      return [describeDomEdits(dom!), shift, dom!.styleCheck === "mismatch" && describeStyleEdits(dom!)];
     case "style-only":
-      return [describeStyleEdits(dom!), shift];
+      return describeEdits(evidence);
     case "styles-not-compared":
-      return ["the DOM is the same, but there are no styles to compare: look at the pictures", pixels];
-    case "rendering-drift": {
-      const { differences, unexplained = [] } = environment!;
-      const rest = unexplained.length > 0 && `drift does not explain: ${describeChanges(unexplained)}`;
-      return [`${same}, but the environment differs: ${differences.join(", ")}`, rest];
-    }
+      return ["no edit to the DOM shows, but the styles could not be compared: look at the pictures", pixels];
+    case "rendering-drift":
+      return describeDrift(evidence);
     case "large":
-      return [`${same}, so a bad capture or something the style check cannot see`, pixels];
-    case "concentrated": {
-      const largest = regions.length > 0 ? regions.reduce((a, b) => b.diffPixels > a.diffPixels ? b : a) : undefined;
-      const at = largest?.elements?.[0] ? `, at ${shortSelector(largest.elements[0].selector)}` : "";
-      return [`${same}, yet the diff is in one place${at}`, pixels];
-    }
+      return named ?? [`${same}, so a bad capture or something the style check cannot see`, pixels];
+    case "concentrated":
+      return named ?? [`${same}, yet the diff is in one place`, pixels];
     case "unexplained":
-      return [`${same}, but the diff is not known to be noise`, pixels];
+      return named ?? [`${same}, but the diff is not known to be noise`, pixels];
     case "likely-noise":
       return [`${same}, and the diff is scattered and looks like noise, which is not proof`, pixels];
     case "pixels-only":
       return [!circumstances.plainFiles && NO_DOM, pixels];
   }
 }
+
+function describeUnseen({ dom }: Evidence): string | undefined {
+  if (!dom?.unseenEdits) return undefined;
+  const attributes = dom.edits?.filter(({ unseen }) => unseen).flatMap(({ attribute }) => attribute ?? []) ?? [];
+  const names = [...new Set(attributes)].slice(0, 3).map((name) => quote(name, 30)).join(" or ");
+  const hint = names && ` (if ${names} always differs, see volatileAttributes)`;
+  return `${plural(dom.unseenEdits, "other edit changes", "other edits change")} no pixel${hint}`;
+}
+
+const SHOWS_MORE = "the baseline was captured without scrolling through the page and back to its top, so this capture";
 
 function describePass(pass: Pass, { masks, diffPercent }: Evidence): string {
   switch (pass.rule) {
@@ -145,6 +174,12 @@ export function stateJudgement(
     const reason = circumstances.plainFiles ? "only the target folder has it" : "there is no baseline";
     return { status: "new", verdict, reason };
   }
-  const reason = reasonParts(verdict, evidence, circumstances).filter(Boolean).join("; ");
+  const { showsMore } = circumstances;
+  const reason = [
+    showsMore === "surely" && `${SHOWS_MORE} shows more`,
+    ...reasonParts(verdict, evidence, circumstances),
+    showsMore === "perhaps" && `${SHOWS_MORE} may show more`,
+    describeUnseen(evidence),
+  ].filter(Boolean).join("; ");
   return { status: "changed", verdict, reason };
 }

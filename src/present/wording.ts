@@ -4,6 +4,8 @@ import {
   type DomEdit,
   type DomEvidence,
   type DomSummary,
+  type FailedLoad,
+  type NamedElement,
   type PageShift,
   type SharedEnvironment,
   type SnapshotResult,
@@ -25,20 +27,36 @@ export function adviseOnMissing(name: string, snapshots: SnapshotResult[]): stri
 }
 
 /** How many elements an edit has, and what it follows from. Empty for a cause on one element. */
-export function noteOnStyleEdit({ count, effect }: StyleEdit): string {
-  const notes = [count > 1 && plural(count, "element"), effect === "layout" ? "follows from the layout" : effect];
+export function noteOnStyleEdit({ count, effect, unseen }: StyleEdit): string {
+  const notes = [
+    count > 1 && plural(count, "element"),
+    effect === "layout" ? "follows from the layout" : effect,
+    unseen && "changes no pixel",
+  ];
   return notes.filter(Boolean).join(", ");
 }
 
 /** As in `.btn-primary background-color: #4e73df → #3b82f6 (6 elements)`. */
 export function describeStyleEdit(edit: StyleEdit): string {
   const note = noteOnStyleEdit(edit);
-  return `${edit.selector} ${edit.property}: ${edit.from} → ${edit.to}${note && ` (${note})`}`;
+  return `${edit.name ?? edit.selector} ${edit.property}: ${edit.from} → ${edit.to}${note && ` (${note})`}`;
 }
 
-export function describeDomEdit({ kind, selector, attribute, from, to }: DomEdit): string {
+export function nameOrSelector({ name, selector }: NamedElement): string {
+  return name ?? shortSelector(selector);
+}
+
+export function describeLoad({ kind, name, inBaseline }: FailedLoad): string {
+  return `the ${kind} ${quote(name, 100)} ${
+    inBaseline ? "loads now, and failed to in the baseline" : "failed to load"
+  }`;
+}
+
+export function describeDomEdit(edit: DomEdit): string {
+  const { kind, attribute, from, to, wraps } = edit, selector = edit.name ?? edit.selector;
   const value = (text?: string): string => text === undefined ? "none" : quote(text);
   if (kind === "reordered") return `children of ${selector} reordered`;
+  if (wraps) return `${kind} the wrapper ${selector}${from || to ? ` around ${value(from ?? to)}` : ""}`;
   if (kind === "added" || kind === "removed") return `${kind} ${selector}${from || to ? ` ${value(from ?? to)}` : ""}`;
   return `${selector} ${attribute ?? "text"}: ${value(from)} → ${value(to)}`;
 }

@@ -7,6 +7,8 @@ import { fillBox, type Image } from "../image/image.ts";
 export interface Mark {
   kind: ChangeKind;
   box: Box;
+  /** Where several marks share a number; by default, its place in the list. */
+  number?: number;
 }
 
 const COLORS: Record<ChangeKind, number> = {
@@ -58,7 +60,7 @@ export function drawMarks(image: Image, marks: Mark[], shows: (mark: Mark) => bo
   // The first changes are drawn last, so that they lie on top; and all tags lie on top of all frames.
   const frames = marks.map((mark, i) => ({
     mark,
-    number: i + 1,
+    number: mark.number ?? i + 1,
     frame: intersect(grow(mark.box, LINE + 2), fullBox(image)),
   }))
     .filter(({ mark, frame }) => shows(mark) && area(frame) > 0).reverse();

@@ -45,7 +45,7 @@ export function modelPictures(views: Views, marks: Mark[], options: PictureOptio
   const page = { width: Math.max(...images.map((i) => i.width)), height: Math.max(...images.map((i) => i.height)) };
 
   const closeViews = ({ box, step, topOnly }: Crop): Draft[] => {
-    const numbers = marks.flatMap((mark, i) => overlaps(mark.box, box) ? [i + 1] : []);
+    const numbers = [...new Set(marks.flatMap((mark, i) => overlaps(mark.box, box) ? [mark.number ?? i + 1] : []))];
     const about = (topOnly ? ", the top of a taller area" : "") +
       (numbers.length > 0 ? `, with change ${numbers.slice(0, 12).join(", ")}` : "");
     return images.flatMap((image, view) => {

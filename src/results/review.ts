@@ -2,6 +2,7 @@
  * The shape of `results.json`. It extends TestivAI's schema 2.3.0: every field of that schema keeps its name, type and
  * meaning. All boxes and distances are in screenshot pixels.
  */
+import type { Cause } from "../changes/cause.ts";
 import type { Change } from "../changes/change.ts";
 import type { Box, Size } from "../image/box.ts";
 
@@ -51,10 +52,16 @@ export type ReviewVerdict =
 /** `large`: over 1% of pixels differ. `concentrated`: the diff fits a third of the page. Else `scattered`. */
 export type DiffShape = "large" | "concentrated" | "scattered";
 
-/** An element under a region. */
-export interface RegionElement {
+/** An element of a page. */
+export interface NamedElement {
   /** A short selector for it. */
   selector: string;
+  /** Where the selector tells a person little: its test id, or its role and text, as in `button "Save"`. */
+  name?: string;
+}
+
+/** An element under a region. */
+export interface RegionElement extends NamedElement {
   /** `shifted` if it is the same in another place. */
   role: "shifted" | "changed";
 }
@@ -84,11 +91,9 @@ export interface PageShift {
 }
 
 /** One edit to the DOM. An added or removed element stands for all that is inside it. */
-export interface DomEdit {
+export interface DomEdit extends NamedElement {
   /** What happened. For `reordered`, the selector is the parent's. */
   kind: "added" | "removed" | "reordered" | "attribute" | "text";
-  /** A short selector for the element. */
-  selector: string;
   /** For `attribute`: its name. */
   attribute?: string;
   /** The old text or value, cut short. Absent if there was none. */
@@ -97,12 +102,36 @@ export interface DomEdit {
   to?: string;
   /** Where the element is; for `removed`, where it was. Absent if it is not visible or has no recorded box. */
   box?: Box;
+  /** For the attribute `class`: the names that went and came, with spaces between. */
+  classes?: { removed?: string; added?: string };
+  /** For `added` and `removed`: it is a wrapper, and what it holds is on both sides. */
+  wraps?: true;
+  /** Present when it changes no pixel. */
+  unseen?: true;
+}
+
+/** The declaration that was edited: the element's own, or that of a custom property at the root of its value. */
+export interface StyleOrigin {
+  /** The property as it is declared, such as `background` or `--color-brand`. */
+  property: string;
+  /** Its old value. Absent if the declaration is new. */
+  from?: string;
+  /** Its new value. Absent if the declaration is gone. */
+  to?: string;
+  /** The selector of its rule. Absent for a `style` attribute. */
+  rule?: string;
+  /** The path of its stylesheet. Absent for a `<style>`. */
+  sheet?: string;
+  /** The rule that gave the old value, if that was another. */
+  formerRule?: string;
 }
 
 /** One change of a computed value, with all the elements that share it. */
 export interface StyleEdit {
   /** A selector for the elements, with `::before` or `::after` where it applies. */
   selector: string;
+  /** Where the selector tells a person little: a name for the first of the elements. */
+  name?: string;
   /** The CSS property. */
   property: string;
   /** The old value. Colours are `#rrggbb` or `#rrggbbaa`. */
@@ -113,8 +142,12 @@ export interface StyleEdit {
   count: number;
   /** Present when it follows from another edit: by inheritance, or as a length that depends on the layout or font. */
   effect?: "inherited" | "layout";
+  /** The line behind it. Present when both sides record their rules, and the page could read that one. */
+  origin?: StyleOrigin;
   /** Where the first of the elements is. */
   box?: Box;
+  /** Present when it changes no pixel. */
+  unseen?: true;
 }
 
 /** Counts of DOM edits. */
@@ -139,7 +172,7 @@ export interface DomEvidence {
   summary: DomSummary | null;
   /** True only for the verdict `likely-noise`, and for a snapshot passed as noise. */
   noiseHint: boolean;
-  /** Whether the elements that both sides have are styled alike. */
+  /** Whether the elements that both sides have are styled alike. Never `match` if some could not be compared. */
   styleCheck: "match" | "mismatch" | "unavailable";
   /** On a mismatch: how many elements are restyled, and selectors for the first ten. */
   styleChanges?: { count: number; elements: string[] };
@@ -149,11 +182,39 @@ export interface DomEvidence {
   styleEdits?: StyleEdit[];
   /** Style edits left out of the list. */
   styleEditsOmitted?: number;
+  /** Edits to the DOM or the styles that change no pixel, and so are no cause. */
+  unseenEdits?: number;
 }
 
-/** The style edits that do not follow from another. */
+/** The style edits that show, and do not follow from another. */
 export function styleCauses(dom: DomEvidence | undefined): StyleEdit[] {
-  return dom?.styleEdits?.filter(({ effect }) => !effect) ?? [];
+  return dom?.styleEdits?.filter(({ effect, unseen }) => !effect && !unseen) ?? [];
+}
+
+/** Whether an edit to the DOM changes pixels. Those that do are listed first. */
+export function hasSeenDomEdit({ dom }: Pick<Evidence, "dom">): boolean {
+  return !!dom?.changed && !dom.edits?.[0]?.unseen;
+}
+
+/** Whether a style edit changes pixels, or may: hashes do not say. */
+export function hasSeenStyleEdit({ dom }: Pick<Evidence, "dom">): boolean {
+  return dom?.styleCheck === "mismatch" && (dom.styleEdits?.some(({ unseen }) => !unseen) ?? true);
+}
+
+/** The edits that change pixels, and whether they are the whole story. A report of the first release lists no causes. */
+export function seenEdits(
+  { causes, causesOmitted, dom }: Pick<Evidence, "causes" | "causesOmitted" | "dom">,
+): { styles: StyleEdit[]; dom: DomEdit[]; isAll: boolean } {
+  if (!causes) {
+    const styles = styleCauses(dom), isCut = dom?.styleEditsOmitted && styles.length === dom.styleEdits?.length;
+    return { styles, dom: dom?.edits ?? [], isAll: !isCut };
+  }
+  return {
+    styles: causes.flatMap(({ styleEdits = [] }) => styleEdits),
+    // An attribute that switches styles is told by them.
+    dom: causes.flatMap(({ styleEdits, domEdits = [] }) => styleEdits ? [] : domEdits),
+    isAll: !causesOmitted && !causes.some(({ unexplained, failedLoad }) => unexplained || failedLoad),
+  };
 }
 
 /** How the capture's environment differs from the baseline's. */
@@ -172,6 +233,32 @@ export interface FailedLoad {
   kind: "stylesheet" | "font" | "image";
   /** A font's family, or a file's address without its query. */
   name: string;
+  /** Present when it is the baseline that lacks it, and the capture has it. */
+  inBaseline?: true;
+}
+
+/** One item of a snapshot's numbered list: what the pixels show, with what the records of the page say of it. */
+export interface ReviewCause extends Cause {
+  /** The first elements that show it. */
+  elements?: NamedElement[];
+  /** The first style edits that make it. */
+  styleEdits?: StyleEdit[];
+  /** The first DOM edits that make it. */
+  domEdits?: DomEdit[];
+  /** Edits left out of those two lists. */
+  editsOmitted?: number;
+  /** The load that makes it. */
+  failedLoad?: FailedLoad;
+  /** Present when the records were compared, and no edit in them explains it. */
+  unexplained?: true;
+}
+
+/** An element that makes the page wider than its viewport. */
+export interface Overflow extends NamedElement {
+  /** How far it reaches past the side, in CSS pixels. */
+  pixels: number;
+  /** Present when it is the baseline that overflows, and the capture does not. */
+  inBaseline?: true;
 }
 
 /** Pixels, a ratio between 0 and 1, or a percentage such as `"50%"`. */
@@ -222,6 +309,12 @@ export interface SnapshotResult {
   currentSize?: Size;
   /** How the differing pixels are spread. */
   shape?: DiffShape;
+  /** What a person would edit, the most visible first. The reason, the pictures and the page number them from 1. */
+  causes?: ReviewCause[];
+  /** Causes left out of the list. */
+  causesOmitted?: number;
+  /** Present when overflow is why the widths differ. */
+  overflow?: Overflow;
   /** What happened, told from pixels alone. */
   changes?: Change[];
   /** Changes left out of the list. */
@@ -273,7 +366,14 @@ export function isPending({ status, approvedAt }: SnapshotResult): boolean {
 /** Two or more changed snapshots with one signal. A snapshot is in at most one group. */
 export interface SignalGroup {
   /** What they share. */
-  kind: "rendering-drift" | "style-edit" | "page-shift" | "styles-not-compared" | "large" | "likely-noise";
+  kind:
+    | "rendering-drift"
+    | "style-edit"
+    | "failed-load"
+    | "page-shift"
+    | "styles-not-compared"
+    | "large"
+    | "likely-noise";
   /** The same in words. */
   signal: string;
   /** The snapshots. */

@@ -88,3 +88,10 @@ export function resolveMasks(
   }
   return { masks, warnings };
 }
+
+/** The masks with some boxes taken out of those that come from selectors. */
+export function reopen(masks: AppliedMask[], boxes: Box[]): AppliedMask[] {
+  return masks.flatMap(({ source, ...box }) =>
+    subtract(box, source.type === "selector" ? boxes : []).map((part) => ({ ...part, source }))
+  );
+}

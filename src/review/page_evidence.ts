@@ -1,42 +1,107 @@
 /** Adds what the records of the two pages say to what the pixels say. */
-import { findDomEdits } from "../dom/dom_edits.ts";
-import { attributeRegions, findPageShift, pictureBoxes } from "../dom/geometry.ts";
-import { pairRecords } from "../dom/paired_pages.ts";
-import { findStyleEdits } from "../dom/style_edits.ts";
-import type { Box } from "../image/box.ts";
-import type { Evidence } from "../results/review.ts";
+import { countByKind, findDomEdits, listDomEdits } from "../dom/dom_edits.ts";
+import { attributeRegions, findOverflow, findPageShift, pictureBoxes } from "../dom/geometry.ts";
+import { descend } from "../dom/page_tree.ts";
+import { type PairedPages, pairRecords } from "../dom/paired_pages.ts";
+import { isDrawnEdit, type PixelTest, Sight } from "../dom/sight.ts";
+import { findSourceEdits, type PageEdits } from "../dom/source_edits.ts";
+import { findStyleEdits, styleEvidence, type StyleFindings } from "../dom/style_edits.ts";
+import { findWithheldEdits } from "../dom/withheld_edits.ts";
+import { type Box, fullBox, type Size } from "../image/box.ts";
+import { describeWithheld } from "../present/warnings.ts";
+import type { Evidence, FailedLoad, Overflow } from "../results/review.ts";
+import type { Metadata } from "../store/metadata.ts";
 import type { PageRecord } from "../store/snapshot_files.ts";
+import { listCauses } from "./causes.ts";
+import { findSuspects } from "./suspects.ts";
 
-export interface PageFindings extends Pick<Evidence, "regions" | "pageShift" | "dom"> {
+/** Two records paired, with all that differs between them. */
+export interface RecordDiff extends PageEdits, StyleFindings {
+  pages: PairedPages;
+}
+
+export function diffRecords(
+  records: [baseline: PageRecord, capture: PageRecord],
+  options: { volatileAttributes: string[]; masks?: Box[] },
+): RecordDiff {
+  const pages = pairRecords(records, options);
+  return { pages, dom: pages.hasDom ? findDomEdits(pages) : [], ...findStyleEdits(pages) };
+}
+
+/** Where something that is drawn over a masked element was edited, though that element shows through it. */
+export function editedAboveMasks({ pages, dom, styles }: RecordDiff): Box[] {
+  const nodes = [...dom.filter(isDrawnEdit), ...styles.filter(({ effect }) => !effect)].map(({ node }) => node);
+  if (!pages.capture.nodes.concat(pages.baseline.nodes).some(({ isAboveMask }) => isAboveMask)) return [];
+  return [...new Set(nodes)].flatMap((node) => [node, pages.partner.get(node) ?? []].flat()).flatMap((node) =>
+    descend(node)
+  )
+    .flatMap(({ isAboveMask, shown }) => isAboveMask && shown ? [shown] : []);
+}
+
+/** Warnings of the edits that the screenshot leaves out. */
+export function warnOfWithheld(diff: RecordDiff, size: Size, { environment = {} }: Metadata): string[] {
+  const fold = (environment.viewport?.height ?? Infinity) * (environment.deviceScale ?? 1);
+  return findWithheldEdits(diff, diff.pages, { frame: fullBox(size), fold }).map(describeWithheld);
+}
+
+function overflowBehind({ pages }: RecordDiff, growth: number): Overflow | undefined {
+  if (growth === 0) return undefined;
+  const now = findOverflow(pages.capture), old = now ? undefined : findOverflow(pages.baseline);
+  return now ?? (old && { ...old, inBaseline: true });
+}
+
+export interface PageFindings {
+  evidence: Pick<Evidence, "regions" | "pageShift" | "dom" | "causes" | "causesOmitted" | "overflow">;
   warnings: string[];
   /** Where the capture has images, canvases and videos. */
   pictures: Box[];
 }
 
+/** `loads` are those that one side lacks and the other may have. */
 export function findPageEvidence(
-  records: [baseline: PageRecord, capture: PageRecord],
-  { regions = [], masks, baselineSize, currentSize }: Evidence,
-  volatileAttributes: string[],
+  diff: RecordDiff,
+  { regions = [], causes = [], causesOmitted, baselineSize: old, currentSize: now }: Evidence,
+  { differs, loads }: { differs: PixelTest; loads: FailedLoad[] },
 ): PageFindings {
-  const pages = pairRecords(records, { volatileAttributes, masks });
-  const maps = records.map(({ elements }) => elements);
-  const { evidence: styles, restyled } = findStyleEdits(pages);
-  const warnings: string[] = [];
+  const { pages, dom, restyled } = diff, sight = new Sight(pages, differs);
+  const kinds = [pages.baseline.styles, pages.capture.styles], isPlaced = !kinds.includes("none");
+  const { edits, total } = findSourceEdits(diff, pages, sight);
+  const suspects = findSuspects(edits, loads, pages, sight);
+  const isChecked = pages.hasDom && isPlaced && (diff.isComplete || restyled.size > 0);
+  // With no sure boxes to set them against, the pixels' causes can only stand beside the edits.
+  const { blamed, ...list } = listCauses(
+    (!isPlaced || kinds.includes("hashes")) && edits.length > 0 ? [] : causes,
+    suspects,
+    {
+      pages,
+      sight,
+      isChecked,
+    },
+  );
+  for (const edit of blamed.flatMap(({ dom }) => dom)) edit.isSeen = true;
+  if (blamed.length === 0 && causesOmitted) list.causesOmitted = causesOmitted + (list.causesOmitted ?? 0);
+  const doubtful = suspects.filter((suspect) => !blamed.includes(suspect)).length;
 
-  if (maps.some((map) => map && !Array.isArray(map) && map.truncated)) {
+  const warnings: string[] = [];
+  if (kinds.includes("some values")) {
     warnings.push("The page has more elements than a capture records, so the styles of the last were not compared.");
-    // A match of some elements says nothing of the rest.
-    if (styles.styleCheck === "match") styles.styleCheck = "unavailable";
   }
-  if (maps.every(Boolean) && Array.isArray(maps[0]) !== Array.isArray(maps[1])) {
+  if (isPlaced && kinds.includes("hashes") && kinds[0] !== kinds[1]) {
     warnings.push("One side has style hashes and the other values, which cannot be compared. An approval ends this.");
   }
-  const dom = records.every(({ html }) => html !== undefined) ? findDomEdits(pages) : undefined;
-  return {
-    regions: maps.every(Boolean) ? attributeRegions(regions, pages, restyled) : regions,
-    pageShift: findPageShift(pages, (currentSize?.height ?? 0) - (baselineSize?.height ?? 0)),
-    dom: dom && { changed: dom.summary !== null, noiseHint: false, ...dom, ...styles },
-    warnings,
-    pictures: pictureBoxes(pages),
+  const evidence = {
+    ...list,
+    regions: isPlaced ? attributeRegions(regions, pages, restyled) : regions,
+    pageShift: findPageShift(pages, now!.height - old!.height),
+    overflow: overflowBehind(diff, now!.width - old!.width),
+    dom: !pages.hasDom ? undefined : {
+      changed: dom.length > 0,
+      noiseHint: false,
+      summary: countByKind(dom),
+      edits: listDomEdits(dom, pages),
+      ...styleEvidence(diff, pages),
+      unseenEdits: total - edits.length + doubtful || undefined,
+    },
   };
+  return { evidence, warnings, pictures: pictureBoxes(pages) };
 }

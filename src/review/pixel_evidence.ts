@@ -3,7 +3,22 @@ import type { Picture } from "../../codecs/decode.ts";
 import type { Context } from "../compare/context.ts";
 import { parseOptions } from "../compare/options.ts";
 import { comparePictures, type PictureFiles } from "../compare/pipeline.ts";
-import { area, type Box, boxBetween, fullBox, intersect } from "../image/box.ts";
+import type { PixelTest } from "../dom/sight.ts";
+import {
+  area,
+  bottomEdge,
+  type Box,
+  boxBetween,
+  clipAll,
+  fullBox,
+  intersect,
+  rightEdge,
+  subtract,
+  translate,
+} from "../image/box.ts";
+import { type Image, pixelWords } from "../image/image.ts";
+import { FAINT, type Heat, heatRow } from "../pixels/heat.ts";
+import { causeOfChange } from "../present/causes.ts";
 import type { Evidence, Region } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 import { drawDiff } from "./diff_pictures.ts";
@@ -15,6 +30,8 @@ export interface PixelFindings {
   evidence: Evidence;
   /** Whether every compared pixel is equal. */
   identical: boolean;
+  /** Pixels over the threshold, and all that differ within a change. Counted only for a tolerance. */
+  changedPixels: number;
   /** PNG files; absent when there is neither a difference nor a mask to show. */
   pictures?: PictureFiles;
 }
@@ -29,6 +46,56 @@ function findPadding(images: Picture[], overlap: Box): Box[] {
     boxBetween(overlap.width, 0, width, height),
     boxBetween(0, overlap.height, overlap.width, height),
   ]).filter(area);
+}
+
+/** The threshold overlooks the pale parts of a change, so within a change's places every unequal pixel counts. */
+function countChanged(
+  old: Image,
+  now: Image,
+  heat: Heat,
+  { places, masks }: Record<"places" | "masks", Box[]>,
+): number {
+  const { width, height } = now,
+    [a, b] = [pixelWords(old), pixelWords(now)],
+    isInPlace = new Uint8Array(width * height);
+  for (const [boxes, value] of [[places, 1], [masks, 0]] as const) {
+    for (const box of clipAll(boxes, now)) {
+      for (let y = box.y; y < bottomEdge(box); y++) {
+        isInPlace.fill(value, y * width + box.x, y * width + rightEdge(box));
+      }
+    }
+  }
+  let count = 0;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let level = heatRow(heat, y), end = at + width; at < end; at++, level++) {
+      if (heat.rows[level] >= FAINT || isInPlace[at] === 1 && a[at] !== b[at]) count++;
+    }
+  }
+  return count;
+}
+
+/** Compares boxes of two screenshots exactly. What is masked, or lies outside both, does not count. */
+export function pixelTest(baseline: Image, current: Image, masks: Box[]): PixelTest {
+  const [a, b] = [pixelWords(baseline), pixelWords(current)], known = new Map<string, boolean>();
+  const differs = (old: Box, now: Box): boolean => {
+    const [dx, dy] = [now.x - old.x, now.y - old.y];
+    const [inOld, inNow] = [translate(intersect(old, fullBox(baseline)), dx, dy), intersect(now, fullBox(current))];
+    const shared = intersect(inOld, inNow);
+    if (area(shared) === 0) return area(inOld) + area(inNow) > 0;
+    if (old.width !== now.width || old.height !== now.height) return true;
+    return subtract(shared, masks).some(({ x, y, width, height }) => {
+      for (let row = y; row < y + height; row++) {
+        const from = (row - dy) * baseline.width + x - dx, to = row * current.width + x;
+        for (let at = 0; at < width; at++) if (a[from + at] !== b[to + at]) return true;
+      }
+      return false;
+    });
+  };
+  return (old, now) => {
+    const key = `${Object.values(old)} ${Object.values(now)}`;
+    if (!known.has(key)) known.set(key, differs(old, now));
+    return known.get(key)!;
+  };
 }
 
 export async function comparePixels(
@@ -61,6 +128,7 @@ export async function comparePixels(
     return {
       evidence: { diffPercent: 0, diffCount: 0, totalPixels: area(overlap), regions: [] },
       identical: true,
+      changedPixels: 0,
       // The hatching shows a reviewer what the pass does not cover.
       pictures: masks.length > 0 ? await drawDiff(comparison, { baseline, current, padding, masks }) : undefined,
     };
@@ -76,6 +144,9 @@ export async function comparePixels(
   const [diffCount, totalPixels] = [summary.diffPixels + padded, area(overlap) + padded];
   const diffPercent = diffCount / totalPixels * 100;
   const faint = changes.filter((change) => change.faint).map(({ box }) => box);
+  const isTolerant = config.maxDiffPixels + config.maxDiffPercent > 0 && padding.length === 0;
+  const places = changes.flatMap(({ box, dx = 0, dy = 0 }) => [box, translate(box, -dx, -dy)]);
+  const changedPixels = isTolerant ? countChanged(baseline, current, comparison.heat, { places, masks }) : diffCount;
   const largest = all.toSorted((a, b) => b.diffPixels - a.diffPixels).slice(0, MAX_REGIONS);
   return {
     evidence: {
@@ -83,12 +154,15 @@ export async function comparePixels(
       diffCount,
       totalPixels,
       shape: diffShape(diffPercent, [...all, ...faint], totalPixels),
+      causes: changes.map(causeOfChange),
+      causesOmitted: changesOmitted,
       changes,
       changesOmitted,
       regions: largest.sort((a, b) => a.y - b.y || a.x - b.x),
       regionsOmitted: all.length - largest.length || undefined,
     },
     identical: false,
+    changedPixels,
     pictures: await drawDiff(comparison, { baseline, current, padding, masks }),
   };
 }

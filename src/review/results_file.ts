@@ -32,6 +32,7 @@ const snapshotSchema = z.looseObject({
   diffPath: optionalText,
   baselineFile: optionalText,
   changes,
+  causes: z.array(z.looseObject({ what: z.string(), places: z.array(box), description: z.string() })).optional(),
   regions: z.array(box.extend({ elements: z.array(z.looseObject({ selector: z.string() })).optional() })).optional(),
   dom: z.looseObject({
     changed: z.boolean(),

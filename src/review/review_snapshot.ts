@@ -4,6 +4,7 @@ import { type Context, DEFAULT_CONTEXT } from "../compare/context.ts";
 import { attempt, OnionskinError } from "../errors.ts";
 import type { Size } from "../image/box.ts";
 import { type Circumstances, describeDifference, stateJudgement } from "../present/reasons.ts";
+import { warnOfLoad } from "../present/warnings.ts";
 import type { Judgement } from "../results/judgement.ts";
 import type { Evidence, SnapshotResult } from "../results/review.ts";
 import { approvalTime, readBaseline } from "../store/baselines.ts";
@@ -20,11 +21,19 @@ import {
   type StoredSnapshot,
 } from "../store/snapshot_files.ts";
 import { oneLine } from "../text.ts";
-import { environmentDifferences, unexplainedByDrift } from "./environment.ts";
-import { resolveMasks } from "./masks.ts";
-import { findPageEvidence } from "./page_evidence.ts";
-import { comparePixels } from "./pixel_evidence.ts";
+import {
+  baselineEnvironment,
+  environmentDifferences,
+  loadDifferences,
+  showsMore,
+  unexplainedByDrift,
+} from "./environment.ts";
+import { reopen, resolveMasks } from "./masks.ts";
+import { diffRecords, editedAboveMasks, findPageEvidence, type RecordDiff, warnOfWithheld } from "./page_evidence.ts";
+import { comparePixels, pixelTest } from "./pixel_evidence.ts";
 import { judge } from "./verdict.ts";
+
+const RECORD_FILES = ["dom.html", "elements.json"] as const;
 
 export interface SnapshotJob {
   name: string;
@@ -104,6 +113,7 @@ async function examine(
     await load("capture", capture, { allocator });
     const { warnings } = resolveMasks(config.mask, { baseline: {}, capture: capture.metadata }, currentSize);
     known.maskWarnings = unlessEmpty(warnings);
+    known.warnings = unlessEmpty([...known.warnings ?? [], ...loadDifferences({}, capture.metadata).map(warnOfLoad)]);
     return { verdict: "new" };
   }
 
@@ -120,17 +130,32 @@ async function examine(
   known.baselinePath = save("baseline", baseline.screenshot.bytes);
   known.baselineApprovedAt = approvalTime(baseline);
 
-  const { masks, warnings } = resolveMasks(
+  const { warnings: maskWarnings, masks: recorded } = resolveMasks(
     config.mask,
     { baseline: baseline.metadata, capture: capture.metadata },
     currentSize,
   );
-  [known.masks, known.maskWarnings] = [unlessEmpty(masks), unlessEmpty(warnings)];
-  circumstances.differences = environmentDifferences(baseline.metadata.environment, capture.metadata.environment);
+  [known.masks, known.maskWarnings] = [unlessEmpty(recorded), unlessEmpty(maskWarnings)];
+  const environment = baselineEnvironment(baseline.metadata, capture.metadata);
+  circumstances.differences = environmentDifferences(environment, capture.metadata.environment);
   const differences = circumstances.differences.map(describeDifference);
   if (differences.length > 0) known.environment = { differences, drift: false };
+
+  const loads = loadDifferences(baseline.metadata, capture.metadata);
+  const warn = (diff: RecordDiff | undefined, more: string[] = []): void => {
+    const untold = loads.filter((load) => !load.inBaseline && !known.causes?.some((one) => one.failedLoad === load));
+    const withheld = diff ? warnOfWithheld(diff, currentSize, capture.metadata) : [];
+    known.warnings = unlessEmpty([...known.warnings ?? [], ...untold.map(warnOfLoad), ...withheld, ...more]);
+  };
+  const diffOf = (records: [PageRecord, PageRecord]): RecordDiff =>
+    diffRecords(records, { volatileAttributes: config.volatileAttributes, masks: recorded });
+  // Only a capture that records what it hides can warn of an edit there.
+  const mayHideEdits = capture.metadata.scrolling &&
+    RECORD_FILES.some((file) => !sameBytes(baseline.files[file], capture.files[file]));
+
   if (sameBytes(baseline.screenshot.bytes, capture.screenshot.bytes)) {
     known.regions = [];
+    warn(mayHideEdits ? attempt(() => diffOf([parsePageRecord(baseline), parsePageRecord(capture)])) : undefined);
     return { verdict: "passed", pass: { rule: "same-bytes" } };
   }
 
@@ -139,22 +164,28 @@ async function examine(
     throw error;
   });
   const now = await load("capture", capture, { allocator, reference: old.picture });
-  const { evidence, identical, pictures } = await comparePixels(old.picture, now.picture, masks, config, context);
-  Object.assign(known, evidence);
-  if (pictures) {
-    known.diffPath = save("diff", pictures.composite);
-    known.heatmapPath = save("heatmap", pictures.heatmap);
+  const early = mayHideEdits ? diffOf([old.record, now.record]) : undefined;
+  const masks = early ? reopen(recorded, editedAboveMasks(early)) : recorded;
+  const pixels = await comparePixels(old.picture, now.picture, masks, config, context);
+  Object.assign(known, pixels.evidence, { masks: unlessEmpty(masks) });
+  if (pixels.pictures) {
+    known.diffPath = save("diff", pixels.pictures.composite);
+    known.heatmapPath = save("heatmap", pixels.pictures.heatmap);
   }
-  if (identical) return { verdict: "passed", pass: { rule: "same-pixels" } };
+  if (pixels.identical) {
+    warn(early);
+    return { verdict: "passed", pass: { rule: "same-pixels" } };
+  }
 
-  const { pictures: pictureBoxes, ...page } = findPageEvidence(
-    [old.record, now.record],
-    known,
-    config.volatileAttributes,
-  );
-  Object.assign(known, page, { warnings: unlessEmpty([...known.warnings ?? [], ...page.warnings]) });
-  if (known.environment) known.environment.unexplained = unexplainedByDrift(known.changes ?? [], pictureBoxes);
-  const judgement = judge(known, config);
+  const diff = early ?? diffOf([old.record, now.record]);
+  // Against a baseline that recorded no loads, one that always fails looks new. It counts only beside a real change.
+  const mayShow = baseline.metadata.failedLoads || known.causes?.length ? loads : [];
+  const page = findPageEvidence(diff, known, { differs: pixelTest(old.picture, now.picture, masks), loads: mayShow });
+  Object.assign(known, page.evidence);
+  warn(diff, page.warnings);
+  circumstances.showsMore = showsMore(baseline.metadata, capture.metadata, known);
+  if (known.environment) known.environment.unexplained = unexplainedByDrift(known.changes ?? [], page.pictures);
+  const judgement = judge(known, pixels.changedPixels, config);
   const drift = judgement.verdict === "rendering-drift";
   if (known.environment) known.environment = drift ? { ...known.environment, drift } : { differences, drift };
   if (known.dom) {

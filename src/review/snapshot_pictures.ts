@@ -4,9 +4,10 @@ import { decodeImage } from "../../codecs/decode.ts";
 import { OnionskinError } from "../errors.ts";
 import { area, type Box, formatBox, fullBox, grow, intersect, type Size, union } from "../image/box.ts";
 import { crop, type Image } from "../image/image.ts";
-import { MISSING_ADVICE, shortSelector } from "../present/wording.ts";
+import { changeKindOf, type Listed, numberedList } from "../present/causes.ts";
+import { MISSING_ADVICE } from "../present/wording.ts";
 import { type InlinePicture, modelPictures, singlePicture } from "../render/model_pictures.ts";
-import type { Region, Results, SnapshotResult } from "../results/review.ts";
+import type { Results, SnapshotResult } from "../results/review.ts";
 import { snapshotFolder } from "../store/names.ts";
 import type { Project } from "../store/project.ts";
 import { readReportPicture } from "../store/report_pictures.ts";
@@ -14,8 +15,9 @@ import { readSnapshot } from "../store/snapshot_files.ts";
 import { listFirst, plural, quote } from "../text.ts";
 import { resultNamed } from "./results_file.ts";
 
-/** A part of the page to show alone: a region by its number, or a band of rows. */
+/** A part of the page to show alone: a cause or a region by its number, or a band of rows. */
 export interface Framing {
+  cause?: number;
   region?: number;
   y?: number;
   height?: number;
@@ -30,15 +32,23 @@ const MAX_LISTED = 20;
 const BAND_HEIGHT = 1024;
 const REGION_MARGIN = 32;
 
-function chooseFrame({ region, y, height }: Framing, regions: Region[], page: Size): Box | undefined {
-  if (region !== undefined) {
-    if (y !== undefined || height !== undefined) {
-      throw new OnionskinError("Give region, or y and height, but not both.");
+function chooseFrame({ cause, region, y, height }: Framing, result: Listed, page: Size): Box | undefined {
+  if ([cause, region, y ?? height].filter((part) => part !== undefined).length > 1) {
+    throw new OnionskinError("Give only one of cause, region, or y and height.");
+  }
+  const frame = (noun: string, number: number, boxes: Box[]): Box => {
+    if (number > boxes.length) {
+      throw new OnionskinError(`There is no ${noun} ${number}: this snapshot has ${plural(boxes.length, noun)}.`);
     }
-    if (region > regions.length) {
-      throw new OnionskinError(`There is no region ${region}: this snapshot has ${plural(regions.length, "region")}.`);
-    }
-    return intersect(grow(regions[region - 1], REGION_MARGIN), fullBox(page));
+    return intersect(grow(boxes[number - 1], REGION_MARGIN), fullBox(page));
+  };
+  if (region !== undefined) return frame("region", region, result.regions ?? []);
+  if (cause !== undefined) {
+    return frame(
+      "cause",
+      cause,
+      numberedList(result).causes.map(({ places }) => places[0] ?? fullBox(page)),
+    );
   }
   if (y === undefined && height === undefined) return undefined;
   const band = intersect({ x: 0, y: y ?? 0, width: page.width, height: height ?? BAND_HEIGHT }, fullBox(page));
@@ -47,28 +57,21 @@ function chooseFrame({ region, y, height }: Framing, regions: Region[], page: Si
 }
 
 function showOne(image: Image, label: string, framing: Framing): InlinePicture[] {
-  const frame = chooseFrame(framing, [], image);
+  const frame = chooseFrame(framing, {}, image);
   return [frame ? singlePicture(crop(image, frame), `${label} from y=${frame.y}`) : singlePicture(image, label)];
 }
 
 function describe(result: SnapshotResult): string {
-  const { name, verdict, reason, regions = [], regionsOmitted = 0, changes = [], changesOmitted = 0 } = result;
-  const list = (title: string, lines: string[], omitted: number): string[] =>
-    lines.length > 0 ? [title, listFirst(lines, MAX_LISTED, "\n", lines.length + omitted)] : [];
+  const { name, verdict, reason } = result, { causes, omitted } = numberedList(result);
+  const lines = causes.map(({ description, places: [first] }, at) =>
+    `${at + 1}. ${first ? `${formatBox(first)} ` : ""}${description}`
+  );
   return [
     `${quote(name, 120)} [${verdict}] ${reason}`,
-    ...list(
-      "Changes, as numbered in the pictures:",
-      changes.map(({ description }, at) => `${at + 1}. ${description}`),
-      changesOmitted,
-    ),
-    ...list(
-      "Regions; pass a number as `region` to see one alone:",
-      regions.map((region, at) =>
-        `${at + 1}. ${formatBox(region)}${region.elements?.[0] ? ` ${shortSelector(region.elements[0].selector)}` : ""}`
-      ),
-      regionsOmitted,
-    ),
+    ...lines.length === 0 ? [] : [
+      "Causes, as numbered in the pictures; pass a number as `cause` to see one alone:",
+      listFirst(lines, MAX_LISTED, "\n", lines.length + omitted),
+    ],
   ].join("\n");
 }
 
@@ -82,7 +85,7 @@ export async function showSnapshot(project: Project, results: Results, name: str
   }
 
   const result = resultNamed(results, name);
-  const { baselinePath, currentPath, diffPath, regions = [], changes } = result;
+  const { baselinePath, currentPath, diffPath } = result;
   if (!currentPath || result.unreadable === "capture") throw new OnionskinError(result.reason);
   const target = await load(currentPath);
   if (!baselinePath || !diffPath) {
@@ -91,14 +94,14 @@ export async function showSnapshot(project: Project, results: Results, name: str
 
   const [source, diff] = [await load(baselinePath), await load(diffPath)];
   const page = union(fullBox(source), fullBox(target));
-  const marks = changes?.length
-    ? changes
-    : regions.slice(0, MAX_LISTED).map((box) => ({ kind: "changed" as const, box }));
+  const marks = numberedList(result).causes.slice(0, MAX_LISTED).flatMap((cause, at) =>
+    cause.places.map((box) => ({ kind: changeKindOf(cause), box, number: at + 1 }))
+  );
   return {
     text: `${describe(result)}\nDiff at full size: ${join(project.reportDir, diffPath)}`,
     pictures: modelPictures({ source, target, diff }, marks, {
       labels: ["baseline", "current capture", "diff"],
-      only: chooseFrame(framing, regions, page),
+      only: chooseFrame(framing, result, page),
     }),
   };
 }

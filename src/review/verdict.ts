@@ -2,7 +2,7 @@
 import type { Change } from "../changes/change.ts";
 import { area, type Box, union } from "../image/box.ts";
 import type { ChangedVerdict, Judgement, Pass } from "../results/judgement.ts";
-import { type DiffShape, type Evidence, styleCauses } from "../results/review.ts";
+import { type DiffShape, type Evidence, hasSeenDomEdit, hasSeenStyleEdit, styleCauses } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 
 const LARGE_PERCENT = 1;
@@ -21,20 +21,23 @@ function sizesDiffer({ baselineSize: old, currentSize: now }: Evidence): boolean
 
 /** The verdict for a pair that does not pass. With no list of changes, the pixels are not known to be noise. */
 export function verdictOfChange(evidence: Evidence): ChangedVerdict {
-  const { dom, environment, shape, changes } = evidence;
+  const { dom, environment, shape, changes, causes = [] } = evidence;
   if (sizesDiffer(evidence)) return "size-changed";
   if (!dom) return "pixels-only";
-  if (dom.changed) return "structural";
-  if (dom.styleCheck === "mismatch") return "style-only";
-  if (dom.styleCheck === "unavailable") return "styles-not-compared";
-  if (environment) return "rendering-drift";
+  if (hasSeenDomEdit(evidence)) return "structural";
+  if (hasSeenStyleEdit(evidence)) return "style-only";
+  const hasFailedLoad = causes.some(({ failedLoad }) => failedLoad);
+  if (dom.styleCheck === "unavailable" && !hasFailedLoad) return "styles-not-compared";
+  if (environment && !hasFailedLoad) return "rendering-drift";
   if (shape === "large" || shape === "concentrated") return shape;
-  return changes?.length === 0 ? "likely-noise" : "unexplained";
+  return changes?.length === 0 && !hasFailedLoad ? "likely-noise" : "unexplained";
 }
 
-/** An edit to something that is drawn, which makes even the faintest difference of pixels a change. */
-function hasVisibleEdit({ dom }: Evidence): boolean {
-  return dom?.styleCheck === "mismatch" || !!dom?.edits?.some(({ kind, box }) => box && kind !== "attribute");
+/** An edit that shows, or a failed load, makes even the faintest difference of pixels a change. */
+function hasSeenEdit(evidence: Evidence): boolean {
+  const { dom, causes = [] } = evidence;
+  return hasSeenStyleEdit(evidence) || !!dom?.edits?.some(({ box, unseen }) => box && !unseen) ||
+    causes.some(({ failedLoad }) => failedLoad);
 }
 
 /** Margins and positions move things. Any other edit changes what is moved. */
@@ -49,14 +52,12 @@ function isShiftWithin(tolerance: number, { changes = [], changesOmitted, dom }:
     !(added || removed || textChanges || reordered || isRestyled);
 }
 
-function findPass(verdict: ChangedVerdict, evidence: Evidence, config: Config): Pass | undefined {
-  const { diffCount, diffPercent, totalPixels, changes = [] } = evidence;
+function findPass(verdict: ChangedVerdict, evidence: Evidence, pixels: number, config: Config): Pass | undefined {
+  const { diffCount, diffPercent, totalPixels } = evidence;
   if (verdict === "size-changed") return undefined;
-  if (diffCount === 0 && evidence.changes?.length === 0 && !hasVisibleEdit(evidence)) {
+  if (diffCount === 0 && evidence.changes?.length === 0 && !hasSeenEdit(evidence)) {
     return { rule: "under-threshold" };
   }
-  // No count of pixels over the threshold sees a faint change, so it is charged by its area.
-  const pixels = changes.reduce((sum, { faint, box }) => sum + (faint ? area(box) : 0), diffCount);
   const allowed = Math.max(config.maxDiffPixels, config.maxDiffPercent / 100 * totalPixels);
   if (allowed > 0 && pixels <= allowed) return { rule: "threshold", pixels };
   if (config.noiseAutoPass && verdict === "likely-noise" && diffPercent <= config.noiseMaxDiffPercent) {
@@ -66,8 +67,8 @@ function findPass(verdict: ChangedVerdict, evidence: Evidence, config: Config): 
   return undefined;
 }
 
-/** Judges a pair in which some pixel differs. */
-export function judge(evidence: Evidence, config: Config): Judgement {
-  const verdict = verdictOfChange(evidence), pass = findPass(verdict, evidence, config);
+/** Judges a pair in which some pixel differs. `changedPixels` is what the tolerances are charged. */
+export function judge(evidence: Evidence, changedPixels: number, config: Config): Judgement {
+  const verdict = verdictOfChange(evidence), pass = findPass(verdict, evidence, changedPixels, config);
   return pass ? { verdict: "passed", pass } : { verdict };
 }

@@ -63,7 +63,10 @@ browserTest("edits to a real page are told as what they are", async (browser, t)
   using project = new TestProject();
   const page = await browser.newPage({ viewport });
   const styles = {
-    token: [":root { --brand: #3b82f6 }", ".btn-primary background-color: #4e73df → #3b82f6 (3 elements)"],
+    token: [
+      ":root { --brand: #3b82f6 }",
+      "--brand in :root changed .btn-primary background-color: #4e73df → #3b82f6 (3 elements)",
+    ],
     rotation: [".card { transform: rotate(2deg) }", ".card transform: none → rotate(2deg)"],
     clipped: [".note { overflow: hidden }", ".note overflow: visible → hidden"],
     struck: [".price { text-decoration: line-through }", ".price text-decoration-line: none → line-through"],
@@ -96,7 +99,7 @@ browserTest("edits to a real page are told as what they are", async (browser, t)
   });
   await t.step(
     "open shadow roots are looked into",
-    () => assert.equal(named.shadow.reason, "i color: #008000 → #ff0000"),
+    () => assert.equal(named.shadow.reason, 'i "New" color: #008000 → #ff0000'),
   );
   await t.step("an item inserted at the top is one addition and a shift", () => {
     const { dom, pageShift, reason } = named.inserted;
@@ -106,7 +109,9 @@ browserTest("edits to a real page are told as what they are", async (browser, t)
     assert.ok(named.inserted.regions!.some((region) => region.shift?.dy === 40));
   });
   await t.step("a style edit is told beside an insertion", () => {
-    assert.equal(named.both.reason, `${named.inserted.reason}; ${styles.token[1]}`);
+    const told = named.both.causes!.map(({ description }) => description);
+    assert.deepEqual(told.toSorted(), [styles.token[1], named.inserted.causes![0].description]);
+    assert.ok(named.both.reason.includes(`1. ${told[0]}; 2. ${told[1]}; content below`));
   });
   await t.step("what was typed, masked or ignored", () => {
     assert.equal(named.typed.reason, '#email value: none → "a@b.c"');

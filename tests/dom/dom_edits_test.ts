@@ -1,14 +1,15 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { findDomEdits } from "../../src/dom/dom_edits.ts";
+import { countByKind, findDomEdits, listDomEdits } from "../../src/dom/dom_edits.ts";
 import { findPageShift } from "../../src/dom/geometry.ts";
 import { pairRecords } from "../../src/dom/paired_pages.ts";
-import { findStyleEdits } from "../../src/dom/style_edits.ts";
+import { findStyleEdits, styleEvidence } from "../../src/dom/style_edits.ts";
 import { describeDomEdit } from "../../src/present/wording.ts";
 
 function editsOf(old: string, now: string, volatileAttributes: string[] = []) {
   const [a, b] = [old, now].map((body) => ({ html: `<html><body>${body}</body></html>` }));
-  return findDomEdits(pairRecords([a, b], { volatileAttributes })).edits.map(describeDomEdit);
+  const pages = pairRecords([a, b], { volatileAttributes });
+  return listDomEdits(findDomEdits(pages), pages).map(describeDomEdit);
 }
 
 const list = (...items: unknown[]) => `<ul id="list">${items.map((item) => `<li>${item}</li>`).join("")}</ul>`;
@@ -20,7 +21,7 @@ Deno.test("an insertion, a removal and a reversal are one edit each", () => {
   assert.deepEqual(editsOf(list("a", "-", "b", "-", "c"), list("c", "-", "b", "-", "a")), [
     "children of #list reordered",
   ]);
-  assert.deepEqual(editsOf("<p>a <b>x</b></p>", "<p><b>x</b> a</p>"), ["children of p reordered"]);
+  assert.deepEqual(editsOf("<p>a <b>x</b></p>", "<p><b>x</b> a</p>"), ['children of paragraph "x a" reordered']);
 });
 
 Deno.test("an edited card is still itself when another is inserted before it", () => {
@@ -59,7 +60,7 @@ Deno.test("selectors prefer ids and test ids, and long text is cut where it diff
 
 Deno.test("a page nested 20,000 deep is compared", () => {
   const page = (text: string) => "<div>".repeat(20_000) + text + "</div>".repeat(20_000);
-  assert.match(editsOf(page("a"), page("b")).join(), /^(div (> )?){6}text: "a" → "b"$/);
+  assert.match(editsOf(page("a"), page("b")).join(), /^div text: "a" → "b"$/);
 });
 
 Deno.test("any insertions and removals in a list are counted exactly", () => {
@@ -67,7 +68,7 @@ Deno.test("any insertions and removals in a list are counted exactly", () => {
     fc.property(fc.array(fc.boolean(), { maxLength: 40 }), fc.boolean(), (kept, grows) => {
       const all = kept.map((_, at) => `item ${at}`);
       const pages = [list(...all), list(...all.filter((_, at) => kept[at]))].map((html) => ({ html }));
-      const { summary } = findDomEdits(pairRecords(grows ? [pages[1], pages[0]] : [pages[0], pages[1]]));
+      const summary = countByKind(findDomEdits(pairRecords(grows ? [pages[1], pages[0]] : [pages[0], pages[1]])));
       const count = kept.filter((keep) => !keep).length;
       const expected = {
         added: grows ? count : 0,
@@ -95,7 +96,10 @@ Deno.test("TestivAI's positional paths and style hashes are paired by content", 
   });
   const pages = pairRecords([page(["a", "b", "c"], ""), page(["new", "a", "b", "c"], "b")]);
   assert.deepEqual(findPageShift(pages, 0), { dy: 40, belowY: 100, count: 3 });
-  assert.deepEqual(findStyleEdits(pages).evidence.styleChanges, { count: 1, elements: [".item:nth-of-type(3)"] });
+  assert.deepEqual(styleEvidence(findStyleEdits(pages), pages).styleChanges, {
+    count: 1,
+    elements: [".item:nth-of-type(3)"],
+  });
 });
 
 Deno.test("text is quoted in reading order, and where it differs", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { pairRecords } from "../../src/dom/paired_pages.ts";
-import { findStyleEdits } from "../../src/dom/style_edits.ts";
+import { findStyleEdits, listStyleEdits } from "../../src/dom/style_edits.ts";
 import { describeStyleEdit } from "../../src/present/wording.ts";
 
 type Style = Record<string, string>;
@@ -17,8 +17,8 @@ function page([box, child = {}]: Style[], usedValues: boolean) {
 }
 
 function editsOf(old: Style[], now: Style[], used = [false, false]) {
-  const { styleEdits = [] } = findStyleEdits(pairRecords([page(old, used[0]), page(now, used[1])])).evidence;
-  return styleEdits.map(describeStyleEdit);
+  const pages = pairRecords([page(old, used[0]), page(now, used[1])]);
+  return listStyleEdits(findStyleEdits(pages).styles, pages).edits.map(describeStyleEdit);
 }
 
 Deno.test("a colour that borders follow is one edit, and four equal sides are one property", () => {

@@ -53,7 +53,7 @@ Deno.test("an agent's review, from no report to approval", async (t) => {
     assert.equal(text.split("#dc2626").length, 2);
     assert.match(
       text,
-      /text \[structural\] \.buy text: "Buy" → "Approve all now"[^]*"icon a" \[concentrated\][^]*"icon b" \[concentrated\][^]*fresh \[new\][^]*Missing baselines.*gone[^]*diff\.png[^]*a person's decision/,
+      /text \[structural\] 1\. \.buy text: "Buy" → "Approve all now"[^]*"icon a" \[concentrated\][^]*"icon b" \[concentrated\][^]*fresh \[new\][^]*Missing baselines.*gone[^]*diff\.png[^]*a person's decision/,
     );
   });
   await t.step("the evidence", async () => {
@@ -137,11 +137,12 @@ Deno.test("with 500 snapshots the summary stays under 8,000 characters, and says
   using project = shop();
   const { snapshots, timestamp } = await report(project);
   const [styled, text] = ["home", "text"].map((name) => snapshots.find((one) => one.name === name)!);
+  const [cause] = styled.causes!;
   const long = (kind: string, at: number) => `${kind}/${"section ".repeat(20)}${at}`;
   const many = Array.from({ length: 500 }, (_, at) => ({
     ...at % 2
       ? text
-      : { ...styled, dom: { ...styled.dom!, styleEdits: [{ ...styled.dom!.styleEdits![0], to: `#${at % 100}` }] } },
+      : { ...styled, causes: [{ ...cause, styleEdits: [{ ...cause.styleEdits![0], to: `#${at % 100}` }] }] },
     name: long("page", at),
     reason: "why ".repeat(200),
     warnings: [`warning ${at} `.repeat(50)],

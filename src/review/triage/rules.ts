@@ -1,5 +1,5 @@
 /** The rules of the `triage-visual-diff` prompt, with the diff standing for the intent. The first that fits wins. */
-import type { SnapshotResult } from "../../results/review.ts";
+import { hasSeenDomEdit, hasSeenStyleEdit, type SnapshotResult } from "../../results/review.ts";
 import type { Assessment, Attribution, TriageRule, TriageVerdict } from "../../results/triage.ts";
 import type { Blame } from "./blame.ts";
 import { listFindings } from "./findings.ts";
@@ -21,9 +21,10 @@ const VERDICTS: Record<TriageRule, TriageVerdict> = {
 /** What a script prints for a value that it does not have, and a template that was never filled in. */
 const BROKEN_TEXT = /\bundefined\b|\bNaN\b|\[object Object\]|\bInvalid Date\b|\{\{[^{}]*\}\}/;
 
-/** A changed DOM, changed styles or a missing baseline is never a glitch, whoever looks at the pictures. */
+/** An edit that shows, a failed load or a missing baseline is never a glitch, whoever looks at the pictures. */
 export function canBeGlitch(snapshot: SnapshotResult | undefined): boolean {
-  return snapshot?.dom?.changed === false && snapshot.dom.styleCheck !== "mismatch";
+  if (!snapshot?.dom || snapshot.causes?.some(({ failedLoad }) => failedLoad)) return false;
+  return !hasSeenDomEdit(snapshot) && !hasSeenStyleEdit(snapshot);
 }
 
 /** Text that a line of the diff spells out, as in an article about `undefined`, is meant. */

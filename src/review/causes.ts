@@ -1,0 +1,233 @@
+/**
+ * One list from two sources. The pixels say where something changed, and the records say what was edited. Each place of
+ * each cause goes to the edit that fits it best, so one edit is one item however many causes show it, and what no edit
+ * explains is an item that says so.
+ */
+import type { Cause } from "../changes/cause.ts";
+import { append, minBy, sum } from "../collections.ts";
+import { listDomEdits } from "../dom/dom_edits.ts";
+import { identify } from "../dom/geometry.ts";
+import type { PageNode } from "../dom/page_tree.ts";
+import type { PairedPages } from "../dom/paired_pages.ts";
+import type { Sight } from "../dom/sight.ts";
+import { listStyleEdits } from "../dom/style_edits.ts";
+import { area, type Box, gapBetween, intersect } from "../image/box.ts";
+import { describeExplained, describeUnexplained } from "../present/causes.ts";
+import type { NamedElement, ReviewCause } from "../results/review.ts";
+import type { Suspect } from "./suspects.ts";
+
+const MAX_CAUSES = 12;
+const MAX_PLACES = 8;
+const MAX_EDITS = 5;
+const MAX_ELEMENTS = 3;
+
+/** What these show is in no record. */
+const OPAQUE_TAG = /^(img|canvas|video|iframe|object|embed)$/;
+
+/** Properties by which an element changes a picture inside it. */
+const ALTERS_PICTURES = /opacity|filter|transform|rotate|scale|blend|clip|mask|radius|overflow|display|visibility/;
+
+/** An edit of another kind than a place's explains it only if their boxes share this much of what they cover. */
+const CLOSE_FIT = 0.1;
+
+/** One place of a cause, with that cause's rank. */
+interface Sighting {
+  cause: Cause;
+  rank: number;
+  place: Box;
+  /** The element that fits it best. */
+  node?: PageNode;
+}
+
+/** Intersection over union. */
+function fit(a: Box, b: Box): number {
+  const shared = area(intersect(a, b));
+  return shared && shared / (area(a) + area(b) - shared);
+}
+
+function holds(outer: PageNode, inner: PageNode | undefined): boolean {
+  while (inner && inner !== outer) inner = inner.parent;
+  return inner === outer;
+}
+
+function nodeAt(place: Box, shown: PageNode[]): PageNode | undefined {
+  const picture = shown.find(({ tag, shown }) =>
+    OPAQUE_TAG.test(tag) && area(intersect(shown!, place)) > 0.9 * area(place)
+  );
+  const best = minBy(shown, (node) => -fit(node.shown!, place));
+  const isOverPicture = best && picture && !holds(best, picture) &&
+    fit(best.shown!, place) > fit(picture.shown!, place);
+  return picture && !isOverPicture ? picture : best && fit(best.shown!, place) > 0 ? best : undefined;
+}
+
+class Inquiry {
+  readonly #suspects: Suspect[];
+  readonly #pages: PairedPages;
+  readonly #sight: Sight;
+
+  constructor(suspects: Suspect[], pages: PairedPages, sight: Sight) {
+    this.#suspects = suspects;
+    this.#pages = pages;
+    this.#sight = sight;
+  }
+
+  /** The edit that a place shows, or failing that the one that pushed what is there. */
+  blame(sighting: Sighting): Suspect | undefined {
+    const scores = this.#suspects.map((suspect) => ({ suspect, score: this.#score(suspect, sighting) }));
+    const best = (isDoubtful: boolean): Suspect | undefined =>
+      minBy(
+        scores.filter(({ suspect, score }) => score > 0 && !!suspect.isDoubtful === isDoubtful),
+        ({ score }) => -score,
+      )
+        ?.suspect;
+    return best(false) ?? this.#pusherOf(sighting) ?? best(true);
+  }
+
+  /** Whether a node is a picture that kept its size and shows something else. */
+  #isRepainted(node: PageNode | undefined): node is PageNode {
+    const old = node && OPAQUE_TAG.test(node.tag) ? this.#pages.partner.get(node)?.box : undefined;
+    return !!old && old.width === node!.box!.width && old.height === node!.box!.height &&
+      this.#sight.looksOtherwise(node!);
+  }
+
+  #score({ areas, kinds, pushes, styles, isDoubtful }: Suspect, { cause, place, node }: Sighting): number {
+    const picture = this.#isRepainted(node) ? node : undefined;
+    const reachesIn = !picture || styles.some(({ property, to }) => ALTERS_PICTURES.test(property) || to === cause.to);
+    let best = 0;
+    for (const { node, box } of areas) {
+      if (reachesIn || node === picture || !holds(node, picture)) best = Math.max(best, fit(box, place));
+    }
+    const isAlike = kinds.includes(cause.what);
+    if (styles.some(({ from, to }) => from === cause.from && to === cause.to)) return 100 * best;
+    if (isAlike || isDoubtful) return 10 * best;
+    return best >= CLOSE_FIT || cause.what === "other" || pushes && cause.what !== "color" ? best : 0;
+  }
+
+  #pusherOf({ place, node }: Sighting): Suspect | undefined {
+    const old = node && this.#pages.partner.get(node);
+    const stayed = old?.box && Object.values(old.box).join() === Object.values(node!.box!).join();
+    // Text has no box in the record, and a font moves it about inside boxes that stay.
+    const candidates = this.#suspects.filter(({ pushes, isDoubtful, load }) =>
+      pushes && !isDoubtful && (!stayed || load)
+    );
+    if (this.#isRepainted(node)) return undefined;
+    // What pushes is most often above what it pushed.
+    const distance = ({ box }: { box: Box }): number => gapBetween(box, place) + (box.y > place.y ? 1e6 : 0);
+    return minBy(candidates, ({ areas }) => areas.reduce((least, one) => Math.min(least, distance(one)), 1e9));
+  }
+
+  elementsOf(nodes: PageNode[], removed: Set<PageNode> = new Set()): NamedElement[] {
+    const { baseline, capture } = this.#pages;
+    return [...new Set(nodes)].slice(0, MAX_ELEMENTS).map((node) =>
+      identify(node, removed.has(node) ? baseline : capture)
+    );
+  }
+
+  explained(suspect: Suspect, sightings: Sighting[]): ReviewCause {
+    const { styles, dom, restyled, nodes, kinds, load } = suspect, pages = this.#pages;
+    const own = sightings.filter(({ cause, place }) =>
+      kinds.includes(cause.what) && suspect.areas.some(({ box }) => 2 * area(intersect(box, place)) >= area(place))
+    );
+    const boxes = nodes.flatMap((node) =>
+      node.shown ?? this.#sight.placeOf(node) ?? pages.partner.get(node)?.shown ?? []
+    );
+    // An inherited edit shows in what its element holds, which the pixels find. Any other shows in the element.
+    const isSpread = own.length > 0 && sum(boxes, area) > 20 * sum(own, ({ place }) => area(place));
+    const places = isSpread
+      ? own.map(({ place }) => place)
+      : boxes.length > 0
+      ? boxes
+      : sightings.map(({ place }) => place);
+    const seen = own.find(({ cause }) => cause.what === kinds[0])?.cause;
+    const { edits: styleEdits, omitted } = listStyleEdits(styles, pages, MAX_EDITS);
+    const domEdits = listDomEdits(dom, pages, MAX_EDITS);
+    const cause = {
+      what: kinds[0] ?? "other",
+      ...seen && { from: seen.from, to: seen.to, of: seen.of, axis: seen.axis },
+      count: Math.max(places.length, nodes.length),
+      places: places.slice(0, MAX_PLACES),
+      elements: this.elementsOf(nodes, new Set(dom.filter(({ kind }) => kind === "removed").map(({ node }) => node))),
+      ...styleEdits.length > 0 && { styleEdits },
+      ...domEdits.length > 0 && { domEdits },
+      editsOmitted: omitted + dom.length - domEdits.length || undefined,
+      failedLoad: load,
+      ...sightings.length > 0 && sightings.every(({ cause }) => cause.faint) && { faint: true as const },
+    };
+    return { ...cause, description: describeExplained(cause, restyled.length) };
+  }
+
+  /** `isChecked` is false where the records are too few to say that nothing was edited. */
+  unexplained(sightings: Sighting[], isChecked: boolean): ReviewCause {
+    const [{ cause, node }] = sightings, places = sightings.map(({ place }) => place).slice(0, MAX_PLACES);
+    const isWhole = sightings.length === cause.places.length && sightings.every((one) => one.cause === cause);
+    const elements = this.elementsOf(
+      sightings.flatMap(({ node }) => node && !/^(html|body)$/.test(node.tag) ? node : []),
+    );
+    const tag = node && OPAQUE_TAG.test(node.tag) ? node.tag : undefined;
+    const item: ReviewCause = {
+      // What the pixels make of a photograph or a chart, in terms of boxes and text, would only mislead.
+      ...isWhole && !tag
+        ? cause
+        : { what: tag ? "picture" : cause.what, count: sightings.length, places, description: "" },
+      ...elements.length > 0 && { elements },
+      ...isChecked && { unexplained: true },
+    };
+    return { ...item, description: describeUnexplained(item, tag) };
+  }
+}
+
+export interface CauseList {
+  causes: ReviewCause[];
+  causesOmitted?: number;
+  /** The edits that are in it, listed or not. */
+  blamed: Suspect[];
+}
+
+export function listCauses(
+  seen: Cause[],
+  suspects: Suspect[],
+  { pages, sight, isChecked }: { pages: PairedPages; sight: Sight; isChecked: boolean },
+): CauseList {
+  const inquiry = new Inquiry(suspects, pages, sight);
+  // Later nodes go first, so that a child beats an equal parent.
+  const shown = pages.capture.nodes.filter(({ shown }) => shown).reverse();
+  const explained = new Map<Suspect, Sighting[]>(
+    suspects.filter(({ isDoubtful }) => !isDoubtful).map((one) => [one, []]),
+  );
+  const unexplained = new Map<Cause | PageNode, Sighting[]>();
+  seen.forEach((cause, rank) => {
+    for (const place of cause.places) {
+      const node = nodeAt(place, shown), sighting = { cause, rank, place, node }, suspect = inquiry.blame(sighting);
+      if (suspect) append(explained, suspect, sighting);
+      else {append(
+          unexplained,
+          node && (OPAQUE_TAG.test(node.tag) || cause.places.length === 1) ? node : cause,
+          sighting,
+        );}
+    }
+  });
+  // Edits to one element are told together, and its content before its style.
+  const ranks = new Map<PageNode, number>();
+  for (const [{ nodes }, [first]] of explained) {
+    if (first && nodes.length === 1) ranks.set(nodes[0], Math.min(first.rank, ranks.get(nodes[0]) ?? Infinity));
+  }
+  const rankOf = (suspect: Suspect): number =>
+    (suspect.nodes.length === 1 ? ranks.get(suspect.nodes[0]) : explained.get(suspect)![0]?.rank) ?? Infinity;
+  const items = [
+    ...[...explained].sort(([a], [b]) => Math.sign(a.styles.length) - Math.sign(b.styles.length)).map((
+      [suspect, sightings],
+    ) => ({
+      rank: suspect.load ? -1 : rankOf(suspect),
+      make: () => inquiry.explained(suspect, sightings),
+    })),
+    ...[...unexplained.values()].map((sightings) => ({
+      rank: sightings[0].rank,
+      make: () => inquiry.unexplained(sightings, isChecked),
+    })),
+  ].sort((a, b) => a.rank - b.rank || 0);
+  return {
+    causes: items.slice(0, MAX_CAUSES).map(({ make }) => make()),
+    causesOmitted: Math.max(0, items.length - MAX_CAUSES) || undefined,
+    blamed: [...explained.keys()],
+  };
+}
