@@ -1,14 +1,13 @@
 /** Starting a browser, and seeing that it ends. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { statSync } from "node:fs";
 import process from "node:process";
 import type { Readable, Writable } from "node:stream";
-import { errorCode, errorMessage, fileError, OnionskinError } from "../errors.ts";
+import { errorCode, errorMessage, OnionskinError } from "../errors.ts";
 import { Connection } from "./devtools.ts";
 import { findBrowser } from "./find_browser.ts";
+import { makeScratchFolder, removeScratchFolder } from "./scratch_folder.ts";
 import { BROWSER_VARIABLES, FOLDER_VARIABLES } from "./variables.ts";
 
 const DISABLED_FEATURES = [
@@ -59,8 +58,6 @@ const FLAGS = [
   "--disable-dev-shm-usage",
 ];
 
-const PROFILE_PREFIX = "onionskin-browser-";
-const DAY_MS = 86_400_000;
 /** How long a browser gets to exit by itself. */
 const EXIT_WAIT_MS = 3000;
 
@@ -68,28 +65,6 @@ export interface BrowserProcess {
   connection: Connection;
   /** Resolves when the browser has exited and its profile is gone. */
   stop(): Promise<void>;
-}
-
-function removeProfile(profile: string): void {
-  try {
-    rmSync(profile, { recursive: true, force: true, maxRetries: 3 });
-  } catch {
-    // Another user's, or still held by the system. A later start tries again.
-  }
-}
-
-/** A new profile. Those that killed processes left behind are removed. */
-function makeProfile(): string {
-  const temp = tmpdir();
-  try {
-    for (const name of readdirSync(temp).filter((name) => name.startsWith(PROFILE_PREFIX))) {
-      const changed = statSync(join(temp, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-      if (changed < Date.now() - DAY_MS) removeProfile(join(temp, name));
-    }
-    return mkdtempSync(join(temp, PROFILE_PREFIX));
-  } catch (error) {
-    throw fileError("write", `the browser's profile in ${temp}`, error);
-  }
 }
 
 function cannotStart(path: string, error: unknown): OnionskinError {
@@ -131,7 +106,7 @@ async function spawnBrowser(path: string, flags: string[], profile: string): Pro
       clearTimeout(timer);
       input.destroy();
       child.stderr?.destroy();
-      removeProfile(profile);
+      removeScratchFolder(profile);
     },
   };
 }
@@ -140,10 +115,10 @@ export async function startBrowser(given: string | undefined, flags: string[]): 
   let path = "a browser", profile: string | undefined;
   try {
     path = findBrowser(given);
-    profile = makeProfile();
+    profile = makeScratchFolder();
     return await spawnBrowser(path, flags, profile);
   } catch (error) {
-    if (profile) removeProfile(profile);
+    if (profile) removeScratchFolder(profile);
     throw cannotStart(path, error);
   }
 }

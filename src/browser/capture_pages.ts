@@ -12,6 +12,7 @@ import { type Browser, type BrowserOptions, withBrowser } from "./browser.ts";
 import { CrawlQueue } from "./crawl_queue.ts";
 import { LoadError, type Page } from "./page.ts";
 import { NameClaims, pageKey, pageName } from "./page_names.ts";
+import { withStaging } from "./staging.ts";
 import type { StorageState } from "./storage_state.ts";
 import { Tabs } from "./tabs.ts";
 import { type ListedPage, listTarget, type Target } from "./targets.ts";
@@ -140,7 +141,8 @@ class Capturer {
   async #capture(job: Job, { entry, kind, source }: Group): Promise<Outcome> {
     const viewports = [...new Set(entry.viewports ?? [DEFAULT_VIEWPORT])];
     const isSingle = kind === "page" && !entry.crawl;
-    const stem = !entry.name ? job.name : isSingle ? entry.name : `${entry.name}/${job.name}`;
+    const given = entry.name?.normalize("NFC");
+    const stem = !given ? job.name : isSingle ? given : `${given}/${job.name}`;
     const outcomes = await Promise.all(viewports.map(async (viewport): Promise<Omit<Outcome, "name">> => {
       const name = this.#claims.claim(viewports.length > 1 ? `${stem}__${viewport}` : stem);
       this.names.add(name);
@@ -221,11 +223,15 @@ export async function capturePages(
   options: CaptureOptions,
 ): Promise<CaptureRun> {
   for (const { name } of entries) if (name) checkName(name);
-  const { result, id, names, sources } = await withBrowser(options, async (browser) => {
-    const capturer = new Capturer(browser, project, options);
-    await capturer.captureAll(entries);
-    return capturer;
-  });
+  const { result, id, names, sources } = await withStaging(
+    project,
+    (standIn) =>
+      withBrowser(options, async (browser) => {
+        const capturer = new Capturer(browser, standIn, options);
+        await capturer.captureAll(entries);
+        return capturer;
+      }),
+  );
   const kept = await dropCaptures(project, (name, run) => {
     const source = run?.test ?? "";
     const isCovered = names.has(name) || sources.has(source) ||

@@ -28,7 +28,7 @@ export function capturedAt(base: string, name: string, { timestamp = "" } = capt
   return Date.parse(timestamp) || attempt(() => entryAt(join(base, name, "screenshot.png"))?.mtimeMs) || 0;
 }
 
-/** Deletes the captures that `isStale` picks picks, and returns the names of the others. */
+/** Deletes the captures that `isStale` picks, and returns the names of the others. */
 export function dropCaptures(project: Project, isStale: (name: string, run?: Run) => boolean): Promise<string[]> {
   return withLock(project, (renew) =>
     listNames(project.capturesDir).filter((name) => {

@@ -81,9 +81,12 @@ drivingTest("a crawl names what it cannot take, and takes the rest", async (root
 });
 
 drivingTest("the config's pages have settings of their own, and share no cookies", async (root) => {
-  const echo = (request) =>
-    html(`<p>${request.headers.get("cookie")}</p><script>document.write("<p>" + localStorage.theme + "</p>");
+  const storedEarly = [];
+  const echo = (request) => {
+    storedEarly.push(...captured(root));
+    return html(`<p>${request.headers.get("cookie")}</p><script>document.write("<p>" + localStorage.theme + "</p>");
       document.cookie = "seen=1"; localStorage.theme = "spoilt"</script>`);
+  };
   await using site = serveSite({
     "/sitemap.xml": () =>
       new Response(
@@ -114,6 +117,8 @@ drivingTest("the config's pages have settings of their own, and share no cookies
   const { code, stdout, stderr } = await onionskin(root, "capture", "--storage-state", "state.json", "--json");
   assert.equal(code, 0, stderr);
   assert.equal(JSON.parse(stdout).summary.newSnapshots, 10);
+  // A development server would have reloaded the open pages.
+  assert.deepEqual(storedEarly, []);
   const items = [1, 2, 3, 4, 5].map((id) => `item__id=${id}`), homes = ["home__375x667", "home__800x600"];
   assert.deepEqual(captured(root), [
     ...homes,
