@@ -17,10 +17,11 @@ export { prune } from "./src/review/prune.ts";
 export { report, undoApproval } from "./src/workers/report.ts";
 
 export type { Place, Placement } from "./src/align/overlay.ts";
+export type { Cause, CauseKind, ObjectCount } from "./src/changes/cause.ts";
 export type { Change, ChangeKind } from "./src/changes/change.ts";
 export type { ImageInput, NamedBytes, RawImage } from "./src/compare/inputs.ts";
 export type { CompareOptions } from "./src/compare/options.ts";
-export type { Alignment, CompareResult, Findings, Summary, Verdict } from "./src/results/comparison.ts";
+export type { Alignment, BriefResult, CompareResult, Findings, Summary, Verdict } from "./src/results/comparison.ts";
 export type { Box, Point, Size } from "./src/image/box.ts";
 export type { Cluster, Clustering, Severity } from "./src/pixels/cluster.ts";
 export type { InlinePicture } from "./src/render/model_pictures.ts";

@@ -73,12 +73,14 @@ class TemplateMatcher {
     const sought = this.#sought;
     if (this.#clear === 0) {
       const patches = (slack: number): Match[] =>
-        findPatches(scene.image, sought, pixelWords(sought)[0], slack).map(({ x, y, sides }) => ({
-          x,
-          y,
-          fit: PERFECT,
-          rank: 0.6 + sides / 10,
-        }));
+        findPatches(scene.image, sought, pixelWords(sought)[0], slack)
+          // Anything blank fits in an empty margin, so the colour has to end where the template does.
+          .filter(({ sides }) => sides === 4).map(({ x, y }) => ({
+            x,
+            y,
+            fit: PERFECT,
+            rank: 1,
+          }));
       const exact = isFlat(sought, 0)
         ? patches(0)
         : this.scale === 1 && takeCopies

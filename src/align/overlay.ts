@@ -39,6 +39,8 @@ export interface Overlay {
   placement?: Placement;
   /** For two versions of a page that match best with their bottoms together: the rows that the taller has above the other. */
   skipped?: Skipped;
+  /** They are taken for two versions of a page, though the smaller could be a part of the larger. */
+  couldBePart?: boolean;
   /** False when the placement is only the least bad one. */
   found: boolean;
 }

@@ -1,5 +1,5 @@
 // Decides how two images of different sizes relate, by trying each scale and each way of laying one on the other.
-import { area, fullBox, intersect, type Point, scaleBox, translate } from "../image/box.ts";
+import { area, fullBox, intersect, type Point, scaleBox, type Size, translate } from "../image/box.ts";
 import { type Image, readOnlyCrop } from "../image/image.ts";
 import { reducedSize, resample } from "../image/resample.ts";
 import { threeDecimals } from "../pixels/cluster.ts";
@@ -26,6 +26,8 @@ interface Hypothesis {
   convincing: boolean;
   /** So good that no other scale need be tried. */
   certain: boolean;
+  /** For a component, where it was found. */
+  corner?: Point;
   overlay: () => Overlay;
 }
 
@@ -39,6 +41,8 @@ const SCALE_HANDICAP = 0.03;
 const NEARLY = 0.03, ALIKE = 0.45;
 /** With this share of their edges in common, two images are one page. */
 const SAME_PAGE = 0.35;
+/** An image with less than this share of the other's area is a component, wherever it lies. */
+const LEAST_PAGE_SHARE = 0.25;
 
 const OTHER: Record<Role, Role> = { source: "target", target: "source" };
 
@@ -140,7 +144,7 @@ function componentHypothesis(pair: Pair, templateImage: Role, scale: number, nea
     return { source, target, placement, found: convincing };
   };
   const certain = convincing && isCertain(matches[0]);
-  return { rank: matches[0]?.rank ?? 0, convincing, certain, overlay };
+  return { rank: matches[0]?.rank ?? 0, convincing, certain, corner: chosen, overlay };
 }
 
 /** The hypothesis that the sizes allow if the source has `ratio` pixels for each of the target's. */
@@ -156,7 +160,26 @@ function hypothesisAt(pair: Pair, ratio: number, { mode, scale, near, fromTop }:
   if (!inner || mode === "page") return undefined;
   const { width, height } = reducedSize(pair[inner].body, Math.max(1, roleScale(inner)));
   if (ratio !== 1 && !scale && Math.min(width, height) < LEAST_SIDE) return undefined;
-  return componentHypothesis(pair, inner, roleScale(inner), near);
+  const component = componentHypothesis(pair, inner, roleScale(inner), near);
+  if (mode === "locate" || hasMargin || near) return component;
+  // A large image that matches at the top left, or nowhere though it is as wide, is a page that grew or shrank a lot.
+  const own = reducedSize(pair[inner].image, roleScale(inner)), other = pair[OTHER[inner]].image;
+  const isAtCorner = component.convincing && component.corner!.x <= 1 && component.corner!.y <= 1;
+  if (
+    area(own) < LEAST_PAGE_SHARE * area(other) ||
+    !(isAtCorner || (!component.convincing && Math.abs(own.width - other.width) <= 1))
+  ) return component;
+  const page = pageHypothesis(pair, ratio, inner, true);
+  return { ...isAtCorner ? component : page, overlay: () => ({ ...page.overlay(), couldBePart: true }) };
+}
+
+/** Images of one aspect ratio may be one frame that was shrunk to fit, by any amount. */
+function withFittedRatio(source: Size, target: Size): number[] {
+  const ratio = source.width / target.width,
+    isUsual = RATIOS.some((usual) => Math.abs(source.width / usual - target.width) <= 2);
+  const isFitted = !isUsual &&
+    Math.abs(source.height / ratio - target.height) <= Math.max(1.5 * Math.max(1, 1 / ratio), 0.01 * target.height);
+  return isFitted && ratio >= 1 / 8 && ratio <= 8 ? [1, ratio, ...RATIOS.slice(1)] : RATIOS;
 }
 
 /** Lays two images over each other. It never fails: at worst the overlay says that nothing was found. */
@@ -170,7 +193,7 @@ export function relate(
     return { source: wholeView(source), target: wholeView(target), found: true };
   }
   const pair = { source: new PreparedImage(source, source.opaque), target: new PreparedImage(target, target.opaque) };
-  const ratios = scale ? [...new Set([scale, 1 / scale])] : RATIOS;
+  const ratios = scale ? [...new Set([scale, 1 / scale])] : withFittedRatio(source, target);
   let plainest: Hypothesis | undefined, best: Hypothesis | undefined, bestRank = 0;
   for (const ratio of ratios) {
     const hypothesis = hypothesisAt(pair, ratio, hints);

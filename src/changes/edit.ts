@@ -1,57 +1,36 @@
-import type { Box, Size } from "../image/box.ts";
+import type { Box, Point } from "../image/box.ts";
+import type { CauseKind } from "./cause.ts";
+import type { ObjectKind } from "./segment/scene.ts";
 
-interface Found {
-  /** In the target's view; for `removed`, in the source's. */
-  box: Box;
-  /** No pixel of it is over the threshold. */
+/** 0 is across and 1 is down. */
+export type Axis = 0 | 1;
+
+/** Where something shows in each image. In an image that lacks it, where it would be. */
+export interface Place {
+  source: Box;
+  target: Box;
+}
+
+/** What bounds a gap: an object beside it, the edge of the box that it is in, or the edge of the image. */
+export type Bound = ObjectKind | "edge" | "page";
+
+/** A cause before it is put into words. Lengths are in the compared pixels, and colours are pixel words. */
+export interface Edit {
+  what: CauseKind;
+  /** What kind of thing shows it. `area` is a place with no object. */
+  subject: ObjectKind | "page" | "content" | "area";
+  of?: "text" | "fill" | "border";
+  axis?: Axis;
+  from?: number;
+  to?: number;
+  places: Place[];
+  /** How much its values count when like edits are merged; 1 if absent. */
+  weight?: number;
+  /** For `space`: what is before and after the gap. */
+  between?: [Bound, Bound];
+  /** For `added` and `removed` boxes and rules: their colour. */
+  color?: number;
+  /** For `moved`, how far. For others, how far they push what follows. */
+  shift?: Point;
   faint?: boolean;
 }
-
-export interface Moved extends Found {
-  kind: "moved";
-  dx: number;
-  dy: number;
-  /** Only the rim of something moved, so that thing changed size. */
-  edge?: boolean;
-  /** Content crossed the bottom of the picture. */
-  cropped?: boolean;
-}
-
-export interface Presence extends Found {
-  kind: "added" | "removed";
-  /** The colour of most of it, where it has one. */
-  color?: number;
-  /** It fills a gap that a move opened or closed. */
-  displacing?: boolean;
-  /** It lies past the other image's edge on this side. */
-  beyond?: "bottom" | "right";
-}
-
-export interface Recolored extends Found {
-  kind: "recolored";
-  from: number;
-  to: number;
-  form: "fill" | "outline" | "line" | "ink";
-}
-
-/** What stands out from the background in an area. */
-export interface Ink extends Size {
-  color: number;
-  /** Covered area, in pixels. */
-  mass: number;
-}
-
-export interface Changed extends Found {
-  kind: "changed";
-  before?: Ink;
-  after?: Ink;
-  /** What the pixels suggest, where they suggest anything. */
-  looksLike?: "spacing" | "shading" | "corners";
-  /** It is what one corner of a box looks like when its radius changes. */
-  corner?: boolean;
-  /** For spacing: how far the glyphs get from their old places. */
-  drift?: number;
-}
-
-/** A change before it is put into words. Colours are pixel words. */
-export type Edit = Moved | Presence | Recolored | Changed;

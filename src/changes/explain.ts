@@ -1,68 +1,168 @@
-// From two images to a list of edits: tell edits from noise, set movement aside, then name what is left.
+// From two images to the edits between them: segment, pair, measure, and account for every pixel that differs.
 import type { Allocator } from "../image/allocator.ts";
-import { area, type Box } from "../image/box.ts";
-import { channelGap } from "../image/color.ts";
-import { cloneImage, type Image } from "../image/image.ts";
+import { bottomEdge, type Box, fullBox, grow, intersect, overlaps, rightEdge, union } from "../image/box.ts";
+import { BoxGrid } from "../image/box_grid.ts";
+import { copyBox, type Image, pixelWords } from "../image/image.ts";
+import { distance } from "../pixels/distance.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
-import { markCells } from "./cells.ts";
-import { classifyAll, residueOf } from "./classify.ts";
+import type { ObjectCount } from "./cause.ts";
 import type { Edit } from "./edit.ts";
-import { Evidence } from "./evidence.ts";
-import { measureInk, surroundings } from "./ink.ts";
-import { mergeEdits } from "./merge.ts";
-import { findMoves } from "./moves.ts";
-import { coverWith, explainShifted } from "./shifted.ts";
-import { type Noise, toleranceFor } from "./tolerance.ts";
-
-/** Where this many larger edits come first, the details of one more are of no use. */
-const MEASURED = 8;
+import { mergeEdits, visibility } from "./explain/merge.ts";
+import { explainMovement, type Move } from "./explain/movement.ts";
+import { findPresence } from "./explain/presence.ts";
+import { nameRegions } from "./explain/regions.ts";
+import { type Accounted, findLeftovers } from "./explain/residual.ts";
+import { type Match, toBox } from "./measure/match.ts";
+import { measurePairs } from "./measure/measure_pairs.ts";
+import type { Provenance } from "./noise/model.ts";
+import { PatchJudge } from "./noise/patches.ts";
+import { pairScenes } from "./pair/pair_scenes.ts";
+import type { Pairing, Side } from "./pair/pairing.ts";
+import { segment } from "./segment/scene.ts";
 
 export interface ExplainOptions {
-  noise: Noise;
+  provenance: Provenance;
   /** The colour distance under which an edit is faint. */
   limit: number;
   /** Boxes of the target to leave out. */
   ignore: Box[];
   allocator: Allocator;
-  /** Throws if the call has been cancelled. */
+  /** Throws if the work is no longer wanted. */
   checkpoint: () => void;
 }
 
-/** Adds what can be measured of the ink in an edit: its extent for a change of no other kind, and its truest colours. */
-function withInk(edit: Edit, expected: Image, target: Image): Edit {
-  const wanted = edit.kind === "changed" ? !edit.looksLike : edit.kind === "recolored" && edit.form === "ink";
-  if (!wanted || area(edit.box) > 200_000) return edit;
-  const [before, after] = [expected, target].map((image) => {
-    const background = surroundings(image, edit.box);
-    return background === undefined ? undefined : measureInk(image, edit.box, background);
-  });
-  if (edit.kind === "changed") return { ...edit, before, after };
-  if (edit.kind !== "recolored" || !before || !after) return edit;
-  // Under noise the two images reach their full colour at different pixels. Far colours are something else in the box.
-  const agree = Math.max(channelGap(before.color, edit.from), channelGap(after.color, edit.to)) <= 40;
-  return agree && before.color !== after.color ? { ...edit, from: before.color, to: after.color } : edit;
+export interface Explanation {
+  /** The most visible first. */
+  edits: Edit[];
+  /** All that has another place, whatever the reason. */
+  moves: (Move & { faint: boolean })[];
+  matches: Match[];
+  objects: ObjectCount;
 }
 
-/** Layout is rounded to whole pixels differently at each scale, so a single pixel of movement means nothing. */
-function withoutRounding(edit: Edit): Edit[] {
-  if (edit.kind !== "moved") return [edit];
-  const [dx, dy] = [edit.dx, edit.dy].map((distance) => Math.abs(distance) <= 1 ? 0 : distance);
-  return dx === 0 && dy === 0 ? [] : [{ ...edit, dx, dy }];
+function coversOf(
+  pairing: Pairing,
+  side: Side,
+  matches: Match[],
+  edits: Edit[],
+  ignore: Box[],
+  margin: number,
+): BoxGrid<Box> {
+  const grid = new BoxGrid<Box>(pairing[side].image), lacking = side === "source" ? "added" : "removed";
+  const boxes = [
+    ...matches.filter(({ isJudged }) => isJudged).map((match) => grow(toBox(match[side]), margin)),
+    // A gap and a move say where things are, not what they look like.
+    ...edits.filter(({ what }) => ![lacking, "space", "size", "moved", "line-height"].includes(what)).flatMap((
+      { places, what, subject },
+    ) =>
+      places.map((place) =>
+        grow(place[side], subject === "box" && (what === "added" || what === "removed") ? 2 * margin : margin)
+      )
+    ),
+    ...ignore,
+  ];
+  for (const box of boxes) grid.add(box, box);
+  return grid;
+}
+
+/** Whether no pixel of a box differs from the one in its place by more than `limit`. */
+function staysUnder(source: Image, target: Image, box: Box, limit: number): boolean {
+  const [a, b] = [pixelWords(source), pixelWords(target)],
+    shared = intersect(intersect(box, fullBox(source)), fullBox(target));
+  if (
+    rightEdge(box) > Math.min(source.width, target.width) + 2 ||
+    bottomEdge(box) > Math.min(source.height, target.height) + 2
+  ) return false;
+  for (let y = shared.y; y < bottomEdge(shared); y++) {
+    for (let x = shared.x; x < rightEdge(shared); x++) {
+      const p = a[y * source.width + x], q = b[y * target.width + x];
+      if (p !== q && distance(p, q) > limit) return false;
+    }
+  }
+  return true;
+}
+
+function withIgnored(source: Image, target: Image, ignore: Box[], allocator: Allocator): Image {
+  if (ignore.length === 0) return source;
+  const copy = { width: source.width, height: source.height, data: allocator.bytes(source.data.length) };
+  copy.data.set(source.data);
+  for (const box of ignore.map((box) => intersect(box, fullBox(source)))) {
+    if (box.width > 0) copyBox(target, box, copy, box.x, box.y);
+  }
+  return copy;
 }
 
 /** What changed between two opaque images at one scale, with their top left corners together. */
-export function explain(source: Image, target: Image, spans: RowSpans, options: ExplainOptions): Edit[] {
-  const { noise, limit, ignore, allocator, checkpoint } = options;
-  const covered = ignore.length > 0 ? coverWith(target, cloneImage(source), ignore) : source;
-  const evidence = new Evidence(covered, target, toleranceFor(noise));
-  const cells = markCells(evidence, spans);
+export function explain(original: Image, target: Image, spans: RowSpans, options: ExplainOptions): Explanation {
+  const { provenance, limit, ignore, allocator, checkpoint } = options,
+    source = withIgnored(original, target, ignore, allocator);
+  const loss = Math.max(provenance.loss.source, provenance.loss.target);
+  const before = segment(source, provenance.loss.source, loss), total = before.objects.length;
+  if (source.width === target.width && source.height === target.height && spans.end.every((end) => end === 0)) {
+    return { edits: [], moves: [], matches: [], objects: { total, matching: total } };
+  }
   checkpoint();
-  const moves = findMoves(evidence, cells);
-  checkpoint();
-  const { edits, expected } = moves.length > 0 || source.width !== target.width || source.height !== target.height
-    ? explainShifted(source, evidence, cells, moves, limit, ignore, allocator)
-    : { edits: classifyAll(residueOf(evidence, cells), limit), expected: covered };
-  const merged = mergeEdits(edits).sort((a, b) => area(b.box) - area(a.box))
-    .map((edit, rank) => edit.kind === "changed" && rank >= MEASURED ? edit : withInk(edit, expected, target));
-  return noise.resampled ? merged.flatMap(withoutRounding) : merged;
+  const pairing = pairScenes(before, segment(target, provenance.loss.target, loss), spans, provenance, checkpoint);
+  const { matches, judge } = measurePairs(pairing, provenance, checkpoint), { noise } = judge;
+  const judges = { target: judge, source: new PatchJudge(source, target, noise) };
+  const [removed, added] = (["source", "target"] as const).map((side) => findPresence(pairing, side, judges[side]));
+  const presence = [...removed.edits, ...added.edits], movement = explainMovement(pairing, matches, presence, noise);
+  const edits = [...new Set(matches.flatMap(({ edits }) => edits)), ...presence, ...movement.edits];
+
+  const hasMoved = movement.moves.length > 0 || movement.edits.length > 0 || source.width !== target.width ||
+    source.height !== target.height;
+  // A faint change has to be coherent, and a pixel or two is not.
+  const isFleck = ({ places: [{ target: box }] }: Edit): boolean =>
+    box.width <= 2 && box.height <= 2 && staysUnder(source, target, box, limit);
+  const margin = noise.loss > 0 ? 4 : noise.foreign ? 3 : 2, unexplained: Edit[] = [];
+  for (const side of hasMoved ? ["target", "source"] as const : ["target"] as const) {
+    const [own, other] = (["source", "target"] as const).map((side) =>
+      coversOf(pairing, side, matches, [...edits, ...unexplained], ignore, margin)
+    );
+    const accounted: Accounted = {
+      pairing,
+      matches,
+      covers: { source: own, target: other },
+      hasMoved,
+      spans,
+      checkpoint,
+    };
+    const regions = nameRegions(pairing, side, judges[side], findLeftovers(side, judges[side], accounted));
+    unexplained.push(...regions.filter((region) => !isFleck(region)));
+  }
+
+  const nudges = edits.filter(({ what, subject }) => what === "moved" && subject === "picture").map((
+    { places: [place], shift },
+  ) => ({ place, shift: shift! }));
+  const moves = [...movement.moves, ...nudges].map((move) => ({
+    ...move,
+    faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
+  }));
+  const isFaint = ({ what, subject, from, to, places, shift }: Edit): boolean => {
+    if (what === "color") return distance(from!, to!) <= limit;
+    if (subject === "page" || ((what === "space" || what === "size" || shift) && moves.some(({ faint }) => !faint))) {
+      return false;
+    }
+    return places.every((place) =>
+      [place.source, place.target].every((box) => staysUnder(source, target, grow(box, 1), limit))
+    );
+  };
+  const merged = mergeEdits([...edits, ...unexplained], noise).map((edit) => ({ ...edit, faint: isFaint(edit) }));
+  const changed = new Set([
+    ...removed.objects,
+    ...matches.flatMap((match) => match.edits.length > 0 || movement.edited.has(match) ? match.objects : []),
+    ...[...unexplained, ...movement.edits.filter(({ what }) => what === "line-height")].flatMap(({ places }) =>
+      places.flatMap((place) =>
+        before.grid.overlapping(place.source).filter(({ kind, box }) =>
+          kind !== "box" || !overlaps(grow(box, -8), place.source)
+        )
+      )
+    ),
+  ]);
+  return {
+    edits: merged.sort((a, b) => visibility(b) - visibility(a)),
+    moves,
+    matches,
+    objects: { total, matching: total - changed.size },
+  };
 }

@@ -16,6 +16,7 @@ const VALUES: Partial<Record<Name, string>> = {
   scale: "N",
   near: "X,Y",
   maxClusters: "N",
+  zoom: "X,Y,WIDTH,HEIGHT",
   outDir: "DIR",
 };
 

@@ -6,7 +6,8 @@ import { runPipeline } from "../compare/pipeline.ts";
 import { fileError, OnionskinError } from "../errors.ts";
 import { localPath } from "../given_path.ts";
 import { protectInputs, realLocation } from "../paths.ts";
-import type { CompareResult } from "../results/comparison.ts";
+import { summarizeCauses } from "../present/edits.ts";
+import { type BriefResult, toBrief } from "../results/comparison.ts";
 import { COMPARE_FLAGS, settingsFrom } from "./compare_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
@@ -24,7 +25,7 @@ const COMMAND = {
     overview: {
       type: "string",
       value: "FILE",
-      help: "Write source, target and diff as one PNG, with the changes numbered",
+      help: "Write source, target and diff as one PNG, with the causes numbered",
     },
     html: { type: "string", value: "FILE", help: "Write a page to look at, as one file with the pictures inside" },
     ...REPORT_FLAGS,
@@ -35,20 +36,20 @@ const COMMAND = {
 } as const;
 
 /** The result with its inline pictures as files. */
-type Printed = Omit<CompareResult, "pictures"> & {
+type Printed = Omit<BriefResult, "pictures"> & {
   overviewPath?: string;
   htmlPath?: string;
   pictures?: { caption: string; path: string }[];
 };
 
 function formatSummary(result: Printed): string {
-  const { verdict, summary, changes, changesOmitted, notes = [], pictures = [] } = result;
-  const width = String(changes.length).length;
-  const listed = changes.map(({ kind, description, faint }, i) =>
-    `  ${String(i + 1).padStart(width)}. ${kind.padEnd(9)} ${description}${faint ? " (faint)" : ""}`
+  const { verdict, summary, causes, causesOmitted, objects, notes = [], pictures = [] } = result;
+  const width = String(causes.length).length, widest = Math.max(...causes.map(({ what }) => what.length));
+  const listed = causes.map(({ what, description, faint }, i) =>
+    `  ${String(i + 1).padStart(width)}. ${what.padEnd(widest)}  ${description}${faint ? " (faint)" : ""}`
   );
-  const repeatsList = changes.length > 0 &&
-    summary.description === changes.map((change) => change.description).join(" ");
+  // The list says what the description does, apart from how the images were laid over each other.
+  const lead = summary.description.replace(summarizeCauses(causes, causes.length + (causesOmitted ?? 0)), "").trim();
   const files = {
     Heatmap: result.heatmapPath,
     Composite: result.compositePath,
@@ -56,10 +57,11 @@ function formatSummary(result: Printed): string {
     Page: result.htmlPath,
   };
   return [
-    repeatsList ? `${verdict}:` : `${verdict}: ${summary.description}`,
+    `${verdict}: ${lead}`.trim(),
     ...listed,
-    ...changesOmitted ? [`  and ${changesOmitted} smaller changes`] : [],
+    ...causesOmitted ? [`  and ${causesOmitted} less visible`] : [],
     "",
+    ...objects.total > 0 ? [`${objects.matching} of ${objects.total} objects match.`] : [],
     `${summary.diffPixels} of ${summary.totalPixels} pixels differ (${summary.diffPercentage}%), in ` +
     `${summary.clusterCount} ${summary.clusterCount === 1 ? "cluster" : "clusters"}.`,
     ...notes.map((note) => `Note: ${note}`),
@@ -113,7 +115,7 @@ export async function run(args: string[]): Promise<number> {
     ...settings,
     fromTop,
   });
-  const result: Printed = rest;
+  const result: Printed = { ...settings.brief ? toBrief(rest) : rest, pictures: undefined };
   // Where the heatmap could not be written, these cannot be either, and a note already says why.
   result.pictures = !rest.heatmapPath ? undefined : pictures?.map(({ caption, png }) => ({
     caption,

@@ -1,9 +1,11 @@
 import { encodePng } from "../../codecs/png_writer.ts";
-import { toOriginal } from "../align/overlay.ts";
-import { fullBox } from "../image/box.ts";
+import { toOriginal, toView } from "../align/overlay.ts";
+import { toBox } from "../changes/measure/match.ts";
+import { minBy } from "../collections.ts";
+import { area, type Box, formatBox, fullBox, intersect, translate, union } from "../image/box.ts";
 import { copyBox, createImage } from "../image/image.ts";
 import { compositeImage } from "../render/heatmap.ts";
-import { type InlinePicture, modelPictures } from "../render/model_pictures.ts";
+import { type InlinePicture, modelPictures, zoomPictures } from "../render/model_pictures.ts";
 import { drawOverview, type Views } from "../render/overview.ts";
 import type { Analysis } from "../results/analysis.ts";
 
@@ -24,7 +26,25 @@ export function inlinePictures(analysis: Analysis): InlinePicture[] {
   });
 }
 
-/** Source, target and diff with the changes numbered, as a PNG file. */
+/** A box of the target, and the place in the source that its content came from. None if it lies outside the target. */
+export function zoomedPictures({ overlay: { source, target }, matches }: Analysis, wanted: Box): InlinePicture[] {
+  const box = intersect(toView(wanted, target), fullBox(target.image));
+  if (area(box) === 0) return [];
+  // What fills most of the box, and reaches least beyond it, says where it came from.
+  const fit = (own: Box): number => area(intersect(own, box)) / area(union(own, box));
+  const match = minBy(matches.filter((match) => fit(toBox(match.target)) > 0), (match) => -fit(toBox(match.target)));
+  const [dx, dy] = [0, 1].map((axis) => match?.sharp[axis] ? Math.round(match.source[axis] - match.target[axis]) : 0);
+  return zoomPictures(
+    [{ view: source, box: translate(box, dx, dy), name: "source" }, { view: target, box, name: "target" }]
+      .map(({ view, box, name }) => ({
+        image: view.image,
+        box,
+        subject: `Zoom of the ${name}: ${formatBox(toOriginal(box, view))}`,
+      })),
+  );
+}
+
+/** Source, target and diff with the causes numbered, as a PNG file. */
 export function overviewPng(analysis: Analysis): Uint8Array {
   return encodePng(drawOverview(overviewViews(analysis), analysis.marks).image, 6);
 }

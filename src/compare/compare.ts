@@ -1,5 +1,5 @@
 import { withBufferPool } from "../image/buffer_pool.ts";
-import type { CompareResult } from "../results/comparison.ts";
+import { type BriefResult, type CompareResult, toBrief } from "../results/comparison.ts";
 import { DEFAULT_CONTEXT } from "./context.ts";
 import type { ImageInput } from "./inputs.ts";
 import { type CompareOptions, parseOptions } from "./options.ts";
@@ -14,18 +14,26 @@ import { runPipeline } from "./pipeline.ts";
  * import { compare } from "@onionskin/onionskin";
  * import assert from "node:assert/strict";
  *
- * const { verdict, changes } = await compare("fixtures/before.png", "fixtures/after.png");
+ * const { verdict, causes } = await compare("fixtures/before.png", "fixtures/after.png");
  * assert.equal(verdict, "changed");
- * assert.deepEqual(changes.map((change) => change.kind), ["added", "recolored", "moved"]);
+ * assert.deepEqual(causes.map((cause) => cause.what), ["added", "color"]);
  * ```
  */
+export function compare(
+  source: ImageInput,
+  target: ImageInput,
+  options: CompareOptions & { brief: true },
+): Promise<BriefResult>;
+/** The same, with `changes` and `clusters`. */
+export function compare(source: ImageInput, target: ImageInput, options?: CompareOptions): Promise<CompareResult>;
 export async function compare(
   source: ImageInput,
   target: ImageInput,
   options: CompareOptions = {},
-): Promise<CompareResult> {
+): Promise<BriefResult> {
   const settings = parseOptions(options);
-  return await withBufferPool(async (allocator) =>
-    (await runPipeline(source, target, settings, { ...DEFAULT_CONTEXT, allocator })).result
+  const { result } = await withBufferPool((allocator) =>
+    runPipeline(source, target, settings, { ...DEFAULT_CONTEXT, allocator })
   );
+  return settings.brief ? toBrief(result) : result;
 }

@@ -26,11 +26,15 @@ export interface CompareOptions {
   maxClusters?: number;
   /** Also return an overview and crops, sized for a model. Default false. */
   images?: boolean;
+  /** Leave out `changes`, `clusters` and `clustering`. Default false. */
+  brief?: boolean;
+  /** A box in the target. Also return that place in both images, enlarged and aligned. */
+  zoom?: Box;
   /** The folder for the heatmap and composite. By default, a private one in the temp folder. */
   outDir?: string;
 }
 
-type Undecided = "clusterGap" | "scale" | "near" | "outDir";
+type Undecided = "clusterGap" | "scale" | "near" | "zoom" | "outDir";
 
 /** Options with their defaults filled in. */
 export type Settings = Required<Omit<CompareOptions, Undecided>> & Pick<CompareOptions, Undecided>;
@@ -52,7 +56,10 @@ export const OPTION_SCHEMAS: { [Name in keyof Required<Settings>]: z.ZodType<Set
     .describe("Mock pixels per page pixel: 2 for a 2x export, 0.5 for a retina page (default: detected)"),
   near: z.object(point).optional().describe("A point in the page to prefer among places that look alike"),
   maxClusters: z.int().min(0).default(50).describe("How many clusters to list; the rest are counted"),
-  images: z.boolean().default(false).describe("Also return an overview and crops with the changes numbered"),
+  images: z.boolean().default(false).describe("Also return an overview and crops with the causes numbered"),
+  brief: z.boolean().default(false).describe("Leave out changes and clusters, and answer with the causes alone"),
+  zoom: z.object({ ...point, width: z.number().min(1), height: z.number().min(1) }).optional()
+    .describe("A box in the target's pixels to return from both images, enlarged, aligned and unmarked"),
   outDir: z.string().min(1).optional().describe("Folder for the heatmap and composite (default: in the temp folder)"),
 };
 

@@ -83,5 +83,10 @@ export async function runPipeline(
     result.notes = [...result.notes ?? [], `The heatmap and composite were not written. ${error.message}`];
   }
   if (settings.images) result.pictures = (await import("./annotated.ts")).inlinePictures(analysis);
+  if (settings.zoom) {
+    const zoomed = (await import("./annotated.ts")).zoomedPictures(analysis, settings.zoom);
+    if (zoomed.length > 0) result.pictures = [...zoomed, ...result.pictures ?? []];
+    else result.notes = [...result.notes ?? [], "The box to zoom to lies outside what was compared of the target."];
+  }
   return { result, analysis, images };
 }

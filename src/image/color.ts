@@ -1,3 +1,4 @@
+import { median } from "../collections.ts";
 import { OPAQUE } from "./image.ts";
 
 /** An opaque pixel word. */
@@ -62,6 +63,12 @@ export function over(top: number, backdrop: number): number {
     (((top >> 8) & 255) * alpha + ((backdrop >> 8) & 255) * rest + 127) / 255 | 0,
     (((top >> 16) & 255) * alpha + ((backdrop >> 16) & 255) * rest + 127) / 255 | 0,
   );
+}
+
+/** The median of each channel. */
+export function medianColor(words: number[]): number {
+  const [red, green, blue] = [0, 8, 16].map((shift) => median(words.map((word) => (word >> shift) & 255)) | 0);
+  return rgb(red, green, blue);
 }
 
 /** As `#rrggbb`. */

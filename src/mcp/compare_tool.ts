@@ -2,7 +2,7 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { inlineImage } from "../compare/inline_image.ts";
 import { type CompareOptions, OPTION_SCHEMAS, parseOptions, spell } from "../compare/options.ts";
-import type { CompareResult } from "../results/comparison.ts";
+import { type CompareResult, toBrief } from "../results/comparison.ts";
 import { runTask } from "../workers/pool.ts";
 import type { PathGuard } from "./allowed_paths.ts";
 import { textReply } from "./reply.ts";
@@ -16,11 +16,12 @@ export interface CompareToolOptions {
 
 const DESCRIPTION =
   `Compares a reference (a design mock, a baseline) with a screenshot and says what changed, in terms \
-you can act on. Read \`verdict\` (identical, noise, changed, not-found) and \`summary.description\` first, then \
-\`changes\`: each is moved (dx, dy), added, removed, recolored (from, to) or changed, with a box in the target's pixels \
-(for removed, the source's). Causes come before their consequences, so fix the first ones first. The images may differ \
-in size: a component is found in a page, 1.5x, 2x and 3x exports are detected, and a page that grew is compared whole. \
-\`clusters\` say where pixels differ. Pass images: true to see an overview and crops. Reads PNG and JPEG files, and \
+you can act on. Read \`verdict\` (identical, noise, changed, not-found) and \`causes\`: the few edits that a person \
+would make (a colour, a text size, a gap, a width, other words), each with the source's value (from), the target's (to) \
+and places in the target's pixels. What an edit only pushed along is not listed. \`objects\` counts what already matches. \
+The images may differ in size: a component is found in a page, exports at another scale are detected, and a page that \
+grew is compared whole. Pass brief: true to leave out \`changes\` (each place and each move) and \`clusters\` (where \
+pixels differ), images: true to see an overview, and zoom to see one place enlarged. Reads PNG and JPEG files, and \
 writes a heatmap and a composite.`;
 
 const NAMES = (Object.keys(OPTION_SCHEMAS) as (keyof CompareOptions)[]).filter((name) => name !== "outDir");
@@ -57,6 +58,9 @@ export function registerCompareTool(server: McpServer, { outDir, guard }: Compar
       .map((given) => inlineImage(given) ?? guard(given));
     const result = await runTask("compare", [source, target, parseOptions({ ...options, outDir })], signal);
     if (notes.length > 0) result.notes = [...notes.splice(0), ...result.notes ?? []];
-    return textReply(resultText(result, Number(options.maxClusters)), result.pictures);
+    const text = options.brief
+      ? JSON.stringify({ ...toBrief(result), pictures: undefined })
+      : resultText(result, Number(options.maxClusters));
+    return textReply(text, result.pictures);
   });
 }

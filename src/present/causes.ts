@@ -89,7 +89,7 @@ const CAUSES_OF_CHANGES: Record<ChangeKind, CauseKind> = {
   changed: "other",
 };
 
-export function causeOfChange({ kind, box, description, from, to, faint }: Change): ReviewCause {
+function causeOfChange({ kind, box, description, from, to, faint }: Change): ReviewCause {
   return { what: CAUSES_OF_CHANGES[kind] ?? "other", from, to, count: 1, places: [box], description, faint };
 }
 

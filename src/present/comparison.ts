@@ -1,6 +1,5 @@
 import type { Picture } from "../../codecs/decode.ts";
 import { type Overlay, toOriginal } from "../align/overlay.ts";
-import { headline, type Told } from "../changes/headline.ts";
 import { area, formatBox, fullBox, type Size } from "../image/box.ts";
 import type { Verdict } from "../results/comparison.ts";
 
@@ -20,20 +19,39 @@ function imageRoles({ placement }: Overlay): { mock: "source" | "target"; page: 
     : { mock: "source", page: "target" };
 }
 
-function describePlace(overlay: Overlay): string {
-  const { placement } = overlay, { mock, page } = imageRoles(overlay);
-  if (!placement) return "";
-  const scale = placement.scale === 1 ? "" : `, at ${Number(placement.scale.toFixed(3))}x its scale`;
-  if (placement.strategy === "locate") {
-    return ` The ${mock} was found in the ${page} at (${placement.x}, ${placement.y})${scale}.`;
-  }
-  return scale && ` The ${mock} was compared with the ${page}${scale}.`;
+function describeScale({ placement }: Overlay): string {
+  return !placement || placement.scale === 1 ? "" : `, at ${Number(placement.scale.toFixed(3))}x its scale`;
 }
 
-/** A sentence or two that a reader can act on alone. `changes` are all of them, listed or not. */
+function describePlace(overlay: Overlay): string {
+  const { mock, page } = imageRoles(overlay), scale = describeScale(overlay);
+  if (overlay.placement?.strategy === "locate") return "";
+  const offer = overlay.couldBePart ? ` If the ${mock} shows only a part of the ${page}, use mode "locate".` : "";
+  return (scale && ` The ${mock} was compared with the ${page}${scale}.`) + offer;
+}
+
+/** What a reader has to know before anything else: that only a part of an image was compared. */
+function describePart(overlay: Overlay): string {
+  const { mock, page } = imageRoles(overlay), { x, y } = overlay.placement!;
+  return `Only a part of the ${page} was compared: the ${mock} was found in it at (${x}, ${y})${
+    describeScale(overlay)
+  }. `;
+}
+
+/** A sentence or two that a reader can act on alone. `causes` is what to say if there are any. */
 export function describe(
   verdict: Verdict,
-  changes: Told[],
+  causes: string,
+  { overlay, ignored }: { overlay: Overlay; ignored: Ignored },
+  faintLeftOut: number,
+): string {
+  const opening = overlay.found && overlay.placement?.strategy === "locate" ? describePart(overlay) : "";
+  return opening + describeOutcome(verdict, causes, overlay, ignored, faintLeftOut);
+}
+
+function describeOutcome(
+  verdict: Verdict,
+  causes: string,
   overlay: Overlay,
   ignored: Ignored,
   faintLeftOut: number,
@@ -43,12 +61,12 @@ export function describe(
     return `The ${mock} was not found in the ${page}. Check that the ${page} shows it, or give its scale; ` +
       "the counts and pictures are of the least unlike place.";
   }
-  if (verdict === "changed") return headline(changes) + place;
+  if (verdict === "changed") return causes + place;
   if (faintLeftOut > 0) return `Only changes under the threshold were found, and faint changes are turned off.${place}`;
   if (verdict === "noise") {
     return `Nothing changed: the pixels that differ are rendering noise, such as text smoothing or compression.${place}`;
   }
-  if (!place && ignored.pixels === 0) return "The images are identical.";
+  if (!overlay.placement && ignored.pixels === 0) return "The images are identical.";
   return `Every compared pixel is equal${ignored.pixels > 0 ? `; ${ignored.pixels} were ignored` : ""}.${place}`;
 }
 

@@ -17,21 +17,22 @@ export function pairPage(
   analysis: Analysis,
   { name, images, ignore }: { name: string; images: [Image, Image]; ignore: Box[] },
 ): string {
-  const { findings, overlay, marks, heat } = analysis;
-  const { verdict, summary, changes, changesOmitted, notes = [] } = findings;
+  const { findings, overlay, heat } = analysis;
+  const { verdict, summary, causes, causesOmitted, changes, changesOmitted, notes = [] } = findings;
   const [before, after] = (overlay.found ? [overlay.source.image, overlay.target.image] : images)
     .map((image) => inline(encodePng(image, 6), image));
   const isCompared = overlay.found && verdict !== "identical";
   const entry: Entry = {
-    ...{ name, verdict, before, after, changesOmitted },
+    ...{ name, verdict, before, after, causesOmitted, changesOmitted },
     notes: overlay.found ? notes : [...notes, "This page shows both images whole."],
     status: verdict === "identical" || verdict === "noise" ? "passed" : "changed",
     reason: summary.description,
     heat: isCompared ? inline(encodeHeatmap(heat), heat) : undefined,
     diffPercent: isCompared ? summary.diffPixels / summary.totalPixels * 100 : undefined,
-    changes: changes.map((change, at) => ({
+    causes: causes.map((cause) => ({ ...cause, places: cause.places.map((box) => toView(box, overlay.target)) })),
+    changes: changes.map((change) => ({
       ...change,
-      box: marks[at].box,
+      box: toView(change.box, change.kind === "removed" ? overlay.source : overlay.target),
       dx: change.dx && change.dx / overlay.target.step,
       dy: change.dy && change.dy / overlay.target.step,
     })),

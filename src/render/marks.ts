@@ -1,5 +1,6 @@
 import type { ChangeKind } from "../changes/change.ts";
-import { area, bottomEdge, type Box, fullBox, grow, intersect, overlaps, rightEdge } from "../image/box.ts";
+import { minBy, sum } from "../collections.ts";
+import { area, bottomEdge, type Box, fullBox, grow, intersect, rightEdge } from "../image/box.ts";
 import { rgb, WHITE } from "../image/color.ts";
 import { fillBox, type Image } from "../image/image.ts";
 
@@ -37,13 +38,26 @@ function drawFrame(image: Image, box: Box, thickness: number, color: number): vo
   paint(image, { ...box, x: rightEdge(box) - thickness, width: thickness }, color);
 }
 
-/** Draws the number on a tag just above the frame, where it hides nothing of the change, or inside if it must. */
+/** Draws the number on a tag beside the frame, where it hides the least of what is marked and of other tags. */
 function drawTag(image: Image, frame: Box, number: number, color: number, taken: Box[]): Box {
   const digits = [...String(number)];
   const width = (4 * digits.length - 1) * DOT + 2 * PADDING, height = 5 * DOT + 2 * PADDING;
-  let x = Math.max(0, Math.min(frame.x, image.width - width));
-  const y = frame.y >= height ? frame.y - height : Math.max(0, Math.min(bottomEdge(frame), 2 * height));
-  while (x + 2 * width <= image.width && taken.some((tag) => overlaps(tag, { x, y, width, height }))) x += width;
+  const [above, below, left, right] = [frame.y - height, bottomEdge(frame), frame.x - width, rightEdge(frame)];
+  const corners = [[frame.x, above], [left, frame.y], [right, frame.y], [frame.x, below], [right - width, above], [
+    right - width,
+    below,
+  ], [frame.x + width, above]];
+  const places = corners.map(([x, y]) => ({
+    x: Math.max(0, Math.min(x, image.width - width)),
+    y: Math.max(0, Math.min(y, image.height - height)),
+    width,
+    height,
+  }));
+  // Covering a part of a small frame hides more than covering as much of a large one.
+  const { x, y } = minBy(
+    places,
+    (place) => sum(taken, (other) => area(intersect(place, other)) / Math.sqrt(area(other))),
+  )!;
   paint(image, { x, y, width, height }, color);
   digits.forEach((digit, place) => {
     for (let dot = 0; dot < 15; dot++) {
@@ -68,6 +82,6 @@ export function drawMarks(image: Image, marks: Mark[], shows: (mark: Mark) => bo
     drawFrame(image, frame, LINE + 1, WHITE);
     drawFrame(image, frame, LINE, COLORS[mark.kind]);
   }
-  const tags: Box[] = [];
+  const tags = frames.map(({ frame }) => frame);
   for (const { mark, frame, number } of frames) tags.push(drawTag(image, frame, number, COLORS[mark.kind], tags));
 }

@@ -1,6 +1,6 @@
 import { flatten } from "../image/alpha.ts";
 import { area, type Box, formatBox, fullBox, intersect, overlaps } from "../image/box.ts";
-import { crop, type Image } from "../image/image.ts";
+import { copyBox, createImage, crop, type Image, pixelWords } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
 import { fitBudget } from "./byte_budget.ts";
 import { type Crop, frameArea, planCrops } from "./crops.ts";
@@ -33,7 +33,7 @@ interface Draft {
 function finish(drafts: Draft[]): InlinePicture[] {
   return fitBudget(drafts.map((draft) => draft.image)).map(({ png, shrunk, quantized }, i) => {
     const step = drafts[i].step * shrunk;
-    const scale = step === 1 ? "full size" : `${Number((100 / step).toPrecision(2))}% of full size`;
+    const scale = step === 1 ? "full size" : `${Number((100 / step).toPrecision(step < 1 ? 4 : 2))}% of full size`;
     return { caption: `${drafts[i].subject}, at ${scale}${quantized ? ", in 256 colours" : ""}.`, png };
   });
 }
@@ -47,7 +47,7 @@ export function modelPictures(views: Views, marks: Mark[], options: PictureOptio
   const closeViews = ({ box, step, topOnly }: Crop): Draft[] => {
     const numbers = [...new Set(marks.flatMap((mark, i) => overlaps(mark.box, box) ? [mark.number ?? i + 1] : []))];
     const about = (topOnly ? ", the top of a taller area" : "") +
-      (numbers.length > 0 ? `, with change ${numbers.slice(0, 12).join(", ")}` : "");
+      (numbers.length > 0 ? `, with cause ${numbers.slice(0, 12).join(", ")}` : "");
     return images.flatMap((image, view) => {
       const own = intersect(box, fullBox(image));
       if (area(own) === 0) return [];
@@ -59,8 +59,31 @@ export function modelPictures(views: Views, marks: Mark[], options: PictureOptio
   if (only) return finish(closeViews(frameArea(only, page)));
   const { image, step, stacked } = drawOverview(views, marks);
   const subject = `Overview of the ${labels.join(", ")} (${stacked ? "top to bottom" : "left to right"})` +
-    (marks.length > 0 ? ", with the changes boxed and numbered" : "");
+    (marks.length > 0 ? ", with the causes boxed and numbered" : "");
   return finish([{ image, subject, step }, ...(step > 1 ? planCrops(marks, page).flatMap(closeViews) : [])]);
+}
+
+/** A small part of an image is enlarged to about this side, by whole pixels. */
+const ZOOM_SIDE = 768, MOST_ZOOM = 12;
+
+function enlarge(image: Image, times: number): Image {
+  const out = createImage(image.width * times, image.height * times), [from, to] = [pixelWords(image), pixelWords(out)];
+  for (let i = 0; i < to.length; i++) {
+    to[i] = from[(i / out.width / times | 0) * image.width + (i % out.width / times | 0)];
+  }
+  return out;
+}
+
+/** Parts of images at one scale, enlarged and unmarked. What lies outside its image shows as backdrop. */
+export function zoomPictures(parts: { image: Image; box: Box; subject: string }[]): InlinePicture[] {
+  const side = Math.max(parts[0].box.width, parts[0].box.height);
+  const times = Math.max(1, Math.min(MOST_ZOOM, Math.floor(ZOOM_SIDE / side))),
+    step = Math.max(1, side / OVERVIEW_SIDE);
+  return finish(parts.map(({ image, box, subject }) => {
+    const part = createImage(box.width, box.height), inside = intersect(box, fullBox(image));
+    if (area(inside) > 0) copyBox(image, inside, part, inside.x - box.x, inside.y - box.y);
+    return { image: enlarge(flatten(resample(part, step), BACKDROP), times), subject, step: step / times };
+  }));
 }
 
 /** One image, scaled down to fit. */

@@ -36,7 +36,7 @@ export function drawOverview({ source, target, diff }: Views, marks: Mark[]): Ov
   const stacked = stepToFit(largest, 1, 3) < stepToFit(largest, 3, 1);
   const step = stacked ? stepToFit(largest, 1, 3) : stepToFit(largest, 3, 1);
   const panels = [source, target, diff].map((view) => flatten(resample(view, step), BACKDROP));
-  const scaled = marks.map(({ kind, box }) => ({ kind, box: scaleBox(box, 1 / step) }));
+  const scaled = marks.map((mark) => ({ ...mark, box: scaleBox(mark.box, 1 / step) }));
   panels.forEach((panel, i) => drawMarks(panel, scaled, ({ kind }) => i === 2 || (kind === "removed") === (i === 0)));
   const width = Math.max(...panels.map((panel) => panel.width));
   const height = Math.max(...panels.map((panel) => panel.height));

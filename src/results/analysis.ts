@@ -1,4 +1,6 @@
 import type { Overlay } from "../align/overlay.ts";
+import type { Edit } from "../changes/edit.ts";
+import type { Match } from "../changes/measure/match.ts";
 import type { Image } from "../image/image.ts";
 import type { Heat } from "../pixels/heat.ts";
 import type { Mark } from "../render/marks.ts";
@@ -11,6 +13,10 @@ export interface Analysis {
   heat: Heat;
   /** What the composite shows under the heat. */
   base: Image;
-  /** The listed changes, in the pixels of the overlay's views. */
+  /** The places of the listed causes. These three are in the pixels of the overlay's views. */
   marks: Mark[];
+  /** The causes in full and in their order, the omitted ones too. */
+  edits: Edit[];
+  /** What both images have. Empty if they are equal. */
+  matches: Match[];
 }

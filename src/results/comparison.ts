@@ -1,11 +1,12 @@
 import type { Placement } from "../align/overlay.ts";
+import type { Cause, ObjectCount } from "../changes/cause.ts";
 import type { Change } from "../changes/change.ts";
 import type { Size } from "../image/box.ts";
 import type { Cluster, Clustering } from "../pixels/cluster.ts";
 import type { InlinePicture } from "../render/model_pictures.ts";
 
 /**
- * `identical`: every compared pixel is equal. `noise`: pixels differ, but nothing changed. `changed`: see the changes.
+ * `identical`: every compared pixel is equal. `noise`: pixels differ, but nothing changed. `changed`: see the causes.
  * `not-found`: the smaller image is not in the larger.
  */
 export type Verdict = "identical" | "noise" | "changed" | "not-found";
@@ -46,7 +47,13 @@ export interface Findings {
   identical: boolean;
   /** Pixel counts and a description. */
   summary: Summary;
-  /** What happened, causes before their consequences; at most 30. */
+  /** What a person would edit, the most visible first; at most 12. */
+  causes: Cause[];
+  /** Causes left out of the list; absent when there are none. */
+  causesOmitted?: number;
+  /** How many of the source's objects the target has unchanged. */
+  objects: ObjectCount;
+  /** What happened in each place, edits before the moves that follow from them; at most 30. */
   changes: Change[];
   /** Changes left out of the list; absent when there are none. */
   changesOmitted?: number;
@@ -72,4 +79,15 @@ export interface CompareResult extends Findings {
   compositePath?: string;
   /** With the `images` option: an overview and crops. */
   pictures?: InlinePicture[];
+}
+
+/** A result with the `brief` option. */
+export type BriefResult = Omit<
+  CompareResult,
+  "changes" | "changesOmitted" | "clusters" | "clustersOmitted" | "clustering"
+>;
+
+export function toBrief(result: CompareResult): BriefResult {
+  const { changes: _a, changesOmitted: _b, clusters: _c, clustersOmitted: _d, clustering: _e, ...brief } = result;
+  return brief;
 }

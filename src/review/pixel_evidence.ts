@@ -18,7 +18,6 @@ import {
 } from "../image/box.ts";
 import { type Image, pixelWords } from "../image/image.ts";
 import { FAINT, type Heat, heatRow } from "../pixels/heat.ts";
-import { causeOfChange } from "../present/causes.ts";
 import type { Evidence, Region } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 import { drawDiff } from "./diff_pictures.ts";
@@ -154,8 +153,8 @@ export async function comparePixels(
       diffCount,
       totalPixels,
       shape: diffShape(diffPercent, [...all, ...faint], totalPixels),
-      causes: changes.map(causeOfChange),
-      causesOmitted: changesOmitted,
+      causes: comparison.findings.causes,
+      causesOmitted: comparison.findings.causesOmitted,
       changes,
       changesOmitted,
       regions: largest.sort((a, b) => a.y - b.y || a.x - b.x),

@@ -1,0 +1,314 @@
+// The fewest gaps and sizes that account for where everything went: a spanning tree of the layout graph, grown as in
+// Kruskal's algorithm. Links that did not change, or that follow from another edit, are free. Of the rest the tightest
+// is taken first, together with all that changed by the same amount, since one rule in a stylesheet sets many gaps.
+import { append, commonest, DisjointSets, median, minBy } from "../../collections.ts";
+import { type Box, fullBox, grow, type Size } from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
+import type { Edit } from "../edit.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { findLeading, give, type Leading } from "./leading.ts";
+import type { LayoutGraph, Link } from "./links.ts";
+import type { RigidGroups } from "./rigid.ts";
+
+/** Beyond this many edits on one axis, the rest is told as movement. */
+const MOST_EDITS = 40;
+/** Margins that both change by more than this, or are this wide, are what is left beside content of a set width. */
+const WIDEST_PADDING_CHANGE = 16, WIDEST_PADDING = 100;
+/** A gap this long is slack in a row, more likely than a margin. */
+const LOOSE = 48;
+
+/** An edit, and the matches whose place or size it sets. */
+export interface LayoutEdit {
+  edit: Edit;
+  matches: number[];
+}
+
+/** Things that came, went or changed places, by their boxes in each image. They push their neighbours about. */
+export type Intruders = Record<"source" | "target", BoxGrid<{ box: Box; edit: Edit }>>;
+
+export function findIntruders(edits: Edit[], sizes: Record<"source" | "target", Size>): Intruders {
+  const on = (side: "source" | "target", what: string): Intruders["source"] =>
+    BoxGrid.of(
+      fullBox(sizes[side]),
+      edits.filter((edit) => edit.what === what || edit.what === "moved").flatMap((edit) =>
+        edit.places.map((place) => ({ box: place[side], edit }))
+      ),
+    );
+  return { source: on("source", "removed"), target: on("target", "added") };
+}
+
+export class AxisSolver {
+  readonly edits: LayoutEdit[] = [];
+  readonly #joined: DisjointSets;
+  #open: Link[] = [];
+  /** The stretches of the other axis in which something has been found to take up more or less room. */
+  readonly #squeezed: [number, number][] = [];
+  readonly #textRatios: number[];
+  #isDisturbed: boolean;
+
+  constructor(
+    readonly graph: LayoutGraph,
+    readonly across: LayoutGraph,
+    readonly rigid: RigidGroups,
+    readonly noise: NoiseModel,
+  ) {
+    const { matches } = graph;
+    this.#joined = new DisjointSets(2 * matches.length);
+    for (let node = 0; node < 2 * matches.length; node++) this.#joined.join(node, rigid.sets.find(node));
+    const reshaped = matches.filter(({ edits }) => edits.some(({ what }) => what !== "color" && what !== "radius"));
+    this.#isDisturbed = reshaped.length > 0;
+    this.#textRatios = [
+      ...new Set(reshaped.flatMap(({ text }) => text && text.ratio !== 1 ? [Number(text.ratio.toFixed(2))] : [])),
+    ];
+    // The columns of a table share out their room by what is in any of their rows.
+    if (graph.axis === 0) {
+      for (const { source } of reshaped) {
+        this.#squeezed.push(reshaped.length >= 6 ? [0, Infinity] : [source[1], source[3]]);
+      }
+    }
+  }
+
+  /** Whether a match's place is accounted for. */
+  isPlaced(match: number): boolean {
+    return [2 * match, 2 * match + 1].every((node) => !this.graph.isSharp(node) || this.#joined.find(node) === 0);
+  }
+
+  /** Takes a match's place as given, since another edit tells it. */
+  pin(match: number): void {
+    this.#joined.join(0, 2 * match), this.#joined.join(0, 2 * match + 1);
+  }
+
+  solve(intruders: Intruders): void {
+    const { graph } = this, isOpen = (link: Link): boolean => this.#isOpen(link);
+    const leading = graph.axis === 1
+      ? findLeading(graph, (link) => Math.abs(link.change) > this.#slack(link))
+      : undefined;
+    for (const edit of leading?.edits ?? []) this.edits.push({ edit, matches: [] });
+    this.#isDisturbed ||= this.edits.length > 0;
+    const open = graph.links.filter(isOpen);
+    for (const link of open) {
+      if (leading?.links.has(link) || this.#isGiven(link, leading) || this.#isPushed(link, intruders)) this.#join(link);
+    }
+    this.#open = open.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
+    for (let count = 0; count < MOST_EDITS; count++) {
+      while (this.#joinConsequences());
+      if (this.#open.length === 0) break;
+      this.#takeClass(this.#open[0]);
+    }
+  }
+
+  #isOpen({ from, to }: Link): boolean {
+    return this.#joined.find(from) !== this.#joined.find(to);
+  }
+
+  #join({ from, to }: Link): boolean {
+    return this.#joined.join(from, to);
+  }
+
+  #slack({ from, to }: Link): number {
+    return this.graph.matches[from >> 1].slack + this.graph.matches[to >> 1].slack;
+  }
+
+  /** A link's change, with the noise of its two ends averaged out. */
+  #change({ from, to }: Link): number {
+    return this.rigid.shift(to) - this.rigid.shift(from);
+  }
+
+  /** Whether a link is as good as unchanged, given the edits of the things at its ends. */
+  #isGiven(link: Link, leading?: Leading): boolean {
+    const { matches, axis } = this.graph, ends = [matches[link.from >> 1], matches[link.to >> 1]], { change } = link;
+    if (link.isSize && (ends[0].kind === "text" || ends[0].edits.some(({ what }) => what === "picture"))) return true;
+    // An icon that is set in a font grows with the text.
+    if (
+      link.isSize && link.length <= 48 &&
+      this.#textRatios.some((ratio) => Math.abs(link.length * (ratio - 1) - change) <= 1.5)
+    ) return true;
+    if (link.isSize && ends[0].kind === "picture" && axis === 1) {
+      const { source, target } = ends[0], wider = (target[2] - target[0]) / (source[2] - source[0]);
+      if (Math.abs(link.length * wider - link.length - change) <= 2) return true;
+    }
+    let allowed = this.#slack(link) +
+      (link.isSize ? 0 : give(ends[0], axis, link.length) + give(ends[1], axis, link.length));
+    if (leading && !link.isSize && leading.growth * change > 0) {
+      for (const { text } of ends) allowed += 0.5 + Math.abs(leading.growth) * (text ? text.em : 6);
+    }
+    return Math.abs(change) <= allowed;
+  }
+
+  /** Whether a link grew to make room for something, or shrank as something left. */
+  #isPushed(link: Link, intruders: Intruders): boolean {
+    const side = link.change > 0 ? "target" : "source", { axis } = this.graph, span = this.graph.box(link, side);
+    if (link.isSize && link.from > 1) return false;
+    const found = intruders[side].overlapping(axis === 0 ? grow(span, -1, 0) : grow(span, 0, -1));
+    const room = found.reduce((total, { box }) => total + 2 * LOOSE + (axis === 0 ? box.width : box.height), 0);
+    if (Math.abs(link.change) > room) return false;
+    const { edit } = minBy(found, ({ box }) => -box.width * box.height)!, change = Math.round(link.change);
+    if (edit.what !== "moved" && link.to > 1 && !edit.shift) {
+      edit.shift = { x: axis === 0 ? change : 0, y: axis === 1 ? change : 0 };
+    }
+    this.#isDisturbed = true;
+    if (axis === 0) this.#squeezed.push(this.graph.breadth(link, "source"));
+    return true;
+  }
+
+  /** Margins and paddings are short, and push what comes after them; the gaps that take up the difference are long. */
+  #cost(link: Link): number {
+    const length = Math.max(0, Math.min(link.length, link.length + link.change)), { graph, rigid } = this;
+    if (link.to === 1 && graph.shift(1) !== 0) return link.isSize ? 1e4 : 2e4;
+    // A width is mostly set, and a height follows from what it holds.
+    if (link.isSize) return 40 + length / (graph.axis === 0 ? 8 : 2);
+    const absorbs = Math.abs(rigid.shift(link.to)) < Math.abs(rigid.shift(link.from)) - 1;
+    // A change that is a small part of a long gap is slack; one that is most of it made it.
+    return (6 + length) * (absorbs ? (graph.axis === 1 ? 4 : 1.5) : 1) * (link.to & 1 && !(link.from & 1) ? 2 : 1);
+  }
+
+  /** Joins what follows from the edits so far. Returns whether anything did. */
+  #joinConsequences(): boolean {
+    const { graph } = this, joined = this.#joined;
+    this.#open = this.#open.filter((link) => this.#isOpen(link));
+    let any = false;
+    // What is centred between two things that are placed has gaps to them that change alike.
+    const entering = new Map<number, Link[]>();
+    for (const link of this.#open) if (!link.isSize) append(entering, joined.find(link.to), link);
+    for (const after of this.#open) {
+      const isOpposite = (before: Link): boolean =>
+        joined.find(before.from) === joined.find(after.to) &&
+        Math.abs(this.#change(before) - this.#change(after)) <= 1.1 + this.#slack(after) / 2;
+      if (!after.isSize && entering.get(joined.find(after.from))?.some(isOpposite)) any = this.#join(after) || any;
+    }
+    // So has what is centred on a neighbour whose size changed.
+    const middle = (node: number): number => (graph.shift(node & ~1) + graph.shift(node | 1)) / 2;
+    const isWhole = (node: number): boolean =>
+      joined.find(node & ~1) === joined.find(node | 1) && graph.isSharp(node & ~1) && graph.isSharp(node | 1);
+    for (const link of this.#open.length > 0 ? this.across.links : []) {
+      if (
+        link.from > 1 && link.to > 1 && isWhole(link.from) && isWhole(link.to) &&
+        Math.abs(middle(link.from) - middle(link.to)) <= 0.5 + this.#slack(link)
+      ) {
+        any = this.#join(link) || any;
+      }
+    }
+    if (any) return true;
+    for (const link of this.#open) if (this.#isRounding(link) || this.#isElastic(link)) any = this.#join(link) || any;
+    return any;
+  }
+
+  /** What is pushed by a fraction of a pixel snaps one way or the other. */
+  #isRounding(link: Link): boolean {
+    return this.#isDisturbed && Math.abs(this.#change(link)) <= 0.8 + this.#slack(link);
+  }
+
+  /** Widths and slack in a row give way when something else there takes up more or less room. */
+  #isElastic(link: Link): boolean {
+    if (this.graph.axis === 1) {
+      // Slack at the foot of a column takes up some of a push, and passes on the rest.
+      const [push, rest] = [this.rigid.shift(link.from), this.rigid.shift(link.to)],
+        isFoot = !link.isSize && (link.to & 1) === 1;
+      return isFoot && this.#joined.find(link.from) === 0 &&
+        Math.max(link.length, link.length + link.change) >= LOOSE && push * rest >= 0 &&
+        Math.abs(rest) < Math.abs(push);
+    }
+    if (
+      this.#squeezed.length === 0 || link.from >> 1 === 0 && link.isSize || link.length < LOOSE ||
+      Math.abs(link.change) > 0.4 * link.length
+    ) return false;
+    const [top, bottom] = this.graph.breadth(link, "source");
+    return this.#squeezed.some(([from, to]) => from < bottom && top < to);
+  }
+
+  /** The two margins of a box's content, if `link` is one and they changed alike. */
+  #margins(link: Link): [Link, Link] | undefined {
+    const isFirst = (link.from & 1) === 0, box = (isFirst ? link.from : link.to) >> 1, { sets } = this.rigid;
+    if (
+      this.graph.axis !== 0 || link.isSize || (!isFirst && (link.to & 1) === 0) ||
+      sets.find(2 * box) !== sets.find(2 * box + 1)
+    ) return undefined;
+    const other = this.#open.find((other) =>
+      !other.isSize && (isFirst ? other.to === 2 * box + 1 : other.from === 2 * box) &&
+      Math.abs(this.#change(other) - this.#change(link)) <= 2.5
+    );
+    return other && (isFirst ? [link, other] : [other, link]);
+  }
+
+  #takeClass(first: Link): void {
+    const { graph, noise } = this,
+      { matches, axis } = graph,
+      tolerance = noise.foreign ? 1.5 : 1.05,
+      margins = this.#margins(first);
+    const dearest = 2 * this.#cost(first) + 24, cheapest = new Map<string, number>();
+    const isAlike = (link: Link): boolean =>
+      link.isSize === first.isSize && Math.abs(this.#change(link) - this.#change(first)) <= tolerance;
+    const links = this.#open.filter((link) => {
+      if (!isAlike(link) || (this.#cost(link) > dearest && !margins?.includes(link))) return false;
+      // Of the links between the same two groups, only the tightest are the edit; the others are its echo.
+      const key = `${this.#joined.find(link.from)} ${this.#joined.find(link.to)}`;
+      if (!cheapest.has(key)) cheapest.set(key, this.#cost(link));
+      return this.#cost(link) <= 1.3 * cheapest.get(key)! + 4;
+    });
+    const change = Math.round(median(links.map((link) => this.#change(link)))) || Math.sign(first.change);
+    const place = (link: Pick<Link, "from" | "to">): Edit["places"][0] => ({
+      source: graph.box(link, "source"),
+      target: graph.box(link, "target"),
+    });
+    const from = commonest(links.map(({ length }) => Math.max(0, Math.round(length))))!,
+      typical = links.find(({ length }) => Math.max(0, Math.round(length)) === from)!;
+    const places = [typical, ...links.filter((link) => link !== typical)].map(place);
+    let edit: Edit = first.isSize
+      ? {
+        what: "size",
+        subject: first.from === 0 ? "page" : matches[typical.from >> 1].kind,
+        axis,
+        from,
+        to: from + change,
+        places,
+      }
+      : {
+        what: "space",
+        subject: "area",
+        axis,
+        from: Math.max(from, -change),
+        to: Math.max(from, -change) + change,
+        places,
+        between: graph.bounds(typical),
+      };
+    if (margins && (Math.abs(change) > WIDEST_PADDING_CHANGE || first.length > WIDEST_PADDING)) {
+      const [start, end] = [margins[0].to, margins[1].from],
+        width = Math.round(graph.position(end, "source") - graph.position(start, "source"));
+      const [source, target] = (["source", "target"] as const).map((side) => {
+        const boxes = links.map((link) => graph.box(link, side)), top = Math.min(...boxes.map(({ y }) => y));
+        const left = Math.round(graph.position(start, side)), right = Math.round(graph.position(end, side));
+        return {
+          x: left,
+          y: top,
+          width: Math.max(1, right - left),
+          height: Math.max(...boxes.map(({ y, height }) => y + height)) - top,
+        };
+      });
+      const to = width + Math.round(this.rigid.shift(end) - this.rigid.shift(start));
+      edit = {
+        what: "size",
+        subject: start >> 1 === end >> 1 ? matches[start >> 1].kind : "content",
+        axis,
+        from: width,
+        to,
+        places: [{ source, target }],
+      };
+    }
+    this.edits.push({ edit, matches: links.map((link) => (link.to & 1 ? link.from : link.to) >> 1) });
+    this.#isDisturbed = true;
+    for (const link of links) {
+      this.#join(link);
+      if (axis !== 0) continue;
+      // A padding squeezes all of its box, and a width that several boxes share is set by what is around them.
+      const { source } = matches[((link.from & 1) === 0 ? link.from : link.to) >> 1];
+      const isInside = (link.from & 1) === 0 || (link.to & 1) === 1;
+      this.#squeezed.push(
+        edit.what === "size" && (margins || links.length > 1)
+          ? [0, Infinity]
+          : isInside
+          ? [source[1], source[3]]
+          : graph.breadth(link, "source"),
+      );
+    }
+  }
+}

@@ -1,0 +1,101 @@
+// The layout along one axis as a graph. Its nodes are the edges of what both images have, each with the distance that
+// it moved. Its links are the sizes of those things and the gaps between edges that face each other.
+import { type Box, boxBetween } from "../../image/box.ts";
+import type { Axis, Bound } from "../edit.ts";
+import type { Match } from "../measure/match.ts";
+import type { Side } from "../pair/pairing.ts";
+
+/** Edges are seen past each other through gaps this wide. */
+const LANE = 4;
+
+/** Node `2i` is the start of match `i` and node `2i + 1` its end. The page is match 0. */
+export interface Link {
+  from: number;
+  to: number;
+  isSize: boolean;
+  /** In the source, and what the target adds to that. */
+  length: number;
+  change: number;
+}
+
+export class LayoutGraph {
+  readonly links: Link[] = [];
+  /** Neighbours that the target has in the opposite order. */
+  readonly swapped: Link[] = [];
+
+  constructor(readonly matches: Match[], readonly axis: Axis) {
+    const nodes = Array.from({ length: 2 * matches.length }, (_, node) => node).filter((node) => this.isSharp(node));
+    // Where edges meet, things end before others start, and a box starts before and ends after what it holds.
+    const order = (node: number): number => {
+      const extent = this.position(node | 1, "source") - this.position(node & ~1, "source");
+      return this.position(node, "source") + (node & 1 ? -0.2 - 0.1 / (1 + extent) : 0.2 + 0.1 / (1 + extent));
+    };
+    const keys = new Map(nodes.map((node) => [node, node === 0 ? -Infinity : node === 1 ? Infinity : order(node)]));
+    nodes.sort((a, b) => keys.get(a)! - keys.get(b)!);
+    const lanes = new Int32Array(Math.ceil(matches[0].source[3 - axis] / LANE) + 1).fill(-1);
+    for (const node of nodes) {
+      const { source } = matches[node >> 1], seen = new Set<number>();
+      const first = Math.max(0, Math.floor((source[1 - axis] + 1) / LANE)),
+        last = Math.min(lanes.length - 1, Math.floor((source[3 - axis] - 2) / LANE));
+      for (let lane = first; lane <= Math.max(first, last); lane++) {
+        if (lanes[lane] >= 0 && lanes[lane] >> 1 !== node >> 1) seen.add(lanes[lane]);
+        lanes[lane] = node;
+      }
+      for (const before of seen) this.#addGap(before, node);
+      if (node & 1 && this.isSharp(node - 1)) this.links.push(this.#link(node - 1, node));
+    }
+  }
+
+  isSharp(node: number): boolean {
+    return this.matches[node >> 1].sharp[this.axis + 2 * (node & 1)];
+  }
+
+  position(node: number, side: Side): number {
+    return this.matches[node >> 1][side][this.axis + 2 * (node & 1)];
+  }
+
+  shift(node: number): number {
+    return this.position(node, "target") - this.position(node, "source");
+  }
+
+  /** What the two ends of a link share of the other axis. */
+  breadth({ from, to }: Pick<Link, "from" | "to">, side: Side): [number, number] {
+    const [a, b] = [this.matches[from >> 1][side], this.matches[to >> 1][side]];
+    return [Math.max(a[1 - this.axis], b[1 - this.axis]), Math.min(a[3 - this.axis], b[3 - this.axis])];
+  }
+
+  /** The space that a link spans, at least a pixel each way. */
+  box(link: Pick<Link, "from" | "to">, side: Side): Box {
+    const span = (
+      ends: number[],
+    ): number[] => [
+      Math.round(Math.min(...ends)),
+      Math.max(Math.round(Math.min(...ends)) + 1, Math.round(Math.max(...ends))),
+    ];
+    const along = span([this.position(link.from, side), this.position(link.to, side)]),
+      across = span(this.breadth(link, side));
+    const [[left, right], [top, bottom]] = this.axis === 0 ? [along, across] : [across, along];
+    return boxBetween(left, top, right, bottom);
+  }
+
+  /** What is at each end of a gap. */
+  bounds({ from, to }: Link): [Bound, Bound] {
+    const bound = (node: number, isInside: boolean): Bound =>
+      node < 2 ? "page" : isInside ? "edge" : this.matches[node >> 1].kind;
+    return [bound(from, (from & 1) === 0), bound(to, (to & 1) === 1)];
+  }
+
+  #link(from: number, to: number): Link {
+    const length = this.position(to, "source") - this.position(from, "source");
+    return { from, to, isSize: from >> 1 === to >> 1, length, change: this.shift(to) - this.shift(from) };
+  }
+
+  #addGap(from: number, to: number): void {
+    const link = this.#link(from, to), [start, end] = this.breadth(link, "target");
+    if (end < start - LANE) return;
+    if (link.length + link.change >= -2 * LANE) this.links.push(link);
+    else if (from & 1 && !(to & 1) && this.position(to + 1, "target") <= this.position(from - 1, "target") + 2) {
+      this.swapped.push(link);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+// How much each pixel of a line of text or a picture stands out from its background, and the moments of that.
+import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
+import { medianColor } from "../../image/color.ts";
+import { lossyGap } from "../noise/ringing.ts";
+import type { Scene, SceneObject } from "../segment/scene.ts";
+
+export interface Ink {
+  scene: Scene;
+  object: SceneObject;
+  /** The object's box and a pixel around it. */
+  box: Box;
+  /** For each pixel of `box`, from 0 to 255. */
+  values: Uint8Array;
+  /** The background of each column. */
+  backgrounds: Int32Array;
+  /** The largest value in each column. */
+  peaks: Uint8Array;
+  moments: Moments;
+}
+
+/** Positions are in the image, with a pixel's centre at its half. */
+export interface Moments {
+  mass: number;
+  /** The sum of squared values. `energy / mass` is the typical value of a stroke. */
+  energy: number;
+  x: number;
+  y: number;
+  /** Standard deviations. Down a line of Latin text it is about a fifth of the font size. */
+  sigmaX: number;
+  sigmaY: number;
+}
+
+export const SIGMAS_PER_EM = 5;
+
+/** The moments of the columns from `from` to just before `to`, counted within the ink's box. */
+export function momentsOf({ box, values }: Pick<Ink, "box" | "values">, from: number, to: number): Moments {
+  let mass = 0, energy = 0, sumX = 0, sumXX = 0, sumY = 0, sumYY = 0;
+  for (let y = 0; y < box.height; y++) {
+    let row = 0;
+    for (let x = from, at = y * box.width + from; x < to; x++, at++) {
+      const value = values[at];
+      row += value, energy += value * value, sumX += value * x, sumXX += value * x * x;
+    }
+    mass += row, sumY += row * y, sumYY += row * y * y;
+  }
+  if (mass === 0) {
+    return { mass: 1, energy: 1, x: box.x + (from + to) / 2, y: box.y + box.height / 2, sigmaX: 0.5, sigmaY: 0.5 };
+  }
+  const x = sumX / mass, y = sumY / mass;
+  // A pixel's own extent adds a twelfth.
+  const sigmaX = Math.sqrt(sumXX / mass - x * x + 1 / 12), sigmaY = Math.sqrt(sumYY / mass - y * y + 1 / 12);
+  return { mass, energy, x: box.x + x + 0.5, y: box.y + y + 0.5, sigmaX, sigmaY };
+}
+
+/** The middle colour along the top and bottom of some columns of a box. */
+function colorAround({ words, image }: Scene, box: Box, from: number, to: number): number {
+  const samples: number[] = [], stride = 1 + (to - from >> 4);
+  for (const y of [Math.max(0, box.y - 1), Math.min(image.height - 1, box.y + box.height)]) {
+    for (let x = from; x < to; x += stride) samples.push(words[y * image.width + box.x + x]);
+  }
+  return medianColor(samples);
+}
+
+/** A plain surface has one colour. On a gradient, under a shadow or under JPEG, the pixels around the object tell it. */
+function backgroundsOf(scene: Scene, { color, spread }: SceneObject, box: Box): Int32Array {
+  const backgrounds = new Int32Array(box.width).fill(color);
+  if (spread === 0 && scene.loss === 0) return backgrounds;
+  const pieces = spread > 2 ? Math.ceil(box.width / 24) : 1;
+  for (let piece = 0; piece < pieces; piece++) {
+    const from = Math.round(piece * box.width / pieces), to = Math.round((piece + 1) * box.width / pieces);
+    backgrounds.fill(colorAround(scene, box, from, to), from, to);
+  }
+  return backgrounds;
+}
+
+function measureInk(scene: Scene, object: SceneObject): Ink {
+  const { words, image, pairLoss: loss } = scene,
+    box = intersect(grow(object.box, 1), fullBox(image)),
+    { width, height } = box;
+  const backgrounds = backgroundsOf(scene, object, box), values = new Uint8Array(width * height);
+  const peaks = new Uint8Array(width);
+  let peak = 0;
+  for (let y = 0; y < height; y++) {
+    for (let x = 0, at = (box.y + y) * image.width + box.x; x < width; x++, at++) {
+      if (words[at] === backgrounds[x]) continue;
+      const value = values[y * width + x] = lossyGap(words[at], backgrounds[x]);
+      if (value > peaks[x]) peaks[x] = value;
+      if (value > peak) peak = value;
+    }
+  }
+  const floor = Math.min(0.1 * peak, (object.spread > 0 ? 2 : 0) + 2.5 * loss);
+  if (floor > 0) { for (let i = 0; i < values.length; i++) if (values[i] <= floor) values[i] = 0; }
+  return { scene, object, box, values, backgrounds, peaks, moments: momentsOf({ box, values }, 0, width) };
+}
+
+const INKS = new WeakMap<SceneObject, Ink>();
+
+/** An object's ink, measured when it is first asked for. */
+export function inkOf(scene: Scene, object: SceneObject): Ink {
+  if (!INKS.has(object)) INKS.set(object, measureInk(scene, object));
+  return INKS.get(object)!;
+}
+
+/** Where the ink thins out most sharply on the way down, which for a line of text is its baseline. */
+export function baselineOf({ box, values, moments }: Ink): number {
+  const rows = new Float64Array(box.height + 2);
+  for (let i = 0; i < values.length; i++) rows[i / box.width | 0] += values[i];
+  let best = Math.max(0, Math.floor(moments.y - box.y));
+  for (let y = best; y < box.height; y++) if (rows[y] - rows[y + 2] > rows[best] - rows[best + 2]) best = y;
+  return box.y + best + 1 +
+    Math.min(1, Math.max(0, (rows[best + 1] - rows[best + 2]) / (rows[best] - rows[best + 2] || 1)));
+}

@@ -1,0 +1,59 @@
+// Estimates the noise from the pairs, and then measures each of them.
+import { estimateNoise, type Provenance } from "../noise/model.ts";
+import { PatchJudge } from "../noise/patches.ts";
+import type { Pair, Pairing } from "../pair/pairing.ts";
+import { measureBox } from "./box.ts";
+import { baselineOf, inkOf } from "./ink.ts";
+import { ALL_SHARP, type Match, NONE_SHARP, toEdges } from "./match.ts";
+import { findChangedPart } from "./part.ts";
+import { measurePicture, measureRule } from "./picture.ts";
+import { measureText, measureWords, weighText } from "./text.ts";
+
+/** The font size of a line, over the height of its ink, when some letters rise or descend. */
+const EM_PER_HEIGHT = 1.1;
+
+function copyMatch({ source: scene }: Pairing, { source: [a], target: [b] }: Pair, slack: number): Match {
+  const baselines = (): [number, number] => [baselineOf(inkOf(scene, a)), baselineOf(inkOf(scene, a))];
+  const text = a.kind === "text"
+    ? { em: EM_PER_HEIGHT * a.box.height, ratio: 1, baselines, tone: () => Math.max(...inkOf(scene, a).peaks) }
+    : undefined;
+  const sharp = a.regular ? ALL_SHARP : NONE_SHARP;
+  return {
+    kind: a.kind,
+    source: toEdges(a.box),
+    target: toEdges(b.box),
+    sharp,
+    slack,
+    objects: [a],
+    edits: [],
+    isJudged: false,
+    text,
+  };
+}
+
+/** The judge takes patches of the target. */
+export function measurePairs(
+  pairing: Pairing,
+  provenance: Provenance,
+  checkpoint: () => void,
+): { matches: Match[]; judge: PatchJudge } {
+  const texts = new Map(pairing.pairs.filter(({ words }) => words).map((pair) => [pair, measureWords(pair)]));
+  // An icon is often a bitmap, which any program draws alike.
+  const copies = pairing.pairs.filter(({ isCopy, source: [{ kind, box }] }) =>
+    isCopy && kind === "text" && box.width >= 2 * box.height
+  );
+  const evidence = weighText([...texts.values()], copies.length), noise = estimateNoise(provenance, evidence);
+  const judge = new PatchJudge(pairing.target.image, pairing.source.image, noise);
+  const matches = pairing.pairs.flatMap((pair) => {
+    const { source: [a], target: [b] } = pair, words = texts.get(pair);
+    checkpoint();
+    if (pair.isCopy) return [copyMatch(pairing, pair, noise.edgeSlack)];
+    const found = words
+      ? measureText(pair, words, evidence.bias, judge)
+      : [(a.kind === "box" ? measureBox : a.kind === "rule" ? measureRule : measurePicture)(pairing, a, b, judge)];
+    return found.length === 1 && a.kind !== "box" && a.kind !== "rule"
+      ? [findChangedPart(pairing, pair, found[0], judge) ?? found[0]]
+      : found;
+  });
+  return { matches, judge };
+}

@@ -1,0 +1,88 @@
+// Pairs the words of two settings of a text, wherever their lines break.
+import { sum } from "../../collections.ts";
+import type { Ink } from "./ink.ts";
+import { createStrip, type Glyph, type Span, spanMoments, type Strip, wholeSpan } from "./strip.ts";
+import { warp } from "./warp.ts";
+
+export interface WordPair {
+  /** One span each, unless words that differ run over a line break. */
+  source: Span[];
+  target: Span[];
+  /** The number of letters, or of clusters of them, in the setting that has more. */
+  letters: number;
+  /** The blank pixels between the source's letters. */
+  gaps: number;
+  /** Its length in the source's strip. */
+  columns: number;
+  /** How unlike they are at the worst place, over about the width of a letter. */
+  mismatch: number;
+}
+
+/** Columns in the width of a letter. */
+const LETTER = 6;
+const DOUBT = 0.3;
+
+function worstWindow(costs: Float32Array, from: number, to: number): number {
+  let window = 0, worst = 0;
+  for (let i = from; i < to; i++) {
+    window += costs[i] - (i - LETTER >= from ? costs[i - LETTER] : 0);
+    if (window > worst) worst = window;
+  }
+  return worst / LETTER;
+}
+
+function spansOf(glyphs: Glyph[]): Span[] {
+  const spans: Span[] = [];
+  for (const { ink, from, to } of glyphs) {
+    if (spans.at(-1)?.ink === ink) spans.at(-1)!.to = to;
+    else spans.push({ ink, from, to });
+  }
+  return spans;
+}
+
+/** The places at which both strips have a gap, and at least one has a space: as the glyphs that come next. */
+function sharedBreaks(a: Strip, b: Strip, map: Int32Array): [number, number][] {
+  const breaks: [number, number][] = [[0, 0]];
+  const gapAt = ({ glyphs }: Strip, i: number): number => (glyphs[i - 1].end + glyphs[i].start) / 2;
+  for (let i = 1, j = 1; i < a.glyphs.length && j < b.glyphs.length; i++) {
+    const column = map[Math.min(a.length - 1, Math.floor(gapAt(a, i)))] + 0.5;
+    while (j + 1 < b.glyphs.length && Math.abs(gapAt(b, j + 1) - column) <= Math.abs(gapAt(b, j) - column)) j++;
+    const meets = column >= b.glyphs[j - 1].end - 1 && column <= b.glyphs[j].start + 1;
+    if (meets && (a.glyphs[i].startsWord || b.glyphs[j].startsWord)) breaks.push([i, j++]);
+  }
+  return [...breaks, [a.glyphs.length, b.glyphs.length]];
+}
+
+function createStrips(source: Span[], target: Span[], isWord: boolean): [Strip, Strip] {
+  const [a, b] = [source[0], target[0]].map(spanMoments), stretch = b.sigmaX / a.sigmaX / (b.sigmaY / a.sigmaY);
+  const isAlike = source.length === 1 && target.length === 1 && Math.abs(Math.log(stretch)) < 0.25;
+  return [createStrip(source, 1, isWord), createStrip(target, isAlike ? stretch : 1, isWord)];
+}
+
+/** How unlike two words are on their own, each at its own centre and size. */
+function mismatchAlone(source: Span[], target: Span[]): number {
+  const [a, b] = createStrips(source, target, true);
+  return a.length > 0 && b.length > 0 ? worstWindow(warp(a, b).costs, 0, a.length) : Infinity;
+}
+
+/** Words that seem more unlike than `DOUBT` get a second look, since the rest of a line sways how they are sampled. */
+export function pairWords(source: Ink[], target: Ink[]): WordPair[] {
+  const [a, b] = createStrips(source.map(wholeSpan), target.map(wholeSpan), false);
+  if (a.length === 0 || b.length === 0) return [];
+  const { map, costs } = warp(a, b), breaks = sharedBreaks(a, b, map);
+  return breaks.slice(1).map(([endA, endB], k) => {
+    const [startA, startB] = breaks[k], own = a.glyphs.slice(startA, endA), other = b.glyphs.slice(startB, endB);
+    const from = Math.max(0, Math.floor(own[0].start) - 2), to = Math.min(a.length, Math.ceil(own.at(-1)!.end) + 2);
+    const gaps = sum(own.slice(1).keys(), (i) => own[i + 1].startsWord ? 0 : own[i + 1].from - own[i].to);
+    const pair = {
+      gaps,
+      source: spansOf(own),
+      target: spansOf(other),
+      letters: Math.max(own.length, other.length),
+      columns: to - from,
+    };
+    const mismatch = worstWindow(costs, from, to);
+    const isDoubtful = mismatch > DOUBT && breaks.length > 2;
+    return { ...pair, mismatch: isDoubtful ? Math.min(mismatch, mismatchAlone(pair.source, pair.target)) : mismatch };
+  });
+}

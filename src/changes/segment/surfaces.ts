@@ -1,0 +1,158 @@
+// Surfaces are the smooth regions that other things are drawn on: the page, a card, a button, a row of a table.
+import { commonest, median } from "../../collections.ts";
+import { area, type Box, boxBetween, contains, grow } from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
+import { channelGap, medianColor } from "../../image/color.ts";
+import { type Image, pixelWords } from "../../image/image.ts";
+import type { Runs } from "../../pixels/runs.ts";
+import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
+import { findRegions } from "./regions.ts";
+
+export interface Surface {
+  box: Box;
+  color: number;
+  /** How far its colours typically lie from `color`: 0 unless it is a gradient. */
+  spread: number;
+  /** Its outline is that of a box, with or without round corners. */
+  regular: boolean;
+}
+
+export interface Surfaces {
+  surfaces: Surface[];
+  /** For each flat run, the index of its surface, or -1. */
+  ofRun: Int32Array;
+}
+
+/** No letter has a region this large, so its shape does not matter. */
+const ANY_SHAPE_AREA = 20_000;
+const LARGE_AREA = 5000;
+const SAMPLES = 48;
+
+/** What is gathered of a region that is large enough to be a surface. */
+interface Region {
+  box: Box;
+  area: number;
+  /** The first column in each row, and the first past the last. */
+  left: Int32Array;
+  right: Int32Array;
+  samples: number[];
+  untilSample: number;
+  /** The samples that are like the pixels around them. */
+  smooth: number;
+}
+
+/** The share of a region's rows that reach as far as the sides of a box with the roundest corners would. */
+function boxLikeness({ left, right }: Region, box: Box): number {
+  const radius = Math.min(box.width, box.height) / 2;
+  let reaching = 0;
+  for (let row = 0; row < box.height; row++) {
+    const depth = Math.max(0, radius - Math.min(row + 0.5, box.height - row - 0.5));
+    const inset = radius - Math.sqrt(radius * radius - depth * depth) + 2.5;
+    reaching += Number(left[row] - box.x <= inset) + Number(box.x + box.width - right[row] <= inset);
+  }
+  return reaching / (2 * box.height);
+}
+
+/** The box that a region has the outline of, if any. A hairline of its colour may lead off to one side. */
+function regularBox(region: Region): Box | undefined {
+  const { box, left, right } = region;
+  if (boxLikeness(region, box) >= 0.8) return box;
+  if (region.area < 600) return undefined;
+  const trimmed = boxBetween(commonest(left)!, box.y, commonest(right)!, box.y + box.height);
+  return 2 * trimmed.width > box.width && boxLikeness(region, trimmed) >= 0.85 ? trimmed : undefined;
+}
+
+/** The colour that a third of the samples have, give or take noise, if there is one. */
+function prevailingColor(samples: number[]): number | undefined {
+  const mode = commonest(samples)!;
+  const isPrevailing = (color: number): boolean =>
+    3 * samples.filter((sample) => channelGap(sample, color) <= SMOOTH_STEP).length >= samples.length;
+  return isPrevailing(mode) ? mode : samples.find(isPrevailing);
+}
+
+/** The share of a region's outline that it fills. The rest is what lies on it. */
+function fullness({ area, left, right }: Region): number {
+  return area / right.reduce((outline, end, row) => outline + end - left[row], 0);
+}
+
+/** No stroke or counter of a letter is this large or this wide. */
+function isSurelySurface(region: Region, { box, regular }: Surface): boolean {
+  if (region.area >= ANY_SHAPE_AREA) return true;
+  return regular && (region.area >= LARGE_AREA || (box.width >= 24 && box.width >= 1.6 * box.height)) &&
+    fullness(region) >= 0.3;
+}
+
+/** A small, squarish region: a round button with an icon on it, or a swatch in another colour than what is behind it. */
+function isSmallSurface(region: Region, { box, regular, color }: Surface, behind: Surface[]): boolean {
+  const full = fullness(region), side = Math.min(box.width, box.height);
+  if (!regular || full < 0.7) return false;
+  return full < 0.97 ? side >= 24 : side >= 16 && behind.every((other) => channelGap(other.color, color) > 3);
+}
+
+export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfaces {
+  const { width, height } = image, words = pixelWords(image), { start, end, rows } = runs;
+  const { ofRun, count, edges, areas } = findRegions(image, runs, ringing);
+  const regions: (Region | undefined)[] = new Array(count);
+  let largest = 0;
+  for (let label = 1; label < count; label++) if (areas[label] > areas[largest]) largest = label;
+  for (let label = 0; label < count; label++) {
+    const at = 4 * label, tall = edges[at + 3] - edges[at + 1];
+    if (label !== largest && (areas[label] < 120 || tall < 9 || edges[at + 2] - edges[at] < 9)) continue;
+    regions[label] = {
+      box: boxBetween(edges[at], edges[at + 1], edges[at + 2], edges[at + 3]),
+      area: areas[label],
+      left: new Int32Array(tall).fill(width),
+      right: new Int32Array(tall),
+      samples: [],
+      untilSample: 0,
+      smooth: 0,
+    };
+  }
+  for (let y = 0; y < height; y++) {
+    for (let run = rows[y]; run < rows[y + 1]; run++) {
+      const region = regions[ofRun[run]];
+      if (!region) continue;
+      const row = y - region.box.y, length = end[run] - start[run];
+      if (start[run] < region.left[row]) region.left[row] = start[run];
+      region.right[row] = end[run];
+      for (; region.untilSample < length; region.untilSample += Math.ceil(region.area / SAMPLES) | 1) {
+        const at = y * width + start[run] + region.untilSample, along = 2 * region.untilSample < length ? 2 : -2;
+        region.samples.push(words[at]);
+        const beside = words[at + along] ?? words[at], above = words[at - 2 * width] ?? words[at];
+        if (Math.max(channelGap(words[at], beside), channelGap(words[at], above)) <= SMOOTH_STEP) region.smooth++;
+      }
+      region.untilSample -= length;
+    }
+  }
+
+  const candidates: (Surface & { label: number })[] = [], doubtful: typeof candidates = [];
+  const sure = new BoxGrid<Surface>(image), strokes = new BoxGrid<Surface>(image);
+  regions.forEach((region, label) => {
+    if (!region) return;
+    const { samples } = region, outline = regularBox(region), prevailing = prevailingColor(samples);
+    const color = prevailing ?? medianColor(samples), box = outline ?? region.box;
+    const spread = median(samples.map((sample) => channelGap(sample, color)));
+    const surface = { box, color, spread, regular: outline !== undefined, label };
+    // A photograph can be smooth from pixel to pixel, but it is neither one colour nor an even gradient.
+    if (prevailing === undefined && spread > 4 * SMOOTH_STEP && region.smooth < 0.75 * samples.length) return;
+    const isBackdrop = label === largest && 8 * region.area >= area(image);
+    if (isBackdrop || isSurelySurface(region, surface)) candidates.push(surface), sure.add(surface, box);
+    else doubtful.push(surface);
+  });
+  for (const surface of doubtful) {
+    const { box } = surface, around = sure.overlapping(box).filter((other) => contains(other.box, box));
+    const behind = around.filter((other) => !around.some((inner) => area(inner.box) < area(other.box)));
+    if (isSmallSurface(regions[surface.label]!, surface, behind)) candidates.push(surface);
+    else strokes.add(surface, box);
+  }
+  // A large, bold "o" has the shape of a round button, but it stands among other letters of its colour.
+  const isLetter = ({ box, color }: Surface): boolean =>
+    area(box) < LARGE_AREA && box.width < 1.6 * box.height &&
+    strokes.overlapping(grow(box, box.height / 3 | 0, 0)).some((stroke) =>
+      ringing.gap(stroke.color, color) <= 4 * SMOOTH_STEP && Math.abs(Math.log(stroke.box.height / box.height)) < 0.5
+    );
+  const surfaces: Surface[] = [], indices = new Int32Array(count).fill(-1);
+  for (const surface of candidates) if (!isLetter(surface)) indices[surface.label] = surfaces.push(surface) - 1;
+  for (let run = 0; run < runs.count; run++) ofRun[run] = indices[ofRun[run]];
+  return { surfaces, ofRun };
+}

@@ -1,0 +1,224 @@
+// Puts edits into words, in the pixels of the images as they were given.
+import { type Overlay, toOriginal } from "../align/overlay.ts";
+import type { Cause } from "../changes/cause.ts";
+import type { Change } from "../changes/change.ts";
+import type { Bound, Edit } from "../changes/edit.ts";
+import type { PlacedChange } from "../changes/explain/changes.ts";
+import { colorName, ownHex } from "../changes/see_through.ts";
+import { minBy } from "../collections.ts";
+import {
+  bottomEdge,
+  type Box,
+  boxBetween,
+  formatBox,
+  gapBetween,
+  type Point,
+  rightEdge,
+  type Size,
+} from "../image/box.ts";
+
+const MAX_PLACES = 8;
+const MAX_SENTENCES = 4;
+
+const THINGS: Record<Edit["subject"], [one: string, many: string]> = {
+  box: ["A box", "boxes"],
+  text: ["Text", "pieces of text"],
+  picture: ["A picture", "pictures"],
+  rule: ["A line", "lines"],
+  content: ["Content", "blocks of content"],
+  area: ["Something", "things"],
+  page: ["The image", "images"],
+};
+
+/** As in "3 px down and 4 px right". */
+export function describeShift({ x, y }: Point): string {
+  const vertical = y === 0 ? [] : [`${Math.abs(y)} px ${y > 0 ? "down" : "up"}`];
+  return [...vertical, ...x === 0 ? [] : [`${Math.abs(x)} px ${x > 0 ? "right" : "left"}`]].join(" and ");
+}
+
+function rounded(value: number, decimals: number): number {
+  return Number(value.toFixed(decimals)) + 0;
+}
+
+function scaled({ x, y }: Point, step: number): Point {
+  return { x: rounded(x * step, 0), y: rounded(y * step, 0) };
+}
+
+/** An edit's values as users get them. */
+function valuesOf({ what, from, to }: Edit, step: number): Pick<Cause, "from" | "to"> {
+  if (from === undefined || to === undefined) return {};
+  if (what === "color") return { from: ownHex(from), to: ownHex(to) };
+  const decimals = what === "text-weight" || what === "letter-spacing"
+    ? 2
+    : what === "text-size" || what === "line-height"
+    ? 1
+    : 0;
+  return { from: rounded(from * step, decimals), to: rounded(to * step, decimals) };
+}
+
+function nameBound(bound: Bound, edge: string): string {
+  return bound === "page"
+    ? `the image's ${edge}`
+    : bound === "edge"
+    ? `its box's ${edge}`
+    : THINGS[bound][0].toLowerCase();
+}
+
+function tellGap(
+  { between: [before, after] = ["page", "page"], axis }: Edit,
+  from: number,
+  to: number,
+  where: string,
+  count: number,
+): string {
+  const [start, end] = axis === 0 ? ["left side", "right side"] : ["top", "bottom"],
+    isInside = (bound: Bound): boolean => bound === "edge" || bound === "page";
+  const change = `${Math.abs(to - from)} px ${to > from ? "wider" : "narrower"}`;
+  if (axis === undefined) {
+    return `${count} gaps around content are ${change}, as with another padding; one, ${where}, is ${to} px, not ${from}`;
+  }
+  const ends = isInside(before) && !isInside(after)
+    ? `${axis === 0 ? "left of" : "above"} ${nameBound(after, end)}, to ${nameBound(before, start)},`
+    : isInside(after) && !isInside(before)
+    ? `${axis === 0 ? "right of" : "below"} ${nameBound(before, start)}, to ${nameBound(after, end)},`
+    : `between ${nameBound(before, start)} and ${nameBound(after, end)} ${axis === 0 ? "right of" : "below"} it`;
+  const one = `gap ${ends} is ${to} px, not ${from}, ${where}`;
+  return count > 1 ? `${count} gaps are ${change}: the ${one}` : `The ${one}`;
+}
+
+/** An edit in one sentence, with no full stop. `box` is the first of its `count` places. */
+function tellEdit(edit: Edit, box: Box, count: number, step: number): string {
+  const { what, of, subject, axis, color } = edit,
+    values = valuesOf(edit, step),
+    [from, to] = [Number(values.from), Number(values.to)];
+  const at = `at (${box.x}, ${box.y})`, where = count > 1 ? `in ${count} places, as ${at}` : `in ${formatBox(box)}`;
+  const [one, many] = THINGS[subject], shift = edit.shift && describeShift(scaled(edit.shift, step));
+  switch (what) {
+    case "color":
+      return `${
+        of === "text" ? "Text" : of === "fill" ? "A fill" : subject === "rule" ? "A line" : "A border"
+      } went from ${colorName(edit.from!)} to ${colorName(edit.to!)}, ${where}`;
+    case "text-size":
+      return `Text is ${(edit.to! / edit.from!).toFixed(2)} times as large, ${where}`;
+    case "text-weight":
+      return `Text is ${edit.to! > edit.from! ? "heavier" : "lighter"}, ${where}`;
+    case "letter-spacing":
+      return `Letters are about ${Math.max(0.1, rounded(Math.abs(to - from), 1))} px ${
+        edit.to! > edit.from! ? "further apart" : "closer together"
+      }, ${where}`;
+    case "line-height":
+      return `Lines are ${Math.round(to)} px apart, not ${Math.round(from)}, ${where}`;
+    case "font":
+      return `Text is set in another font, ${where}`;
+    case "text":
+      return `Words differ, ${where}`;
+    case "space":
+      return tellGap(edit, from, to, at, count);
+    case "size": {
+      const size = `${to} px ${axis === 0 ? "wide" : "tall"}, not ${from}`;
+      if (subject === "page") return `The target is ${size}`;
+      return count > 1
+        ? `${count} ${many} are ${Math.abs(to - from)} px ${
+          axis === 0 ? to > from ? "wider" : "narrower" : to > from ? "taller" : "shorter"
+        }: the one ${at} is ${size}`
+        : `${one} ${at} is ${size}`;
+    }
+    case "radius":
+      return Number.isNaN(from)
+        ? `The corners of a picture differ, ${where}`
+        : `The corners of a box are about ${to} px round, not ${from}, ${where}`;
+    case "shadow":
+      return `A shadow or glow differs, ${where}`;
+    case "picture":
+      return `An icon or a picture differs, ${where}`;
+    case "added":
+    case "removed": {
+      const thing = color === undefined ? one : `A ${colorName(color)} box`, size = `${box.width}×${box.height}`;
+      return `${count > 1 ? `${count} ${many}, ${size} each, were` : `${thing}, ${size}, was`} ${what} ${
+        count > 1 ? "as " : ""
+      }${at}${shift ? `, and what follows moved ${shift}` : ""}`;
+    }
+    case "moved":
+      return count === 2
+        ? `Two things changed places, one to (${box.x}, ${box.y})`
+        : `Content moved ${shift}, ${where}`;
+    case "other":
+      return `Something differs that has no better name, ${where}`;
+  }
+}
+
+/** The first place, and then those furthest from the ones taken, so that a few stand for all. */
+function spreadOut(places: Box[]): Box[] {
+  if (places.length <= MAX_PLACES) return places;
+  const taken = [places[0]], distances = places.map((place) => gapBetween(place, places[0]));
+  while (taken.length < MAX_PLACES) {
+    const next = minBy(distances.keys(), (i) => -distances[i])!;
+    taken.push(places[next]);
+    places.forEach((place, i) =>
+      distances[i] = i === next ? -1 : Math.min(distances[i], gapBetween(place, places[next]))
+    );
+  }
+  return taken;
+}
+
+/** The part of a box within an image, or the nearest pixels if it lies outside, as what was removed may. */
+function keepWithin(box: Box, { width, height }: Size): Box {
+  const [left, top] = [Math.max(0, Math.min(width - 1, box.x)), Math.max(0, Math.min(height - 1, box.y))];
+  return boxBetween(
+    left,
+    top,
+    Math.max(left + 1, Math.min(width, rightEdge(box))),
+    Math.max(top + 1, Math.min(height, bottomEdge(box))),
+  );
+}
+
+export function toCause(edit: Edit, { target }: Overlay): Cause {
+  const { what, of, axis, places, faint } = edit;
+  const shown = spreadOut(places.map((place) => toOriginal(keepWithin(place.target, target.image), target)));
+  const whole = toOriginal(places[0].target, target),
+    first = what === "removed" ? { ...whole, x: shown[0].x, y: shown[0].y } : shown[0];
+  return {
+    what,
+    ...of && { of },
+    ...axis !== undefined && { axis: axis === 0 ? "x" as const : "y" as const },
+    ...valuesOf(edit, target.step),
+    count: places.length,
+    places: shown,
+    description: `${tellEdit(edit, first, places.length, target.step)}.`,
+    ...faint && { faint },
+  };
+}
+
+export function toChange({ kind, box: own, faint, edit, shift }: PlacedChange, overlay: Overlay): Change {
+  const view = kind === "removed" ? overlay.source : overlay.target,
+    box = toOriginal(own, view),
+    marks = faint ? { faint } : {};
+  if (!edit) {
+    const { x: dx, y: dy } = scaled(shift!, view.step);
+    return {
+      kind,
+      box,
+      dx,
+      dy,
+      ...marks,
+      description: `Content, ${formatBox(box)}, moved ${describeShift({ x: dx, y: dy })}.`,
+    };
+  }
+  const description = `${tellEdit({ ...edit, shift: undefined }, box, 1, overlay.target.step)}${
+    kind === "removed" && edit.subject !== "page" ? " in the source" : ""
+  }.`;
+  return {
+    kind,
+    box,
+    ...kind === "recolored" && { from: ownHex(edit.from!), to: ownHex(edit.to!) },
+    ...marks,
+    description,
+  };
+}
+
+/** The first causes in their own words, and a count of the rest. */
+export function summarizeCauses(listed: Cause[], total: number): string {
+  const rest = total - Math.min(MAX_SENTENCES, listed.length);
+  const more = rest === 0 ? [] : [rest === 1 ? "There is 1 more cause." : `There are ${rest} more causes.`];
+  return [...listed.slice(0, MAX_SENTENCES).map(({ description }) => description), ...more].join(" ");
+}
