@@ -16,7 +16,7 @@ const diff = (...args) => runCli(["diff", ...args]);
 Deno.test("diff lists the changes and exits with 1", async () => {
   const { code, stdout, stderr } = await diff(BEFORE, AFTER);
   assert.deepEqual([code, stderr], [1, ""]);
-  assert.match(stdout, /^changed.*\n +1\. added .*\n +2\. recolored .*#4e73df.*#3b82f6.*\n +3\. moved .*48 px down/);
+  assert.match(stdout, /^changed.*\n +1\. added .*48 px down.*\n +2\. color .*#4e73df.*#3b82f6/);
 });
 
 Deno.test("diff exits with 0 for no change or noise, and 1 for a mock that is not found", () =>

@@ -37,8 +37,8 @@ toolTest("the tool lists its arguments, and answers with one block of JSON", asy
   assert.deepEqual(inputSchema.required, ["source_image", "target_image"]);
   assert.equal(
     Object.keys(inputSchema.properties).sort().join(" "),
-    "cluster_gap ignore images include_aa include_faint max_clusters min_cluster_size mode near scale source_image " +
-      "target_image threshold",
+    "brief cluster_gap ignore images include_aa include_faint max_clusters min_cluster_size mode near scale source_image " +
+      "target_image threshold zoom",
   );
   const reply = await call(...PAIR);
   assert.deepEqual([reply.content.length, reply.structuredContent], [1, undefined]);
