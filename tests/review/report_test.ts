@@ -118,6 +118,9 @@ Deno.test("each configured criterion passes what it should, and says so", async 
   assert.equal(await passedBy(BLANK, showing(CORNERS), { maxDiffPixels: 127 }), undefined);
   assert.equal(await passedBy(BLANK, showing(CORNERS), { maxDiffPercent: 0.5 }), "threshold");
   assert.equal(await passedBy(BLANK, showing([[0, 0, 200, 100, 0xf5f5f5]]), { maxDiffPercent: 0.5 }), undefined);
+  const marked = showing([[0, 0, 200, 100, 0xf5f5f5], [90, 40, 6, 6, 0]]);
+  assert.equal(await passedBy(BLANK, marked, { maxDiffPixels: 19_999 }), undefined);
+  assert.equal(await passedBy(BLANK, marked, { maxDiffPixels: 20_000 }), "threshold");
   assert.equal(await passedBy(...NOISY, { ...EXACT, noiseAutoPass: true }), "noise");
   assert.equal(await passedBy(...NOISY, { ...EXACT, noiseAutoPass: true, noiseMaxDiffPercent: 0 }), undefined);
   assert.equal(await passedBy(BLANK, showing(CORNERS), { noiseAutoPass: true }), undefined);

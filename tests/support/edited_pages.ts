@@ -1,0 +1,64 @@
+/** Small pages, served from loopback, each captured before and after an edit and then reviewed. */
+import { createServer } from "node:http";
+import { snapshot } from "../../src/capture/playwright.ts";
+import { approve } from "../../src/review/approve.ts";
+import { report } from "../../src/workers/report.ts";
+import { png, TestProject } from "./project.ts";
+
+const HEAD =
+  '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">' +
+  "<style>body { margin: 0; font: 16px/24px sans-serif }</style>";
+
+export const lines = (count, text = (at) => `Line ${at}`) =>
+  Array.from({ length: count }, (_, at) => `<p class="line" style="margin:0">${text(at)}</p>`).join("");
+
+/**
+ * A case has `html(edited)`, and may have `files(edited)` by path, `context` for the browser, `options` for the
+ * capture, `act(page, edited)` before it and `after(page)`. `tamper(project)` runs before the last report.
+ */
+export async function reviewEdits(browser, cases, { config, tamper } = {}) {
+  using project = new TestProject();
+  const { root } = project;
+  if (config) project.config(config);
+  let files = {};
+  const server = createServer(({ url }, response) => {
+    const type = url === "/" ? "text/html" : url.endsWith(".css") ? "text/css" : "application/octet-stream";
+    const send = () =>
+      response.writeHead(files[url] ? 200 : 404, { "content-type": files[url] ? type : "text/plain" }).end(files[url]);
+    setTimeout(send, url.startsWith("/slow") ? 300 : 0);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const viewport = { width: 400, height: 300 }, shared = await browser.newPage({ viewport });
+  try {
+    for (const edited of [false, true]) {
+      for (const [name, { html, context, options, act, after, ...rest }] of Object.entries(cases)) {
+        files = {
+          "/": HEAD + html(edited),
+          "/dot.png": png([[0, 0, 40, 40, 0x2266aa]], 40, 40),
+          ...rest.files?.(edited),
+        };
+        const page = context || act ? await browser.newPage({ viewport, ...context }) : shared;
+        await page.goto("about:blank");
+        await page.goto(`http://127.0.0.1:${server.address().port}/`);
+        await act?.(page, edited);
+        await snapshot(page, name, { root, ...options });
+        await after?.(page, edited);
+        if (page !== shared) await page.close();
+      }
+      if (edited) tamper?.(project);
+      const results = await report({ root });
+      if (edited) return { results, named: Object.fromEntries(results.snapshots.map((one) => [one.name, one])) };
+      await approve("all", { root });
+    }
+  } finally {
+    server.close();
+    server.closeAllConnections();
+  }
+}
+
+/** Runs each case's `check(result)` as a step. */
+export async function checkEdits(browser, t, cases, settings) {
+  const reviewed = await reviewEdits(browser, cases, settings);
+  for (const [name, { check }] of Object.entries(cases)) await t.step(name, () => check?.(reviewed.named[name]));
+  return reviewed;
+}
