@@ -6,8 +6,8 @@ import type { FoundDomEdit } from "./dom_edits.ts";
 import type { PageNode } from "./page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 
-/** Whether the baseline's pixels in one box differ from the capture's in another. Boxes of two sizes do. */
-export type PixelTest = (old: Box, now: Box) => boolean;
+/** Whether the baseline's pixels in one box differ from the capture's in another, outside `except`. Two sizes do. */
+export type PixelTest = (old: Box, now: Box, except?: Box[]) => boolean;
 
 /** How far a shadow or an outline is commonly drawn outside its box. */
 export const SPILL = 24;
@@ -61,10 +61,10 @@ export class Sight {
   }
 
   /** Whether a node of the capture looks otherwise than it did, wherever it has gone. */
-  looksOtherwise(now: PageNode, spill: number = 0): boolean {
+  looksOtherwise(now: PageNode, spill: number = 0, except?: Box[]): boolean {
     const [from, to] = [this.#pages.partner.get(now)!, now].map((node) => this.placeOf(node));
     if (from === null || to === null) return true;
-    return from && to ? this.#differs(grow(from, spill), grow(to, spill)) : !!from !== !!to;
+    return from && to ? this.#differs(grow(from, spill), grow(to, spill), except) : !!from !== !!to;
   }
 
   /** Whether a node has another size, or another place within the nearest box that both sides have around it. */
@@ -85,7 +85,7 @@ export class Sight {
       now.children.some((child) => this.isDisplaced(child));
   }
 
-  showsStyle(now: PageNode, property: string, pseudo: string = ""): boolean {
+  showsStyle(now: PageNode, property: string, pseudo: string = "", except?: Box[]): boolean {
     const places = [this.#pages.partner.get(now)!, now].map((node) => this.placeOf(node));
     if (places.every((place) => place === undefined)) return false;
     if (!ONLY_PAINTS.test(property) && this.altersLayout(now)) return true;
@@ -93,7 +93,7 @@ export class Sight {
     if (PLACES_BOXES.test(property) && !now.text && !pseudo && !places.includes(null) && now.children.length > 0) {
       return false;
     }
-    return this.looksOtherwise(now, pseudo || SPILLS.test(property) ? SPILL : 0);
+    return this.looksOtherwise(now, pseudo || SPILLS.test(property) ? SPILL : 0, except);
   }
 
   /** For an edit that the browser draws. */

@@ -198,7 +198,8 @@ export function hasSeenDomEdit({ dom }: Pick<Evidence, "dom">): boolean {
 
 /** Whether a style edit changes pixels, or may: hashes do not say. */
 export function hasSeenStyleEdit({ dom }: Pick<Evidence, "dom">): boolean {
-  return dom?.styleCheck === "mismatch" && (dom.styleEdits?.some(({ unseen }) => !unseen) ?? true);
+  return dom?.styleCheck === "mismatch" &&
+    (dom.styleEdits?.some(({ unseen, effect }) => !unseen && effect !== "inherited") ?? true);
 }
 
 /** The edits that change pixels, and whether they are the whole story. A report of the first release lists no causes. */

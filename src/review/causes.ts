@@ -11,7 +11,7 @@ import type { PageNode } from "../dom/page_tree.ts";
 import type { PairedPages } from "../dom/paired_pages.ts";
 import type { Sight } from "../dom/sight.ts";
 import { listStyleEdits } from "../dom/style_edits.ts";
-import { area, type Box, gapBetween, intersect } from "../image/box.ts";
+import { area, type Box, gapBetween, grow, intersect } from "../image/box.ts";
 import { describeExplained, describeUnexplained } from "../present/causes.ts";
 import type { NamedElement, ReviewCause } from "../results/review.ts";
 import type { Suspect } from "./suspects.ts";
@@ -81,6 +81,14 @@ class Inquiry {
       )
         ?.suspect;
     return best(false) ?? this.#pusherOf(sighting) ?? best(true);
+  }
+
+  /** Whether a style edit seemed to show only because something else changed inside its element. */
+  isBystander({ styles, nodes, load }: Suspect, sightings: Sighting[]): boolean {
+    const others = sightings.filter(({ node }) => node && !nodes.includes(node))
+      .map(({ node, place }) => grow(this.#isRepainted(node) ? node.shown! : place, 2));
+    return !load && styles.length > 0 && others.length > 0 &&
+      !styles.some(({ node, property, pseudo }) => this.#sight.showsStyle(node, property, pseudo, others));
   }
 
   /** Whether a node is a picture that kept its size and shows something else. */
@@ -195,9 +203,11 @@ export function listCauses(
     suspects.filter(({ isDoubtful }) => !isDoubtful).map((one) => [one, []]),
   );
   const unexplained = new Map<Cause | PageNode, Sighting[]>();
+  const sightings: Sighting[] = [];
   seen.forEach((cause, rank) => {
     for (const place of cause.places) {
       const node = nodeAt(place, shown), sighting = { cause, rank, place, node }, suspect = inquiry.blame(sighting);
+      sightings.push(sighting);
       if (suspect) append(explained, suspect, sighting);
       else {append(
           unexplained,
@@ -206,6 +216,9 @@ export function listCauses(
         );}
     }
   });
+  for (const [suspect, own] of explained) {
+    if (own.length === 0 && inquiry.isBystander(suspect, sightings)) explained.delete(suspect);
+  }
   // Edits to one element are told together, and its content before its style.
   const ranks = new Map<PageNode, number>();
   for (const [{ nodes }, [first]] of explained) {

@@ -78,9 +78,11 @@ export function findPageEvidence(
       isChecked,
     },
   );
-  for (const edit of blamed.flatMap(({ dom }) => dom)) edit.isSeen = true;
+  const isBlamed = new Set(blamed);
+  for (const suspect of suspects) {
+    for (const edit of [...suspect.dom, ...suspect.styles]) edit.isSeen = isBlamed.has(suspect);
+  }
   if (blamed.length === 0 && causesOmitted) list.causesOmitted = causesOmitted + (list.causesOmitted ?? 0);
-  const doubtful = suspects.filter((suspect) => !blamed.includes(suspect)).length;
 
   const warnings: string[] = [];
   if (kinds.includes("some values")) {
@@ -100,7 +102,7 @@ export function findPageEvidence(
       summary: countByKind(dom),
       edits: listDomEdits(dom, pages),
       ...styleEvidence(diff, pages),
-      unseenEdits: total - edits.length + doubtful || undefined,
+      unseenEdits: total - edits.length + suspects.length - blamed.length || undefined,
     },
   };
   return { evidence, warnings, pictures: pictureBoxes(pages) };

@@ -76,13 +76,13 @@ function countChanged(
 /** Compares boxes of two screenshots exactly. What is masked, or lies outside both, does not count. */
 export function pixelTest(baseline: Image, current: Image, masks: Box[]): PixelTest {
   const [a, b] = [pixelWords(baseline), pixelWords(current)], known = new Map<string, boolean>();
-  const differs = (old: Box, now: Box): boolean => {
+  const differs = (old: Box, now: Box, except: Box[] = []): boolean => {
     const [dx, dy] = [now.x - old.x, now.y - old.y];
     const [inOld, inNow] = [translate(intersect(old, fullBox(baseline)), dx, dy), intersect(now, fullBox(current))];
     const shared = intersect(inOld, inNow);
     if (area(shared) === 0) return area(inOld) + area(inNow) > 0;
     if (old.width !== now.width || old.height !== now.height) return true;
-    return subtract(shared, masks).some(({ x, y, width, height }) => {
+    return subtract(shared, [...masks, ...except]).some(({ x, y, width, height }) => {
       for (let row = y; row < y + height; row++) {
         const from = (row - dy) * baseline.width + x - dx, to = row * current.width + x;
         for (let at = 0; at < width; at++) if (a[from + at] !== b[to + at]) return true;
@@ -90,7 +90,8 @@ export function pixelTest(baseline: Image, current: Image, masks: Box[]): PixelT
       return false;
     });
   };
-  return (old, now) => {
+  return (old, now, except) => {
+    if (except) return differs(old, now, except);
     const key = `${Object.values(old)} ${Object.values(now)}`;
     if (!known.has(key)) known.set(key, differs(old, now));
     return known.get(key)!;

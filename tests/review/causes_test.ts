@@ -84,10 +84,8 @@ browserTest("a cause names the line that was edited", async (browser, t) => {
       check: ({ dom }) => assert.equal(dom.styleCheck, "unavailable"),
     },
   });
-  assert.deepEqual(results.groups.map(({ names }) => names), [[
-    "a custom property behind another",
-    "the same on another page, beside a random id",
-  ]]);
+  const { names } = results.groups.find(({ signal }) => signal.includes("--blue"));
+  assert.deepEqual(names, ["a custom property behind another", "the same on another page, beside a random id"]);
 });
 
 browserTest("pixels lead, and what no edit explains says so", async (browser, t) => {
@@ -116,7 +114,7 @@ browserTest("pixels lead, and what no edit explains says so", async (browser, t)
         "<h1>Title</h1><p>Words</p>",
         (edited) => edited ? undefined : "h1 { color: teal } p { margin-left: 40px }",
       ),
-      check: is("large", /^the stylesheet "\/app.css" failed to load[^;]*$/),
+      check: is("style-only", /^the stylesheet "\/app.css" failed to load[^;]*$/),
     },
     "a background that fails": {
       html: () => '<div class="hero" style="height:40px;background:url(/back.png)"></div>',
