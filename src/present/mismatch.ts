@@ -5,11 +5,11 @@ import { listFirst } from "../text.ts";
 
 const LISTED = 10;
 
-export function describeMismatch({ changes, changesOmitted = 0 }: Findings, sizes: [Size, Size]): string {
+export function describeMismatch({ causes, causesOmitted = 0 }: Findings, sizes: [Size, Size]): string {
   const [old, now] = sizes.map(({ width, height }) => `${width}×${height}`);
-  const lines = changes.map(({ description }, at) => `${at + 1}. ${description}`);
+  const lines = causes.map(({ description }, at) => `${at + 1}. ${description}`);
   return [
     old !== now && `The size changed: ${old} → ${now}.`,
-    listFirst(lines, LISTED, "\n", lines.length + changesOmitted),
+    listFirst(lines, LISTED, "\n", lines.length + causesOmitted),
   ].filter(Boolean).join("\n");
 }
