@@ -12,6 +12,7 @@
  */
 export { compare } from "./src/compare/compare.ts";
 export { OnionskinError } from "./src/errors.ts";
+export { matchDesign } from "./src/repair/match_design.ts";
 export { approve } from "./src/review/approve.ts";
 export { prune } from "./src/review/prune.ts";
 export { report, undoApproval } from "./src/workers/report.ts";
@@ -25,6 +26,9 @@ export type { Alignment, BriefResult, CompareResult, Findings, Summary, Verdict 
 export type { Box, Point, Size } from "./src/image/box.ts";
 export type { Cluster, Clustering, Severity } from "./src/pixels/cluster.ts";
 export type { InlinePicture } from "./src/render/model_pictures.ts";
+export type { MatchDesignOptions } from "./src/repair/match_design.ts";
+export type { MatchOptions } from "./src/repair/options.ts";
+export type { ElementName, Fix, MatchResult, PageCause, PageStanding } from "./src/results/match.ts";
 export type { Approval, ApprovalOptions } from "./src/review/approve.ts";
 export type { Pruning } from "./src/review/prune.ts";
 export type { Undo } from "./src/review/undo.ts";

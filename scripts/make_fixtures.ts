@@ -1,4 +1,4 @@
-// Renders the pictures in fixtures/ from fixtures/pages/invoices.html. Run it with `deno task fixtures`.
+// Renders the pictures in fixtures/ from the pages there. Run it with `deno task fixtures`.
 import { fileURLToPath } from "node:url";
 import type { Page } from "playwright-core";
 import { launch } from "../tests/support/browser.ts";
@@ -22,6 +22,14 @@ try {
   await page.addStyleTag({ content: "#notice { display: block } #new { background: #3b82f6 }" });
   await page.screenshot(into("after.png"));
   await (await open(2)).locator("#outstanding").screenshot(into("card@2x.png"));
+
+  const plans = await browser.newPage({ viewport: { width: 1024, height: 520 }, deviceScaleFactor: 2 });
+  await plans.goto(new URL("plans/index.html", FIXTURES).href);
+  await plans.addStyleTag({
+    content: `:root { --brand: #5b4fe0 } h1 { font-size: 2.25rem } .plan { padding: 2rem }
+      * { text-rendering: geometricPrecision }`,
+  });
+  await plans.screenshot(into("plans/design.png"));
 } finally {
   await browser.close();
 }

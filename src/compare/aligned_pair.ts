@@ -10,10 +10,12 @@ import { type Context, runStage } from "./context.ts";
 import { findIgnored, type Ignored } from "./ignored.ts";
 import type { Settings } from "./options.ts";
 
-/** The caller's settings, and two that only our own faces need. */
+/** The caller's settings, and those that only our own faces need. */
 export interface PipelineSettings extends Settings {
   /** Count two versions of a page with their tops together, even if their bottoms match better. */
   fromTop?: boolean;
+  /** `scale` is the source's, where it could else be either image's. */
+  sourceIsMock?: boolean;
   /** Compare transparency like any colour, where it would else mean "whatever is behind the mock". */
   literalAlpha?: boolean;
 }

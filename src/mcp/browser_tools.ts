@@ -2,6 +2,7 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { type Access, parseOrigin } from "../browser/access.ts";
+import { MATCH_SCHEMAS } from "../repair/options.ts";
 import { pageSettingsSchema } from "../store/page_schema.ts";
 import { confineTo } from "./allowed_paths.ts";
 import { progressSender } from "./progress.ts";
@@ -67,6 +68,40 @@ function registerCapture(server: McpServer, { root, ...browser }: BrowserSetting
   );
 }
 
+function registerMatch(server: McpServer, setting: BrowserSetting): void {
+  const { waitFor, ...sameNamed } = MATCH_SCHEMAS;
+  registerTool(
+    server,
+    {
+      name: "match_design",
+      title: "Find the CSS fixes for a design",
+      description:
+        "Renders a page in a browser, compares it with a design, and returns the CSS edits that make it match, each " +
+        "tried in that browser. Use it once a first draft has the design's content. Apply `fixes` in order: set " +
+        "`property` to `to` at `file` and `line`, or with no `line` add that rule at the end of `file`; where a fix " +
+        "names a utility `class`, swap the class on its `element`. `after` is the page with all of them applied. Its " +
+        "`causes` are what is left for you, such as other words, pictures and missing elements. It changes no file. " +
+        "Loopback URLs and local files can be opened; other origins only if the server was started with --allow-origin.",
+      input: {
+        design_image: z.string().min(1).describe("Path or data URL of the design's export, at any scale"),
+        url: z.string().min(1).describe("The page: a URL, or the path of an HTML file"),
+        ...sameNamed,
+        wait_for: waitFor,
+      },
+      annotations: { readOnlyHint: true, openWorldHint: setting.access.origins.length > 0 },
+    },
+    async ({ design_image, url, wait_for, ...rest }, call) =>
+      (await import("./match_answer.ts")).matchedDesign({
+        ...setting,
+        design: design_image,
+        url,
+        settings: { ...rest, waitFor: wait_for },
+        signal: call.signal,
+        onProgress: progressSender(call),
+      }),
+  );
+}
+
 /** Checks the options at once, and returns what adds the tools to a server. */
 export function browserTools(
   { root, browserPath, allowDirs = [], allowOrigins = [] }: BrowserServerOptions,
@@ -76,5 +111,8 @@ export function browserTools(
     browserPath,
     access: { origins: allowOrigins.map(parseOrigin), guardPath: confineTo(allowDirs) },
   };
-  return (server) => registerCapture(server, setting);
+  return (server) => {
+    registerMatch(server, setting);
+    registerCapture(server, setting);
+  };
 }

@@ -1,0 +1,71 @@
+import process from "node:process";
+import { spell } from "../compare/options.ts";
+import { OnionskinError } from "../errors.ts";
+import { describeMatch } from "../present/match.ts";
+import { showingProgress } from "../present/progress.ts";
+import { parseMatchOptions } from "../repair/options.ts";
+import { repair } from "../repair/repair.ts";
+import { BROWSER_FLAG, interruptibly } from "./browser_flags.ts";
+import { EXIT } from "./exit_codes.ts";
+import { parseFlags } from "./flags.ts";
+import { failingAsJson } from "./project_flags.ts";
+
+const COMMAND = {
+  usage: "match DESIGN URL [options]",
+  about:
+    "Renders a URL or an HTML file with an installed browser, compares it with a design, and lists the CSS edits\n" +
+    "that make it match. It changes no file. The exit code is 0 if the page matches as it stands, and 1 if not.",
+  positionals: true,
+  flags: {
+    selector: { type: "string", value: "CSS", help: "The element that the design shows" },
+    viewport: { type: "string", value: "WxH", help: "The window's size (default: from the design)" },
+    scale: { type: "string", value: "N", help: "Design pixels per CSS pixel (default: detected)" },
+    "wait-for": { type: "string", value: "CSS", help: "Wait until this element is drawn" },
+    ignore: {
+      type: "string",
+      multiple: true,
+      value: "CSS|X,Y,W,H",
+      help: "Leave out these elements, or this box (repeatable)",
+    },
+    seconds: { type: "string", value: "N", help: "Stop with the fixes proven so far after this long (default: 40)" },
+    root: { type: "string", value: "DIR", help: "The folder of the page's source files (default: the working folder)" },
+    ...BROWSER_FLAG,
+    patch: { type: "boolean", help: "Print a unified diff of the local files, for git apply" },
+    json: { type: "boolean", help: "Print the result as JSON" },
+  },
+} as const;
+
+function readIgnored(text: string): unknown {
+  if (!/^[\d\s,.-]+$/.test(text)) return text;
+  const [x, y, width, height] = text.split(",").map(Number);
+  return { x, y, width, height };
+}
+
+export async function run(args: string[]): Promise<number> {
+  const parsed = parseFlags(args, COMMAND);
+  if (!parsed) return EXIT.ok;
+  const { values, positionals } = parsed, [design, url] = positionals;
+  return await failingAsJson(values.json, async () => {
+    if (positionals.length !== 2) throw new OnionskinError("Give a design and a URL. See `onionskin match --help`.");
+    const { selector, viewport, scale, seconds, ignore, root = "." } = values;
+    const settings = parseMatchOptions({
+      selector,
+      viewport,
+      scale: scale && Number(scale),
+      seconds: seconds && Number(seconds),
+      waitFor: values["wait-for"],
+      ignore: ignore?.map(readIgnored),
+    }, (name) => `--${spell(name, "-")}`);
+    const request = { design, url, settings, root, browserPath: values["browser-path"] };
+    const result = await interruptibly((signal) =>
+      showingProgress((onProgress) => repair({ ...request, signal, onProgress }))
+    );
+    if (values.json) console.log(JSON.stringify(result, null, 2));
+    else if (!values.patch) console.log(describeMatch(result));
+    else {
+      console.error(describeMatch(result));
+      process.stdout.write(result.patch);
+    }
+    return result.verdict === "identical" || result.verdict === "noise" ? EXIT.ok : EXIT.changed;
+  });
+}

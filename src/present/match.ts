@@ -1,0 +1,69 @@
+/** The fixes for a page in words. */
+import type { ObjectCount } from "../changes/cause.ts";
+import type { ElementName, Fix, MatchResult, PageCause, PageStanding } from "../results/match.ts";
+import { oneLine, plural, quote } from "../text.ts";
+
+function describeObjects({ matching, total }: ObjectCount): string {
+  return `${matching} of ${plural(total, "object")} ${total === 1 ? "matches" : "match"}`;
+}
+
+export const MATCH_STEPS = {
+  opening: "Opening the page",
+  comparing: "Comparing it with the design",
+  searching: "Trying edits",
+  tried: (edits: number, objects: ObjectCount): string => `With ${plural(edits, "edit")}, ${describeObjects(objects)}`,
+};
+
+export const MATCH_NOTES = {
+  timedOut: (seconds: number): string =>
+    `The time was up after ${seconds} s. These are the fixes proven so far: apply them and run again, or allow more seconds.`,
+  lacks: (refusal: string): string => `The page lacks some of what it asked for: ${refusal}.`,
+  unpatched: (numbers: number[]): string =>
+    `${numbers.length === 1 ? "Fix" : "Fixes"} ${
+      numbers.join(", ")
+    } must be made by hand: no local stylesheet spells the value out.`,
+};
+
+function describeElement({ role, text, selector }: ElementName): string {
+  return text ? `${role} ${quote(text)}` : `${role} ${selector}`;
+}
+
+function describePlace({ file, line, class: utility, element, inline }: Fix): string {
+  const source = line ? `${file}:${line}` : utility ? "" : file ? `new rule in ${file}` : inline ? "" : "new rule";
+  const owner = element &&
+    `${utility ? `class ${utility}` : inline ? "style attribute" : "used"} on ${describeElement(element)}`;
+  return [source, owner].filter(Boolean).join(", ");
+}
+
+/** A column is as wide as its widest cell, unless that is too wide to line the others up with. */
+function tabulate(rows: string[][]): string[] {
+  const widths = rows[0].map((_, column) =>
+    Math.max(0, ...rows.map((row) => row[column].length).filter((length) => length <= 56))
+  );
+  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("  ").trimEnd());
+}
+
+function describeCause({ description, elements: [element], what }: PageCause): string {
+  const where = element &&
+    (what === "text" && element.text ? `${element.selector} says ${quote(element.text, 120)}` : element.selector);
+  return `  ${description}${where ? ` (${where})` : ""}`;
+}
+
+function describeStanding({ verdict, objects }: PageStanding): string {
+  return `${verdict}, ${describeObjects(objects)}.`;
+}
+
+export function describeMatch(result: MatchResult): string {
+  const { fixes, after, verdict, description, notes = [] } = result, count = fixes.length;
+  const rows = fixes.map((fix) =>
+    [fix.selector, `${fix.property}: ${fix.from} → ${fix.to}`, describePlace(fix)].map((cell) => oneLine(cell))
+  );
+  const applied = count === 1 ? "it" : count === 2 ? "both" : `all ${count}`;
+  return [
+    `As it stands: ${verdict === "not-found" ? description : describeStanding(result)}`,
+    ...count > 0 ? ["", ...tabulate(rows), "", `With ${applied} applied: ${describeStanding(after)}`] : [],
+    ...after.causes.length > 0 ? ["", "No CSS edit was found for:", ...after.causes.map(describeCause)] : [],
+    ...after.causesOmitted ? [`  and ${after.causesOmitted} more`] : [],
+    ...notes.length > 0 ? ["", ...notes] : [],
+  ].join("\n");
+}

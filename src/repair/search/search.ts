@@ -1,0 +1,92 @@
+/** Layout and paint by turns, until the page matches or nothing helps. */
+import type { Slot } from "../css/draft.ts";
+import type { Look } from "../look.ts";
+import { onBench } from "../page/bench.ts";
+import { watchLayout } from "../page/in_page_layout.ts";
+import { Anchoring } from "./anchors.ts";
+import { findConstraints, type Frame, ownConstraints } from "./constraints.ts";
+import { isNearer } from "./distance.ts";
+import { isParameter, isWrong, LayoutFit } from "./fit_layout.ts";
+import { fitPaint } from "./fit_paint.ts";
+import type { Workshop } from "./workshop.ts";
+
+/** Each round pairs the two pictures anew, which is surer the nearer they are. */
+const MOST_ROUNDS = 5;
+
+function frameOf({ framing, edits }: Look): Frame {
+  const placesOf = (kind: string, side: "source" | "target"): Frame["missing"] =>
+    edits.filter(({ what, subject }) => what === kind && subject !== "page" && subject !== "area").flatMap((
+      { places },
+    ) => places.map((place) => place[side]));
+  return {
+    isPinned: framing.shows === "page",
+    missing: placesOf("removed", "source"),
+    extra: placesOf("added", "target"),
+  };
+}
+
+function differs({ analysis }: Look): boolean {
+  return analysis.findings.verdict === "changed";
+}
+
+/** Edits the page's lengths. One that already matches only has its edits made more exact. */
+async function fitLayout({ live, parameters, values }: Workshop, look: Look): Promise<LayoutFit> {
+  const { layout, matches, framing } = look, anchoring = new Anchoring(layout);
+  const items = matches.flatMap((match) => anchoring.tie(match) ?? []);
+  if (framing.shows === "element" && !framing.margin) items.push(...anchoring.tieWhole(look.clip, look.design));
+  const frame = frameOf(look), isWhole = frame.isPinned && frame.missing.length + frame.extra.length === 0;
+  const constraints = [
+    ...findConstraints(layout, items, frame),
+    ...isWhole ? anchoring.tiePage(look.clip, look.design).flatMap(ownConstraints) : [],
+  ];
+  const readings = await onBench(live.page, watchLayout, {
+    subjects: anchoring.subjects,
+    gauges: constraints.map(({ gauge }) => gauge),
+  });
+  const wrong = constraints.filter((constraint, i) =>
+    differs(look) && constraint.of !== "place" && isWrong(constraint, readings[i])
+  );
+  const fit = new LayoutFit(live, layout, constraints, readings, values);
+  await fit.probe([
+    ...new Set([...[...live.draft.edits.keys()].filter(isParameter), ...await parameters.find(layout, wrong)]),
+  ]);
+  await fit.run();
+  return fit;
+}
+
+/**
+ * Leaves out each edit in turn, and takes a screenshot. A doubtful one stays out unless that shows a loss, and another
+ * if it shows a gain. Those others need no such test once the page matches.
+ */
+async function confirm(workshop: Workshop, first: Look, doubtful: Slot[]): Promise<Look> {
+  const { live } = workshop;
+  let look = first;
+  const others = differs(look) ? [...live.draft.edits.keys()].filter(isParameter).reverse() : [];
+  for (const slot of new Set([...doubtful, ...others])) {
+    const { draft } = live;
+    if (!draft.edits.has(slot) || !live.hasTime()) continue;
+    await live.apply(draft.without(slot));
+    const without = live.draft.edits.size === 0 ? workshop.before : await workshop.look();
+    if (isNearer(look, without) || (!doubtful.includes(slot) && !isNearer(without, look))) await live.apply(draft);
+    else look = without;
+  }
+  return look;
+}
+
+/** Leaves the page with the best draft, and returns a look at it. */
+export async function search(workshop: Workshop): Promise<Look> {
+  const { live } = workshop, tried = new Set<string>();
+  let look = workshop.before, doubtful: Slot[] = [];
+  for (let round = 0; round < MOST_ROUNDS && live.hasTime(); round++) {
+    const start = live.draft, hasChanged = (): boolean => live.draft.restyling(start).length > 0;
+    const fit = await fitLayout(workshop, look), own = await fit.doubtful();
+    const next = hasChanged() ? await workshop.look() : look;
+    // More exact values for a page that matches leave its causes as they are.
+    if (differs(look) ? next === look || isNearer(next, look) : !isNearer(look, next)) [look, doubtful] = [next, own];
+    else await live.apply(start);
+    const hasMoved = hasChanged();
+    look = await fitPaint(workshop, look, tried);
+    if (!hasChanged() || (!differs(look) && !hasMoved)) break;
+  }
+  return await confirm(workshop, look, doubtful);
+}

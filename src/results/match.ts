@@ -1,0 +1,78 @@
+import type { Cause, ObjectCount } from "../changes/cause.ts";
+import type { Size } from "../image/box.ts";
+import type { InlinePicture } from "../render/model_pictures.ts";
+import type { Verdict } from "./comparison.ts";
+
+/** An element of the page, as a person would look for it. */
+export interface ElementName {
+  /** Its classes or id, or else its place in an element that has some. */
+  selector: string;
+  /** Its ARIA role, or its tag. */
+  role: string;
+  /** The start of its text. Under a `text` cause, the words that the page has there. */
+  text?: string;
+}
+
+/** A cause, with its places in the CSS pixels of the page. */
+export interface PageCause extends Cause {
+  /** The first few elements that show it. */
+  elements: ElementName[];
+}
+
+/** How a rendering of the page compares with the design. */
+export interface PageStanding {
+  /** The outcome in one word. */
+  verdict: Verdict;
+  /** The same in a sentence or two. */
+  description: string;
+  /** How many of the design's boxes, lines of text and pictures the page has unchanged. */
+  objects: ObjectCount;
+  /** What differs, the most visible first. */
+  causes: PageCause[];
+  /** Causes left out of the list; absent when there are none. */
+  causesOmitted?: number;
+}
+
+/** One edit of one declaration, which the browser showed to bring the page nearer to the design. */
+export interface Fix {
+  /** The selector of its rule. For a `style` attribute, one for its element. */
+  selector: string;
+  /** As it is written, shorthand or not. */
+  property: string;
+  /** The value now. For a new declaration, the computed one. */
+  from: string;
+  /** The whole new value, with any `!important`. */
+  to: string;
+  /** A path from the project's folder, or a URL. Absent if the rule has no source file. */
+  file?: string;
+  /** The declaration's line, from 1. Absent for a new rule, which goes at the end of `file`. */
+  line?: number;
+  /** The causes that it answers, numbered from 1. */
+  causes: number[];
+  /** Present if the declaration is in a `style` attribute. */
+  inline?: true;
+  /** The utility class that gives the present value. Swapping it on the element may be the better edit. */
+  class?: string;
+  /** For a utility class, or a rule with no source file: the first element that it styles. */
+  element?: ElementName;
+}
+
+/** The page as it stands, the edits that make it match, and the page with them. */
+export interface MatchResult extends PageStanding {
+  /** In the order in which to apply them. */
+  fixes: Fix[];
+  /** The page rendered with all the fixes applied. */
+  after: PageStanding;
+  /** The window in which the page was rendered, in CSS pixels. */
+  viewport: Size;
+  /** Pixels of the design for each CSS pixel. */
+  scale: number;
+  /** Present if the search was cut short by `seconds`. */
+  timedOut?: true;
+  /** What the reader should know; absent when there is nothing. */
+  notes?: string[];
+  /** The fixes to local files as a unified diff; empty if there are none. */
+  patch: string;
+  /** With the `images` option: the design beside the page with the fixes applied. */
+  pictures?: InlinePicture[];
+}
