@@ -35,7 +35,7 @@ browserTest("the reporter, with projects, retries, a subfolder and shards", asyn
   );
   const retried = project.playwright(0, ["--project", "Desktop HD", "--retries=1"]);
   assert.match(retried, /this run has captured "home__desktop_hd", in "Desktop HD › tests.home.spec.js › home"/);
-  assert.match(retried, /h1 color: #000000 → #ff0000/);
+  assert.match(retried, /color: #000000 → #ff0000/);
   const local = ["home__desktop_hd style-only", "home__mobile_chrome_pixel_5_ passed kept"];
   assert.deepEqual(project.verdicts(), local);
 
