@@ -27,7 +27,20 @@ function findFailures(state: PageState, { bad, ignored }: { bad: Resource[]; ign
     element.checkVisibility({ checkVisibilityCSS: true }) && !(ignored && element.closest(ignored));
   const addresses = (type: string): string[] => bad.filter((one) => one.type === type).map(({ url }) => url);
 
-  const fonts = [...document.fonts].filter(({ status }) => status === "error");
+  // A fallback that names only a local font, to match another's metrics, fails on each machine that lacks it.
+  const faces = [...document.styleSheets].flatMap((sheet) => {
+    try {
+      return [...sheet.cssRules].filter((rule) => rule instanceof CSSFontFaceRule).map(({ style }) => style);
+    } catch {
+      return [];
+    }
+  });
+  const unquoted = (family: string): string => family.replace(/^"|"$/g, "");
+  const isLocal = (family: string): boolean => {
+    const own = faces.filter((face) => unquoted(face.getPropertyValue("font-family")) === unquoted(family));
+    return own.length > 0 && own.every((face) => !face.getPropertyValue("src").includes("url("));
+  };
+  const fonts = [...document.fonts].filter(({ status, family }) => status === "error" && !isLocal(family));
   const links = (all("link[rel=stylesheet][href]") as HTMLLinkElement[]).filter((link) =>
     !link.sheet && !link.disabled
   );
@@ -44,7 +57,7 @@ function findFailures(state: PageState, { bad, ignored }: { bad: Resource[]; ign
   return [
     ...[...links.map(({ href }) => href), ...addresses("Stylesheet")]
       .map((url) => ({ kind: "stylesheet" as const, name: nameOf(url) })),
-    ...fonts.map(({ family }) => ({ kind: "font" as const, name: family.replace(/^"|"$/g, "") })),
+    ...fonts.map(({ family }) => ({ kind: "font" as const, name: unquoted(family) })),
     ...[
       ...images.map(({ currentSrc }) => currentSrc),
       ...badImages.filter((url) => drawn.some((css) => css.includes(url))),

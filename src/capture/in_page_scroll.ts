@@ -68,8 +68,12 @@ export function drawDeferred(state: PageState): void {
   for (const { timeline, effect } of state.roots().flatMap((root) => root.getAnimations())) {
     if (!timeline || !("subject" in timeline) || !(effect instanceof KeyframeEffect) || !effect.target) continue;
     const keyframes = effect.getKeyframes(), { target, pseudoElement } = effect;
-    if (!isBelow(target) || keyframes[0]?.opacity !== "0" || keyframes.at(-1)?.opacity === "0") continue;
-    const ended = target.animate(keyframes, { fill: "forwards", pseudoElement });
+    if (pseudoElement || !isBelow(target) || keyframes[0]?.opacity !== "0" || keyframes.at(-1)?.opacity === "0") {
+      continue;
+    }
+    // The compositor would go on running the page's own animation, above any other.
+    state.force(target, { "animation-name": "none" });
+    const ended = target.animate(keyframes, { fill: "forwards" });
     state.undo.push(() => ended.cancel());
     state.revealed.add(target);
   }
@@ -79,6 +83,8 @@ export function drawDeferred(state: PageState): void {
 export async function scrollThrough(state: PageState): Promise<void> {
   /** An infinite list grows as it is scrolled. */
   const MAX_GROWTH = 3;
+  /** Observers often wait until an element is some way past the bottom of the screen. */
+  const LONGEST_STEP = 0.85;
   /** Longer than scroll listeners are commonly throttled. */
   const QUIET_MS = 120;
   const MAX_QUIET_WAITS = 16;
@@ -139,12 +145,18 @@ export async function scrollThrough(state: PageState): Promise<void> {
     scrollTo({ left, top, behavior: "instant" });
     await nextFrame();
   };
-  // With steps of half a screen, all that is no larger than that is once wholly in view.
+  // A step ends at the first box that the last screen cut off, so all that is up to half a screen tall is once whole.
+  const boxes = state.roots().flatMap((root) => [...root.querySelectorAll("*")])
+    .map((element) => element.getBoundingClientRect()).filter(({ height }) => height <= innerHeight / 2);
+  const nextTop = (top: number): number => {
+    const edge = top + innerHeight * LONGEST_STEP;
+    return boxes.reduce((least, box) => box.bottom > edge ? Math.min(least, box.top) : least, edge);
+  };
   const direction = getComputedStyle(document.body ?? page).direction === "rtl" ? -1 : 1;
-  for (let top = 0, isLast = false; !isLast && !isOver; top += innerHeight / 2) {
+  for (let top = 0, isLast = false; !isLast && !isOver; top = nextTop(top)) {
     isLast = top + innerHeight >= Math.min(page.scrollHeight, limit);
     if (top > 0) await visit(0, top);
-    for (let left = 0; left < across;) await visit(direction * (left += innerWidth / 2), top);
+    for (let left = 0; left < across;) await visit(direction * (left += innerWidth * LONGEST_STEP), top);
   }
   const isWaiting = (element: Element): boolean => getComputedStyle(element).opacity === "0";
   if (state.hearsScroll && [...document.querySelectorAll("*")].some(isWaiting)) await pause();

@@ -73,14 +73,37 @@ export interface DevToolsSession {
 
 export const STATE = 'globalThis[Symbol.for("onionskin")]';
 
-/** Runs a self-contained function in the page. Results cross as one JSON string, which is far quicker when large. */
+/** A call of a self-contained function, to be made in the page. */
+export interface Step<Result> {
+  source: string;
+  /** Never set: it only carries the type. */
+  result?: Result;
+}
+
+export function step<Argument, Result>(
+  code: (state: PageState, argument: Argument) => Result,
+  argument?: Argument,
+): Step<Awaited<Result>> {
+  return { source: `(${code})(${STATE} ??= {}, ${JSON.stringify(argument)})` };
+}
+
+/** Runs steps in turn, in one round trip. Results cross as one JSON string, which is far quicker when large. */
+export async function inTurn<Results extends unknown[]>(
+  page: CapturablePage,
+  ...steps: { [At in keyof Results]: Step<Results[At]> }
+): Promise<Results> {
+  const calls = steps.map(({ source }) => `{ result: await ${source} }`).join();
+  // Bundlers that keep function names wrap inner functions in __name(), which the page does not have.
+  const json = await page.evaluate(`(async (__name) => JSON.stringify([${calls}]))((f) => f)`);
+  return JSON.parse(json as string).map(({ result }: { result: unknown }) => result);
+}
+
+/** Runs a self-contained function in the page. */
 export async function inPage<Argument, Result>(
   page: CapturablePage,
   code: (state: PageState, argument: Argument) => Result,
   argument?: Argument,
 ): Promise<Awaited<Result>> {
-  const call = `(${code})(${STATE} ??= {}, ${JSON.stringify(argument)})`;
-  // Bundlers that keep function names wrap inner functions in __name(), which the page does not have.
-  const json = await page.evaluate(`(async (__name) => JSON.stringify({ result: await ${call} }))((f) => f)`);
-  return JSON.parse(json as string).result;
+  const [result] = await inTurn<[Awaited<Result>]>(page, step(code, argument));
+  return result;
 }

@@ -17,7 +17,7 @@ import { matchRules } from "./in_page_rules.ts";
 import { drawDeferred, expandPanes, scrollThrough, scrollToTop } from "./in_page_scroll.ts";
 import { awaitAssets, type Ignored, preparePage, releasePage, restorePage, stillAnimations } from "./in_page_state.ts";
 import { measureView } from "./in_page_view.ts";
-import { type CapturablePage, type DevToolsSession, inPage } from "./page.ts";
+import { type CapturablePage, type DevToolsSession, inPage, inTurn, step } from "./page.ts";
 import { endQuiet, holdHover, quietEvents } from "./quiet_events.ts";
 
 const MAX_ELEMENTS = 25_000;
@@ -91,19 +91,22 @@ async function record(page: CapturablePage, settings: CaptureSettings, clip?: Bo
   const { scale, fullPage = true } = settings, ignored = ignoredSelector(settings);
   const masks = [...settings.masks, ...settings.locatedMasks ?? []];
   await settings.beforeRecord?.();
-  const html = await inPage(page, recordDom, { ignored, ignoredAttribute: IGNORED_ATTRIBUTE, voidTags: VOID_TAGS });
-  await inPage(page, measureView, { clip, fullPage, scale });
-  await inPage(page, matchRules);
-  const masked = masks.length > 0 ? await inPage(page, recordMasks, masks) : undefined;
-  const collected = await inPage(page, recordElements, {
-    ignored,
-    unseenTags: UNSEEN_TAGS,
-    shadowTag: SHADOW_ROOT,
-    properties: RECORDED,
-    readAsWritten: [...READ_AS_WRITTEN],
-    maxElements: MAX_ELEMENTS,
-  });
-  const scrolling = await inPage(page, recordScrolling);
+  const [html, , , masked, collected, scrolling] = await inTurn(
+    page,
+    step(recordDom, { ignored, ignoredAttribute: IGNORED_ATTRIBUTE, voidTags: VOID_TAGS }),
+    step(measureView, { clip, fullPage, scale }),
+    step(matchRules),
+    masks.length > 0 ? step(recordMasks, masks) : step(() => ({})),
+    step(recordElements, {
+      ignored,
+      unseenTags: UNSEEN_TAGS,
+      shadowTag: SHADOW_ROOT,
+      properties: RECORDED,
+      readAsWritten: [...READ_AS_WRITTEN],
+      maxElements: MAX_ELEMENTS,
+    }),
+    step(recordScrolling),
+  );
   return { html: breakLines(html), elements: formatElementMap(collected), metadata: { ...masked, scrolling } };
 }
 
@@ -112,8 +115,7 @@ async function drawAll(page: CapturablePage, settings: CaptureSettings, session?
   const { stabilize, expand = [], fullPage = true } = settings;
   if (fullPage) {
     if (session) await holdHover(page, session);
-    await inPage(page, scrollToTop);
-    await inPage(page, drawDeferred);
+    await inTurn(page, step(scrollToTop), step(drawDeferred));
   }
   if (expand.length > 0) await inPage(page, expandPanes, expand);
   const warnings: string[] = [];
@@ -164,10 +166,14 @@ export async function takeCapture(page: CapturablePage, settings: CaptureSetting
     if (session) await quietEvents(session);
     const warnings = await drawAll(page, settings, session);
     const capture = await captureStill(page, settings, warnings);
+    const [environment, failedLoads] = await Promise.all([
+      readEnvironment(page),
+      findFailedLoads(page, session, ignoredSelector(settings)),
+    ]);
     const metadata = {
-      environment: await readEnvironment(page),
+      environment,
       ...capture.metadata,
-      failedLoads: await findFailedLoads(page, session, ignoredSelector(settings)),
+      failedLoads,
       ...warnings.length > 0 && { warnings },
     };
     return { ...capture, metadata };

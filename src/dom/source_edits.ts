@@ -57,7 +57,8 @@ function keyOfDomEdit(edit: FoundDomEdit, pages: PairedPages, numbers: Map<PageN
 }
 
 function keyOfStyleEdit({ origin, property, pseudo, from, to }: FoundStyleEdit): unknown[] {
-  if (!origin) return [pseudo, property, from, to];
+  // One colour token shows as `color` here and as `background-color` there.
+  if (!origin) return /^#[\da-f]+$/.test(to) ? [from, to] : [pseudo, property, from, to];
   return [origin.property, origin.from, origin.to, !origin.property.startsWith("--") && origin.rule];
 }
 

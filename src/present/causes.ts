@@ -24,12 +24,13 @@ function describeRule({ origin, selector }: StyleEdit): string {
 }
 
 /** The attribute by which other rules came to apply. */
-function describeSwitch(edit: DomEdit, [first]: StyleEdit[]): string {
-  const { attribute, classes, selector } = edit,
-    on = selector === first.selector || first.count > 1 && first.box?.x === edit.box?.x && first.box?.y === edit.box?.y
-      ? ""
-      : ` on ${nameOrSelector(edit)}`;
-  if (attribute === "style") return `, in the style attribute${on}`;
+function describeSwitch(edit: DomEdit, styleEdits: StyleEdit[]): string {
+  const { attribute, classes, box } = edit;
+  if (attribute === "style") return ", in the style attribute";
+  const isOwn = styleEdits.some((style) =>
+    style.selector === edit.selector || box && style.box && formatBox(style.box) === formatBox(box)
+  );
+  const on = isOwn ? "" : ` on ${nameOrSelector(edit)}`;
   if (!classes) return `, by ${describeDomEdit(edit)}`;
   const { removed, added } = classes;
   const change = removed && added

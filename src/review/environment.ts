@@ -2,7 +2,7 @@
 import type { Change } from "../changes/change.ts";
 import { area, bottomEdge, type Box, intersect, overlaps } from "../image/box.ts";
 import type { EnvironmentDifference } from "../results/judgement.ts";
-import type { Evidence, FailedLoad } from "../results/review.ts";
+import type { Evidence, FailedLoad, ReviewCause } from "../results/review.ts";
 import type { Environment, Metadata } from "../store/metadata.ts";
 
 /** Other glyph widths push what follows along its line by a few pixels. */
@@ -63,14 +63,20 @@ export function loadDifferences({ failedLoads: olds = [] }: Metadata, { failedLo
   return nows ? [...only(nows, olds), ...only(olds, nows).map((load) => ({ ...load, inBaseline: true as const }))] : [];
 }
 
+/** The properties by which pages bring content into sight. */
+const REVEALS = /^(opacity|visibility|display|transform|translate|scale|clip-path|filter)$/;
+
 /** Whether a diff comes of a baseline that was captured without scrolling, as by the first release. */
 export function showsMore(
   baseline: Metadata,
   { scrolling, environment = {} }: Metadata,
-  { regions = [], causes = [] }: Evidence,
+  { causes = [] }: Evidence,
 ): "surely" | "perhaps" | undefined {
   if (baseline.scrolling || !scrolling) return undefined;
-  const { wasScrolled, revealed = [] } = scrolling, places = [...regions, ...causes.flatMap(({ places }) => places)];
+  const { wasScrolled, revealed = [] } = scrolling;
+  const isRevealing = ({ styleEdits, domEdits = [], failedLoad }: ReviewCause): boolean =>
+    !failedLoad && (!styleEdits || domEdits.length > 0 || styleEdits.some(({ property }) => REVEALS.test(property)));
+  const places = causes.filter(isRevealing).flatMap(({ places }) => places);
   if (places.some((place) => revealed.some((box) => overlaps(box, place)))) return "surely";
   // A canvas that is drawn when it comes into view leaves no trace in the DOM.
   const fold = (environment.viewport?.height ?? 0) * (environment.deviceScale ?? 1);
