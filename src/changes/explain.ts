@@ -1,6 +1,6 @@
 // From two images to the edits between them: segment, pair, measure, and account for every pixel that differs.
 import type { Allocator } from "../image/allocator.ts";
-import { bottomEdge, type Box, fullBox, grow, intersect, overlaps, rightEdge, union } from "../image/box.ts";
+import { bottomEdge, type Box, fullBox, grow, intersect, overlaps, rightEdge, subtract, union } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { copyBox, type Image, pixelWords } from "../image/image.ts";
 import { distance } from "../pixels/distance.ts";
@@ -8,7 +8,7 @@ import type { RowSpans } from "../pixels/row_spans.ts";
 import type { ObjectCount } from "./cause.ts";
 import type { Edit } from "./edit.ts";
 import { mergeEdits, visibility } from "./explain/merge.ts";
-import { explainMovement, type Move } from "./explain/movement.ts";
+import { explainMovement, type Move, movedEdit } from "./explain/movement.ts";
 import { findPresence } from "./explain/presence.ts";
 import { nameRegions } from "./explain/regions.ts";
 import { type Accounted, findLeftovers } from "./explain/residual.ts";
@@ -17,7 +17,7 @@ import { measurePairs } from "./measure/measure_pairs.ts";
 import type { Provenance } from "./noise/model.ts";
 import { PatchJudge } from "./noise/patches.ts";
 import { pairScenes } from "./pair/pair_scenes.ts";
-import type { Pairing, Side } from "./pair/pairing.ts";
+import { OTHER, type Pairing, type Side } from "./pair/pairing.ts";
 import { segment } from "./segment/scene.ts";
 
 export interface ExplainOptions {
@@ -58,6 +58,10 @@ function coversOf(
       places.map((place) =>
         grow(place[side], subject === "box" && (what === "added" || what === "removed") ? 2 * margin : margin)
       )
+    ),
+    // The rows or columns that only one image has are told by its size, or by what came into them.
+    ...subtract(fullBox(pairing[side].image), [fullBox(pairing[OTHER[side]].image)]).filter(() =>
+      edits.some(({ subject }) => subject === "page")
     ),
     ...ignore,
   ];
@@ -105,6 +109,8 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   const pairing = pairScenes(before, segment(target, provenance.loss.target, loss), spans, provenance, checkpoint);
   const { matches, judge } = measurePairs(pairing, provenance, checkpoint), { noise } = judge;
   const judges = { target: judge, source: new PatchJudge(source, target, noise) };
+  // Only text is hinted by more than a pixel, and it has been judged.
+  const finer = { target: new PatchJudge(target, source, noise, 1), source: new PatchJudge(source, target, noise, 1) };
   const [removed, added] = (["source", "target"] as const).map((side) => findPresence(pairing, side, judges[side]));
   const presence = [...removed.edits, ...added.edits], movement = explainMovement(pairing, matches, presence, noise);
   const edits = [...new Set(matches.flatMap(({ edits }) => edits)), ...presence, ...movement.edits];
@@ -127,10 +133,16 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
       spans,
       checkpoint,
     };
-    const regions = nameRegions(pairing, side, judges[side], findLeftovers(side, judges[side], accounted));
+    const regions = nameRegions(pairing, side, judges[side], findLeftovers(side, finer[side], accounted));
     unexplained.push(...regions.filter((region) => !isFleck(region)));
   }
 
+  // If nothing is the cause of a move, the move is its own.
+  if (edits.length + unexplained.length === 0) {
+    unexplained.push(
+      ...movement.moves.filter(({ shift }) => Math.hypot(shift.x, shift.y) > (noise.foreign ? 4 : 0)).map(movedEdit),
+    );
+  }
   const nudges = edits.filter(({ what, subject }) => what === "moved" && subject === "picture").map((
     { places: [place], shift },
   ) => ({ place, shift: shift! }));

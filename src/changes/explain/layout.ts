@@ -1,7 +1,7 @@
 // The fewest gaps and sizes that account for where everything went: a spanning tree of the layout graph, grown as in
 // Kruskal's algorithm. Links that did not change, or that follow from another edit, are free. Of the rest the tightest
 // is taken first, together with all that changed by the same amount, since one rule in a stylesheet sets many gaps.
-import { append, commonest, DisjointSets, median, minBy } from "../../collections.ts";
+import { append, commonest, DisjointSets, median, minBy, sum } from "../../collections.ts";
 import { type Box, fullBox, grow, type Size } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import type { Edit } from "../edit.ts";
@@ -23,6 +23,13 @@ export interface LayoutEdit {
   matches: number[];
 }
 
+/** Across a stretch of rows, a span of this length has this much more room, or less, for what it holds. */
+interface Squeeze {
+  rows: [number, number];
+  span: number;
+  room: number;
+}
+
 /** Things that came, went or changed places, by their boxes in each image. They push their neighbours about. */
 export type Intruders = Record<"source" | "target", BoxGrid<{ box: Box; edit: Edit }>>;
 
@@ -41,8 +48,7 @@ export class AxisSolver {
   readonly edits: LayoutEdit[] = [];
   readonly #joined: DisjointSets;
   #open: Link[] = [];
-  /** The stretches of the other axis in which something has been found to take up more or less room. */
-  readonly #squeezed: [number, number][] = [];
+  readonly #squeezes: Squeeze[] = [];
   readonly #textRatios: number[];
   #isDisturbed: boolean;
 
@@ -60,11 +66,18 @@ export class AxisSolver {
     this.#textRatios = [
       ...new Set(reshaped.flatMap(({ text }) => text && text.ratio !== 1 ? [Number(text.ratio.toFixed(2))] : [])),
     ];
+    const grown = reshaped.map(({ source, target }) => ({ source, by: target[2] - target[0] - source[2] + source[0] }));
+    if (graph.axis !== 0) return;
+    for (const { source, by } of grown) {
+      this.#squeezes.push({ rows: [source[1], source[3]], span: Infinity, room: -by });
+    }
     // The columns of a table share out their room by what is in any of their rows.
-    if (graph.axis === 0) {
-      for (const { source } of reshaped) {
-        this.#squeezed.push(reshaped.length >= 6 ? [0, Infinity] : [source[1], source[3]]);
-      }
+    if (grown.length >= 6) {
+      this.#squeezes.push({
+        rows: [0, Infinity],
+        span: Infinity,
+        room: 3 * grown.reduce((most, { by }) => Math.max(most, Math.abs(by)), 0),
+      });
     }
   }
 
@@ -90,6 +103,10 @@ export class AxisSolver {
       if (leading?.links.has(link) || this.#isGiven(link, leading) || this.#isPushed(link, intruders)) this.#join(link);
     }
     this.#open = open.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
+    // A set width comes first, since everything in it gives way to it.
+    for (const link of graph.axis === 0 ? this.#open : []) {
+      if (isOpen(link) && (link.from & 1) === 0 && !link.isSize && this.#isSetWidth(link)) this.#takeClass(link);
+    }
     for (let count = 0; count < MOST_EDITS; count++) {
       while (this.#joinConsequences());
       if (this.#open.length === 0) break;
@@ -140,14 +157,17 @@ export class AxisSolver {
     const side = link.change > 0 ? "target" : "source", { axis } = this.graph, span = this.graph.box(link, side);
     if (link.isSize && link.from > 1) return false;
     const found = intruders[side].overlapping(axis === 0 ? grow(span, -1, 0) : grow(span, 0, -1));
-    const room = found.reduce((total, { box }) => total + 2 * LOOSE + (axis === 0 ? box.width : box.height), 0);
-    if (Math.abs(link.change) > room) return false;
+    const size = sum(found, ({ box }) => axis === 0 ? box.width : box.height);
+    // It brings its margins along. At the end of something centred, it moves the rest by half of that.
+    const isHalved = Math.abs(this.rigid.shift(link.to)) < Math.abs(this.rigid.shift(link.from)) - 1 &&
+      (link.to & 1) === 1;
+    if (found.length === 0 || Math.abs(link.change) > (isHalved ? (size + LOOSE) / 2 : size + 2 * LOOSE)) return false;
     const { edit } = minBy(found, ({ box }) => -box.width * box.height)!, change = Math.round(link.change);
     if (edit.what !== "moved" && link.to > 1 && !edit.shift) {
       edit.shift = { x: axis === 0 ? change : 0, y: axis === 1 ? change : 0 };
     }
     this.#isDisturbed = true;
-    if (axis === 0) this.#squeezed.push(this.graph.breadth(link, "source"));
+    if (axis === 0) this.#squeezes.push({ rows: this.graph.breadth(link, "source"), span: Infinity, room: -change });
     return true;
   }
 
@@ -181,8 +201,11 @@ export class AxisSolver {
     const isWhole = (node: number): boolean =>
       joined.find(node & ~1) === joined.find(node | 1) && graph.isSharp(node & ~1) && graph.isSharp(node | 1);
     for (const link of this.#open.length > 0 ? this.across.links : []) {
+      const isResized = [link.from, link.to].some((node) =>
+        this.rigid.sets.find(node & ~1) !== this.rigid.sets.find(node | 1)
+      );
       if (
-        link.from > 1 && link.to > 1 && isWhole(link.from) && isWhole(link.to) &&
+        isResized && link.from > 1 && link.to > 1 && isWhole(link.from) && isWhole(link.to) &&
         Math.abs(middle(link.from) - middle(link.to)) <= 0.5 + this.#slack(link)
       ) {
         any = this.#join(link) || any;
@@ -208,12 +231,22 @@ export class AxisSolver {
         Math.max(link.length, link.length + link.change) >= LOOSE && push * rest >= 0 &&
         Math.abs(rest) < Math.abs(push);
     }
-    if (
-      this.#squeezed.length === 0 || link.from >> 1 === 0 && link.isSize || link.length < LOOSE ||
-      Math.abs(link.change) > 0.4 * link.length
-    ) return false;
-    const [top, bottom] = this.graph.breadth(link, "source");
-    return this.#squeezed.some(([from, to]) => from < bottom && top < to);
+    if (link.length < LOOSE || (link.isSize && link.from === 0)) return false;
+    const [top, bottom] = this.graph.breadth(link, "source"), change = this.#change(link);
+    const near = this.#squeezes.filter(({ rows }) => rows[0] < bottom && top < rows[1]);
+    if (!link.isSize) return Math.abs(change) <= sum(near, ({ room }) => Math.abs(room)) + (near.length > 0 ? 2 : 0);
+    // A box takes all of the difference, or its share of it, or is one of some cells that pass room between them.
+    const isCell = this.graph.links.some((gap) =>
+      !gap.isSize && gap.length <= 2 && (gap.from === link.to ? !(gap.to & 1) : gap.to === link.from && gap.from & 1)
+    );
+    const totals = near.length > 1
+      ? [...near, { span: Math.min(...near.map(({ span }) => span)), room: sum(near, ({ room }) => room) }]
+      : near;
+    return totals.some(({ span, room }) => {
+      const share = change / (room * link.length / span);
+      return Math.abs(change - room) <= 2 || (share > 0.7 && share < 1.7) ||
+        (span === Infinity && isCell && Math.abs(change) <= Math.abs(room));
+    });
   }
 
   /** The two margins of a box's content, if `link` is one and they changed alike. */
@@ -224,10 +257,21 @@ export class AxisSolver {
       sets.find(2 * box) !== sets.find(2 * box + 1)
     ) return undefined;
     const other = this.#open.find((other) =>
-      !other.isSize && (isFirst ? other.to === 2 * box + 1 : other.from === 2 * box) &&
+      !other.isSize && this.#isOpen(other) && (isFirst ? other.to === 2 * box + 1 : other.from === 2 * box) &&
       Math.abs(this.#change(other) - this.#change(link)) <= 2.5
     );
     return other && (isFirst ? [link, other] : [other, link]);
+  }
+
+  /** Whether a margin and its opposite are what is left beside boxes of a set width. */
+  #isSetWidth(link: Link): boolean {
+    const margins = this.#margins(link), { matches } = this.graph;
+    if (!margins || (Math.abs(link.change) <= WIDEST_PADDING_CHANGE && link.length <= WIDEST_PADDING)) return false;
+    const inner = [margins[0].to, margins[1].from],
+      width = this.graph.position(inner[1], "source") - this.graph.position(inner[0], "source");
+    return Math.abs(margins[0].length - margins[1].length) <= 4 &&
+      inner.every((node) => matches[node >> 1].kind !== "text") &&
+      this.#joined.find(inner[0]) !== this.#joined.find(inner[1]) && width > 0;
   }
 
   #takeClass(first: Link): void {
@@ -239,7 +283,9 @@ export class AxisSolver {
     const isAlike = (link: Link): boolean =>
       link.isSize === first.isSize && Math.abs(this.#change(link) - this.#change(first)) <= tolerance;
     const links = this.#open.filter((link) => {
-      if (!isAlike(link) || (this.#cost(link) > dearest && !margins?.includes(link))) return false;
+      if (!this.#isOpen(link) || !isAlike(link) || (this.#cost(link) > dearest && !margins?.includes(link))) {
+        return false;
+      }
       // Of the links between the same two groups, only the tightest are the edit; the others are its echo.
       const key = `${this.#joined.find(link.from)} ${this.#joined.find(link.to)}`;
       if (!cheapest.has(key)) cheapest.set(key, this.#cost(link));
@@ -271,7 +317,8 @@ export class AxisSolver {
         places,
         between: graph.bounds(typical),
       };
-    if (margins && (Math.abs(change) > WIDEST_PADDING_CHANGE || first.length > WIDEST_PADDING)) {
+    let outer: Squeeze | undefined;
+    if (margins && this.#isSetWidth(first)) {
       const [start, end] = [margins[0].to, margins[1].from],
         width = Math.round(graph.position(end, "source") - graph.position(start, "source"));
       const [source, target] = (["source", "target"] as const).map((side) => {
@@ -293,22 +340,48 @@ export class AxisSolver {
         to,
         places: [{ source, target }],
       };
+      outer = { rows: [0, Infinity], span: width, room: to - width };
+      // If it is a row of like boxes, their width is the plainer thing to say.
+      const inner = this.#open.filter((link) =>
+        link.isSize && link.from > 1 && Math.abs(link.change) > 3 && link.length >= width / 6 &&
+        matches[link.from >> 1].kind === "box"
+      );
+      const row = inner.filter((link) =>
+        Math.abs(link.change - inner[0].change) <= 2 && Math.abs(link.length - inner[0].length) <= 3
+      );
+      if (
+        row.length > 1 && row.length >= 0.5 * inner.length &&
+        Math.abs(sum(row, ({ change }) => change) - to + width) <= row.length
+      ) {
+        const from = Math.round(median(row.map(({ length }) => length)));
+        edit = {
+          ...edit,
+          subject: "box",
+          from,
+          to: from + Math.round((to - width) / row.length),
+          places: row.map(place),
+        };
+      }
     }
     this.edits.push({ edit, matches: links.map((link) => (link.to & 1 ? link.from : link.to) >> 1) });
     this.#isDisturbed = true;
-    for (const link of links) {
-      this.#join(link);
-      if (axis !== 0) continue;
-      // A padding squeezes all of its box, and a width that several boxes share is set by what is around them.
-      const { source } = matches[((link.from & 1) === 0 ? link.from : link.to) >> 1];
-      const isInside = (link.from & 1) === 0 || (link.to & 1) === 1;
-      this.#squeezed.push(
-        edit.what === "size" && (margins || links.length > 1)
-          ? [0, Infinity]
-          : isInside
-          ? [source[1], source[3]]
-          : graph.breadth(link, "source"),
+    for (const link of links) this.#join(link);
+    if (axis === 0) {
+      this.#squeezes.push(
+        ...outer
+          ? [outer]
+          : [...new Map(links.map((link) => [(link.from & 1) === 0 ? link.from : link.to, link])).values()].map((
+            link,
+          ) => this.#squeezeOf(link)),
       );
     }
+  }
+
+  /** A width gives room to what is in it, a padding takes it from all of its box, and a margin from its row. */
+  #squeezeOf(link: Link): Squeeze {
+    const change = this.#change(link), isInside = (link.from & 1) === 0 || (link.to & 1) === 1;
+    const { source } = this.graph.matches[((link.from & 1) === 0 ? link.from : link.to) >> 1];
+    if (!isInside) return { rows: this.graph.breadth(link, "source"), span: Infinity, room: -change };
+    return { rows: [source[1], source[3]], span: source[2] - source[0], room: link.isSize ? change : -change };
   }
 }

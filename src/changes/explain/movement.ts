@@ -6,6 +6,7 @@ import { ALL_SHARP, type Match, toBox, toEdges } from "../measure/match.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { Pairing } from "../pair/pairing.ts";
 import { AxisSolver, findIntruders, type LayoutEdit } from "./layout.ts";
+import { give } from "./leading.ts";
 import { LayoutGraph } from "./links.ts";
 import { findRigidGroups, type RigidGroups } from "./rigid.ts";
 
@@ -32,7 +33,8 @@ function wholeShift(match: number, graph: LayoutGraph, rigid: RigidGroups, noise
   );
   if (shifts.length === 0 || shifts[0] * shifts.at(-1)! <= 0) return 0;
   const least = Math.min(...shifts.map(Math.abs));
-  return least <= graph.matches[match].slack + noise.edgeSlack ? 0 : Math.round(least) * Math.sign(shifts[0]);
+  const own = graph.matches[match];
+  return least <= own.slack + noise.edgeSlack + give(own, graph.axis, 0) ? 0 : Math.round(least) * Math.sign(shifts[0]);
 }
 
 /** Groups the matches that have the same shift and are neighbours. */
@@ -56,7 +58,7 @@ function groupMoves(members: number[], shifts: Point[], graphs: LayoutGraph[]): 
   return [...byShift.values()].flat();
 }
 
-function movedEdit({ place, shift }: Move): Edit {
+export function movedEdit({ place, shift }: Move): Edit {
   return { what: "moved", subject: "content", places: [place], shift };
 }
 

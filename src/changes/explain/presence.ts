@@ -71,7 +71,8 @@ function gather(pairing: Pairing, side: Side, objects: SceneObject[]): SceneObje
       )
         .concat(all.overlapping({ ...both, y: group.box.y, height: group.box.height }))
         .some((other) => other.kind !== "box" && pairing.of(other));
-    if (isApart || Math.max(area(last.box), area(group.box)) < 2500) joined.push(group);
+    const isInRow = last && group.box.y < last.box.y + last.box.height;
+    if (isApart || (!isInRow && Math.max(area(last.box), area(group.box)) < 2500)) joined.push(group);
     else last.members.push(...group.members), last.box = both;
   }
   return joined.map(({ members }) => members);

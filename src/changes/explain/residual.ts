@@ -112,8 +112,8 @@ class Search {
     }
     const covers = accounted.covers[this.side].overlapping(patch);
     if (covers.some((cover) => contains(cover, patch))) return undefined;
-    if (accounted.hasMoved && this.#isBackground(patch)) return undefined;
     const pieces = subtract(patch, covers);
+    if (accounted.hasMoved && pieces.every((piece) => this.#isBackground(piece))) return undefined;
     if (this.#agrees(pieces, this.#last, 0)) return undefined;
     const shifts = this.#shifts(patch), far = judge.noise.foreign ? 1 : 0;
     const floor = accounted.hasMoved && shifts.some(({ x, y }) => Math.abs(x) > far || Math.abs(y) > far)

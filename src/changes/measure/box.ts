@@ -91,7 +91,7 @@ function borderColors(
   const unexplained = size(minus(difference, slide, Math.max(-most, Math.min(most, along))));
   // A translucent border changes with what is under it.
   const limit = Math.max(size(minus(own.fill, rest.fill)), size(minus(own.outside, rest.outside))) +
-    (noise.foreign ? 7 + noise.loss + 0.15 * Math.min(a.contrast, b.contrast) : 2);
+    (noise.foreign ? 5 + 2 * noise.loss + 0.15 * Math.min(a.contrast, b.contrast) : 2);
   // If the blurrier image goes from fill to surroundings with nothing else between, its border has the colour of its fill.
   const span = minus(rest.fill, rest.outside), inward = minus(rest.border, rest.outside);
   const share = sum([0, 1, 2], (k) => inward[k] * span[k]) / (sum(span, (value) => value * value) || 1);
@@ -125,7 +125,7 @@ function borderEdit(sides: (SidePair | undefined)[], place: Place, judge: PatchJ
     if (!noise.foreign) return border;
     // Under noise the edge of a pale border may have been found a pixel or two off.
     const isPale = Math.max(side.a.contrast, side.b.contrast) < 40;
-    const excesses = (isPale ? [-2, -1, 1, 2] : []).map((off) =>
+    const excesses = (isPale && noise.loss > 0 ? [-2, -1, 1, 2] : []).map((off) =>
       borderColors({ ...side, at: [side.at[0], side.at[1] + off] }, noise)!.excess
     );
     return { ...border, excess: Math.min(border.excess, ...excesses.map((excess) => 1.5 * excess)) };
@@ -170,7 +170,7 @@ function radiusEdit(
       ...[upright, level].flatMap((side) => [sides[side]!.a.contrast, sides[side]!.b.contrast]),
     );
     const limit = (noise.foreign ? 2.4 + 12 * noise.loss / contrast : 1.7) + 0.1 * Math.min(from, to);
-    const isSpeck = noise.foreign && Math.max(a.width, a.height) < 36;
+    const isSpeck = noise.foreign && (Math.max(a.width, a.height) < 36 || Math.min(a.width, a.height) < 14);
     return isPill || isSpeck || Math.abs(to - from) <= limit ? [] : [{ from, to }];
   });
   const rounder = changed.filter(({ from, to }) => to > from),
@@ -200,7 +200,7 @@ function hasSameFill(judge: PatchJudge, a: Box, b: Box): boolean {
 
 /** Whether the rim of a box has the very same pixels in both images. */
 function hasSameRim(judge: PatchJudge, a: Box, b: Box): boolean {
-  if (judge.noise.foreign || a.width !== b.width || a.height !== b.height) return false;
+  if (a.width !== b.width || a.height !== b.height) return false;
   const { x, y, width, height } = judge.shared(grow(b, 4), b.x - a.x, b.y - a.y), depth = Math.min(8, width, height);
   return [[x, y, width, depth], [x, y + height - depth, width, depth], [x, y, depth, height], [
     x + width - depth,
@@ -208,7 +208,10 @@ function hasSameRim(judge: PatchJudge, a: Box, b: Box): boolean {
     depth,
     height,
   ]]
-    .every(([x, y, width, height]) => judge.isCopy(x, y, width, height, b.x - a.x, b.y - a.y));
+    .every(([x, y, width, height]) =>
+      judge.isCopy(x, y, width, height, b.x - a.x, b.y - a.y) ||
+      judge.isCompressedCopy({ x, y, width, height }, b.x - a.x, b.y - a.y)
+    );
 }
 
 /**

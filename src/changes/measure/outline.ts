@@ -90,11 +90,17 @@ export function readRadius(scene: Scene, box: Box, upright: number, level: numbe
   const border = (across.outer - across.inner + down.outer - down.inner) / 2;
   const least = Math.max(2.5, 0.3 * Math.min(across.contrast, down.contrast)),
     deepest = DEPTH_PER_RADIUS * Math.min(box.width, box.height) / 2 + 3;
-  let first = 0;
+  // The step into the corner's own pixel counts only if that is of the box, and not of whatever lies around it there.
+  const rim = across.profile[REACH + across.outer - 1];
+  let first =
+    gap(pixelAt(scene, x, y), rim) <= 0.6 * Math.min(gap(rim, pixelAt(scene, x - stepX, y - stepY)), across.contrast)
+      ? 0
+      : 1;
+  const lowest = first;
   while (first <= deepest && step(first) < least) first++;
   if (first > deepest) return undefined;
   const steps = Array.from({ length: Math.ceil(border) + 3 }, (_, i) => first - 1 + i).filter((at) =>
-    step(at) >= least / 2
+    at >= lowest && step(at) >= least / 2
   );
   const depth = sum(steps, (at) => at * step(at)) / sum(steps, step) -
     (across.outer - across.centre + down.outer - down.centre) / 2;

@@ -14,10 +14,17 @@ import { measureStrokes } from "./strokes.ts";
 import { findRuns, type MeasuredWord, measureStyle, rasteriserBias, type Ratios, ratiosOf } from "./text_style.ts";
 
 /** Text whose words typically mismatch by more than this has other letter shapes than a bolder or larger setting has. */
-const OTHER_TYPEFACE = 0.8;
+const OTHER_TYPEFACE = 0.6, OTHER_TYPEFACE_IN_FEW_WORDS = 0.85;
 
 export function measureWords({ words }: Pair): MeasuredWord[] {
   return words!.map((word) => ({ ...word, a: measureStrokes(word.source[0]), b: measureStrokes(word.target[0]) }));
+}
+
+const LEAST_WORD_LIMIT = 0.3;
+
+/** Hinting and blur are a matter of pixels, so they distort large letters less than those of body text. */
+function coarseness({ a }: MeasuredWord): number {
+  return Math.min(1, (3.6 / a.sigmaY) ** 1.5);
 }
 
 function isSame({ mismatch, source, target }: MeasuredWord): boolean {
@@ -33,7 +40,7 @@ export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence
   const redrawn = alike.filter(({ words, ratios }) =>
     Math.abs(ratios.height) > 0.004 || median(words.map(({ mismatch }) => mismatch)) > 0.02
   );
-  const mismatches = alike.flatMap(({ words }) => words.map(({ mismatch }) => mismatch));
+  const mismatches = alike.flatMap(({ words }) => words.map((word) => word.mismatch / coarseness(word)));
   return {
     exactLines: copies + alike.length - redrawn.length,
     redrawnLines: redrawn.length,
@@ -69,7 +76,14 @@ function startsLine(before: MeasuredWord, after: MeasuredWord, side: "source" | 
 /** Other letter shapes keep the lengths of the words in proportion, which other words do not. */
 function isOtherTypeface(words: MeasuredWord[]): boolean {
   const length = sum(words, ({ columns }) => columns);
-  if (length < 40 || sum(words, ({ mismatch, columns }) => mismatch > OTHER_TYPEFACE ? columns : 0) < 0.6 * length) {
+  if (
+    length < 40 ||
+    sum(
+        words,
+        ({ mismatch, columns }) =>
+          mismatch > (words.length >= 3 ? OTHER_TYPEFACE : OTHER_TYPEFACE_IN_FEW_WORDS) ? columns : 0,
+      ) < 0.6 * length
+  ) {
     return false;
   }
   if (words.every(isSame)) return true;
@@ -107,7 +121,9 @@ function findEdits(words: MeasuredWord[], bias: Ratios, judge: PatchJudge): Map<
   const others = new Set(open.filter((word) => !isSame(word)));
   for (const run of findRuns(open.filter(isSame), noise)) {
     const isSetAlike = Math.abs(ratiosOf(run).spread - bias.spread) < 0.15 && Math.abs(ratiosOf(run).width) < 0.025;
-    for (const word of isSetAlike ? run : []) if (word.mismatch > noise.wordLimit) others.add(word);
+    for (const word of isSetAlike ? run : []) {
+      if (word.mismatch > Math.max(LEAST_WORD_LIMIT, noise.wordLimit * coarseness(word))) others.add(word);
+    }
     const kept = run.filter((word) => !others.has(word));
     // Among other words, a short one can pass for the same by chance, and its measurements mean nothing.
     if (others.size > 0 && sum(kept, ({ letters }) => letters) < 4) continue;

@@ -1,5 +1,5 @@
 // Tells whether a small patch of one image shows the same as a patch of the other.
-import { area, bottomEdge, type Box, boxBetween, grow, rightEdge } from "../../image/box.ts";
+import { area, bottomEdge, type Box, boxBetween, grow, intersect, rightEdge } from "../../image/box.ts";
 import { channelGap, luma, srgbToLinear } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { equalRun } from "../../pixels/row_spans.ts";
@@ -36,8 +36,11 @@ export class PatchJudge {
   /** How far the window's own pixel lies outside the other image's range. */
   #excess = 0;
 
-  /** Patches are boxes of `own`, whose content came there from `other` by a shift of (dx, dy). */
-  constructor(readonly own: Image, readonly other: Image, readonly noise: NoiseModel) {
+  /**
+   * Patches are boxes of `own`, whose content came there from `other` by a shift of (dx, dy). Between
+   * rasterisers, an edge may be `reach` pixels off.
+   */
+  constructor(readonly own: Image, readonly other: Image, readonly noise: NoiseModel, readonly reach = 2) {
     this.#own = pixelWords(own);
     this.#other = pixelWords(other);
   }
@@ -65,6 +68,38 @@ export class PatchJudge {
     for (let row = y; row < y + height; row++) {
       if (equalRun(this.#own, row * own.width + x, this.#other, (row - dy) * other.width + x - dx, width) < width) {
         return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Whether all of a box is in both images, and one's pixels are the other's but for compression. That keeps the
+   * brightness of each pixel nearly, and the mean colour well.
+   */
+  isCompressedCopy(box: Box, dx: number, dy: number): boolean {
+    const own = this.#own, other = this.#other, { loss, colorFloor } = this.noise;
+    if (loss === 0 || area(this.shared(box, dx, dy)) < area(box)) return false;
+    for (let top = box.y; top < bottomEdge(box); top += 2 * PATCH) {
+      for (let left = box.x; left < rightEdge(box); left += 2 * PATCH) {
+        const window = intersect({ x: left, y: top, width: 2 * PATCH, height: 2 * PATCH }, box);
+        let widest = 0;
+        for (let y = window.y; y < bottomEdge(window); y++) {
+          for (let x = window.x; x < rightEdge(window); x++) {
+            widest = Math.max(
+              widest,
+              Math.abs(luma(own[y * this.own.width + x]) - luma(other[(y - dy) * this.other.width + x - dx])),
+            );
+          }
+        }
+        if (widest > colorFloor + 5 * loss) return false;
+        const around = this.shared(grow(window, 2), dx, dy);
+        this.#measure(around, dx, dy, left, top);
+        const contrast = Math.min(this.#ownContrast, this.#otherContrast);
+        if (
+          widest > colorFloor + 0.4 * contrast ||
+          this.#largestSum / area(around) > colorFloor + (0.01 + 0.005 * loss) * contrast
+        ) return false;
       }
     }
     return true;
@@ -146,11 +181,11 @@ export class PatchJudge {
   /** Between two rasterisers: whether a pixel's brightness is one that the other image, a pixel around, cannot blur to. */
   #isOutOfReach(x: number, y: number, dx: number, dy: number, floor: number): boolean {
     const own = this.#own, other = this.#other, { own: { width: ownWidth }, other: { width: otherWidth } } = this;
-    const right = Math.min(x + 3, ownWidth, otherWidth + dx),
-      bottom = Math.min(y + 3, this.own.height, this.other.height + dy);
+    const { reach } = this, right = Math.min(x + reach + 1, ownWidth, otherWidth + dx);
+    const bottom = Math.min(y + reach + 1, this.own.height, this.other.height + dy);
     let ownLow = 255, ownHigh = 0, otherLow = 255, otherHigh = 0;
-    for (let row = Math.max(y - 2, 0, dy); row < bottom; row++) {
-      for (let column = Math.max(x - 2, 0, dx); column < right; column++) {
+    for (let row = Math.max(y - reach, 0, dy); row < bottom; row++) {
+      for (let column = Math.max(x - reach, 0, dx); column < right; column++) {
         if (Math.abs(row - y) + Math.abs(column - x) > 2) continue;
         const p = luma(own[row * ownWidth + column]), q = luma(other[(row - dy) * otherWidth + column - dx]);
         ownLow = Math.min(ownLow, p), ownHigh = Math.max(ownHigh, p);

@@ -55,7 +55,11 @@ function misfit(object: SceneObject, expected: Box, other: SceneObject): number 
       likeness(box.width + box.height, expected.width + expected.height) >= 0.4;
     return isAlike && object.kind === other.kind ? away + resized / 4 : Infinity;
   }
-  if (object.kind !== other.kind && (object.kind === "box" || other.kind === "box" || resized > 0.3 * box.height)) {
+  if (
+    object.kind !== other.kind &&
+    (object.kind === "box" || other.kind === "box" ||
+      (resized > 0.3 * box.height && [object, other].some(({ box }) => box.width > 1.5 * box.height)))
+  ) {
     return Infinity;
   }
   const isAlike = object.kind === "box" && resized <= 2 && channelGap(object.color, other.color) <= 6;

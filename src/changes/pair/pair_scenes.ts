@@ -1,9 +1,10 @@
 // Pairs the objects of two images, the surest kinds of pair first.
-import { bottomEdge, type Box, contains } from "../../image/box.ts";
+import { area, bottomEdge, type Box, contains, fullBox, grow, intersect } from "../../image/box.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import { estimateNoise, type Provenance } from "../noise/model.ts";
 import { PatchJudge } from "../noise/patches.ts";
 import { pairShortenedLines } from "./shortened.ts";
+import { traceBoxes } from "./trace.ts";
 import { takeSecondLook } from "./second_look.ts";
 import type { Scene } from "../segment/scene.ts";
 import { pairBoxesByContent, pairByPlace } from "./boxes.ts";
@@ -13,6 +14,8 @@ import { pairParagraphs, pairReplacedText } from "./paragraphs.ts";
 
 /** Equal rows this near to a difference may be equal by chance, as when a list of like cards moved up by one. */
 const DOUBTFUL_ROWS = 200;
+/** Larger boxes are segmented reliably, and cost too much to compare whole. */
+const LARGEST_COPY = 30_000;
 
 /** Pairs what lies in rows that are equal in both images, and far from any that are not. */
 function pairUntouched(pairing: Pairing, spans: RowSpans): void {
@@ -31,6 +34,24 @@ function pairUntouched(pairing: Pairing, spans: RowSpans): void {
   }
 }
 
+/** Under JPEG, pairs with its own place whatever is there but for compression, however either image was segmented. */
+function pairCompressedCopies(pairing: Pairing, judge: PatchJudge): void {
+  for (const side of ["source", "target"] as const) {
+    for (const object of pairing.unpaired(side)) {
+      if (
+        area(object.box) > LARGEST_COPY ||
+        !judge.isCompressedCopy(intersect(grow(object.box, 1), fullBox(pairing[side].image)), 0, 0)
+      ) continue;
+      const other = { ...object, children: [] };
+      pairing.add({
+        source: [side === "source" ? object : other],
+        target: [side === "source" ? other : object],
+        isCopy: true,
+      });
+    }
+  }
+}
+
 export function pairScenes(
   source: Scene,
   target: Scene,
@@ -40,6 +61,10 @@ export function pairScenes(
 ): Pairing {
   const pairing = new Pairing(source, target);
   pairUntouched(pairing, spans);
+  const noise = estimateNoise(provenance);
+  if (noise.loss > 0 && !provenance.resampled) {
+    pairCompressedCopies(pairing, new PatchJudge(target.image, source.image, noise));
+  }
   pairSureMarks(pairing, checkpoint);
   // Until text has been paired, only copies can show that one rasteriser drew both.
   const copies = pairing.pairs.filter(({ isCopy, source }) => isCopy && source[0].kind === "text").length;
@@ -56,6 +81,7 @@ export function pairScenes(
   pairReplacedText(pairing, checkpoint);
   pairBoxesByContent(pairing);
   pairByPlace(pairing);
+  traceBoxes(pairing);
   pairReplacedText(pairing, checkpoint);
   return pairing;
 }

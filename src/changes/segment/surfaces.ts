@@ -42,24 +42,25 @@ interface Region {
 }
 
 /** The share of a region's rows that reach as far as the sides of a box with the roundest corners would. */
-function boxLikeness({ left, right }: Region, box: Box): number {
+function boxLikeness({ left, right }: Region, box: Box, slack: number): number {
   const radius = Math.min(box.width, box.height) / 2;
   let reaching = 0;
   for (let row = 0; row < box.height; row++) {
     const depth = Math.max(0, radius - Math.min(row + 0.5, box.height - row - 0.5));
-    const inset = radius - Math.sqrt(radius * radius - depth * depth) + 2.5;
+    const inset = radius - Math.sqrt(radius * radius - depth * depth) + slack;
     reaching += Number(left[row] - box.x <= inset) + Number(box.x + box.width - right[row] <= inset);
   }
   return reaching / (2 * box.height);
 }
 
 /** The box that a region has the outline of, if any. A hairline of its colour may lead off to one side. */
-function regularBox(region: Region): Box | undefined {
+function regularBox(region: Region, loss: number): Box | undefined {
+  const slack = 2.5 + Math.min(3, loss / 2);
   const { box, left, right } = region;
-  if (boxLikeness(region, box) >= 0.8) return box;
+  if (boxLikeness(region, box, slack) >= 0.8) return box;
   if (region.area < 600) return undefined;
   const trimmed = boxBetween(commonest(left)!, box.y, commonest(right)!, box.y + box.height);
-  return 2 * trimmed.width > box.width && boxLikeness(region, trimmed) >= 0.85 ? trimmed : undefined;
+  return 2 * trimmed.width > box.width && boxLikeness(region, trimmed, slack) >= 0.85 ? trimmed : undefined;
 }
 
 /** The colour that a third of the samples have, give or take noise, if there is one. */
@@ -129,7 +130,7 @@ export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfac
   const sure = new BoxGrid<Surface>(image), strokes = new BoxGrid<Surface>(image);
   regions.forEach((region, label) => {
     if (!region) return;
-    const { samples } = region, outline = regularBox(region), prevailing = prevailingColor(samples);
+    const { samples } = region, outline = regularBox(region, ringing.loss), prevailing = prevailingColor(samples);
     const color = prevailing ?? medianColor(samples), box = outline ?? region.box;
     const spread = median(samples.map((sample) => channelGap(sample, color)));
     const surface = { box, color, spread, regular: outline !== undefined, label };

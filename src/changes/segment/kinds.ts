@@ -1,0 +1,64 @@
+// Sorts marks into letters, pictures and rules, and drops those that are only a box's border or shadow.
+import { area, bottomEdge, type Box, contains, grow, intersect, rightEdge, type Size } from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
+import { channelGap } from "../../image/color.ts";
+import type { Mark } from "./marks.ts";
+import type { Surface } from "./surfaces.ts";
+
+/** No letter is taller. */
+const TALLEST_TEXT = 160;
+
+export type SortedMarks = Record<"letters" | "pictures" | "rules", Mark[]>;
+
+/** Whether a mark is a piece of the border or shadow along a box. */
+function isOutline(mark: Box, box: Box): boolean {
+  if (contains(grow(box, -2), mark)) return false;
+  // A line of a table runs along many cells.
+  const along = intersect(grow(box, 2), mark), isAlong = area(along) > 0 && Math.max(along.width, along.height) >= 16;
+  if (isAlong && Math.min(mark.width, mark.height) <= 3) return true;
+  if (!contains(grow(box, 4 + Math.min(20, Math.min(box.width, box.height) >> 3)), mark)) return false;
+  const apart = Math.max(
+    mark.x - rightEdge(box),
+    box.x - rightEdge(mark),
+    mark.y - bottomEdge(box),
+    box.y - bottomEdge(mark),
+  );
+  return apart <= 1 &&
+    (Math.min(mark.width, mark.height) <= 5 || mark.width >= 0.5 * box.width || mark.height >= 0.8 * box.height);
+}
+
+function kindOf({ box: { width, height }, area: covered, inked, surface }: Mark): keyof SortedMarks | undefined {
+  const short = Math.min(width, height),
+    isLevel = width >= 24 && inked >= (height > 3 ? 0.95 : 0.8) * width * Math.max(1, height - 1);
+  if (height <= 8 ? isLevel : width <= 3 && height >= 30) return "rules";
+  if (height <= 5 && width >= 24 * height) return undefined;
+  // A disc covers 0.79 of its box.
+  if (short >= 16 && covered >= 0.74 * width * height && inked >= (short < 64 ? 0.92 : 0.6) * covered) {
+    return "pictures";
+  }
+  // A frame, a grid or a curve covers little of its box, and other things lie there.
+  if (height > TALLEST_TEXT || surface < 0) {
+    return short >= 12 && covered >= 0.3 * width * height ? "pictures" : undefined;
+  }
+  return height > 24 && covered < 0.08 * width * height ? undefined : "letters";
+}
+
+export function sortMarks(marks: Mark[], surfaces: Surface[], size: Size, loss: number): SortedMarks {
+  const sorted: SortedMarks = { letters: [], pictures: [], rules: [] },
+    boxes = BoxGrid.of(size, surfaces.filter(({ regular }) => regular));
+  for (const mark of marks) {
+    const kind = kindOf(mark), own = surfaces[mark.surface];
+    const outlines = (other: Surface): boolean =>
+      (other !== own || !contains(own.box, mark.box)) && isOutline(mark.box, other.box);
+    if (kind && (kind === "pictures" || !boxes.overlapping(grow(mark.box, 2)).some(outlines))) sorted[kind].push(mark);
+  }
+  // Bold, narrow letters are as solid as a picture, but they stand among others of their height and colour.
+  const letters = BoxGrid.of(size, sorted.pictures.length > 0 ? sorted.letters : []);
+  const isLetter = ({ box, color, surface }: Mark): boolean =>
+    surface >= 0 && box.height <= TALLEST_TEXT &&
+    letters.overlapping(grow(box, box.height >> 1, 0)).some((other) =>
+      Math.abs(Math.log(other.box.height / box.height)) < 0.35 && channelGap(other.color, color) <= 12 + 4 * loss
+    );
+  sorted.letters.push(...sorted.pictures.filter(isLetter));
+  return { ...sorted, pictures: sorted.pictures.filter((mark) => !isLetter(mark)) };
+}
