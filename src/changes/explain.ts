@@ -134,7 +134,11 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
       checkpoint,
     };
     const regions = nameRegions(pairing, side, judges[side], findLeftovers(side, finer[side], accounted));
-    unexplained.push(...regions.filter((region) => !isFleck(region)));
+    // Where things moved, a scrap that only one image has is more likely the edge of something else.
+    const isScrap = ({ what }: Edit): boolean => hasMoved && noise.foreign && (what === "added" || what === "removed");
+    for (const region of regions) {
+      if (!isFleck(region)) unexplained.push(isScrap(region) ? { ...region, what: "other" } : region);
+    }
   }
 
   // If nothing is the cause of a move, the move is its own.

@@ -16,6 +16,8 @@ const MOST_EDITS = 40;
 const WIDEST_PADDING_CHANGE = 16, WIDEST_PADDING = 100;
 /** A gap this long is slack in a row, more likely than a margin. */
 const LOOSE = 48;
+/** A box that is narrower than this may take its width from its text. */
+const HUGGING = 260;
 
 /** An edit, and the matches whose place or size it sets. */
 export interface LayoutEdit {
@@ -98,15 +100,19 @@ export class AxisSolver {
       : undefined;
     for (const edit of leading?.edits ?? []) this.edits.push({ edit, matches: [] });
     this.#isDisturbed ||= this.edits.length > 0;
-    const open = graph.links.filter(isOpen);
-    for (const link of open) {
-      if (leading?.links.has(link) || this.#isGiven(link, leading) || this.#isPushed(link, intruders)) this.#join(link);
-    }
-    this.#open = open.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
-    // A set width comes first, since everything in it gives way to it.
-    for (const link of graph.axis === 0 ? this.#open : []) {
-      if (isOpen(link) && (link.from & 1) === 0 && !link.isSize && this.#isSetWidth(link)) this.#takeClass(link);
-    }
+    const open = this.#open = graph.links.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
+    const takeWidths = (least: number): void => {
+      for (const link of graph.axis === 0 ? open : []) {
+        if (isOpen(link) && (link.from & 1) === 0 && !link.isSize && this.#isSetWidth(link, least)) {
+          this.#takeClass(link);
+        }
+      }
+    };
+    // A set width comes first, since everything in it gives way to it. A narrow box may only hug its text.
+    for (const link of open) if (this.#isPushed(link, intruders)) this.#join(link);
+    takeWidths(HUGGING);
+    for (const link of open) if (leading?.links.has(link) || this.#isGiven(link, leading)) this.#join(link);
+    takeWidths(0);
     for (let count = 0; count < MOST_EDITS; count++) {
       while (this.#joinConsequences());
       if (this.#open.length === 0) break;
@@ -154,6 +160,7 @@ export class AxisSolver {
 
   /** Whether a link grew to make room for something, or shrank as something left. */
   #isPushed(link: Link, intruders: Intruders): boolean {
+    if (Math.abs(link.change) <= this.#slack(link)) return false;
     const side = link.change > 0 ? "target" : "source", { axis } = this.graph, span = this.graph.box(link, side);
     if (link.isSize && link.from > 1) return false;
     const found = intruders[side].overlapping(axis === 0 ? grow(span, -1, 0) : grow(span, 0, -1));
@@ -234,6 +241,7 @@ export class AxisSolver {
     if (link.length < LOOSE || (link.isSize && link.from === 0)) return false;
     const [top, bottom] = this.graph.breadth(link, "source"), change = this.#change(link);
     const near = this.#squeezes.filter(({ rows }) => rows[0] < bottom && top < rows[1]);
+    if (!link.isSize && (link.from & 1) === 0 && link.length <= WIDEST_PADDING) return false;
     if (!link.isSize) return Math.abs(change) <= sum(near, ({ room }) => Math.abs(room)) + (near.length > 0 ? 2 : 0);
     // A box takes all of the difference, or its share of it, or is one of some cells that pass room between them.
     const isCell = this.graph.links.some((gap) =>
@@ -264,14 +272,14 @@ export class AxisSolver {
   }
 
   /** Whether a margin and its opposite are what is left beside boxes of a set width. */
-  #isSetWidth(link: Link): boolean {
+  #isSetWidth(link: Link, least = 0): boolean {
     const margins = this.#margins(link), { matches } = this.graph;
     if (!margins || (Math.abs(link.change) <= WIDEST_PADDING_CHANGE && link.length <= WIDEST_PADDING)) return false;
     const inner = [margins[0].to, margins[1].from],
       width = this.graph.position(inner[1], "source") - this.graph.position(inner[0], "source");
     return Math.abs(margins[0].length - margins[1].length) <= 4 &&
       inner.every((node) => matches[node >> 1].kind !== "text") &&
-      this.#joined.find(inner[0]) !== this.#joined.find(inner[1]) && width > 0;
+      this.#joined.find(inner[0]) !== this.#joined.find(inner[1]) && width > least;
   }
 
   #takeClass(first: Link): void {
@@ -354,6 +362,7 @@ export class AxisSolver {
         Math.abs(sum(row, ({ change }) => change) - to + width) <= row.length
       ) {
         const from = Math.round(median(row.map(({ length }) => length)));
+        links.push(...row);
         edit = {
           ...edit,
           subject: "box",

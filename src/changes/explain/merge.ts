@@ -42,10 +42,10 @@ function isSameEdit(leader: Edit, edit: Edit, noise: NoiseModel): boolean {
       return Math.abs(to - from - leaderTo + leaderFrom) <= 3.5;
     case "font":
     case "shadow":
+    case "other":
       return true;
     case "text":
     case "picture":
-    case "other":
       return gapBetween(own, other) <= Math.max(16, Math.min(own.height, other.height)) || isSameSize(own, other);
     case "moved":
       return Math.abs(leader.shift!.x) === Math.abs(edit.shift!.x) &&
@@ -122,7 +122,7 @@ export function mergeEdits(edits: Edit[], noise: NoiseModel): Edit[] {
   const groups = new Map<string, Edit[][]>();
   for (const edit of withWidespread(edits).toSorted((a, b) => weightOf(b) - weightOf(a))) {
     const ofKind = groups.get(edit.what) ?? groups.set(edit.what, []).get(edit.what)!;
-    const isNear = edit.what === "text" || edit.what === "picture" || edit.what === "other";
+    const isNear = edit.what === "text" || edit.what === "picture";
     const candidates = ofKind.slice(isNear ? -MOST_COMPARED : 0, isNear ? undefined : MOST_COMPARED)
       .filter((group) => isSameEdit(group[0], edit, noise) || (isNear && isSameEdit(group.at(-1)!, edit, noise)));
     const group = minBy(

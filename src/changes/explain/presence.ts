@@ -109,7 +109,7 @@ export function findPresence(pairing: Pairing, side: Side, judge: PatchJudge): P
       objects.push(object);
       continue;
     }
-    if (!object.regular) continue;
+    if (!object.regular && kind === "box") continue;
     if (
       scene.grid.overlapping(box).some((other) =>
         other.kind === "picture" && pairing.of(other) && contains(grow(other.box, 2), box)

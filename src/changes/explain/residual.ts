@@ -51,7 +51,10 @@ class Search {
 
   constructor(readonly side: Side, readonly judge: PatchJudge, readonly accounted: Accounted) {
     this.#near = new BoxGrid(judge.own);
-    for (const match of accounted.matches) this.#near.add(match, grow(toBox(match[side]), SHADOW_REACH));
+    // Where nothing moved, text that is a pixel off says nothing of what is around it.
+    for (const match of accounted.matches.filter(({ kind }) => accounted.hasMoved || kind === "box")) {
+      this.#near.add(match, grow(toBox(match[side]), SHADOW_REACH));
+    }
   }
 
   /** How the content of a patch may have moved: as each corner of the things near it did, the nearest first. */

@@ -11,7 +11,7 @@ import {
   translate,
   union,
 } from "../../image/box.ts";
-import { channelGap } from "../../image/color.ts";
+import { channelGap, medianColor } from "../../image/color.ts";
 import { pixelWords } from "../../image/image.ts";
 import type { Edit, Place } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -19,7 +19,7 @@ import { type PatchJudge, withinGamutRounding } from "../noise/patches.ts";
 import type { Pairing } from "../pair/pairing.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
 import { type Edges, type Match, toBox, toEdges } from "./match.ts";
-import { integrate, readRadius, readSide, type Side } from "./outline.ts";
+import { integrate, readRadius, readRim, readSide, type Side, standsOut } from "./outline.ts";
 import { followsBackground, strength, toColor, type Vector } from "./strokes.ts";
 
 const SIDES = [0, 1, 2, 3];
@@ -68,7 +68,8 @@ function borderColors(
   const hasBorder = (side: Side): boolean => side.outer > side.inner;
   const readsTarget = hasBorder(b) && (noise.sharper === "target" || !hasBorder(a));
   const [sharp, other, offset] = readsTarget ? [b, a, at[0] - at[1]] : [a, b, at[1] - at[0]];
-  if (!hasBorder(sharp)) return undefined;
+  const isBlurred = noise.loss > 0 && readsTarget !== (noise.sharper === "target");
+  if (!hasBorder(sharp) || (isBlurred && !standsOut(sharp, 6 + noise.loss))) return undefined;
   const width = sharp.outer - sharp.inner, margin = noise.foreign ? 1.5 : 0;
   const read = (side: Side, shift: number): { fill: Vector; outside: Vector; border: Vector } => {
     const [from, to] = [sharp.inner + shift - margin, sharp.outer + shift + margin];
@@ -186,6 +187,13 @@ function radiusEdit(
   };
 }
 
+/** Under shadows a surface has several colours, and which is commonest depends on how much of it they cover. */
+function sharesColors(a: SceneObject, b: SceneObject): boolean {
+  const has = ({ samples = [] }: SceneObject, color: number): boolean =>
+    samples.filter((sample) => channelGap(sample, color) <= 1).length >= 0.08 * samples.length && samples.length > 0;
+  return has(a, b.color) || has(b, a.color);
+}
+
 /** A gradient's typical colour depends on how much of it a surface takes in, so its pixels are asked too. */
 function hasSameFill(judge: PatchJudge, a: Box, b: Box): boolean {
   const [dx, dy] = [b.x - a.x, b.y - a.y], [own, other] = [pixelWords(judge.own), pixelWords(judge.other)];
@@ -196,6 +204,29 @@ function hasSameFill(judge: PatchJudge, a: Box, b: Box): boolean {
     return !differInColor(other[(y - dy) * judge.other.width + x - dx], own[y * judge.own.width + x], noise);
   }).filter(Boolean);
   return alike.length >= 0.8 * 61;
+}
+
+/** The border of a component that was cut out of its page is the outermost pixel of the image. */
+function rimEdit(pairing: Pairing, a: SceneObject, b: SceneObject, noise: NoiseModel): Edit | undefined {
+  const [own, other] = [[pairing.source, a] as const, [pairing.target, b] as const].map(([{ image }, { box }]) =>
+    SIDES.filter((side) => [box.x, box.y, image.width - rightEdge(box), image.height - bottomEdge(box)][side] === 1)
+  );
+  if (own.length < 4 || other.length < 4) return undefined;
+  const [from, to] = [
+    medianColor(SIDES.map((side) => readRim(pairing.source, a.box, side))),
+    medianColor(SIDES.map((side) => readRim(pairing.target, b.box, side))),
+  ];
+  const limit = channelGap(a.color, b.color) + (noise.foreign ? 8 + 3 * noise.loss : 2);
+  return channelGap(from, to) > limit
+    ? {
+      what: "color",
+      of: "border",
+      subject: "box",
+      from,
+      to,
+      places: [{ source: grow(a.box, 1), target: grow(b.box, 1) }],
+    }
+    : undefined;
 }
 
 /** Whether the rim of a box has the very same pixels in both images. */
@@ -271,11 +302,16 @@ export function measureBox(pairing: Pairing, a: SceneObject, b: SceneObject, jud
       if (edit) edits.push(edit);
     }
   }
+  const rim = rimEdit(pairing, a, b, noise);
+  if (rim) edits.push(rim);
   // A translucent fill changes with the one behind it.
   const [behindA, behindB] = [a.parent!, b.parent!], spread = Math.max(a.spread, b.spread, 0.4 * behindA.spread);
   const follows = behindA.parent && behindB.parent &&
     followsBackground(a.color, b.color, behindA.color, behindB.color, noise.colorFloor + 1);
-  if (differInColor(a.color, b.color, noise, spread) && !follows && !hasSameFill(judge, a.box, b.box)) {
+  if (
+    differInColor(a.color, b.color, noise, spread) && !follows && !sharesColors(a, b) &&
+    !hasSameFill(judge, a.box, b.box)
+  ) {
     edits.unshift({
       what: "color",
       of: "fill",

@@ -47,9 +47,11 @@ export function measurePairs(
   const matches = pairing.pairs.flatMap((pair) => {
     const { source: [a], target: [b] } = pair, words = texts.get(pair);
     checkpoint();
-    if (pair.isCopy) return [copyMatch(pairing, pair, noise.edgeSlack)];
+    if (pair.isCopy) {
+      return [{ ...copyMatch(pairing, pair, noise.edgeSlack), isJudged: noise.loss > 0 && a.kind !== "box" }];
+    }
     const found = words
-      ? measureText(pair, words, evidence.bias, judge)
+      ? measureText(pair, words, evidence, judge)
       : [(a.kind === "box" ? measureBox : a.kind === "rule" ? measureRule : measurePicture)(pairing, a, b, judge)];
     return found.length === 1 && a.kind !== "box" && a.kind !== "rule"
       ? [findChangedPart(pairing, pair, found[0], judge) ?? found[0]]

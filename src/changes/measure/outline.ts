@@ -1,13 +1,13 @@
 // The sides and corners of a box, read from the colours across them.
 import { sum } from "../../collections.ts";
 import { bottomEdge, type Box, rightEdge } from "../../image/box.ts";
-import { channelGap, medianColor } from "../../image/color.ts";
+import { channelGap, luma, medianColor } from "../../image/color.ts";
 import { lossyGap } from "../noise/ringing.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
 import { toVector, type Vector } from "./strokes.ts";
 
 /** Pixels of a profile on each side of the box's edge. */
-const REACH = 8;
+const REACH = 11;
 const WIDEST_BORDER = 3;
 const SAMPLES = 9;
 
@@ -52,9 +52,9 @@ export function readSide(
 ): Side | undefined {
   const profile = profileOf(scene, box, side), gap = scene.loss > 0 ? lossyGap : channelGap;
   const step = (at: number): number => gap(profile[REACH + at - 1], profile[REACH + at]);
-  const near = scene.loss > 0 ? [-2, -1, 0, 1, 2] : [0, 1, 2], contrast = Math.max(...near.map(step));
+  const near = scene.loss > 0 ? [-3, -2, -1, 0, 1, 2, 3, 4] : [0, 1, 2], contrast = Math.max(...near.map(step));
   if (contrast < 3) return undefined;
-  const least = Math.max(2.5, 0.15 * contrast), inner = near.find((at) => step(at) >= least)!;
+  const least = Math.max(2.5, (scene.loss > 0 ? 0.25 : 0.15) * contrast), inner = near.find((at) => step(at) >= least)!;
   let outer = inner;
   for (let at = inner + 1; at <= inner + WIDEST_BORDER; at++) {
     // A shadow's steps are small and go on, and what lies past the surface around is another thing.
@@ -63,6 +63,19 @@ export function readSide(
   }
   const steps = Array.from({ length: outer - inner + 1 }, (_, i) => inner + i);
   return { profile, inner, outer, contrast, centre: sum(steps, (at) => at * step(at)) / sum(steps, step) };
+}
+
+/** The typical colour just outside a side. */
+export function readRim(scene: Scene, box: Box, side: number): number {
+  return profileOf(scene, box, side)[REACH];
+}
+
+/** Whether a side's border is lighter or darker than both its fill and its surroundings, as no blur of the two is. */
+export function standsOut({ profile, inner, outer }: Side, by: number): boolean {
+  const ends = [profile[REACH + inner - 2], profile[REACH + outer + 1]].map(luma);
+  return profile.slice(REACH + inner, REACH + outer).some((color) =>
+    luma(color) < Math.min(...ends) - by || luma(color) > Math.max(...ends) + by
+  );
 }
 
 /** The colours of a profile summed between two distances, which may be fractional. */
@@ -87,20 +100,17 @@ export function readRadius(scene: Scene, box: Box, upright: number, level: numbe
   const y = level === 1 ? box.y - down.outer : bottomEdge(box) + down.outer - 1;
   const step = (at: number): number =>
     gap(pixelAt(scene, x + stepX * (at - 1), y + stepY * (at - 1)), pixelAt(scene, x + stepX * at, y + stepY * at));
+  // Where another thing meets the corner, its edge would be taken for the box's.
+  const [beside, over] = [across, down].map(({ profile, outer }) => profile[REACH + outer + 1]);
+  if (gap(beside, over) > 4 + 0.5 * Math.min(across.contrast, down.contrast)) return undefined;
   const border = (across.outer - across.inner + down.outer - down.inner) / 2;
   const least = Math.max(2.5, 0.3 * Math.min(across.contrast, down.contrast)),
     deepest = DEPTH_PER_RADIUS * Math.min(box.width, box.height) / 2 + 3;
-  // The step into the corner's own pixel counts only if that is of the box, and not of whatever lies around it there.
-  const rim = across.profile[REACH + across.outer - 1];
-  let first =
-    gap(pixelAt(scene, x, y), rim) <= 0.6 * Math.min(gap(rim, pixelAt(scene, x - stepX, y - stepY)), across.contrast)
-      ? 0
-      : 1;
-  const lowest = first;
+  let first = 0;
   while (first <= deepest && step(first) < least) first++;
   if (first > deepest) return undefined;
   const steps = Array.from({ length: Math.ceil(border) + 3 }, (_, i) => first - 1 + i).filter((at) =>
-    at >= lowest && step(at) >= least / 2
+    step(at) >= least / 2
   );
   const depth = sum(steps, (at) => at * step(at)) / sum(steps, step) -
     (across.outer - across.centre + down.outer - down.centre) / 2;

@@ -9,7 +9,7 @@ import { lookDistance } from "../pair/look.ts";
 import type { Pairing } from "../pair/pairing.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
 import { inkOf } from "./ink.ts";
-import { ALL_SHARP, type Match, shiftEdges, toEdges } from "./match.ts";
+import { ALL_SHARP, type Match, NONE_SHARP, shiftEdges, toEdges } from "./match.ts";
 import { findRecoloring } from "./recoloring.ts";
 import { wholeSpan } from "./strip.ts";
 import { inkColor, measureStrokes, strength, toColor, toVector } from "./strokes.ts";
@@ -53,12 +53,22 @@ export function measurePicture(pairing: Pairing, a: SceneObject, b: SceneObject,
     [left, top] = [b.box.x - a.box.x, b.box.y - a.box.y];
   // A pale rim may count as a part of it in one image only, so it is tried by its centre and by its corners.
   const shifts = [[left + (wider >> 1), top + (taller >> 1)], [left, top], [left + wider, top + taller], [0, 0]];
-  for (const [dx, dy] of shifts) {
+  for (
+    const [dx, dy] of a.regular && b.regular
+      ? shifts
+      : [...shifts, ...pairing.likelyShifts(a, "source").slice(0, 2).map(({ x, y }) => [x, y])]
+  ) {
     const both = union(b.box, { ...a.box, x: a.box.x + dx, y: a.box.y + dy });
     if (Math.abs(dx - left) > 2 + Math.abs(wider) || Math.abs(dy - top) > 2 + Math.abs(taller)) continue;
     if ((dx === 0 && dy === 0 ? judge : judge.lenient()).disagreeing(both, dx, dy, 1).length === 0) {
       return { ...match, target: shiftEdges(source, dx, dy) };
     }
+  }
+  if (!a.regular || !b.regular) {
+    // Its outline is unsure, so only its colours can tell whether it is another, unless it has not moved.
+    const [{ x, y }] = pairing.likelyShifts(a, "source"), hasMoved = Math.abs(x) > 1 || Math.abs(y) > 1;
+    const isSame = hasMoved && channelGap(meanColor(pairing.source, a.box), meanColor(pairing.target, b.box)) <= 32;
+    return { ...match, sharp: NONE_SHARP, edits: isSame ? [] : [{ what: "picture", subject: "picture", places }] };
   }
   const isResized = Math.max(Math.abs(wider), Math.abs(taller)) > (noise.foreign ? 2 : 1), [dx, dy] = shifts[0];
   const isAlike = lookDistance(pairing.source, a, pairing.target, b) <= (isResized ? 2 : 1) * SAME_PICTURE;

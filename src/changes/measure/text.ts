@@ -5,7 +5,7 @@ import { channelGap } from "../../image/color.ts";
 import type { Edit, Place } from "../edit.ts";
 import { type NoiseModel, RESTYLED_WORD_LIMIT, type TextEvidence } from "../noise/model.ts";
 import type { PatchJudge } from "../noise/patches.ts";
-import { boxAround, type Pair } from "../pair/pairing.ts";
+import { boxAround, distinctShifts, type Pair } from "../pair/pairing.ts";
 import { isBeside } from "../pair/paragraphs.ts";
 import { baselineOf, SIGMAS_PER_EM } from "./ink.ts";
 import { ALL_SHARP, type Edges, type Match, NONE_SHARP, toBox, toEdges } from "./match.ts";
@@ -31,8 +31,15 @@ function isSame({ mismatch, source, target }: MeasuredWord): boolean {
   return mismatch <= RESTYLED_WORD_LIMIT && source.length === 1 && target.length === 1;
 }
 
+/** What holds for the text of a page as a whole. */
+export interface PageText {
+  bias: Ratios;
+  /** Most of its words have other letter shapes. */
+  isOtherTypeface: boolean;
+}
+
 /** What the lines that are set alike in both images say about their rasterisers. `copies` more are equal outright. */
-export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence & { bias: Ratios } {
+export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence & PageText {
   const alike = texts.map((words) => words.filter(isSame))
     .filter((words) => sum(words, ({ letters }) => letters) >= 3)
     .map((words) => ({ words, ratios: ratiosOf(words) }))
@@ -41,7 +48,10 @@ export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence
     Math.abs(ratios.height) > 0.004 || median(words.map(({ mismatch }) => mismatch)) > 0.02
   );
   const mismatches = alike.flatMap(({ words }) => words.map((word) => word.mismatch / coarseness(word)));
+  const all = texts.flat().filter(({ letters }) => letters >= 3).map(({ mismatch }) => mismatch);
   return {
+    isOtherTypeface: all.length >= 12 && all.length > copies && median(all) > OTHER_TYPEFACE &&
+      median(all) < 2 * OTHER_TYPEFACE,
     exactLines: copies + alike.length - redrawn.length,
     redrawnLines: redrawn.length,
     // A few words say too little about the worst that another rasteriser can do.
@@ -99,8 +109,8 @@ function isIcon({ letters, a, b }: MeasuredWord): boolean {
 }
 
 /** The edits of a text, and for each word those that touch it. */
-function findEdits(words: MeasuredWord[], bias: Ratios, judge: PatchJudge): Map<MeasuredWord, Edit[]> {
-  const { noise } = judge;
+function findEdits(words: MeasuredWord[], page: PageText, judge: PatchJudge): Map<MeasuredWord, Edit[]> {
+  const { noise } = judge, { bias } = page;
   const edits = new Map(words.map((word): [MeasuredWord, Edit[]] => [word, []]));
   const record = (run: MeasuredWord[], edit: Omit<Edit, "places">): void => {
     for (const line of splitWhere(run, (before, after) => startsLine(before, after, "target"))) {
@@ -108,10 +118,18 @@ function findEdits(words: MeasuredWord[], bias: Ratios, judge: PatchJudge): Map<
       for (const word of line) edits.get(word)!.push(placed);
     }
   };
-  if (isOtherTypeface(words)) return record(words, { what: "font", subject: "text" }), edits;
+  if (
+    isOtherTypeface(words) ||
+    (page.isOtherTypeface && median(words.map(({ mismatch }) => mismatch)) > OTHER_TYPEFACE / 2)
+  ) return record(words, { what: "font", subject: "text" }), edits;
   const agrees = ({ a, b }: MeasuredWord): boolean => {
-    const [dx, dy] = [Math.round(b.x - a.x), Math.round(b.y - a.y)];
-    return judge.disagreeing(judge.shared(union(b.box, translate(a.box, dx, dy)), dx, dy), dx, dy, 1).length === 0;
+    const shifts = distinctShifts([{ x: Math.round(b.x - a.x), y: Math.round(b.y - a.y) }, {
+      x: Math.trunc(b.x - a.x),
+      y: Math.trunc(b.y - a.y),
+    }]);
+    return shifts.some(({ x, y }) =>
+      judge.disagreeing(judge.shared(union(b.box, translate(a.box, x, y)), x, y), x, y, 1).length === 0
+    );
   };
   // Within one rasteriser the pixels have the last word, and so they do for specks, which have no shape to speak of.
   const open = words.filter((word) =>
@@ -240,8 +258,8 @@ function paragraphMatch(pair: Pair, words: MeasuredWord[], edits: Map<MeasuredWo
   };
 }
 
-export function measureText(pair: Pair, words: MeasuredWord[], bias: Ratios, judge: PatchJudge): Match[] {
-  const { noise } = judge, edits = findEdits(words, bias, judge);
+export function measureText(pair: Pair, words: MeasuredWord[], page: PageText, judge: PatchJudge): Match[] {
+  const { noise } = judge, edits = findEdits(words, page, judge);
   const wrapsAnew = words.some((word, i) =>
     [word.source, word.target].some((spans) => !isBeside(spans[0].ink.object.box, spans.at(-1)!.ink.object.box)) ||
     (i > 0 && startsLine(words[i - 1], word, "source") !== startsLine(words[i - 1], word, "target"))

@@ -29,6 +29,11 @@ function coverOf({ total, peak }: Strokes): number {
   return strength(total) / peak;
 }
 
+/** How much of the contrast with the background is one of hue: 0 for grey on white. */
+function hueOf({ total }: Pick<Strokes, "total">): number {
+  return Math.min(2, (Math.max(...total) - Math.min(...total)) / (strength(total) || 1));
+}
+
 function lengthOf(words: MeasuredWord[]): number {
   return sum(words, ({ a }) => a.box.width);
 }
@@ -71,8 +76,7 @@ function deviations(words: MeasuredWord[], noise: NoiseModel): number[] {
     few = 1 + 1.2 * words[0].a.box.height / length,
     [{ a, b }] = words;
   // JPEG keeps hue worse than brightness, and pale strokes worse than strong ones.
-  const hue = (Math.max(...a.total) - Math.min(...a.total)) / (strength(a.total) || 1);
-  const lossy = 1 + noise.loss * (0.03 + 0.05 * hue + 6 / Math.min(a.peak, b.peak));
+  const lossy = 1 + noise.loss * (0.03 + 0.05 * hueOf(a) + 6 / Math.min(a.peak, b.peak));
   if (!noise.foreign) return [0.003 + 0.15 / length, 0.04, 0.028 * few, 0.028 * few];
   return [0.008 + 0.35 / length, 0.045, 0.052 * few * lossy, 0.052 * few * lossy];
 }
@@ -125,7 +129,7 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   const contrast = Math.max(gap(from, a.background), gap(to, b.background));
   // A thin stroke falls short of its colour, by more in one setting than in another, and shows its background instead.
   const few = 1 + words[0].a.box.height / lengthOf(words);
-  const share = (noise.foreign ? 0.09 * few : 0.02) + (isReshaped ? 0.13 : 0);
+  const share = (noise.foreign ? 0.09 * few : 0.02) + (isReshaped ? 0.13 : 0) + 0.012 * noise.loss * hueOf(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
   if (gap(from, to) <= limit || followsBackground(from, to, a.background, b.background, limit)) return undefined;
   // The amount of ink does not depend on how it is smoothed, so it has to agree.
@@ -156,7 +160,10 @@ export function measureStyle(words: MeasuredWord[], bias: Ratios, noise: NoiseMo
   }
   // JPEG smears coloured text, which then seems bolder though it has no more ink.
   const ink = Math.log(sum(words, ({ b }) => strength(b.total)) / sum(words, ({ a }) => strength(a.total))) - 2 * size;
-  if (weight !== 0 && (noise.loss === 0 || Math.abs(ink) > 0.4 * Math.abs(weight))) {
+  if (
+    weight !== 0 &&
+    (noise.loss === 0 || Math.abs(ink) > Math.max(0.4 * Math.abs(weight), 0.06 * noise.loss * hueOf(words[0].a)))
+  ) {
     // A line of Latin text holds about 2.8 lengths of stroke for each of its own.
     const stroke = sum(words, ({ a }) => coverOf(a)) / (2.8 * length);
     styles.push({ what: "text-weight", from: stroke, to: stroke * Math.exp(weight + size), weight: length });

@@ -121,7 +121,7 @@ export class PatchJudge {
         }
         if (!isMeanChecked && this.#shiftsMean(patch, dx, dy, floor)) return false;
         isMeanChecked = true;
-        const ringing = Math.min(4 * noise.loss, 0.3 * Math.max(this.#ownContrast, this.#otherContrast));
+        const ringing = Math.min(7 * noise.loss, 0.35 * Math.max(this.#ownContrast, this.#otherContrast));
         if (lossyGap(p, q) > floor + ringing && this.#isOutOfReach(x, y, dx, dy, floor + ringing)) return false;
       }
     }

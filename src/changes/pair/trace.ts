@@ -46,18 +46,48 @@ function findSide(own: Scene, box: Box, other: Scene, expected: Box, side: numbe
   return offset !== undefined && cost(offset) <= 0.55 * unseen ? offset : undefined;
 }
 
+/** The same for a box, whose shadow may differ: where its fill gives way to anything else. */
+function findFilledSide(
+  own: Scene,
+  { box, color }: SceneObject,
+  other: Scene,
+  expected: Box,
+  side: number,
+): number | undefined {
+  if (!colorsAcross(own, box, side, 0)) return 0;
+  const [inner, rim, outer] = side < 2 ? [3, 2, 0] : [0, 1, 3], same = 1.5 + 0.2 * other.loss;
+  const score = (offset: number): number => {
+    const found = colorsAcross(other, expected, side, offset) ?? [];
+    return sum(found.keys(), (i) => {
+      if (
+        i % 4 !== 0 || lossyGap(found[i + inner], color) > 2 * same ||
+        lossyGap(found[i + inner], found[i + outer]) <= same
+      ) return 0;
+      return 1 + Math.min(0.2, lossyGap(found[i + rim], found[i + 3 - rim]) / 100);
+    });
+  };
+  const reach = Math.min(2 * REACH, (side % 2 === 0 ? box.width : box.height) / 3 | 0),
+    offsets = Array.from({ length: 2 * reach + 1 }, (_, i) => i - reach);
+  const offset = minBy(offsets, (offset) => Math.abs(offset) / 100 - score(offset))!;
+  return score(offset) >= 0.8 * SAMPLES ? offset : undefined;
+}
+
 function trace(pairing: Pairing, side: Side, object: SceneObject): void {
   const own = pairing[side], other = pairing[OTHER[side]], { box } = object;
-  const held = object.children.find((child) => pairing.of(child)), pair = held && pairing.of(held)!;
+  const held = object.children.find((child) => pairing.of(child)),
+    isPicture = !held || object.kind === "picture",
+    pair = held && pairing.of(held)!;
   const { x, y } = pair
     ? { x: pair[OTHER[side]][0].box.x - pair[side][0].box.x, y: pair[OTHER[side]][0].box.y - pair[side][0].box.y }
     : pairing.likelyShifts(object, side)[0];
   const expected = translate(box, x, y),
-    offsets = [0, 1, 2, 3].map((edge) => findSide(own, box, other, expected, edge));
+    offsets = [0, 1, 2, 3].map((edge) =>
+      isPicture ? findSide(own, box, other, expected, edge) : findFilledSide(own, object, other, expected, edge)
+    );
   if (offsets.includes(undefined)) return;
   const [left, top, right, bottom] = toEdges(expected).map((edge, i) => edge + offsets[i]!),
     found = boxBetween(left, top, right, bottom);
-  const there = other.grid.overlapping(found);
+  const there = other.grid.overlapping(grow(found, 6));
   if (!contains(other.page.box, found) || Math.min(found.width, found.height) < LEAST_SIDE / 2) return;
   // It is already some other object's partner.
   if (
@@ -80,28 +110,36 @@ function trace(pairing: Pairing, side: Side, object: SceneObject): void {
       other.page;
   const traced = {
     ...object,
+    kind: isPicture ? "picture" as const : "box" as const,
     box: found,
+    samples,
     parent,
     children: [],
-    color: object.kind === "box" ? medianColor(samples) : parent.color,
+    color: !isPicture ? medianColor(samples) : parent.color,
   };
   const parts = there.filter((near) =>
-    !pairing.of(near) && contains(grow(found, 4), near.box) &&
-    (object.kind === "picture" || 2 * area(near.box) > area(found))
+    !pairing.of(near) && contains(grow(found, 8), near.box) &&
+    (isPicture || 2 * area(near.box) > area(found) || !contains(grow(found, -4), near.box))
   );
+  const whole = isPicture
+    ? { ...object, kind: traced.kind, color: object.kind === "box" ? object.parent!.color : object.color }
+    : object;
+  const inside = isPicture
+    ? own.grid.overlapping(box).filter((near) => !pairing.of(near) && contains(grow(box, 2), near.box))
+    : [];
   pairing.add({
-    source: [side === "source" ? object : traced],
-    target: [side === "source" ? traced : object],
+    source: [side === "source" ? whole : traced],
+    target: [side === "source" ? traced : whole],
     isCopy: false,
-  }, parts);
+  }, [...parts, ...inside]);
 }
 
 export function traceBoxes(pairing: Pairing): void {
   for (const side of ["target", "source"] as const) {
-    const left = pairing.unpaired(side).filter(({ kind, regular, box, children }) =>
+    const left = pairing.unpaired(side).filter(({ kind, regular, box, children, spread }) =>
       Math.min(box.width, box.height) >= LEAST_SIDE && regular &&
       // An empty box is so like others that it would be found where it is not.
-      (kind === "picture" || (kind === "box" && children.some((child) => pairing.of(child))))
+      (kind === "picture" || (kind === "box" && (spread > 2 || children.some((child) => pairing.of(child)))))
     );
     for (const object of left.slice(0, MOST_TRACED)) if (!pairing.of(object)) trace(pairing, side, object);
   }

@@ -1,23 +1,16 @@
 // An image as objects: boxes, lines of text, pictures and rules, each nested in the box that it lies on.
-import {
-  area,
-  bottomEdge,
-  type Box,
-  contains,
-  fullBox,
-  grow,
-  intersect,
-  overlaps,
-  rightEdge,
-} from "../../image/box.ts";
+import { minBy } from "../../collections.ts";
+import { area, type Box, contains, fullBox, grow, intersect, overlaps, type Size } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { Ringing } from "../noise/ringing.ts";
+import { gatherClutter } from "./clutter.ts";
 import { findFlatRuns } from "./flat_runs.ts";
+import { sortMarks } from "./kinds.ts";
 import { joinLines } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
-import { findSurfaces } from "./surfaces.ts";
+import { findSurfaces, type Surface } from "./surfaces.ts";
 
 /** Small icons count as text, as they do in a line of it. */
 export type ObjectKind = "box" | "text" | "picture" | "rule";
@@ -29,8 +22,10 @@ export interface SceneObject {
   color: number;
   /** How far that colour varies, as in a gradient. */
   spread: number;
-  /** False for a box whose outline is not a box's, such as what shows of a backdrop. */
+  /** False if its box is not its true outline: what shows of a backdrop, or the pieces of a photograph. */
   regular: boolean;
+  /** For a box, colours from all over it. */
+  samples?: number[];
   parent?: SceneObject;
   children: SceneObject[];
 }
@@ -52,8 +47,12 @@ export interface Scene {
 /** A smooth region whose colours spread this far is no fill. */
 const PHOTOGRAPH_SPREAD = 8;
 
-function createObject(kind: ObjectKind, { box, color, spread, regular }: Surface, parent?: SceneObject): SceneObject {
-  return { kind, box, color, spread, regular, parent, children: [] };
+function createObject(
+  kind: ObjectKind,
+  { box, color, spread, regular, samples }: Surface,
+  parent?: SceneObject,
+): SceneObject {
+  return { kind, box, color, spread, regular, samples, parent, children: [] };
 }
 
 /** A test of whether something lies within one of some pictures. */
@@ -120,7 +119,7 @@ export function segment(image: Image, loss: number, pairLoss: number = loss): Sc
     }
   }
   const all = [
-    ...boxes.sort((a, b) => area(b.box) - area(a.box)),
+    ...boxes.toSorted((a, b) => area(b.box) - area(a.box)),
     ...pictures.map(({ mark, isWhole }) => fromMark("picture", mark, isWhole)),
     ...marks.rules.map((rule) => fromMark("rule", rule)),
     ...texts,

@@ -13,6 +13,8 @@ export interface Surface {
   color: number;
   /** How far its colours typically lie from `color`: 0 unless it is a gradient. */
   spread: number;
+  /** Colours from all over it. */
+  samples?: number[];
   /** Its outline is that of a box, with or without round corners. */
   regular: boolean;
 }
@@ -64,10 +66,11 @@ function regularBox(region: Region, loss: number): Box | undefined {
 }
 
 /** The colour that a third of the samples have, give or take noise, if there is one. */
-function prevailingColor(samples: number[]): number | undefined {
+function prevailingColor(samples: number[], ringing: Ringing): number | undefined {
   const mode = commonest(samples)!;
   const isPrevailing = (color: number): boolean =>
-    3 * samples.filter((sample) => channelGap(sample, color) <= SMOOTH_STEP).length >= samples.length;
+    3 * samples.filter((sample) => ringing.gap(sample, color) <= SMOOTH_STEP + ringing.loss / 3).length >=
+      samples.length;
   return isPrevailing(mode) ? mode : samples.find(isPrevailing);
 }
 
@@ -130,10 +133,16 @@ export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfac
   const sure = new BoxGrid<Surface>(image), strokes = new BoxGrid<Surface>(image);
   regions.forEach((region, label) => {
     if (!region) return;
-    const { samples } = region, outline = regularBox(region, ringing.loss), prevailing = prevailingColor(samples);
-    const color = prevailing ?? medianColor(samples), box = outline ?? region.box;
-    const spread = median(samples.map((sample) => channelGap(sample, color)));
-    const surface = { box, color, spread, regular: outline !== undefined, label };
+    const { samples } = region,
+      outline = regularBox(region, ringing.loss),
+      prevailing = prevailingColor(samples, ringing);
+    const alike = prevailing === undefined
+      ? samples
+      : samples.filter((sample) => ringing.gap(sample, prevailing) <= SMOOTH_STEP + ringing.loss);
+    const color = prevailing !== undefined && ringing.loss === 0 ? prevailing : medianColor(alike),
+      box = outline ?? region.box;
+    const spread = median(samples.map((sample) => ringing.gap(sample, color)));
+    const surface = { box, color, spread, samples, regular: outline !== undefined, label };
     // A photograph can be smooth from pixel to pixel, but it is neither one colour nor an even gradient.
     if (prevailing === undefined && spread > 4 * SMOOTH_STEP && region.smooth < 0.75 * samples.length) return;
     const isBackdrop = label === largest && 8 * region.area >= area(image);
