@@ -1,106 +1,86 @@
-// Times a warm `get_diff_of_images` call beside other tools. They take turns, so that a busy moment slows them all.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+// `deno task bench`: the built bundle, cold and warm, beside other tools.
+import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { imageSize } from "../../codecs/decode.ts";
-import { makePairs, type Pair, readPairs } from "./pairs.ts";
-import { stageTimes } from "./stages.ts";
-import { elapsedMs, geometricMean, median, printTable, spread } from "./stats.ts";
-import { startTools, type Tool } from "./tools.ts";
+import { minBy } from "../../src/collections.ts";
+import { bundle } from "../build.ts";
+import { printCold } from "./cold.ts";
+import { makeMocks, makePairs, type Pair, readPairs, sizesOf } from "./pairs.ts";
+import { printRaces, WARM_UPS } from "./race.ts";
+import { printPeakMemory, printScaling } from "./scaling.ts";
+import { printStages } from "./stages.ts";
+import { installPeers, type PeerName, type Setup, startPeer, startServer } from "./tools.ts";
 
+const PARTS = ["cold", "warm", "mocks", "stages", "memory", "scaling"];
 const USAGE = `Usage: deno task bench [CASES.json] [options]
 
-CASES.json lists {"name", "source", "target"}, with paths relative to it. Without it, pairs are rendered in Chromium.
+CASES.json lists {"name", "source", "target"}, with paths relative to it, and "mock": true where the source is a design.
+Without it, pairs are rendered in Chromium, and mocks by pdftocairo.
 
-  --runs N      timed runs of each tool on each pair (default: 9)
+  --only PART   one of ${PARTS.join(", ")}; may be repeated
   --match TEXT  only the pairs whose name has this
-  --skip TOOL   leave out iris or pixelmatch; may be repeated`;
-const WARM_UPS = 8;
+  --runs N      timed runs of each tool on each pair (default: 7)
+  --no-iris     leave iris out
+  --pixelmatch  time pixelmatch too, which takes a minute
+  --tools DIR   install the other tools there, and keep them`;
 
 const { values: flags, positionals: [casesFile] } = parseArgs({
   allowPositionals: true,
   options: {
-    runs: { type: "string", default: "9" },
+    only: { type: "string", multiple: true, default: PARTS },
     match: { type: "string", default: "" },
-    skip: { type: "string", multiple: true, default: [] },
+    runs: { type: "string", default: "7" },
+    "no-iris": { type: "boolean" },
+    pixelmatch: { type: "boolean" },
+    tools: { type: "string" },
     help: { type: "boolean" },
   },
 });
-const runs = Number(flags.runs);
-if (flags.help || !(runs >= 1) || flags.skip.some((name) => name !== "iris" && name !== "pixelmatch")) {
+const runs = Number(flags.runs), wanted = new Set(flags.only);
+if (flags.help || !(runs >= 1) || flags.only.some((part) => !PARTS.includes(part))) {
   console.log(USAGE);
   process.exit(flags.help ? 0 : 2);
 }
 
-function formatSizes({ source, target }: Pair): string[] {
-  const sizes = [source, target].map((path) => imageSize(readFileSync(path), path));
-  return [...new Set(sizes.map(({ width, height }) => `${width}×${height}`))];
+function pixels(pair: Pair): number {
+  const [{ width, height }] = sizesOf(pair);
+  return width * height;
 }
 
-/** Each tool's times on a pair, by its name. */
-async function race(tools: Tool[], pair: Pair, warmUps: number): Promise<Map<string, number[]>> {
-  const able = tools.filter((tool) => !tool.needsEqualSizes || formatSizes(pair).length === 1);
-  const times = new Map(able.map(({ name }): [string, number[]] => [name, []]));
-  for (let run = -warmUps; run < runs; run++) {
-    for (const tool of able) {
-      const time = await elapsedMs(() => tool.run(pair));
-      if (run >= 0) times.get(tool.name)!.push(time);
-    }
-  }
-  return times;
+/** A new server against the other tools, each of which stays running too. */
+async function printWarm(setup: Setup, title: string, pairs: Pair[], peers: PeerName[]): Promise<void> {
+  if (pairs.length === 0) return;
+  const tools = [await startServer(setup), ...peers.map((name) => startPeer(setup, name))];
+  await sleep(3000);
+  console.log(`${title}, after ${WARM_UPS} warm-ups each:\n`);
+  await printRaces(tools, pairs, runs).finally(() => Promise.all(tools.map((tool) => tool.stop?.())));
 }
 
-async function printRaces(tools: Tool[], pairs: Pair[]): Promise<void> {
-  const races: Map<string, number[]>[] = [];
-  // pixelmatch runs in this process, and collecting its garbage would slow whichever tool came next. It goes last.
-  const inTurn = tools.filter(({ name }) => name !== "pixelmatch"),
-    last = tools.filter((tool) => !inTurn.includes(tool));
-  for (const pair of pairs) races.push(await race(inTurn, pair, WARM_UPS));
-  for (const [i, pair] of pairs.entries()) races[i] = new Map([...races[i], ...await race(last, pair, 1)]);
-  const names = tools.map(({ name }) => name);
-  const ratio = (times: Map<string, number[]>, name: string): number =>
-    median(times.get(name)!) / median(times.get("odiff")!);
-  const cell = (times: Map<string, number[]>, name: string): string => {
-    const own = times.get(name);
-    return own ? `${median(own).toFixed(1)} ±${spread(own).toFixed(1)} (${ratio(times, name).toFixed(2)})` : "refuses";
-  };
-  const mean = (name: string): string => {
-    const ratios = races.filter((times) => times.has(name)).map((times) => ratio(times, name));
-    if (ratios.length === 0) return "";
-    return geometricMean(ratios).toFixed(2) + (ratios.length < races.length ? ` on ${ratios.length} pairs` : "");
-  };
-  console.log(`Median ms of ${runs} runs ± half the interquartile range (and the ratio to odiff):\n`);
-  printTable([
-    ["Pair", "Size", ...names],
-    ...pairs.map((pair, i) => [pair.name, formatSizes(pair).join(", "), ...names.map((name) => cell(races[i], name))]),
-    ["Geometric mean", "", ...names.map(mean)],
-  ]);
-}
+async function measure(folder: string): Promise<void> {
+  const all = casesFile
+    ? readPairs(casesFile)
+    : [...await makePairs(folder), ...wanted.has("mocks") ? await makeMocks(folder) : []];
+  const pairs = all.filter(({ name }) => name.includes(flags.match));
+  if (pairs.length === 0) throw new Error(`No pair has "${flags.match}" in its name.`);
+  const mocks = pairs.filter(({ mock }) => mock), screenshots = pairs.filter(({ mock }) => !mock);
+  await bundle(join(folder, "dist"));
+  const setup = { folder, bundle: join(folder, "dist", "onionskin.js"), load: installPeers(flags.tools ?? folder) };
+  const peers: PeerName[] = ["odiff"];
+  if (!flags["no-iris"]) peers.push("iris");
+  if (flags.pixelmatch) peers.push("pixelmatch");
 
-async function printStages(pairs: Pair[]): Promise<void> {
-  const samples: Map<string, number>[][] = [];
-  for (const pair of pairs) {
-    const own: Map<string, number>[] = [];
-    for (let run = -WARM_UPS; run < runs; run++) own.push(await stageTimes(pair));
-    samples.push(own.slice(WARM_UPS));
-  }
-  const stages = [...new Set(samples.flat().flatMap((times) => [...times.keys()]))];
-  const cell = (i: number, stage: string): string =>
-    median(samples[i].map((times) => times.get(stage) ?? 0)).toFixed(1);
-  console.log("Median ms of each stage of onionskin, in process:\n");
-  printTable([["Pair", ...stages], ...pairs.map(({ name }, i) => [name, ...stages.map((stage) => cell(i, stage))])]);
+  console.log(`Deno ${Deno.version.deno} on ${cpus().length} cores of ${cpus()[0].model}.`);
+  console.log("A time is the median in ms ± half the interquartile range (and the ratio to odiff).\n");
+  if (wanted.has("cold")) await printCold(setup, minBy(pairs, (pair) => Math.abs(pixels(pair) - 1920 * 1080))!, runs);
+  if (wanted.has("warm")) await printWarm(setup, "Screenshots (target: 0.9, and none above 1.5)", screenshots, peers);
+  if (wanted.has("mocks")) await printWarm(setup, "Mocks (target: 5 for a PNG, 8 for a JPEG)", mocks, ["odiff"]);
+  if (wanted.has("stages")) await printStages(pairs, folder);
+  if (wanted.has("memory")) await printPeakMemory(setup, minBy(pairs, (pair) => -pixels(pair))!);
+  if (wanted.has("scaling")) await printScaling(setup);
 }
 
 const folder = mkdtempSync(join(tmpdir(), "onionskin-bench-"));
-try {
-  const pairs = (casesFile ? readPairs(casesFile) : await makePairs(folder))
-    .filter(({ name }) => name.includes(flags.match));
-  console.log(`Deno ${Deno.version.deno} on ${cpus().length} cores of ${cpus()[0].model}\n`);
-  const tools = await startTools(folder, flags.skip);
-  await printRaces(tools, pairs).finally(() => Promise.all(tools.map((tool) => tool.stop?.())));
-  await printStages(pairs);
-} finally {
-  rmSync(folder, { recursive: true });
-}
+await measure(folder).finally(() => rmSync(folder, { recursive: true }));

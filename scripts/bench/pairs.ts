@@ -1,19 +1,28 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Browser, Page } from "playwright-core";
+import { imageSize } from "../../codecs/decode.ts";
+import type { Size } from "../../mod.ts";
 import { launch } from "../../tests/support/browser.ts";
+import { drawMock, MOCK_STYLES } from "../accuracy/cairo.ts";
 
 export interface Pair {
   name: string;
   source: string;
   target: string;
+  /** The source was drawn by another rasteriser, so every line of text differs. */
+  mock?: boolean;
 }
 
 /** Reads a list of pairs, whose paths are relative to the list's file. */
 export function readPairs(path: string): Pair[] {
   const pairs: Pair[] = JSON.parse(readFileSync(path, "utf8"));
   const near = (file: string): string => resolve(dirname(path), file);
-  return pairs.map(({ name, source, target }) => ({ name, source: near(source), target: near(target) }));
+  return pairs.map((pair) => ({ ...pair, source: near(pair.source), target: near(pair.target) }));
+}
+
+export function sizesOf({ source, target }: Pair): Size[] {
+  return [source, target].map((path) => imageSize(readFileSync(path), path));
 }
 
 /** The dashboard fixture, its panels repeated with other figures until they fill the window. */
@@ -56,6 +65,24 @@ export async function makePairs(folder: string): Promise<Pair[]> {
       writeFileSync(pair.target, await (css ? page : page.locator(".card.stack").nth(1)).screenshot());
       await page.close();
       pairs.push(pair);
+    }
+    return pairs;
+  } finally {
+    await browser.close();
+  }
+}
+
+/** The dashboard as Chromium shows it, against each kind of mock that Cairo draws of it. */
+export async function makeMocks(folder: string): Promise<Pair[]> {
+  const browser = await launch(["--disable-partial-raster", "--disable-lcd-text"]);
+  try {
+    const size = { width: 1280, height: 1200 }, target = join(folder, "page.png"), pairs: Pair[] = [];
+    const page = await openDashboard(browser, size.width, size.height);
+    await page.screenshot({ path: target });
+    for (const style of MOCK_STYLES) {
+      const name = `mock-${style.name}`, source = join(folder, `${name}.${style.extension}`);
+      writeFileSync(source, await drawMock(page, size, style));
+      pairs.push({ name, source, target, mock: true });
     }
     return pairs;
   } finally {

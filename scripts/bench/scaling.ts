@@ -1,9 +1,5 @@
-// How time and memory grow with the pixels. With two files, it gives the peak memory of `onionskin diff` on them.
-//
-//     deno task bench:scaling [SOURCE TARGET]
+// How time and memory grow with the pixels.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 import type { Browser } from "playwright-core";
@@ -12,11 +8,11 @@ import { loadImage } from "../../src/compare/inputs.ts";
 import { parseOptions } from "../../src/compare/options.ts";
 import { comparePictures } from "../../src/compare/pipeline.ts";
 import { launch } from "../../tests/support/browser.ts";
-import { MAIN, PERMISSIONS } from "../../tests/support/server.ts";
 import { openDashboard, type Pair, SMALL_EDIT } from "./pairs.ts";
 import { elapsedMs, median, printTable } from "./stats.ts";
+import { denoArguments, type Setup } from "./tools.ts";
 
-const RUNS = 5;
+const RUNS = 3;
 const SHORT = 2000, TALL = 20_000;
 
 async function medianRun(measure: () => number | Promise<number>): Promise<number> {
@@ -27,9 +23,13 @@ async function medianRun(measure: () => number | Promise<number>): Promise<numbe
 }
 
 /** The peak resident memory of one `onionskin diff`, in MB. */
-function peakMemory(source: string, target: string): number {
+function peakMemory(setup: Setup, { source, target }: Pair): number {
   const preload = new URL("./report_peak.ts", import.meta.url).href;
-  const args = ["run", ...PERMISSIONS, "--allow-sys", "--preload", preload, MAIN, "diff", source, target];
+  const args = denoArguments(setup, ["diff", source, target, "--out-dir", setup.folder], [
+    "--allow-sys",
+    "--preload",
+    preload,
+  ]);
   // A child's peak starts from its parent's size, so a small shell stands between them.
   const { stderr, status } = spawnSync("sh", ["-c", '"$@"; exit $?', "sh", process.execPath, ...args], {
     encoding: "utf8",
@@ -65,11 +65,11 @@ async function renderMocks(browser: Browser): Promise<Mock[]> {
   return [{ name: "exact", bytes: exact, y }, { name: "recoloured", bytes: await card.screenshot(), y }];
 }
 
-async function printGrowth(pairs: Pair[]): Promise<void> {
+async function printGrowth(setup: Setup, pairs: Pair[]): Promise<void> {
   const [times, peaks]: number[][] = [[], []];
-  for (const { source, target } of pairs) {
-    times.push(await medianRun(() => elapsedMs(() => compare(source, target))));
-    peaks.push(await medianRun(() => peakMemory(source, target)));
+  for (const pair of pairs) {
+    times.push(await medianRun(() => elapsedMs(() => compare(pair.source, pair.target, { outDir: setup.folder }))));
+    peaks.push(await medianRun(() => peakMemory(setup, pair)));
   }
   printTable([
     ["Pair", "Warm compare, ms", "Peak of `diff`, MB"],
@@ -100,7 +100,14 @@ async function printSearch(path: string, mocks: Mock[]): Promise<void> {
   printTable(rows);
 }
 
-async function measureOwnPages(folder: string): Promise<void> {
+export async function printPeakMemory(setup: Setup, pair: Pair): Promise<void> {
+  const peak = await medianRun(() => peakMemory(setup, pair));
+  console.log(`Peak memory of \`onionskin diff\` on ${pair.name}: ${peak.toFixed(0)} MB (target: under 300).\n`);
+}
+
+/** Measures pages that it renders itself, since they must be alike in all but their height. */
+export async function printScaling(setup: Setup): Promise<void> {
+  const { folder } = setup;
   const browser = await launch(["--disable-partial-raster"]);
   let pairs: Pair[], mocks: Mock[];
   try {
@@ -109,20 +116,7 @@ async function measureOwnPages(folder: string): Promise<void> {
   } finally {
     await browser.close();
   }
-  console.log(`Medians of ${RUNS} runs.\n`);
-  await printGrowth(pairs);
+  console.log(`Ten times the pixels (target: at most twelve times the time), medians of ${RUNS} runs:\n`);
+  await printGrowth(setup, pairs);
   await printSearch(pairs[1].source, mocks);
-}
-
-const files = process.argv.slice(2);
-if (files.length === 2) {
-  console.log(
-    `Peak memory of onionskin diff: ${(await medianRun(() => peakMemory(files[0], files[1]))).toFixed(0)} MB`,
-  );
-} else if (files.length === 0) {
-  const folder = mkdtempSync(join(tmpdir(), "onionskin-bench-"));
-  await measureOwnPages(folder).finally(() => rmSync(folder, { recursive: true }));
-} else {
-  console.error("Usage: deno task bench:scaling [SOURCE TARGET]");
-  process.exit(2);
 }
