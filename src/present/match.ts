@@ -31,7 +31,7 @@ function describeElement({ role, text, selector }: ElementName): string {
 function describePlace({ file, line, class: utility, element, inline }: Fix): string {
   const source = line ? `${file}:${line}` : utility ? "" : file ? `new rule in ${file}` : inline ? "" : "new rule";
   const owner = element &&
-    `${utility ? `class ${utility}` : inline ? "style attribute" : "used"} on ${describeElement(element)}`;
+    `${utility ? "a class" : inline ? "the style attribute" : "used"} on ${describeElement(element)}`;
   return [source, owner].filter(Boolean).join(", ");
 }
 
@@ -56,7 +56,11 @@ function describeStanding({ verdict, objects }: PageStanding): string {
 export function describeMatch(result: MatchResult): string {
   const { fixes, after, verdict, description, notes = [] } = result, count = fixes.length;
   const rows = fixes.map((fix) =>
-    [fix.selector, `${fix.property}: ${fix.from} → ${fix.to}`, describePlace(fix)].map((cell) => oneLine(cell))
+    [
+      fix.class && !fix.line ? `.${fix.class}` : fix.selector,
+      `${fix.property}: ${fix.from} → ${fix.to}`,
+      describePlace(fix),
+    ].map((cell) => oneLine(cell))
   );
   const applied = count === 1 ? "it" : count === 2 ? "both" : `all ${count}`;
   return [

@@ -12,7 +12,7 @@ import type { Look } from "./look.ts";
 import type { Edges } from "./page/bench.ts";
 import type { Layout } from "./page/in_page_layout.ts";
 import { areaOf, holds, likeness, overlap, wordsIn } from "./page/tree.ts";
-import { isParameter } from "./search/fit_layout.ts";
+import { isParameter } from "./search/parameters.ts";
 
 const MOST_ELEMENTS = 3;
 

@@ -55,7 +55,10 @@ export class Overrides {
     return { ...rule.file ? { sheet: rule.sheet, file: rule.file } : this.#home, selector: rule.selector, added };
   }
 
-  /** What to edit so as to change a declaration for some elements: itself, if a person can. */
+  /**
+   * What to edit so as to change a declaration for some elements: itself, if a person can. Of several that set one
+   * property, the first to be asked about is the one that is overridden.
+   */
   async editable(declaration: Declaration, layout: Layout, elements: number[]): Promise<Declaration[]> {
     const { rule } = declaration, standIn = { ...declaration, overrides: declaration };
     if (!rule.isGenerated) {

@@ -47,6 +47,9 @@ export interface Styles {
 
 const COLOR = /#[\da-f]{3,8}\b|\b(?:rgb|hsl|oklch|oklab)a?\([^()]*\)|\b(?:white|black)\b(?!-)/gi;
 
+/** The custom properties of Tailwind and UnoCSS. */
+const UTILITY_FRAMEWORK = /--(tw|un)-/;
+
 export function soleClass(selector: string): string | undefined {
   return /^\.((?:\\.|[\w-])+)$/.exec(selector)?.[1].replace(/\\(.)/g, "$1");
 }
@@ -101,15 +104,13 @@ async function findWritten(
 }
 
 function toRule(id: number, live: PageRule, block: WrittenBlock | undefined, source: SheetSource | undefined): Rule {
-  const { selector, sheet, elements, inUtilities, cssText } = live;
+  const { selector, sheet, elements, cssText } = live;
   const rule: Rule = { id, selector, sheet, elements, file: source?.file, declarations: [] };
   rule.declarations = (block ?? readBlocks(cssText)[0])?.declarations.map((written): Declaration => {
     const { property, value, important } = written, parts = splitValue(value).map((text) => ({ text, resolved: text }));
     let found: [Origin | undefined] | undefined;
     return { rule, property, value, important, parts, origin: () => (found ??= [source?.locate(written)])[0] };
   }) ?? [];
-  const isUnlocated = (): boolean => Boolean(rule.file) && !rule.declarations.some(({ origin }) => origin());
-  rule.isGenerated = soleClass(selector) !== undefined && (inUtilities || isUnlocated());
   return rule;
 }
 
@@ -128,6 +129,11 @@ export async function readStyles(page: Page, sources: Sources): Promise<Styles> 
       ? toRule(id, rule, undefined, sources.ofAttribute(rule.cssText, rule.twins, pageUrl))
       : toRule(id, rule, written[id], written[id] && ofSheets[rule.sheet])
   );
+  const hasUtilities = texts.map((text) => UTILITY_FRAMEWORK.test(text));
+  for (const rule of rules.filter(({ selector }) => soleClass(selector))) {
+    const isUnwritten = (): boolean => !rule.declarations.some(({ origin }) => origin());
+    rule.isGenerated = live[rule.id].inUtilities || (hasUtilities[rule.sheet!] && isUnwritten());
+  }
 
   const parts = rules.flatMap(({ declarations, elements }) =>
     declarations.flatMap(({ parts }) => parts.map((part) => ({ part, element: elements[0] })))

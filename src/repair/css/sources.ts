@@ -137,7 +137,15 @@ export class Sources {
     const most = found.reduce((most, { agreement }) => Math.max(most, agreement), 1),
       best = found.filter(({ agreement }) => agreement === most);
     const twins = blocks.filter((block) => agreement(block) === own.declarations.length);
-    if (best.length !== twins.length) return undefined;
+    if (best.length !== twins.length) {
+      // A tool gathers a theme's custom properties in a block of its own.
+      const same = files.flatMap((file) =>
+        this.#declarationsOf(file).filter((each) => sameValue(each, served)).map((each) =>
+          this.#originIn(file, each, served)
+        )
+      );
+      return served.property.startsWith("--") && same.length === 1 ? same[0] : undefined;
+    }
     const { file, block } = best[twins.indexOf(own)],
       written = block.declarations.findLast(({ property }) => property === served.property);
     return written && this.#originIn(file, { ...written, selector: block.selector }, served);

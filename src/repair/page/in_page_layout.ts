@@ -101,10 +101,16 @@ export function readLayout(bench: Bench): Layout {
         bench.toRgba(style.backgroundColor)?.[3] || border.some(Boolean) || style.backgroundImage !== "none" ||
         style.boxShadow !== "none"
       ) return "box";
-      return /^"\S+"$/.test(getComputedStyle(element, "::before").content) ? "glyph" : undefined;
+      return ["::before", "::after"].some((pseudo) => /^"\S+"$/.test(getComputedStyle(element, pseudo).content))
+        ? "glyph"
+        : undefined;
     };
-    const label = element.getAttribute("aria-label") || element.getAttribute("alt") ||
-      element.getAttribute("placeholder") || element.textContent;
+    let label = element.getAttribute("aria-label") || element.getAttribute("alt") ||
+      element.getAttribute("placeholder") || "";
+    const walker = label ? undefined : document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    for (let node; label.length < 80 && (node = walker?.nextNode() as Text | null);) {
+      if (numbers.has(node.parentElement!)) label = `${label} ${node.data.slice(0, 400)}`.replace(/\s+/g, " ").trim();
+    }
     return {
       parent: numbers.get(bench.parentOf(element)!) ?? -1,
       tag,
@@ -112,7 +118,7 @@ export function readLayout(bench: Bench): Layout {
       classes: [...element.classList].map((name) => CSS.escape(name)),
       nth: places.get(element) ?? 1,
       role: element.getAttribute("role") ?? (/^h\d$/.test(tag) ? "heading" : roles[tag] ?? tag),
-      label: (label ?? "").trim().slice(0, 400).replace(/\s+/g, " ").slice(0, 80),
+      label: label.slice(0, 80),
       edges: edgesOf(element.getBoundingClientRect()),
       margin: sides("margin-*"),
       padding: sides("padding-*"),

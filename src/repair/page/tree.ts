@@ -1,4 +1,5 @@
 /** Questions about a layout that was read from the page. */
+import { minBy } from "../../collections.ts";
 import type { Edges } from "./bench.ts";
 import type { Layout, Word } from "./in_page_layout.ts";
 
@@ -51,6 +52,14 @@ export function drawerOf({ elements }: Layout, ink: Edges): number | undefined {
     if (best === undefined || areaOf(edges) <= areaOf(elements[best].edges)) best = i;
   });
   return best;
+}
+
+/** For ink that no one element holds, as that of an icon and its badge: the icon or picture that is most of it. */
+export function mainDrawerOf({ elements }: Layout, ink: Edges): number | undefined {
+  const fit = (i: number): number =>
+    /glyph|picture/.test(elements[i].draws ?? "") ? likeness(elements[i].edges, ink) : 0;
+  const best = minBy(elements.keys(), (i) => -fit(i))!;
+  return fit(best) > 0.2 ? best : undefined;
 }
 
 /** The box in whose lines an element's text is set. */

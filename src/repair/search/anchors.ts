@@ -5,7 +5,7 @@ import { minBy } from "../../collections.ts";
 import type { Box } from "../../image/box.ts";
 import type { Edges } from "../page/bench.ts";
 import type { Gauge, Layout, PageElement, Subject, Word } from "../page/in_page_layout.ts";
-import { blockOf, drawerOf, extent, holds, likeness, overlap, wordsIn } from "../page/tree.ts";
+import { blockOf, drawerOf, extent, holds, likeness, mainDrawerOf, overlap, wordsIn } from "../page/tree.ts";
 
 /** Something that can be read from the layout, and what it would read if the page were as designed. */
 export interface Anchor {
@@ -38,6 +38,8 @@ const EDGE_TOLERANCE = 1.2;
 const PICTURE_TOLERANCE = 1.8;
 /** How far an edge in a picture may lie from the element's, across a border and a shadow's dark rim. */
 const REACH = 2.5;
+/** How far a glyph's ink may lie from the edge that it is set against. */
+const GLYPH_REACH = 8;
 /** From weight 400 to 700, strokes grow by about 60%. */
 const WEIGHT_PER_LOG_STROKE = 640;
 
@@ -199,36 +201,24 @@ export class Anchoring {
 
   /** Ink in a picture, an icon or a field. */
   #drawing(match: PlacedMatch): Pick<Item, "element" | "anchors"> | undefined {
-    const element = drawerOf(this.#layout, match.target);
+    const { source, target } = match, element = drawerOf(this.#layout, target) ?? mainDrawerOf(this.#layout, target);
     if (element === undefined) return undefined;
-    const { draws, edges, padding } = this.#layout.elements[element], { source, target } = match;
-    const first = this.#watch({ element, inside: draws === "field" });
-    if (draws === "picture") {
-      return {
-        element,
-        anchors: [0, 1, 2, 3].map((side) => ({
-          ...this.#within(element, first, edges, match, side),
-          tolerance: PICTURE_TOLERANCE,
-        })),
-      };
+    const { draws, edges, padding } = this.#layout.elements[element],
+      isPicture = draws === "picture" && holds(edges, target, REACH);
+    const first = this.#watch({ element, inside: !isPicture });
+    if (isPicture) {
+      const anchors = [0, 1, 2, 3].map((side) => this.#within(element, first, edges, match, side));
+      return { element, anchors: anchors.map((anchor) => ({ ...anchor, tolerance: PICTURE_TOLERANCE })) };
     }
-    // Where in its box the ink lies is not known. It is taken to be in the middle, or at the start of a field.
-    const box = edges.map((edge, side) =>
-      draws === "field" ? edge + (side < 2 ? padding[side] : -padding[side]) : edge
-    ) as Edges;
-    const anchors = [0, 1].map((axis): Anchor | undefined => {
-      const isMiddle = Math.abs(target[axis] + target[axis + 2] - box[axis] - box[axis + 2]) <= 8;
-      if (!isMiddle && Math.abs(target[axis] - box[axis]) > 4) return undefined;
-      const shift = isMiddle
-        ? (source[axis] + source[axis + 2] - target[axis] - target[axis + 2]) / 2
-        : source[axis] - target[axis];
-      const gauge: Gauge = isMiddle ? [[first + axis, 0.5], [first + axis + 2, 0.5]] : [[first + axis, 1]];
-      return {
-        element,
-        gauge,
-        wanted: (isMiddle ? (box[axis] + box[axis + 2]) / 2 : box[axis]) + shift,
-        tolerance: EDGE_TOLERANCE,
-      };
+    // Where in its box the ink was put is not known. It is taken to keep to the middle, start or end that it is nearest.
+    const box = edges.map((edge, side) => edge + (side < 2 ? padding[side] : -padding[side]));
+    const anchors = [0, 1, 0, 1].map((axis): Anchor | undefined => {
+      const along = (edges: number[], share: number): number => (1 - share) * edges[axis] + share * edges[axis + 2];
+      const offset = (share: number): number => Math.abs(along(target, share) - along(box, share));
+      const share = offset(0.5) <= 4 ? 0.5 : minBy([0, 0.5, 1], offset)!,
+        gauge: Gauge = [[first + axis, 1 - share], [first + axis + 2, share]];
+      const wanted = along(box, share) + along(source, share) - along(target, share);
+      return offset(share) <= GLYPH_REACH ? { element, gauge, wanted, tolerance: EDGE_TOLERANCE } : undefined;
     });
     return { element, anchors };
   }

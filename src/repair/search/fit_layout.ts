@@ -3,12 +3,12 @@
  * constraints. That predicts the best edits, the browser tries them, and the one that gains most over its price is kept.
  */
 import { minBy, sum } from "../../collections.ts";
-import type { Draft, Slot } from "../css/draft.ts";
+import type { Draft } from "../css/draft.ts";
 import type { Layout } from "../page/in_page_layout.ts";
 import type { Changes, LivePage } from "../page/live_page.ts";
 import { extent } from "../page/tree.ts";
 import { coarseLoss, type Constraint, loss } from "./constraints.ts";
-import { type Parameter, pixelsPerUnit, quantityOf } from "./parameters.ts";
+import { isParameter, type Parameter, pixelsPerUnit, quantityOf } from "./parameters.ts";
 import type { RoundValues } from "./round_values.ts";
 
 /** The readings along one parameter, as a straight line. */
@@ -38,10 +38,6 @@ const WELL_FOUNDED = 12;
 
 export function isWrong({ wanted, tolerance }: Constraint, reading: number): boolean {
   return Math.abs(reading - wanted) > WRONG * tolerance;
-}
-
-export function isParameter(slot: Slot): slot is Parameter {
-  return "role" in slot;
 }
 
 export class LayoutFit {

@@ -26,11 +26,15 @@ const DOWN =
 const EITHER = /^(margin|padding|(grid-)?gap|flex(-basis)?|font(-size|-weight)?|border(-width)?)$/;
 
 /** One wrong distance of 3 px pays for an edit. Splitting a shorthand, leaving a variable and adding a rule cost more. */
-const PRICE = 1.2, SPLIT_PRICE = 0.3, LOPSIDED_PRICE = 1.5, LITERAL_PRICE = 0.8, NEW_PRICE = 1;
+const PRICE = 1.2, SPLIT_PRICE = 0.3, LOPSIDED_PRICE = 1.5, LITERAL_PRICE = 0.8, NEW_PRICE = 1, SETTLED_PRICE = 1.5;
 /** Offsets, borders and fixed heights can imitate a margin, and are seldom what was meant. */
 const UNLIKELY = /^(top|right|bottom|left|border.*|(min-|max-)?height)$/, UNLIKELY_PRICE = 0.5;
 
 const SIDES = ["left", "top", "right", "bottom"];
+
+export function isParameter(slot: Slot): slot is Parameter {
+  return "role" in slot;
+}
 
 export function isLengthProperty(property: string): boolean {
   return ACROSS.test(property) || DOWN.test(property) || EITHER.test(property);
@@ -63,6 +67,16 @@ function placeSets(declaration: Declaration): number[][] {
     ...together.filter((places) => places.every((place) => texts[place] === texts[places[0]])),
     ...texts.map((_, place) => [place]),
   ];
+}
+
+/** For a new rule, and for what is meant to stay: a reset such as `* { margin: 0 }`, or a step of a framework's scale. */
+function placePrice({ rule: { selector, added }, property, value, overrides }: Declaration): number {
+  if (overrides) return property.startsWith("--") ? SETTLED_PRICE : 0;
+  return added
+    ? NEW_PRICE
+    : /^0\w*$/.test(value) && /[*,]/.test(selector) && !/[.#]/.test(selector)
+    ? SETTLED_PRICE
+    : 0;
 }
 
 /** Sides that are equal were meant to be, above all opposite ones. Of sides that are 0, the fewer that change the better. */
@@ -154,12 +168,12 @@ export class Parameters {
   }
 
   #of(declaration: Declaration, role: string, element: number): Parameter[] {
-    const { rule, overrides, parts } = declaration, components = componentsOf(declaration);
-    const base = PRICE + (rule.added && !overrides ? NEW_PRICE : 0) + (UNLIKELY.test(role) ? UNLIKELY_PRICE : 0);
+    const { overrides, parts } = declaration, components = componentsOf(declaration);
+    const base = PRICE + placePrice(declaration) + (UNLIKELY.test(role) ? UNLIKELY_PRICE : 0);
     const parameters = this.#known.get(declaration) ?? placeSets(declaration).flatMap((places) => {
       const part = components[places[0]], isVariable = part.text.startsWith("var(");
       const price = base + (sideCount(declaration) ? sidesPrice(components.map(({ text }) => text), places) : 0) +
-        (isVariable ? LITERAL_PRICE : 0);
+        (isVariable && !overrides?.rule.isGenerated ? LITERAL_PRICE : 0);
       // Only the size and the line height of a `font` are lengths, and only the basis of a `flex`.
       const own = role !== "font"
         ? role
@@ -183,7 +197,7 @@ export class Parameters {
     const isRelevant = ({ property }: Declaration): boolean =>
       EITHER.test(property) || (axes.has(0) && ACROSS.test(property)) ||
       (axes.has(1) && (DOWN.test(property) || /width$/.test(property)));
-    const written = this.#rules.flatMap(({ elements, declarations }) => {
+    const written = this.#rules.toReversed().flatMap(({ elements, declarations }) => {
       const own = elements.filter((element) => suspects.has(element));
       return own.length === 0
         ? []

@@ -10,7 +10,7 @@ import { areaOf, holds } from "../page/tree.ts";
 const TILE = 16, CELL = 4;
 /** A tile may lie where any corner of this many objects around it went. */
 const NEIGHBOURS = 3;
-const MOST_TILES = 1500;
+const MOST_TILES = 600, MOST_SHIFTS = 10;
 
 function cellMeans({ data, width, height }: Image, left: number, top: number): Float32Array {
   const means = new Float32Array(3 * (TILE / CELL) ** 2);
@@ -22,6 +22,13 @@ function cellMeans({ data, width, height }: Image, left: number, top: number): F
     }
   }
   return means;
+}
+
+/** The same for a tile that may start half-way along a pixel. */
+function meansBetween(image: Image, left: number, top: number): Float32Array {
+  const around = (at: number): number[] => [...new Set([Math.floor(at), Math.ceil(at)])];
+  const all = around(left).flatMap((x) => around(top).map((y) => cellMeans(image, x, y)));
+  return all[0].map((_, i) => sum(all, (means) => means[i]) / all.length);
 }
 
 function changedTiles(a: Image, b: Image): Edges[] {
@@ -48,11 +55,12 @@ export function pixelGain(before: Analysis, after: Analysis, matches: Match[] = 
   for (const tile of changedTiles(images[0], images[1])) {
     const around = smallestFirst.filter(({ target }) => holds(target, tile, TILE)).slice(0, 2 * NEIGHBOURS);
     const shifts = around.flatMap(({ source, target }) =>
-      [0, 2].flatMap((x) => [1, 3].map((y) => [x, y].map((side) => Math.round(source[side] - target[side]))))
+      [0, 2].flatMap((x) => [1, 3].map((y) => [x, y].map((side) => Math.round(2 * (source[side] - target[side])) / 2)))
     );
-    const wanted = [...new Map([[0, 0], ...shifts].map((shift) => [String(shift), shift])).values()].map(([x, y]) =>
-      cellMeans(design, tile[0] + x, tile[1] + y)
-    );
+    const wanted = [...new Map([[0, 0], ...shifts].map((shift) => [String(shift), shift])).values()].slice(
+      0,
+      MOST_SHIFTS,
+    ).map(([x, y]) => meansBetween(design, tile[0] + x, tile[1] + y));
     images.forEach((image, k) => {
       const own = cellMeans(image, tile[0], tile[1]);
       errors[k] += Math.min(...wanted.map((means) => Math.sqrt(sum(own.keys(), (i) => (own[i] - means[i]) ** 2))));

@@ -4,10 +4,11 @@ import type { Look } from "../look.ts";
 import { onBench } from "../page/bench.ts";
 import { watchLayout } from "../page/in_page_layout.ts";
 import { Anchoring } from "./anchors.ts";
-import { findConstraints, type Frame, ownConstraints } from "./constraints.ts";
+import { findConstraints, type Frame } from "./constraints.ts";
 import { isNearer } from "./distance.ts";
-import { isParameter, isWrong, LayoutFit } from "./fit_layout.ts";
+import { isWrong, LayoutFit } from "./fit_layout.ts";
 import { fitPaint } from "./fit_paint.ts";
+import { isParameter } from "./parameters.ts";
 import type { Workshop } from "./workshop.ts";
 
 /** Each round pairs the two pictures anew, which is surer the nearer they are. */
@@ -34,11 +35,8 @@ async function fitLayout({ live, parameters, values }: Workshop, look: Look): Pr
   const { layout, matches, framing } = look, anchoring = new Anchoring(layout);
   const items = matches.flatMap((match) => anchoring.tie(match) ?? []);
   if (framing.shows === "element" && !framing.margin) items.push(...anchoring.tieWhole(look.clip, look.design));
-  const frame = frameOf(look), isWhole = frame.isPinned && frame.missing.length + frame.extra.length === 0;
-  const constraints = [
-    ...findConstraints(layout, items, frame),
-    ...isWhole ? anchoring.tiePage(look.clip, look.design).flatMap(ownConstraints) : [],
-  ];
+  const page = framing.shows === "page" ? anchoring.tiePage(look.clip, look.design) : [];
+  const constraints = findConstraints(layout, items, page, frameOf(look));
   const readings = await onBench(live.page, watchLayout, {
     subjects: anchoring.subjects,
     gauges: constraints.map(({ gauge }) => gauge),
