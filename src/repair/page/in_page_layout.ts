@@ -142,23 +142,23 @@ export interface Subject {
   run?: Pick<Word, "node" | "start" | "end">;
 }
 
-/** A weighted sum of measures. Each subject has six: its four edges, its font's size and its font's weight. */
+/** A weighted sum of measures. Each subject has seven: its edges, its font's size and weight, and its line height. */
 export type Gauge = [measure: number, factor: number][];
 
 /** Makes these gauges the bench's readings, and takes them. */
 export function watchLayout(bench: Bench, { subjects, gauges }: { subjects: Subject[]; gauges: Gauge[] }): number[] {
-  const measures = new Float64Array(6 * subjects.length);
+  const measures = new Float64Array(7 * subjects.length);
   const readers = subjects.map(({ element: number, inside, run }, i) => {
     const element = bench.elements[number], style = getComputedStyle(element), range = new Range();
     if (run) range.setStart(bench.texts[run.node], run.start), range.setEnd(bench.texts[run.node], run.end);
     return (x: number, y: number): void => {
-      if (number === 0) return measures.set([0, 0, element.scrollWidth, element.scrollHeight], 6 * i);
+      if (number === 0) return measures.set([0, 0, element.scrollWidth, element.scrollHeight], 7 * i);
       if (!run) {
         const { left, top, right, bottom } = element.getBoundingClientRect();
         const [a, b, c, d] = inside
           ? [style.paddingLeft, style.paddingTop, style.paddingRight, style.paddingBottom].map(parseFloat)
           : [0, 0, 0, 0];
-        return measures.set([left + x + a, top + y + b, right + x - c, bottom + y - d], 6 * i);
+        return measures.set([left + x + a, top + y + b, right + x - c, bottom + y - d], 7 * i);
       }
       const rects = range.getClientRects(), size = parseFloat(style.fontSize);
       if (rects.length === 0) return;
@@ -166,7 +166,15 @@ export function watchLayout(bench: Bench, { subjects, gauges }: { subjects: Subj
       let width = (rects.length - 1) * size / 4;
       for (let line = 0; line < rects.length; line++) width += rects[line].width;
       const { left, top, bottom } = rects[0];
-      measures.set([left + x, top + y, left + x + width, bottom + y, size, Number(style.fontWeight)], 6 * i);
+      measures.set([
+        left + x,
+        top + y,
+        left + x + width,
+        bottom + y,
+        size,
+        Number(style.fontWeight),
+        parseFloat(style.lineHeight) || bottom - top,
+      ], 7 * i);
     };
   });
   bench.read = () => {

@@ -5,7 +5,7 @@ import { minBy } from "../../collections.ts";
 import type { Box } from "../../image/box.ts";
 import type { Edges } from "../page/bench.ts";
 import type { Gauge, Layout, PageElement, Subject, Word } from "../page/in_page_layout.ts";
-import { blockOf, drawerOf, extent, holds, likeness, mainDrawerOf, overlap, wordsIn } from "../page/tree.ts";
+import { areaOf, blockOf, drawerOf, extent, holds, likeness, mainDrawerOf, overlap, wordsIn } from "../page/tree.ts";
 
 /** Something that can be read from the layout, and what it would read if the page were as designed. */
 export interface Anchor {
@@ -24,8 +24,8 @@ export interface Item {
   design: Edges;
   /** For each edge that the layout can tell. */
   anchors: (Anchor | undefined)[];
-  /** The size and weight of its letters, and the room for its lines. */
-  setting: (Anchor & { of: "size" | "weight" | "room" })[];
+  /** The size and weight of its letters, and the pitch of its lines and the room for them. */
+  setting: (Anchor & { of: "size" | "weight" | "leading" | "room" })[];
   edits: Edit[];
 }
 
@@ -38,12 +38,14 @@ const EDGE_TOLERANCE = 1.2;
 const PICTURE_TOLERANCE = 1.8;
 /** How far an edge in a picture may lie from the element's, across a border and a shadow's dark rim. */
 const REACH = 2.5;
+/** A picture with more pixels than this is no icon or logo. */
+const LARGEST_DRAWING = 20_000;
 /** How far a glyph's ink may lie from the edge that it is set against. */
 const GLYPH_REACH = 8;
 /** From weight 400 to 700, strokes grow by about 60%. */
 const WEIGHT_PER_LOG_STROKE = 640;
 
-const FONT_SIZE = 4, FONT_WEIGHT = 5;
+const FONT_SIZE = 4, FONT_WEIGHT = 5, LINE_HEIGHT = 6, MEASURES = 7;
 
 export class Anchoring {
   readonly subjects: Subject[] = [];
@@ -57,7 +59,7 @@ export class Anchoring {
 
   /** Returns the number of its first measure. */
   #watch(subject: Subject): number {
-    return 6 * (this.subjects.push(subject) - 1);
+    return MEASURES * (this.subjects.push(subject) - 1);
   }
 
   /** An edge of some ink, which keeps its place in proportion to the box around it. */
@@ -177,6 +179,10 @@ export class Anchoring {
     };
     const isCentred = Math.abs(target[0] + target[2] - edges[0] - edges[2] - padding[0] + padding[2]) <= 4 && !isFlush;
     const [first, last] = text!.baselines(), wraps = last - first > em / 2;
+    const pitch = match.edits.find(({ what }) => what === "line-height")?.from;
+    const leading: Item["setting"] = pitch
+      ? [{ of: "leading", element, gauge: [[top.first + LINE_HEIGHT, 1]], wanted: pitch, tolerance: 0.8 }]
+      : [];
     // A line ends when the next word does not fit, so the longest leaves little room.
     const room: Item["setting"] = wraps
       ? [{
@@ -195,7 +201,7 @@ export class Anchoring {
         undefined,
         this.#within(tail.element, bottom.first, bottom.box, match, 3),
       ],
-      setting: [...this.#setting(element, top.first, match), ...room],
+      setting: [...this.#setting(element, top.first, match), ...leading, ...room],
     };
   }
 
@@ -207,6 +213,10 @@ export class Anchoring {
       isPicture = draws === "picture" && holds(edges, target, REACH);
     const first = this.#watch({ element, inside: !isPicture });
     if (isPicture) {
+      // A speck of a photograph can be paired with any other, and would then say that the whole has another size.
+      if (likeness(edges, target) < 0.25 && (match.edits.length > 0 || areaOf(edges) > LARGEST_DRAWING)) {
+        return undefined;
+      }
       const anchors = [0, 1, 2, 3].map((side) => this.#within(element, first, edges, match, side));
       return { element, anchors: anchors.map((anchor) => ({ ...anchor, tolerance: PICTURE_TOLERANCE })) };
     }

@@ -180,7 +180,7 @@ export function findConstraints(layout: Layout, items: Item[], page: Item[], fra
       ...anchor,
       side: 0,
       item,
-      weight: anchor.of === "room" ? 1 : LETTERS_WEIGHT,
+      weight: anchor.of === "room" || anchor.of === "leading" ? 1 : LETTERS_WEIGHT,
       elements: [anchor.element],
     }))
   );

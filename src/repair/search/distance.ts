@@ -28,3 +28,9 @@ export function isNearer(look: Look, other: Look): boolean {
   return own > rest || distance(look) < distance(other) - 0.1 ||
     pixelGain(other.analysis, look.analysis) > CLEAR_PIXEL_GAIN;
 }
+
+/** The three measures may disagree about a page that is still far off, but many fewer matching objects settle it. */
+export function isWorse(look: Look, other: Look): boolean {
+  const [own, rest] = [look, other].map(({ analysis }) => analysis.findings.objects.matching);
+  return own < 0.85 * rest - 1 || (isNearer(other, look) && !isNearer(look, other));
+}

@@ -32,6 +32,7 @@ const WRONG = 1.15;
 const SHORTLIST = 7, VALUES_TRIED = 3;
 /** A nudge of a pixel that moves something further than this may have made a line wrap. */
 const STEEP = 4;
+const ROOT_SIZES = [10, 14, 16, 18];
 const LEAST_GAIN = 0.02, LEAP_GAIN = 4;
 /** More than any one constraint is worth. */
 const WELL_FOUNDED = 12;
@@ -206,9 +207,12 @@ export class LayoutFit {
 
   #roundValues(parameter: Parameter, estimate: number): { value: number; price: number }[] {
     const { unit, pixels } = this.#scale(parameter);
-    return this.#values.near(estimate, parameter.role, unit, pixels).filter(({ value }) =>
-      this.#allows(parameter, value)
-    );
+    // The root's font size scales the whole page, which can pass for any edit. Only a usual one is believed.
+    const isRoot = parameter.element === 0 && parameter.role === "font-size" && pixels;
+    const values = isRoot
+      ? ROOT_SIZES.map((size) => ({ value: size / pixels, price: 0 }))
+      : this.#values.near(estimate, parameter.role, unit, pixels);
+    return values.filter(({ value }) => this.#allows(parameter, value));
   }
 
   /** Tries the predicted value of each, corrects the line by what happened, and tries the round values near its best. */

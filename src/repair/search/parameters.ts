@@ -20,15 +20,15 @@ export interface Parameter extends Slot {
 }
 
 const ACROSS =
-  /^((margin|padding)-(left|right|inline.*)|(min-|max-)?(width|inline-size)|left|right|(grid-)?column-gap|grid-template-columns|letter-spacing|border-(left|right)(-width)?)$/;
+  /^((margin|padding)-(left|right|inline.*)|(min-|max-)?(width|inline-size)|left|right|(grid-)?column-gap|grid-template-columns|letter-spacing)$/;
 const DOWN =
-  /^((margin|padding)-(top|bottom|block.*)|(min-|max-)?(height|block-size)|top|bottom|(grid-)?row-gap|grid-(template|auto)-rows|line-height|border-(top|bottom)(-width)?)$/;
-const EITHER = /^(margin|padding|(grid-)?gap|flex(-basis)?|font(-size|-weight)?|border(-width)?)$/;
+  /^((margin|padding)-(top|bottom|block.*)|(min-|max-)?(height|block-size)|top|bottom|(grid-)?row-gap|grid-(template|auto)-rows|line-height)$/;
+const EITHER = /^(margin|padding|(grid-)?gap|flex(-basis)?|font(-size|-weight)?)$/;
 
 /** One wrong distance of 3 px pays for an edit. Splitting a shorthand, leaving a variable and adding a rule cost more. */
-const PRICE = 1.2, SPLIT_PRICE = 0.3, LOPSIDED_PRICE = 1.5, LITERAL_PRICE = 0.8, NEW_PRICE = 1, SETTLED_PRICE = 1.5;
-/** Offsets, borders and fixed heights can imitate a margin, and are seldom what was meant. */
-const UNLIKELY = /^(top|right|bottom|left|border.*|(min-|max-)?height)$/, UNLIKELY_PRICE = 0.5;
+const PRICE = 1.2, SPLIT_PRICE = 0.3, LOPSIDED_PRICE = 1.5, LITERAL_PRICE = 0.8, NEW_PRICE = 2.2, SETTLED_PRICE = 2.6;
+/** Offsets and fixed heights can imitate a margin, and are seldom what was meant. */
+const UNLIKELY = /^(top|right|bottom|left|(min-|max-)?height)$/, UNLIKELY_PRICE = 0.5;
 
 const SIDES = ["left", "top", "right", "bottom"];
 
@@ -109,6 +109,7 @@ function additionsFor(
   const limit = (at: number): [number, string, number] => [at, "max-width", extent(elements[at].edges, 0)];
   if (of === "size") return has("text-size") ? [[element, "font-size", own.fontSize]] : [];
   if (of === "weight") return has("text-weight") ? [[element, "font-weight", own.fontWeight]] : [];
+  if (of === "leading") return [[blockOf(layout, element), "line-height", own.lineHeight]];
   if (of === "room") return [limit(first)];
   if (element === 0) return [];
   const block = blockOf(layout, element),

@@ -1,11 +1,11 @@
 /** Layout and paint by turns, until the page matches or nothing helps. */
-import type { Slot } from "../css/draft.ts";
+import type { Draft, Slot } from "../css/draft.ts";
 import type { Look } from "../look.ts";
 import { onBench } from "../page/bench.ts";
 import { watchLayout } from "../page/in_page_layout.ts";
 import { Anchoring } from "./anchors.ts";
 import { findConstraints, type Frame } from "./constraints.ts";
-import { isNearer } from "./distance.ts";
+import { isNearer, isWorse } from "./distance.ts";
 import { isWrong, LayoutFit } from "./fit_layout.ts";
 import { fitPaint } from "./fit_paint.ts";
 import { isParameter } from "./parameters.ts";
@@ -71,6 +71,20 @@ async function confirm(workshop: Workshop, first: Look, doubtful: Slot[]): Promi
   return look;
 }
 
+/** Where a round's edits did harm together, takes them one at a time, and keeps those that a screenshot shows to help. */
+async function salvage(workshop: Workshop, first: Look, start: Draft): Promise<Look> {
+  const { live } = workshop, edits = [...live.draft.edits].filter(([slot, text]) => start.edits.get(slot) !== text);
+  let [draft, look] = [start, first];
+  for (const [slot, text] of edits.length > 1 ? edits : []) {
+    if (!live.hasTime()) break;
+    await live.apply(draft.with(slot, text));
+    const next = await workshop.look();
+    if (isNearer(next, look) && !isNearer(look, next)) [draft, look] = [live.draft, next];
+  }
+  await live.apply(draft);
+  return look;
+}
+
 /** Leaves the page with the best draft, and returns a look at it. */
 export async function search(workshop: Workshop): Promise<Look> {
   const { live } = workshop, tried = new Set<string>();
@@ -79,9 +93,8 @@ export async function search(workshop: Workshop): Promise<Look> {
     const start = live.draft, hasChanged = (): boolean => live.draft.restyling(start).length > 0;
     const fit = await fitLayout(workshop, look), own = await fit.doubtful();
     const next = hasChanged() ? await workshop.look() : look;
-    // More exact values for a page that matches leave its causes as they are.
-    if (differs(look) ? next === look || isNearer(next, look) : !isNearer(look, next)) [look, doubtful] = [next, own];
-    else await live.apply(start);
+    if (!isWorse(next, look)) [look, doubtful] = [next, own];
+    else look = await salvage(workshop, look, start);
     const hasMoved = hasChanged();
     look = await fitPaint(workshop, look, tried);
     if (!hasChanged() || (!differs(look) && !hasMoved)) break;
