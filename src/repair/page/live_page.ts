@@ -35,9 +35,9 @@ export class LivePage {
   }
 
   /** What each draft would change. Once the time is up, the rest change nothing. */
-  async try(drafts: Draft[]): Promise<Changes[]> {
+  async try(drafts: Draft[], { whateverTheTime = false } = {}): Promise<Changes[]> {
     const results: number[][] = [];
-    for (let at = 0; at < drafts.length && (at === 0 || this.hasTime()); at += BATCH) {
+    for (let at = 0; at < drafts.length && (at === 0 || whateverTheTime || this.hasTime()); at += BATCH) {
       results.push(
         ...await onBench(
           this.page,

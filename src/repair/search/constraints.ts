@@ -186,17 +186,3 @@ export function findConstraints(layout: Layout, items: Item[], page: Item[], fra
   );
   return [...withoutOddRoom(links, frame).flatMap((link) => toConstraints(frame, link)), ...settings];
 }
-
-/**
- * The cost of an error, in tolerances. It is flat where noise is, and grows ever more slowly beyond, so that putting
- * one distance right is worth more than making several less wrong.
- */
-export function coarseLoss(error: number): number {
-  const square = error * error;
-  return Math.log1p(square * square) / 2;
-}
-
-/** With a little added to tell apart values that are all within the noise. */
-export function loss(error: number): number {
-  return coarseLoss(error) + 0.06 * Math.log1p(6 * error * error);
-}

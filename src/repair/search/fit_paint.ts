@@ -23,8 +23,8 @@ const PROPERTIES: Record<Paint["of"], RegExp> = {
 
 /** How many of the likeliest declarations for a cause get a screenshot. */
 const SLOTS_TRIED = 2;
-/** The causes must say that an edit helped, and the pixels must not say the opposite. */
-const LEAST_PIXEL_GAIN = -0.03;
+/** The causes must say that an edit helped, and the pixels must not say the opposite, unless they alone leave no doubt. */
+const LEAST_PIXEL_GAIN = -0.03, SURE_PIXEL_GAIN = 0.6;
 
 /** The components of a declaration that hold each colour or radius. */
 function slotsOf(declaration: Declaration, kind: Paint["of"]): Slot[] {
@@ -166,9 +166,9 @@ export async function fitPaint(workshop: Workshop, first: Look, tried: Set<strin
         const next = await workshop.look(), fall = before - distance(next);
         const share = pixelGain(look.analysis, next.analysis, [...look.analysis.matches, ...next.analysis.matches]);
         // Where two values end a cause alike, the pixels choose.
-        if (share > LEAST_PIXEL_GAIN && fall > least && fall + share > best.gain) {
-          best = { draft, look: next, gain: fall + share };
-        }
+        const helps = share > SURE_PIXEL_GAIN || (share > LEAST_PIXEL_GAIN && fall > least),
+          gain = Math.max(0, fall) + share;
+        if (helps && gain > best.gain) best = { draft, look: next, gain };
       }
       if (best.gain > 0.7 * prominence(edit) + 0.2 || !live.hasTime()) break;
     }

@@ -6,9 +6,10 @@ import { watchLayout } from "../page/in_page_layout.ts";
 import { Anchoring } from "./anchors.ts";
 import { findConstraints, type Frame } from "./constraints.ts";
 import { isNearer, isWorse } from "./distance.ts";
-import { isWrong, LayoutFit } from "./fit_layout.ts";
+import { LayoutFit } from "./fit_layout.ts";
 import { fitPaint } from "./fit_paint.ts";
 import { isParameter } from "./parameters.ts";
+import { Readings } from "./readings.ts";
 import type { Workshop } from "./workshop.ts";
 
 /** Each round pairs the two pictures anew, which is surer the nearer they are. */
@@ -31,24 +32,17 @@ function differs({ analysis }: Look): boolean {
 }
 
 /** Edits the page's lengths. One that already matches only has its edits made more exact. */
-async function fitLayout({ live, parameters, values }: Workshop, look: Look): Promise<LayoutFit> {
+async function fitLayout(workshop: Workshop, look: Look): Promise<LayoutFit> {
   const { layout, matches, framing } = look, anchoring = new Anchoring(layout);
   const items = matches.flatMap((match) => anchoring.tie(match) ?? []);
   if (framing.shows === "element" && !framing.margin) items.push(...anchoring.tieWhole(look.clip, look.design));
   const page = framing.shows === "page" ? anchoring.tiePage(look.clip, look.design) : [];
   const constraints = findConstraints(layout, items, page, frameOf(look));
-  const readings = await onBench(live.page, watchLayout, {
-    subjects: anchoring.subjects,
-    gauges: constraints.map(({ gauge }) => gauge),
-  });
-  const wrong = constraints.filter((constraint, i) =>
-    differs(look) && constraint.of !== "place" && isWrong(constraint, readings[i])
-  );
-  const fit = new LayoutFit(live, layout, constraints, readings, values);
-  await fit.probe([
-    ...new Set([...[...live.draft.edits.keys()].filter(isParameter), ...await parameters.find(layout, wrong)]),
-  ]);
-  await fit.run();
+  const watched = { subjects: anchoring.subjects, gauges: constraints.map(({ gauge }) => gauge) };
+  const now = new Readings(constraints, await onBench(workshop.live.page, watchLayout, watched));
+  const wrong = constraints.filter(({ of }, i) => differs(look) && of !== "place" && now.isWrong(i));
+  const fit = new LayoutFit(workshop, layout, now);
+  await fit.run(await workshop.parameters.find(layout, wrong));
   return fit;
 }
 
