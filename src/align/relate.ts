@@ -195,7 +195,9 @@ export function relate(
     return { source: wholeView(source), target: wholeView(target), found: true };
   }
   const pair = { source: new PreparedImage(source, source.opaque), target: new PreparedImage(target, target.opaque) };
-  const ratios = scale ? [...new Set([scale, hints.sourceIsMock ? scale : 1 / scale])] : withFittedRatio(source, target);
+  const ratios = scale
+    ? [...new Set([scale, hints.sourceIsMock ? scale : 1 / scale])]
+    : withFittedRatio(source, target);
   let plainest: Hypothesis | undefined, best: Hypothesis | undefined, bestRank = 0;
   for (const ratio of ratios) {
     const hypothesis = hypothesisAt(pair, ratio, hints);

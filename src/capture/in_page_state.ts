@@ -136,13 +136,20 @@ export async function awaitAssets(state: PageState): Promise<void> {
   await document.fonts.ready;
 }
 
-/** Holds each running animation at its end, or an endless one at its start. */
+/** Holds each running animation at its end, or an endless one at its start. One that is nearly over is ended. */
 export function stillAnimations(state: PageState): void {
+  const NEARLY_OVER_MS = 1000;
   for (const root of state.roots()) {
     for (const animation of root.getAnimations()) {
       const { playState, playbackRate, currentTime, timeline, effect } = animation;
       if (playState !== "running" || playbackRate === 0 || timeline !== document.timeline || !effect) continue;
       const end = Number(effect.getComputedTiming().endTime);
+      // One that is only held stays on a layer of its own, where text is drawn otherwise than once it has ended. With so
+      // little left, it would be a matter of chance which of the two a capture gets.
+      if (playbackRate > 0 && (end - Number(currentTime)) / playbackRate <= NEARLY_OVER_MS) {
+        animation.finish();
+        continue;
+      }
       // A rate of 0, unlike pause(), leaves a CSS animation under the control of its stylesheet.
       animation.playbackRate = 0;
       animation.currentTime = Number.isFinite(end) && playbackRate > 0 ? end : 0;

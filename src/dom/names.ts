@@ -90,7 +90,9 @@ function isPlain(selector: string): boolean {
  * is for a caller that quotes its words anyway.
  */
 export function nameOf(node: PageNode, selector: string, { withWords = true } = {}): string | undefined {
-  if (isPlain(selector) || !withWords && /^\w+( (> )?\w+)?$/.test(selector)) return undefined;
+  // `grid` or `border` alone is as likely to be a name.
+  const isOnlyClass = selector === `.${node.classes.join(" ")}` && /^\.[a-z]+$/.test(selector);
+  if (isOnlyClass || isPlain(selector) || !withWords && /^\w+( (> )?\w+)?$/.test(selector)) return undefined;
   const testId = (at: PageNode): string | undefined => {
     const name = TEST_ID_ATTRIBUTES.find((name) => at.attributes.get(name));
     return name && `[${name}=${quote(at.attributes.get(name)!, 48)}]`;
@@ -106,5 +108,7 @@ export function nameOf(node: PageNode, selector: string, { withWords = true } = 
     const holder = named(above);
     if (holder) return `${roleOf(node)} in ${holder}`;
   }
-  return node.classes.some(isTelling) || !/[.#]/.test(selector) ? undefined : `${roleOf(node)} ${selector}`;
+  const telling = node.classes.find((name) => /^[\w-]{1,48}$/.test(name) && isTelling(name));
+  if (!node.box || !/[.#]/.test(selector)) return undefined;
+  return `${telling ? `.${telling}` : roleOf(node)} at (${node.box.x}, ${node.box.y})`;
 }

@@ -96,16 +96,27 @@ export class Sight {
     return this.looksOtherwise(now, pseudo || SPILLS.test(property) ? SPILL : 0, except);
   }
 
+  /** For a wrapper that draws nothing and has no spacing: what it holds, in the capture. */
+  heldByPlainWrapper(node: PageNode): PageNode[] | undefined {
+    const { wrappers, partner } = this.#pages;
+    if (!wrappers.has(node) || !node.style || paintsOrSpaces(node.style)) return undefined;
+    const isNew = this.#isInCapture(node);
+    return node.children.flatMap((child) =>
+      this.heldByPlainWrapper(child) ?? (isNew ? child : partner.get(child) ?? [])
+    );
+  }
+
+  #isInCapture(node: PageNode): boolean {
+    while (node.parent) node = node.parent;
+    return node === this.#pages.capture.root;
+  }
+
   /** For an edit that the browser draws. */
   showsDomEdit({ kind, node }: FoundDomEdit): boolean {
     if (kind !== "added" && kind !== "removed") return this.looksOtherwise(node);
     const place = this.placeOf(node);
     if (!place) return place === null;
-    const { wrappers, partner } = this.#pages;
-    if (wrappers.has(node) && node.style && !paintsOrSpaces(node.style)) {
-      const held = node.children.map((child) => kind === "added" ? child : partner.get(child));
-      if (!held.some((child) => this.isDisplaced(child))) return false;
-    }
+    if (this.heldByPlainWrapper(node)?.every((child) => !this.isDisplaced(child))) return false;
     return this.#differs(place, place);
   }
 }

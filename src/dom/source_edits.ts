@@ -106,7 +106,9 @@ export function findSourceEdits(
     const mayRestyle = !hasValues && (restyled.has(edit.node) || !edit.node.styleHash);
     const mayCount = isDrawn || mayRestyle || /^(class|style)$/.test(edit.attribute!) && !isRehash(edit);
     const mayShow = mayCount && sight.showsDomEdit(edit);
-    edit.isSeen = mayShow && (isDrawn || mayRestyle);
+    // What a wrapper holds may have moved by its own new style.
+    const mayBeIdle = sight.heldByPlainWrapper(edit.node)?.some((held) => restyled.has(held));
+    edit.isSeen = mayShow && (isDrawn || mayRestyle) && !mayBeIdle;
     enter(keyOfDomEdit(edit, pages, numbers), mayShow, !edit.isSeen)?.dom.push(edit);
   }
   return { edits: [...edits.values()], total: keys.size };

@@ -85,7 +85,9 @@ class Inquiry {
 
   /** Whether a style edit seemed to show only because something else changed inside its element. */
   isBystander({ styles, nodes, load }: Suspect, sightings: Sighting[]): boolean {
-    const others = sightings.filter(({ node }) => node && !nodes.includes(node))
+    const others = sightings.filter(({ node }) =>
+      node && !nodes.includes(node) && nodes.some((own) => holds(own, node))
+    )
       .map(({ node, place }) => grow(this.#isRepainted(node) ? node.shown! : place, 2));
     return !load && styles.length > 0 && others.length > 0 &&
       !styles.some(({ node, property, pseudo }) => this.#sight.showsStyle(node, property, pseudo, others));
@@ -100,6 +102,7 @@ class Inquiry {
 
   #score({ areas, kinds, pushes, styles, isDoubtful }: Suspect, { cause, place, node }: Sighting): number {
     const picture = this.#isRepainted(node) ? node : undefined;
+    if (picture && isDoubtful) return 0;
     const reachesIn = !picture || styles.some(({ property, to }) => ALTERS_PICTURES.test(property) || to === cause.to);
     let best = 0;
     for (const { node, box } of areas) {

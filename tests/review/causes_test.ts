@@ -74,6 +74,20 @@ browserTest("a cause names the line that was edited", async (browser, t) => {
       ),
       check: is("style-only", /^\.tag color: #0000ff → #ff0000, in app.css; 2 other edits change no pixel$/),
     },
+    "resized inside a new wrapper": {
+      ...styled(
+        (edited) => `${edited ? "<div>" : ""}<p class="tag">New</p>`,
+        (edited) => `.tag { padding: ${edited ? 9 : 2}px; background: tan }`,
+      ),
+      check: is("style-only", /^\.tag padding: 2px → 9px, in app.css; 1 other edit/),
+    },
+    "an element with no words and only utility classes": {
+      ...styled(
+        '<div class="flex h-8"></div>',
+        (edited) => `.h-8 { height: 32px; background: ${edited ? "red" : "blue"} }`,
+      ),
+      check: is("style-only", "div at (0, 0) background-color: #0000ff → #ff0000, in .h-8 of app.css"),
+    },
     "out of a wrapper that drew a frame": {
       html: (edited) => `<nav>${edited ? "" : '<div class="frame" style="background:tan">'}<a>One</a> <a>Two</a></nav>`,
       check: is("structural", 'removed the wrapper .frame around "One Two"'),
