@@ -32,9 +32,10 @@ export function isGenerated(name: string): boolean {
   return GENERATED.some((pattern) => pattern.test(name));
 }
 
-/** Whether a class says what its element is. */
-export function isTelling(className: string): boolean {
-  return !UTILITY.test(className) && !isGenerated(className);
+/** Whether a class says what its element is. `grid` or `border` with no other beside it is as likely to be a name. */
+export function isTelling(className: string, { classes }: PageNode): boolean {
+  const standsAlone = classes.length === 1 && classes[0] === className && /^[a-z]+$/.test(className);
+  return standsAlone || !UTILITY.test(className) && !isGenerated(className);
 }
 
 const ROLES: Record<string, string> = {
@@ -76,12 +77,12 @@ function labelOf(node: PageNode): string | undefined {
 }
 
 /** Whether a selector, or each of a list, names its elements in a step or two, by ids or classes that say something. */
-function isPlain(selector: string): boolean {
+function isPlain(selector: string, node: PageNode): boolean {
   return selector.split(", ").every((part) => {
     const names = [...part.replace(/\[.*?\]/g, "").matchAll(/([.#])([^\s.#:]+)/g)];
     const isAnchored = names.length > 0 || part.includes("[") || /^(html|body)$/.test(part);
     return isAnchored && part.split(/ > | /).length <= 2 && !/^#(root|app|__next|__nuxt) /.test(part) &&
-      names.every(([, sign, name]) => sign === "#" ? !isGenerated(name) : isTelling(name));
+      names.every(([, sign, name]) => sign === "#" ? !isGenerated(name) : isTelling(name, node));
   });
 }
 
@@ -90,9 +91,7 @@ function isPlain(selector: string): boolean {
  * is for a caller that quotes its words anyway.
  */
 export function nameOf(node: PageNode, selector: string, { withWords = true } = {}): string | undefined {
-  // `grid` or `border` alone is as likely to be a name.
-  const isOnlyClass = selector === `.${node.classes.join(" ")}` && /^\.[a-z]+$/.test(selector);
-  if (isOnlyClass || isPlain(selector) || !withWords && /^\w+( (> )?\w+)?$/.test(selector)) return undefined;
+  if (isPlain(selector, node) || !withWords && /^\w+( (> )?\w+)?$/.test(selector)) return undefined;
   const testId = (at: PageNode): string | undefined => {
     const name = TEST_ID_ATTRIBUTES.find((name) => at.attributes.get(name));
     return name && `[${name}=${quote(at.attributes.get(name)!, 48)}]`;
@@ -108,7 +107,7 @@ export function nameOf(node: PageNode, selector: string, { withWords = true } = 
     const holder = named(above);
     if (holder) return `${roleOf(node)} in ${holder}`;
   }
-  const telling = node.classes.find((name) => /^[\w-]{1,48}$/.test(name) && isTelling(name));
+  const telling = node.classes.find((name) => /^[\w-]{1,48}$/.test(name) && isTelling(name, node));
   if (!node.box || !/[.#]/.test(selector)) return undefined;
   return `${telling ? `.${telling}` : roleOf(node)} at (${node.box.x}, ${node.box.y})`;
 }

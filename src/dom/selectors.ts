@@ -37,16 +37,17 @@ function candidateSteps(node: PageNode): string[] {
 
 function findSteps(node: PageNode): string[] {
   const { attributes, classes } = node;
+  if (node.tag === "html") return ["html"];
   const id = attributes.get("id") ?? "";
   const usable = [...new Set(classes.filter((name) => PLAIN_NAME.test(name)))];
   const telling = [
     ...PLAIN_NAME.test(id) && !isGenerated(id) && !node.hasPassingId ? [`#${id}`] : [],
     ...TEST_ID_ATTRIBUTES.filter((name) => PLAIN_VALUE.test(attributes.get(name) ?? ""))
       .map((name) => `[${name}="${attributes.get(name)}"]`),
-    ...usable.filter(isTelling).map((name) => `.${name}`),
+    ...usable.filter((name) => isTelling(name, node)).map((name) => `.${name}`),
   ];
   // A generated name is another in the next build, so a selector with one would find nothing.
-  const utilities = usable.filter((name) => !isTelling(name) && !isGenerated(name)).map((name) => `.${name}`);
+  const utilities = usable.filter((name) => !isTelling(name, node) && !isGenerated(name)).map((name) => `.${name}`);
   return [...telling, typeSelector(node), ...utilities];
 }
 

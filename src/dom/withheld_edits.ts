@@ -4,7 +4,7 @@ import { area, type Box, contains, grow, overlaps } from "../image/box.ts";
 import type { DomEdit, NamedElement, StyleEdit } from "../results/review.ts";
 import { listDomEdits } from "./dom_edits.ts";
 import { identify } from "./geometry.ts";
-import type { PageNode } from "./page_tree.ts";
+import { descend, type PageNode, SHADOW_ROOT } from "./page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 import { isDrawnEdit } from "./sight.ts";
 import type { PageEdits } from "./source_edits.ts";
@@ -42,6 +42,11 @@ export function findWithheldEdits(
       if (now.style?.opacity === "0" && now.box.y >= fold) return now;
       const isPane = now.shown && (now.isPane || node.isPane);
       if (isPane && (node === placed || !isWhole && !contains(grow(node.box, 1), box!))) return now;
+      // What is slotted is laid out in its host's shadow tree.
+      const shadow = isWhole ? undefined : now.children.find(({ tag }) => tag === SHADOW_ROOT);
+      const slotted = shadow &&
+        descend(shadow).find((inner) => inner.isPane && inner.shown && !contains(inner.shown, box!));
+      if (slotted && node !== placed) return slotted;
     }
     return undefined;
   };

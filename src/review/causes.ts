@@ -5,6 +5,7 @@
  */
 import type { Cause } from "../changes/cause.ts";
 import { append, minBy, sum } from "../collections.ts";
+import { INHERITED } from "../dom/css_properties.ts";
 import { listDomEdits } from "../dom/dom_edits.ts";
 import { identify } from "../dom/geometry.ts";
 import type { PageNode } from "../dom/page_tree.ts";
@@ -27,7 +28,7 @@ const OPAQUE_TAG = /^(img|canvas|video|iframe|object|embed)$/;
 /** Properties by which an element changes a picture inside it. */
 const ALTERS_PICTURES = /opacity|filter|transform|rotate|scale|blend|clip|mask|radius|overflow|display|visibility/;
 
-/** An edit of another kind than a place's explains it only if their boxes share this much of what they cover. */
+/** An edit of another kind than a place's explains it only if it is of that element, or their boxes overlap so much. */
 const CLOSE_FIT = 0.1;
 
 /** One place of a cause, with that cause's rank. */
@@ -104,14 +105,18 @@ class Inquiry {
     const picture = this.#isRepainted(node) ? node : undefined;
     if (picture && isDoubtful) return 0;
     const reachesIn = !picture || styles.some(({ property, to }) => ALTERS_PICTURES.test(property) || to === cause.to);
-    let best = 0;
-    for (const { node, box } of areas) {
-      if (reachesIn || node === picture || !holds(node, picture)) best = Math.max(best, fit(box, place));
+    let best = 0, isOwn = false;
+    const isInherited = !!node?.text && styles.some(({ property }) => INHERITED.has(property));
+    for (const { node: own, box } of areas) {
+      if (!reachesIn && own !== picture && holds(own, picture)) continue;
+      const overlap = fit(box, place);
+      best = Math.max(best, overlap);
+      isOwn ||= overlap > 0 && (own === node || isInherited && holds(own, node));
     }
     const isAlike = kinds.includes(cause.what);
     if (styles.some(({ from, to }) => from === cause.from && to === cause.to)) return 100 * best;
     if (isAlike || isDoubtful) return 10 * best;
-    return best >= CLOSE_FIT || cause.what === "other" || pushes && cause.what !== "color" ? best : 0;
+    return isOwn || best >= CLOSE_FIT || cause.what === "other" || pushes && cause.what !== "color" ? best : 0;
   }
 
   #pusherOf({ place, node }: Sighting): Suspect | undefined {

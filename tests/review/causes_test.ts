@@ -83,7 +83,7 @@ browserTest("a cause names the line that was edited", async (browser, t) => {
     },
     "an element with no words and only utility classes": {
       ...styled(
-        '<div class="flex h-8"></div>',
+        '<div class="flex h-8"></div><div></div>',
         (edited) => `.h-8 { height: 32px; background: ${edited ? "red" : "blue"} }`,
       ),
       check: is("style-only", "div at (0, 0) background-color: #0000ff → #ff0000, in .h-8 of app.css"),

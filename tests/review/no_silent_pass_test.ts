@@ -108,6 +108,13 @@ browserTest("an edit that a pane hides is warned of, or captured with expand", a
       html: (edited) => `<pre style="height:48px;overflow:auto">${"line\n".repeat(9)}${stock(edited)}</pre>`,
       check: warns(/The pane pre hides .*Sold out/),
     },
+    "slotted into a shadow tree": {
+      html: (edited) =>
+        `<div><template shadowrootmode="open"><div class="feed" style="height:48px;overflow:auto"><slot></slot></div></template>${
+          list(edited)
+        }</div>`,
+      check: warns(/The pane \.feed hides .*Sold out/),
+    },
     "an id is no such edit": {
       html: (edited) => `<div style="height:48px;overflow:auto">${lines(9)}<input id="n${+edited}"></div>`,
       check: passes,
