@@ -5,7 +5,14 @@ import { SNAPSHOT_FILES, snapshotFolder } from "../store/names.ts";
 import type { Project } from "../store/project.ts";
 import { readFiles } from "../store/snapshot_files.ts";
 import { oneLine } from "../text.ts";
-import { adviseOnMissing, describeDomEdit, describeMask, describeStyleEdit, shortSelector } from "./wording.ts";
+import {
+  adviseOnMissing,
+  describeDomEdit,
+  describeMask,
+  describeStyleEdit,
+  nameOrSelector,
+  shortSelector,
+} from "./wording.ts";
 import { numberedList } from "./causes.ts";
 
 export interface Explanation {
@@ -113,7 +120,7 @@ function listCauses(result: SnapshotResult, limit: number): unknown[] | undefine
     what,
     count,
     place: places[0] && formatBox(places[0]),
-    selector: elements?.[0] && shortSelector(elements[0].selector),
+    elements: elements?.map(nameOrSelector),
   }));
   return causes.length > 0 ? [...listed, ...rest > 0 ? [`and ${rest} more`] : []] : undefined;
 }

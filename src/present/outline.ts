@@ -7,7 +7,7 @@ import {
   type SnapshotResult,
   URGENCY,
 } from "../results/review.ts";
-import { listFirst } from "../text.ts";
+import { listFirst, plural, quote } from "../text.ts";
 import { approveCommand } from "./approve_command.ts";
 import { findGroups } from "./groups.ts";
 import type { Entry, Page, Section } from "./model.ts";
@@ -17,6 +17,8 @@ import { adviseOnMissing, describeMask, describeSharedEnvironment } from "./word
 export type ReportKind = "review" | "folders";
 
 const TITLES: Record<string, string> = { missing: "Missing baselines" };
+
+const MAX_WARNINGS = 3;
 
 const GROUP_TITLES: Record<SignalGroup["kind"], string> = {
   "style-edit": "Restyled in one place",
@@ -80,6 +82,16 @@ function groupSection({ kind, signal, names }: SignalGroup, entries: Entry[]): S
   };
 }
 
+/** No one opens a snapshot that passed, so its warnings stand with those of the run. */
+function warningsOfPasses({ snapshots }: Results): string[] {
+  const lines = snapshots.filter(({ status, capturedAt }) => status === "passed" && !capturedAt)
+    .flatMap(({ name, warnings = [] }) =>
+      warnings.map((warning) => `${quote(name, 120)} passed, with a warning. ${warning}`)
+    );
+  const rest = lines.length - MAX_WARNINGS;
+  return rest > 0 ? [...lines.slice(0, MAX_WARNINGS), `Passed snapshots have ${plural(rest, "more warning")}.`] : lines;
+}
+
 function entryHeading({ status, verdict }: Entry): string {
   return status === "approved" ? status : verdict;
 }
@@ -106,7 +118,11 @@ export function outlineResults(results: Results, kind: ReportKind): Page {
     title: kind === "review" ? "Visual review" : "Folder comparison",
     timestamp: results.timestamp,
     labels: kind === "review" ? ["Baseline", "Current"] : ["Source", "Target"],
-    notes: [...shared ? [describeSharedEnvironment(shared)] : [], ...results.warnings ?? []],
+    notes: [
+      ...shared ? [describeSharedEnvironment(shared)] : [],
+      ...results.warnings ?? [],
+      ...warningsOfPasses(results),
+    ],
     sections: sections.filter(({ entries }) => entries.length > 0),
     command: entries.some(({ command }) => command) ? "onionskin approve --all" : undefined,
   };

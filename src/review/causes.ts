@@ -132,6 +132,13 @@ class Inquiry {
     return minBy(candidates, ({ areas }) => areas.reduce((least, one) => Math.min(least, distance(one)), 1e9));
   }
 
+  /** Pictures that show something else, though nothing behind or around them was restyled to that effect. */
+  repaintedAmong(nodes: PageNode[]): PageNode[] {
+    const around = this.#suspects.flatMap(({ styles }) => styles)
+      .filter(({ property }) => property.startsWith("background") || ALTERS_PICTURES.test(property));
+    return nodes.filter((node) => this.#isRepainted(node) && !around.some((edit) => holds(edit.node, node)));
+  }
+
   elementsOf(nodes: PageNode[], removed: Set<PageNode> = new Set()): NamedElement[] {
     const { baseline, capture } = this.#pages;
     return [...new Set(nodes)].slice(0, MAX_ELEMENTS).map((node) =>
@@ -202,7 +209,7 @@ export interface CauseList {
 export function listCauses(
   seen: Cause[],
   suspects: Suspect[],
-  { pages, sight, isChecked }: { pages: PairedPages; sight: Sight; isChecked: boolean },
+  { pages, sight, isChecked, isCut }: { pages: PairedPages; sight: Sight; isChecked: boolean; isCut: boolean },
 ): CauseList {
   const inquiry = new Inquiry(suspects, pages, sight);
   // Later nodes go first, so that a child beats an equal parent.
@@ -212,7 +219,17 @@ export function listCauses(
   );
   const unexplained = new Map<Cause | PageNode, Sighting[]>();
   const sightings: Sighting[] = [];
-  seen.forEach((cause, rank) => {
+  // The pixels list only their first causes and places, and a chart must not be lost among the rest.
+  const isListed = ({ shown }: PageNode): boolean =>
+    seen.some(({ places }) => places.some((place) => 2 * area(intersect(shown!, place)) > area(place)));
+  const unlisted = isCut ? inquiry.repaintedAmong(shown).filter((node) => !isListed(node)) : [];
+  const ofPictures = unlisted.map(({ shown }): Cause => ({
+    what: "picture",
+    count: 1,
+    places: [shown!],
+    description: "",
+  }));
+  [...seen, ...ofPictures].forEach((cause, rank) => {
     for (const place of cause.places) {
       const node = nodeAt(place, shown), sighting = { cause, rank, place, node }, suspect = inquiry.blame(sighting);
       sightings.push(sighting);

@@ -68,6 +68,8 @@ export function findPageEvidence(
   const { edits, total } = findSourceEdits(diff, pages, sight);
   const suspects = findSuspects(edits, loads, pages, sight);
   const isChecked = pages.hasDom && isPlaced && (diff.isComplete || restyled.size > 0);
+  const isCut = kinds.every((kind) => kind.endsWith("values")) &&
+    (!!causesOmitted || causes.some(({ count, places }) => count > places.length));
   // With no sure boxes to set them against, the pixels' causes can only stand beside the edits.
   const { blamed, ...list } = listCauses(
     (!isPlaced || kinds.includes("hashes")) && edits.length > 0 ? [] : causes,
@@ -76,6 +78,7 @@ export function findPageEvidence(
       pages,
       sight,
       isChecked,
+      isCut,
     },
   );
   const isBlamed = new Set(blamed);

@@ -123,6 +123,15 @@ browserTest("pixels lead, and what no edit explains says so", async (browser, t)
           true,
         ], ["h1", undefined]]),
     },
+    "a canvas among more edits than the pixels list": {
+      html: (edited) =>
+        Array.from(
+          { length: 16 },
+          (_, at) => `<hr style="height:30px;border:0;background:hsl(${at * 20} 90% var(--light))">`,
+        ).join("") +
+        `<style>:root { --light: ${edited ? 30 : 70}% }</style>${plot(edited)}`,
+      check: is("style-only", /^1\. --light: 70% → 30% [^;]*; 2\. #plot \(canvas\) changed[^;]*$/),
+    },
     "a stylesheet that fails": {
       ...styled(
         "<h1>Title</h1><p>Words</p>",

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { renderMarkdown } from "../../src/present/markdown.ts";
 import { browserTest } from "../support/browser.ts";
 import { checkEdits, lines } from "../support/edited_pages.ts";
 
@@ -85,7 +86,7 @@ browserTest("an edit that a pane hides is warned of, or captured with expand", a
   const shell = (edited) =>
     `<div style="position:fixed;inset:0;display:grid;grid-template-rows:40px minmax(0,1fr) 30px;overflow:hidden">
     <header>Top</header><main style="overflow:auto">${list(edited)}</main><footer>End</footer></div>`;
-  await checkEdits(browser, t, {
+  const { results } = await checkEdits(browser, t, {
     text: { html: shell, check: warns(/^The pane main hides an edit: .*"In stock" → "Sold out".*expand: \["main"\]/) },
     "a style, beside a change that shows": {
       html: (edited) =>
@@ -130,6 +131,7 @@ browserTest("an edit that a pane hides is warned of, or captured with expand", a
       },
     },
   });
+  assert.match(renderMarkdown(results, "review"), /passed, with a warning\. The pane #strip hides/);
 });
 
 browserTest("a mask covers only what its element paints", async (browser, t) => {
