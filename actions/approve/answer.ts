@@ -1,6 +1,6 @@
 /** The approve action: answers one comment. */
 import { posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { errorMessage, OnionskinError } from "../../src/errors.ts";
 import { approveComment, parseApproveComment } from "../../src/present/approve_comment.ts";
 import { nearest, quote } from "../../src/text.ts";

@@ -1,7 +1,7 @@
 /** Where the baselines are in the repository, and what an approval makes of them. */
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { join, posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Approval, approve } from "../../mod.ts";
 import { OnionskinError } from "../../src/errors.ts";
 import { SCHEMA_VERSION } from "../../src/results/review.ts";

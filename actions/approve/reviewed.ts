@@ -1,5 +1,5 @@
 /** The captures that a report showed. A pull request's code made them, so all of it is checked and little is kept. */
-import { z } from "zod";
+import * as z from "zod";
 import { OnionskinError } from "../../src/errors.ts";
 import { REVIEW_VERDICTS } from "../../src/results/review.ts";
 import { parseJson, validate } from "../../src/store/files.ts";

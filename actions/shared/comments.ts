@@ -1,5 +1,5 @@
 /** The one comment that an action keeps up to date. */
-import { z } from "zod";
+import * as z from "zod";
 import type { GitHub } from "./github.ts";
 import { type PullRequest, pullRequestSchema } from "./job.ts";
 

@@ -1,6 +1,6 @@
 /** GitHub's REST API, for one repository: pages, rate limits and errors. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { errorMessage, OnionskinError } from "../../src/errors.ts";
 import { validate } from "../../src/store/files.ts";
 import type { Job } from "./job.ts";

@@ -1,7 +1,7 @@
 /** What GitHub's runner gives a step, and takes from it. */
 import { appendFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { OnionskinError } from "../../src/errors.ts";
 import { readJson } from "../../src/store/files.ts";
 import { oneLine } from "../../src/text.ts";

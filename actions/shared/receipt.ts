@@ -1,6 +1,6 @@
 /** What the report's comment showed, kept in that comment so that an approval is of nothing else. */
 import { Buffer } from "node:buffer";
-import { z } from "zod";
+import * as z from "zod";
 import { attempt } from "../../src/errors.ts";
 import { parseJson } from "../../src/store/files.ts";
 import { commitId } from "./job.ts";

@@ -1,6 +1,6 @@
 /** The triage action: posts the verdicts on the job's report as advice. It sets no status. */
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { OnionskinError } from "../../src/errors.ts";
 import { code } from "../../src/present/markdown.ts";
 import { type AdvisedSnapshot, describeTriage, triageMarkdown } from "../../src/present/triage.ts";

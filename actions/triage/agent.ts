@@ -4,7 +4,7 @@ import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
-import { z } from "zod";
+import * as z from "zod";
 import { OnionskinError } from "../../src/errors.ts";
 import { TRIAGE_RULES } from "../../src/mcp/prompts.ts";
 import type { AdvisedSnapshot } from "../../src/present/triage.ts";

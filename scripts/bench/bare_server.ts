@@ -1,7 +1,7 @@
 // The least server on the same SDK, as the yardstick for start-up.
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { z } from "zod";
+import * as z from "zod";
 
 serveStdio(() => {
   const server = new McpServer({ name: "bare", version: "1" });

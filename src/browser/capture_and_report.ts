@@ -1,6 +1,6 @@
 /** What the `capture` command and the `capture_pages` tool do. */
 import { join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { OnionskinError } from "../errors.ts";
 import { localPath } from "../given_path.ts";
 import { captureWarnings, describeCaptureRun } from "../present/capture_run.ts";

@@ -1,6 +1,6 @@
 /** The cookies and local storage that Playwright's `storageState()` saves. */
 import { readFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { fileError } from "../errors.ts";
 import { parseJson, validate } from "../store/files.ts";
 import type { Page } from "./page.ts";

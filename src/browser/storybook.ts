@@ -1,5 +1,5 @@
 /** Listing a Storybook's stories, and showing one. */
-import { z } from "zod";
+import * as z from "zod";
 import { OnionskinError } from "../errors.ts";
 import type { Page } from "./page.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { OnionskinError } from "../errors.ts";
 import type { Mask } from "../results/review.ts";
 import { ignoredSchema } from "../store/config.ts";

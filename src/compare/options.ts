@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { OnionskinError } from "../errors.ts";
 import type { Box, Point } from "../image/box.ts";
 

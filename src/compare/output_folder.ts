@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -59,7 +58,7 @@ export function writePictures<Kind extends string>(
 ): Record<Kind, string> {
   if (defaultFolder && !lstatSync(defaultFolder, { throwIfNoEntry: false })) defaultFolder = undefined;
   const folder = outDir ?? (defaultFolder ??= openDefaultFolder());
-  const stem = `${Date.now()}-${randomUUID().slice(0, 8)}`;
+  const stem = `${Date.now()}-${crypto.randomUUID().slice(0, 8)}`;
   try {
     if (outDir) mkdirSync(outDir, { recursive: true, mode: 0o700 });
     else if (calls++ % CALLS_BETWEEN_SWEEPS === 0) sweep(folder);

@@ -1,6 +1,6 @@
 /** The tools that start a browser. This is loaded only with `--browser`. */
 import type { McpServer } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { type Access, parseOrigin } from "../browser/access.ts";
 import { MATCH_SCHEMAS } from "../repair/options.ts";
 import { pageSettingsSchema } from "../store/page_schema.ts";

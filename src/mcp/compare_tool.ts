@@ -1,5 +1,5 @@
 import type { McpServer } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { inlineImage } from "../compare/inline_image.ts";
 import { type CompareOptions, OPTION_SCHEMAS, parseOptions, spell } from "../compare/options.ts";
 import { type CompareResult, toBrief } from "../results/comparison.ts";

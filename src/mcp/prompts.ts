@@ -1,6 +1,6 @@
 /** The two prompts of the review. */
 import type { McpServer } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { APPROVAL_NOTICE } from "../present/wording.ts";
 import { quote } from "../text.ts";
 

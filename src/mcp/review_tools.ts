@@ -1,6 +1,6 @@
 /** The tools of the review, as a client sees them. */
 import type { McpServer } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { APPROVAL_NOTICE } from "../present/wording.ts";
 import { openProject } from "../store/project.ts";
 import { asksByForm } from "./consent.ts";

@@ -6,7 +6,7 @@ import type {
   StandardSchemaWithJSON,
   ToolAnnotations,
 } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { OnionskinError } from "../errors.ts";
 import { nearest, quote } from "../text.ts";
 import { errorReply, type Reply } from "./reply.ts";

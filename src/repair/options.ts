@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { OPTION_SCHEMAS } from "../compare/options.ts";
 import { OnionskinError } from "../errors.ts";
 import type { Box, Size } from "../image/box.ts";

@@ -9,7 +9,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, utimesSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { attempt, OnionskinError } from "../errors.ts";
 import { GENERATOR } from "../present/page.ts";
 import { linkedPage, type ReportSource } from "../present/report_page.ts";

@@ -1,5 +1,5 @@
 /** Reading `results.json`, ours or TestivAI's. */
-import { z } from "zod";
+import * as z from "zod";
 import { imageSize } from "../../codecs/decode.ts";
 import { attempt, OnionskinError } from "../errors.ts";
 import type { Size } from "../image/box.ts";

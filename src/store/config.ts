@@ -1,6 +1,6 @@
 /** `config.json`. */
 import { realpathSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { errorCode, fileError } from "../errors.ts";
 import { nearest, quote } from "../text.ts";
 import { parseJson, readIfPresent, validate } from "./files.ts";

@@ -1,6 +1,6 @@
 /** `elements.json`: ours, with style values, or TestivAI's list, with style hashes. */
 import { createHash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { toAbsolute, toRelative } from "./element_lines.ts";
 import { parseJson, SECOND_FORMAT, unreadable, validate } from "./files.ts";
 

@@ -12,7 +12,7 @@
  * `checkout/step1`.
  */
 import { dirname, join, relative, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type BaselinePlace, baselinePlace, filesAt, pathIn } from "./baselines.ts";
 import {
   draftOf,

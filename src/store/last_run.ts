@@ -1,6 +1,6 @@
 /** What a test runner says of its last run, in a file beside the captures. Without one, a run counts as full. */
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { FORMAT_VERSION, jsonText, makeUntrackedFolder, readJson, writeWhole } from "./files.ts";
 
 /** No snapshot can have this name, since none may start with a dot. */

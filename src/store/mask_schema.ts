@@ -1,5 +1,5 @@
 /** Masks as they are written, in the config and in a capture's metadata. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Mask } from "../results/review.ts";
 
 const MASK_FORMS = 'a mask is a CSS selector, {x, y, width, height}, or one edge such as {"top": 24}; ' +

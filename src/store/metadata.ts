@@ -1,5 +1,5 @@
 /** `metadata.json`, of a capture or a baseline. Keys that other tools wrote are kept. */
-import { z } from "zod";
+import * as z from "zod";
 import { maskSchema } from "./mask_schema.ts";
 
 const environmentSchema = z.looseObject({

@@ -1,5 +1,5 @@
 /** A page to capture, as it is written in the config's `pages`. The command's flags and the tool use the same fields. */
-import { z } from "zod";
+import * as z from "zod";
 import { maskSchema } from "./mask_schema.ts";
 
 const VIEWPORT_FORM = "a viewport is WIDTHxHEIGHT, such as 375x667, each from 1 to 9999";

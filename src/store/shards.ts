@@ -1,6 +1,6 @@
 /** Suites that run on several machines. A shard only captures, and one report merges what they all took. */
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { FORMAT_VERSION, jsonText, makeUntrackedFolder, readJson, remove, writeWhole } from "./files.ts";
 import type { Project } from "./project.ts";
 
