@@ -25,7 +25,11 @@ export interface Comparison extends Analysis {
   draw(): Promise<PictureFiles>;
 }
 
-async function loadPair(source: ImageInput, target: ImageInput, context: PipelineContext): Promise<[Picture, Picture]> {
+export async function loadPair(
+  source: ImageInput,
+  target: ImageInput,
+  context: PipelineContext,
+): Promise<[Picture, Picture]> {
   const { allocator, helper, checkpoint, onStage } = context, started = performance.now();
   const loading = helper?.loadImage(target, "the target");
   const first = await loadImage(source, "the source", { allocator });

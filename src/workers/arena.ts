@@ -2,6 +2,8 @@ import type { Allocator } from "../image/allocator.ts";
 
 /** Less than this is rounded up to it. Pages that are never written are never mapped, so the extra room is free. */
 const LEAST_BYTES = 2 ** 20;
+/** The pixels of a full HD screenshot, its filtered rows, and its heat. */
+const USUAL_BYTES = [4, 3, 1].map((perPixel) => 1920 * 1080 * perPixel);
 
 /**
  * The pixel memory of a server's worker, which its helper can see too. The collector does not weigh shared memory and
@@ -26,6 +28,12 @@ export class Arena implements Allocator {
     // Shared memory is filled an element at a time, so words are quicker than bytes.
     new Int32Array(bytes.buffer, 0, Math.ceil(length / 4)).fill(0);
     return bytes;
+  }
+
+  /** Has the system map what a usual call needs. That is a page at a time, and slower than decoding into it. */
+  prepare(): void {
+    for (const length of USUAL_BYTES) this.zeros(length);
+    this.reset();
   }
 
   /** Ends a call: whatever it allocated may now be overwritten. */

@@ -1,15 +1,20 @@
 import { extname } from "node:path";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
+import { parseOptions, type Settings } from "../compare/options.ts";
 import { errorMessage } from "../errors.ts";
 import { type Call, unwrapReply } from "./tasks.ts";
 import { pack } from "./wire.ts";
 
-/** A lead shares each comparison with its helper, and has a port to it. */
-export type Role = { name: "alone" } | { name: "lead" | "helper"; port: MessagePort };
+/** A lead shares each comparison with its helper, and has a port to it. It warms up with the default settings. */
+export type Role =
+  | { name: "alone" }
+  | { name: "lead"; port: MessagePort; defaults: Settings }
+  | { name: "helper"; port: MessagePort };
 
 export interface WorkerData {
   role: Role;
   stopFlag: Int32Array;
+  callFlag: Int32Array;
 }
 
 /**
@@ -33,6 +38,8 @@ export class Thread {
   ended = false;
   /** Set to 1 to stop the worker at its next checkpoint: under Deno, `terminate` does not interrupt running code. */
   readonly #stopFlag = new Int32Array(new SharedArrayBuffer(4));
+  /** Set to 1 with the first call, which ends a lead's warm-up at its next checkpoint. */
+  readonly #callFlag = new Int32Array(new SharedArrayBuffer(4));
   #worker?: Worker;
   #waiting?: { resolve: (message: unknown) => void; reject: (error: unknown) => void };
   /** The other of a lead and its helper. They end together. */
@@ -48,7 +55,7 @@ export class Thread {
    */
   static lead(withHelper: boolean): Thread {
     const { port1, port2 } = new MessageChannel();
-    const lead = new Thread({ name: "lead", port: port1 });
+    const lead = new Thread({ name: "lead", port: port1, defaults: parseOptions({}) });
     lead.started.then(async (started) => {
       if (!started || !withHelper) return;
       const helper = new Thread({ name: "helper", port: port2 });
@@ -60,7 +67,7 @@ export class Thread {
   }
 
   async #start(role: Role): Promise<void> {
-    const workerData: WorkerData = { role, stopFlag: this.#stopFlag };
+    const workerData: WorkerData = { role, stopFlag: this.#stopFlag, callFlag: this.#callFlag };
     const options = role.name === "alone" ? {} : { transferList: [role.port], resourceLimits: LONG_LIVED };
     this.#worker = new Worker(entryUrl(), { workerData, ...options })
       .on("message", (message) => this.#waiting?.resolve(message))
@@ -80,6 +87,7 @@ export class Thread {
   }
 
   async run(call: Call): Promise<unknown> {
+    Atomics.store(this.#callFlag, 0, 1);
     this.#worker?.postMessage(pack(call));
     return unwrapReply(await this.#nextMessage());
   }
