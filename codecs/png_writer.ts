@@ -1,4 +1,5 @@
 import { deflateSync } from "node:zlib";
+import { areOpaque } from "../src/image/alpha.ts";
 import type { Size } from "../src/image/box.ts";
 import { type Image, pixelWords } from "../src/image/image.ts";
 import { deflateOptions, QUICK } from "./deflate_parts.ts";
@@ -56,16 +57,11 @@ export function encodeScanlines(scanlines: Scanlines, size: Size, level: number 
   return truecolorFile(size, scanlines.channels, deflated(scanlines.bytes, level));
 }
 
-function isOpaque(words: Int32Array): boolean {
-  for (let i = 0; i < words.length; i++) if (words[i] >>> 24 !== 255) return false;
-  return true;
-}
-
 /** An 8-bit PNG file of the image, with an alpha channel only if it needs one. `level` is zlib's, from 1 to 9. */
 export function encodePng(image: Image, level: number = QUICK): Uint8Array {
   const { width, height } = image;
   const words = pixelWords(image);
-  const scanlines = createScanlines(image, isOpaque(words) ? 3 : 4);
+  const scanlines = createScanlines(image, areOpaque(words) ? 3 : 4);
   for (let y = 0; y < height; y++) filterRow(words.subarray(y * width, (y + 1) * width), scanlines, y);
   return encodeScanlines(scanlines, image, level);
 }

@@ -2,6 +2,7 @@ import { encodePng } from "../../codecs/png_writer.ts";
 import { toOriginal, toView } from "../align/overlay.ts";
 import { toBox } from "../changes/measure/match.ts";
 import { minBy } from "../collections.ts";
+import type { Allocator } from "../image/allocator.ts";
 import { area, type Box, formatBox, fullBox, intersect, translate, union } from "../image/box.ts";
 import { copyBox, createImage } from "../image/image.ts";
 import { compositeImage } from "../render/heatmap.ts";
@@ -10,8 +11,8 @@ import { drawOverview, type Views } from "../render/overview.ts";
 import type { Analysis } from "../results/analysis.ts";
 
 /** The diff is set at the height of the taller image, so that all three views line up with the marks. */
-function overviewViews({ overlay, base, heat }: Analysis): Views {
-  const composite = compositeImage(base, heat),
+function overviewViews({ overlay, base, heat }: Analysis, allocator?: Allocator): Views {
+  const composite = compositeImage(base, heat, allocator),
     top = Math.max(overlay.skipped?.source ?? 0, overlay.skipped?.target ?? 0);
   const diff = top === 0 ? composite : createImage(heat.width, heat.height + top);
   if (top > 0) copyBox(composite, fullBox(composite), diff, 0, top);
@@ -19,9 +20,9 @@ function overviewViews({ overlay, base, heat }: Analysis): Views {
 }
 
 /** The overview and crops, sized for a model's context. */
-export function inlinePictures(analysis: Analysis): InlinePicture[] {
+export function inlinePictures(analysis: Analysis, allocator?: Allocator): InlinePicture[] {
   const { overlay, marks } = analysis;
-  return modelPictures(overviewViews(analysis), marks, {
+  return modelPictures(overviewViews(analysis, allocator), marks, {
     place: (box, view) => toOriginal(box, view === 0 ? overlay.source : overlay.target),
   });
 }

@@ -86,7 +86,7 @@ export async function runPipeline(
     if (!(error instanceof OnionskinError)) throw error;
     result.notes = [...result.notes ?? [], `The heatmap and composite were not written. ${error.message}`];
   }
-  if (settings.images) result.pictures = (await import("./annotated.ts")).inlinePictures(analysis);
+  if (settings.images) result.pictures = (await import("./annotated.ts")).inlinePictures(analysis, context.allocator);
   if (settings.zoom) {
     const zoomed = (await import("./annotated.ts")).zoomedPictures(analysis, settings.zoom);
     if (zoomed.length > 0) result.pictures = [...zoomed, ...result.pictures ?? []];

@@ -5,12 +5,19 @@ import { cloneImage, type Image, pixelWords } from "./image.ts";
 /** Zeroes the colour under zero alpha, so that equal looks mean equal words. Returns whether all is opaque. */
 export function clearHiddenColor(image: Image): boolean {
   const words = pixelWords(image);
-  let common = -1;
-  for (let i = 0; i < words.length; i++) {
-    const word = words[i];
-    common &= word;
-    if (word >>> 24 === 0) words[i] = 0;
+  if (areOpaque(words)) return true;
+  for (let i = 0; i < words.length; i++) if (words[i] >>> 24 === 0) words[i] = 0;
+  return false;
+}
+
+/** Whether all of some pixel words are opaque. */
+export function areOpaque(words: Int32Array): boolean {
+  let common = -1, i = 0;
+  for (; i + 8 <= words.length; i += 8) {
+    common &= words[i] & words[i + 1] & words[i + 2] & words[i + 3] & words[i + 4] & words[i + 5] & words[i + 6] &
+      words[i + 7];
   }
+  for (; i < words.length; i++) common &= words[i];
   return common >>> 24 === 255;
 }
 
@@ -18,6 +25,7 @@ export function clearHiddenColor(image: Image): boolean {
 export function flatten(image: Image, backdrop: number): Image {
   const flat = cloneImage(image);
   const words = pixelWords(flat);
+  if (areOpaque(words)) return flat;
   for (let i = 0; i < words.length; i++) if (words[i] >>> 24 !== 255) words[i] = over(words[i], backdrop);
   return flat;
 }

@@ -1,7 +1,9 @@
 import { dataView, type Scanlines } from "../../codecs/format.ts";
 import { createScanlines, encodeIndexed, encodeScanlines, filterRow } from "../../codecs/png_writer.ts";
+import { allocateImage, type Allocator, HEAP } from "../image/allocator.ts";
+import { areOpaque } from "../image/alpha.ts";
 import { over, WHITE } from "../image/color.ts";
-import { createImage, type Image, pixelWords } from "../image/image.ts";
+import { type Image, pixelWords } from "../image/image.ts";
 import { DIFFERING, FAINT, type Heat, heatRow, SMOOTHED } from "../pixels/heat.ts";
 
 function rgba(red: number, green: number, blue: number, alpha: number): number {
@@ -26,7 +28,7 @@ export function encodeHeatmap(heat: Heat): Uint8Array {
 function paintRow(base: Int32Array, heat: Heat, y: number, row: Int32Array, opaque: boolean = false): void {
   const { width, rows } = heat, levels = heatRow(heat, y);
   row.set(base.subarray(y * width, (y + 1) * width));
-  for (let x = 0; x < width && !opaque; x++) if (row[x] >>> 24 !== 255) row[x] = over(row[x], WHITE);
+  if (!opaque && !areOpaque(row)) { for (let x = 0; x < width; x++) row[x] = over(row[x], WHITE); }
   if (heat.drawn[y] === 0) return;
   const view = dataView(rows);
   let lastLevel = 0, lastWord = 0, painted = 0;
@@ -42,10 +44,10 @@ function paintRow(base: Int32Array, heat: Heat, y: number, row: Int32Array, opaq
 }
 
 /** The heat laid over an image of its size. */
-export function compositeImage(base: Image, heat: Heat): Image {
-  const composite = createImage(heat.width, heat.height);
+export function compositeImage(base: Image, heat: Heat, allocator: Allocator = HEAP): Image {
+  const composite = allocateImage(allocator, heat.width, heat.height);
   const [from, to] = [pixelWords(base), pixelWords(composite)];
-  for (let y = 0; y < heat.height; y++) paintRow(from, heat, y, to.subarray(y * heat.width));
+  for (let y = 0; y < heat.height; y++) paintRow(from, heat, y, to.subarray(y * heat.width, (y + 1) * heat.width));
   return composite;
 }
 

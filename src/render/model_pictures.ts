@@ -1,6 +1,6 @@
 import { flatten } from "../image/alpha.ts";
 import { area, type Box, formatBox, fullBox, intersect, overlaps } from "../image/box.ts";
-import { copyBox, createImage, crop, type Image, pixelWords } from "../image/image.ts";
+import { copyBox, createImage, type Image, pixelWords, readOnlyCrop } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
 import { fitBudget } from "./byte_budget.ts";
 import { type Crop, frameArea, planCrops } from "./crops.ts";
@@ -52,7 +52,7 @@ export function modelPictures(views: Views, marks: Mark[], options: PictureOptio
       const own = intersect(box, fullBox(image));
       if (area(own) === 0) return [];
       const subject = `Crop of the ${labels[view]}: ${formatBox(place(own, view))}${about}`;
-      return [{ image: flatten(resample(crop(image, own), step), BACKDROP), subject, step }];
+      return [{ image: flatten(resample(readOnlyCrop(image, own), step), BACKDROP), subject, step }];
     });
   };
 

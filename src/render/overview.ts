@@ -2,7 +2,7 @@ import { flatten } from "../image/alpha.ts";
 import { fullBox, scaleBox, type Size } from "../image/box.ts";
 import { rgb } from "../image/color.ts";
 import { copyBox, createImage, fillBox, type Image } from "../image/image.ts";
-import { resample } from "../image/resample.ts";
+import { resampleAll } from "../image/resample.ts";
 import { drawMarks, type Mark } from "./marks.ts";
 
 /** The three views of a comparison. They share their top left corner and their scale. */
@@ -35,7 +35,7 @@ export function drawOverview({ source, target, diff }: Views, marks: Mark[]): Ov
   const largest = { width: Math.max(source.width, target.width), height: Math.max(source.height, target.height) };
   const stacked = stepToFit(largest, 1, 3) < stepToFit(largest, 3, 1);
   const step = stacked ? stepToFit(largest, 1, 3) : stepToFit(largest, 3, 1);
-  const panels = [source, target, diff].map((view) => flatten(resample(view, step), BACKDROP));
+  const panels = resampleAll([source, target, diff], step).map((view) => flatten(view, BACKDROP));
   const scaled = marks.map((mark) => ({ ...mark, box: scaleBox(mark.box, 1 / step) }));
   panels.forEach((panel, i) => drawMarks(panel, scaled, ({ kind }) => i === 2 || (kind === "removed") === (i === 0)));
   const width = Math.max(...panels.map((panel) => panel.width));

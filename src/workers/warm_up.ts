@@ -18,7 +18,7 @@ function exercise(source: Uint8Array, target: Uint8Array, settings: Settings): E
     const analysis = await comparePictures(...await loadPair(source, target, context), settings, context);
     await analysis.draw();
     context.checkpoint();
-    if (settings.images) inlinePictures(analysis);
+    if (settings.images) inlinePictures(analysis, context.allocator);
     return analysis.findings;
   };
 }
