@@ -28,6 +28,8 @@ interface Hypothesis {
   convincing: boolean;
   /** So good that no other scale need be tried. */
   certain: boolean;
+  /** The two are taken for one page, and have one width at this scale. That is seldom chance, however unlike they look. */
+  isAsWide?: boolean;
   /** For a component, where it was found. */
   corner?: Point;
   overlay: () => Overlay;
@@ -45,6 +47,7 @@ const NEARLY = 0.03, ALIKE = 0.45;
 const SAME_PAGE = 0.35;
 /** An image with less than this share of the other's area is a component, wherever it lies. */
 const LEAST_PAGE_SHARE = 0.25;
+const LEAST_PAGE_WIDTH = 320;
 
 const OTHER: Record<Role, Role> = { source: "target", target: "source" };
 
@@ -92,6 +95,7 @@ function pageHypothesis(pair: Pair, ratio: number, templateImage: Role, fromTop:
   return {
     rank: 0.5 + Math.max(shared, brightness) / 2,
     convincing,
+    isAsWide: source.image.width === target.image.width && source.image.width >= LEAST_PAGE_WIDTH,
     certain: ratio === 1 ? convincing : sameSize && brightness >= 0.9,
     overlay: () => ({ source, target, placement, found: true, ...fromBottom && { skipped } }),
   };
@@ -198,15 +202,16 @@ export function relate(
   const ratios = scale
     ? [...new Set([scale, hints.sourceIsMock ? scale : 1 / scale])]
     : withFittedRatio(source, target);
-  let plainest: Hypothesis | undefined, best: Hypothesis | undefined, bestRank = 0;
+  let plainest: Hypothesis | undefined, asWide: Hypothesis | undefined, best: Hypothesis | undefined, bestRank = 0;
   for (const ratio of ratios) {
     const hypothesis = hypothesisAt(pair, ratio, hints);
     if (ratio === ratios[0] || scale) plainest ??= hypothesis;
     if (hypothesis?.certain && hypothesis.rank > bestRank) return hypothesis.overlay();
+    if (hypothesis?.isAsWide) asWide ??= hypothesis;
     const rank = hypothesis?.convincing ? hypothesis.rank - (ratio === ratios[0] ? 0 : SCALE_HANDICAP) : 0;
     if (rank > bestRank) [best, bestRank] = [hypothesis, rank];
   }
-  const hypothesis = best ?? plainest;
+  const hypothesis = best ?? asWide ?? plainest;
   // Neither fits inside the other, so they can only be two versions of a page.
   return hypothesis?.overlay() ??
     { ...pageHypothesis(pair, ratios[0], "source", true).overlay(), found: mode !== "locate" };

@@ -45,7 +45,7 @@ function coversOf(
   side: Side,
   matches: Match[],
   edits: Edit[],
-  ignore: Box[],
+  others: Box[],
   margin: number,
 ): BoxGrid<Box> {
   const grid = new BoxGrid<Box>(pairing[side].image), lacking = side === "source" ? "added" : "removed";
@@ -63,7 +63,7 @@ function coversOf(
     ...subtract(fullBox(pairing[side].image), [fullBox(pairing[OTHER[side]].image)]).filter(() =>
       edits.some(({ subject }) => subject === "page")
     ),
-    ...ignore,
+    ...others,
   ];
   for (const box of boxes) grid.add(box, box);
   return grid;
@@ -117,19 +117,24 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
 
   const hasMoved = movement.moves.length > 0 || movement.edits.length > 0 || source.width !== target.width ||
     source.height !== target.height;
+  const isReflowed = hasMoved && edits.some(({ what }) => what !== "color" && what !== "radius");
   // A faint change has to be coherent, and a pixel or two is not.
   const isFleck = ({ places: [{ target: box }] }: Edit): boolean =>
     box.width <= 2 && box.height <= 2 && staysUnder(source, target, box, limit);
   const margin = noise.loss > 0 ? 4 : noise.foreign ? 3 : 2, unexplained: Edit[] = [];
   for (const side of hasMoved ? ["target", "source"] as const : ["target"] as const) {
     const [own, other] = (["source", "target"] as const).map((side) =>
-      coversOf(pairing, side, matches, [...edits, ...unexplained], ignore, margin)
+      coversOf(pairing, side, matches, [...edits, ...unexplained], [
+        ...ignore,
+        ...{ source: removed, target: added }[side].cropped,
+      ], margin)
     );
     const accounted: Accounted = {
       pairing,
       matches,
       covers: { source: own, target: other },
       hasMoved,
+      isReflowed,
       spans,
       checkpoint,
     };

@@ -172,6 +172,10 @@ export class AxisSolver {
     const { edit } = minBy(found, ({ box }) => -box.width * box.height)!, change = Math.round(link.change);
     if (edit.what !== "moved" && link.to > 1 && !edit.shift) {
       edit.shift = { x: axis === 0 ? change : 0, y: axis === 1 ? change : 0 };
+      // In the other image it would follow what is before it, and not go with what it pushed.
+      const [place] = edit.places, key = axis === 0 ? "x" : "y", moved = Math.round(this.rigid.shift(link.from));
+      if (side === "source") place.target = { ...place.target, [key]: place.source[key] + moved };
+      else place.source = { ...place.source, [key]: place.target[key] - moved };
     }
     this.#isDisturbed = true;
     if (axis === 0) this.#squeezes.push({ rows: this.graph.breadth(link, "source"), span: Infinity, room: -change });
@@ -185,8 +189,10 @@ export class AxisSolver {
     // A width is mostly set, and a height follows from what it holds.
     if (link.isSize) return 40 + length / (graph.axis === 0 ? 8 : 2);
     const absorbs = Math.abs(rigid.shift(link.to)) < Math.abs(rigid.shift(link.from)) - 1;
-    // A change that is a small part of a long gap is slack; one that is most of it made it.
-    return (6 + length) * (absorbs ? (graph.axis === 1 ? 4 : 1.5) : 1) * (link.to & 1 && !(link.from & 1) ? 2 : 1);
+    // Across, a large change is more often that of a width, which the gap beside it takes up.
+    return (6 + length + Math.max(0, length - LOOSE + 8) +
+      (graph.axis === 0 ? 5 * Math.max(0, Math.abs(link.change) - WIDEST_PADDING_CHANGE) : 0)) *
+      (absorbs ? (graph.axis === 1 ? 2.5 : 1.5) : 1) * (link.to & 1 && !(link.from & 1) ? 2 : 1);
   }
 
   /** Joins what follows from the edits so far. Returns whether anything did. */
@@ -297,7 +303,7 @@ export class AxisSolver {
       // Of the links between the same two groups, only the tightest are the edit; the others are its echo.
       const key = `${this.#joined.find(link.from)} ${this.#joined.find(link.to)}`;
       if (!cheapest.has(key)) cheapest.set(key, this.#cost(link));
-      return this.#cost(link) <= 1.3 * cheapest.get(key)! + 4;
+      return this.#cost(link) <= 1.5 * cheapest.get(key)! + 6;
     });
     const change = Math.round(median(links.map((link) => this.#change(link)))) || Math.sign(first.change);
     const place = (link: Pick<Link, "from" | "to">): Edit["places"][0] => ({

@@ -92,7 +92,8 @@ export class LayoutGraph {
 
   #addGap(from: number, to: number): void {
     const link = this.#link(from, to), [start, end] = this.breadth(link, "target");
-    if (end < start - LANE) return;
+    // A box's start and the end of another that overlaps it have no gap between them.
+    if (end < start - LANE || (from > 1 && to > 1 && !(from & 1) && to & 1)) return;
     if (link.length + link.change >= -2 * LANE) this.links.push(link);
     else if (from & 1 && !(to & 1) && this.position(to + 1, "target") <= this.position(from - 1, "target") + 2) {
       this.swapped.push(link);

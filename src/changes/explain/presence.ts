@@ -1,6 +1,18 @@
 // What only one image has. An object without a partner may only have been segmented otherwise, so its pixels decide.
 import { DisjointSets, minBy } from "../../collections.ts";
-import { area, type Box, contains, fullBox, grow, intersect, type Point, translate, union } from "../../image/box.ts";
+import {
+  area,
+  bottomEdge,
+  type Box,
+  contains,
+  fullBox,
+  grow,
+  intersect,
+  type Point,
+  rightEdge,
+  translate,
+  union,
+} from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import type { Edit, Place } from "../edit.ts";
@@ -19,6 +31,8 @@ export interface Presence {
   edits: Edit[];
   /** The objects that the other image lacks, or has in another colour. */
   objects: SceneObject[];
+  /** What was only pushed over the edge of a viewport, or drawn in from there. */
+  cropped: Box[];
 }
 
 function placeOn(side: Side, own: Box, { x, y }: Point): Place {
@@ -81,7 +95,7 @@ function gather(pairing: Pairing, side: Side, objects: SceneObject[]): SceneObje
 /** `judge` takes patches of `side`. */
 export function findPresence(pairing: Pairing, side: Side, judge: PatchJudge): Presence {
   const { noise } = judge, scene = pairing[side], edits: Edit[] = [], objects: SceneObject[] = [];
-  const lacking = new Map<SceneObject, Point>(), settled = new Set<SceneObject>();
+  const lacking = new Map<SceneObject, Point>(), settled = new Set<SceneObject>(), cropped: Box[] = [];
   for (const object of pairing.unpaired(side)) {
     const { box, kind } = object;
     if (settled.has(object)) continue;
@@ -130,8 +144,16 @@ export function findPresence(pairing: Pairing, side: Side, judge: PatchJudge): P
       if (there !== undefined && !differInColor(object.color, there, noise, object.spread)) continue;
     }
     if (kind !== "box" && noise.foreign && inkOf(scene, object).peaks.every((peak) => peak < FAINT_MARK)) continue;
-    lacking.set(object, shifts[0]);
     for (const child of inside) settled.add(child);
+    const { width, height } = pairing[OTHER[side]].image, there = translate(box, shifts[0].x, shifts[0].y);
+    if (
+      height === scene.image.height && (shifts[0].x !== 0 || shifts[0].y !== 0) &&
+      (rightEdge(there) > width || bottomEdge(there) > height)
+    ) {
+      cropped.push(grow(box, 2));
+      continue;
+    }
+    lacking.set(object, shifts[0]);
     objects.push(object, ...inside);
   }
   for (const members of gather(pairing, side, [...lacking.keys()])) {
@@ -146,5 +168,5 @@ export function findPresence(pairing: Pairing, side: Side, judge: PatchJudge): P
       ...isFilled && { color: largest.color },
     });
   }
-  return { edits, objects };
+  return { edits, objects, cropped };
 }

@@ -41,6 +41,8 @@ export interface Accounted {
   covers: Record<Side, BoxGrid<Box>>;
   /** Whether anything has another place or size. */
   hasMoved: boolean;
+  /** Whether some edit moved it, so that it is more than the drift between two rasterisers. */
+  isReflowed: boolean;
   spans: RowSpans;
   checkpoint: () => void;
 }
@@ -52,7 +54,7 @@ class Search {
   constructor(readonly side: Side, readonly judge: PatchJudge, readonly accounted: Accounted) {
     this.#near = new BoxGrid(judge.own);
     // Where nothing moved, text that is a pixel off says nothing of what is around it.
-    for (const match of accounted.matches.filter(({ kind }) => accounted.hasMoved || kind === "box")) {
+    for (const match of accounted.matches.filter(({ kind }) => accounted.isReflowed || kind !== "text")) {
       this.#near.add(match, grow(toBox(match[side]), SHADOW_REACH));
     }
   }
@@ -119,7 +121,7 @@ class Search {
     if (accounted.hasMoved && pieces.every((piece) => this.#isBackground(piece))) return undefined;
     if (this.#agrees(pieces, this.#last, 0)) return undefined;
     const shifts = this.#shifts(patch), far = judge.noise.foreign ? 1 : 0;
-    const floor = accounted.hasMoved && shifts.some(({ x, y }) => Math.abs(x) > far || Math.abs(y) > far)
+    const floor = accounted.isReflowed && shifts.some(({ x, y }) => Math.abs(x) > far || Math.abs(y) > far)
       ? MOVED_FLOOR
       : 0;
     const found = shifts.find((shift) => this.#agrees(pieces, shift, 0)) ??

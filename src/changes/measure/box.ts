@@ -189,8 +189,9 @@ function radiusEdit(
 
 /** Under shadows a surface has several colours, and which is commonest depends on how much of it they cover. */
 function sharesColors(a: SceneObject, b: SceneObject): boolean {
-  const has = ({ samples = [] }: SceneObject, color: number): boolean =>
-    samples.filter((sample) => channelGap(sample, color) <= 1).length >= 0.08 * samples.length && samples.length > 0;
+  const has = ({ samples = [], spread }: SceneObject, color: number): boolean =>
+    samples.filter((sample) => channelGap(sample, color) <= 1 + Math.max(0, spread - 3)).length >=
+      0.08 * samples.length && samples.length > 0;
   return has(a, b.color) || has(b, a.color);
 }
 

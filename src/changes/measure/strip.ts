@@ -78,12 +78,16 @@ function sampleRows({ ink: { box, values }, from, to }: Span, centre: number, si
  * Appends the columns of a word, smoothed across and scaled to one strength. They are counted from its centre of mass,
  * so that they fall on the same parts of its letters wherever it stands among the pixels.
  */
-function appendWord(columns: number[], word: Span, centre: number, sigma: number, step: number): void {
+function appendWord(
+  columns: number[],
+  word: Span,
+  { centre, sigma, step, phase }: Record<"centre" | "sigma" | "step" | "phase", number>,
+): void {
   const radius = Math.max(1.7, 1.7 * step), { x: offset, width } = word.ink.box;
   const from = Math.max(0, word.from - 1),
     to = Math.min(width, word.to + 1),
     rows = sampleRows({ ...word, from, to }, centre, sigma);
-  const anchor = momentsOf(word.ink, from, to).x - offset, first = columns.length;
+  const anchor = momentsOf(word.ink, from, to).x - offset + phase * step, first = columns.length;
   let mass = 1e-6, energy = 1e-6;
   const [lowest, highest] = [
     Math.min(0, Math.ceil((word.from - anchor) / step)),
@@ -110,22 +114,35 @@ export function spanMoments({ ink, from, to }: Span): Moments {
   return to - from === ink.box.width ? ink.moments : momentsOf(ink, from, to);
 }
 
-/**
- * Lays spans end to end. The lines of a paragraph share one size, which a short line would tell badly. `stretch` widens
- * the columns, for text whose length tells its size better than its height does.
- */
-export function createStrip(spans: Span[], stretch: number, isWord: boolean): Strip {
+export interface Sampling {
+  /** Widens the columns, for text whose length tells its size better than its height does. */
+  stretch?: number;
+  /** Take it as one word, whatever its gaps. */
+  isWord?: boolean;
+  /** Moves the columns by this share of one. */
+  phase?: number;
+  /** The centre and size to sample at, if not its own. */
+  like?: Pick<Moments, "y" | "sigmaY">;
+}
+
+/** Lays spans end to end. The lines of a paragraph share one size, which a short line would tell badly. */
+export function createStrip(spans: Span[], { stretch = 1, isWord = false, phase = 0, like }: Sampling = {}): Strip {
   const moments = spans.map(spanMoments),
     longest = moments.reduce((best, own) => own.sigmaX > best.sigmaX ? own : best);
   const columns: number[] = [], glyphs: Glyph[] = [];
   spans.forEach((span, i) => {
     const own = moments[i].sigmaY, isAlike = Math.abs(Math.log(own / longest.sigmaY)) < 0.2;
-    const sigma = Math.max(1.5, isAlike ? longest.sigmaY : own);
+    const sigma = Math.max(1.5, like?.sigmaY ?? (isAlike ? longest.sigmaY : own));
     const inked = inkedSpans(span);
     for (const letters of isWord && inked.length > 0 ? [inked] : groupWords(inked, sigma)) {
       const word = { ink: span.ink, from: letters[0].from, to: letters.at(-1)!.to },
         start = columns.length / ROWS + MARGIN;
-      appendWord(columns, word, moments[i].y, sigma, stretch * sigma / COLUMNS_PER_SIGMA);
+      appendWord(columns, word, {
+        centre: like?.y ?? moments[i].y,
+        sigma,
+        step: stretch * sigma / COLUMNS_PER_SIGMA,
+        phase,
+      });
       const scale = (columns.length / ROWS - MARGIN - start) / (word.to - word.from);
       for (const { ink, from, to } of letters) {
         const [first, last] = [start + (from - word.from) * scale, start + (to - word.from) * scale];

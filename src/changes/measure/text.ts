@@ -11,10 +11,10 @@ import { baselineOf, SIGMAS_PER_EM } from "./ink.ts";
 import { ALL_SHARP, type Edges, type Match, NONE_SHARP, toBox, toEdges } from "./match.ts";
 import type { Span } from "./strip.ts";
 import { measureStrokes } from "./strokes.ts";
-import { findRuns, type MeasuredWord, measureStyle, rasteriserBias, type Ratios, ratiosOf } from "./text_style.ts";
+import { type Bias, findRuns, type MeasuredWord, measureStyle, rasteriserBias, ratiosOf } from "./text_style.ts";
 
 /** Text whose words typically mismatch by more than this has other letter shapes than a bolder or larger setting has. */
-const OTHER_TYPEFACE = 0.6, OTHER_TYPEFACE_IN_FEW_WORDS = 0.85;
+const OTHER_TYPEFACE = 0.6;
 
 export function measureWords({ words }: Pair): MeasuredWord[] {
   return words!.map((word) => ({ ...word, a: measureStrokes(word.source[0]), b: measureStrokes(word.target[0]) }));
@@ -33,9 +33,11 @@ function isSame({ mismatch, source, target }: MeasuredWord): boolean {
 
 /** What holds for the text of a page as a whole. */
 export interface PageText {
-  bias: Ratios;
+  bias: Bias;
   /** Most of its words have other letter shapes. */
   isOtherTypeface: boolean;
+  /** Most of its lines have the same pixels in both images, but for compression. */
+  isDrawnAlike: boolean;
 }
 
 /** What the lines that are set alike in both images say about their rasterisers. `copies` more are equal outright. */
@@ -51,12 +53,14 @@ export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence
   const all = texts.flat().filter(({ letters }) => letters >= 3).map(({ mismatch }) => mismatch);
   return {
     isOtherTypeface: all.length >= 12 && all.length > copies && median(all) > OTHER_TYPEFACE &&
+      redrawn.length < 0.3 * texts.length &&
       median(all) < 2 * OTHER_TYPEFACE,
+    isDrawnAlike: copies > redrawn.length,
     exactLines: copies + alike.length - redrawn.length,
     redrawnLines: redrawn.length,
     // A few words say too little about the worst that another rasteriser can do.
     usualMismatch: copies > redrawn.length ? 0.1 : mismatches.length < 12 ? 0.25 : quantile(mismatches, 0.9),
-    bias: rasteriserBias(copies > redrawn.length ? [] : alike.map(({ ratios }) => ratios)),
+    bias: rasteriserBias(copies > redrawn.length ? [] : alike),
   };
 }
 
@@ -85,21 +89,22 @@ function startsLine(before: MeasuredWord, after: MeasuredWord, side: "source" | 
 
 /** Other letter shapes keep the lengths of the words in proportion, which other words do not. */
 function isOtherTypeface(words: MeasuredWord[]): boolean {
-  const length = sum(words, ({ columns }) => columns);
-  if (
-    length < 40 ||
-    sum(
-        words,
-        ({ mismatch, columns }) =>
-          mismatch > (words.length >= 3 ? OTHER_TYPEFACE : OTHER_TYPEFACE_IN_FEW_WORDS) ? columns : 0,
-      ) < 0.6 * length
-  ) {
+  const length = sum(words, ({ columns }) => columns), mismatch = median(words.map(({ mismatch }) => mismatch));
+  if (length < 24 || sum(words, ({ mismatch, columns }) => mismatch > OTHER_TYPEFACE ? columns : 0) < 0.6 * length) {
     return false;
   }
-  if (words.every(isSame)) return true;
   const stretches = words.map(({ a, b }) => Math.log(b.box.width / a.box.width)), usual = median(stretches);
-  return words.length >= 3 && median(words.map(({ mismatch }) => mismatch)) < 2.2 &&
-    stretches.filter((stretch) => Math.abs(stretch - usual) < 0.15).length >= 0.7 * words.length;
+  // Small, hinted text can mismatch as much, but it keeps its length.
+  if (Math.abs(usual) < 0.035) return false;
+  if (words.length >= 3) {
+    return mismatch < 2.2 &&
+      stretches.filter((stretch) => Math.abs(stretch - usual) < 0.15).length >= 0.7 * words.length;
+  }
+  // A word or two could also be others, unless the length changed too; or only bolder or spaced, which alters small shapes.
+  const { cover, height } = ratiosOf(words), isSpaced = Math.abs(cover) < 0.12 && Math.abs(height) < 0.06;
+  return !(mismatch < 0.85 && (isSpaced || Math.abs(cover - 2 * usual) > 0.3)) &&
+    (words.every(isSame) ||
+      (mismatch < 1.6 && Math.abs(usual) < 0.3 && words[0].letters >= 3));
 }
 
 /** A lone mark that is about square is an icon. */
@@ -127,13 +132,19 @@ function findEdits(words: MeasuredWord[], page: PageText, judge: PatchJudge): Ma
       x: Math.trunc(b.x - a.x),
       y: Math.trunc(b.y - a.y),
     }]);
+    // A speck that moved by a fraction of a pixel is drawn with other pixels altogether.
+    const own = Math.min(a.box.height, b.box.height) <= 7 && Math.abs(Math.log(b.mass / a.mass)) < 0.2 &&
+        (b.x !== a.x || b.y !== a.y) && a.peak * 0.85 < b.peak && b.peak * 0.85 < a.peak
+      ? judge.lenient()
+      : judge;
     return shifts.some(({ x, y }) =>
-      judge.disagreeing(judge.shared(union(b.box, translate(a.box, x, y)), x, y), x, y, 1).length === 0
+      own.disagreeing(judge.shared(union(b.box, translate(a.box, x, y)), x, y), x, y, 1).length === 0
     );
   };
   // Within one rasteriser the pixels have the last word, and so they do for specks, which have no shape to speak of.
   const open = words.filter((word) =>
-    (noise.foreign && Math.max(area(word.a.box), area(word.b.box)) > 48 && word.a.peak > 20 + 2 * noise.loss) ||
+    (noise.foreign && Math.max(area(word.a.box), area(word.b.box)) > 48 && word.a.box.height > 5 &&
+      word.a.peak > 20 + 2 * noise.loss) ||
     !agrees(word)
   );
   const others = new Set(open.filter((word) => !isSame(word)));
@@ -142,14 +153,32 @@ function findEdits(words: MeasuredWord[], page: PageText, judge: PatchJudge): Ma
     for (const word of isSetAlike ? run : []) {
       if (word.mismatch > Math.max(LEAST_WORD_LIMIT, noise.wordLimit * coarseness(word))) others.add(word);
     }
+    // Where only compression is between the two, a pixel that is far off is another letter, however like it looks.
+    const isStruck = ({ a, b }: MeasuredWord): boolean =>
+      Math.max(Math.abs(b.x - a.x), Math.abs(b.y - a.y)) < 1 && Math.abs(Math.log(b.peak / a.peak)) < 0.15 &&
+      judge.widestGap(judge.shared(b.box, 0, 0), 0, 0) > Math.max(8 * noise.loss, 0.4 * a.peak);
+    if (isSetAlike && page.isDrawnAlike && noise.loss > 0) {
+      for (const word of run.filter(isStruck)) others.add(word);
+    }
     const kept = run.filter((word) => !others.has(word));
     // Among other words, a short one can pass for the same by chance, and its measurements mean nothing.
     if (others.size > 0 && sum(kept, ({ letters }) => letters) < 4) continue;
     const styles = kept.length > 0 ? measureStyle(kept, bias, noise) : [];
     // An icon or a comma has too few pixels for its size and weight to be told from their blur, unless those pixels differ.
-    const isFew = styles.length > 0 && sum(kept, ({ a }) => a.box.width) < 2.5 * Math.max(8, kept[0].a.box.height);
-    const isRedrawn = isFew && noise.foreign &&
-      kept.every(agrees);
+    const isFew = styles.length > 0 &&
+      (sum(kept, ({ a }) => a.box.width) < 2.5 * Math.max(8, kept[0].a.box.height) ||
+        kept.every(({ a }) => a.box.height <= 6));
+    const isOnOtherColor = isFew && channelGap(kept[0].a.background, kept[0].b.background) > noise.colorFloor + 2 &&
+      kept[0].letters <= 2;
+    const isRedrawn = isFew && (isOnOtherColor || (noise.foreign && kept.every(agrees)));
+    // A lone icon with another shape is another icon, whatever that does to its size and weight.
+    if (
+      !isRedrawn && kept.length === 1 && isIcon(kept[0]) && kept[0].mismatch > 0.4 &&
+      styles.some(({ what }) => what === "text-weight")
+    ) {
+      others.add(kept[0]);
+      continue;
+    }
     for (const style of styles) {
       if (!isRedrawn || (style.what === "color" && channelGap(style.from!, style.to!) > 48)) {
         record(kept, { ...style, subject: "text" });

@@ -1,5 +1,5 @@
 // Tells a change of size, weight, spacing and colour from the measurements of the same words in both images.
-import { median, minBy, sum } from "../../collections.ts";
+import { median, minBy, quantile, sum } from "../../collections.ts";
 import { channelGap } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -59,10 +59,21 @@ export function ratiosOf(words: MeasuredWord[]): Ratios {
   };
 }
 
-/** What two rasterisers do to all text: the middle of the lines that are set alike. */
-export function rasteriserBias(lines: Ratios[]): Ratios {
-  const middle = (key: keyof Ratios): number => median([0, ...lines.map((line) => line[key])]);
-  return { width: middle("width"), height: middle("height"), cover: middle("cover"), spread: middle("spread") };
+/** What two rasterisers do to all text. */
+export interface Bias extends Ratios {
+  /** The standard deviation of a line's width ratio, times the root of its length: hinting rounds each letter's advance. */
+  scatter: number;
+}
+
+/** The middle of the lines that are set alike. */
+export function rasteriserBias(lines: { words: MeasuredWord[]; ratios: Ratios }[]): Bias {
+  const middle = (key: keyof Ratios): number => median([0, ...lines.map(({ ratios }) => ratios[key])]),
+    width = middle("width");
+  const scatter = quantile([
+    0,
+    ...lines.map(({ words, ratios }) => Math.abs(ratios.width - width) * Math.sqrt(lengthOf(words))),
+  ], 0.8);
+  return { width, height: middle("height"), cover: middle("cover"), spread: middle("spread"), scatter };
 }
 
 /** How each of a unit of size, weight and spacing shows in width, height, cover and spread. Measured on common fonts. */
@@ -71,14 +82,19 @@ const SIZE = [1, 1, 2, 1.75], WEIGHT = [0.1, -0.04, 1, 0.72], SPACING = [1, 0, 0
 const PRICE = 10;
 
 /** The standard deviations of the four ratios when nothing was edited. */
-function deviations(words: MeasuredWord[], noise: NoiseModel): number[] {
+function deviations(words: MeasuredWord[], { scatter }: Bias, noise: NoiseModel): number[] {
   const length = lengthOf(words),
     few = 1 + 1.2 * words[0].a.box.height / length,
     [{ a, b }] = words;
   // JPEG keeps hue worse than brightness, and pale strokes worse than strong ones.
   const lossy = 1 + noise.loss * (0.03 + 0.05 * hueOf(a) + 6 / Math.min(a.peak, b.peak));
   if (!noise.foreign) return [0.003 + 0.15 / length, 0.04, 0.028 * few, 0.028 * few];
-  return [0.008 + 0.35 / length, 0.045, 0.052 * few * lossy, 0.052 * few * lossy];
+  return [
+    Math.hypot(0.008 + 0.35 / length, scatter / Math.sqrt(length)),
+    0.045,
+    0.052 * few * lossy,
+    0.052 * few * lossy,
+  ];
 }
 
 /** Least squares for a few effects, by coordinate descent. */
@@ -149,10 +165,10 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   };
 }
 
-export function measureStyle(words: MeasuredWord[], bias: Ratios, noise: NoiseModel): Style[] {
+export function measureStyle(words: MeasuredWord[], bias: Bias, noise: NoiseModel): Style[] {
   const ratios = ratiosOf(words), length = lengthOf(words), styles: Style[] = [];
   const observed = (["width", "height", "cover", "spread"] as const).map((key) => ratios[key] - bias[key]);
-  const { size, weight, spacing } = explainRatios(observed, deviations(words, noise));
+  const { size, weight, spacing } = explainRatios(observed, deviations(words, bias, noise));
   const em = SIGMAS_PER_EM * sum(words, ({ a }) => a.sigmaY * a.box.width) / length;
   if (size !== 0) {
     const height = Math.max(...words.map(({ a }) => a.box.height));

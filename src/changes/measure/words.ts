@@ -1,7 +1,7 @@
 // Pairs the words of two settings of a text, wherever their lines break.
 import { sum } from "../../collections.ts";
 import type { Ink } from "./ink.ts";
-import { createStrip, type Glyph, type Span, spanMoments, type Strip, wholeSpan } from "./strip.ts";
+import { createStrip, type Glyph, type Sampling, type Span, spanMoments, type Strip, wholeSpan } from "./strip.ts";
 import { warp } from "./warp.ts";
 
 export interface WordPair {
@@ -20,7 +20,7 @@ export interface WordPair {
 
 /** Columns in the width of a letter. */
 const LETTER = 6;
-const DOUBT = 0.3;
+const DOUBT = 0.4, HOPELESS = 2.5;
 
 function worstWindow(costs: Float32Array, from: number, to: number): number {
   let window = 0, worst = 0;
@@ -53,21 +53,35 @@ function sharedBreaks(a: Strip, b: Strip, map: Int32Array): [number, number][] {
   return [...breaks, [a.glyphs.length, b.glyphs.length]];
 }
 
-function createStrips(source: Span[], target: Span[], isWord: boolean): [Strip, Strip] {
+/** How much wider the target is than its height would have it, if that is little enough to be the same text. */
+function stretchOf(source: Span[], target: Span[]): number {
   const [a, b] = [source[0], target[0]].map(spanMoments), stretch = b.sigmaX / a.sigmaX / (b.sigmaY / a.sigmaY);
-  const isAlike = source.length === 1 && target.length === 1 && Math.abs(Math.log(stretch)) < 0.25;
-  return [createStrip(source, 1, isWord), createStrip(target, isAlike ? stretch : 1, isWord)];
+  return source.length === 1 && target.length === 1 && Math.abs(Math.log(stretch)) < 0.25 ? stretch : 1;
 }
 
-/** How unlike two words are on their own, each at its own centre and size. */
+/** How unlike two words are on their own, at the best of a few ways to sample them. */
 function mismatchAlone(source: Span[], target: Span[]): number {
-  const [a, b] = createStrips(source, target, true);
-  return a.length > 0 && b.length > 0 ? worstWindow(warp(a, b).costs, 0, a.length) : Infinity;
+  const a = createStrip(source, { isWord: true }),
+    stretch = stretchOf(source, target),
+    samplings: Sampling[] = [{ stretch }, { stretch, phase: 0.5 }];
+  const [own, other] = [source[0], target[0]].map(spanMoments), scale = other.sigmaX / own.sigmaX;
+  // One comma, hinted away, changes the spread of a short word; its length does not.
+  if (source.length === 1 && target.length === 1 && Math.abs(Math.log(scale)) < 0.1) {
+    for (const lift of [0, -0.5, 0.5]) samplings.push({ like: { y: other.y + lift, sigmaY: own.sigmaY * scale } });
+  }
+  let least = Infinity;
+  for (const sampling of a.length > 0 ? samplings : []) {
+    const b = createStrip(target, { ...sampling, isWord: true });
+    if (b.length > 0) least = Math.min(least, worstWindow(warp(a, b).costs, 0, a.length));
+    if (least <= DOUBT || least > HOPELESS) break;
+  }
+  return least;
 }
 
 /** Words that seem more unlike than `DOUBT` get a second look, since the rest of a line sways how they are sampled. */
 export function pairWords(source: Ink[], target: Ink[]): WordPair[] {
-  const [a, b] = createStrips(source.map(wholeSpan), target.map(wholeSpan), false);
+  const [own, other] = [source.map(wholeSpan), target.map(wholeSpan)];
+  const a = createStrip(own), b = createStrip(other, { stretch: stretchOf(own, other) });
   if (a.length === 0 || b.length === 0) return [];
   const { map, costs } = warp(a, b), breaks = sharedBreaks(a, b, map);
   return breaks.slice(1).map(([endA, endB], k) => {
@@ -82,7 +96,7 @@ export function pairWords(source: Ink[], target: Ink[]): WordPair[] {
       columns: to - from,
     };
     const mismatch = worstWindow(costs, from, to);
-    const isDoubtful = mismatch > DOUBT && breaks.length > 2;
+    const isDoubtful = mismatch > DOUBT;
     return { ...pair, mismatch: isDoubtful ? Math.min(mismatch, mismatchAlone(pair.source, pair.target)) : mismatch };
   });
 }

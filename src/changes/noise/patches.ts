@@ -73,25 +73,33 @@ export class PatchJudge {
     return true;
   }
 
+  /** The largest difference in brightness in a box that both images have. */
+  widestGap(box: Box, dx: number, dy: number): number {
+    const own = this.#own, other = this.#other;
+    let widest = 0;
+    for (let y = box.y; y < bottomEdge(box); y++) {
+      for (
+        let x = box.x, p = y * this.own.width + x, q = (y - dy) * this.other.width + x - dx;
+        x < rightEdge(box);
+        x++, p++, q++
+      ) {
+        if (own[p] !== other[q]) widest = Math.max(widest, Math.abs(luma(own[p]) - luma(other[q])));
+      }
+    }
+    return widest;
+  }
+
   /**
    * Whether all of a box is in both images, and one's pixels are the other's but for compression. That keeps the
    * brightness of each pixel nearly, and the mean colour well.
    */
   isCompressedCopy(box: Box, dx: number, dy: number): boolean {
-    const own = this.#own, other = this.#other, { loss, colorFloor } = this.noise;
+    const { loss, colorFloor } = this.noise;
     if (loss === 0 || area(this.shared(box, dx, dy)) < area(box)) return false;
     for (let top = box.y; top < bottomEdge(box); top += 2 * PATCH) {
       for (let left = box.x; left < rightEdge(box); left += 2 * PATCH) {
         const window = intersect({ x: left, y: top, width: 2 * PATCH, height: 2 * PATCH }, box);
-        let widest = 0;
-        for (let y = window.y; y < bottomEdge(window); y++) {
-          for (let x = window.x; x < rightEdge(window); x++) {
-            widest = Math.max(
-              widest,
-              Math.abs(luma(own[y * this.own.width + x]) - luma(other[(y - dy) * this.other.width + x - dx])),
-            );
-          }
-        }
+        const widest = this.widestGap(window, dx, dy);
         if (widest > colorFloor + 5 * loss) return false;
         const around = this.shared(grow(window, 2), dx, dy);
         this.#measure(around, dx, dy, left, top);

@@ -1,4 +1,5 @@
 // Pairs boxes by what they hold, and then empty boxes, rules and changed pictures by where they are.
+import { minBy } from "../../collections.ts";
 import { area, type Box, intersect } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
 import type { SceneObject } from "../segment/scene.ts";
@@ -78,5 +79,27 @@ export function pairByPlace(pairing: Pairing): void {
       });
       if (other) pairing.add({ source: [object], target: [other], isCopy: false });
     }
+    if (most === 3) pairBetween(pairing);
+  }
+}
+
+/** Between two neighbours that went different distances down, a box or a rule can be anywhere between them. */
+function pairBetween(pairing: Pairing): void {
+  for (
+    const object of pairing.unpaired("source").filter(({ kind, regular }) =>
+      regular && (kind === "box" || kind === "rule")
+    )
+  ) {
+    const shifts = pairing.likelyShifts(object, "source").slice(0, 4), [{ x }] = shifts, { box } = object;
+    const [least, most] = [Math.min(...shifts.map(({ y }) => y || Infinity)), Math.max(...shifts.map(({ y }) => y))];
+    if (!(most > least)) continue;
+    const span = { ...box, x: box.x + x, y: box.y + least, height: box.height + most - least };
+    const found = pairing.target.grid.overlapping(span).filter((other) =>
+      !pairing.of(other) && other.kind === object.kind && Math.abs(other.box.x - span.x) <= 2 &&
+      Math.abs(other.box.width - box.width) <= 2 &&
+      Math.abs(other.box.height - box.height) <= 2 && channelGap(other.color, object.color) <= 6
+    );
+    const other = minBy(found, (other) => other.box.y);
+    if (other) pairing.add({ source: [object], target: [other], isCopy: false });
   }
 }

@@ -183,7 +183,9 @@ export function pairStrayMarks(pairing: Pairing, checkpoint: () => void): void {
       if (area(a.box) < 150 && Math.abs(b.box.y - a.box.y - y) > 3) continue;
       if (a.box.width < 3 * a.box.height && Math.abs(Math.log(b.box.height / a.box.height)) > 0.3) continue;
       const look = lookDistance(source, a, target, b);
-      if (look <= TEXT_LOOK / 3) flood.push(a, b, 400 * look + Math.min(100, gapBetween(a.box, b.box) / 16));
+      if (look <= (area(a.box) < 150 ? TEXT_LOOK : TEXT_LOOK / 3)) {
+        flood.push(a, b, 400 * look + Math.min(100, gapBetween(a.box, b.box) / 16));
+      }
     }
   }
   flood.run();

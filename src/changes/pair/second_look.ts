@@ -1,7 +1,7 @@
 // Two images of one thing are not always segmented alike: an icon joins a line in one, and a logo is a box in the other.
 // So where objects are left over, the same area is read in both images.
 import { DisjointSets, minBy, sum } from "../../collections.ts";
-import { area, type Box, contains, fullBox, grow, intersect, type Point, translate, union } from "../../image/box.ts";
+import { area, type Box, grow, intersect, type Point, translate, union } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { inkOf } from "../measure/ink.ts";
 import { pairWords } from "../measure/words.ts";
@@ -43,33 +43,49 @@ function isWordy({ kind, box }: SceneObject): boolean {
 
 /** Pairs the area of some leftovers with itself, if it shows the same in both images after a shift. */
 function pairArea(pairing: Pairing, judge: PatchJudge, group: Leftover[], { x, y }: Point): boolean {
-  const there = group.map(({ object, side }) => side === "source" ? translate(object.box, x, y) : object.box).reduce(
+  // What a move cut off at the edge of an image is read as far as both have it.
+  const whole = group.map(({ object, side }) => side === "source" ? translate(object.box, x, y) : object.box).reduce(
     union,
   );
-  const here = translate(there, -x, -y), members = group.map(({ object }) => object);
-  if (!contains(fullBox(pairing.source.image), here) || !contains(fullBox(pairing.target.image), there)) return false;
-  if (judge.disagreeing(intersect(grow(there, 1), fullBox(pairing.target.image)), x, y, 1).length > 0) return false;
+  const there = judge.shared(whole, x, y), members = group.map(({ object }) => object);
+  if (
+    there.height < 2 || there.width < 2 ||
+    (area(there) < area(whole) && (x === 0 && y === 0 || pairing.source.image.height !== pairing.target.image.height))
+  ) return false;
+  if (judge.disagreeing(judge.shared(grow(there, 1), x, y), x, y, 1).length > 0) return false;
   const largest = minBy(members, ({ box }) => -area(box))!;
-  const read = (kind: ObjectKind, side: Side): SceneObject => {
-    const like = minBy(group.filter((member) => member.side === side), ({ box }) => -area(box))?.object ?? largest;
+  const read = (kind: ObjectKind, side: Side, box: Box = there): SceneObject => {
+    const own = group.filter((member) => member.side === side);
+    const like =
+      (box !== there && own.find(({ object }) => isWordy(object)) || minBy(own, ({ box }) => -area(box)))?.object ??
+        largest;
     const { color, spread } = like.kind === "box" ? like.parent! : like;
-    return {
-      ...like,
-      kind,
-      box: side === "source" ? here : there,
-      color,
-      spread,
-      children: [],
-    };
+    return { ...like, kind, box: side === "source" ? translate(box, -x, -y) : box, color, spread, children: [] };
   };
-  if (isWordy(largest)) {
-    // Other words can pass for the same pixels, so they are read. A row of round buttons is not words.
-    const [a, b] = [read("text", "source"), read("text", "target")];
-    const words = pairWords([inkOf(pairing.source, a)], [inkOf(pairing.target, b)]);
-    if (words.length > 0 && words.every(({ mismatch }) => mismatch <= RESTYLED_WORD_LIMIT)) {
-      return pairing.add({ source: [a], target: [b], isCopy: false, words }, members), true;
+  const lines = group.filter(({ object }) => isWordy(object)).map(({ object, side }) =>
+    side === "source" ? translate(object.box, x, y) : object.box
+  );
+  if (isWordy(largest) || lines.some(({ width }) => 2 * width >= there.width)) {
+    // Other words can pass for the same pixels, so they are read: in the whole area, or in the line that fills most of it.
+    for (
+      const box of [
+        there,
+        ...lines.filter(({ width }) => width >= 0.75 * Math.max(...lines.map(({ width }) => width))),
+      ]
+    ) {
+      const shared = box === there ? there : judge.shared(box, x, y),
+        [a, b] = [read("text", "source", shared), read("text", "target", shared)];
+      const words = area(shared) > 0 && (box === there || shared.width >= there.width - 24)
+        ? pairWords([inkOf(pairing.source, a)], [inkOf(pairing.target, b)])
+        : [];
+      if (words.length > 0 && words.every(({ mismatch }) => mismatch <= RESTYLED_WORD_LIMIT)) {
+        return pairing.add({ source: [a], target: [b], isCopy: false, words }, members), true;
+      }
     }
-    if (2 * sum(members, ({ kind, box }) => kind === "text" ? 0 : area(box)) < area(there)) return false;
+    // A row of round buttons is not words.
+    if (lines.length > 1 || 2 * sum(members, ({ kind, box }) => kind === "text" ? 0 : area(box)) < area(there)) {
+      return false;
+    }
   }
   pairing.add({ source: [read("picture", "source")], target: [read("picture", "target")], isCopy: false }, members);
   return true;

@@ -10,7 +10,7 @@ import { OTHER, type Pairing } from "./pairing.ts";
 
 /** Cuts a line at a wide gap that leaves a part as long as `width` at its start or its end: that part, and the rest. */
 function cutLine(scene: Scene, line: SceneObject, width: number): [SceneObject, SceneObject][] {
-  const ink = inkOf(scene, line), { glyphs } = createStrip([wholeSpan(ink)], 1, false), { box } = line;
+  const ink = inkOf(scene, line), { glyphs } = createStrip([wholeSpan(ink)]), { box } = line;
   const part = (from: number, to: number): SceneObject => {
     const tight: Box = measureStrokes({ ink, from, to }).box;
     return {

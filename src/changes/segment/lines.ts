@@ -1,7 +1,9 @@
 // Joins letters, words and the small icons beside them into lines.
 import { DisjointSets } from "../../collections.ts";
-import { bottomEdge, type Box, grow, rightEdge, type Size, union } from "../../image/box.ts";
+import { bottomEdge, type Box, boxBetween, grow, rightEdge, type Size, union } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
+import { type Image, pixelWords } from "../../image/image.ts";
+import { lossyGap } from "../noise/ringing.ts";
 import type { Mark } from "./marks.ts";
 
 function sharedRows(a: Box, b: Box): number {
@@ -40,8 +42,9 @@ function joinWhere(marks: Mark[], size: Size, belong: (tall: Box, other: Box) =>
     }
   });
   return sets.groups(marks).map((group) =>
-    group.reduce((line, { box, area, inked }) => ({
+    group.reduce((line, { box, area, inked, color, background }) => ({
       ...line,
+      color: lossyGap(color, background) > lossyGap(line.color, line.background) ? color : line.color,
       box: union(line.box, box),
       area: line.area + area,
       inked: line.inked + inked,
@@ -53,4 +56,38 @@ export function joinLines(marks: Mark[], size: Size): Mark[] {
   // A second round joins at the height of whole lines, which short letters and dashes do not have.
   const pieces = joinWhere(marks, size, areInLine);
   return joinWhere(pieces, size, (tall, other) => areInLine(tall, other) || isAccent(tall, other));
+}
+
+/** Two lines are at least this tall together. */
+const TWO_LINES = 20;
+
+/** Closely set lines touch where a descender meets an ascender. Cuts them apart at the rows that are nearly blank. */
+export function splitLines(line: Mark, image: Image): Mark[] {
+  const { box, color, background } = line, words = pixelWords(image), least = lossyGap(color, background) / 3;
+  if (box.height < TWO_LINES || box.width < 2 * box.height || box.width < 64) return [line];
+  const rows = Array.from({ length: box.height }, (_, y) => {
+    const row = { count: 0, left: box.width, right: 0 };
+    for (let x = 0, at = (box.y + y) * image.width + box.x; x < box.width; x++, at++) {
+      if (words[at] !== background && lossyGap(words[at], background) > least) {
+        row.count++, row.left = Math.min(row.left, x), row.right = x + 1;
+      }
+    }
+    return row;
+  });
+  const fullest = (from: number, to: number): number => Math.max(0, ...rows.slice(from, to).map(({ count }) => count));
+  const cuts = [0];
+  for (let y = 8; y < box.height - 8; y++) {
+    const { count } = rows[y], isLowest = rows.slice(y - 3, y + 4).every((row) => row.count >= count);
+    const around = Math.min(fullest(cuts.at(-1)!, y), fullest(y, box.height));
+    if (
+      isLowest && y - cuts.at(-1)! >= 8 && count <= 0.04 * fullest(0, box.height) && around >= Math.max(12, 5 * count)
+    ) cuts.push(y);
+  }
+  return cuts.length === 1 ? [line] : cuts.map((top, i) => {
+    const bottom = cuts[i + 1] ?? box.height, own = rows.slice(top, bottom);
+    // Its first and last rows may hold the tips of its neighbours' letters.
+    const inner = own.slice(2, -2),
+      [left, right] = [Math.min(...inner.map(({ left }) => left)), Math.max(...inner.map(({ right }) => right))];
+    return { ...line, box: boxBetween(box.x + left, box.y + top, box.x + right, box.y + bottom) };
+  });
 }

@@ -1,14 +1,14 @@
 // An image as objects: boxes, lines of text, pictures and rules, each nested in the box that it lies on.
 import { minBy } from "../../collections.ts";
-import { area, type Box, contains, fullBox, grow, intersect, overlaps, type Size } from "../../image/box.ts";
+import { area, type Box, contains, fullBox, grow, intersect, overlaps, type Size, union } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { Ringing } from "../noise/ringing.ts";
-import { gatherClutter } from "./clutter.ts";
+import { gatherClutter, gatherIcons } from "./clutter.ts";
 import { findFlatRuns } from "./flat_runs.ts";
 import { sortMarks } from "./kinds.ts";
-import { joinLines } from "./lines.ts";
+import { joinLines, splitLines } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
 import { findSurfaces, type Surface } from "./surfaces.ts";
 
@@ -60,12 +60,13 @@ function withinAny(pictures: { box: Box }[], size: Size): (item: { box: Box }) =
   const grid = BoxGrid.of(size, pictures);
   return ({ box }) =>
     grid.overlapping(box).some((picture) =>
-      area(picture.box) > area(box) && area(intersect(picture.box, box)) >= 0.9 * area(box)
+      picture.box !== box && area(picture.box) >= area(box) && area(intersect(picture.box, box)) >= 0.9 * area(box)
     );
 }
 
-function isLegible({ box, inked }: Mark): boolean {
-  return Math.max(box.width, box.height) >= 4 && inked >= 6;
+/** Less than this is a fleck of a gradient or a corner, and is left to be compared as pixels. */
+function isLegible({ box, inked, color, background }: Mark): boolean {
+  return Math.max(box.width, box.height) >= 4 && inked >= 6 && channelGap(color, background) >= 12;
 }
 
 /** Gives each object to its parent, or to the nearest one above that is kept. Parents come first. */
@@ -86,8 +87,11 @@ export function segment(image: Image, loss: number, pairLoss: number = loss): Sc
     found = findSurfaces(image, runs, ringing);
   const { surfaces } = found, marks = sortMarks(findMarks(image, runs, found, ringing), surfaces, image, loss);
   const isInMark = withinAny(marks.pictures, image);
-  const joined = joinLines(marks.letters.filter((letter) => !isInMark(letter)), image).filter(isLegible);
-  const { pictures, lines } = gatherClutter(marks.pictures, joined, surfaces, image);
+  const joined = joinLines(marks.letters.filter((letter) => !isInMark(letter)), image).filter(isLegible).flatMap((
+    line,
+  ) => splitLines(line, image));
+  const icons = gatherIcons(marks.pictures, joined, image),
+    { pictures, lines } = gatherClutter(icons.pictures, icons.lines, surfaces, image);
 
   const page = createObject("box", { box: fullBox(image), color: 0, spread: 0, regular: true });
   const boxes = surfaces.map((surface) => createObject("box", surface)), boxGrid = BoxGrid.of(image, boxes);
@@ -116,6 +120,16 @@ export function segment(image: Image, loss: number, pairLoss: number = loss): Sc
       isModest = Math.min(box.width, box.height) >= 48 && 3 * area(box) < area(image);
     if (regular && isModest && spread > PHOTOGRAPH_SPREAD && !worded.has(object)) {
       Object.assign(object, { kind: "picture", color: object.parent!.color, spread: 0 });
+    }
+  }
+  // A smooth part of a small picture, such as the backdrop of a portrait, can pass for a box.
+  for (const { mark } of pictures) {
+    for (
+      const { box } of boxGrid.overlapping(mark.box).filter((other) =>
+        !worded.has(other) && area(other.box) <= 2 * area(mark.box)
+      )
+    ) {
+      if (area(box) < 10_000 && 2 * area(intersect(box, mark.box)) >= area(box)) mark.box = union(mark.box, box);
     }
   }
   const all = [

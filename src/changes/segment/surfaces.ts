@@ -1,6 +1,6 @@
 // Surfaces are the smooth regions that other things are drawn on: the page, a card, a button, a row of a table.
 import { commonest, median } from "../../collections.ts";
-import { area, type Box, boxBetween, contains, grow } from "../../image/box.ts";
+import { area, type Box, boxBetween, contains } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
@@ -130,7 +130,7 @@ export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfac
   }
 
   const candidates: (Surface & { label: number })[] = [], doubtful: typeof candidates = [];
-  const sure = new BoxGrid<Surface>(image), strokes = new BoxGrid<Surface>(image);
+  const sure = new BoxGrid<Surface>(image);
   regions.forEach((region, label) => {
     if (!region) return;
     const { samples } = region,
@@ -153,14 +153,22 @@ export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfac
     const { box } = surface, around = sure.overlapping(box).filter((other) => contains(other.box, box));
     const behind = around.filter((other) => !around.some((inner) => area(inner.box) < area(other.box)));
     if (isSmallSurface(regions[surface.label]!, surface, behind)) candidates.push(surface);
-    else strokes.add(surface, box);
   }
   // A large, bold "o" has the shape of a round button, but it stands among other letters of its colour.
-  const isLetter = ({ box, color }: Surface): boolean =>
-    area(box) < LARGE_AREA && box.width < 1.6 * box.height &&
-    strokes.overlapping(grow(box, box.height / 3 | 0, 0)).some((stroke) =>
-      ringing.gap(stroke.color, color) <= 4 * SMOOTH_STEP && Math.abs(Math.log(stroke.box.height / box.height)) < 0.5
-    );
+  const small = BoxGrid.of(image, candidates.filter(({ box }) => area(box) < 4 * LARGE_AREA));
+  const isLetter = ({ box, color, label }: Surface & { label: number }): boolean => {
+    if (area(box) >= LARGE_AREA || box.width >= 1.6 * box.height) return false;
+    const y = box.y + (box.height >> 1), reach = Array.from({ length: box.height / 3 | 0 }, (_, i) => i + 3);
+    return [reach.map((by) => box.x - by), reach.map((by) => box.x + box.width + by - 1)].some((columns) => {
+      const isLike = (x: number): boolean =>
+        x >= 0 && x < width && ringing.gap(words[y * width + x], color) <= 4 * SMOOTH_STEP;
+      const x = isLike(columns[0]) && columns.every(isLike) ? undefined : columns.find(isLike);
+      return x !== undefined &&
+        small.overlapping({ x, y, width: 1, height: 1 }).every((other) =>
+          other.label === label || area(other.box) > 4 * area(box)
+        );
+    });
+  };
   const surfaces: Surface[] = [], indices = new Int32Array(count).fill(-1);
   for (const surface of candidates) if (!isLetter(surface)) indices[surface.label] = surfaces.push(surface) - 1;
   for (let run = 0; run < runs.count; run++) ofRun[run] = indices[ofRun[run]];
