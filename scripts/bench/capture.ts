@@ -23,7 +23,7 @@ const DESKTOP = { width: 1280, height: 720 };
 const PAGES = [
   { name: "dashboard", file: "dashboard", viewport: DESKTOP, copies: 1 },
   { name: "dashboard, after a click", file: "dashboard", viewport: DESKTOP, copies: 2, isHovered: true },
-  { name: "pricing, on a phone", file: "pricing", viewport: { width: 390, height: 664 }, copies: 1 },
+  { name: "pricing, too wide for a phone", file: "pricing", viewport: { width: 390, height: 664 }, copies: 1 },
   { name: "landing", file: "designs/landing", viewport: DESKTOP, copies: 1 },
   { name: "invoices, long", file: "invoices", viewport: DESKTOP, copies: 8 },
 ];
@@ -40,6 +40,8 @@ try {
       const { body, documentElement } = document;
       if (copies > 1) body.style.cssText = "display: block; height: auto";
       body.innerHTML = body.innerHTML.repeat(copies);
+      // A page with no script is not scrolled through.
+      body.append(document.createElement("script"));
       return documentElement.scrollHeight;
     }, copies);
     if (isHovered) await page.mouse.move(400, 200);

@@ -92,6 +92,14 @@ export async function scrollThrough(state: PageState): Promise<void> {
   const page = document.scrollingElement ?? document.documentElement;
   const [across, limit] = [page.scrollWidth - innerWidth, page.scrollHeight * MAX_GROWTH];
   if (page.scrollHeight <= innerHeight && across <= 0) return;
+  const elements = state.roots().flatMap((root) => [...root.querySelectorAll("*")]);
+  const isWaiting = (element: Element): boolean => {
+    const { opacity, visibility } = getComputedStyle(element);
+    return opacity === "0" || visibility === "hidden";
+  };
+  // With no script, and nothing that one run by the test could be about to draw, scrolling changes nothing.
+  const mayReact = (element: Element): boolean => element.matches("script, iframe, canvas") || isWaiting(element);
+  if (!state.hearsScroll && !elements.some(mayReact)) return;
 
   // A test may have stopped the page's clock, which stops neither of these. The page's own observers are called first.
   const nextFrame = (): Promise<void> =>
@@ -146,8 +154,9 @@ export async function scrollThrough(state: PageState): Promise<void> {
     await nextFrame();
   };
   // A step ends at the first box that the last screen cut off, so all that is up to half a screen tall is once whole.
-  const boxes = state.roots().flatMap((root) => [...root.querySelectorAll("*")])
-    .map((element) => element.getBoundingClientRect()).filter(({ height }) => height <= innerHeight / 2);
+  const boxes = elements.map((element) => element.getBoundingClientRect()).filter(({ height }) =>
+    height <= innerHeight / 2
+  );
   const nextTop = (top: number): number => {
     const edge = top + innerHeight * LONGEST_STEP;
     return boxes.reduce((least, box) => box.bottom > edge ? Math.min(least, box.top) : least, edge);
@@ -158,8 +167,7 @@ export async function scrollThrough(state: PageState): Promise<void> {
     if (top > 0) await visit(0, top);
     for (let left = 0; left < across;) await visit(direction * (left += innerWidth * LONGEST_STEP), top);
   }
-  const isWaiting = (element: Element): boolean => getComputedStyle(element).opacity === "0";
-  if (state.hearsScroll && [...document.querySelectorAll("*")].some(isWaiting)) await pause();
+  if (state.hearsScroll && elements.some(isWaiting)) await pause();
   await visit(0, 0);
 
   // What changes in the first screen, or around it, is a header that follows the scrolling.
