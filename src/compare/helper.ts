@@ -1,7 +1,9 @@
 // What a second thread can do for a comparison: decode the target, count the pixels while the first explains them, and
 // draw most of the composite.
 import type { Picture } from "../../codecs/decode.ts";
+import { allocateImage, type Allocator } from "../image/allocator.ts";
 import { area } from "../image/box.ts";
+import type { Image } from "../image/image.ts";
 import type { Heat } from "../pixels/heat.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
 import { type BandQueue, type Canvas, cutIntoBands, drawBands, type DrawnBand, joinBands } from "../render/bands.ts";
@@ -19,12 +21,28 @@ export interface Helper {
   drawBands(canvas: Canvas, queue: BandQueue, heat?: Heat): Promise<DrawnBand[]>;
 }
 
-/** What both threads can draw on, if that is worth it. Copying pixels that are not shared would cost what it saves. */
+/** Whether a pair is worth a second thread. */
+export function isLarge({ region }: AlignedPair): boolean {
+  return area(region) >= LEAST_AREA;
+}
+
+function isShared({ buffer }: Uint8Array): boolean {
+  return buffer instanceof SharedArrayBuffer;
+}
+
+/** An image where the helper can see it. A message would copy it too, but into memory that has yet to be mapped. */
+export function shareImage(image: Image, allocator: Allocator): Image {
+  const { width, height, data } = image;
+  if (isShared(data)) return { width, height, data };
+  const copy = allocateImage(allocator, width, height);
+  copy.data.set(data);
+  return copy;
+}
+
+/** What both threads can draw on, if the source's own rows are there for it. */
 export function sharedCanvas(pair: AlignedPair): Canvas | undefined {
-  const { a, b, region } = pair, { base, baseRows: scanlines } = compositeBase(pair);
-  if (!scanlines || area(region) < LEAST_AREA) return undefined;
-  const isShared = [a.data, b.data, scanlines.bytes].every(({ buffer }) => buffer instanceof SharedArrayBuffer);
-  return isShared ? { base, scanlines } : undefined;
+  const { base, baseRows: scanlines } = compositeBase(pair);
+  return scanlines && [base.data, scanlines.bytes].every(isShared) ? { base, scanlines } : undefined;
 }
 
 /** A composite that two threads draw. The helper starts at once on the rows that will have no heat. */

@@ -2,6 +2,7 @@
 // the review reads and writes its own files, and runs the part between.
 import type { Picture } from "../../codecs/decode.ts";
 import { OnionskinError } from "../errors.ts";
+import type { Image } from "../image/image.ts";
 import { encodeComposite, encodeHeatmap } from "../render/heatmap.ts";
 import type { Analysis } from "../results/analysis.ts";
 import type { CompareResult } from "../results/comparison.ts";
@@ -9,7 +10,7 @@ import { alignPair, compositeBase, type PipelineSettings } from "./aligned_pair.
 import { conclude, findEdits } from "./analyze.ts";
 import { type Context, DEFAULT_CONTEXT, runStage } from "./context.ts";
 import { countInput, countPixels } from "./count.ts";
-import { type Helper, sharedCanvas, SharedComposite } from "./helper.ts";
+import { type Helper, isLarge, sharedCanvas, SharedComposite, shareImage } from "./helper.ts";
 import { type ImageInput, loadImage } from "./inputs.ts";
 import { writePictures } from "./output_folder.ts";
 
@@ -47,8 +48,9 @@ export async function comparePictures(
   context: PipelineContext = DEFAULT_CONTEXT,
 ): Promise<Comparison> {
   const pair = alignPair(source, target, settings, context), input = countInput(pair);
-  const { helper } = context, canvas = helper && sharedCanvas(pair);
-  const counting = canvas && helper.countPixels(input);
+  const helper = isLarge(pair) ? context.helper : undefined, canvas = helper && sharedCanvas(pair);
+  const share = (image: Image): Image => shareImage(image, context.allocator);
+  const counting = helper?.countPixels({ ...input, a: share(input.a), b: share(input.b) });
   const shared = canvas && new SharedComposite(helper, canvas, input.spans);
   const edits = findEdits(pair, context);
   const analysis = conclude(pair, edits, await counting ?? countPixels(input, context));
