@@ -65,9 +65,9 @@ export function endsAlike(a: Image, b: Image): boolean {
 
 /**
  * The share of one image's edges, on a sample of rows, that the other has in like colours: in place, higher or lower
- * as an insertion leaves them, or off by half the change in width as centring does.
+ * as an insertion leaves them, or off by half the change in width as centring does. Undefined if it has none.
  */
-export function sharedEdges(a: Image, b: Image): number {
+export function sharedEdges(a: Image, b: Image): number | undefined {
   const [p, q] = [pixelWords(a), pixelWords(b)];
   const reach = SHIFT + Math.abs(b.height - a.height);
   let count = 0, shared = 0;
@@ -83,5 +83,5 @@ export function sharedEdges(a: Image, b: Image): number {
     count += columns.length;
     shared += best;
   }
-  return count === 0 ? 1 : shared / count;
+  return count === 0 ? undefined : shared / count;
 }

@@ -30,6 +30,8 @@ interface Hypothesis {
   certain: boolean;
   /** The two are taken for one page, and have one width at this scale. That is seldom chance, however unlike they look. */
   isAsWide?: boolean;
+  /** They are as wide, and have most edges in common. No search for a component would do better. */
+  isSamePage?: boolean;
   /** For a component, where it was found. */
   corner?: Point;
   overlay: () => Overlay;
@@ -44,7 +46,7 @@ const SCALE_HANDICAP = 0.03;
 /** A place this close in rank to the best makes it ambiguous; with `near`, one this close may be preferred to it. */
 const NEARLY = 0.03, ALIKE = 0.45;
 /** With this share of their edges in common, two images are one page. */
-const SAME_PAGE = 0.35;
+const SAME_PAGE = 0.35, SURELY_SAME_PAGE = 0.7;
 /** An image with less than this share of the other's area is a component, wherever it lies. */
 const LEAST_PAGE_SHARE = 0.25;
 const LEAST_PAGE_WIDTH = 320;
@@ -81,7 +83,7 @@ function pageHypothesis(pair: Pair, ratio: number, templateImage: Role, fromTop:
     readOnlyCrop(image, { ...fullBox(image), y: rows, height: image.height - rows });
   const { brightness } = compareColors(below(source, skipped.source), below(target, skipped.target));
   const scene = OTHER[templateImage];
-  const shared = sharedEdges(source.image, target.image);
+  const edges = sharedEdges(source.image, target.image), shared = edges ?? 1;
   const placement: Placement = {
     x: 0,
     y: Math.round((skipped[scene] - skipped[templateImage]) * { source, target }[scene].step),
@@ -92,10 +94,12 @@ function pageHypothesis(pair: Pair, ratio: number, templateImage: Role, fromTop:
   };
   // Text drawn at another scale keeps few of its exact edges, but its brightness still correlates.
   const convincing = shared >= SAME_PAGE || (ratio !== 1 && brightness >= 0.6);
+  const isAsWide = source.image.width === target.image.width && source.image.width >= LEAST_PAGE_WIDTH;
   return {
     rank: 0.5 + Math.max(shared, brightness) / 2,
     convincing,
-    isAsWide: source.image.width === target.image.width && source.image.width >= LEAST_PAGE_WIDTH,
+    isAsWide,
+    isSamePage: isAsWide && (edges ?? 0) >= SURELY_SAME_PAGE,
     certain: ratio === 1 ? convincing : sameSize && brightness >= 0.9,
     overlay: () => ({ source, target, placement, found: true, ...fromBottom && { skipped } }),
   };
@@ -202,9 +206,14 @@ export function relate(
   const ratios = scale
     ? [...new Set([scale, hints.sourceIsMock ? scale : 1 / scale])]
     : withFittedRatio(source, target);
+  // An export of a whole page is told by its width, at a fraction of the cost of searching one image for the other.
+  const byWidth = ratios.find((ratio) => Math.abs(source.width / ratio - target.width) <= 2) ?? ratios[0];
+  const isExport = byWidth !== ratios[0] && isPageLike(reducedSize(source, byWidth), target, 2);
+  const whole = isExport ? hypothesisAt(pair, byWidth, hints) : undefined;
+  if (whole?.isSamePage) return whole.overlay();
   let plainest: Hypothesis | undefined, asWide: Hypothesis | undefined, best: Hypothesis | undefined, bestRank = 0;
   for (const ratio of ratios) {
-    const hypothesis = hypothesisAt(pair, ratio, hints);
+    const hypothesis = (ratio === byWidth ? whole : undefined) ?? hypothesisAt(pair, ratio, hints);
     if (ratio === ratios[0] || scale) plainest ??= hypothesis;
     if (hypothesis?.certain && hypothesis.rank > bestRank) return hypothesis.overlay();
     if (hypothesis?.isAsWide) asWide ??= hypothesis;
