@@ -225,7 +225,16 @@ export class AxisSolver {
       }
     }
     if (any) return true;
-    for (const link of this.#open) if (this.#isRounding(link) || this.#isElastic(link)) any = this.#join(link) || any;
+    // Slack places a thing only if no tighter gap beside it changed, which would be the reason that it moved.
+    const claimed = new Set<number>();
+    for (const link of this.#open) {
+      if (!this.#isOpen(link)) continue;
+      const ends = [joined.find(link.from), joined.find(link.to)].filter((group) => group !== 0);
+      if (
+        this.#isRounding(link) || (this.#isElastic(link) && (link.isSize || !ends.some((group) => claimed.has(group))))
+      ) any = this.#join(link) || any;
+      else if (!link.isSize && link.length < LOOSE) { for (const group of ends) claimed.add(group); }
+    }
     return any;
   }
 

@@ -1,7 +1,7 @@
 // Estimates the noise from the pairs, and then measures each of them.
 import { estimateNoise, type Provenance } from "../noise/model.ts";
 import { PatchJudge } from "../noise/patches.ts";
-import type { Pair, Pairing } from "../pair/pairing.ts";
+import { boxAround, type Pair, type Pairing } from "../pair/pairing.ts";
 import { measureBox } from "./box.ts";
 import { baselineOf, inkOf } from "./ink.ts";
 import { ALL_SHARP, type Match, NONE_SHARP, toEdges } from "./match.ts";
@@ -48,7 +48,16 @@ export function measurePairs(
     const { source: [a], target: [b] } = pair, words = texts.get(pair);
     checkpoint();
     if (pair.isCopy) {
-      return [{ ...copyMatch(pairing, pair, noise.edgeSlack), isJudged: noise.loss > 0 && a.kind !== "box" }];
+      return [{
+        ...copyMatch(pairing, pair, noise.edgeSlack),
+        isJudged: a.kind !== "box" && (noise.loss > 0 || a.box.x !== b.box.x || a.box.y !== b.box.y),
+      }];
+    }
+    // Within one rasteriser, the same pixels are the same text, wherever each image's line was taken to end.
+    const isStill = words && !noise.foreign &&
+      judge.disagreeing(judge.shared(boxAround([...pair.source, ...pair.target]), 0, 0), 0, 0, 1).length === 0;
+    if (isStill && a.box.y === b.box.y) {
+      return [{ ...copyMatch(pairing, pair, noise.edgeSlack), target: toEdges(a.box), objects: pair.source }];
     }
     const found = words
       ? measureText(pair, words, evidence, judge)

@@ -74,6 +74,8 @@ class Flood {
     if (a.kind === "picture" || b.kind === "picture") {
       return lookDistance(source, a, target, b) <= PICTURE_LOOK ? pair : undefined;
     }
+    // Under JPEG a line may take in scraps of a pale box around it, which a second look leaves out.
+    if (this.leeway === 0 && source.pairLoss > 0 && Math.abs(a.box.height - b.box.height) > 2) return undefined;
     const words = pairWords([inkOf(source, a)], [inkOf(target, b)]);
     return words.length > 0 && words.every(({ mismatch }) => mismatch <= RESTYLED_WORD_LIMIT)
       ? { ...pair, words }

@@ -66,11 +66,13 @@ function pairArea(pairing: Pairing, judge: PatchJudge, group: Leftover[], { x, y
     side === "source" ? translate(object.box, x, y) : object.box
   );
   if (isWordy(largest) || lines.some(({ width }) => 2 * width >= there.width)) {
-    // Other words can pass for the same pixels, so they are read: in the whole area, or in the line that fills most of it.
+    // Other words can pass for the same pixels, so they are read: in a line that fills most of the area, or in all of it.
     for (
       const box of [
+        ...lines.filter(({ width }) => width >= 0.75 * Math.max(...lines.map(({ width }) => width))).sort((p, q) =>
+          p.height - q.height
+        ),
         there,
-        ...lines.filter(({ width }) => width >= 0.75 * Math.max(...lines.map(({ width }) => width))),
       ]
     ) {
       const shared = box === there ? there : judge.shared(box, x, y),
