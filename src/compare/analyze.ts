@@ -2,7 +2,7 @@
 import type { CauseKind } from "../changes/cause.ts";
 import type { ChangeKind } from "../changes/change.ts";
 import type { Edit } from "../changes/edit.ts";
-import { explain, type Explanation } from "../changes/explain.ts";
+import { countObjects, explain, type Explanation, NO_EXPLANATION } from "../changes/explain.ts";
 import { leadingChanges, listChanges, type PlacedChange } from "../changes/explain/changes.ts";
 import type { Provenance } from "../changes/noise/model.ts";
 import { overBackdrop } from "../changes/see_through.ts";
@@ -44,17 +44,19 @@ function explainPair(
   const a = source.opaque ? ignored.source : overBackdrop(ignored.source);
   const b = target.opaque ? ignored.target : overBackdrop(ignored.target);
   // Changes are always measured from the top left, wherever the pixels were counted.
-  return explain(a, b, spans, {
+  const explanation = explain(a, b, spans, {
     provenance,
     limit: distanceLimit(settings.threshold),
     ignore: ignored.boxes,
+    matchAll: settings.matchAll,
     allocator,
     checkpoint,
   });
+  return { ...explanation, totalObjects: explanation.totalObjects ?? countObjects(a, provenance.loss.source) };
 }
 
 export function findEdits(pair: AlignedPair, context: Context): Explanation {
-  if (!pair.overlay.found) return { edits: [], moves: [], matches: [], objects: { total: 0, matching: 0 } };
+  if (!pair.overlay.found) return NO_EXPLANATION;
   return runStage(context, "changes", () => explainPair(pair, context));
 }
 
@@ -76,6 +78,7 @@ function assembleFindings(
     : unequal
     ? "noise"
     : "identical";
+  const { totalObjects: total = 0 } = explanation;
   const clusters = listClusters(components, totalPixels, settings.maxClusters);
   const causes = edits.slice(0, MAX_CAUSES).map((edit) => toCause(edit, overlay));
   const notes = notesOn(source, target, overlay, region, ignored),
@@ -94,7 +97,7 @@ function assembleFindings(
     },
     causes,
     ...edits.length > causes.length && { causesOmitted: edits.length - causes.length },
-    objects: explanation.objects,
+    objects: { total, matching: Math.max(0, total - explanation.changedObjects) },
     identical: overlay.found && edits.length === 0 && diffPixels === 0,
     changes: leadingChanges(changes, MAX_CHANGES).map((change) => toChange(change, overlay)),
     ...changes.length > MAX_CHANGES && { changesOmitted: changes.length - MAX_CHANGES },
@@ -122,9 +125,7 @@ export function conclude(pair: AlignedPair, explained: Explanation, pixels: Pixe
   const mostlyDiffers = overlay.found && explained.edits.length === 0 &&
     2 * pixels.diffPixels > area(region) - ignored.pixels;
   const everything: Edit = { what: "other", subject: "area", places: [{ source: region, target: region }] };
-  const explanation = mostlyDiffers
-    ? { ...explained, edits: [everything], objects: { ...explained.objects, matching: 0 } }
-    : explained;
+  const explanation = mostlyDiffers ? { ...explained, edits: [everything], changedObjects: Infinity } : explained;
   const isListed = ({ faint }: { faint?: boolean }): boolean => settings.includeFaint || !faint;
   const edits = explanation.edits.filter(isListed),
     sizes = { source: overlay.source.image, target: overlay.target.image };

@@ -108,7 +108,7 @@ export async function takeLook(scene: Scene, framing: Framing): Promise<Look> {
     fromTop: true,
     sourceIsMock: true,
   };
-  const analysis = await comparePictures(design, screenshot, settings);
+  const analysis = await comparePictures(design, screenshot, { ...settings, matchAll: true });
 
   const { origin, step } = analysis.overlay.target;
   const place = (edges: Edges): Edges =>

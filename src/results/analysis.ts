@@ -17,6 +17,6 @@ export interface Analysis {
   marks: Mark[];
   /** The causes in full and in their order, the omitted ones too. */
   edits: Edit[];
-  /** What both images have. Empty if they are equal. */
+  /** What both images have near their differences, or everywhere with `matchAll`. */
   matches: Match[];
 }

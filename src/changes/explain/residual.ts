@@ -6,9 +6,7 @@ import {
   type Box,
   boxBetween,
   contains,
-  fullBox,
   grow,
-  intersect,
   type Point,
   rightEdge,
   subtract,
@@ -110,11 +108,15 @@ class Search {
     );
   }
 
+  /** Most patches are where the last one was found, or in their own place. */
+  isCopy(x: number, y: number, width: number, height: number): boolean {
+    const { judge } = this, last = this.#last;
+    return judge.isCopy(x, y, width, height, last.x, last.y) ||
+      (last !== STILL && judge.isCopy(x, y, width, height, 0, 0));
+  }
+
   leftover(patch: Box): Leftover | undefined {
-    const { judge, accounted } = this, { x, y, width, height } = patch;
-    if (judge.isCopy(x, y, width, height, this.#last.x, this.#last.y) || judge.isCopy(x, y, width, height, 0, 0)) {
-      return undefined;
-    }
+    const { judge, accounted } = this;
     const covers = accounted.covers[this.side].overlapping(patch);
     if (covers.some((cover) => contains(cover, patch))) return undefined;
     const pieces = subtract(patch, covers);
@@ -157,7 +159,8 @@ export function findLeftovers(side: Side, judge: PatchJudge, accounted: Accounte
     }
     for (let x = start - start % PATCH; x < end; x += PATCH) {
       search ??= new Search(side, judge, accounted);
-      const leftover = search.leftover(intersect({ x, y: top, width: PATCH, height: PATCH }, fullBox(own)));
+      const width = Math.min(PATCH, own.width - x), height = Math.min(PATCH, own.height - top);
+      const leftover = search.isCopy(x, top, width, height) ? undefined : search.leftover({ x, y: top, width, height });
       if (leftover) found.push(leftover);
     }
   }

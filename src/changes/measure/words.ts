@@ -66,7 +66,7 @@ function mismatchAlone(source: Span[], target: Span[]): number {
     samplings: Sampling[] = [{ stretch }, { stretch, phase: 0.5 }];
   const [own, other] = [source[0], target[0]].map(spanMoments), scale = other.sigmaX / own.sigmaX;
   // One comma, hinted away, changes the spread of a short word; its length does not.
-  if (source.length === 1 && target.length === 1 && Math.abs(Math.log(scale)) < 0.1) {
+  if (source.length === 1 && target.length === 1 && Math.abs(Math.log(scale)) < 0.05) {
     for (const lift of [0, -0.5, 0.5]) samplings.push({ like: { y: other.y + lift, sigmaY: own.sigmaY * scale } });
   }
   let least = Infinity;

@@ -6,6 +6,8 @@ export interface Provenance {
   resampled?: "source" | "target";
   /** One of them came through a colour profile. */
   converted: boolean;
+  /** Other parts of them, with fine detail, are known to be equal. */
+  isDrawnAlike?: boolean;
 }
 
 /** The noise between two images: what their files say, and what their text shows. */
@@ -38,9 +40,13 @@ export interface TextEvidence {
   usualMismatch: number;
 }
 
-export function estimateNoise({ loss: losses, resampled, converted }: Provenance, text?: TextEvidence): NoiseModel {
+export function estimateNoise(
+  { loss: losses, resampled, converted, isDrawnAlike }: Provenance,
+  text?: TextEvidence,
+): NoiseModel {
   const loss = Math.max(losses.source, losses.target);
-  const foreign = loss > 0 || resampled !== undefined || (text !== undefined && text.redrawnLines > text.exactLines);
+  const foreign = loss > 0 || resampled !== undefined ||
+    (!isDrawnAlike && text !== undefined && text.redrawnLines > text.exactLines);
   return {
     loss,
     converted,

@@ -2,7 +2,7 @@
 import { area, bottomEdge, type Box, boxBetween, grow, intersect, rightEdge } from "../../image/box.ts";
 import { channelGap, luma, srgbToLinear } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
-import { equalRun } from "../../pixels/row_spans.ts";
+import { equalEight, equalRun } from "../../pixels/row_spans.ts";
 import type { NoiseModel } from "./model.ts";
 import { lossyGap, SMOOTH_STEP } from "./ringing.ts";
 
@@ -65,6 +65,17 @@ export class PatchJudge {
   isCopy(x: number, y: number, width: number, height: number, dx: number, dy: number): boolean {
     const { own, other } = this;
     if (x < dx || y < dy || x + width > other.width + dx || y + height > other.height + dy) return false;
+    if (width === PATCH) {
+      const a = this.#own, b = this.#other, ownWidth = own.width, otherWidth = other.width;
+      for (
+        let row = 0, p = y * ownWidth + x, q = (y - dy) * otherWidth + x - dx;
+        row < height;
+        row++, p += ownWidth, q += otherWidth
+      ) {
+        if (!equalEight(a, p, b, q)) return false;
+      }
+      return true;
+    }
     for (let row = y; row < y + height; row++) {
       if (equalRun(this.#own, row * own.width + x, this.#other, (row - dy) * other.width + x - dx, width) < width) {
         return false;

@@ -7,13 +7,12 @@ import { pairShortenedLines } from "./shortened.ts";
 import { traceBoxes } from "./trace.ts";
 import { takeSecondLook } from "./second_look.ts";
 import type { Scene } from "../segment/scene.ts";
+import { CONTEXT_ROWS } from "../bands.ts";
 import { pairBoxesByContent, pairByPlace } from "./boxes.ts";
 import { pairNearMarks, pairStrayMarks, pairSureMarks } from "./marks.ts";
 import { Pairing } from "./pairing.ts";
 import { pairParagraphs, pairReplacedText } from "./paragraphs.ts";
 
-/** Equal rows this near to a difference may be equal by chance, as when a list of like cards moved up by one. */
-const DOUBTFUL_ROWS = 200;
 /** Larger boxes are segmented reliably, and cost too much to compare whole. */
 const LARGEST_COPY = 30_000;
 
@@ -22,8 +21,8 @@ function pairUntouched(pairing: Pairing, spans: RowSpans): void {
   const { source, target } = pairing, rows = spans.start.length, differingAbove = new Int32Array(rows + 1);
   for (let y = 0; y < rows; y++) differingAbove[y + 1] = differingAbove[y] + Number(spans.end[y] > spans.start[y]);
   const isUntouched = (box: Box): boolean =>
-    differingAbove[Math.min(rows, bottomEdge(box) + DOUBTFUL_ROWS)] ===
-      differingAbove[Math.min(rows, Math.max(0, box.y - DOUBTFUL_ROWS))];
+    differingAbove[Math.min(rows, bottomEdge(box) + CONTEXT_ROWS)] ===
+      differingAbove[Math.min(rows, Math.max(0, box.y - CONTEXT_ROWS))];
   for (const object of source.objects) {
     const { box, kind } = object;
     if (!isUntouched(box)) continue;

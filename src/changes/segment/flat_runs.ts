@@ -1,42 +1,47 @@
 // The first step of segmenting: the stretches of each row along which the colour hardly changes.
-import { channelGap } from "../../image/color.ts";
+import { Buffer } from "node:buffer";
+import { channelGap, inEachChannel, isSurelyWithin } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { Runs } from "../../pixels/runs.ts";
 import { lossyGap, type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
 
 /** Shorter stretches are the strokes of letters, and the gaps between them. */
 const LEAST_RUN = 4;
+const SMOOTH_STEPS = inEachChannel(SMOOTH_STEP), ONE_LEVEL = inEachChannel(1);
 
 /**
- * Whether a pixel has an edge above it (1), below it (2) or both. The outermost row of a pale, round box fades in too
- * slowly to end a run, but this changes there.
+ * Whether a change of colour along a row makes or unmakes an edge with the row above or below. The outermost row of a
+ * pale, round box fades in too slowly to end a run in any other way.
  */
-function edgesAround(words: Int32Array, at: number, width: number, step: number): number {
-  const word = words[at], above = at >= width ? words[at - width] : word;
-  const below = at + width < words.length ? words[at + width] : word;
-  return Number(above !== word && lossyGap(word, above) > step) |
-    Number(below !== word && lossyGap(word, below) > step) << 1;
+function crossesEdge(words: Int32Array, at: number, width: number, from: number, step: number): boolean {
+  const word = words[at],
+    above = at >= width ? words[at - width] : word,
+    below = at + width < words.length ? words[at + width] : word;
+  if (isSurelyWithin(word, above, SMOOTH_STEPS) && isSurelyWithin(word, below, SMOOTH_STEPS)) return false;
+  return lossyGap(word, above) > step !== lossyGap(from, above) > step ||
+    lossyGap(word, below) > step !== lossyGap(from, below) > step;
 }
 
 function addRow(runs: Runs, words: Int32Array, y: number, width: number): void {
   const row = y * width, end = row + width;
-  let start = row, previous = words[row];
+  // Dithering keeps within a level of the colour that was last looked at.
+  let start = row, seen = words[row];
   for (let at = row + 1; at < end; at++) {
-    while (
-      at + 4 < end &&
-      ((words[at] ^ previous) | (words[at + 1] ^ previous) | (words[at + 2] ^ previous) |
-          (words[at + 3] ^ previous)) === 0
-    ) at += 4;
     const word = words[at];
-    if (word === previous) continue;
-    if (
-      channelGap(word, previous) > SMOOTH_STEP ||
-      edgesAround(words, at, width, 2 * SMOOTH_STEP) !== edgesAround(words, at - 1, width, 2 * SMOOTH_STEP)
-    ) {
+    if (word === seen) {
+      while (
+        at + 8 < end &&
+        ((words[at + 1] ^ seen) | (words[at + 2] ^ seen) | (words[at + 3] ^ seen) | (words[at + 4] ^ seen) |
+            (words[at + 5] ^ seen) | (words[at + 6] ^ seen) | (words[at + 7] ^ seen) | (words[at + 8] ^ seen)) === 0
+      ) at += 8;
+      continue;
+    }
+    if (isSurelyWithin(word, seen, ONE_LEVEL)) continue;
+    if (channelGap(word, words[at - 1]) > SMOOTH_STEP || crossesEdge(words, at, width, seen, 2 * SMOOTH_STEP)) {
       if (at - start >= LEAST_RUN) runs.add(start - row, at - row);
       start = at;
     }
-    previous = word;
+    seen = word;
   }
   if (end - start >= Math.min(width, LEAST_RUN)) runs.add(start - row, width);
 }
@@ -53,7 +58,7 @@ function addLossyRow(runs: Runs, words: Int32Array, y: number, width: number, ri
     if (word !== previous) {
       const gap = lossyGap(word, previous), step = ringing.step(x, y);
       if (gap > SMOOTH_STEP) calmSince = x;
-      if (gap > step || edgesAround(words, at, width, step + 2) !== edgesAround(words, at - 1, width, step + 2)) {
+      if (gap > step || crossesEdge(words, at, width, previous, step + 2)) {
         if (x - start >= LEAST_RUN) runs.add(start, x);
         start = calmSince = x, levelEnd = -1;
       }
@@ -71,8 +76,12 @@ function addLossyRow(runs: Runs, words: Int32Array, y: number, width: number, ri
 
 export function findFlatRuns(image: Image, ringing: Ringing): Runs {
   const { width, height } = image, words = pixelWords(image), runs = new Runs(height);
-  for (let y = 0; y < height; y++) {
-    if (ringing.loss > 0) addLossyRow(runs, words, y, width, ringing);
+  const rowOf = (y: number): Uint8Array => image.data.subarray(4 * y * width, 4 * (y + 1) * width);
+  // A row's runs depend on it and its two neighbours, so after four equal rows they are those of the row before.
+  for (let y = 0, equalRows = 0; y < height; y++) {
+    equalRows = y + 1 < height && Buffer.compare(rowOf(y), rowOf(y + 1)) === 0 ? equalRows + 1 : 0;
+    if (equalRows >= 3 && (ringing.loss === 0 || y % 8 !== 0)) runs.repeatRow(y - 1);
+    else if (ringing.loss > 0) addLossyRow(runs, words, y, width, ringing);
     else addRow(runs, words, y, width);
     runs.endRow(y);
   }

@@ -40,7 +40,14 @@ export function findRegions(image: Image, runs: Runs, ringing: Ringing): Labels 
     }
     return false;
   };
-  if (ringing.loss === 0) return labelRuns(runs, (above, below, y) => continues(above, below, y, 1, false));
+  if (ringing.loss === 0) {
+    return labelRuns(runs, (above, below, y) => {
+      const from = Math.max(start[above], start[below]),
+        span = Math.min(end[above], end[below]) - from,
+        at = y * width + from + (span >> 1);
+      return span > 0 && (words[at] === words[at - width] || continues(above, below, y, 1, false));
+    });
+  }
 
   // Under JPEG, one weak link would merge a white card with a pale page. So the sure links come first, and the others
   // may then not join settled regions of different colours.
