@@ -25,7 +25,7 @@ export const MATCH_NOTES = {
 };
 
 function describeElement({ role, text, selector }: ElementName): string {
-  return text ? `${role} ${quote(text)}` : `${role} ${selector}`;
+  return text ? `${role} ${quote(text)}` : selector;
 }
 
 function describePlace({ file, line, class: utility, element, inline }: Fix): string {

@@ -137,6 +137,19 @@ export async function repair(request: RepairRequest): Promise<MatchResult> {
         ? new OnionskinError(`Cannot open ${name}: ${error.message}.`)
         : error;
     });
-    return await withinTime(settings.seconds + GRACE_SECONDS, work(browser, page), `${name} stopped responding.`);
+    let hasLeft = false;
+    page.session.on<{ frame: { parentId?: string } }>(
+      "Page.frameNavigated",
+      ({ frame }) => hasLeft ||= !frame.parentId,
+    );
+    const working = work(browser, page).catch(async (error) => {
+      // The command that failed is answered before the new page is announced.
+      if (!(error instanceof OnionskinError)) await page.evaluate("0").catch(() => {});
+      if (!hasLeft) throw error;
+      throw new OnionskinError(
+        `${name} reloaded or went elsewhere while edits were being tried. Try again when it is still.`,
+      );
+    });
+    return await withinTime(settings.seconds + GRACE_SECONDS, working, `${name} stopped responding.`);
   });
 }

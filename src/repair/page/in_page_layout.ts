@@ -150,7 +150,9 @@ export function watchLayout(bench: Bench, { subjects, gauges }: { subjects: Subj
   const measures = new Float64Array(7 * subjects.length);
   const readers = subjects.map(({ element: number, inside, run }, i) => {
     const element = bench.elements[number], style = getComputedStyle(element), range = new Range();
-    if (run) range.setStart(bench.texts[run.node], run.start), range.setEnd(bench.texts[run.node], run.end);
+    // A script may have changed the text since it was read.
+    const node = run && bench.texts[run.node];
+    if (node && run.end <= node.length) range.setStart(node, run.start), range.setEnd(node, run.end);
     return (x: number, y: number): void => {
       if (number === 0) return measures.set([0, 0, element.scrollWidth, element.scrollHeight], 7 * i);
       if (!run) {

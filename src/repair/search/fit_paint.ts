@@ -90,7 +90,8 @@ function writePaint({ rules, live }: Workshop, { declaration, places }: Slot, co
   const variable = declaration.property.startsWith("--")
     ? undefined
     : rules.flatMap(({ declarations }) => declarations).find(isFor);
-  return variable ? `var(${variable.property})` : writeColor(color, componentsOf(declaration)[places[0]].resolved);
+  const like = declaration.rule.added && !declaration.overrides ? "" : componentsOf(declaration)[places[0]].resolved;
+  return variable ? `var(${variable.property})` : writeColor(color, like);
 }
 
 /** The edits that could answer a cause, the likeliest first: those that reach most of its places and least else. */
