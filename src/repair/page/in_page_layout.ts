@@ -164,7 +164,7 @@ export function watchLayout(bench: Bench, { subjects, gauges }: { subjects: Subj
       }
       const rects = range.getClientRects(), size = parseFloat(style.fontSize);
       if (rects.length === 0) return;
-      // Words that come to wrap are measured as if they had not, with a usual space for each break.
+      // Words that come to wrap grow taller and keep their length, with a usual space for each break.
       let width = (rects.length - 1) * size / 4;
       for (let line = 0; line < rects.length; line++) width += rects[line].width;
       const { left, top, bottom } = rects[0];
@@ -172,7 +172,7 @@ export function watchLayout(bench: Bench, { subjects, gauges }: { subjects: Subj
         left + x,
         top + y,
         left + x + width,
-        bottom + y,
+        rects[rects.length - 1].bottom + y,
         size,
         Number(style.fontWeight),
         parseFloat(style.lineHeight) || bottom - top,

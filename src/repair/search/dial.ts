@@ -9,7 +9,9 @@ import type { RoundValue, RoundValues } from "./round_values.ts";
 /** The root's font size scales the whole page, which can pass for any edit. Only a usual one is believed. */
 const ROOT_SIZES = [10, 14, 16, 18];
 /** In ems. A line height that no text is set in stands in for a margin. */
-const TIGHTEST = 0.8, LOOSEST = 2.4;
+const TIGHTEST = 0.8, LOOSEST = 2.4, LOOSEST_FOR_HEADINGS = 1.6, HEADING_SIZE = 24;
+/** In pixels. Nobody adds a smaller margin, or means a smaller change of line height. */
+const LEAST_NEW_SPACE = 3, LEAST_LEADING_CHANGE = 0.4;
 
 export class Dial {
   readonly parameter: Parameter;
@@ -51,8 +53,9 @@ export class Dial {
     const { role, element } = this.parameter, written = this.#written;
     if (role === "font-weight") return value >= 100 && value <= 900;
     if (role === "line-height") {
-      const em = this.#layout.elements[element].fontSize / (this.#pixels ?? 1);
-      return value >= Math.min(TIGHTEST * em, written) && value <= Math.max(LOOSEST * em, 1.5 * written);
+      const { fontSize } = this.#layout.elements[element], em = fontSize / (this.#pixels ?? 1);
+      const loosest = fontSize > HEADING_SIZE ? LOOSEST_FOR_HEADINGS : LOOSEST;
+      return value >= Math.min(TIGHTEST * em, written) && value <= Math.max(loosest * em, 1.5 * written);
     }
     if (this.#quantity.unit === "%" && role.endsWith("width") && value > Math.max(100, written)) return false;
     return /^(font|(max-)?(width|height))/.test(role)
@@ -75,6 +78,11 @@ export class Dial {
     const near = element === 0 && role === "font-size" && pixels
       ? ROOT_SIZES.map((size) => ({ value: size / pixels, price: 0 }))
       : values.near(estimate, role, this.#quantity.unit, pixels);
-    return near.filter(({ value }) => this.allows(value));
+    const least = role === "line-height"
+      ? LEAST_LEADING_CHANGE
+      : this.#written === 0 && /^(margin|padding)/.test(role)
+      ? LEAST_NEW_SPACE
+      : 0;
+    return near.filter(({ value }) => this.allows(value) && Math.abs(value - this.#written) * (pixels ?? 1) >= least);
   }
 }

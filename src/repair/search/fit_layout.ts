@@ -80,6 +80,16 @@ export class LayoutFit {
     return /^(font|letter)/.test(role) && this.#layout.elements[element].draws !== "glyph";
   }
 
+  /** A font with few faces draws several weights alike, and the usual number is then the one to write. */
+  async #preferUsualWeights(): Promise<void> {
+    for (const parameter of this.#edited().filter(({ role }) => role === "font-weight")) {
+      const [dial] = this.#dials([parameter]), draft = dial.set(dial.value > 500 ? 700 : 400);
+      const [changes, undone] = await this.#live.try([draft, draft.without(parameter)]);
+      // In a font of fixed width, the layout cannot tell any two apart.
+      if (this.#now.keepsLayout(changes) && !this.#now.keepsLayout(undone)) await this.#take({ draft, changes });
+    }
+  }
+
   /** Tries the predicted value of each, corrects its line by what happened, and tries the round values near its best. */
   async #tryHopes(hopes: Hope[]): Promise<Move[]> {
     const now = this.#now, firsts = await this.#live.try(hopes.map(({ dial, value }) => dial.set(value)));
@@ -213,12 +223,13 @@ export class LayoutFit {
     this.#lines = await probe(this.#live, now, this.#dials(new Set([...this.#edited(), ...parameters])));
     await this.#descend();
     await this.#prune();
-    if (this.#live.draft === start || (this.#edited().length <= 1 && !now.values.some((_, i) => now.isWrong(i)))) {
-      return;
+    const isSettled = this.#edited().length <= 1 && !now.values.some((_, i) => now.isWrong(i));
+    if (this.#live.draft !== start && !isSettled) {
+      await this.#exchange();
+      await this.#descend();
+      await this.#prune();
     }
-    await this.#exchange();
-    await this.#descend();
-    await this.#prune();
+    await this.#preferUsualWeights();
   }
 
   /** The edits that move little or that few constraints ask for, the weakest first. A wrong measurement can cause one. */

@@ -69,14 +69,15 @@ function placeSets(declaration: Declaration): number[][] {
   ];
 }
 
-/** For a new rule, and for what is meant to stay: a reset such as `* { margin: 0 }`, or a step of a framework's scale. */
-function placePrice({ rule: { selector, added }, property, value, overrides }: Declaration): number {
-  if (overrides) return property.startsWith("--") ? SETTLED_PRICE : 0;
-  return added
-    ? NEW_PRICE
-    : /^0\w*$/.test(value) && /[*,]/.test(selector) && !/[.#]/.test(selector)
-    ? SETTLED_PRICE
-    : 0;
+/** As `h1, p { margin: 0 }` is. */
+function isReset({ rule: { selector }, value }: Declaration): boolean {
+  return /^0\w*$/.test(value) && /[*,]/.test(selector) && !/[.#]/.test(selector);
+}
+
+/** For a new rule, and for what is meant to stay: a reset, or a step of a framework's scale. */
+function placePrice(declaration: Declaration): number {
+  if (declaration.overrides) return declaration.property.startsWith("--") ? SETTLED_PRICE : 0;
+  return declaration.rule.added ? NEW_PRICE : isReset(declaration) ? SETTLED_PRICE : 0;
 }
 
 /** Sides that are equal were meant to be, above all opposite ones. Of sides that are 0, the fewer that change the better. */
@@ -202,13 +203,14 @@ export class Parameters {
       const own = elements.filter((element) => suspects.has(element));
       return own.length === 0
         ? []
-        : declarations.filter(isRelevant).flatMap((user) =>
-          [user, ...this.variablesOf(user)].map(async (declaration) =>
-            (await this.#overrides.editable(declaration, layout, own)).flatMap((each) =>
-              this.#of(each, user.property, declaration.rule.isGenerated ? each.rule.elements[0] ?? own[0] : own[0])
+        : declarations.filter((each) => isRelevant(each) && !(isReset(each) && each.rule.selector.startsWith("*")))
+          .flatMap((user) =>
+            [user, ...this.variablesOf(user)].map(async (declaration) =>
+              (await this.#overrides.editable(declaration, layout, own)).flatMap((each) =>
+                this.#of(each, user.property, declaration.rule.isGenerated ? each.rule.elements[0] ?? own[0] : own[0])
+              )
             )
-          )
-        );
+          );
     });
     const additions = new Map(
       wrong.flatMap((constraint) => additionsFor(layout, constraint)).map((each) => [each.slice(0, 2).join(), each]),

@@ -69,6 +69,11 @@ export class Readings {
     }));
   }
 
+  /** Whether changes are in nothing but the number of a font's weight. */
+  keepsLayout(changes: Changes): boolean {
+    return [...changes.keys()].every((i) => this.constraints[i].of === "weight");
+  }
+
   /** The distances that changes alter by more than so many tolerances. */
   movedBy(changes: Changes, tolerances: number): number[] {
     return [...changes].flatMap(([i, reading]) => {
