@@ -15,7 +15,14 @@ import { measurePairs } from "./measure/measure_pairs.ts";
 import type { Provenance } from "./noise/model.ts";
 import { PatchJudge } from "./noise/patches.ts";
 import { pairScenes } from "./pair/pair_scenes.ts";
+import { type PlainScene, toScene } from "./segment/plain_scene.ts";
 import { type Scene, type SceneObject, segment } from "./segment/scene.ts";
+
+/** Another thread, which segments one image while this one works on the other. */
+export interface Segmenter {
+  segment(image: Image, loss: number, pairLoss: number): Promise<PlainScene>;
+  countObjects(image: Image, loss: number): Promise<number>;
+}
 
 export interface ExplainOptions {
   provenance: Provenance;
@@ -28,6 +35,7 @@ export interface ExplainOptions {
   allocator: Allocator;
   /** Throws if the work is no longer wanted. */
   checkpoint: () => void;
+  aside?: Segmenter;
 }
 
 export interface Explanation {
@@ -38,11 +46,10 @@ export interface Explanation {
   matches: Match[];
   /** How many of the source's objects the target lacks or has otherwise. */
   changedObjects: number;
-  /** How many it has, if all of it was segmented. Else {@linkcode countObjects} tells. */
-  totalObjects?: number;
+  totalObjects: number;
 }
 
-export const NO_EXPLANATION: Explanation = { edits: [], moves: [], matches: [], changedObjects: 0 };
+export const NO_EXPLANATION: Explanation = { edits: [], moves: [], matches: [], changedObjects: 0, totalObjects: 0 };
 
 export function countObjects(image: Image, loss: number): number {
   return segment(image, loss).objects.length;
@@ -57,12 +64,19 @@ function objectsUnder({ grid }: Scene, edits: Edit[]): SceneObject[] {
   );
 }
 
-function explainWhole(source: Image, target: Image, spans: RowSpans, options: ExplainOptions): Explanation {
+async function explainWhole(
+  source: Image,
+  target: Image,
+  spans: RowSpans,
+  options: ExplainOptions,
+): Promise<Explanation> {
   const { provenance, limit, ignore, checkpoint } = options,
     loss = Math.max(provenance.loss.source, provenance.loss.target);
+  const theirs = options.aside?.segment(target, provenance.loss.target, loss);
   const before = segment(source, provenance.loss.source, loss);
   checkpoint();
-  const pairing = pairScenes(before, segment(target, provenance.loss.target, loss), spans, provenance, checkpoint);
+  const after = theirs ? toScene(await theirs, target) : segment(target, provenance.loss.target, loss);
+  const pairing = pairScenes(before, after, spans, provenance, checkpoint);
   const { matches, judge } = measurePairs(pairing, provenance, checkpoint), { noise } = judge;
   const removed = findPresence(pairing, "source", new PatchJudge(source, target, noise)),
     added = findPresence(pairing, "target", judge);
@@ -99,7 +113,7 @@ function explainWhole(source: Image, target: Image, spans: RowSpans, options: Ex
 }
 
 /** What was found in the bands, in the rows of the whole images. */
-function restored({ edits, moves, matches, changedObjects }: Explanation, bands: Bands): Explanation {
+function restored({ edits, moves, matches, changedObjects, totalObjects }: Explanation, bands: Bands): Explanation {
   const place = ({ source, target }: Place): Place => ({
     source: bands.restoreBox(source),
     target: bands.restoreBox(target),
@@ -120,6 +134,7 @@ function restored({ edits, moves, matches, changedObjects }: Explanation, bands:
     moves: moves.map((move) => ({ ...move, place: place(move.place) })),
     matches: matches.map((match) => ({ ...match, source: edges(match.source), target: edges(match.target) })),
     changedObjects,
+    totalObjects,
   };
 }
 
@@ -132,18 +147,24 @@ function withIgnored(source: Image, target: Image, ignore: Box[], allocator: All
 }
 
 /** What changed between two opaque images at one scale, with their top left corners together. */
-export function explain(original: Image, target: Image, spans: RowSpans, options: ExplainOptions): Explanation {
+export async function explain(
+  original: Image,
+  target: Image,
+  spans: RowSpans,
+  options: ExplainOptions,
+): Promise<Explanation> {
   const { ignore, allocator, provenance } = options, source = withIgnored(original, target, ignore, allocator);
   const bands = options.matchAll ? undefined : Bands.of(source, target, spans);
-  if (!bands) return explainWhole(source, target, spans, options);
-  if (bands.isEmpty) return NO_EXPLANATION;
+  if (!bands) return await explainWhole(source, target, spans, options);
+  // The objects outside the bands count too, and that is the longer job.
+  const total = (options.aside ?? { countObjects }).countObjects(original, provenance.loss.source);
+  if (bands.isEmpty) return { ...NO_EXPLANATION, totalObjects: await total };
   const [a, b] = [source, target].map((image) => bands.cutImage(image, allocator));
-  return restored(
-    explainWhole(a, b, bands.cutSpans(spans), {
-      ...options,
-      provenance: { ...provenance, isDrawnAlike: bands.leaveOutDetail(source) },
-      ignore: ignore.flatMap((box) => bands.cutBox(box)),
-    }),
-    bands,
-  );
+  const inBands = await explainWhole(a, b, bands.cutSpans(spans), {
+    ...options,
+    provenance: { ...provenance, isDrawnAlike: bands.leaveOutDetail(source) },
+    ignore: ignore.flatMap((box) => bands.cutBox(box)),
+    aside: undefined,
+  });
+  return { ...restored(inBands, bands), totalObjects: await total };
 }

@@ -2,7 +2,7 @@
 import type { CauseKind } from "../changes/cause.ts";
 import type { ChangeKind } from "../changes/change.ts";
 import type { Edit } from "../changes/edit.ts";
-import { countObjects, explain, type Explanation, NO_EXPLANATION } from "../changes/explain.ts";
+import { explain, type Explanation, NO_EXPLANATION } from "../changes/explain.ts";
 import { leadingChanges, listChanges, type PlacedChange } from "../changes/explain/changes.ts";
 import type { Provenance } from "../changes/noise/model.ts";
 import { overBackdrop } from "../changes/see_through.ts";
@@ -18,6 +18,7 @@ import type { Findings, Verdict } from "../results/comparison.ts";
 import { type AlignedPair, compositeBase } from "./aligned_pair.ts";
 import { type Context, runStage } from "./context.ts";
 import type { PixelCount } from "./count.ts";
+import { type Helper, sharingSegmenter } from "./helper.ts";
 
 const MAX_CAUSES = 12, MAX_CHANGES = 30;
 /** More frames than this for one cause hide more than they show. */
@@ -33,7 +34,8 @@ const MARK_KINDS: Partial<Record<CauseKind, ChangeKind>> = {
 function explainPair(
   { source, target, settings, overlay, ignored, spans }: AlignedPair,
   { allocator, checkpoint }: Context,
-): Explanation {
+  helper?: Helper,
+): Promise<Explanation> {
   const finer = overlay.source.step > overlay.target.step ? "source" : "target";
   const provenance: Provenance = {
     // Averaging pixels averages their ringing too.
@@ -44,20 +46,21 @@ function explainPair(
   const a = source.opaque ? ignored.source : overBackdrop(ignored.source);
   const b = target.opaque ? ignored.target : overBackdrop(ignored.target);
   // Changes are always measured from the top left, wherever the pixels were counted.
-  const explanation = explain(a, b, spans, {
+  return explain(a, b, spans, {
     provenance,
     limit: distanceLimit(settings.threshold),
     ignore: ignored.boxes,
     matchAll: settings.matchAll,
     allocator,
     checkpoint,
+    aside: helper && sharingSegmenter(helper, allocator),
   });
-  return { ...explanation, totalObjects: explanation.totalObjects ?? countObjects(a, provenance.loss.source) };
 }
 
-export function findEdits(pair: AlignedPair, context: Context): Explanation {
+export async function findEdits(pair: AlignedPair, context: Context, helper?: Helper): Promise<Explanation> {
   if (!pair.overlay.found) return NO_EXPLANATION;
-  return runStage(context, "changes", () => explainPair(pair, context));
+  // Without a helper the work is done before the first pause, so the stage's time is all of it.
+  return await runStage(context, "changes", () => explainPair(pair, context, helper));
 }
 
 function assembleFindings(
@@ -78,7 +81,7 @@ function assembleFindings(
     : unequal
     ? "noise"
     : "identical";
-  const { totalObjects: total = 0 } = explanation;
+  const { totalObjects: total } = explanation;
   const clusters = listClusters(components, totalPixels, settings.maxClusters);
   const causes = edits.slice(0, MAX_CAUSES).map((edit) => toCause(edit, overlay));
   const notes = notesOn(source, target, overlay, region, ignored),

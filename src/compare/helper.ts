@@ -1,6 +1,7 @@
-// What a second thread can do for a comparison: decode the target, count the pixels while the first explains them, and
-// draw most of the composite.
+// What a second thread can do for a comparison: decode the target, segment an image, count the pixels while the first
+// explains them, and draw most of the composite.
 import type { Picture } from "../../codecs/decode.ts";
+import type { Segmenter } from "../changes/explain.ts";
 import { allocateImage, type Allocator } from "../image/allocator.ts";
 import { area } from "../image/box.ts";
 import type { Image } from "../image/image.ts";
@@ -15,7 +16,7 @@ import type { ImageInput } from "./inputs.ts";
 const LEAST_AREA = 200_000;
 
 /** Runs stages on another thread, in the order in which they are asked for. */
-export interface Helper {
+export interface Helper extends Segmenter {
   loadImage(input: ImageInput, name: string): Promise<Picture>;
   countPixels(input: CountInput): Promise<PixelCount>;
   drawBands(canvas: Canvas, queue: BandQueue, heat?: Heat): Promise<DrawnBand[]>;
@@ -37,6 +38,14 @@ export function shareImage(image: Image, allocator: Allocator): Image {
   const copy = allocateImage(allocator, width, height);
   copy.data.set(data);
   return copy;
+}
+
+/** The helper as a segmenter of images that may lie anywhere. */
+export function sharingSegmenter(helper: Helper, allocator: Allocator): Segmenter {
+  return {
+    segment: (image, loss, pairLoss) => helper.segment(shareImage(image, allocator), loss, pairLoss),
+    countObjects: (image, loss) => helper.countObjects(shareImage(image, allocator), loss),
+  };
 }
 
 /** What both threads can draw on, if the source's own rows are there for it. */

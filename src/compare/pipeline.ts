@@ -50,10 +50,11 @@ export async function comparePictures(
   const pair = alignPair(source, target, settings, context), input = countInput(pair);
   const helper = isLarge(pair) ? context.helper : undefined, canvas = helper && sharedCanvas(pair);
   const share = (image: Image): Image => shareImage(image, context.allocator);
+  // The helper works in order, and the explanation waits for it, so that asks first.
+  const finding = findEdits(pair, context, helper);
   const counting = helper?.countPixels({ ...input, a: share(input.a), b: share(input.b) });
   const shared = canvas && new SharedComposite(helper, canvas, input.spans);
-  const edits = findEdits(pair, context);
-  const analysis = conclude(pair, edits, await counting ?? countPixels(input, context));
+  const analysis = conclude(pair, await finding, await counting ?? countPixels(input, context));
 
   const { heat } = analysis, { base, baseRows } = compositeBase(pair);
   // Drawing overwrites them.

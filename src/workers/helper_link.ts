@@ -25,7 +25,13 @@ export class HelperLink {
       answered = Promise.allSettled([result]);
       return result as Promise<TaskResult<Name>>;
     };
-    const helper = { loadImage: stage("loadImage"), countPixels: stage("countPixels"), drawBands: stage("drawBands") };
+    const helper = {
+      loadImage: stage("loadImage"),
+      segment: stage("segment"),
+      countObjects: stage("countObjects"),
+      countPixels: stage("countPixels"),
+      drawBands: stage("drawBands"),
+    };
     try {
       return await work(this.#ready ? helper : undefined);
     } finally {
