@@ -17,7 +17,7 @@ import {
   type Size,
 } from "../image/box.ts";
 
-const MAX_PLACES = 8;
+const MAX_PLACES = 8, NAMED_PLACES = 3;
 const MAX_SENTENCES = 4;
 
 const THINGS: Record<Edit["subject"], [one: string, many: string]> = {
@@ -81,17 +81,23 @@ function tellGap(
     ? `${axis === 0 ? "left of" : "above"} ${nameBound(after, end)}, to ${nameBound(before, start)},`
     : isInside(after) && !isInside(before)
     ? `${axis === 0 ? "right of" : "below"} ${nameBound(before, start)}, to ${nameBound(after, end)},`
+    : before === "text" && after === "text"
+    ? axis === 0 ? "between two pieces of text or icons in a row" : "between two lines of text"
     : `between ${nameBound(before, start)} and ${nameBound(after, end)} ${axis === 0 ? "right of" : "below"} it`;
   const one = `gap ${ends} is ${to} px, not ${from}, ${where}`;
   return count > 1 ? `${count} gaps are ${change}: the ${one}` : `The ${one}`;
 }
 
-/** An edit in one sentence, with no full stop. `box` is the first of its `count` places. */
-function tellEdit(edit: Edit, box: Box, count: number, step: number): string {
+/** An edit in one sentence, with no full stop. The boxes are some of its `count` places. */
+function tellEdit(edit: Edit, [box, ...others]: Box[], count: number, step: number): string {
   const { what, of, subject, axis, color } = edit,
     values = valuesOf(edit, step),
     [from, to] = [Number(values.from), Number(values.to)];
-  const at = `at (${box.x}, ${box.y})`, where = count > 1 ? `in ${count} places, as ${at}` : `in ${formatBox(box)}`;
+  const corners = [box, ...others].slice(0, NAMED_PLACES).map(({ x, y }) => `(${x}, ${y})`).join(", ");
+  const at = `at (${box.x}, ${box.y})`,
+    where = count > 1
+      ? `in ${count} places, at ${corners}${count > NAMED_PLACES ? " and others" : ""}`
+      : `in ${formatBox(box)}`;
   const [one, many] = THINGS[subject], shift = edit.shift && describeShift(scaled(edit.shift, step));
   switch (what) {
     case "color":
@@ -184,7 +190,7 @@ export function toCause(edit: Edit, { target }: Overlay): Cause {
     ...valuesOf(edit, target.step),
     count: places.length,
     places: shown,
-    description: `${tellEdit(edit, first, places.length, target.step)}.`,
+    description: `${tellEdit(edit, [first, ...shown.slice(1)], places.length, target.step)}.`,
     ...faint && { faint },
   };
 }
@@ -204,7 +210,7 @@ export function toChange({ kind, box: own, faint, edit, shift }: PlacedChange, o
       description: `Content, ${formatBox(box)}, moved ${describeShift({ x: dx, y: dy })}.`,
     };
   }
-  const description = `${tellEdit({ ...edit, shift: undefined }, box, 1, overlay.target.step)}${
+  const description = `${tellEdit({ ...edit, shift: undefined }, [box], 1, overlay.target.step)}${
     kind === "removed" && edit.subject !== "page" ? " in the source" : ""
   }.`;
   return {

@@ -2,9 +2,10 @@
 // Kruskal's algorithm. Links that did not change, or that follow from another edit, are free. Of the rest the tightest
 // is taken first, together with all that changed by the same amount, since one rule in a stylesheet sets many gaps.
 import { append, commonest, DisjointSets, median, minBy, sum } from "../../collections.ts";
-import { type Box, fullBox, grow, type Size } from "../../image/box.ts";
+import { type Box, fullBox, grow, overlaps, type Size } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import type { Edit } from "../edit.ts";
+import { toBox } from "../measure/match.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { findLeading, give, type Leading } from "./leading.ts";
 import type { LayoutGraph, Link } from "./links.ts";
@@ -93,11 +94,11 @@ export class AxisSolver {
     this.#joined.join(0, 2 * match), this.#joined.join(0, 2 * match + 1);
   }
 
-  solve(intruders: Intruders): void {
+  /** `isDisturbed` says that the other axis has edits, whose rounding shows on this one. */
+  solve(intruders: Intruders, isDisturbed: boolean): void {
+    this.#isDisturbed ||= isDisturbed;
     const { graph } = this, isOpen = (link: Link): boolean => this.#isOpen(link);
-    const leading = graph.axis === 1
-      ? findLeading(graph, (link) => Math.abs(link.change) > this.#slack(link))
-      : undefined;
+    const leading = graph.axis === 1 ? findLeading(graph) : undefined;
     for (const edit of leading?.edits ?? []) this.edits.push({ edit, matches: [] });
     this.#isDisturbed ||= this.edits.length > 0;
     const open = this.#open = graph.links.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
@@ -111,12 +112,48 @@ export class AxisSolver {
     // A set width comes first, since everything in it gives way to it. A narrow box may only hug its text.
     for (const link of open) if (this.#isPushed(link, intruders)) this.#join(link);
     takeWidths(HUGGING);
+    // So do margins that changed alike on both sides of a page.
+    for (const link of graph.axis === 0 ? open : []) {
+      if (link.from === 0 && !link.isSize && isOpen(link) && Math.abs(link.change) >= 3 && this.#isFramed(link)) {
+        this.#takeClass(link);
+      }
+    }
     for (const link of open) if (leading?.links.has(link) || this.#isGiven(link, leading)) this.#join(link);
     takeWidths(0);
+    if (!leading?.growth) this.#findSlightSizes();
     for (let count = 0; count < MOST_EDITS; count++) {
       while (this.#joinConsequences());
       if (this.#open.length === 0) break;
       this.#takeClass(this.#open[0]);
+    }
+  }
+
+  /** A few pixels more in the size of a small box can hide in the slack of the gaps on both sides of what it holds. */
+  #findSlightSizes(): void {
+    const { graph } = this, { matches, axis } = graph;
+    const reshaped = matches.filter(({ edits }) => edits.some(({ what }) => what !== "color" && what !== "radius")).map(
+      ({ source }) => toBox(source),
+    );
+    for (const link of graph.links) {
+      const { kind, slack, source } = matches[link.from >> 1];
+      if (
+        !link.isSize || link.from === 0 || kind !== "box" || this.#isOpen(link) ||
+        (axis === 1 && link.length > 2 * LOOSE)
+      ) continue;
+      // Across, it may hug text that is 2% longer.
+      if (Math.abs(link.change) <= 1.3 + slack + (axis === 0 ? 0.02 * link.length : 0) || Math.abs(link.change) > 6) {
+        continue;
+      }
+      if (
+        this.#isDisturbed &&
+        (this.edits.some(({ edit }) => edit.what !== "size") || reshaped.some((box) => overlaps(box, toBox(source))))
+      ) continue;
+      const from = Math.round(link.length),
+        place = { source: graph.box(link, "source"), target: graph.box(link, "target") };
+      this.edits.push({
+        edit: { what: "size", subject: kind, axis, from, to: from + Math.round(link.change), places: [place] },
+        matches: [link.from >> 1],
+      });
     }
   }
 
@@ -152,6 +189,10 @@ export class AxisSolver {
     }
     let allowed = this.#slack(link) +
       (link.isSize ? 0 : give(ends[0], axis, link.length) + give(ends[1], axis, link.length));
+    // Slack in a row takes up what its lines of text are longer or shorter by.
+    if (axis === 0 && this.noise.foreign && !link.isSize && link.length >= LOOSE && ends.some(({ text }) => text)) {
+      allowed += 0.015 * link.length;
+    }
     if (leading && !link.isSize && leading.growth * change > 0) {
       for (const { text } of ends) allowed += 0.5 + Math.abs(leading.growth) * (text ? text.em : 6);
     }
@@ -170,7 +211,7 @@ export class AxisSolver {
       (link.to & 1) === 1;
     if (found.length === 0 || Math.abs(link.change) > (isHalved ? (size + LOOSE) / 2 : size + 2 * LOOSE)) return false;
     const { edit } = minBy(found, ({ box }) => -box.width * box.height)!, change = Math.round(link.change);
-    if (edit.what !== "moved" && link.to > 1 && !edit.shift) {
+    if (edit.what !== "moved" && link.to > 1 && this.graph.isSharp(link.to ^ 1) && !edit.shift) {
       edit.shift = { x: axis === 0 ? change : 0, y: axis === 1 ? change : 0 };
       // In the other image it would follow what is before it, and not go with what it pushed.
       const [place] = edit.places, key = axis === 0 ? "x" : "y", moved = Math.round(this.rigid.shift(link.from));
@@ -189,9 +230,14 @@ export class AxisSolver {
     // A width is mostly set, and a height follows from what it holds.
     if (link.isSize) return 40 + length / (graph.axis === 0 ? 8 : 2);
     const absorbs = Math.abs(rigid.shift(link.to)) < Math.abs(rigid.shift(link.from)) - 1;
+    // Text that is further from its box's far side than from its near one is ragged there, and no padding holds it.
+    const isRagged = graph.axis === 0 && (link.to & 1) === 1 && graph.matches[link.from >> 1].text !== undefined &&
+      link.to > 1 &&
+      length > graph.position(link.from - 1, "source") - graph.position(link.to - 1, "source") + 6;
+    if (isRagged) return 2 * length + 4 * LOOSE;
     // Across, a large change is more often that of a width, which the gap beside it takes up.
     return (6 + length + Math.max(0, length - LOOSE + 8) +
-      (graph.axis === 0 ? 5 * Math.max(0, Math.abs(link.change) - WIDEST_PADDING_CHANGE) : 0)) *
+      (graph.axis === 0 && link.from & 1 ? 5 * Math.max(0, Math.abs(link.change) - WIDEST_PADDING_CHANGE) : 0)) *
       (absorbs ? (graph.axis === 1 ? 2.5 : 1.5) : 1) * (link.to & 1 && !(link.from & 1) ? 2 : 1);
   }
 
@@ -233,7 +279,7 @@ export class AxisSolver {
       if (
         this.#isRounding(link) || (this.#isElastic(link) && (link.isSize || !ends.some((group) => claimed.has(group))))
       ) any = this.#join(link) || any;
-      else if (!link.isSize && link.length < LOOSE) { for (const group of ends) claimed.add(group); }
+      else if (!link.isSize && link.length <= WIDEST_PADDING) { for (const group of ends) claimed.add(group); }
     }
     return any;
   }
@@ -279,22 +325,33 @@ export class AxisSolver {
       this.graph.axis !== 0 || link.isSize || (!isFirst && (link.to & 1) === 0) ||
       sets.find(2 * box) !== sets.find(2 * box + 1)
     ) return undefined;
-    const other = this.#open.find((other) =>
+    const others = this.#open.filter((other) =>
       !other.isSize && this.#isOpen(other) && (isFirst ? other.to === 2 * box + 1 : other.from === 2 * box) &&
       Math.abs(this.#change(other) - this.#change(link)) <= 2.5
     );
+    const other = minBy(others, ({ length }) => Math.abs(length - link.length));
     return other && (isFirst ? [link, other] : [other, link]);
+  }
+
+  /** Whether a margin has an opposite of the same width, with boxes between them. */
+  #isFramed(link: Link): boolean {
+    const margins = this.#margins(link);
+    return margins !== undefined && Math.abs(margins[0].length - margins[1].length) <= 4 &&
+      this.#joined.find(margins[0].to) !== this.#joined.find(margins[1].from) &&
+      [margins[0].to, margins[1].from].every((node) => this.graph.matches[node >> 1].kind !== "text");
   }
 
   /** Whether a margin and its opposite are what is left beside boxes of a set width. */
   #isSetWidth(link: Link, least = 0): boolean {
-    const margins = this.#margins(link), { matches } = this.graph;
-    if (!margins || (Math.abs(link.change) <= WIDEST_PADDING_CHANGE && link.length <= WIDEST_PADDING)) return false;
-    const inner = [margins[0].to, margins[1].from],
-      width = this.graph.position(inner[1], "source") - this.graph.position(inner[0], "source");
-    return Math.abs(margins[0].length - margins[1].length) <= 4 &&
-      inner.every((node) => matches[node >> 1].kind !== "text") &&
-      this.#joined.find(inner[0]) !== this.#joined.find(inner[1]) && width > least;
+    const margins = this.#margins(link),
+      { matches } = this.graph,
+      around = matches[(margins?.[0].from ?? 0) >> 1].source;
+    const isOfPage = around[2] - around[0] >= 0.6 * matches[0].source[2];
+    if (!margins || ((!isOfPage || Math.abs(link.change) <= WIDEST_PADDING_CHANGE) && link.length <= WIDEST_PADDING)) {
+      return false;
+    }
+    return this.#isFramed(link) &&
+      this.graph.position(margins[1].from, "source") - this.graph.position(margins[0].to, "source") > least;
   }
 
   #takeClass(first: Link): void {
@@ -302,11 +359,15 @@ export class AxisSolver {
       { matches, axis } = graph,
       tolerance = noise.foreign ? 1.5 : 1.05,
       margins = this.#margins(first);
+    const shortest = ({ length, change }: Link): number => Math.min(length, length + change);
     const dearest = 2 * this.#cost(first) + 24, cheapest = new Map<string, number>();
     const isAlike = (link: Link): boolean =>
       link.isSize === first.isSize && Math.abs(this.#change(link) - this.#change(first)) <= tolerance;
     const links = this.#open.filter((link) => {
-      if (!this.#isOpen(link) || !isAlike(link) || (this.#cost(link) > dearest && !margins?.includes(link))) {
+      if (
+        !this.#isOpen(link) || !isAlike(link) ||
+        (this.#cost(link) > dearest && shortest(link) > shortest(first) + 12 && !margins?.includes(link))
+      ) {
         return false;
       }
       // Of the links between the same two groups, only the tightest are the edit; the others are its echo.
@@ -321,7 +382,13 @@ export class AxisSolver {
     });
     const from = commonest(links.map(({ length }) => Math.max(0, Math.round(length))))!,
       typical = links.find(({ length }) => Math.max(0, Math.round(length)) === from)!;
-    const places = [typical, ...links.filter((link) => link !== typical)].map(place);
+    // Several lines that face one edge are one gap.
+    const distinct = new Map(
+      [...links].reverse().concat(typical).map((
+        link,
+      ) => [link.to & 1 ? -link.to : link.from & 1 ? link.to : -link.from, link]),
+    );
+    const places = [typical, ...[...distinct.values()].reverse().filter((link) => link !== typical)].map(place);
     let edit: Edit = first.isSize
       ? {
         what: "size",

@@ -7,6 +7,7 @@ import type { LayoutGraph, Link } from "./links.ts";
 
 /** Lines of one paragraph are at most this many font sizes apart, as `em` is estimated. */
 const WIDEST_PITCH = 2.05;
+const PITCH_SLACK = 1.45;
 
 /** How far a gap beside a match may change with the match's own edits: margins in em, and the shapes of letters. */
 export function give({ text, edits }: Match, axis: Axis, gap: number): number {
@@ -64,13 +65,16 @@ export interface Leading {
  * A margin between the items of a list moves lines apart as a line height does. But a line height also adds half as much
  * above the first line, and is the only thing between the lines of a paragraph that wraps.
  */
-export function findLeading(graph: LayoutGraph, isChanged: (link: Link) => boolean): Leading {
+export function findLeading(graph: LayoutGraph): Leading {
   const { matches } = graph, pitches = new Map<Link, { from: number; to: number }>(), above = new Map<number, Link>();
   for (const link of graph.links) {
     if (!link.isSize && link.length < (above.get(link.to)?.length ?? Infinity)) above.set(link.to, link);
     const resized = matches[link.to >> 1].text?.ratio ?? 1,
-      pitch = isChanged(link) || resized !== 1 ? pitchOf(graph, link) : undefined;
-    const slack = matches[link.from >> 1].slack + matches[link.to >> 1].slack + 0.5;
+      pitch = Math.abs(link.change) > 1 || resized !== 1 ? pitchOf(graph, link) : undefined;
+    // Lines of one style are hinted alike, and differ only by the rounding of their baselines.
+    const slack = resized === 1
+      ? Math.min(PITCH_SLACK, matches[link.from >> 1].slack + matches[link.to >> 1].slack + 0.5)
+      : 2.5;
     if (pitch && Math.min(Math.abs(pitch.to - pitch.from), Math.abs(pitch.to - pitch.from * resized)) > slack) {
       pitches.set(link, pitch);
     }

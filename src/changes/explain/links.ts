@@ -7,6 +7,8 @@ import type { Side } from "../pair/pairing.ts";
 
 /** Edges are seen past each other through gaps this wide. */
 const LANE = 4;
+/** Boxes that share a border, or a blurred edge, overlap by about twice this. */
+const OVERLAP = 1.4;
 
 /** Node `2i` is the start of match `i` and node `2i + 1` its end. The page is match 0. */
 export interface Link {
@@ -28,7 +30,8 @@ export class LayoutGraph {
     // Where edges meet, things end before others start, and a box starts before and ends after what it holds.
     const order = (node: number): number => {
       const extent = this.position(node | 1, "source") - this.position(node & ~1, "source");
-      return this.position(node, "source") + (node & 1 ? -0.2 - 0.1 / (1 + extent) : 0.2 + 0.1 / (1 + extent));
+      return this.position(node, "source") +
+        (node & 1 ? -1 : 1) * (Math.min(OVERLAP, extent / 3) + 0.01 / (1 + extent));
     };
     const keys = new Map(nodes.map((node) => [node, node === 0 ? -Infinity : node === 1 ? Infinity : order(node)]));
     nodes.sort((a, b) => keys.get(a)! - keys.get(b)!);

@@ -22,7 +22,7 @@ function isSameEdit(leader: Edit, edit: Edit, noise: NoiseModel): boolean {
   switch (edit.what) {
     case "color": {
       // Thin strokes and translucent borders never show their colour quite, so one token reads a little differently.
-      const exact = edit.of === "fill" && edit.subject === "box"
+      const exact = edit.of === "fill" && (edit.subject === "box" || leader.of !== "fill")
         ? noise.colorFloor + 1
         : (noise.foreign ? 30 : 20) + 2 * noise.loss;
       const within = Math.min(
@@ -34,10 +34,13 @@ function isSameEdit(leader: Edit, edit: Edit, noise: NoiseModel): boolean {
     case "text-size":
     case "line-height":
       return Math.abs(Math.log(to / from * leaderFrom / leaderTo)) <=
-        (edit.what === "text-size" ? 0.05 + 0.25 * Math.abs(Math.log(leaderTo / leaderFrom)) : 0.11);
+        (edit.what === "text-size" ? 0.025 + 0.2 * Math.abs(Math.log(leaderTo / leaderFrom)) : 0.11);
     case "text-weight":
     case "letter-spacing":
       return (to - from) * (leaderTo - leaderFrom) > 0;
+    case "size":
+      return leader.axis === edit.axis && leader.subject === edit.subject &&
+        Math.abs(to - from - leaderTo + leaderFrom) <= 1 && Math.abs(from - leaderFrom) <= 2;
     case "radius":
       return Math.abs(to - from - leaderTo + leaderFrom) <= 3.5;
     case "font":

@@ -31,7 +31,11 @@ function wholeShift(match: number, graph: LayoutGraph, rigid: RigidGroups, noise
   const shifts = [2 * match, 2 * match + 1].filter((node) => graph.isSharp(node)).map((node) =>
     rigid.shift(node) - rigid.shift(0)
   );
-  if (shifts.length === 0 || shifts[0] * shifts.at(-1)! <= 0) return 0;
+  if (
+    !graph.isSharp(2 * match) ||
+    (!graph.isSharp(2 * match + 1) && graph.matches[match].objects[0]?.children.length > 0) ||
+    shifts[0] * shifts.at(-1)! <= 0
+  ) return 0;
   const least = Math.min(...shifts.map(Math.abs));
   const own = graph.matches[match];
   return least <= own.slack + noise.edgeSlack + give(own, graph.axis, 0) ? 0 : Math.round(least) * Math.sign(shifts[0]);
@@ -159,7 +163,7 @@ export function explainMovement(pairing: Pairing, found: Match[], presence: Edit
   const intruders = findIntruders([...presence, ...swaps], sizes);
   for (const solver of solvers) {
     for (const match of swapped) solver.pin(match);
-    solver.solve(intruders);
+    solver.solve(intruders, solvers.some(({ edits }) => edits.length > 0));
   }
   const stray = moving.filter((i) =>
     solvers.some((solver, axis) => !solver.isPlaced(i) && Math.abs(axis === 0 ? shifts[i].x : shifts[i].y) > 2)

@@ -63,6 +63,19 @@ function isBackgroundPiece(pairing: Pairing, { box, color, spread }: SceneObject
   );
 }
 
+/** The steep part of a shadow is a pale strip along the outside of a box. */
+function isShade(pairing: Pairing, side: Side, object: SceneObject): boolean {
+  const { box, kind, children, parent } = object, scene = pairing[side];
+  if (Math.min(box.width, box.height) > 16 || children.length > 0 || (kind === "box" && object.spread === 0)) {
+    return false;
+  }
+  const isAlong = scene.grid.overlapping(grow(box, 2)).some((other) =>
+    other.kind === "box" && other !== parent && pairing.of(other) && !contains(other.box, box) &&
+    (box.width >= 0.5 * other.box.width || box.height >= 0.5 * other.box.height)
+  );
+  return isAlong && (kind === "box" || inkOf(scene, object).peaks.every((peak) => peak < 4 * FAINT_MARK));
+}
+
 /** The objects that came or went together: those that are near each other, or have nothing that stayed between them. */
 function gather(pairing: Pairing, side: Side, objects: SceneObject[]): SceneObject[][] {
   const { image, grid: all } = pairing[side],
@@ -143,6 +156,7 @@ export function findPresence(pairing: Pairing, side: Side, judge: PatchJudge): P
       const there = colorThere(pairing, side, box, shifts[0]);
       if (there !== undefined && !differInColor(object.color, there, noise, object.spread)) continue;
     }
+    if (isShade(pairing, side, object)) continue;
     if (kind !== "box" && noise.foreign && inkOf(scene, object).peaks.every((peak) => peak < FAINT_MARK)) continue;
     for (const child of inside) settled.add(child);
     const { width, height } = pairing[OTHER[side]].image, there = translate(box, shifts[0].x, shifts[0].y);

@@ -11,7 +11,7 @@ import {
   translate,
   union,
 } from "../../image/box.ts";
-import { channelGap } from "../../image/color.ts";
+import { channelGap, luma } from "../../image/color.ts";
 import { pixelWords } from "../../image/image.ts";
 import type { Edit } from "../edit.ts";
 import { findRecoloring } from "../measure/recoloring.ts";
@@ -30,11 +30,15 @@ interface Texture {
   /** Those at which each image has an edge. */
   ownEdges: number;
   otherEdges: number;
+  /** Those at which the own image is the darker, and the largest difference of any. */
+  darker: number;
+  widest: number;
 }
 
 function surveyTexture(judge: PatchJudge, members: Leftover[]): Texture {
   const { own, other, noise } = judge, [ownWords, otherWords] = [pixelWords(own), pixelWords(other)];
-  const texture: Texture = { count: 0, sharp: 0, ownEdges: 0, otherEdges: 0 }, step = 2 * SMOOTH_STEP + noise.loss;
+  const texture: Texture = { count: 0, sharp: 0, ownEdges: 0, otherEdges: 0, darker: 0, widest: 0 },
+    step = 2 * SMOOTH_STEP + noise.loss;
   let left = Infinity, top = Infinity, right = 0, bottom = 0;
   for (const { box, shift } of members) {
     const shared = judge.shared(box, shift.x, shift.y);
@@ -51,6 +55,8 @@ function surveyTexture(judge: PatchJudge, members: Leftover[]): Texture {
           texture.sharp += Number(here !== beyond),
           texture.ownEdges += Number(here),
           texture.otherEdges += Number(beyond);
+        texture.darker += Number(luma(ownWords[at]) < luma(otherWords[there]));
+        texture.widest = Math.max(texture.widest, lossyGap(ownWords[at], otherWords[there]));
         left = Math.min(left, x),
           top = Math.min(top, y),
           right = Math.max(right, x + 1),
@@ -73,7 +79,10 @@ function nameRegion(pairing: Pairing, side: Side, judge: PatchJudge, members: Le
   }
   const near = pairing[side].grid.overlapping(grow(box, 2)),
     isThin = texture.count <= 3 * 2 * (box.width + box.height) && area(box) > 64;
-  const colors = findRecoloring(judge, box, shift.x, shift.y);
+  // A shadow under JPEG is bands of flat colour, but unlike a fill it has no outline.
+  const isSoft = judge.noise.foreign && Math.max(texture.ownEdges, texture.otherEdges) < 0.15 * texture.count &&
+    Math.min(box.width, box.height) < 32;
+  const colors = isSoft ? undefined : findRecoloring(judge, box, shift.x, shift.y);
   if (colors) {
     const [from, to] = side === "target" ? [colors.from, colors.to] : [colors.to, colors.from];
     return {
@@ -96,8 +105,17 @@ function nameRegion(pairing: Pairing, side: Side, judge: PatchJudge, members: Le
   const isAlongBox = near.some(({ kind, regular, box: other }) =>
     kind === "box" && regular && area(intersect(grow(other, -PATCH), box)) < area(box) && area(box) >= 4 * PATCH * PATCH
   );
-  if (texture.sharp < 0.3 * texture.count && texture.ownEdges < 0.4 * texture.count && isAlongBox) {
-    return { what: "shadow", subject: "box", places };
+  // A shadow is smooth, or else a broad, mild darkening.
+  const isSmooth = texture.sharp < 0.3 * texture.count && texture.ownEdges < 0.4 * texture.count;
+  const isDarkening = Math.min(texture.darker, texture.count - texture.darker) <= 0.05 * texture.count &&
+    texture.widest <= 110 && texture.count > 4 * Math.max(box.width, box.height);
+  if (isAlongBox && (isSmooth || isDarkening)) {
+    // It fades out over some pixels more than could be told from noise.
+    return {
+      what: "shadow",
+      subject: "box",
+      places: places.map(({ source, target }) => ({ source: grow(source, PATCH), target: grow(target, PATCH) })),
+    };
   }
   if (texture.otherEdges <= 0.05 * texture.ownEdges && texture.ownEdges > 0) {
     return { what: come, subject: "area", places };

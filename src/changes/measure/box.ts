@@ -50,7 +50,14 @@ function isAtRim({ image }: Scene, box: Box, side: number): boolean {
 function alignSides(read: ([Side, Side] | undefined)[], grown: number, noise: NoiseModel): (SidePair | undefined)[] {
   const growth = (key: "centre" | "outer" | "inner"): number =>
     grown + sum(read, (pair) => pair ? pair[1][key] - pair[0][key] : 0);
-  const keys = noise.foreign ? ["centre", "outer", "inner"] as const : ["outer", "inner"] as const;
+  const hasBorder = read.some((pair) =>
+    pair &&
+    (pair[noise.sharper === "target" ? 1 : 0].outer > pair[noise.sharper === "target" ? 1 : 0].inner ||
+      pair.some((side) => standsOut(side, 6 + noise.loss)))
+  );
+  const keys = noise.foreign
+    ? hasBorder ? ["centre", "outer", "inner"] as const : ["centre"] as const
+    : ["outer", "inner"] as const;
   const key = keys.find((key) => Math.abs(growth(key)) <= (noise.foreign ? 0.8 : 0)) ??
     minBy(keys, (key) => Math.abs(growth(key)) > 1.6 ? 9 : Math.abs(growth(key)))!;
   return read.map((pair) => pair && { a: pair[0], b: pair[1], at: [pair[0][key], pair[1][key]] });
@@ -287,7 +294,10 @@ export function measureBox(pairing: Pairing, a: SceneObject, b: SceneObject, jud
     const sides = [left, top, right, bottom];
     sides.forEach((pair, side) => {
       const outward = side < 2 ? -1 : 1;
-      sharp[side] = pair !== undefined;
+      // JPEG leaves too little of the round ends of a small, pale pill to tell where they are.
+      const isLost = pair && noise.loss > 0 && side % 2 === 0 && a.box.height < 32 &&
+        Math.min(pair.a.contrast, pair.b.contrast) < 32;
+      sharp[side] = pair !== undefined && !isLost;
       if (!pair) return;
       // JPEG blurs a pale edge over more pixels.
       slack = Math.max(
@@ -295,8 +305,9 @@ export function measureBox(pairing: Pairing, a: SceneObject, b: SceneObject, jud
         noise.edgeSlack + Math.min(1.4, 4 * noise.loss / Math.min(pair.a.contrast, pair.b.contrast)),
       );
       // Both are told from the outside of the source's border.
-      source[side] += outward * pair.a.outer;
-      target[side] += outward * (pair.a.outer + pair.at[1] - pair.at[0]);
+      const outside = noise.foreign && !standsOut(pair.a, 3) ? pair.a.centre : pair.a.outer;
+      source[side] += outward * outside;
+      target[side] += outward * (outside + pair.at[1] - pair.at[0]);
     });
     const place = { source: toBox(source), target: toBox(target) };
     for (const edit of [borderEdit(sides, place, judge), radiusEdit(pairing, a.box, b.box, sides, place, noise)]) {
@@ -313,15 +324,20 @@ export function measureBox(pairing: Pairing, a: SceneObject, b: SceneObject, jud
     differInColor(a.color, b.color, noise, spread) && !follows && !sharesColors(a, b) &&
     !hasSameFill(judge, a.box, b.box)
   ) {
-    edits.unshift({
-      what: "color",
-      of: "fill",
-      subject: "box",
-      from: a.color,
-      to: b.color,
-      weight: 1e6,
-      places: [{ source: toBox(source), target: toBox(target) }],
-    });
+    // A strip of a shadow can pass for a surface, but has no sides.
+    const isShade = !sharp.includes(true) && Math.min(a.box.width, a.box.height) < 24 &&
+      SIDES.every((side) => !isAtRim(pairing.source, a.box, side));
+    if (isShade || (Math.min(a.box.width, a.box.height) < 16 && a.spread + b.spread > 2 && a.children.length === 0)) {
+      edits.push({ what: "shadow", subject: "box", places: [{ source: a.box, target: b.box }] });
+    } else {edits.unshift({
+        what: "color",
+        of: "fill",
+        subject: "box",
+        from: a.color,
+        to: b.color,
+        weight: 1e6,
+        places: [{ source: toBox(source), target: toBox(target) }],
+      });}
   }
   return {
     kind: "box",

@@ -31,6 +31,17 @@ function copyMatch({ source: scene }: Pairing, { source: [a], target: [b] }: Pai
   };
 }
 
+/** Where the edge of an image cuts a thing, that is no edge of the thing's own. */
+function withoutCutEdges(match: Match, { source, target }: Pairing): Match {
+  const isCut = (side: number): boolean =>
+    [[match.source, source.image] as const, [match.target, target.image] as const].some(([edges, { width, height }]) =>
+      side >= 2 && edges[side] >= (side === 2 ? width : height) - 0.5
+    );
+  return isCut(2) || isCut(3)
+    ? { ...match, sharp: match.sharp.map((sharp, side) => sharp && !isCut(side)) as Match["sharp"] }
+    : match;
+}
+
 /** The judge takes patches of the target. */
 export function measurePairs(
   pairing: Pairing,
@@ -66,5 +77,5 @@ export function measurePairs(
       ? [findChangedPart(pairing, pair, found[0], judge) ?? found[0]]
       : found;
   });
-  return { matches, judge };
+  return { matches: matches.map((match) => withoutCutEdges(match, pairing)), judge };
 }

@@ -1,6 +1,6 @@
 // What differs between two settings of a text, and where its pieces went.
 import { median, quantile, sum } from "../../collections.ts";
-import { area, bottomEdge, type Box, boxBetween, rightEdge, translate, union } from "../../image/box.ts";
+import { area, bottomEdge, type Box, boxBetween, grow, rightEdge, translate, union } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
 import type { Edit, Place } from "../edit.ts";
 import { type NoiseModel, RESTYLED_WORD_LIMIT, type TextEvidence } from "../noise/model.ts";
@@ -31,6 +31,20 @@ function isSame({ mismatch, source, target }: MeasuredWord): boolean {
   return mismatch <= RESTYLED_WORD_LIMIT && source.length === 1 && target.length === 1;
 }
 
+/** Whether most of a word's pixels are the very same in both images, as they never are from two rasterisers. */
+function sharesPixels({ a, b, source: [{ ink: own }], target: [{ ink: other }] }: MeasuredWord): boolean {
+  const [dx, dy] = [b.box.x - a.box.x, Math.round(b.y - a.y)], { words, image } = other.scene;
+  let inked = 0, equal = 0;
+  for (let y = a.box.y; y < bottomEdge(a.box); y++) {
+    for (let x = a.box.x; x < rightEdge(a.box); x++) {
+      if (own.values[(y - own.box.y) * own.box.width + x - own.box.x] === 0) continue;
+      inked++,
+        equal += Number(own.scene.words[y * own.scene.image.width + x] === words[(y + dy) * image.width + x + dx]);
+    }
+  }
+  return equal >= 0.8 * inked;
+}
+
 /** What holds for the text of a page as a whole. */
 export interface PageText {
   bias: Bias;
@@ -47,7 +61,7 @@ export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence
     .map((words) => ({ words, ratios: ratiosOf(words) }))
     .filter(({ ratios }) => Math.abs(ratios.width) < 0.025 && Math.abs(ratios.spread) < 0.16);
   const redrawn = alike.filter(({ words, ratios }) =>
-    Math.abs(ratios.height) > 0.004 || median(words.map(({ mismatch }) => mismatch)) > 0.02
+    (Math.abs(ratios.height) > 0.004 || median(words.map(({ mismatch }) => mismatch)) > 0.02) && !sharesPixels(words[0])
   );
   const mismatches = alike.flatMap(({ words }) => words.map((word) => word.mismatch / coarseness(word)));
   const all = texts.flat().filter(({ letters }) => letters >= 3).map(({ mismatch }) => mismatch);
@@ -55,7 +69,7 @@ export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence
     isOtherTypeface: all.length >= 12 && all.length > copies && median(all) > OTHER_TYPEFACE &&
       redrawn.length < 0.3 * texts.length &&
       median(all) < 2 * OTHER_TYPEFACE,
-    isDrawnAlike: copies > redrawn.length,
+    isDrawnAlike: copies > redrawn.length || (copies >= 3 && 4 * copies > redrawn.length),
     exactLines: copies + alike.length - redrawn.length,
     redrawnLines: redrawn.length,
     // A few words say too little about the worst that another rasteriser can do.
@@ -102,7 +116,7 @@ function isOtherTypeface(words: MeasuredWord[]): boolean {
   }
   // A word or two could also be others, unless the length changed too; or only bolder or spaced, which alters small shapes.
   const { cover, height } = ratiosOf(words), isSpaced = Math.abs(cover) < 0.12 && Math.abs(height) < 0.06;
-  return !(mismatch < 0.85 && (isSpaced || Math.abs(cover - 2 * usual) > 0.3)) &&
+  return !((mismatch < 0.85 && isSpaced) || (words.every(isSame) && Math.abs(cover - 2 * usual) > 0.25)) &&
     (words.every(isSame) ||
       (mismatch < 1.6 && Math.abs(usual) < 0.3 && words[0].letters >= 3));
 }
@@ -142,7 +156,13 @@ function findEdits(words: MeasuredWord[], page: PageText, judge: PatchJudge): Ma
     );
   };
   // Within one rasteriser the pixels have the last word, and so they do for specks, which have no shape to speak of.
-  const open = words.filter((word) =>
+  const isCompressed = ({ a, b }: MeasuredWord): boolean => {
+    const box = judge.shared(grow(union(a.box, b.box), 2), 0, 0);
+    return page.isDrawnAlike && noise.loss > 0 && area(box) > 0 &&
+      judge.widestGap(box, 0, 0) <= noise.colorFloor + 9 * noise.loss &&
+      judge.meanGap(box, 0, 0) <= noise.colorFloor + 0.5 * noise.loss + 0.04 * a.peak;
+  };
+  const open = words.filter((word) => !isCompressed(word)).filter((word) =>
     (noise.foreign && Math.max(area(word.a.box), area(word.b.box)) > 48 && word.a.box.height > 5 &&
       word.a.peak > 20 + 2 * noise.loss) ||
     !agrees(word)
@@ -160,12 +180,17 @@ function findEdits(words: MeasuredWord[], page: PageText, judge: PatchJudge): Ma
     if (isSetAlike && page.isDrawnAlike && noise.loss > 0) {
       for (const word of run.filter(isStruck)) others.add(word);
     }
+    // Within one rasteriser, a word that kept most of its pixels and not its amount of ink has another stroke.
+    for (const word of noise.foreign ? [] : run) {
+      if (Math.abs(word.b.mass - word.a.mass) > 1.5 * word.a.peak && sharesPixels(word)) others.add(word);
+    }
     const kept = run.filter((word) => !others.has(word));
     // Among other words, a short one can pass for the same by chance, and its measurements mean nothing.
     if (others.size > 0 && sum(kept, ({ letters }) => letters) < 4) continue;
     const styles = kept.length > 0 ? measureStyle(kept, bias, noise) : [];
     // An icon or a comma has too few pixels for its size and weight to be told from their blur, unless those pixels differ.
     const isFew = styles.length > 0 &&
+      !(kept[0].letters > 1 && kept[0].a.box.height >= 18 && kept[0].a.box.width > 1.6 * kept[0].a.box.height) &&
       (sum(kept, ({ a }) => a.box.width) < 2.5 * Math.max(8, kept[0].a.box.height) ||
         kept.every(({ a }) => a.box.height <= 6));
     const isOnOtherColor = isFew && channelGap(kept[0].a.background, kept[0].b.background) > noise.colorFloor + 2 &&
@@ -181,7 +206,14 @@ function findEdits(words: MeasuredWord[], page: PageText, judge: PatchJudge): Ma
     }
     for (const style of styles) {
       if (!isRedrawn || (style.what === "color" && channelGap(style.from!, style.to!) > 48)) {
-        record(kept, { ...style, subject: "text" });
+        const isSolid = kept.length === 1 && isIcon(kept[0]) &&
+          kept[0].a.mass > 0.7 * kept[0].a.peak * area(kept[0].a.box);
+        record(
+          kept,
+          isSolid && style.what === "color"
+            ? { ...style, of: "fill", subject: "picture" }
+            : { ...style, subject: "text" },
+        );
       }
     }
   }

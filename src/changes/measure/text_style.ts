@@ -87,7 +87,7 @@ function deviations(words: MeasuredWord[], { scatter }: Bias, noise: NoiseModel)
     few = 1 + 1.2 * words[0].a.box.height / length,
     [{ a, b }] = words;
   // JPEG keeps hue worse than brightness, and pale strokes worse than strong ones.
-  const lossy = 1 + noise.loss * (0.03 + 0.05 * hueOf(a) + 6 / Math.min(a.peak, b.peak));
+  const lossy = 1 + noise.loss * (0.03 + 0.02 * hueOf(a) + 6 / Math.min(a.peak, b.peak));
   if (!noise.foreign) return [0.003 + 0.15 / length, 0.04, 0.028 * few, 0.028 * few];
   return [
     Math.hypot(0.008 + 0.35 / length, scatter / Math.sqrt(length)),
@@ -145,7 +145,7 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   const contrast = Math.max(gap(from, a.background), gap(to, b.background));
   // A thin stroke falls short of its colour, by more in one setting than in another, and shows its background instead.
   const few = 1 + words[0].a.box.height / lengthOf(words);
-  const share = (noise.foreign ? 0.09 * few : 0.02) + (isReshaped ? 0.13 : 0) + 0.012 * noise.loss * hueOf(a);
+  const share = (noise.foreign ? 0.09 * few : 0.02) + (isReshaped ? 0.13 : 0) + 0.003 * noise.loss * hueOf(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
   if (gap(from, to) <= limit || followsBackground(from, to, a.background, b.background, limit)) return undefined;
   // The amount of ink does not depend on how it is smoothed, so it has to agree.
@@ -178,7 +178,7 @@ export function measureStyle(words: MeasuredWord[], bias: Bias, noise: NoiseMode
   const ink = Math.log(sum(words, ({ b }) => strength(b.total)) / sum(words, ({ a }) => strength(a.total))) - 2 * size;
   if (
     weight !== 0 &&
-    (noise.loss === 0 || Math.abs(ink) > Math.max(0.4 * Math.abs(weight), 0.06 * noise.loss * hueOf(words[0].a)))
+    (noise.loss === 0 || Math.abs(ink) > Math.max(0.4 * Math.abs(weight), 0.02 * noise.loss * hueOf(words[0].a)))
   ) {
     // A line of Latin text holds about 2.8 lengths of stroke for each of its own.
     const stroke = sum(words, ({ a }) => coverOf(a)) / (2.8 * length);

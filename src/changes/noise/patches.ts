@@ -84,6 +84,12 @@ export class PatchJudge {
     return true;
   }
 
+  /** The largest difference in any channel between the mean colours of a box that both images have. */
+  meanGap(box: Box, dx: number, dy: number): number {
+    this.#measure(box, dx, dy, box.x, box.y);
+    return this.#largestSum / area(box);
+  }
+
   /** The largest difference in brightness in a box that both images have. */
   widestGap(box: Box, dx: number, dy: number): number {
     const own = this.#own, other = this.#other;

@@ -65,7 +65,7 @@ function pairArea(pairing: Pairing, judge: PatchJudge, group: Leftover[], { x, y
   const lines = group.filter(({ object }) => isWordy(object)).map(({ object, side }) =>
     side === "source" ? translate(object.box, x, y) : object.box
   );
-  if (isWordy(largest) || lines.some(({ width }) => 2 * width >= there.width)) {
+  if (isWordy(largest) || lines.some(({ width, height }) => 2 * width >= there.width && 3 * height >= there.height)) {
     // Other words can pass for the same pixels, so they are read: in a line that fills most of the area, or in all of it.
     for (
       const box of [

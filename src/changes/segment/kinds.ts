@@ -56,8 +56,8 @@ export function sortMarks(marks: Mark[], surfaces: Surface[], size: Size, loss: 
   const letters = BoxGrid.of(size, sorted.pictures.length > 0 ? sorted.letters : []);
   const isLetter = ({ box, color, surface }: Mark): boolean =>
     surface >= 0 && box.height <= TALLEST_TEXT &&
-    letters.overlapping(grow(box, box.height >> 1, 0)).some((other) =>
-      Math.abs(Math.log(other.box.height / box.height)) < 0.35 && channelGap(other.color, color) <= 12 + 4 * loss
+    letters.overlapping(grow(box, 0.75 * box.height | 0, 0)).some((other) =>
+      Math.abs(Math.log(other.box.height / box.height)) < 0.5 && channelGap(other.color, color) <= 12 + 4 * loss
     );
   sorted.letters.push(...sorted.pictures.filter(isLetter));
   return { ...sorted, pictures: sorted.pictures.filter((mark) => !isLetter(mark)) };

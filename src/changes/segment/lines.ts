@@ -60,6 +60,7 @@ export function joinLines(marks: Mark[], size: Size): Mark[] {
 
 /** Two lines are at least this tall together. */
 const TWO_LINES = 20;
+const MOST_TRIMMED = 6;
 
 /** Closely set lines touch where a descender meets an ascender. Cuts them apart at the rows that are nearly blank. */
 export function splitLines(line: Mark, image: Image): Mark[] {
@@ -90,4 +91,30 @@ export function splitLines(line: Mark, image: Image): Mark[] {
       [left, right] = [Math.min(...inner.map(({ left }) => left)), Math.max(...inner.map(({ right }) => right))];
     return { ...line, box: boxBetween(box.x + left, box.y + top, box.x + right, box.y + bottom) };
   });
+}
+
+/** Under JPEG, scraps of a pale box around a line are joined to it. Trims the rows and columns that hold no strong ink. */
+export function trimLine(line: Mark, image: Image): Mark {
+  const { box, color, background } = line,
+    words = pixelWords(image),
+    least = Math.min(0.35 * lossyGap(color, background), 48);
+  const isBlank = (part: Box): boolean => {
+    for (let y = part.y; y < bottomEdge(part); y++) {
+      for (let x = part.x; x < rightEdge(part); x++) {
+        if (lossyGap(words[y * image.width + x], background) > least) return false;
+      }
+    }
+    return true;
+  };
+  if (box.width < 2 * box.height) return line;
+  let [left, top, right, bottom] = [box.x, box.y, rightEdge(box), bottomEdge(box)];
+  while (top < box.y + MOST_TRIMMED && bottom - top > 4 && isBlank(boxBetween(left, top, right, top + 2))) top++;
+  while (
+    bottom > bottomEdge(box) - MOST_TRIMMED && bottom - top > 4 && isBlank(boxBetween(left, bottom - 2, right, bottom))
+  ) bottom--;
+  while (left < box.x + MOST_TRIMMED && isBlank(boxBetween(left, top, left + 2, bottom))) left++;
+  while (
+    right > rightEdge(box) - MOST_TRIMMED && right - left > 4 && isBlank(boxBetween(right - 2, top, right, bottom))
+  ) right--;
+  return { ...line, box: boxBetween(left, top, right, bottom) };
 }

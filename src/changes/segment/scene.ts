@@ -8,7 +8,7 @@ import { Ringing } from "../noise/ringing.ts";
 import { gatherClutter, gatherIcons } from "./clutter.ts";
 import { findFlatRuns } from "./flat_runs.ts";
 import { sortMarks } from "./kinds.ts";
-import { joinLines, splitLines } from "./lines.ts";
+import { joinLines, splitLines, trimLine } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
 import { findSurfaces, type Surface } from "./surfaces.ts";
 
@@ -89,7 +89,7 @@ export function segment(image: Image, loss: number, pairLoss: number = loss): Sc
   const isInMark = withinAny(marks.pictures, image);
   const joined = joinLines(marks.letters.filter((letter) => !isInMark(letter)), image).filter(isLegible).flatMap((
     line,
-  ) => splitLines(line, image));
+  ) => splitLines(loss > 0 ? trimLine(line, image) : line, image));
   const icons = gatherIcons(marks.pictures, joined, image),
     { pictures, lines } = gatherClutter(icons.pictures, icons.lines, surfaces, image);
 
