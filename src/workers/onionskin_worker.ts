@@ -1,5 +1,6 @@
 /** What a worker runs. It has the project's name because a program that bundles us may have a `worker.js` of its own. */
 import { setTimeout } from "node:timers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { withBufferPool } from "../image/buffer_pool.ts";
 import { Arena } from "./arena.ts";
@@ -35,6 +36,9 @@ async function warmUp(): Promise<void> {
   };
   giveWay();
   for await (const exercise of (await import("./warm_up.ts")).exercises(role.defaults, giveWay)) {
+    // An exercise may never reach the event loop, where the helper says that it has started.
+    await sleep(0);
+    giveWay();
     arena.reset();
     await link.use((helper) => exercise({ allocator: arena, checkpoint: giveWay, helper }));
   }

@@ -1,5 +1,5 @@
 // A made-up page for a worker to practise on: what a screenshot has, in as few pixels as will show it.
-import { PAETH, paeth, SUB, UP } from "../../codecs/png_filters.ts";
+import { AVERAGE, PAETH, paeth, SUB, UP } from "../../codecs/png_filters.ts";
 import { createScanlines, encodeScanlines } from "../../codecs/png_writer.ts";
 import { type Box, fullBox, grow } from "../image/box.ts";
 import { rgb, WHITE } from "../image/color.ts";
@@ -77,12 +77,13 @@ export function drawSamplePage({ edited = false, gap = 0, drift = 0 }: PageVaria
 export function encodeLikeBrowser(image: Image, channels: 3 | 4): Uint8Array {
   const { width, height, data } = image, scanlines = createScanlines(image, channels), { bytes } = scanlines;
   for (let y = 0, out = 0; y < height; y++) {
-    const filter = bytes[out++] = y === 0 ? SUB : [UP, PAETH, PAETH, SUB][y % 4];
+    const filter = bytes[out++] = y === 0 ? SUB : [UP, PAETH, AVERAGE, PAETH, SUB][y % 5];
     for (let x = 0; x < width; x++) {
       for (let at = 4 * (y * width + x), end = at + channels; at < end; at++) {
         const left = x > 0 ? data[at - 4] : 0, up = y > 0 ? data[at - 4 * width] : 0;
         const corner = x > 0 && y > 0 ? data[at - 4 * width - 4] : 0;
-        bytes[out++] = data[at] - (filter === SUB ? left : filter === UP ? up : paeth(left, up, corner));
+        const simple = filter === SUB ? left : filter === UP ? up : left + up >> 1;
+        bytes[out++] = data[at] - (filter === PAETH ? paeth(left, up, corner) : simple);
       }
     }
   }

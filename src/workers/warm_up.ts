@@ -3,15 +3,13 @@
 import { inlinePictures } from "../compare/annotated.ts";
 import { comparePictures, loadPair, type PipelineContext } from "../compare/pipeline.ts";
 import type { Settings } from "../compare/options.ts";
-import { crop, type Image } from "../image/image.ts";
+import { createImage, crop, type Image } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
 import type { Findings } from "../results/comparison.ts";
 import { drawSamplePage, encodeLikeBrowser, type PageVariant } from "./sample_page.ts";
 
 /** One comparison. It touches no file. */
 export type Exercise = (context: PipelineContext) => Promise<Findings>;
-
-const ROUNDS = 3;
 
 function exercise(source: Uint8Array, target: Uint8Array, settings: Settings): Exercise {
   return async (context) => {
@@ -23,35 +21,41 @@ function exercise(source: Uint8Array, target: Uint8Array, settings: Settings): E
   };
 }
 
-/** The kinds of call, commonest first. Each picture is drawn when it is first needed. */
-async function* kinds(settings: Settings, checkpoint: () => void): AsyncGenerator<Exercise> {
+/** Two images, one above the other. */
+function stack(top: Image, bottom: Image): Image {
+  const both = createImage(top.width, top.height + bottom.height);
+  both.data.set(top.data);
+  both.data.set(bottom.data, top.data.length);
+  return both;
+}
+
+/**
+ * The commonest call comes first, in case time is short, and last, because each new kind of input undoes some compiling.
+ * Pictures are drawn when they are first needed, and `checkpoint` throws to end that.
+ */
+export async function* exercises(settings: Settings, checkpoint: () => void): AsyncGenerator<Exercise> {
   const draw = (variant: PageVariant): Image => {
     checkpoint();
     return resample(drawSamplePage(variant), 2);
   };
-  const screenshot = (variant: PageVariant, channels: 3 | 4 = 3): Uint8Array =>
-    encodeLikeBrowser(draw(variant), channels);
-  const page = screenshot({}), edited = screenshot({ edited: true });
-  yield exercise(page, edited, { ...settings, images: true });
-  yield exercise(page, screenshot({ gap: 24 }, 4), settings);
-  const mock = draw({ drift: 1 });
-  yield exercise(encodeLikeBrowser(mock, 4), edited, settings);
-  yield exercise(
-    encodeLikeBrowser(crop(draw({ edited: true }), { x: 122, y: 48, width: 166, height: 146 }), 3),
-    page,
-    settings,
-  );
+  const encode = (image: Image, channels: 3 | 4 = 3): Uint8Array => {
+    checkpoint();
+    return encodeLikeBrowser(image, channels);
+  };
+  const page = draw({}), edited = draw({ edited: true }), rest = stack(page, page);
+  const long = [encode(stack(page, rest)), encode(stack(edited, rest))] as const;
+  const edit = exercise(...long, settings), shown = exercise(...long, { ...settings, images: true });
+  yield* [edit, shown, edit];
+
+  const [before, after] = [encode(page), encode(edited)], design = draw({ drift: 1 });
+  const others = [
+    exercise(before, encode(draw({ gap: 24 }), 4), settings),
+    exercise(encode(design, 4), after, settings),
+    exercise(encode(crop(edited, { x: 122, y: 48, width: 166, height: 146 })), before, settings),
+  ];
+  yield* others;
   const { default: jpeg } = await import("jpeg-js");
   checkpoint();
-  yield exercise(jpeg.encode(mock, 85).data, edited, settings);
-}
-
-/** `checkpoint` throws to end the drawing of their pictures. */
-export async function* exercises(settings: Settings, checkpoint: () => void): AsyncGenerator<Exercise> {
-  const all: Exercise[] = [];
-  for await (const kind of kinds(settings, checkpoint)) {
-    all.push(kind);
-    yield kind;
-  }
-  for (let round = 1; round < ROUNDS; round++) yield* all;
+  yield exercise(jpeg.encode(design, 85).data, after, settings);
+  yield* [...others, shown, shown, ...Array<Exercise>(8).fill(edit)];
 }

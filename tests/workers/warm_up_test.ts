@@ -10,9 +10,9 @@ Deno.test({
   async fn() {
     const found = [];
     for await (const exercise of exercises(parseOptions({}), () => {})) {
-      if (found.push(await exercise(DEFAULT_CONTEXT)) === 5) break;
+      if (found.push(await exercise(DEFAULT_CONTEXT)) === 7) break;
     }
-    assert.deepEqual(found.map(({ verdict }) => verdict), Array(5).fill("changed"));
+    assert.deepEqual(found.map(({ verdict }) => verdict), Array(7).fill("changed"));
     const kinds = found.flatMap(({ causes }) => causes.map(({ what }) => what));
     for (const kind of ["color", "added", "space"]) assert.ok(kinds.includes(kind), `${kind} in ${kinds}`);
     assert.ok(found.some(({ alignment }) => alignment?.strategy === "locate"));
