@@ -1,22 +1,29 @@
 // The fewest gaps and sizes that account for where everything went: a spanning tree of the layout graph, grown as in
 // Kruskal's algorithm. Links that did not change, or that follow from another edit, are free. Of the rest the tightest
 // is taken first, together with all that changed by the same amount, since one rule in a stylesheet sets many gaps.
-import { append, commonest, DisjointSets, median, minBy, sum } from "../../collections.ts";
+import { append, DisjointSets, median, minBy, sum } from "../../collections.ts";
 import { type Box, fullBox, grow, overlaps, type Size } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import type { Edit } from "../edit.ts";
 import { toBox } from "../measure/match.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { findLeading, give, type Leading } from "./leading.ts";
-import type { LayoutGraph, Link } from "./links.ts";
+import { isEnd, isStart, type LayoutGraph, type Link, matchOf } from "./links.ts";
 import type { RigidGroups } from "./rigid.ts";
+import {
+  givesWay,
+  linkCost,
+  LOOSE,
+  type Squeeze,
+  squeezeOf,
+  WIDEST_PADDING,
+  WIDEST_PADDING_CHANGE,
+} from "./link_rules.ts";
+import { classEdit, widthEdit } from "./link_edits.ts";
 
 /** Beyond this many edits on one axis, the rest is told as movement. */
 const MOST_EDITS = 40;
-/** Margins that both change by more than this, or are this wide, are what is left beside content of a set width. */
-const WIDEST_PADDING_CHANGE = 16, WIDEST_PADDING = 100;
-/** A gap this long is slack in a row, more likely than a margin. */
-const LOOSE = 48;
+
 /** A box that is narrower than this may take its width from its text. */
 const HUGGING = 260;
 
@@ -24,13 +31,6 @@ const HUGGING = 260;
 export interface LayoutEdit {
   edit: Edit;
   matches: number[];
-}
-
-/** Across a stretch of rows, a span of this length has this much more room, or less, for what it holds. */
-interface Squeeze {
-  rows: [number, number];
-  span: number;
-  room: number;
 }
 
 /** Things that came, went or changed places, by their boxes in each image. They push their neighbours about. */
@@ -104,7 +104,7 @@ export class AxisSolver {
     const open = this.#open = graph.links.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
     const takeWidths = (least: number): void => {
       for (const link of graph.axis === 0 ? open : []) {
-        if (isOpen(link) && (link.from & 1) === 0 && !link.isSize && this.#isSetWidth(link, least)) {
+        if (isOpen(link) && isStart(link.from) && !link.isSize && this.#isSetWidth(link, least)) {
           this.#takeClass(link);
         }
       }
@@ -135,7 +135,7 @@ export class AxisSolver {
       ({ source }) => toBox(source),
     );
     for (const link of graph.links) {
-      const { kind, slack, source } = matches[link.from >> 1];
+      const { kind, slack, source } = matches[matchOf(link.from)];
       if (
         !link.isSize || link.from === 0 || kind !== "box" || this.#isOpen(link) ||
         (axis === 1 && link.length > 2 * LOOSE)
@@ -152,9 +152,13 @@ export class AxisSolver {
         place = { source: graph.box(link, "source"), target: graph.box(link, "target") };
       this.edits.push({
         edit: { what: "size", subject: kind, axis, from, to: from + Math.round(link.change), places: [place] },
-        matches: [link.from >> 1],
+        matches: [matchOf(link.from)],
       });
     }
+  }
+
+  #cost(link: Link): number {
+    return linkCost(link, this.graph, this.rigid);
   }
 
   #isOpen({ from, to }: Link): boolean {
@@ -166,7 +170,7 @@ export class AxisSolver {
   }
 
   #slack({ from, to }: Link): number {
-    return this.graph.matches[from >> 1].slack + this.graph.matches[to >> 1].slack;
+    return this.graph.matches[matchOf(from)].slack + this.graph.matches[matchOf(to)].slack;
   }
 
   /** A link's change, with the noise of its two ends averaged out. */
@@ -176,7 +180,9 @@ export class AxisSolver {
 
   /** Whether a link is as good as unchanged, given the edits of the things at its ends. */
   #isGiven(link: Link, leading?: Leading): boolean {
-    const { matches, axis } = this.graph, ends = [matches[link.from >> 1], matches[link.to >> 1]], { change } = link;
+    const { matches, axis } = this.graph,
+      ends = [matches[matchOf(link.from)], matches[matchOf(link.to)]],
+      { change } = link;
     if (link.isSize && (ends[0].kind === "text" || ends[0].edits.some(({ what }) => what === "picture"))) return true;
     // An icon that is set in a font grows with the text.
     if (
@@ -208,7 +214,7 @@ export class AxisSolver {
     const size = sum(found, ({ box }) => axis === 0 ? box.width : box.height);
     // It brings its margins along. At the end of something centred, it moves the rest by half of that.
     const isHalved = Math.abs(this.rigid.shift(link.to)) < Math.abs(this.rigid.shift(link.from)) - 1 &&
-      (link.to & 1) === 1;
+      isEnd(link.to);
     if (found.length === 0 || Math.abs(link.change) > (isHalved ? (size + LOOSE) / 2 : size + 2 * LOOSE)) return false;
     const { edit } = minBy(found, ({ box }) => -box.width * box.height)!, change = Math.round(link.change);
     if (edit.what !== "moved" && link.to > 1 && this.graph.isSharp(link.to ^ 1) && !edit.shift) {
@@ -221,24 +227,6 @@ export class AxisSolver {
     this.#isDisturbed = true;
     if (axis === 0) this.#squeezes.push({ rows: this.graph.breadth(link, "source"), span: Infinity, room: -change });
     return true;
-  }
-
-  /** Margins and paddings are short, and push what comes after them; the gaps that take up the difference are long. */
-  #cost(link: Link): number {
-    const length = Math.max(0, Math.min(link.length, link.length + link.change)), { graph, rigid } = this;
-    if (link.to === 1 && graph.shift(1) !== 0) return link.isSize ? 1e4 : 2e4;
-    // A width is mostly set, and a height follows from what it holds.
-    if (link.isSize) return 40 + length / (graph.axis === 0 ? 8 : 2);
-    const absorbs = Math.abs(rigid.shift(link.to)) < Math.abs(rigid.shift(link.from)) - 1;
-    // Text that is further from its box's far side than from its near one is ragged there, and no padding holds it.
-    const isRagged = graph.axis === 0 && (link.to & 1) === 1 && graph.matches[link.from >> 1].text !== undefined &&
-      link.to > 1 &&
-      length > graph.position(link.from - 1, "source") - graph.position(link.to - 1, "source") + 6;
-    if (isRagged) return 2 * length + 4 * LOOSE;
-    // Across, a large change is more often that of a width, which the gap beside it takes up.
-    return (6 + length + Math.max(0, length - LOOSE + 8) +
-      (graph.axis === 0 && link.from & 1 ? 5 * Math.max(0, Math.abs(link.change) - WIDEST_PADDING_CHANGE) : 0)) *
-      (absorbs ? (graph.axis === 1 ? 2.5 : 1.5) : 1) * (link.to & 1 && !(link.from & 1) ? 2 : 1);
   }
 
   /** Joins what follows from the edits so far. Returns whether anything did. */
@@ -294,35 +282,19 @@ export class AxisSolver {
     if (this.graph.axis === 1) {
       // Slack at the foot of a column takes up some of a push, and passes on the rest.
       const [push, rest] = [this.rigid.shift(link.from), this.rigid.shift(link.to)],
-        isFoot = !link.isSize && (link.to & 1) === 1;
+        isFoot = !link.isSize && isEnd(link.to);
       return isFoot && this.#joined.find(link.from) === 0 &&
         Math.max(link.length, link.length + link.change) >= LOOSE && push * rest >= 0 &&
         Math.abs(rest) < Math.abs(push);
     }
-    if (link.length < LOOSE || (link.isSize && link.from === 0)) return false;
-    const [top, bottom] = this.graph.breadth(link, "source"), change = this.#change(link);
-    const near = this.#squeezes.filter(({ rows }) => rows[0] < bottom && top < rows[1]);
-    if (!link.isSize && (link.from & 1) === 0 && link.length <= WIDEST_PADDING) return false;
-    if (!link.isSize) return Math.abs(change) <= sum(near, ({ room }) => Math.abs(room)) + (near.length > 0 ? 2 : 0);
-    // A box takes all of the difference, or its share of it, or is one of some cells that pass room between them.
-    const isCell = this.graph.links.some((gap) =>
-      !gap.isSize && gap.length <= 2 && (gap.from === link.to ? !(gap.to & 1) : gap.to === link.from && gap.from & 1)
-    );
-    const totals = near.length > 1
-      ? [...near, { span: Math.min(...near.map(({ span }) => span)), room: sum(near, ({ room }) => room) }]
-      : near;
-    return totals.some(({ span, room }) => {
-      const share = change / (room * link.length / span);
-      return Math.abs(change - room) <= 2 || (share > 0.7 && share < 1.7) ||
-        (span === Infinity && isCell && Math.abs(change) <= Math.abs(room));
-    });
+    return givesWay(link, this.#change(link), this.#squeezes, this.graph);
   }
 
   /** The two margins of a box's content, if `link` is one and they changed alike. */
   #margins(link: Link): [Link, Link] | undefined {
-    const isFirst = (link.from & 1) === 0, box = (isFirst ? link.from : link.to) >> 1, { sets } = this.rigid;
+    const isFirst = isStart(link.from), box = (isFirst ? link.from : link.to) >> 1, { sets } = this.rigid;
     if (
-      this.graph.axis !== 0 || link.isSize || (!isFirst && (link.to & 1) === 0) ||
+      this.graph.axis !== 0 || link.isSize || (!isFirst && isStart(link.to)) ||
       sets.find(2 * box) !== sets.find(2 * box + 1)
     ) return undefined;
     const others = this.#open.filter((other) =>
@@ -338,7 +310,7 @@ export class AxisSolver {
     const margins = this.#margins(link);
     return margins !== undefined && Math.abs(margins[0].length - margins[1].length) <= 4 &&
       this.#joined.find(margins[0].to) !== this.#joined.find(margins[1].from) &&
-      [margins[0].to, margins[1].from].every((node) => this.graph.matches[node >> 1].kind !== "text");
+      [margins[0].to, margins[1].from].every((node) => this.graph.matches[matchOf(node)].kind !== "text");
   }
 
   /** Whether a margin and its opposite are what is left beside boxes of a set width. */
@@ -356,7 +328,7 @@ export class AxisSolver {
 
   #takeClass(first: Link): void {
     const { graph, noise } = this,
-      { matches, axis } = graph,
+      { axis } = graph,
       tolerance = noise.foreign ? 1.5 : 1.05,
       margins = this.#margins(first);
     const shortest = ({ length, change }: Link): number => Math.min(length, length + change);
@@ -376,103 +348,19 @@ export class AxisSolver {
       return this.#cost(link) <= 1.5 * cheapest.get(key)! + 6;
     });
     const change = Math.round(median(links.map((link) => this.#change(link)))) || Math.sign(first.change);
-    const place = (link: Pick<Link, "from" | "to">): Edit["places"][0] => ({
-      source: graph.box(link, "source"),
-      target: graph.box(link, "target"),
-    });
-    const from = commonest(links.map(({ length }) => Math.max(0, Math.round(length))))!,
-      typical = links.find(({ length }) => Math.max(0, Math.round(length)) === from)!;
-    // Several lines that face one edge are one gap.
-    const distinct = new Map(
-      [...links].reverse().concat(typical).map((
-        link,
-      ) => [link.to & 1 ? -link.to : link.from & 1 ? link.to : -link.from, link]),
-    );
-    const places = [typical, ...[...distinct.values()].reverse().filter((link) => link !== typical)].map(place);
-    let edit: Edit = first.isSize
-      ? {
-        what: "size",
-        subject: first.from === 0 ? "page" : matches[typical.from >> 1].kind,
-        axis,
-        from,
-        to: from + change,
-        places,
-      }
-      : {
-        what: "space",
-        subject: "area",
-        axis,
-        from: Math.max(from, -change),
-        to: Math.max(from, -change) + change,
-        places,
-        between: graph.bounds(typical),
-      };
-    let outer: Squeeze | undefined;
-    if (margins && this.#isSetWidth(first)) {
-      const [start, end] = [margins[0].to, margins[1].from],
-        width = Math.round(graph.position(end, "source") - graph.position(start, "source"));
-      const [source, target] = (["source", "target"] as const).map((side) => {
-        const boxes = links.map((link) => graph.box(link, side)), top = Math.min(...boxes.map(({ y }) => y));
-        const left = Math.round(graph.position(start, side)), right = Math.round(graph.position(end, side));
-        return {
-          x: left,
-          y: top,
-          width: Math.max(1, right - left),
-          height: Math.max(...boxes.map(({ y, height }) => y + height)) - top,
-        };
-      });
-      const to = width + Math.round(this.rigid.shift(end) - this.rigid.shift(start));
-      edit = {
-        what: "size",
-        subject: start >> 1 === end >> 1 ? matches[start >> 1].kind : "content",
-        axis,
-        from: width,
-        to,
-        places: [{ source, target }],
-      };
-      outer = { rows: [0, Infinity], span: width, room: to - width };
-      // If it is a row of like boxes, their width is the plainer thing to say.
-      const inner = this.#open.filter((link) =>
-        link.isSize && link.from > 1 && Math.abs(link.change) > 3 && link.length >= width / 6 &&
-        matches[link.from >> 1].kind === "box"
-      );
-      const row = inner.filter((link) =>
-        Math.abs(link.change - inner[0].change) <= 2 && Math.abs(link.length - inner[0].length) <= 3
-      );
-      if (
-        row.length > 1 && row.length >= 0.5 * inner.length &&
-        Math.abs(sum(row, ({ change }) => change) - to + width) <= row.length
-      ) {
-        const from = Math.round(median(row.map(({ length }) => length)));
-        links.push(...row);
-        edit = {
-          ...edit,
-          subject: "box",
-          from,
-          to: from + Math.round((to - width) / row.length),
-          places: row.map(place),
-        };
-      }
-    }
+    const width = margins && this.#isSetWidth(first)
+      ? widthEdit(margins, links, this.#open, graph, this.rigid)
+      : undefined;
+    const edit = width?.edit ?? classEdit(links, change, graph);
+    links.push(...width?.sizes ?? []);
     this.edits.push({ edit, matches: links.map((link) => (link.to & 1 ? link.from : link.to) >> 1) });
     this.#isDisturbed = true;
     for (const link of links) this.#join(link);
-    if (axis === 0) {
-      this.#squeezes.push(
-        ...outer
-          ? [outer]
-          : [...new Map(links.map((link) => [(link.from & 1) === 0 ? link.from : link.to, link])).values()].map((
-            link,
-          ) => this.#squeezeOf(link)),
-      );
-    }
-  }
-
-  /** A width gives room to what is in it, a padding takes it from all of its box, and a margin from its row. */
-  #squeezeOf(link: Link): Squeeze {
-    const change = this.#change(link), isInside = (link.from & 1) === 0 || (link.to & 1) === 1;
-    const { source } = this.graph.matches[((link.from & 1) === 0 ? link.from : link.to) >> 1];
-    if (!isInside) return { rows: this.graph.breadth(link, "source"), span: Infinity, room: -change };
-    return { rows: [source[1], source[3]], span: source[2] - source[0], room: link.isSize ? change : -change };
+    if (axis !== 0) return;
+    // A padding shows in many links of one box, and counts once for each side.
+    const sides = new Map(links.map((link) => [isStart(link.from) ? link.from : link.to, link]));
+    this.#squeezes.push(
+      ...width ? [width.squeeze] : [...sides.values()].map((link) => squeezeOf(link, this.#change(link), graph)),
+    );
   }
 }

@@ -20,6 +20,18 @@ export interface Link {
   change: number;
 }
 
+export function isStart(node: number): boolean {
+  return node % 2 === 0;
+}
+
+export function isEnd(node: number): boolean {
+  return node % 2 === 1;
+}
+
+export function matchOf(node: number): number {
+  return node >> 1;
+}
+
 export class LayoutGraph {
   readonly links: Link[] = [];
   /** Neighbours that the target has in the opposite order. */
@@ -37,24 +49,24 @@ export class LayoutGraph {
     nodes.sort((a, b) => keys.get(a)! - keys.get(b)!);
     const lanes = new Int32Array(Math.ceil(matches[0].source[3 - axis] / LANE) + 1).fill(-1);
     for (const node of nodes) {
-      const { source } = matches[node >> 1], seen = new Set<number>();
+      const { source } = matches[matchOf(node)], seen = new Set<number>();
       const first = Math.max(0, Math.floor((source[1 - axis] + 1) / LANE)),
         last = Math.min(lanes.length - 1, Math.floor((source[3 - axis] - 2) / LANE));
       for (let lane = first; lane <= Math.max(first, last); lane++) {
-        if (lanes[lane] >= 0 && lanes[lane] >> 1 !== node >> 1) seen.add(lanes[lane]);
+        if (lanes[lane] >= 0 && lanes[lane] >> 1 !== matchOf(node)) seen.add(lanes[lane]);
         lanes[lane] = node;
       }
       for (const before of seen) this.#addGap(before, node);
-      if (node & 1 && this.isSharp(node - 1)) this.links.push(this.#link(node - 1, node));
+      if (isEnd(node) && this.isSharp(node - 1)) this.links.push(this.#link(node - 1, node));
     }
   }
 
   isSharp(node: number): boolean {
-    return this.matches[node >> 1].sharp[this.axis + 2 * (node & 1)];
+    return this.matches[matchOf(node)].sharp[this.axis + 2 * (node & 1)];
   }
 
   position(node: number, side: Side): number {
-    return this.matches[node >> 1][side][this.axis + 2 * (node & 1)];
+    return this.matches[matchOf(node)][side][this.axis + 2 * (node & 1)];
   }
 
   shift(node: number): number {
@@ -63,7 +75,7 @@ export class LayoutGraph {
 
   /** What the two ends of a link share of the other axis. */
   breadth({ from, to }: Pick<Link, "from" | "to">, side: Side): [number, number] {
-    const [a, b] = [this.matches[from >> 1][side], this.matches[to >> 1][side]];
+    const [a, b] = [this.matches[matchOf(from)][side], this.matches[matchOf(to)][side]];
     return [Math.max(a[1 - this.axis], b[1 - this.axis]), Math.min(a[3 - this.axis], b[3 - this.axis])];
   }
 
@@ -84,21 +96,21 @@ export class LayoutGraph {
   /** What is at each end of a gap. */
   bounds({ from, to }: Link): [Bound, Bound] {
     const bound = (node: number, isInside: boolean): Bound =>
-      node < 2 ? "page" : isInside ? "edge" : this.matches[node >> 1].kind;
-    return [bound(from, (from & 1) === 0), bound(to, (to & 1) === 1)];
+      node < 2 ? "page" : isInside ? "edge" : this.matches[matchOf(node)].kind;
+    return [bound(from, isStart(from)), bound(to, isEnd(to))];
   }
 
   #link(from: number, to: number): Link {
     const length = this.position(to, "source") - this.position(from, "source");
-    return { from, to, isSize: from >> 1 === to >> 1, length, change: this.shift(to) - this.shift(from) };
+    return { from, to, isSize: matchOf(from) === matchOf(to), length, change: this.shift(to) - this.shift(from) };
   }
 
   #addGap(from: number, to: number): void {
     const link = this.#link(from, to), [start, end] = this.breadth(link, "target");
     // A box's start and the end of another that overlaps it have no gap between them.
-    if (end < start - LANE || (from > 1 && to > 1 && !(from & 1) && to & 1)) return;
+    if (end < start - LANE || (from > 1 && to > 1 && isStart(from) && isEnd(to))) return;
     if (link.length + link.change >= -2 * LANE) this.links.push(link);
-    else if (from & 1 && !(to & 1) && this.position(to + 1, "target") <= this.position(from - 1, "target") + 2) {
+    else if (isEnd(from) && isStart(to) && this.position(to + 1, "target") <= this.position(from - 1, "target") + 2) {
       this.swapped.push(link);
     }
   }

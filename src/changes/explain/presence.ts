@@ -16,7 +16,7 @@ import {
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import type { Edit, Place } from "../edit.ts";
-import { differInColor } from "../measure/box.ts";
+import { differInColor } from "../measure/fill.ts";
 import { inkOf } from "../measure/ink.ts";
 import type { PatchJudge } from "../noise/patches.ts";
 import { OTHER, type Pairing, type Side } from "../pair/pairing.ts";

@@ -1,163 +1,18 @@
-// What differs between two boxes: fill, border and radius, and where each side went.
-import { median, minBy, sum } from "../../collections.ts";
-import {
-  area,
-  bottomEdge,
-  type Box,
-  boxBetween,
-  grow,
-  intersect,
-  rightEdge,
-  translate,
-  union,
-} from "../../image/box.ts";
-import { channelGap, medianColor } from "../../image/color.ts";
-import { pixelWords } from "../../image/image.ts";
+// What differs between two boxes: where each side went, and its corners.
+import { median } from "../../collections.ts";
+import { area, bottomEdge, type Box, grow, rightEdge, translate } from "../../image/box.ts";
 import type { Edit, Place } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { type PatchJudge, withinGamutRounding } from "../noise/patches.ts";
+import type { PatchJudge } from "../noise/patches.ts";
 import type { Pairing } from "../pair/pairing.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
 import { type Edges, type Match, toBox, toEdges } from "./match.ts";
-import { integrate, readRadius, readRim, readSide, type Side, standsOut } from "./outline.ts";
-import { followsBackground, strength, toColor, type Vector } from "./strokes.ts";
-
-const SIDES = [0, 1, 2, 3];
-
-/** A side that is sharp in both images, and the distance in each at which the two correspond. */
-interface SidePair {
-  a: Side;
-  b: Side;
-  at: [number, number];
-}
-
-export function differInColor(a: number, b: number, noise: NoiseModel, spread = 0): boolean {
-  // Hue is the first thing that JPEG rounds away.
-  const gap = noise.loss > 0
-    ? 0.6 * channelGap(a, b) + 0.4 * strength([0, 8, 16].map((at) => (a >> at & 255) - (b >> at & 255)))
-    : channelGap(a, b);
-  return gap > noise.colorFloor + 0.5 * spread && !(noise.converted && withinGamutRounding(a, b));
-}
+import { readRadius, readSide, type Side, standsOut } from "./outline.ts";
+import { fillEdit } from "./fill.ts";
+import { alignSides, borderEdit, rimEdit, type SidePair, SIDES, sideStrip } from "./border.ts";
 
 function isAtRim({ image }: Scene, box: Box, side: number): boolean {
   return [box.x, box.y, image.width - rightEdge(box), image.height - bottomEdge(box)][side] <= 1;
-}
-
-/**
- * A border can take or lose the colour of the fill, which moves the edge of the surface though the box stays. So the
- * sides of an axis are matched by whichever of their centres, outsides and insides leaves the size as it was.
- */
-function alignSides(read: ([Side, Side] | undefined)[], grown: number, noise: NoiseModel): (SidePair | undefined)[] {
-  const growth = (key: "centre" | "outer" | "inner"): number =>
-    grown + sum(read, (pair) => pair ? pair[1][key] - pair[0][key] : 0);
-  const hasBorder = read.some((pair) =>
-    pair &&
-    (pair[noise.sharper === "target" ? 1 : 0].outer > pair[noise.sharper === "target" ? 1 : 0].inner ||
-      pair.some((side) => standsOut(side, 6 + noise.loss)))
-  );
-  const keys = noise.foreign
-    ? hasBorder ? ["centre", "outer", "inner"] as const : ["centre"] as const
-    : ["outer", "inner"] as const;
-  const key = keys.find((key) => Math.abs(growth(key)) <= (noise.foreign ? 0.8 : 0)) ??
-    minBy(keys, (key) => Math.abs(growth(key)) > 1.6 ? 9 : Math.abs(growth(key)))!;
-  return read.map((pair) => pair && { a: pair[0], b: pair[1], at: [pair[0][key], pair[1][key]] });
-}
-
-function minus(a: Vector, b: Vector, times = 1): Vector {
-  return [a[0] - times * b[0], a[1] - times * b[1], a[2] - times * b[2]];
-}
-
-/** The colour of a border in each image. The blurrier one's is what its profile sums to, less its fill and surroundings. */
-function borderColors(
-  { a, b, at }: SidePair,
-  noise: NoiseModel,
-): { from: Vector; to: Vector; excess: number } | undefined {
-  const hasBorder = (side: Side): boolean => side.outer > side.inner;
-  const readsTarget = hasBorder(b) && (noise.sharper === "target" || !hasBorder(a));
-  const [sharp, other, offset] = readsTarget ? [b, a, at[0] - at[1]] : [a, b, at[1] - at[0]];
-  const isBlurred = noise.loss > 0 && readsTarget !== (noise.sharper === "target");
-  if (!hasBorder(sharp) || (isBlurred && !standsOut(sharp, 6 + noise.loss))) return undefined;
-  const width = sharp.outer - sharp.inner, margin = noise.foreign ? 1.5 : 0;
-  const read = (side: Side, shift: number): { fill: Vector; outside: Vector; border: Vector } => {
-    const [from, to] = [sharp.inner + shift - margin, sharp.outer + shift + margin];
-    const fill = integrate(side, from - 1, from), outside = integrate(side, to, to + 1);
-    return {
-      fill,
-      outside,
-      border: minus(minus(integrate(side, from, to), fill, margin), outside, margin).map((value) =>
-        value / width
-      ) as Vector,
-    };
-  };
-  const [own, rest] = [read(sharp, 0), read(other, offset)],
-    size = (vector: Vector): number => noise.loss > 0 ? strength(vector) : Math.max(...vector.map(Math.abs));
-  // A side that is measured half a pixel off swaps that much fill for surroundings.
-  const slide = minus(own.fill, own.outside),
-    difference = minus(own.border, rest.border),
-    most = noise.foreign ? 0.6 / width : 0;
-  const along = sum([0, 1, 2], (k) => difference[k] * slide[k]) / (sum(slide, (value) => value * value) || 1);
-  const unexplained = size(minus(difference, slide, Math.max(-most, Math.min(most, along))));
-  // A translucent border changes with what is under it.
-  const limit = Math.max(size(minus(own.fill, rest.fill)), size(minus(own.outside, rest.outside))) +
-    (noise.foreign ? 5 + 2 * noise.loss + 0.15 * Math.min(a.contrast, b.contrast) : 2);
-  // If the blurrier image goes from fill to surroundings with nothing else between, its border has the colour of its fill.
-  const span = minus(rest.fill, rest.outside), inward = minus(rest.border, rest.outside);
-  const share = sum([0, 1, 2], (k) => inward[k] * span[k]) / (sum(span, (value) => value * value) || 1);
-  const isPlain = noise.foreign && share > 0.3 && size(span) > 60 &&
-    size(minus(inward, span, share)) <= 12 + 2 * noise.loss;
-  const blurred = isPlain ? rest.fill : rest.border;
-  const [from, to] = readsTarget ? [blurred, own.border] : [own.border, blurred];
-  return { from, to, excess: unexplained / limit };
-}
-
-function sideStrip(box: Box, side: number): Box {
-  const [left, top, right, bottom] = toEdges(box);
-  return boxBetween(
-    side === 2 ? right - 1 : left,
-    side === 3 ? bottom - 1 : top,
-    side === 0 ? left + 1 : right,
-    side === 1 ? top + 1 : bottom,
-  );
-}
-
-function borderEdit(sides: (SidePair | undefined)[], place: Place, judge: PatchJudge): Edit | undefined {
-  const { noise } = judge, [dx, dy] = [place.target.x - place.source.x, place.target.y - place.source.y];
-  const read = sides.map((side, i) => {
-    const border = side && borderColors(side, noise);
-    if (!border || border.excess <= 0.6) return undefined;
-    // An icon set in a font can pass for a small box, and its edges are smoothed as letters are.
-    const isSmall = Math.max(place.target.width, place.target.height) <= 48;
-    if (isSmall && judge.disagreeing(judge.shared(sideStrip(place.target, i), dx, dy), dx, dy, 1).length === 0) {
-      return undefined;
-    }
-    if (!noise.foreign) return border;
-    // Under noise the edge of a pale border may have been found a pixel or two off.
-    const isPale = Math.max(side.a.contrast, side.b.contrast) < 40;
-    const excesses = (isPale && noise.loss > 0 ? [-2, -1, 1, 2] : []).map((off) =>
-      borderColors({ ...side, at: [side.at[0], side.at[1] + off] }, noise)!.excess
-    );
-    return { ...border, excess: Math.min(border.excess, ...excesses.map((excess) => 1.5 * excess)) };
-  });
-  if (!read.some((border) => border && border.excess > 1)) return undefined;
-  const changed = SIDES.filter((side) => read[side] && read[side].excess > 0.6);
-  const mean = (key: "from" | "to"): number =>
-    toColor(
-      [0, 1, 2].map((k) => (noise.foreign
-        ? sum(changed, (side) =>
-          read[side]![key][k]) / changed.length
-        : median(changed.map((side) => read[side]![key][k])))
-      ),
-    );
-  const around = (box: Box): Box => changed.map((side) => sideStrip(box, side)).reduce(union);
-  return {
-    what: "color",
-    of: "border",
-    subject: "box",
-    from: mean("from"),
-    to: mean("to"),
-    weight: changed.length ** 2,
-    places: [{ source: around(place.source), target: around(place.target) }],
-  };
 }
 
 function radiusEdit(
@@ -194,47 +49,11 @@ function radiusEdit(
   };
 }
 
-/** Under shadows a surface has several colours, and which is commonest depends on how much of it they cover. */
-function sharesColors(a: SceneObject, b: SceneObject): boolean {
-  const has = ({ samples = [], spread }: SceneObject, color: number): boolean =>
-    samples.filter((sample) => channelGap(sample, color) <= 1 + Math.max(0, spread - 3)).length >=
-      0.08 * samples.length && samples.length > 0;
-  return has(a, b.color) || has(b, a.color);
-}
-
-/** A gradient's typical colour depends on how much of it a surface takes in, so its pixels are asked too. */
-function hasSameFill(judge: PatchJudge, a: Box, b: Box): boolean {
-  const [dx, dy] = [b.x - a.x, b.y - a.y], [own, other] = [pixelWords(judge.own), pixelWords(judge.other)];
-  const shared = intersect(b, translate(a, dx, dy)), { noise } = judge;
-  const alike = Array.from({ length: 61 }, (_, i) => {
-    const x = shared.x + Math.floor(shared.width * (i * 23 % 61 + 0.5) / 61),
-      y = shared.y + Math.floor(shared.height * (i + 0.5) / 61);
-    return !differInColor(other[(y - dy) * judge.other.width + x - dx], own[y * judge.own.width + x], noise);
-  }).filter(Boolean);
-  return alike.length >= 0.8 * 61;
-}
-
-/** The border of a component that was cut out of its page is the outermost pixel of the image. */
-function rimEdit(pairing: Pairing, a: SceneObject, b: SceneObject, noise: NoiseModel): Edit | undefined {
-  const [own, other] = [[pairing.source, a] as const, [pairing.target, b] as const].map(([{ image }, { box }]) =>
-    SIDES.filter((side) => [box.x, box.y, image.width - rightEdge(box), image.height - bottomEdge(box)][side] === 1)
-  );
-  if (own.length < 4 || other.length < 4) return undefined;
-  const [from, to] = [
-    medianColor(SIDES.map((side) => readRim(pairing.source, a.box, side))),
-    medianColor(SIDES.map((side) => readRim(pairing.target, b.box, side))),
-  ];
-  const limit = channelGap(a.color, b.color) + (noise.foreign ? 8 + 3 * noise.loss : 2);
-  return channelGap(from, to) > limit
-    ? {
-      what: "color",
-      of: "border",
-      subject: "box",
-      from,
-      to,
-      places: [{ source: grow(a.box, 1), target: grow(b.box, 1) }],
-    }
-    : undefined;
+/** A strip of a shadow can pass for a surface, but it has no sides or no one colour. */
+function isShade({ source }: Pairing, a: SceneObject, b: SceneObject, sharp: boolean[]): boolean {
+  const side = Math.min(a.box.width, a.box.height);
+  return (side < 24 && !sharp.includes(true) && !SIDES.some((side) => isAtRim(source, a.box, side))) ||
+    (side < 16 && a.spread + b.spread > 2 && a.children.length === 0);
 }
 
 /** Whether the rim of a box has the very same pixels in both images. */
@@ -316,28 +135,9 @@ export function measureBox(pairing: Pairing, a: SceneObject, b: SceneObject, jud
   }
   const rim = rimEdit(pairing, a, b, noise);
   if (rim) edits.push(rim);
-  // A translucent fill changes with the one behind it.
-  const [behindA, behindB] = [a.parent!, b.parent!], spread = Math.max(a.spread, b.spread, 0.4 * behindA.spread);
-  const follows = behindA.parent && behindB.parent &&
-    followsBackground(a.color, b.color, behindA.color, behindB.color, noise.colorFloor + 1);
-  if (
-    differInColor(a.color, b.color, noise, spread) && !follows && !sharesColors(a, b) &&
-    !hasSameFill(judge, a.box, b.box)
-  ) {
-    // A strip of a shadow can pass for a surface, but has no sides.
-    const isShade = !sharp.includes(true) && Math.min(a.box.width, a.box.height) < 24 &&
-      SIDES.every((side) => !isAtRim(pairing.source, a.box, side));
-    if (isShade || (Math.min(a.box.width, a.box.height) < 16 && a.spread + b.spread > 2 && a.children.length === 0)) {
-      edits.push({ what: "shadow", subject: "box", places: [{ source: a.box, target: b.box }] });
-    } else {edits.unshift({
-        what: "color",
-        of: "fill",
-        subject: "box",
-        from: a.color,
-        to: b.color,
-        weight: 1e6,
-        places: [{ source: toBox(source), target: toBox(target) }],
-      });}
+  const fill = fillEdit(a, b, { source: toBox(source), target: toBox(target) }, judge);
+  if (fill) {
+    edits.unshift(isShade(pairing, a, b, sharp) ? { what: "shadow", subject: "box", places: fill.places } : fill);
   }
   return {
     kind: "box",

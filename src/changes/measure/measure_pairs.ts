@@ -7,7 +7,8 @@ import { baselineOf, inkOf } from "./ink.ts";
 import { ALL_SHARP, type Match, NONE_SHARP, toEdges } from "./match.ts";
 import { findChangedPart } from "./part.ts";
 import { measurePicture, measureRule } from "./picture.ts";
-import { measureText, measureWords, weighText } from "./text.ts";
+import { measureWords, weighText } from "./page_text.ts";
+import { measureText } from "./text.ts";
 
 /** The font size of a line, over the height of its ink, when some letters rise or descend. */
 const EM_PER_HEIGHT = 1.1;
