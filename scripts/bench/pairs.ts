@@ -74,7 +74,8 @@ export async function makePairs(folder: string): Promise<Pair[]> {
 
 /** The dashboard as Chromium shows it, against each kind of mock that Cairo draws of it. */
 export async function makeMocks(folder: string): Promise<Pair[]> {
-  const browser = await launch(["--disable-partial-raster", "--disable-lcd-text"]);
+  // The last flag lets a page read the rules of its linked stylesheets.
+  const browser = await launch(["--disable-partial-raster", "--disable-lcd-text", "--allow-file-access-from-files"]);
   try {
     const size = { width: 1280, height: 1200 }, target = join(folder, "page.png"), pairs: Pair[] = [];
     const page = await openDashboard(browser, size.width, size.height);

@@ -2,7 +2,7 @@
 import type { CauseKind } from "../changes/cause.ts";
 import type { ChangeKind } from "../changes/change.ts";
 import type { Edit } from "../changes/edit.ts";
-import { explain, type Explanation, NO_EXPLANATION } from "../changes/explain.ts";
+import { explain, type Explanation, NO_EXPLANATION, type Segmenter } from "../changes/explain.ts";
 import { leadingChanges, listChanges, type PlacedChange } from "../changes/explain/changes.ts";
 import type { Provenance } from "../changes/noise/model.ts";
 import { overBackdrop } from "../changes/see_through.ts";
@@ -18,7 +18,6 @@ import type { Findings, Verdict } from "../results/comparison.ts";
 import { type AlignedPair, compositeBase } from "./aligned_pair.ts";
 import { type Context, runStage } from "./context.ts";
 import type { PixelCount } from "./count.ts";
-import { type Helper, sharingSegmenter } from "./helper.ts";
 
 const MAX_CAUSES = 12, MAX_CHANGES = 30;
 /** More frames than this for one cause hide more than they show. */
@@ -34,7 +33,7 @@ const MARK_KINDS: Partial<Record<CauseKind, ChangeKind>> = {
 function explainPair(
   { source, target, settings, overlay, ignored, spans }: AlignedPair,
   { allocator, checkpoint }: Context,
-  helper?: Helper,
+  aside?: Segmenter,
 ): Promise<Explanation> {
   const finer = overlay.source.step > overlay.target.step ? "source" : "target";
   const provenance: Provenance = {
@@ -53,14 +52,14 @@ function explainPair(
     matchAll: settings.matchAll,
     allocator,
     checkpoint,
-    aside: helper && sharingSegmenter(helper, allocator),
+    aside,
   });
 }
 
-export async function findEdits(pair: AlignedPair, context: Context, helper?: Helper): Promise<Explanation> {
+export async function findEdits(pair: AlignedPair, context: Context, aside?: Segmenter): Promise<Explanation> {
   if (!pair.overlay.found) return NO_EXPLANATION;
-  // Without a helper the work is done before the first pause, so the stage's time is all of it.
-  return await runStage(context, "changes", () => explainPair(pair, context, helper));
+  // On one thread the work is done before the first pause, so the stage's time is all of it.
+  return await runStage(context, "changes", () => explainPair(pair, context, aside));
 }
 
 function assembleFindings(

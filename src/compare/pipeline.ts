@@ -2,7 +2,6 @@
 // the review reads and writes its own files, and runs the part between.
 import type { Picture } from "../../codecs/decode.ts";
 import { OnionskinError } from "../errors.ts";
-import type { Image } from "../image/image.ts";
 import { encodeComposite, encodeHeatmap } from "../render/heatmap.ts";
 import type { Analysis } from "../results/analysis.ts";
 import type { CompareResult } from "../results/comparison.ts";
@@ -10,7 +9,7 @@ import { alignPair, compositeBase, type PipelineSettings } from "./aligned_pair.
 import { conclude, findEdits } from "./analyze.ts";
 import { type Context, DEFAULT_CONTEXT, runStage } from "./context.ts";
 import { countInput, countPixels } from "./count.ts";
-import { type Helper, isLarge, sharedCanvas, SharedComposite, shareImage } from "./helper.ts";
+import { type Helper, SharedWork } from "./helper.ts";
 import { type ImageInput, loadImage } from "./inputs.ts";
 import { writePictures } from "./output_folder.ts";
 
@@ -47,14 +46,10 @@ export async function comparePictures(
   settings: PipelineSettings,
   context: PipelineContext = DEFAULT_CONTEXT,
 ): Promise<Comparison> {
-  const pair = alignPair(source, target, settings, context), input = countInput(pair);
-  const helper = isLarge(pair) ? context.helper : undefined, canvas = helper && sharedCanvas(pair);
-  const share = (image: Image): Image => shareImage(image, context.allocator);
-  // The helper works in order, and the explanation waits for it, so that asks first.
-  const finding = findEdits(pair, context, helper);
-  const counting = helper?.countPixels({ ...input, a: share(input.a), b: share(input.b) });
-  const shared = canvas && new SharedComposite(helper, canvas, input.spans);
-  const analysis = conclude(pair, await finding, await counting ?? countPixels(input, context));
+  const pair = alignPair(source, target, settings, context),
+    work = SharedWork.of(context.helper, pair, context.allocator);
+  const edits = await findEdits(pair, context, work), { counting, composite: shared } = work?.rest() ?? {};
+  const analysis = conclude(pair, edits, await counting ?? countPixels(countInput(pair), context));
 
   const { heat } = analysis, { base, baseRows } = compositeBase(pair);
   // Drawing overwrites them.
