@@ -120,12 +120,12 @@ export class AxisSolver {
     }
     for (const link of open) if (leading?.links.has(link) || this.#isGiven(link, leading)) this.#join(link);
     takeWidths(0);
-    if (!leading?.growth) this.#findSlightSizes();
     for (let count = 0; count < MOST_EDITS; count++) {
       while (this.#joinConsequences());
       if (this.#open.length === 0) break;
       this.#takeClass(this.#open[0]);
     }
+    if (!leading?.growth) this.#findSlightSizes();
   }
 
   /** A few pixels more in the size of a small box can hide in the slack of the gaps on both sides of what it holds. */
@@ -134,7 +134,8 @@ export class AxisSolver {
     const reshaped = matches.filter(({ edits }) => edits.some(({ what }) => what !== "color" && what !== "radius")).map(
       ({ source }) => toBox(source),
     );
-    for (const link of graph.links) {
+    const taken = this.edits.length > 0;
+    for (const link of this.noise.foreign ? graph.links : []) {
       const { kind, slack, source } = matches[matchOf(link.from)];
       if (
         !link.isSize || link.from === 0 || kind !== "box" || this.#isOpen(link) ||
@@ -145,8 +146,7 @@ export class AxisSolver {
         continue;
       }
       if (
-        this.#isDisturbed &&
-        (this.edits.some(({ edit }) => edit.what !== "size") || reshaped.some((box) => overlaps(box, toBox(source))))
+        taken || reshaped.some((box) => overlaps(box, toBox(source)))
       ) continue;
       const from = Math.round(link.length),
         place = { source: graph.box(link, "source"), target: graph.box(link, "target") };
@@ -216,6 +216,9 @@ export class AxisSolver {
     const isHalved = Math.abs(this.rigid.shift(link.to)) < Math.abs(this.rigid.shift(link.from)) - 1 &&
       isEnd(link.to);
     if (found.length === 0 || Math.abs(link.change) > (isHalved ? (size + LOOSE) / 2 : size + 2 * LOOSE)) return false;
+    if (4 * Math.abs(link.change) < Math.min(...found.map(({ box }) => axis === 0 ? box.width : box.height))) {
+      return false;
+    }
     const { edit } = minBy(found, ({ box }) => -box.width * box.height)!, change = Math.round(link.change);
     if (edit.what !== "moved" && link.to > 1 && this.graph.isSharp(link.to ^ 1) && !edit.shift) {
       edit.shift = { x: axis === 0 ? change : 0, y: axis === 1 ? change : 0 };
@@ -287,6 +290,8 @@ export class AxisSolver {
         Math.max(link.length, link.length + link.change) >= LOOSE && push * rest >= 0 &&
         Math.abs(rest) < Math.abs(push);
     }
+    // The slack after text does not say where its box ends.
+    if (!link.isSize && isEnd(link.to) && this.#joined.find(link.to) !== this.#joined.find(link.to - 1)) return false;
     return givesWay(link, this.#change(link), this.#squeezes, this.graph);
   }
 
@@ -301,7 +306,11 @@ export class AxisSolver {
       !other.isSize && this.#isOpen(other) && (isFirst ? other.to === 2 * box + 1 : other.from === 2 * box) &&
       Math.abs(this.#change(other) - this.#change(link)) <= 2.5
     );
-    const other = minBy(others, ({ length }) => Math.abs(length - link.length));
+    const other = minBy(
+      others,
+      ({ from, to, length }) =>
+        Math.abs(length - link.length) + (this.graph.matches[matchOf(isFirst ? from : to)].text ? LOOSE : 0),
+    );
     return other && (isFirst ? [link, other] : [other, link]);
   }
 

@@ -114,10 +114,10 @@ function mergeShorthands(found: LayoutEdit[], tolerance: number): LayoutEdit[] {
 }
 
 /** A gap that changed on each axis, by unlike amounts, for the same few things, is those things nudged. */
-function findNudges(found: LayoutEdit[], moves: Move[], matches: Match[]): Map<LayoutEdit, Move> {
+function findNudges(found: LayoutEdit[], moves: Move[], matches: Match[], least: number): Map<LayoutEdit, Move> {
   const nudges = new Map<LayoutEdit, Move>(),
     gaps = found.filter(({ edit }) => edit.what === "space" && edit.axis !== undefined);
-  for (const move of moves.filter(({ shift }) => shift.x !== 0 && shift.y !== 0)) {
+  for (const move of moves.filter(({ shift }) => Math.min(Math.abs(shift.x), Math.abs(shift.y)) >= least)) {
     const holds = (box: Box): boolean => area(union(box, move.place.target)) <= area(move.place.target);
     const own = gaps.filter((gap) =>
       gap.matches.every((i) => holds(toBox(matches[i].target))) &&
@@ -170,7 +170,7 @@ export function explainMovement(pairing: Pairing, found: Match[], presence: Edit
   );
   const moves = groupMoves(moving, shifts, graphs),
     layout = mergeShorthands(solvers.flatMap(({ edits }) => edits), noise.foreign ? 1 : 0);
-  const nudges = findNudges(layout, moves, matches);
+  const nudges = findNudges(layout, moves, matches, noise.foreign ? 3 : 1);
   return {
     edits: [
       ...layout.filter((own) => !nudges.has(own)).map(({ edit }) => edit),
