@@ -19,7 +19,7 @@ export function commonest<Value>(values: Iterable<Value>): Value | undefined {
 
 /** The value that a share of the others lie below; NaN if there are none. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = Float64Array.from(values).sort(), at = share * (sorted.length - 1), below = Math.floor(at);
+  const sorted = new Float64Array(values).sort(), at = share * (sorted.length - 1), below = Math.floor(at);
   return sorted[below] + (at - below) * (sorted[Math.ceil(at)] - sorted[below]);
 }
 

@@ -19,6 +19,14 @@ interface Band {
   start: number;
 }
 
+function countEdges(words: Int32Array, row: number, width: number): number {
+  let edges = 0;
+  for (let at = row + 1; at < row + width; at++) {
+    if (words[at] !== words[at - 1] && channelGap(words[at], words[at - 1]) > 48) edges++;
+  }
+  return edges;
+}
+
 export class Bands {
   readonly #bands: Band[] = [];
 
@@ -95,11 +103,7 @@ export class Bands {
     const words = pixelWords(image), { width } = image;
     for (let y = 0; y < this.rows; y += 5) {
       if (this.#bands.some(({ top, bottom }) => y >= top && y < bottom)) continue;
-      let edges = 0;
-      for (let at = y * width + 1; at < (y + 1) * width; at++) {
-        edges += Number(words[at] !== words[at - 1] && channelGap(words[at], words[at - 1]) > 48);
-      }
-      if (edges >= 24) return true;
+      if (countEdges(words, y * width, width) >= 24) return true;
     }
     return false;
   }

@@ -195,10 +195,6 @@ export class AxisSolver {
     }
     let allowed = this.#slack(link) +
       (link.isSize ? 0 : give(ends[0], axis, link.length) + give(ends[1], axis, link.length));
-    // Slack in a row takes up what its lines of text are longer or shorter by.
-    if (axis === 0 && this.noise.foreign && !link.isSize && link.length >= LOOSE && ends.some(({ text }) => text)) {
-      allowed += 0.015 * link.length;
-    }
     if (leading && !link.isSize && leading.growth * change > 0) {
       for (const { text } of ends) allowed += 0.5 + Math.abs(leading.growth) * (text ? text.em : 6);
     }
@@ -292,6 +288,12 @@ export class AxisSolver {
     }
     // The slack after text does not say where its box ends.
     if (!link.isSize && isEnd(link.to) && this.#joined.find(link.to) !== this.#joined.find(link.to - 1)) return false;
+    // Slack in a row takes up what another rasteriser's lines are longer or shorter by.
+    const isBesideText = [link.from, link.to].some((node) => this.graph.matches[matchOf(node)].text);
+    if (
+      this.noise.foreign && !link.isSize && link.length >= LOOSE && isBesideText &&
+      Math.abs(link.change) <= this.#slack(link) + 0.015 * link.length
+    ) return true;
     return givesWay(link, this.#change(link), this.#squeezes, this.graph);
   }
 

@@ -52,10 +52,12 @@ export class LayoutGraph {
       const { source } = matches[matchOf(node)], seen = new Set<number>();
       const first = Math.max(0, Math.floor((source[1 - axis] + 1) / LANE)),
         last = Math.min(lanes.length - 1, Math.floor((source[3 - axis] - 2) / LANE));
-      for (let lane = first; lane <= Math.max(first, last); lane++) {
-        if (lanes[lane] >= 0 && lanes[lane] >> 1 !== matchOf(node)) seen.add(lanes[lane]);
-        lanes[lane] = node;
+      for (let lane = first, end = Math.max(first, last), before = -1; lane <= end; lane++) {
+        if (lanes[lane] === before) continue;
+        before = lanes[lane];
+        if (before >= 0 && matchOf(before) !== matchOf(node)) seen.add(before);
       }
+      lanes.fill(node, first, Math.max(first, last) + 1);
       for (const before of seen) this.#addGap(before, node);
       if (isEnd(node) && this.isSharp(node - 1)) this.links.push(this.#link(node - 1, node));
     }

@@ -88,6 +88,7 @@ function appendWord(
     to = Math.min(width, word.to + 1),
     rows = sampleRows({ ...word, from, to }, centre, sigma);
   const anchor = momentsOf(word.ink, from, to).x - offset + phase * step, first = columns.length;
+  const sums = new Float64Array(ROWS);
   let mass = 1e-6, energy = 1e-6;
   const [lowest, highest] = [
     Math.min(0, Math.ceil((word.from - anchor) / step)),
@@ -96,9 +97,13 @@ function appendWord(
   for (let column = lowest - MARGIN; column <= highest + MARGIN; column++) {
     const middle = anchor - 0.5 + column * step;
     const left = Math.max(from, Math.ceil(middle - radius)), right = Math.min(to, middle + radius);
+    sums.fill(0);
+    for (let x = left; x < right; x++) {
+      const weight = 1 - Math.abs(x - middle) / radius;
+      for (let row = 0, at = (x - from) * ROWS; row < ROWS; row++) sums[row] += weight * rows[at + row];
+    }
     for (let row = 0; row < ROWS; row++) {
-      let value = 0;
-      for (let x = left; x < right; x++) value += (1 - Math.abs(x - middle) / radius) * rows[(x - from) * ROWS + row];
+      const value = sums[row];
       columns.push(value);
       mass += value, energy += value * value;
     }
@@ -150,5 +155,5 @@ export function createStrip(spans: Span[], { stretch = 1, isWord = false, phase 
       }
     }
   });
-  return { length: columns.length / ROWS, samples: Float32Array.from(columns), glyphs };
+  return { length: columns.length / ROWS, samples: new Float32Array(columns), glyphs };
 }

@@ -5,6 +5,7 @@ import { ROWS, type Strip } from "./strip.ts";
 const STRETCH = 0.25;
 /** No column costs more, so that a word which only one strip has is passed over and not smeared along its neighbours. */
 const DEAREST = 2.5;
+const BEAM = 10;
 
 export interface Warp {
   /** For each column of the first strip, the column of the second that it met last. */
@@ -21,21 +22,26 @@ export function warp(a: Strip, b: Strip): Warp {
   // One place on from the column that each stands for, so that the one before the first exists.
   let above = new Float32Array(m + 1).fill(Infinity), row = new Float32Array(m + 1).fill(Infinity);
   above[0] = 0;
+  const beam = BEAM + (DEAREST + STRETCH) * Math.abs(n - m);
+  let least = 0;
   for (let i = 0; i < n; i++) {
     const low = lowest(i), from = Math.max(0, low), to = Math.min(m, low + band);
-    row[from] = Infinity;
+    const behind = least + beam;
+    row[from] = least = Infinity;
     for (let j = from, at = i * band + from - low; j < to; j++, at++) {
-      let distance = 0;
-      for (let k = 0, p = i * ROWS, q = j * ROWS; k < ROWS; k++) {
+      let best = above[j], step = 0;
+      if (above[j + 1] + STRETCH < best) best = above[j + 1] + STRETCH, step = 1;
+      if (row[j] + STRETCH < best) best = row[j] + STRETCH, step = 2;
+      steps[at] = step;
+      // A path this far behind cannot catch up, and is not worth measuring.
+      let distance = best > behind ? DEAREST : 0;
+      for (let k = 0, p = i * ROWS, q = j * ROWS; k < ROWS && best <= behind; k++) {
         const difference = first[p + k] - second[q + k];
         distance += difference * difference;
       }
       distances[at] = distance;
-      let best = above[j], step = 0;
-      if (above[j + 1] + STRETCH < best) best = above[j + 1] + STRETCH, step = 1;
-      if (row[j] + STRETCH < best) best = row[j] + STRETCH, step = 2;
       row[j + 1] = best + (distance < DEAREST ? distance : DEAREST);
-      steps[at] = step;
+      if (row[j + 1] < least) least = row[j + 1];
     }
     [above, row] = [row, above];
   }

@@ -1,6 +1,6 @@
 // Tells whether a small patch of one image shows the same as a patch of the other.
 import { area, bottomEdge, type Box, boxBetween, grow, intersect, rightEdge } from "../../image/box.ts";
-import { channelGap, luma, srgbToLinear } from "../../image/color.ts";
+import { channelGap, inEachChannel, isSurelyWithin, luma, srgbToLinear } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { equalEight, equalRun } from "../../pixels/row_spans.ts";
 import type { NoiseModel } from "./model.ts";
@@ -134,12 +134,15 @@ export class PatchJudge {
   agrees(patch: Box, dx: number, dy: number, floor = 0): boolean {
     const { noise } = this, own = this.#own, other = this.#other, bottom = bottomEdge(patch), right = rightEdge(patch);
     floor = Math.max(floor, noise.foreign ? noise.colorFloor + 1 : SMOOTH_STEP);
+    const floors = inEachChannel(floor | 0);
     let isMeanChecked = false;
     for (let y = patch.y; y < bottom; y++) {
       const ownRow = y * this.own.width, otherRow = (y - dy) * this.other.width - dx;
       for (let x = patch.x; x < right; x++) {
         const p = own[ownRow + x], q = other[otherRow + x];
-        if (p === q || channelGap(p, q) <= floor || (noise.converted && withinGamutRounding(p, q))) continue;
+        if (
+          isSurelyWithin(p, q, floors) || channelGap(p, q) <= floor || (noise.converted && withinGamutRounding(p, q))
+        ) continue;
         if (!noise.foreign) {
           if (this.#standsOut(x, y, dx, dy, floor)) return false;
           continue;

@@ -37,7 +37,8 @@ function measureLook(scene: Scene, object: SceneObject): Float32Array {
   const place = (offset: number, sigma: number, cells: number): number =>
     Math.min(cells + 0.999, Math.max(0, (offset / (2 * REACH * sigma) + 0.5) * cells + 0.5));
   for (let x = 0; x < box.width; x++) columns[x] = place(box.x + x + 0.5 - centreX, sigmaX, COLUMNS);
-  for (let y = 0; y < box.height; y++) {
+  // A photograph is told well enough by some of its rows.
+  for (let y = 0; y < box.height; y += 1 + (box.height >> 6)) {
     const row = place(box.y + y + 0.5 - centreY, sigmaY, ROWS), lower = row % 1, first = (row | 0) * stride;
     for (let x = 0; x < box.width; x++) {
       const value = values[y * box.width + x];
