@@ -1,11 +1,12 @@
 /**
- * Compares a design mock with a screenshot, or a test run with its baselines, and says what changed.
+ * Compares a design with a page, or a test run with its baselines, and says what to edit. {@linkcode compare} takes two
+ * pictures, {@linkcode matchDesign} finds the CSS fixes for a page, and {@linkcode report} reviews a test run.
  *
  * ```ts
  * import { compare } from "@onionskin/onionskin";
  *
- * const { summary } = await compare("fixtures/before.png", "fixtures/after.png");
- * console.log(summary.description);
+ * const { verdict, causes } = await compare("fixtures/before.png", "fixtures/after.png");
+ * console.log(verdict, causes.map((cause) => cause.description));
  * ```
  *
  * @module

@@ -14,7 +14,8 @@ const COMMAND = {
   usage: "match DESIGN URL [options]",
   about:
     "Renders a URL or an HTML file with an installed browser, compares it with a design, and lists the CSS edits\n" +
-    "that make it match. It changes no file. The exit code is 0 if the page matches as it stands, and 1 if not.",
+    "that make it match. It changes no file. Exits with 0 if the page matches as it stands, 1 if not, and 4 if it\n" +
+    "could not run.",
   positionals: true,
   flags: {
     selector: { type: "string", value: "CSS", help: "The element that the design shows" },

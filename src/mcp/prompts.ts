@@ -13,7 +13,7 @@ const REVIEW = `Review the visual changes in this project.
 2. Call explain_snapshot for each snapshot that is changed or new. For a group, one member speaks for the signal that \
 they share. Call it for each missing baseline too.
 3. Call get_diff where the evidence does not settle it: always for new, pixels-only, styles-not-compared, large, \
-concentrated and unexplained. Use region, or y and height, for a close look at a tall page.
+concentrated and unexplained. Use cause, or y and height, for a close look at a tall page.
 4. Set what you found against the code that was edited.
 5. For each snapshot, say what changed, with selectors and values, and recommend one of: approve, fix the code, or \
 capture again. For a missing baseline, recommend restoring the test or running \`onionskin prune\`.

@@ -23,7 +23,8 @@ export interface ServerOptions {
 const INSTRUCTIONS = `onionskin compares screenshots and says what changed, in terms you can act on. Use it to check a \
 UI against a design mock, to compare a page before and after an edit, and to review visual regression tests.
 
-- Two pictures (a Figma export, a baseline, a screenshot): get_diff_of_images. Read verdict and summary first.
+- A design and a page that you can edit: match_design returns the CSS fixes, if the server was started with --browser.
+- Two pictures (a Figma export, a baseline, a screenshot): get_diff_of_images. Read verdict and causes first.
 - After UI tests have run: get_visual_results, then explain_snapshot and get_diff for one snapshot. run_report \
 compares the captures afresh.
 - With no UI tests: capture_pages takes the screenshots itself, if the server was started with --browser.
