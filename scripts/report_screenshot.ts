@@ -59,7 +59,7 @@ try {
     if (run === "first") await approve("all", { root });
   }
   await page.setViewportSize({ width: 1400, height: 880 });
-  await page.goto(`${pathToFileURL(join(root, "visual-report/index.html"))}#dashboard`);
+  await page.goto(`${pathToFileURL(join(root, "visual-report/index.html"))}#pricing/desktop`);
   await page.keyboard.press("Shift+A");
   await page.evaluate(() => Promise.all([...document.images].map((image) => image.decode())));
   const { data, width, height } = await decodeImage(await page.screenshot(), "the screenshot");
