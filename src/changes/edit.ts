@@ -9,6 +9,8 @@ export type Axis = 0 | 1;
 export interface Place {
   source: Box;
   target: Box;
+  /** For other words: the part of `target` in which pixels differ, if it is the lesser part. */
+  core?: Box;
 }
 
 /** What bounds a gap: an object beside it, the edge of the box that it is in, or the edge of the image. */

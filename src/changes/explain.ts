@@ -114,9 +114,10 @@ async function explainWhole(
 
 /** What was found in the bands, in the rows of the whole images. */
 function restored({ edits, moves, matches, changedObjects, totalObjects }: Explanation, bands: Bands): Explanation {
-  const place = ({ source, target }: Place): Place => ({
+  const place = ({ source, target, core }: Place): Place => ({
     source: bands.restoreBox(source),
     target: bands.restoreBox(target),
+    core: core && bands.restoreBox(core),
   });
   const edges = (
     [left, top, right, bottom]: Edges,

@@ -72,7 +72,12 @@ function changesOf(edit: Edit, moves: Move[], sizes: Sizes): PlacedChange[] {
   }
   // A gap is told by what it moved, if it moved anything whole.
   if ((what === "space" || what === "line-height") && moves.length > 0) return [];
-  return places.map(({ target }) => ({ kind: what === "color" ? "recolored" : "changed", box: target, faint, edit }));
+  return places.map(({ target, core }) => ({
+    kind: what === "color" ? "recolored" : "changed",
+    box: core ?? target,
+    faint,
+    edit,
+  }));
 }
 
 /** Insertions and removals cause moves. */

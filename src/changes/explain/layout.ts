@@ -216,7 +216,10 @@ export class AxisSolver {
       return false;
     }
     const { edit } = minBy(found, ({ box }) => -box.width * box.height)!, change = Math.round(link.change);
-    if (edit.what !== "moved" && link.to > 1 && this.graph.isSharp(link.to ^ 1) && !edit.shift) {
+    if (
+      edit.what !== "moved" && link.to > 1 && (this.graph.isSharp(link.to ^ 1) || Math.abs(change) <= size) &&
+      !edit.shift
+    ) {
       edit.shift = { x: axis === 0 ? change : 0, y: axis === 1 ? change : 0 };
       // In the other image it would follow what is before it, and not go with what it pushed.
       const [place] = edit.places, key = axis === 0 ? "x" : "y", moved = Math.round(this.rigid.shift(link.from));

@@ -76,8 +76,11 @@ function joinPlaces(edit: Edit): Place[] {
   const joined: Place[] = [];
   for (const place of edit.places.toSorted((a, b) => a.target.y - b.target.y || a.target.x - b.target.x)) {
     const into = joined.slice(-16).find(({ target }) => areOne(target, place.target));
-    if (into) into.source = union(into.source, place.source), into.target = union(into.target, place.target);
-    else joined.push({ ...place });
+    if (into) {
+      into.source = union(into.source, place.source),
+        into.target = union(into.target, place.target),
+        into.core = undefined;
+    } else joined.push({ ...place });
   }
   return joined;
 }

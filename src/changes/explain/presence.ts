@@ -98,7 +98,9 @@ function gather(pairing: Pairing, side: Side, objects: SceneObject[]): SceneObje
       )
         .concat(all.overlapping({ ...both, y: group.box.y, height: group.box.height }))
         .some((other) => other.kind !== "box" && pairing.of(other));
-    const isInRow = last && group.box.y < last.box.y + last.box.height;
+    // Things of one size are the places of one edit, and stay apart.
+    const isInRow = last && group.box.y < last.box.y + last.box.height &&
+      (group.box.width !== last.box.width || group.box.height !== last.box.height);
     if (isApart || (!isInRow && Math.max(area(last.box), area(group.box)) < 2500)) joined.push(group);
     else last.members.push(...group.members), last.box = both;
   }

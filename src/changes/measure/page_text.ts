@@ -43,6 +43,8 @@ export interface PageText {
   isOtherTypeface: boolean;
   /** Most of its lines have the same pixels in both images, but for compression. */
   isDrawnAlike: boolean;
+  /** Its words have the very same places and sizes, and are only smoothed otherwise. */
+  isAligned: boolean;
 }
 
 /** What the lines that are set alike in both images say about their rasterisers. `copies` more are equal outright. */
@@ -61,6 +63,15 @@ export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence
       redrawn.length < 0.3 * texts.length &&
       median(all) < 2 * OTHER_TYPEFACE,
     isDrawnAlike: copies > redrawn.length || (copies >= 3 && 4 * copies > redrawn.length),
+    isAligned: mismatches.length >= 12 &&
+      quantile(
+          alike.flatMap(({ words }) =>
+            words.map(({ a, b }) =>
+              Math.max(Math.abs(b.x - a.x) / 2, Math.abs(b.y - a.y), Math.abs(b.sigmaY - a.sigmaY))
+            )
+          ),
+          0.95,
+        ) < 0.08,
     exactLines: copies + alike.length - redrawn.length,
     redrawnLines: redrawn.length,
     // A few words say too little about the worst that another rasteriser can do.

@@ -1,6 +1,6 @@
 // What differs between two settings of a text: its words, its style or its typeface.
 import { median, sum } from "../../collections.ts";
-import { area, bottomEdge, type Box, boxBetween, grow, translate, union } from "../../image/box.ts";
+import { area, bottomEdge, type Box, boxBetween, grow, intersect, translate, union } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
 import type { Edit, Place } from "../edit.ts";
 import type { PatchJudge } from "../noise/patches.ts";
@@ -52,7 +52,7 @@ export function isOtherTypeface(words: MeasuredWord[]): boolean {
   const { cover, height } = ratiosOf(words), isSpaced = Math.abs(cover) < 0.12 && Math.abs(height) < 0.06;
   return !((mismatch < 0.85 && isSpaced) || (words.every(isSame) && Math.abs(cover - 2 * usual) > 0.25)) &&
     (words.every(isSame) ||
-      (mismatch < 1.6 && Math.abs(usual) < 0.3 && words[0].letters >= 3));
+      (words.length > 1 && mismatch < 1.6 && Math.abs(usual) < 0.3 && words[0].letters >= 3));
 }
 
 /** A lone mark that is about square is an icon. */
@@ -101,10 +101,11 @@ function findOtherLetters(run: MeasuredWord[], page: PageText, judge: PatchJudge
     if (!noise.foreign && Math.abs(b.mass - a.mass) > 1.5 * a.peak && sharesPixels(word)) return true;
     if (!isSetAlike) return false;
     if (mismatch > Math.max(LEAST_WORD_LIMIT, noise.wordLimit * coarseness(word))) return true;
-    // Where only compression is between the two, a pixel is further off than that can take it.
+    // Where only compression or smoothing is between the two, a pixel is further off than that can take it.
     const stayed = Math.max(Math.abs(b.x - a.x), Math.abs(b.y - a.y)) < 1 && Math.abs(Math.log(b.peak / a.peak)) < 0.15;
-    return page.isDrawnAlike && noise.loss > 0 && stayed &&
-      judge.widestGap(judge.shared(b.box, 0, 0), 0, 0) > Math.max(8 * noise.loss, 0.4 * a.peak);
+    const share = page.isDrawnAlike && noise.loss > 0 ? 0.4 : page.isAligned && noise.foreign ? 0.6 : Infinity;
+    return stayed && share < 1 &&
+      judge.widestGap(judge.shared(b.box, 0, 0), 0, 0) > Math.max(8 * noise.loss, share * a.peak);
   });
 }
 
@@ -137,12 +138,29 @@ function findStyles(run: MeasuredWord[], page: PageText, judge: PatchJudge): Omi
     );
 }
 
+/** The columns in which two words that start in one place differ, as in the one figure of a number. */
+function coreOf({ source, target }: Place, peak: number, judge: PatchJudge): Box | undefined {
+  const [dx, dy] = [target.x - source.x, bottomEdge(target) - bottomEdge(source)], box = judge.shared(target, dx, dy);
+  if (Math.abs(source.width - target.width) > 2) return undefined;
+  const differs = (x: number): boolean =>
+    judge.widestGap({ ...box, x, width: 1 }, Math.abs(dx) <= 1 ? 0 : dx, Math.abs(dy) <= 1 ? 0 : dy) > 0.45 * peak;
+  const columns = Array.from({ length: box.width }, (_, i) => box.x + i).filter(differs);
+  const core = columns.length > 0
+    ? intersect(boxBetween(columns[0] - 1, box.y, columns.at(-1)! + 2, bottomEdge(box)), target)
+    : target;
+  return 2 * core.width <= target.width ? core : undefined;
+}
+
 /** The edits of a text, and for each word those that touch it. */
 export function findWordEdits(words: MeasuredWord[], page: PageText, judge: PatchJudge): Map<MeasuredWord, Edit[]> {
   const edits = new Map(words.map((word): [MeasuredWord, Edit[]] => [word, []]));
   const record = (run: MeasuredWord[], edit: Omit<Edit, "places">): void => {
     for (const line of splitWhere(run, (before, after) => startsLine(before, after, "target"))) {
-      const placed = { ...edit, places: [placeOf(line)] };
+      const place = placeOf(line),
+        placed = {
+          ...edit,
+          places: [edit.what === "text" ? { ...place, core: coreOf(place, line[0].a.peak, judge) } : place],
+        };
       for (const word of line) edits.get(word)!.push(placed);
     }
   };
