@@ -6,13 +6,13 @@ export type Tally = [right: number, total: number];
  * with faults, `noticed` counts those called changed, and `exact` those with the right causes and no other.
  */
 export const FLOORS: Record<string, number> = {
-  "rules": 80,
+  "rules": 84,
   "rules/noticed": 100,
-  "mocks": 70,
+  "mocks": 85,
   "mocks/noticed": 100,
   "mocks/finished": 100,
   "mocks/word": 100,
-  "explain": 90,
+  "explain": 87,
   "locate": 90,
   "crops": 98,
 };

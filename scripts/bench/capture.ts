@@ -1,63 +1,68 @@
-/**
- * Times `snapshot()` on ordinary pages, and optionally against another checkout's, turn and turn about.
- *
- *     deno run -A scripts/bench/capture.ts [--against DIR] [--runs N]
- */
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+// `capture` of fifty pages against Playwright's full-page screenshots of them, one after another. Both start the same
+// Chromium within their time, and take turns.
+//
+//     deno task bench:capture [--pages N] [--rounds N] [FOLDER]
+import assert from "node:assert/strict";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import process from "node:process";
-import { pathToFileURL } from "node:url";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { chromium } from "playwright-core";
-import { snapshot } from "../../src/capture/playwright.ts";
-import { elapsedMs, median, printTable } from "./stats.ts";
+import { capturePages } from "../../src/browser/capture_pages.ts";
+import { ServedFolders } from "../../src/browser/served_folders.ts";
+import { openProject } from "../../src/store/project.ts";
+import { chromiumPath, launch } from "../../tests/support/browser.ts";
+import { ROOT } from "../run.ts";
+import { elapsedMs, median, printTable, spread } from "./stats.ts";
 
-const { values: flags } = parseArgs({
-  options: { against: { type: "string" }, runs: { type: "string", default: "9" } },
+const MAX_RATIO = 1.5;
+
+const { values, positionals: [folder = join(ROOT, "fixtures", "pages")] } = parseArgs({
+  options: { pages: { type: "string", default: "50" }, rounds: { type: "string", default: "5" } },
+  allowPositionals: true,
 });
-const other: typeof snapshot | undefined = flags.against &&
-  (await import(pathToFileURL(resolve(flags.against, "src/capture/playwright.ts")).href)).snapshot;
 
-const DESKTOP = { width: 1280, height: 720 };
-const PAGES = [
-  { name: "dashboard", file: "dashboard", viewport: DESKTOP, copies: 1 },
-  { name: "dashboard, after a click", file: "dashboard", viewport: DESKTOP, copies: 2, isHovered: true },
-  { name: "pricing, too wide for a phone", file: "pricing", viewport: { width: 390, height: 664 }, copies: 1 },
-  { name: "landing", file: "designs/landing", viewport: DESKTOP, copies: 1 },
-  { name: "invoices, long", file: "invoices", viewport: DESKTOP, copies: 8 },
-];
-
+const files = new ServedFolders(), home = files.serve(folder);
+const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen(): void {} }, (request) => {
+  const { body, ...answer } = files.respond(new URL(new URL(request.url).pathname, home));
+  return new Response(body?.slice(), answer);
+});
+const documents = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".html"));
+const urls = Array.from(
+  { length: Number(values.pages) },
+  (_, at) => `http://127.0.0.1:${server.addr.port}/${documents[at % documents.length]}?n=${at}`,
+);
 const root = mkdtempSync(join(tmpdir(), "onionskin-bench-"));
-for (const side of ["0", "1"]) mkdirSync(join(root, side));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH ?? "/usr/bin/chromium" });
-const rows = [["Page", "Height", "This (ms)", ...other ? ["Other (ms)", "Ratio"] : []]];
-try {
-  for (const { name, file, viewport, copies, isHovered } of PAGES) {
-    const page = await browser.newPage({ viewport });
-    await page.goto(new URL(`../../fixtures/pages/${file}.html`, import.meta.url).href);
-    const height = await page.evaluate((copies) => {
-      const { body, documentElement } = document;
-      if (copies > 1) body.style.cssText = "display: block; height: auto";
-      body.innerHTML = body.innerHTML.repeat(copies);
-      // A page with no script is not scrolled through.
-      body.append(document.createElement("script"));
-      return documentElement.scrollHeight;
-    }, copies);
-    if (isHovered) await page.mouse.move(400, 200);
-    const takers = other ? [snapshot, other] : [snapshot], times = takers.map((): number[] => []);
-    // The first of each is not counted.
-    for (let run = 0; run <= Number(flags.runs); run++) {
-      for (const [at, take] of takers.entries()) {
-        times[at].push(await elapsedMs(() => take(page, `${rows.length} ${run}`, { root: join(root, String(at)) })));
-      }
-    }
-    const [own, others] = times.map((all) => median(all.slice(1)));
-    rows.push([name, String(height), own.toFixed(0), ...other ? [others.toFixed(0), (own / others).toFixed(2)] : []]);
-    await page.close();
+
+async function withPlaywright(): Promise<void> {
+  const browser = await launch();
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  for (const [at, url] of urls.entries()) {
+    await page.goto(url);
+    await page.screenshot({ fullPage: true, path: join(root, `${at}.png`) });
   }
-} finally {
   await browser.close();
-  rmSync(root, { recursive: true });
 }
-printTable(rows);
+
+async function withOnionskin(): Promise<void> {
+  const options = { base: root, isWhole: true, seconds: 30, browserPath: chromiumPath };
+  const { captured } = await capturePages(openProject({ root }), urls.map((url) => ({ url })), options);
+  assert.equal(captured.length, urls.length);
+}
+
+try {
+  const theirs: number[] = [], ours: number[] = [];
+  for (let round = 0; round < Number(values.rounds); round++) {
+    theirs.push(await elapsedMs(withPlaywright));
+    ours.push(await elapsedMs(withOnionskin));
+  }
+  const seconds = (times: number[]): string =>
+    `${(median(times) / 1000).toFixed(1)} ± ${(spread(times) / 1000).toFixed(1)} s`;
+  const ratio = median(ours) / median(theirs);
+  printTable([
+    ["Pages", "Playwright", "onionskin", `Ratio (target: at most ${MAX_RATIO})`],
+    [String(urls.length), seconds(theirs), seconds(ours), ratio.toFixed(2) + (ratio > MAX_RATIO ? ", missed" : "")],
+  ]);
+} finally {
+  await server.shutdown();
+  rmSync(root, { recursive: true, force: true });
+}

@@ -67,7 +67,7 @@ export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence
       quantile(
           alike.flatMap(({ words }) =>
             words.map(({ a, b }) =>
-              Math.max(Math.abs(b.x - a.x) / 2, Math.abs(b.y - a.y), Math.abs(b.sigmaY - a.sigmaY))
+              Math.max(Math.abs(b.x - a.x) / 8, Math.abs(b.y - a.y), Math.abs(b.sigmaY - a.sigmaY))
             )
           ),
           0.95,
