@@ -109,7 +109,7 @@ export async function smoke([command, ...prefix]: string[], path: string = ""): 
     await overMcp(client, cwd);
 
     assert.equal((await cli("--version")).trim(), VERSION);
-    await assert.rejects(cli("diff", "blue.png", "red.png"), /code 1:[^]*recolored/);
+    await assert.rejects(cli("diff", "blue.png", "red.png"), /code 1:[^]*#4e73df to #dc2626/);
     const { summary } = JSON.parse(await cli("report", "--json"));
     assert.deepEqual([summary.passed, summary.changed], [1, SNAPSHOTS - 1]);
     assert.match(readFileSync(join(cwd, "visual-report", "index.html"), "utf8"), /page-9/);
