@@ -39,6 +39,17 @@ Deno.test("imported by URL", (t) =>
       const args = [...flags, `--reload=http://${host}/`, "use.ts"];
       assert.equal(await run(Deno.execPath(), args, { cwd: folder }), "changed 1 function\n");
     });
-    await t.step("the command does both jobs", () =>
-      smoke([Deno.execPath(), ...flags, `--reload=http://${host}/`, `http://${host}/src/cli/main.ts`]));
+    await t.step("the command does both jobs", async () => {
+      const main = `http://${host}/src/cli/main.ts`;
+      // An MCP client passes on little of the environment, so its server might not reach the npm registry.
+      await run(Deno.execPath(), [
+        "cache",
+        "--config",
+        config,
+        `--allow-import=${host}`,
+        `--reload=http://${host}/`,
+        main,
+      ]);
+      await smoke([Deno.execPath(), ...flags, main]);
+    });
   }));

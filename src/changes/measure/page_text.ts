@@ -1,7 +1,8 @@
 // What the words that both images have say about the two as a whole.
 import { median, quantile, sum } from "../../collections.ts";
-import { bottomEdge, rightEdge } from "../../image/box.ts";
+import { bottomEdge, fullBox, intersect, rightEdge } from "../../image/box.ts";
 import { RESTYLED_WORD_LIMIT, type TextEvidence } from "../noise/model.ts";
+import { widestGap } from "../noise/patches.ts";
 import type { Pair } from "../pair/pairing.ts";
 import { measureStrokes } from "./strokes.ts";
 import { type Bias, type MeasuredWord, rasteriserBias, ratiosOf } from "./text_style.ts";
@@ -43,8 +44,20 @@ export interface PageText {
   isOtherTypeface: boolean;
   /** Most of its lines have the same pixels in both images, but for compression. */
   isDrawnAlike: boolean;
-  /** Its words have the very same places and sizes, and are only smoothed otherwise. */
-  isAligned: boolean;
+  /**
+   * If its words have the very same places and sizes, and are only smoothed otherwise: how far that takes the pixels
+   * of nine words in ten, as a share of their contrast.
+   */
+  smoothing?: number;
+}
+
+function measureSmoothing(words: MeasuredWord[]): number | undefined {
+  const offset = ({ a, b }: MeasuredWord): number =>
+    Math.max(Math.abs(b.x - a.x) / 8, Math.abs(b.y - a.y), Math.abs(b.sigmaY - a.sigmaY));
+  if (words.length < 12 || quantile(words.map(offset), 0.95) >= 0.08) return undefined;
+  const [{ source: [own], target: [other] }] = words, source = own.ink.scene.image, target = other.ink.scene.image;
+  const shares = words.map(({ a, b }) => widestGap(target, source, intersect(b.box, fullBox(source)), 0, 0) / a.peak);
+  return quantile(shares, 0.9);
 }
 
 /** What the lines that are set alike in both images say about their rasterisers. `copies` more are equal outright. */
@@ -63,15 +76,7 @@ export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence
       redrawn.length < 0.3 * texts.length &&
       median(all) < 2 * OTHER_TYPEFACE,
     isDrawnAlike: copies > redrawn.length || (copies >= 3 && 4 * copies > redrawn.length),
-    isAligned: mismatches.length >= 12 &&
-      quantile(
-          alike.flatMap(({ words }) =>
-            words.map(({ a, b }) =>
-              Math.max(Math.abs(b.x - a.x) / 8, Math.abs(b.y - a.y), Math.abs(b.sigmaY - a.sigmaY))
-            )
-          ),
-          0.95,
-        ) < 0.08,
+    smoothing: measureSmoothing(alike.flatMap(({ words }) => words)),
     exactLines: copies + alike.length - redrawn.length,
     redrawnLines: redrawn.length,
     // A few words say too little about the worst that another rasteriser can do.

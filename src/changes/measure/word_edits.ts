@@ -93,19 +93,23 @@ function mayDiffer(word: MeasuredWord, page: PageText, judge: PatchJudge): boole
 
 /** The words of a run that look much alike, and yet have another letter or stroke. */
 function findOtherLetters(run: MeasuredWord[], page: PageText, judge: PatchJudge): MeasuredWord[] {
-  const { noise } = judge, { cover, spread, width } = ratiosOf(run);
+  const { noise } = judge, { cover, spread, width } = ratiosOf(run), isAligned = page.smoothing !== undefined;
   const isSetAlike = Math.abs(spread - page.bias.spread) < 0.15 && Math.abs(width) < 0.025;
   return run.filter((word) => {
     const { a, b, mismatch } = word;
     // Within one rasteriser, it kept most of its pixels and not its amount of ink.
     if (!noise.foreign && Math.abs(b.mass - a.mass) > 1.5 * a.peak && sharesPixels(word)) return true;
-    if (!isSetAlike && !(page.isAligned && Math.abs(cover - page.bias.cover) < 0.15 && Math.abs(width) < 0.03)) {
+    if (!isSetAlike && !(isAligned && Math.abs(cover - page.bias.cover) < 0.15 && Math.abs(width) < 0.03)) {
       return false;
     }
     if (mismatch > Math.max(LEAST_WORD_LIMIT, noise.wordLimit * coarseness(word))) return true;
     // Where only compression or smoothing is between the two, a pixel is further off than that can take it.
     const stayed = Math.max(Math.abs(b.x - a.x), Math.abs(b.y - a.y)) < 1 && Math.abs(Math.log(b.peak / a.peak)) < 0.15;
-    const share = page.isDrawnAlike && noise.loss > 0 ? 0.4 : page.isAligned && noise.foreign ? 0.55 : Infinity;
+    const share = page.isDrawnAlike && noise.loss > 0
+      ? 0.4
+      : isAligned && noise.foreign
+      ? Math.max(0.55, 1.5 * page.smoothing!)
+      : Infinity;
     return stayed && share < 1 &&
       judge.widestGap(judge.shared(b.box, 0, 0), 0, 0) > Math.max(8 * noise.loss, share * a.peak);
   });

@@ -23,6 +23,19 @@ export function withinGamutRounding(a: number, b: number): boolean {
   return [0, 8, 16].every((shift) => Math.abs(LIGHT[(a >> shift) & 255] - LIGHT[(b >> shift) & 255]) <= slack);
 }
 
+/** The largest difference in brightness in a box of `own` that `other` has too, (dx, dy) before. */
+export function widestGap(own: Image, other: Image, box: Box, dx: number, dy: number): number {
+  const a = pixelWords(own), b = pixelWords(other);
+  let widest = 0;
+  for (let y = box.y; y < bottomEdge(box); y++) {
+    let p = y * own.width + box.x, q = (y - dy) * other.width + box.x - dx;
+    for (const end = p + box.width; p < end; p++, q++) {
+      if (a[p] !== b[q]) widest = Math.max(widest, Math.abs(luma(a[p]) - luma(b[q])));
+    }
+  }
+  return widest;
+}
+
 /** Noise stays close to edges that both images have, keeps the local mean, and makes no new colours. */
 export class PatchJudge {
   readonly #own: Int32Array;
@@ -90,20 +103,8 @@ export class PatchJudge {
     return this.#largestSum / area(box);
   }
 
-  /** The largest difference in brightness in a box that both images have. */
   widestGap(box: Box, dx: number, dy: number): number {
-    const own = this.#own, other = this.#other;
-    let widest = 0;
-    for (let y = box.y; y < bottomEdge(box); y++) {
-      for (
-        let x = box.x, p = y * this.own.width + x, q = (y - dy) * this.other.width + x - dx;
-        x < rightEdge(box);
-        x++, p++, q++
-      ) {
-        if (own[p] !== other[q]) widest = Math.max(widest, Math.abs(luma(own[p]) - luma(other[q])));
-      }
-    }
-    return widest;
+    return widestGap(this.own, this.other, box, dx, dy);
   }
 
   /**
