@@ -2,15 +2,16 @@
 import type { Allocator } from "../image/allocator.ts";
 import { type Box, clipAll, grow, overlaps, union } from "../image/box.ts";
 import { copyBox, type Image } from "../image/image.ts";
-import type { RowSpans } from "../pixels/row_spans.ts";
-import { Bands } from "./bands.ts";
-import type { Edit, Place } from "./edit.ts";
+import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
+import { findBands, leavesOutDetail } from "./bands/bands.ts";
+import { restoreEdit, restoreMatch, restoreMoves } from "./bands/restore.ts";
+import type { Edit } from "./edit.ts";
 import { isFaint, staysUnder } from "./explain/faint.ts";
 import { mergeEdits, visibility } from "./explain/merge.ts";
 import { explainMovement, type Move } from "./explain/movement.ts";
 import { findPresence } from "./explain/presence.ts";
 import { findUnexplained } from "./explain/unexplained.ts";
-import type { Edges, Match } from "./measure/match.ts";
+import type { Match } from "./measure/match.ts";
 import { measurePairs } from "./measure/measure_pairs.ts";
 import type { Provenance } from "./noise/model.ts";
 import { PatchJudge } from "./noise/patches.ts";
@@ -21,7 +22,8 @@ import { type Scene, type SceneObject, segment } from "./segment/scene.ts";
 /** Another thread, which segments one image while this one works on the other. */
 export interface Segmenter {
   segment(image: Image, loss: number, pairLoss: number): Promise<PlainScene>;
-  countObjects(image: Image, loss: number): Promise<number>;
+  /** Starts the work, and returns the way to wait for it. */
+  findObjects(image: Image, loss: number): () => Promise<Box[]>;
 }
 
 export interface ExplainOptions {
@@ -51,8 +53,8 @@ export interface Explanation {
 
 export const NO_EXPLANATION: Explanation = { edits: [], moves: [], matches: [], changedObjects: 0, totalObjects: 0 };
 
-export function countObjects(image: Image, loss: number): number {
-  return segment(image, loss).objects.length;
+export function findObjects(image: Image, loss: number): Box[] {
+  return segment(image, loss).objects.map(({ box }) => box);
 }
 
 /** The objects in the places of some edits. A box counts if a place reaches its rim. */
@@ -69,6 +71,7 @@ async function explainWhole(
   target: Image,
   spans: RowSpans,
   options: ExplainOptions,
+  seams: number[] = [],
 ): Promise<Explanation> {
   const { provenance, limit, ignore, checkpoint } = options,
     loss = Math.max(provenance.loss.source, provenance.loss.target);
@@ -77,7 +80,7 @@ async function explainWhole(
   checkpoint();
   const after = theirs ? toScene(await theirs, target) : segment(target, provenance.loss.target, loss);
   const pairing = pairScenes(before, after, spans, provenance, checkpoint);
-  const { matches, judge } = measurePairs(pairing, provenance, checkpoint), { noise } = judge;
+  const { matches, judge } = measurePairs(pairing, provenance, seams, checkpoint), { noise } = judge;
   const removed = findPresence(pairing, "source", new PatchJudge(source, target, noise)),
     added = findPresence(pairing, "target", judge);
   const presence = [...removed.edits, ...added.edits], movement = explainMovement(pairing, matches, presence, noise);
@@ -112,33 +115,6 @@ async function explainWhole(
   };
 }
 
-/** What was found in the bands, in the rows of the whole images. */
-function restored({ edits, moves, matches, changedObjects, totalObjects }: Explanation, bands: Bands): Explanation {
-  const place = ({ source, target, core }: Place): Place => ({
-    source: bands.restoreBox(source),
-    target: bands.restoreBox(target),
-    core: core && bands.restoreBox(core),
-  });
-  const edges = (
-    [left, top, right, bottom]: Edges,
-  ): Edges => [left, bands.restore(top), right, bands.restore(bottom, true)];
-  const restoreEdit = (edit: Edit): Edit => {
-    const places = edit.places.map(place), isTall = edit.axis === 1 && edit.from !== undefined;
-    // A length that spans a cut has the rows that were cut too.
-    const cut = edit.subject === "page"
-      ? bands.restore(edit.from!, true) - edit.from!
-      : places[0].source.height - edit.places[0].source.height;
-    return isTall ? { ...edit, places, from: edit.from! + cut, to: edit.to! + cut } : { ...edit, places };
-  };
-  return {
-    edits: edits.map(restoreEdit),
-    moves: moves.map((move) => ({ ...move, place: place(move.place) })),
-    matches: matches.map((match) => ({ ...match, source: edges(match.source), target: edges(match.target) })),
-    changedObjects,
-    totalObjects,
-  };
-}
-
 function withIgnored(source: Image, target: Image, ignore: Box[], allocator: Allocator): Image {
   if (ignore.length === 0) return source;
   const copy = { width: source.width, height: source.height, data: allocator.bytes(source.data.length) };
@@ -155,17 +131,27 @@ export async function explain(
   options: ExplainOptions,
 ): Promise<Explanation> {
   const { ignore, allocator, provenance } = options, source = withIgnored(original, target, ignore, allocator);
-  const bands = options.matchAll ? undefined : Bands.of(source, target, spans);
+  const bands = options.matchAll ? undefined : findBands(source, target, spans, ignore);
   if (!bands) return await explainWhole(source, target, spans, options);
   // The objects outside the bands count too, and that is the longer job.
-  const total = (options.aside ?? { countObjects }).countObjects(original, provenance.loss.source);
-  if (bands.isEmpty) return { ...NO_EXPLANATION, totalObjects: await total };
-  const [a, b] = [source, target].map((image) => bands.cutImage(image, allocator));
-  const inBands = await explainWhole(a, b, bands.cutSpans(spans), {
+  const { source: loss } = provenance.loss;
+  const found = options.aside?.findObjects(original, loss) ?? ((): Box[] => findObjects(original, loss));
+  if (bands.source.height + bands.target.height === 0) {
+    return { ...NO_EXPLANATION, totalObjects: (await found()).length };
+  }
+  const a = bands.source.cutImage(source, allocator), b = bands.target.cutImage(target, allocator);
+  const { edits, moves, matches, changedObjects } = await explainWhole(a, b, differingSpans(a, b), {
     ...options,
-    provenance: { ...provenance, isDrawnAlike: bands.leaveOutDetail(source) },
-    ignore: ignore.flatMap((box) => bands.cutBox(box)),
+    provenance: { ...provenance, isDrawnAlike: leavesOutDetail(bands.source, source) },
+    ignore: ignore.flatMap((box) => bands.target.cutBox(box)),
     aside: undefined,
-  });
-  return { ...restored(inBands, bands), totalObjects: await total };
+  }, bands.source.seams);
+  const objects = await found();
+  return {
+    edits: edits.map((edit) => restoreEdit(edit, bands)),
+    moves: restoreMoves(moves, objects, bands),
+    matches: matches.map((match) => restoreMatch(match, bands)),
+    changedObjects,
+    totalObjects: objects.length,
+  };
 }

@@ -47,9 +47,9 @@ export async function comparePictures(
   context: PipelineContext = DEFAULT_CONTEXT,
 ): Promise<Comparison> {
   const pair = alignPair(source, target, settings, context),
-    work = SharedWork.of(context.helper, pair, context.allocator);
-  const edits = await findEdits(pair, context, work), { counting, composite: shared } = work?.rest() ?? {};
-  const analysis = conclude(pair, edits, await counting ?? countPixels(countInput(pair), context));
+    work = SharedWork.of(context.helper, pair, context);
+  const edits = await findEdits(pair, context, work), shared = work?.composite();
+  const analysis = conclude(pair, edits, await work?.countPixels() ?? countPixels(countInput(pair), context));
 
   const { heat } = analysis, { base, baseRows } = compositeBase(pair);
   // Drawing overwrites them.

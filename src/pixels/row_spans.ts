@@ -32,6 +32,12 @@ function equalRunBefore(a: Int32Array, endA: number, b: Int32Array, endB: number
   return n;
 }
 
+/** Whether a row has the very pixels of the one below it. */
+export function isLikeNextRow({ data, width, height }: Image, y: number): boolean {
+  const stride = 4 * width, next = (y + 1) * stride;
+  return y + 1 < height && Buffer.compare(data.subarray(next - stride, next), data.subarray(next, next + stride)) === 0;
+}
+
 /**
  * Finds where two images differ at all, within what they share from the top left. Later stages look only there.
  * Rows marked in `equalRows` are known to be equal.

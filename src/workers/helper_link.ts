@@ -28,7 +28,7 @@ export class HelperLink {
     const helper = {
       loadImage: stage("loadImage"),
       segment: stage("segment"),
-      countObjects: stage("countObjects"),
+      findObjects: stage("findObjects"),
       countPixels: stage("countPixels"),
       drawBands: stage("drawBands"),
     };

@@ -36,7 +36,7 @@ const TASKS = {
     return ({ allocator }: TaskContext, input: ImageInput, name: string) => loadImage(input, name, { allocator });
   },
   segment: async () => withoutContext((await import("../changes/segment/plain_scene.ts")).segmentPlainly),
-  countObjects: async () => withoutContext((await import("../changes/explain.ts")).countObjects),
+  findObjects: async () => withoutContext((await import("../changes/explain.ts")).findObjects),
   countPixels: async () => withContext((await import("../compare/count.ts")).countPixels),
   drawBands: async () => withoutContext((await import("../render/bands.ts")).drawBands),
   reviewSnapshot: async () => withContext((await import("../review/review_snapshot.ts")).reviewSnapshot),

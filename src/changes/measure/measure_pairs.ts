@@ -32,21 +32,22 @@ function copyMatch({ source: scene }: Pairing, { source: [a], target: [b] }: Pai
   };
 }
 
-/** Where the edge of an image cuts a thing, that is no edge of the thing's own. */
-function withoutCutEdges(match: Match, { source, target }: Pairing): Match {
+/** Where the edge of an image or a seam between bands cuts a thing, that is no edge of the thing's own. */
+function withoutCutEdges(match: Match, { source, target }: Pairing, seams: number[]): Match {
   const isCut = (side: number): boolean =>
     [[match.source, source.image] as const, [match.target, target.image] as const].some(([edges, { width, height }]) =>
       side >= 2 && edges[side] >= (side === 2 ? width : height) - 0.5
-    );
-  return isCut(2) || isCut(3)
+    ) || (side % 2 === 1 && seams.some((seam) => Math.abs(match.source[side] - seam) <= 1));
+  return isCut(1) || isCut(2) || isCut(3)
     ? { ...match, sharp: match.sharp.map((sharp, side) => sharp && !isCut(side)) as Match["sharp"] }
     : match;
 }
 
-/** The judge takes patches of the target. */
+/** The judge takes patches of the target. `seams` are the rows of the source at which others were cut out. */
 export function measurePairs(
   pairing: Pairing,
   provenance: Provenance,
+  seams: number[],
   checkpoint: () => void,
 ): { matches: Match[]; judge: PatchJudge } {
   const texts = new Map(pairing.pairs.filter(({ words }) => words).map((pair) => [pair, measureWords(pair)]));
@@ -78,5 +79,5 @@ export function measurePairs(
       ? [findChangedPart(pairing, pair, found[0], judge) ?? found[0]]
       : found;
   });
-  return { matches: matches.map((match) => withoutCutEdges(match, pairing)), judge };
+  return { matches: matches.map((match) => withoutCutEdges(match, pairing, seams)), judge };
 }

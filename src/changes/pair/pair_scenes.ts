@@ -7,7 +7,7 @@ import { pairShortenedLines } from "./shortened.ts";
 import { traceBoxes } from "./trace.ts";
 import { takeSecondLook } from "./second_look.ts";
 import type { Scene } from "../segment/scene.ts";
-import { CONTEXT_ROWS } from "../bands.ts";
+import { CONTEXT_ROWS } from "../bands/bands.ts";
 import { pairBoxesByContent, pairByPlace } from "./boxes.ts";
 import { pairNearMarks, pairStrayMarks, pairSureMarks } from "./marks.ts";
 import { Pairing } from "./pairing.ts";

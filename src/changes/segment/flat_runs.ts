@@ -1,7 +1,7 @@
 // The first step of segmenting: the stretches of each row along which the colour hardly changes.
-import { Buffer } from "node:buffer";
 import { channelGap, inEachChannel, isSurelyWithin } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
+import { isLikeNextRow } from "../../pixels/row_spans.ts";
 import { Runs } from "../../pixels/runs.ts";
 import { lossyGap, type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
 
@@ -76,10 +76,9 @@ function addLossyRow(runs: Runs, words: Int32Array, y: number, width: number, ri
 
 export function findFlatRuns(image: Image, ringing: Ringing): Runs {
   const { width, height } = image, words = pixelWords(image), runs = new Runs(height);
-  const rowOf = (y: number): Uint8Array => image.data.subarray(4 * y * width, 4 * (y + 1) * width);
   // A row's runs depend on it and its two neighbours, so after four equal rows they are those of the row before.
   for (let y = 0, equalRows = 0; y < height; y++) {
-    equalRows = y + 1 < height && Buffer.compare(rowOf(y), rowOf(y + 1)) === 0 ? equalRows + 1 : 0;
+    equalRows = isLikeNextRow(image, y) ? equalRows + 1 : 0;
     if (equalRows >= 3 && (ringing.loss === 0 || y % 8 !== 0)) runs.repeatRow(y - 1);
     else if (ringing.loss > 0) addLossyRow(runs, words, y, width, ringing);
     else addRow(runs, words, y, width);
