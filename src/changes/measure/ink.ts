@@ -15,6 +15,8 @@ export interface Ink {
   backgrounds: Int32Array;
   /** The largest value in each column. */
   peaks: Uint8Array;
+  /** For each column, the sums of its values, of their squares, and of each times its row and that row's square. */
+  sums: Float64Array;
   moments: Moments;
 }
 
@@ -33,15 +35,12 @@ export interface Moments {
 export const SIGMAS_PER_EM = 5;
 
 /** The moments of the columns from `from` to just before `to`, counted within the ink's box. */
-export function momentsOf({ box, values }: Pick<Ink, "box" | "values">, from: number, to: number): Moments {
+export function momentsOf({ box, sums }: Pick<Ink, "box" | "sums">, from: number, to: number): Moments {
   let mass = 0, energy = 0, sumX = 0, sumXX = 0, sumY = 0, sumYY = 0;
-  for (let y = 0; y < box.height; y++) {
-    let row = 0;
-    for (let x = from, at = y * box.width + from; x < to; x++, at++) {
-      const value = values[at];
-      row += value, energy += value * value, sumX += value * x, sumXX += value * x * x;
-    }
-    mass += row, sumY += row * y, sumYY += row * y * y;
+  for (let x = from; x < to; x++) {
+    const column = sums[4 * x];
+    mass += column, sumX += column * x, sumXX += column * x * x;
+    energy += sums[4 * x + 1], sumY += sums[4 * x + 2], sumYY += sums[4 * x + 3];
   }
   if (mass === 0) {
     return { mass: 1, energy: 1, x: box.x + (from + to) / 2, y: box.y + box.height / 2, sigmaX: 0.5, sigmaY: 0.5 };
@@ -73,6 +72,20 @@ function backgroundsOf(scene: Scene, { color, spread }: SceneObject, box: Box): 
   return backgrounds;
 }
 
+/** Clears the values that are no more than `floor`, and sums the rest by column. */
+function sumColumns(values: Uint8Array, { width, height }: Box, floor: number): Float64Array {
+  const sums = new Float64Array(4 * width);
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let i = 0; i < sums.length; i += 4, at++) {
+      const value = values[at];
+      if (value === 0) continue;
+      if (value <= floor) values[at] = 0;
+      else sums[i] += value, sums[i + 1] += value * value, sums[i + 2] += value * y, sums[i + 3] += value * y * y;
+    }
+  }
+  return sums;
+}
+
 function measureInk(scene: Scene, object: SceneObject): Ink {
   const { words, image, pairLoss: loss } = scene,
     box = intersect(grow(object.box, 1), fullBox(image)),
@@ -88,9 +101,8 @@ function measureInk(scene: Scene, object: SceneObject): Ink {
       if (value > peak) peak = value;
     }
   }
-  const floor = Math.min(0.1 * peak, (object.spread > 0 ? 2 : 0) + 2.5 * loss);
-  if (floor > 0) { for (let i = 0; i < values.length; i++) if (values[i] <= floor) values[i] = 0; }
-  return { scene, object, box, values, backgrounds, peaks, moments: momentsOf({ box, values }, 0, width) };
+  const sums = sumColumns(values, box, Math.min(0.1 * peak, (object.spread > 0 ? 2 : 0) + 2.5 * loss));
+  return { scene, object, box, values, backgrounds, peaks, sums, moments: momentsOf({ box, sums }, 0, width) };
 }
 
 const INKS = new WeakMap<SceneObject, Ink>();
@@ -104,7 +116,11 @@ export function inkOf(scene: Scene, object: SceneObject): Ink {
 /** Where the ink thins out most sharply on the way down, which for a line of text is its baseline. */
 export function baselineOf({ box, values, moments }: Ink): number {
   const rows = new Float64Array(box.height + 2);
-  for (let i = 0; i < values.length; i++) rows[i / box.width | 0] += values[i];
+  for (let y = 0, at = 0; y < box.height; y++) {
+    let row = 0;
+    for (const end = at + box.width; at < end; at++) row += values[at];
+    rows[y] = row;
+  }
   let best = Math.max(0, Math.floor(moments.y - box.y));
   for (let y = best; y < box.height; y++) if (rows[y] - rows[y + 2] > rows[best] - rows[best + 2]) best = y;
   return box.y + best + 1 +

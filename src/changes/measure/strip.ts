@@ -9,6 +9,8 @@ const REACH = 2.5;
 export const COLUMNS_PER_SIGMA = 2.8;
 /** Columns before and after each word, so that every gap between words is alike. */
 const MARGIN = 2;
+/** A column with less than this share of a stronger one near it does not join two letters. */
+const FRINGE = 0.28;
 
 /** A stretch of a line's columns, counted within its ink's box. */
 export interface Span {
@@ -31,17 +33,22 @@ export interface Glyph extends Span {
   startsWord: boolean;
 }
 
-/** The stretches of inked columns. Faint fringes between two letters do not join them. */
-function inkedSpans({ ink, from, to }: Span): Span[] {
-  const { peaks } = ink, spans: Span[] = [], reach = Math.ceil(2 * ink.moments.sigmaY);
+/** Whether a column is more than a faint fringe of a stronger one near it. */
+function isInked({ ink: { peaks, scene }, from, to }: Span, x: number, reach: number): boolean {
+  const own = peaks[x];
+  if (own <= 1 + scene.pairLoss) return false;
+  if (own > FRINGE * 255) return true;
+  for (let i = Math.max(from, x - reach), end = Math.min(to, x + reach + 1); i < end; i++) {
+    if (own <= FRINGE * peaks[i]) return false;
+  }
+  return true;
+}
+
+/** The stretches of inked columns. */
+function inkedSpans(span: Span): Span[] {
+  const { ink, from, to } = span, spans: Span[] = [], reach = Math.ceil(2 * ink.moments.sigmaY);
   for (let x = from, start = -1; x <= to; x++) {
-    let around = 0;
-    if (x < to && peaks[x] > 0) {
-      for (let i = Math.max(from, x - reach); i < Math.min(to, x + reach + 1); i++) {
-        if (peaks[i] > around) around = peaks[i];
-      }
-    }
-    const inked = x < to && peaks[x] > Math.max(0.28 * around, 1 + ink.scene.pairLoss);
+    const inked = x < to && isInked(span, x, reach);
     if (inked && start < 0) start = x;
     if (!inked && start >= 0) spans.push({ ink, from: start, to: x }), start = -1;
   }
@@ -57,16 +64,18 @@ function groupWords(letters: Span[], sigma: number): Span[][] {
   return words;
 }
 
-/** Samples the rows of each pixel column of a span, with a tent filter. */
-function sampleRows({ ink: { box, values }, from, to }: Span, centre: number, sigma: number): Float32Array {
-  const out = new Float32Array((to - from) * ROWS),
-    pitch = 2 * REACH * sigma / (ROWS - 1),
-    radius = Math.max(1.4, 1.1 * pitch);
+/** How a word is sampled: its rows about `centre`, and its columns `step` apart. */
+type Grid = Record<"centre" | "sigma" | "step" | "phase", number>;
+
+/** Samples the rows of each pixel column from `from` on, with a tent filter. The result is row by row. */
+function sampleRows({ box, values }: Ink, from: number, count: number, { centre, sigma }: Grid): Float32Array {
+  const out = new Float32Array(count * ROWS), { width, height } = box;
+  const pitch = 2 * REACH * sigma / (ROWS - 1), radius = Math.max(1.4, 1.1 * pitch);
   for (let row = 0; row < ROWS; row++) {
     const middle = centre - box.y - 0.5 + (row - (ROWS - 1) / 2) * pitch;
-    for (let y = Math.max(0, Math.ceil(middle - radius)); y < box.height && y < middle + radius; y++) {
+    for (let y = Math.max(0, Math.ceil(middle - radius)); y < height && y < middle + radius; y++) {
       const weight = (1 - Math.abs(y - middle) / radius) / radius;
-      for (let x = from, at = y * box.width + from, i = row; x < to; x++, at++, i += ROWS) {
+      for (let at = y * width + from, i = row * count, end = i + count; i < end; at++, i++) {
         out[i] += weight * values[at];
       }
     }
@@ -75,40 +84,43 @@ function sampleRows({ ink: { box, values }, from, to }: Span, centre: number, si
 }
 
 /**
- * Appends the columns of a word, smoothed across and scaled to one strength. They are counted from its centre of mass,
- * so that they fall on the same parts of its letters wherever it stands among the pixels.
+ * The columns of a word, smoothed across and scaled to one strength. They are counted from its centre of mass, so that
+ * they fall on the same parts of its letters wherever it stands among the pixels.
  */
-function appendWord(
-  columns: number[],
-  word: Span,
-  { centre, sigma, step, phase }: Record<"centre" | "sigma" | "step" | "phase", number>,
-): void {
-  const radius = Math.max(1.7, 1.7 * step), { x: offset, width } = word.ink.box;
-  const from = Math.max(0, word.from - 1),
-    to = Math.min(width, word.to + 1),
-    rows = sampleRows({ ...word, from, to }, centre, sigma);
-  const anchor = momentsOf(word.ink, from, to).x - offset + phase * step, first = columns.length;
-  const sums = new Float64Array(ROWS);
+function sampleWord(word: Span, grid: Grid): Float32Array {
+  const { step, phase } = grid, radius = Math.max(1.7, 1.7 * step), { x: offset, width } = word.ink.box;
+  const from = Math.max(0, word.from - 1), count = Math.min(width, word.to + 1) - from;
+  const rows = sampleRows(word.ink, from, count, grid);
+  const anchor = momentsOf(word.ink, from, from + count).x - offset + phase * step;
+  const lowest = Math.min(0, Math.ceil((word.from - anchor) / step)) - MARGIN,
+    highest = Math.max(0, Math.floor((word.to - anchor) / step)) + MARGIN;
+  const out = new Float32Array((highest - lowest + 1) * ROWS);
   let mass = 1e-6, energy = 1e-6;
-  const [lowest, highest] = [
-    Math.min(0, Math.ceil((word.from - anchor) / step)),
-    Math.max(0, Math.floor((word.to - anchor) / step)),
-  ];
-  for (let column = lowest - MARGIN; column <= highest + MARGIN; column++) {
-    const middle = anchor - 0.5 + column * step;
-    const left = Math.max(from, Math.ceil(middle - radius)), right = Math.min(to, middle + radius);
-    sums.fill(0);
-    for (let x = left; x < right; x++) {
+  for (let column = lowest, at = 0; column <= highest; column++, at += ROWS) {
+    const middle = anchor - 0.5 + column * step - from, right = Math.min(count, Math.ceil(middle + radius)) | 0;
+    // The ten rows are summed side by side, so that each weight is worked out once.
+    let a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0, i = 0, j = 0;
+    for (let x = Math.max(0, Math.ceil(middle - radius)) | 0; x < right; x++) {
       const weight = 1 - Math.abs(x - middle) / radius;
-      for (let row = 0, at = (x - from) * ROWS; row < ROWS; row++) sums[row] += weight * rows[at + row];
+      a += weight * rows[x], b += weight * rows[x + count], c += weight * rows[x + 2 * count];
+      d += weight * rows[x + 3 * count], e += weight * rows[x + 4 * count], f += weight * rows[x + 5 * count];
+      g += weight * rows[x + 6 * count], h += weight * rows[x + 7 * count], i += weight * rows[x + 8 * count];
+      j += weight * rows[x + 9 * count];
     }
-    for (let row = 0; row < ROWS; row++) {
-      const value = sums[row];
-      columns.push(value);
-      mass += value, energy += value * value;
-    }
+    out[at] = a, out[at + 1] = b, out[at + 2] = c, out[at + 3] = d, out[at + 4] = e;
+    out[at + 5] = f, out[at + 6] = g, out[at + 7] = h, out[at + 8] = i, out[at + 9] = j;
+    mass += a + b + c + d + e + f + g + h + i + j;
+    energy += a * a + b * b + c * c + d * d + e * e + f * f + g * g + h * h + i * i + j * j;
   }
-  for (let i = first; i < columns.length; i++) columns[i] *= mass / energy;
+  for (let at = 0, scale = mass / energy; at < out.length; at++) out[at] *= scale;
+  return out;
+}
+
+function concatenate(words: Float32Array[], length: number): Float32Array {
+  if (words.length === 1) return words[0];
+  const all = new Float32Array(length * ROWS);
+  words.reduce((at, word) => (all.set(word, at), at + word.length), 0);
+  return all;
 }
 
 export function wholeSpan(ink: Ink): Span {
@@ -134,26 +146,28 @@ export interface Sampling {
 export function createStrip(spans: Span[], { stretch = 1, isWord = false, phase = 0, like }: Sampling = {}): Strip {
   const moments = spans.map(spanMoments),
     longest = moments.reduce((best, own) => own.sigmaX > best.sigmaX ? own : best);
-  const columns: number[] = [], glyphs: Glyph[] = [];
+  const words: Float32Array[] = [], glyphs: Glyph[] = [];
+  let length = 0;
   spans.forEach((span, i) => {
     const own = moments[i].sigmaY, isAlike = Math.abs(Math.log(own / longest.sigmaY)) < 0.2;
     const sigma = Math.max(1.5, like?.sigmaY ?? (isAlike ? longest.sigmaY : own));
     const inked = inkedSpans(span);
     for (const letters of isWord && inked.length > 0 ? [inked] : groupWords(inked, sigma)) {
       const word = { ink: span.ink, from: letters[0].from, to: letters.at(-1)!.to },
-        start = columns.length / ROWS + MARGIN;
-      appendWord(columns, word, {
+        start = length + MARGIN;
+      const samples = sampleWord(word, {
         centre: like?.y ?? moments[i].y,
         sigma,
         step: stretch * sigma / COLUMNS_PER_SIGMA,
         phase,
       });
-      const scale = (columns.length / ROWS - MARGIN - start) / (word.to - word.from);
+      words.push(samples), length += samples.length / ROWS;
+      const scale = (length - MARGIN - start) / (word.to - word.from);
       for (const { ink, from, to } of letters) {
-        const [first, last] = [start + (from - word.from) * scale, start + (to - word.from) * scale];
+        const first = start + (from - word.from) * scale, last = start + (to - word.from) * scale;
         glyphs.push({ ink, from, to, start: first, end: last, startsWord: from === word.from });
       }
     }
   });
-  return { length: columns.length / ROWS, samples: new Float32Array(columns), glyphs };
+  return { length, samples: concatenate(words, length), glyphs };
 }

@@ -6,6 +6,8 @@ const STRETCH = 0.25;
 /** No column costs more, so that a word which only one strip has is passed over and not smeared along its neighbours. */
 const DEAREST = 2.5;
 const BEAM = 10;
+/** A step is 0 along both strips, 1 along the first and 2 along the second. This bit marks one beyond the beam. */
+const UNMEASURED = 4;
 
 export interface Warp {
   /** For each column of the first strip, the column of the second that it met last. */
@@ -14,44 +16,46 @@ export interface Warp {
   costs: Float32Array;
 }
 
+/** The squared difference between the columns that start at `p` and `q`, whose ten rows are written out. */
+function columnDistance(first: Float32Array, p: number, second: Float32Array, q: number): number {
+  const a = first[p] - second[q], b = first[p + 1] - second[q + 1], c = first[p + 2] - second[q + 2];
+  const d = first[p + 3] - second[q + 3], e = first[p + 4] - second[q + 4], f = first[p + 5] - second[q + 5];
+  const g = first[p + 6] - second[q + 6], h = first[p + 7] - second[q + 7], i = first[p + 8] - second[q + 8];
+  const j = first[p + 9] - second[q + 9];
+  return (a * a + b * b + c * c) + (d * d + e * e + f * f) + (g * g + h * h) + (i * i + j * j);
+}
+
 export function warp(a: Strip, b: Strip): Warp {
   const n = a.length, m = b.length, first = a.samples, second = b.samples;
-  const reach = Math.min(m, Math.ceil(4 + 0.03 * n + 0.8 * Math.abs(n - m) + m / n)), band = 2 * reach + 1;
-  const lowest = (i: number): number => Math.round((i + 0.5) * m / n - 0.5) - reach;
-  const steps = new Uint8Array(n * band), distances = new Float32Array(n * band);
-  // One place on from the column that each stands for, so that the one before the first exists.
-  let above = new Float32Array(m + 1).fill(Infinity), row = new Float32Array(m + 1).fill(Infinity);
-  above[0] = 0;
-  const beam = BEAM + (DEAREST + STRETCH) * Math.abs(n - m);
-  let least = 0;
+  const reach = Math.min(m, Math.ceil(4 + 0.03 * n + 0.8 * Math.abs(n - m) + m / n)) | 0, band = 2 * reach + 1;
+  const lowest = (i: number): number => Math.round((i + 0.5) * m / n - 0.5) - reach | 0;
+  const steps = new Uint8Array(n * band);
+  // The cost of the best path to each column of the row above, and then of this one. It is one place on from the column
+  // that it stands for, so that the one before the first exists.
+  const paths = new Float64Array(m + 1).fill(Infinity), beam = BEAM + (DEAREST + STRETCH) * Math.abs(n - m);
+  let least = paths[0] = 0;
   for (let i = 0; i < n; i++) {
-    const low = lowest(i), from = Math.max(0, low), to = Math.min(m, low + band);
-    const behind = least + beam;
-    row[from] = least = Infinity;
+    const low = lowest(i), from = Math.max(0, low), to = Math.min(m, low + band), behind = least + beam;
+    let diagonal = paths[from], left = paths[from] = least = Infinity;
     for (let j = from, at = i * band + from - low; j < to; j++, at++) {
-      let best = above[j], step = 0;
-      if (above[j + 1] + STRETCH < best) best = above[j + 1] + STRETCH, step = 1;
-      if (row[j] + STRETCH < best) best = row[j] + STRETCH, step = 2;
-      steps[at] = step;
+      const above = paths[j + 1];
+      let best = diagonal, step = 0;
+      if (above + STRETCH < best) best = above + STRETCH, step = 1;
+      if (left + STRETCH < best) best = left + STRETCH, step = 2;
       // A path this far behind cannot catch up, and is not worth measuring.
-      let distance = best > behind ? DEAREST : 0;
-      for (let k = 0, p = i * ROWS, q = j * ROWS; k < ROWS && best <= behind; k++) {
-        const difference = first[p + k] - second[q + k];
-        distance += difference * difference;
-      }
-      distances[at] = distance;
-      row[j + 1] = best + (distance < DEAREST ? distance : DEAREST);
-      if (row[j + 1] < least) least = row[j + 1];
+      const distance = best > behind ? DEAREST : columnDistance(first, i * ROWS, second, j * ROWS);
+      steps[at] = best > behind ? step | UNMEASURED : step;
+      diagonal = above, left = paths[j + 1] = best + (distance < DEAREST ? distance : DEAREST);
+      if (left < least) least = left;
     }
-    [above, row] = [row, above];
   }
   const map = new Int32Array(n).fill(-1), costs = new Float32Array(n);
   for (let i = n - 1, j = m - 1; i >= 0 && j >= 0;) {
-    const at = i * band + j - lowest(i), step = steps[at];
+    const step = steps[i * band + j - lowest(i)];
     if (map[i] < 0) map[i] = j;
-    costs[i] += distances[at];
-    if (step !== 2) i--;
-    if (step !== 1) j--;
+    costs[i] += step & UNMEASURED ? DEAREST : columnDistance(first, i * ROWS, second, j * ROWS);
+    if ((step & 2) === 0) i--;
+    if ((step & 1) === 0) j--;
   }
   return { map, costs };
 }

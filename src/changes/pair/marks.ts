@@ -2,8 +2,6 @@
 // pair then says where to look for its neighbours, the surest first, so that like siblings keep their order.
 import { append } from "../../collections.ts";
 import { area, gapBetween, grow, translate } from "../../image/box.ts";
-import { inkOf } from "../measure/ink.ts";
-import { pairWords } from "../measure/words.ts";
 import { RESTYLED_WORD_LIMIT } from "../noise/model.ts";
 import type { SceneObject } from "../segment/scene.ts";
 import { fingerprint, isCopy, lookDistance } from "./look.ts";
@@ -76,7 +74,7 @@ class Flood {
     }
     // Under JPEG a line may take in scraps of a pale box around it, which a second look leaves out.
     if (this.leeway === 0 && source.pairLoss > 0 && Math.abs(a.box.height - b.box.height) > 2) return undefined;
-    const words = pairWords([inkOf(source, a)], [inkOf(target, b)]);
+    const words = this.pairing.words([a], [b]);
     return words.length > 0 && words.every(({ mismatch }) => mismatch <= RESTYLED_WORD_LIMIT)
       ? { ...pair, words }
       : undefined;

@@ -1,7 +1,8 @@
 // The pairs found so far, and what they predict of the objects near them.
-import { minBy } from "../../collections.ts";
+import { append, minBy } from "../../collections.ts";
 import { bottomEdge, type Box, gapBetween, grow, type Point, rightEdge, translate, union } from "../../image/box.ts";
-import type { WordPair } from "../measure/words.ts";
+import { inkOf } from "../measure/ink.ts";
+import { pairWords, type WordPair } from "../measure/words.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
 
 /** One object in each image, or for text the lines that hold the same words. */
@@ -37,6 +38,8 @@ export function distinctShifts(shifts: Point[]): Point[] {
 export class Pairing {
   readonly pairs: Pair[] = [];
   readonly #ofObject = new Map<SceneObject, Pair>();
+  /** The texts that have been aligned, by the first of their source's lines. */
+  readonly #aligned = new Map<SceneObject, { lines: SceneObject[]; words: WordPair[] }[]>();
 
   constructor(readonly source: Scene, readonly target: Scene) {}
 
@@ -54,6 +57,21 @@ export class Pairing {
 
   unpaired(side: Side): SceneObject[] {
     return this[side].objects.filter((object) => !this.#ofObject.has(object));
+  }
+
+  /** The words of some lines of each image. Several steps try the same lines, and they are aligned only once. */
+  words(source: SceneObject[], target: SceneObject[]): WordPair[] {
+    const lines = [...source, ...target];
+    const known = this.#aligned.get(source[0])?.find((other) =>
+      other.lines.length === lines.length && other.lines.every((line, i) => line === lines[i])
+    );
+    if (known) return known.words;
+    const words = pairWords(
+      source.map((line) => inkOf(this.source, line)),
+      target.map((line) => inkOf(this.target, line)),
+    );
+    append(this.#aligned, source[0], { lines, words });
+    return words;
   }
 
   /** How an object may have moved from `side` to the other image, as its neighbours did. The likeliest comes first. */

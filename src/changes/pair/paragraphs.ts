@@ -3,7 +3,6 @@ import { DisjointSets, sum } from "../../collections.ts";
 import { area, bottomEdge, type Box, gapBetween, grow, intersect, rightEdge, translate } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { inkOf } from "../measure/ink.ts";
-import { pairWords } from "../measure/words.ts";
 import { RESTYLED_WORD_LIMIT } from "../noise/model.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
 import { boxAround, type Pair, type Pairing, type Side } from "./pairing.ts";
@@ -61,10 +60,7 @@ function findBlocks(pairing: Pairing, side: Side): Block[] {
 /** The two as a pair, and the share of their text that is the same. */
 function align(pairing: Pairing, own: Block[], others: Block[]): { pair: Pair; share: number } {
   const [source, target] = [own, others].map((blocks) => inReadingOrder(blocks.flatMap(({ lines }) => lines)));
-  const words = pairWords(
-    source.map((line) => inkOf(pairing.source, line)),
-    target.map((line) => inkOf(pairing.target, line)),
-  );
+  const words = pairing.words(source, target);
   const same = sum(words, ({ mismatch, columns }) => mismatch <= RESTYLED_WORD_LIMIT ? columns : 0);
   const [a, b] = [own, others].map((blocks) => sum(blocks, ({ length }) => length));
   return {

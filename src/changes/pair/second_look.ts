@@ -3,8 +3,6 @@
 import { DisjointSets, minBy, sum } from "../../collections.ts";
 import { area, type Box, grow, intersect, type Point, translate, union } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { inkOf } from "../measure/ink.ts";
-import { pairWords } from "../measure/words.ts";
 import { RESTYLED_WORD_LIMIT } from "../noise/model.ts";
 import type { PatchJudge } from "../noise/patches.ts";
 import type { ObjectKind, SceneObject } from "../segment/scene.ts";
@@ -78,7 +76,7 @@ function pairArea(pairing: Pairing, judge: PatchJudge, group: Leftover[], { x, y
       const shared = box === there ? there : judge.shared(box, x, y),
         [a, b] = [read("text", "source", shared), read("text", "target", shared)];
       const words = area(shared) > 0 && (box === there || shared.width >= there.width - 24)
-        ? pairWords([inkOf(pairing.source, a)], [inkOf(pairing.target, b)])
+        ? pairing.words([a], [b])
         : [];
       if (words.length > 0 && words.every(({ mismatch }) => mismatch <= RESTYLED_WORD_LIMIT)) {
         return pairing.add({ source: [a], target: [b], isCopy: false, words }, members), true;

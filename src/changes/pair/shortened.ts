@@ -3,7 +3,6 @@ import { bottomEdge, type Box, boxBetween, rightEdge, translate } from "../../im
 import { inkOf } from "../measure/ink.ts";
 import { createStrip, wholeSpan } from "../measure/strip.ts";
 import { measureStrokes } from "../measure/strokes.ts";
-import { pairWords } from "../measure/words.ts";
 import { RESTYLED_WORD_LIMIT } from "../noise/model.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
 import { OTHER, type Pairing } from "./pairing.ts";
@@ -43,7 +42,7 @@ export function pairShortenedLines(pairing: Pairing): void {
       );
       for (const [same, rest] of longer && !pairing.of(line) ? cutLine(other, longer, line.box.width) : []) {
         const [a, b] = side === "source" ? [line, same] : [same, line];
-        const words = pairWords([inkOf(pairing.source, a)], [inkOf(pairing.target, b)]);
+        const words = pairing.words([a], [b]);
         if (words.length === 0 || words.some(({ mismatch }) => mismatch > RESTYLED_WORD_LIMIT)) continue;
         pairing.add({ source: [a], target: [b], isCopy: false, words }, [longer!]);
         other.objects.push(rest), other.grid.add(rest, rest.box);
