@@ -1,10 +1,11 @@
 // Marks are what interrupts a surface: letters, icons, rules and photographs.
 import { append, median } from "../../collections.ts";
 import { area, bottomEdge, type Box, boxBetween } from "../../image/box.ts";
+import { channelGap } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { labelRuns, Runs } from "../../pixels/runs.ts";
-import type { Ringing } from "../noise/ringing.ts";
-import type { Surfaces } from "./surfaces.ts";
+import { lossyGap, type Ringing } from "../noise/ringing.ts";
+import type { Surface, Surfaces } from "./surfaces.ts";
 
 export interface Mark {
   box: Box;
@@ -22,33 +23,48 @@ export interface Mark {
 /** What lies between two surfaces and is narrower than this is the border of one. */
 const WIDEST_BORDER = 12;
 
+/** The inked part of each stretch of a row between two runs of surface. */
+class Gaps extends Runs {
+  readonly surfaces: number[] = [];
+  readonly backgrounds: number[] = [];
+  readonly inks: number[] = [];
+  readonly colors: number[] = [];
+  readonly #words: Int32Array;
+
+  constructor(private readonly image: Image, private readonly all: Surface[], private readonly ringing: Ringing) {
+    super(image.height);
+    this.#words = pixelWords(image);
+  }
+
+  measure(y: number, from: number, to: number, surface: number): void {
+    const { ringing, image: { width } } = this, words = this.#words, isLossy = ringing.loss > 0, row = y * width;
+    const beside = words[row + (from > 0 ? Math.max(0, from - 2) : Math.min(width - 1, to + 1))];
+    // Under JPEG the pixel beside a mark rings, so the surface's own colour is truer, unless it is a gradient.
+    const own = isLossy && surface >= 0 ? this.all[surface].color : beside;
+    let reach = ringing.reach(from, y);
+    const background = own === beside || ringing.gap(own, beside) <= reach ? own : beside;
+    let first = -1, last = -1, inked = 0, color = background, strongest = 0;
+    for (let x = from; x < to; x++) {
+      const word = words[row + x], gap = isLossy ? lossyGap(word, background) : channelGap(word, background);
+      if (isLossy && (x & 7) === 0) reach = ringing.reach(x, y);
+      if (gap <= reach) continue;
+      if (gap > strongest) strongest = gap, color = word;
+      if (first < 0) first = x;
+      last = x, inked++;
+    }
+    if (first < 0) return;
+    this.add(first, last + 1);
+    this.surfaces.push(surface), this.backgrounds.push(background), this.inks.push(inked), this.colors.push(color);
+  }
+}
+
 export function findMarks(
   image: Image,
   flat: Runs,
   { surfaces: all, ofRun: surfaceOfRun }: Surfaces,
   ringing: Ringing,
 ): Mark[] {
-  const { width, height } = image, words = pixelWords(image), gaps = new Runs(height);
-  const surfaces: number[] = [], backgrounds: number[] = [], inks: number[] = [], colors: number[] = [];
-
-  const addGap = (y: number, from: number, to: number, surface: number): void => {
-    const row = y * width, beside = words[row + (from > 0 ? Math.max(0, from - 2) : Math.min(width - 1, to + 1))];
-    // Under JPEG the pixel beside a mark rings, so the surface's own colour is truer, unless it is a gradient.
-    const own = ringing.loss > 0 && surface >= 0 ? all[surface].color : beside;
-    const background = ringing.gap(own, beside) <= ringing.reach(from, y) ? own : beside;
-    let first = -1, last = -1, inked = 0, color = background, strongest = 0;
-    for (let x = from; x < to; x++) {
-      const gap = ringing.gap(words[row + x], background);
-      if (gap <= ringing.reach(x, y)) continue;
-      if (gap > strongest) strongest = gap, color = words[row + x];
-      if (first < 0) first = x;
-      last = x, inked++;
-    }
-    if (first < 0) return;
-    gaps.add(first, last + 1);
-    surfaces.push(surface), backgrounds.push(background), inks.push(inked), colors.push(color);
-  };
-
+  const { width, height } = image, gaps = new Gaps(image, all, ringing), { surfaces, backgrounds, inks, colors } = gaps;
   for (let y = 0; y < height; y++) {
     let from = 0, left = -1;
     for (let run = flat.rows[y]; run <= flat.rows[y + 1]; run++) {
@@ -57,7 +73,7 @@ export function findMarks(
       const to = isLast ? width : flat.start[run];
       // The image's own edge counts as the surface that it cuts.
       const surface = left === right || right < 0 ? left : left < 0 ? right : -1;
-      if (to > from && (surface >= 0 || to - from >= WIDEST_BORDER)) addGap(y, from, to, surface);
+      if (to > from && (surface >= 0 || to - from >= WIDEST_BORDER)) gaps.measure(y, from, to, surface);
       from = flat.end[run], left = right;
     }
     gaps.endRow(y);

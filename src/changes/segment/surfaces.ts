@@ -4,7 +4,7 @@ import { area, type Box, boxBetween, contains } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
-import type { Runs } from "../../pixels/runs.ts";
+import type { Labels, Runs } from "../../pixels/runs.ts";
 import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
 import { findRegions } from "./regions.ts";
 
@@ -39,8 +39,8 @@ interface Region {
   right: Int32Array;
   samples: number[];
   untilSample: number;
-  /** The samples that are like the pixels around them. */
-  smooth: number;
+  /** Where each sample lies, and where a pixel beside it in its run does. */
+  places: number[];
 }
 
 /** The share of a region's rows that reach as far as the sides of a box with the roundest corners would. */
@@ -48,9 +48,10 @@ function boxLikeness({ left, right }: Region, box: Box, slack: number): number {
   const radius = Math.min(box.width, box.height) / 2;
   let reaching = 0;
   for (let row = 0; row < box.height; row++) {
+    const before = left[row] - box.x, after = box.x + box.width - right[row];
     const depth = Math.max(0, radius - Math.min(row + 0.5, box.height - row - 0.5));
-    const inset = radius - Math.sqrt(radius * radius - depth * depth) + slack;
-    reaching += Number(left[row] - box.x <= inset) + Number(box.x + box.width - right[row] <= inset);
+    const inset = before <= slack && after <= slack ? slack : radius - Math.sqrt(radius * radius - depth * depth) + slack;
+    reaching += Number(before <= inset) + Number(after <= inset);
   }
   return reaching / (2 * box.height);
 }
@@ -79,6 +80,25 @@ function fullness({ area, left, right }: Region): number {
   return area / right.reduce((outline, end, row) => outline + end - left[row], 0);
 }
 
+/** The samples that are like the pixels around them. */
+function countSmooth({ samples, places }: Region, image: Image): number {
+  const words = pixelWords(image);
+  return samples.filter((sample, i) => {
+    const beside = words[places[2 * i + 1]] ?? sample, above = words[places[2 * i] - 2 * image.width] ?? sample;
+    return Math.max(channelGap(sample, beside), channelGap(sample, above)) <= SMOOTH_STEP;
+  }).length;
+}
+
+/** A region's colour, and how far its samples typically lie from that. */
+function measureFill({ samples }: Region, ringing: Ringing): { color: number; spread: number; isPrevailing: boolean } {
+  if (samples.every((sample) => sample === samples[0])) return { color: samples[0], spread: 0, isPrevailing: true };
+  const prevailing = prevailingColor(samples, ringing), isPrevailing = prevailing !== undefined;
+  const alike = (): number[] =>
+    samples.filter((sample) => !isPrevailing || ringing.gap(sample, prevailing) <= SMOOTH_STEP + ringing.loss);
+  const color = isPrevailing && ringing.loss === 0 ? prevailing : medianColor(alike());
+  return { color, spread: median(samples.map((sample) => ringing.gap(sample, color))), isPrevailing };
+}
+
 /** No stroke or counter of a letter is this large or this wide. */
 function isSurelySurface(region: Region, { box, regular }: Surface): boolean {
   if (region.area >= ANY_SHAPE_AREA) return true;
@@ -93,12 +113,10 @@ function isSmallSurface(region: Region, { box, regular, color }: Surface, behind
   return full < 0.97 ? side >= 24 : side >= 16 && behind.every((other) => channelGap(other.color, color) > 3);
 }
 
-export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfaces {
+/** The outline and samples of each region that is large enough, by its label. */
+function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number): (Region | undefined)[] {
   const { width, height } = image, words = pixelWords(image), { start, end, rows } = runs;
-  const { ofRun, count, edges, areas } = findRegions(image, runs, ringing);
-  const regions: (Region | undefined)[] = new Array(count);
-  let largest = 0;
-  for (let label = 1; label < count; label++) if (areas[label] > areas[largest]) largest = label;
+  const { ofRun, count, edges, areas } = labels, regions: (Region | undefined)[] = new Array(count);
   for (let label = 0; label < count; label++) {
     const at = 4 * label, tall = edges[at + 3] - edges[at + 1];
     if (label !== largest && (areas[label] < 120 || tall < 9 || edges[at + 2] - edges[at] < 9)) continue;
@@ -109,7 +127,7 @@ export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfac
       right: new Int32Array(tall),
       samples: [],
       untilSample: 0,
-      smooth: 0,
+      places: [],
     };
   }
   for (let y = 0; y < height; y++) {
@@ -122,29 +140,28 @@ export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfac
       for (; region.untilSample < length; region.untilSample += Math.ceil(region.area / SAMPLES) | 1) {
         const at = y * width + start[run] + region.untilSample, along = 2 * region.untilSample < length ? 2 : -2;
         region.samples.push(words[at]);
-        const beside = words[at + along] ?? words[at], above = words[at - 2 * width] ?? words[at];
-        if (Math.max(channelGap(words[at], beside), channelGap(words[at], above)) <= SMOOTH_STEP) region.smooth++;
+        region.places.push(at, at + along);
       }
       region.untilSample -= length;
     }
   }
+  return regions;
+}
 
+export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfaces {
+  const { width } = image, words = pixelWords(image);
+  const labels = findRegions(image, runs, ringing), { ofRun, count, areas } = labels;
+  const largest = areas.reduce((best, own, label) => own > areas[best] ? label : best, 0);
+  const regions = gatherRegions(image, runs, labels, largest);
   const candidates: (Surface & { label: number })[] = [], doubtful: typeof candidates = [];
   const sure = new BoxGrid<Surface>(image);
   regions.forEach((region, label) => {
     if (!region) return;
-    const { samples } = region,
-      outline = regularBox(region, ringing.loss),
-      prevailing = prevailingColor(samples, ringing);
-    const alike = prevailing === undefined
-      ? samples
-      : samples.filter((sample) => ringing.gap(sample, prevailing) <= SMOOTH_STEP + ringing.loss);
-    const color = prevailing !== undefined && ringing.loss === 0 ? prevailing : medianColor(alike),
-      box = outline ?? region.box;
-    const spread = median(samples.map((sample) => ringing.gap(sample, color)));
+    const { samples } = region, outline = regularBox(region, ringing.loss), box = outline ?? region.box;
+    const { color, spread, isPrevailing } = measureFill(region, ringing);
     const surface = { box, color, spread, samples, regular: outline !== undefined, label };
     // A photograph can be smooth from pixel to pixel, but it is neither one colour nor an even gradient.
-    if (prevailing === undefined && spread > 4 * SMOOTH_STEP && region.smooth < 0.75 * samples.length) return;
+    if (!isPrevailing && spread > 4 * SMOOTH_STEP && countSmooth(region, image) < 0.75 * samples.length) return;
     const isBackdrop = label === largest && 8 * region.area >= area(image);
     if (isBackdrop || isSurelySurface(region, surface)) candidates.push(surface), sure.add(surface, box);
     else doubtful.push(surface);
