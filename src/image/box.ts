@@ -93,7 +93,7 @@ export function contains(outer: Box, inner: Box): boolean {
 }
 
 export function overlaps(a: Box, b: Box): boolean {
-  return a.x < rightEdge(b) && b.x < rightEdge(a) && a.y < bottomEdge(b) && b.y < bottomEdge(a);
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
 /** The larger of the empty columns and the empty rows between two boxes. */

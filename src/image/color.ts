@@ -9,21 +9,15 @@ export function rgb(red: number, green: number, blue: number): number {
 export const WHITE: number = rgb(255, 255, 255);
 export const BLACK: number = rgb(0, 0, 0);
 
-// Math.abs and Math.max compile to branches, which pixels mispredict; these two do not.
-function magnitude(value: number): number {
-  return (value ^ (value >> 31)) - (value >> 31);
-}
-
-function larger(a: number, b: number): number {
-  return a - ((a - b) & ((a - b) >> 31));
-}
-
 /** The largest difference between two colours in any of red, green and blue. */
 export function channelGap(a: number, b: number): number {
-  const red = (a & 255) - (b & 255),
-    green = ((a >> 8) & 255) - ((b >> 8) & 255),
-    blue = ((a >> 16) & 255) - ((b >> 16) & 255);
-  return larger(larger(magnitude(red), magnitude(green)), magnitude(blue));
+  // Math.abs and Math.max compile to branches, which pixels mispredict, and helpers are slow until V8 inlines them.
+  let red = (a & 255) - (b & 255), green = (a >> 8 & 255) - (b >> 8 & 255), blue = (a >> 16 & 255) - (b >> 16 & 255);
+  red = (red ^ red >> 31) - (red >> 31);
+  green = (green ^ green >> 31) - (green >> 31);
+  blue = (blue ^ blue >> 31) - (blue >> 31);
+  const most = red - (red - green & red - green >> 31);
+  return most - (most - blue & most - blue >> 31);
 }
 
 /** A gap in each of red, green and blue, for {@linkcode isSurelyWithin}. */

@@ -17,7 +17,9 @@ function mapped(value: unknown, replace: (part: object) => unknown): unknown {
   if (replaced) return replaced;
   if (Array.isArray(value)) return value.map((part) => mapped(part, replace));
   if (Object.getPrototypeOf(value) !== Object.prototype) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, mapped(part, replace)]));
+  const copy: Record<string, unknown> = { ...value };
+  for (const key in copy) copy[key] = mapped(copy[key], replace);
+  return copy;
 }
 
 /** A message made ready to post. */

@@ -74,14 +74,14 @@ function backgroundsOf(scene: Scene, { color, spread }: SceneObject, box: Box): 
 
 /** Clears the values that are no more than `floor`, and sums the rest by column. */
 function sumColumns(values: Uint8Array, { width, height }: Box, floor: number): Float64Array {
-  const sums = new Float64Array(4 * width);
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let i = 0; i < sums.length; i += 4, at++) {
-      const value = values[at];
-      if (value === 0) continue;
-      if (value <= floor) values[at] = 0;
-      else sums[i] += value, sums[i + 1] += value * value, sums[i + 2] += value * y, sums[i + 3] += value * y * y;
+  const sums = new Float64Array(4 * width), cut = floor | 0;
+  for (let x = 0; x < width; x++) {
+    let mass = 0, energy = 0, sumY = 0, sumYY = 0;
+    for (let y = 0, at = x; y < height; y++, at += width) {
+      const value = values[at] &= cut - values[at] >> 31;
+      mass += value, energy += value * value, sumY += value * y, sumYY += value * y * y;
     }
+    sums[4 * x] = mass, sums[4 * x + 1] = energy, sums[4 * x + 2] = sumY, sums[4 * x + 3] = sumYY;
   }
   return sums;
 }
@@ -91,15 +91,21 @@ function measureInk(scene: Scene, object: SceneObject): Ink {
     box = intersect(grow(object.box, 1), fullBox(image)),
     { width, height } = box;
   const backgrounds = backgroundsOf(scene, object, box), values = new Uint8Array(width * height);
-  const peaks = new Uint8Array(width);
+  const peaks = new Uint8Array(width), stride = image.width;
   let peak = 0;
-  for (let y = 0; y < height; y++) {
-    for (let x = 0, at = (box.y + y) * image.width + box.x; x < width; x++, at++) {
-      if (words[at] === backgrounds[x]) continue;
-      const value = values[y * width + x] = lossyGap(words[at], backgrounds[x]);
-      if (value > peaks[x]) peaks[x] = value;
-      if (value > peak) peak = value;
+  for (let x = 0; x < width; x++) {
+    // A stem repeats one colour all the way down.
+    const background = backgrounds[x];
+    let last = background, value = 0, strongest = 0;
+    for (let at = box.y * stride + box.x + x, i = x; i < values.length; at += stride, i += width) {
+      if (words[at] !== last) {
+        last = words[at], value = last === background ? 0 : lossyGap(last, background);
+        if (value > strongest) strongest = value;
+      }
+      values[i] = value;
     }
+    peaks[x] = strongest;
+    if (strongest > peak) peak = strongest;
   }
   const sums = sumColumns(values, box, Math.min(0.1 * peak, (object.spread > 0 ? 2 : 0) + 2.5 * loss));
   return { scene, object, box, values, backgrounds, peaks, sums, moments: momentsOf({ box, sums }, 0, width) };

@@ -57,18 +57,25 @@ export function findChangedPart(pairing: Pairing, pair: Pair, match: Match, judg
     { length: (2 * REACH + 1) ** 2 },
     (_, i) => ({ x: i % (2 * REACH + 1) - REACH, y: (i / (2 * REACH + 1) | 0) - REACH }),
   );
-  const explained = ({ x, y }: Point): number =>
-    share((point) => channelGap(now(point), before({ x: point.x - x, y: point.y - y })) <= SAME_COLOR) +
-    share((point) => channelGap(before(point), now({ x: point.x + x, y: point.y + y })) <= SAME_COLOR);
+  /** How many of the changed pixels, in both images, a shift does not account for. Counting stops past `most`. */
+  const misses = ({ x, y }: Point, most: number): number => {
+    let count = 0;
+    for (const point of changed) {
+      count += Number(channelGap(now(point), before({ x: point.x - x, y: point.y - y })) > SAME_COLOR) +
+        Number(channelGap(before(point), now({ x: point.x + x, y: point.y + y })) > SAME_COLOR);
+      if (count > most) return Infinity;
+    }
+    return count;
+  };
   const [gone, come] = [share((point) => !isInk(now(point))), share((point) => !isInk(before(point)))],
-    shift = minBy(shifts, (shift) => -explained(shift))!;
-  const edit: Edit | undefined = area(box) > 0.8 * area(inner) && Math.max(gone, come) < 0.9 && explained(shift) < 1.5
+    shift = minBy(shifts, (shift) => misses(shift, changed.length / 2));
+  const edit: Edit | undefined = area(box) > 0.8 * area(inner) && Math.max(gone, come) < 0.9 && !shift
     ? undefined
     : gone >= 0.5 && come <= 0.02
     ? { what: "removed", subject: "picture", places }
     : come >= 0.5 && gone <= 0.02
     ? { what: "added", subject: "picture", places }
-    : explained(shift) >= 1.5
+    : shift
     ? { what: "moved", subject: "picture", places, shift }
     : undefined;
   const isCentred = Math.abs(2 * (box.x - inner.x) + box.width - inner.width) <= 4 &&

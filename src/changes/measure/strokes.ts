@@ -33,29 +33,40 @@ export function strength([red, green, blue]: number[]): number {
 
 /** The share of the inked pixels that count as cores. Under JPEG the very strongest overshoot. */
 const CORE_SHARE = 0.03, LOSSY_CORE_SHARE = 0.06;
+/** A histogram, which each word uses anew. */
+const COUNTS = new Int32Array(256);
 
 export function measureStrokes({ ink, from: first, to: last }: Span): Strokes {
   const { box, values, backgrounds, scene: { words, image, loss } } = ink;
-  const from = Math.max(0, first - 1), to = Math.min(box.width, last + 1), counts = new Int32Array(256);
+  const from = Math.max(0, first - 1), to = Math.min(box.width, last + 1), counts = COUNTS.fill(0);
+  const rowPeaks: number[] = [], { width, height } = box;
   let red = 0, green = 0, blue = 0, inked = 0;
-  const rowPeaks = new Uint8Array(box.height);
-  for (let y = 0; y < box.height; y++) {
+  for (let y = 0; y < height; y++) {
+    let rowPeak = 0;
     for (let x = from, at = (box.y + y) * image.width + box.x + from; x < to; x++, at++) {
-      const word = words[at], background = backgrounds[x], value = values[y * box.width + x];
+      const word = words[at], background = backgrounds[x];
       if (word === background) continue;
+      const value = values[y * width + x];
       red += (word & 255) - (background & 255);
       green += (word >> 8 & 255) - (background >> 8 & 255);
       blue += (word >> 16 & 255) - (background >> 16 & 255);
       if (value > 0) counts[value]++, inked++;
-      if (value > rowPeaks[y]) rowPeaks[y] = value;
+      if (value > rowPeak) rowPeak = value;
     }
+    rowPeaks.push(rowPeak);
   }
   let peak = 255;
   for (let left = inked * (loss > 0 ? LOSSY_CORE_SHARE : CORE_SHARE); peak > 1 && (left -= counts[peak]) >= 0;) peak--;
   const isInked = (value: number): boolean => value > 0.2 * peak;
   const top = Math.max(0, rowPeaks.findIndex(isInked)), bottom = Math.max(top, rowPeaks.findLastIndex(isInked)) + 1;
+  const { mass, energy, x, y, sigmaX, sigmaY } = momentsOf(ink, from, to);
   return {
-    ...momentsOf(ink, from, to),
+    mass,
+    energy,
+    x,
+    y,
+    sigmaX,
+    sigmaY,
     box: boxBetween(box.x + first, box.y + top, box.x + last, box.y + bottom),
     background: backgrounds[first + last >> 1],
     total: [red, green, blue],

@@ -29,23 +29,38 @@ export function isCopy(source: Scene, a: SceneObject, target: Scene, b: SceneObj
   return true;
 }
 
+/** Adds a row of values to two rows of `into`, of which the lower gets `share`. */
+function shareRow(
+  values: Uint8Array,
+  from: number,
+  width: number,
+  into: Float32Array,
+  at: number,
+  share: number,
+): void {
+  for (const end = from + width; from < end; from++, at++) {
+    const value = values[from];
+    into[at] += value * (1 - share), into[at + width] += value * share;
+  }
+}
+
 /** The ink on a coarse grid about its centre, as a unit vector. */
 function measureLook(scene: Scene, object: SceneObject): Float32Array {
   const { box, values, moments: { x: centreX, y: centreY, sigmaX, sigmaY } } = inkOf(scene, object);
   // With a rim, which takes what falls outside.
-  const stride = COLUMNS + 2, grid = new Float32Array(stride * (ROWS + 2)), columns = new Float32Array(box.width);
+  const stride = COLUMNS + 2, grid = new Float32Array(stride * (ROWS + 2)), { width, height } = box;
   const place = (offset: number, sigma: number, cells: number): number =>
     Math.min(cells + 0.999, Math.max(0, (offset / (2 * REACH * sigma) + 0.5) * cells + 0.5));
-  for (let x = 0; x < box.width; x++) columns[x] = place(box.x + x + 0.5 - centreX, sigmaX, COLUMNS);
-  // A photograph is told well enough by some of its rows.
-  for (let y = 0; y < box.height; y += 1 + (box.height >> 6)) {
-    const row = place(box.y + y + 0.5 - centreY, sigmaY, ROWS), lower = row % 1, first = (row | 0) * stride;
-    for (let x = 0; x < box.width; x++) {
-      const value = values[y * box.width + x];
-      if (value === 0) continue;
-      const column = columns[x] | 0, at = first + column, right = value * (columns[x] - column), left = value - right;
-      grid[at] += left * (1 - lower), grid[at + 1] += right * (1 - lower);
-      grid[at + stride] += left * lower, grid[at + stride + 1] += right * lower;
+  // Down first, into rows as wide as the object. A photograph is told well enough by some of its own.
+  const rows = new Float32Array(width * (ROWS + 2));
+  for (let y = 0; y < height; y += 1 + (height >> 6)) {
+    const row = place(box.y + y + 0.5 - centreY, sigmaY, ROWS);
+    shareRow(values, y * width, width, rows, (row | 0) * width, row % 1);
+  }
+  for (let x = 0; x < width; x++) {
+    const column = place(box.x + x + 0.5 - centreX, sigmaX, COLUMNS), share = column % 1;
+    for (let at = column | 0, from = x; at < grid.length; at += stride, from += width) {
+      grid[at] += rows[from] * (1 - share), grid[at + 1] += rows[from] * share;
     }
   }
   // A narrow object has fewer pixels than the grid has columns, so neighbouring columns are blended.
@@ -55,8 +70,10 @@ function measureLook(scene: Scene, object: SceneObject): Float32Array {
       grid[at] = before + 2 * own + (grid[at + 1] ?? 0), before = own;
     }
   }
-  const length = Math.sqrt(grid.reduce((total, value) => total + value * value, 0)) || 1;
-  return grid.map((value) => value / length);
+  let squares = 0;
+  for (let at = 0; at < grid.length; at++) squares += grid[at] * grid[at];
+  for (let at = 0, length = Math.sqrt(squares) || 1; at < grid.length; at++) grid[at] /= length;
+  return grid;
 }
 
 const LOOKS = new WeakMap<SceneObject, Float32Array>();
@@ -73,6 +90,6 @@ export function lookDistance(source: Scene, a: SceneObject, target: Scene, b: Sc
   if (taller > 2.2 || taller < 1 / 2.2 || wider > 1.6 * taller || 1.6 * wider < taller) return Infinity;
   const own = lookOf(source, a), other = lookOf(target, b);
   let distance = 0;
-  for (let i = 0; i < own.length; i++) distance += (own[i] - other[i]) ** 2;
+  for (let i = 0; i < own.length; i++) distance += (own[i] - other[i]) * (own[i] - other[i]);
   return distance;
 }

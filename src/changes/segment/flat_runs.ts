@@ -22,21 +22,29 @@ function crossesEdge(words: Int32Array, at: number, width: number, from: number,
     lossyGap(word, below) > step !== lossyGap(from, below) > step;
 }
 
+/** The first place from `at` on whose colour may be more than dithering away from `color`, or else `end`. */
+function skipAlike(words: Int32Array, at: number, end: number, color: number): number {
+  while (
+    at + 8 <= end &&
+    ((words[at] ^ color) | (words[at + 1] ^ color) | (words[at + 2] ^ color) | (words[at + 3] ^ color) |
+        (words[at + 4] ^ color) | (words[at + 5] ^ color) | (words[at + 6] ^ color) | (words[at + 7] ^ color)) === 0
+  ) at += 8;
+  // As `isSurelyWithin`, with the bounds worked out once.
+  const low = color - ONE_LEVEL | 0, high = color + ONE_LEVEL | 0;
+  for (; at < end; at++) {
+    const word = words[at];
+    if (((word ^ color | word - low | high - word) & 0x808080) !== 0) break;
+  }
+  return at;
+}
+
 function addRow(runs: Runs, words: Int32Array, y: number, width: number): void {
   const row = y * width, end = row + width;
   // Dithering keeps within a level of the colour that was last looked at.
   let start = row, seen = words[row];
   for (let at = row + 1; at < end; at++) {
+    if (isSurelyWithin(words[at], seen, ONE_LEVEL) && (at = skipAlike(words, at + 1, end, seen)) === end) break;
     const word = words[at];
-    if (word === seen) {
-      while (
-        at + 8 < end &&
-        ((words[at + 1] ^ seen) | (words[at + 2] ^ seen) | (words[at + 3] ^ seen) | (words[at + 4] ^ seen) |
-            (words[at + 5] ^ seen) | (words[at + 6] ^ seen) | (words[at + 7] ^ seen) | (words[at + 8] ^ seen)) === 0
-      ) at += 8;
-      continue;
-    }
-    if (isSurelyWithin(word, seen, ONE_LEVEL)) continue;
     if (channelGap(word, words[at - 1]) > SMOOTH_STEP || crossesEdge(words, at, width, seen, 2 * SMOOTH_STEP)) {
       if (at - start >= LEAST_RUN) runs.add(start - row, at - row);
       start = at;

@@ -62,27 +62,32 @@ export function joinLines(marks: Mark[], size: Size): Mark[] {
 const TWO_LINES = 20;
 const MOST_TRIMMED = 6;
 
+/** The strong ink in the row of a line that starts at `at`: how many pixels, the first of them, and just past the last. */
+function inkAlong(words: Int32Array, at: number, line: Mark): Record<"count" | "left" | "right", number> {
+  const { box: { width }, color, background } = line, least = lossyGap(color, background) / 3;
+  let count = 0, left = width, right = 0, last = background, isStrong = false;
+  for (let x = 0; x < width; x++) {
+    if (words[at + x] !== last) {
+      last = words[at + x], isStrong = last !== background && lossyGap(last, background) > least;
+    }
+    if (!isStrong) continue;
+    if (count++ === 0) left = x;
+    right = x + 1;
+  }
+  return { count, left, right };
+}
+
 /** Closely set lines touch where a descender meets an ascender. Cuts them apart at the rows that are nearly blank. */
 export function splitLines(line: Mark, image: Image): Mark[] {
-  const { box, color, background } = line, words = pixelWords(image), least = lossyGap(color, background) / 3;
+  const { box } = line, words = pixelWords(image);
   if (box.height < TWO_LINES || box.width < 2 * box.height || box.width < 64) return [line];
-  const rows = Array.from({ length: box.height }, (_, y) => {
-    const row = { count: 0, left: box.width, right: 0 };
-    for (let x = 0, at = (box.y + y) * image.width + box.x; x < box.width; x++, at++) {
-      if (words[at] !== background && lossyGap(words[at], background) > least) {
-        row.count++, row.left = Math.min(row.left, x), row.right = x + 1;
-      }
-    }
-    return row;
-  });
+  const rows = Array.from({ length: box.height }, (_, y) => inkAlong(words, (box.y + y) * image.width + box.x, line));
   const fullest = (from: number, to: number): number => Math.max(0, ...rows.slice(from, to).map(({ count }) => count));
-  const cuts = [0];
+  const cuts = [0], nearlyBlank = 0.04 * fullest(0, box.height);
   for (let y = 8; y < box.height - 8; y++) {
-    const { count } = rows[y], isLowest = rows.slice(y - 3, y + 4).every((row) => row.count >= count);
-    const around = Math.min(fullest(cuts.at(-1)!, y), fullest(y, box.height));
-    if (
-      isLowest && y - cuts.at(-1)! >= 8 && count <= 0.04 * fullest(0, box.height) && around >= Math.max(12, 5 * count)
-    ) cuts.push(y);
+    const { count } = rows[y], last = cuts.at(-1)!;
+    if (count > nearlyBlank || y - last < 8 || rows.slice(y - 3, y + 4).some((row) => row.count < count)) continue;
+    if (Math.min(fullest(last, y), fullest(y, box.height)) >= Math.max(12, 5 * count)) cuts.push(y);
   }
   return cuts.length === 1 ? [line] : cuts.map((top, i) => {
     const bottom = cuts[i + 1] ?? box.height, own = rows.slice(top, bottom);

@@ -50,7 +50,9 @@ function boxLikeness({ left, right }: Region, box: Box, slack: number): number {
   for (let row = 0; row < box.height; row++) {
     const before = left[row] - box.x, after = box.x + box.width - right[row];
     const depth = Math.max(0, radius - Math.min(row + 0.5, box.height - row - 0.5));
-    const inset = before <= slack && after <= slack ? slack : radius - Math.sqrt(radius * radius - depth * depth) + slack;
+    const inset = before <= slack && after <= slack
+      ? slack
+      : radius - Math.sqrt(radius * radius - depth * depth) + slack;
     reaching += Number(before <= inset) + Number(after <= inset);
   }
   return reaching / (2 * box.height);
