@@ -11,7 +11,8 @@ const LEAST_VARIANCE = 0.25;
 export function znccAt(scene: Plane, template: Plane, x: number, y: number, part?: Box): number {
   const { width, height } = part ?? template, left = part?.x ?? 0, top = part?.y ?? 0;
   const s = scene.values, t = template.values;
-  let sumS = 0, sumT = 0, sumSS = 0, sumTT = 0, sumST = 0;
+  // These pass 2³¹. Starting at -0 has V8 compile them as floats at once, and not again after each overflow.
+  let sumS = -0, sumT = -0, sumSS = -0, sumTT = -0, sumST = -0;
   for (let row = top; row < top + height; row++) {
     const apart = (y + row) * scene.width + x - row * template.width;
     for (let i = row * template.width + left, end = i + width; i < end; i++) {
