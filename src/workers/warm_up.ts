@@ -57,5 +57,7 @@ export async function* exercises(settings: Settings, checkpoint: () => void): As
   const { default: jpeg } = await import("jpeg-js");
   checkpoint();
   yield exercise(jpeg.encode(design, 85).data, after, settings);
-  yield* [...others, shown, shown, ...Array<Exercise>(8).fill(edit)];
+  // Much of the explaining runs only a few times in a call, so it takes many short ones to get that compiled.
+  const short = Array<Exercise>(30).fill(exercise(before, after, settings));
+  yield* [...others, shown, shown, ...Array<Exercise>(6).fill(edit), ...short];
 }

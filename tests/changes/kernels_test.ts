@@ -1,0 +1,114 @@
+// The tuned loops of segmenting and of measuring text, against plain versions of them.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { decodeImage } from "../../codecs/decode.ts";
+import { inkOf, momentsOf } from "../../src/changes/measure/ink.ts";
+import { COLUMNS_PER_SIGMA, createStrip, ROWS, wholeSpan } from "../../src/changes/measure/strip.ts";
+import { warp } from "../../src/changes/measure/warp.ts";
+import { lossyGap, Ringing } from "../../src/changes/noise/ringing.ts";
+import { findFlatRuns } from "../../src/changes/segment/flat_runs.ts";
+import { segment } from "../../src/changes/segment/scene.ts";
+import { pixelWords } from "../../src/image/image.ts";
+import { fixture, imageOf } from "../support/pictures.ts";
+import { Random } from "../support/random.ts";
+
+const scene = segment(await decodeImage(readFileSync(fixture("before.png")), "before.png"), 0);
+const INKS = scene.objects.filter(({ kind }) => kind === "text").map((line) => inkOf(scene, line));
+assert.ok(INKS.length >= 10);
+
+const range = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);
+const total = (items, value) => items.reduce((sum, item) => sum + value(item), 0);
+const assertNear = (actual, expected, label) =>
+  assert.ok(Math.abs(actual - expected) <= 1e-3 * (1 + Math.abs(expected)), `${label}: ${actual}, not ${expected}`);
+
+Deno.test("flat runs end at each edge, and dithering ends none", () => {
+  const random = new Random(5), pick = (count) => random.int(0, count - 1);
+  for (let round = 0; round < 40; round++) {
+    const width = 4 + pick(150), levels = [], expected = [];
+    while (levels.length < width) {
+      const start = levels.length, end = Math.min(width, start + 1 + pick(pick(2) ? 6 : 50));
+      const level = (levels.at(-1) ?? 7) + 20 + pick(200);
+      while (levels.length < end) levels.push(level % 250);
+      if (end - start >= 4) expected.push([start, end]);
+    }
+    const dither = round % 2 === 0 ? () => 0 : () => pick(2);
+    const image = imageOf(width, 6, (x) => [levels[x] + dither(), 127 + dither(), 40, 255]);
+    const { start, end, rows } = findFlatRuns(image, new Ringing(image, 0));
+    for (let y = 0; y < 6; y++) assert.deepEqual(range(rows[y], rows[y + 1]).map((i) => [start[i], end[i]]), expected);
+  }
+});
+
+Deno.test("ink and its moments are those of the pixels", () => {
+  const words = pixelWords(scene.image);
+  for (const ink of INKS.filter(({ object }) => object.spread === 0)) {
+    const { box, values, backgrounds } = ink, [from, to] = [box.width >> 2, box.width - 1];
+    const pixels = range(0, box.height).flatMap((y) =>
+      range(from, to).map((x) => ({
+        x,
+        y,
+        value: lossyGap(words[(box.y + y) * scene.image.width + box.x + x], backgrounds[x]),
+      }))
+    );
+    assert.ok(pixels.every(({ x, y, value }) => values[y * box.width + x] === value));
+    const mass = total(pixels, ({ value }) => value), mean = (of) => total(pixels, (p) => p.value * of(p)) / mass;
+    const [x, y] = [mean((p) => p.x), mean((p) => p.y)];
+    const plain = {
+      mass,
+      energy: total(pixels, ({ value }) => value ** 2),
+      x: box.x + x + 0.5,
+      y: box.y + y + 0.5,
+      sigmaX: Math.sqrt(mean((p) => (p.x - x) ** 2) + 1 / 12),
+      sigmaY: Math.sqrt(mean((p) => (p.y - y) ** 2) + 1 / 12),
+    };
+    for (const key in plain) assertNear(momentsOf(ink, from, to)[key], plain[key], key);
+  }
+});
+
+Deno.test("a strip is its word under a tent filter, at one strength", () => {
+  for (const ink of INKS.filter(({ box }) => box.width < 90)) {
+    const { length, samples, glyphs } = createStrip([wholeSpan(ink)], { isWord: true }), { box, values } = ink;
+    const sigma = Math.max(1.5, ink.moments.sigmaY), step = sigma / COLUMNS_PER_SIGMA, pitch = 5 * sigma / (ROWS - 1);
+    const [from, to] = [Math.max(0, glyphs[0].from - 1), Math.min(box.width, glyphs.at(-1).to + 1)];
+    const anchor = momentsOf(ink, from, to).x - box.x,
+      first = Math.min(0, Math.ceil((glyphs[0].from - anchor) / step)) - 2;
+    const tent = (distance, radius) => Math.max(0, 1 - Math.abs(distance) / radius);
+    const plain = range(0, length * ROWS).map((i) => {
+      const atX = anchor - 0.5 + (first + Math.floor(i / ROWS)) * step;
+      const atY = ink.moments.y - box.y - 0.5 + (i % ROWS - (ROWS - 1) / 2) * pitch;
+      return total(range(0, box.height), (y) =>
+        tent(y - atY, Math.max(1.4, 1.1 * pitch)) *
+        total(range(from, to), (x) => tent(x - atX, Math.max(1.7, 1.7 * step)) * values[y * box.width + x]));
+    });
+    const scale = total(plain, (value) => value) / total(plain, (value) => value ** 2);
+    plain.forEach((value, i) => assertNear(samples[i], scale * value, `sample ${i}`));
+  }
+});
+
+/** Warping over the whole table, with no band and no beam. */
+function plainWarp(a, b) {
+  const distance = (i, j) => total(range(0, ROWS), (k) => (a.samples[i * ROWS + k] - b.samples[j * ROWS + k]) ** 2);
+  const paths = [];
+  for (let i = 0; i < a.length; i++) {
+    paths.push([]);
+    for (let j = 0; j < b.length; j++) {
+      const ways = [[i - 1, j - 1, 0], [i - 1, j, 0.25], [i, j - 1, 0.25]].filter(([p, q]) => p >= 0 && q >= 0)
+        .map(([p, q, extra]) => ({ before: paths[p][q], cost: paths[p][q].cost + extra }));
+      const { before, cost = 0 } = ways.toSorted((p, q) => p.cost - q.cost)[0] ?? {};
+      paths[i].push({ i, j, before, cost: cost + Math.min(2.5, distance(i, j)) });
+    }
+  }
+  const map = [], costs = Array(a.length).fill(0);
+  for (let at = paths.at(-1).at(-1); at; at = at.before) map[at.i] ??= at.j, costs[at.i] += distance(at.i, at.j);
+  return { map, costs };
+}
+
+Deno.test("warping finds the cheapest path between two settings of a line", () => {
+  for (const ink of INKS.filter(({ box }) => box.width < 120)) {
+    const [a, b] = [{}, { stretch: 1.1, phase: 0.3 }].map((sampling) => createStrip([wholeSpan(ink)], sampling));
+    const [quick, plain] = [warp(a, b), plainWarp(a, b)];
+    assertNear(total([...quick.costs], (cost) => cost), total(plain.costs, (cost) => cost), "cost");
+    // In the blank columns between words, many paths cost the same.
+    const inked = range(0, a.length).filter((i) => a.samples.subarray(i * ROWS, (i + 1) * ROWS).some((v) => v > 0.5));
+    assert.deepEqual(inked.map((i) => quick.map[i]), inked.map((i) => plain.map[i]));
+  }
+});
