@@ -55,7 +55,8 @@ export function measurePairs(
   const copies = pairing.pairs.filter(({ isCopy, source: [{ kind, box }] }) =>
     isCopy && kind === "text" && box.width >= 2 * box.height
   );
-  const evidence = weighText([...texts.values()], copies.length), noise = estimateNoise(provenance, evidence);
+  const evidence = weighText([...texts.values()], copies.map(({ source: [{ box }] }) => box.width)),
+    noise = estimateNoise(provenance, evidence);
   const judge = new PatchJudge(pairing.target.image, pairing.source.image, noise);
   const matches = pairing.pairs.flatMap((pair) => {
     const { source: [a], target: [b] } = pair, words = texts.get(pair);
@@ -65,6 +66,9 @@ export function measurePairs(
         ...copyMatch(pairing, pair, noise.edgeSlack),
         isJudged: a.kind !== "box" && (noise.loss > 0 || a.box.x !== b.box.x || a.box.y !== b.box.y),
       }];
+    }
+    if (pair.isProjected && !words) {
+      return [{ ...copyMatch(pairing, pair, noise.edgeSlack), sharp: NONE_SHARP, isJudged: true, text: undefined }];
     }
     // Within one rasteriser, the same pixels are the same text, wherever each image's line was taken to end.
     const isStill = words && !noise.foreign &&

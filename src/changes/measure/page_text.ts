@@ -60,8 +60,8 @@ function measureSmoothing(words: MeasuredWord[]): number | undefined {
   return quantile(shares, 0.9);
 }
 
-/** What the lines that are set alike in both images say about their rasterisers. `copies` more are equal outright. */
-export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence & PageText {
+/** What the lines that are set alike in both images say about their rasterisers. `copied` has the lengths of those that are equal outright. */
+export function weighText(texts: MeasuredWord[][], copied: number[]): TextEvidence & PageText {
   const alike = texts.map((words) => words.filter(isSame))
     .filter((words) => sum(words, ({ letters }) => letters) >= 3)
     .map((words) => ({ words, ratios: ratiosOf(words) }))
@@ -71,16 +71,20 @@ export function weighText(texts: MeasuredWord[][], copies: number): TextEvidence
   );
   const mismatches = alike.flatMap(({ words }) => words.map((word) => word.mismatch / coarseness(word)));
   const all = texts.flat().filter(({ letters }) => letters >= 3).map(({ mismatch }) => mismatch);
+  // By length, since the details of a photograph are many, short, and drawn alike by any program.
+  const length = (lines: typeof alike): number => sum(lines, ({ words }) => sum(words, ({ a }) => a.box.width));
+  const copies = copied.length, copiedLength = sum(copied, (width) => width), redrawnLength = length(redrawn);
+  const isMostlyCopied = copiedLength > redrawnLength;
   return {
     isOtherTypeface: all.length >= 12 && all.length > copies && median(all) > OTHER_TYPEFACE &&
       redrawn.length < 0.3 * texts.length &&
       median(all) < 2 * OTHER_TYPEFACE,
-    isDrawnAlike: copies > redrawn.length || (copies >= 3 && 4 * copies > redrawn.length),
+    isDrawnAlike: isMostlyCopied || (copies >= 3 && 4 * copiedLength > redrawnLength),
     smoothing: measureSmoothing(alike.flatMap(({ words }) => words)),
     exactLines: copies + alike.length - redrawn.length,
     redrawnLines: redrawn.length,
     // A few words say too little about the worst that another rasteriser can do.
-    usualMismatch: copies > redrawn.length ? 0.1 : mismatches.length < 12 ? 0.25 : quantile(mismatches, 0.9),
-    bias: rasteriserBias(copies > redrawn.length ? [] : alike),
+    usualMismatch: isMostlyCopied ? 0.1 : mismatches.length < 12 ? 0.25 : quantile(mismatches, 0.9),
+    bias: rasteriserBias(isMostlyCopied ? [] : alike),
   };
 }

@@ -5,6 +5,7 @@ import { channelGap } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { PatchJudge } from "../noise/patches.ts";
 import { lossyGap } from "../noise/ringing.ts";
+import { showsSame } from "../noise/texture.ts";
 import { lookDistance } from "../pair/look.ts";
 import type { Pairing } from "../pair/pairing.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
@@ -60,7 +61,7 @@ export function measurePicture(pairing: Pairing, a: SceneObject, b: SceneObject,
   ) {
     const both = union(b.box, { ...a.box, x: a.box.x + dx, y: a.box.y + dy });
     if (Math.abs(dx - left) > 2 + Math.abs(wider) || Math.abs(dy - top) > 2 + Math.abs(taller)) continue;
-    if ((dx === 0 && dy === 0 ? judge : judge.lenient()).disagreeing(both, dx, dy, 1).length === 0) {
+    if (showsSame(dx === 0 && dy === 0 ? judge : judge.lenient(), both, dx, dy)) {
       return { ...match, target: shiftEdges(source, dx, dy) };
     }
   }

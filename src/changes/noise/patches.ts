@@ -1,5 +1,5 @@
 // Tells whether a small patch of one image shows the same as a patch of the other.
-import { area, bottomEdge, type Box, boxBetween, grow, intersect, rightEdge } from "../../image/box.ts";
+import { area, bottomEdge, type Box, boxBetween, fullBox, grow, intersect, rightEdge } from "../../image/box.ts";
 import { channelGap, inEachChannel, isSurelyWithin, luma, srgbToLinear } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { equalEight, equalRun } from "../../pixels/row_spans.ts";
@@ -40,6 +40,7 @@ export function widestGap(own: Image, other: Image, box: Box, dx: number, dy: nu
 export class PatchJudge {
   readonly #own: Int32Array;
   readonly #other: Int32Array;
+  readonly #inside: Box;
   /** Of the window last measured: the contrast in each image, and the sums of signed and of absolute differences. */
   #ownContrast = 0;
   #otherContrast = 0;
@@ -56,11 +57,17 @@ export class PatchJudge {
   constructor(readonly own: Image, readonly other: Image, readonly noise: NoiseModel, readonly reach = 2) {
     this.#own = pixelWords(own);
     this.#other = pixelWords(other);
+    this.#inside = grow(fullBox(own), Math.min(own.width, own.height) > 2 * PATCH ? -1 : 0);
   }
 
   /** The same judge for what moved by a fraction of a pixel, and so was drawn anew. */
   lenient(): PatchJudge {
     return this.noise.foreign ? this : new PatchJudge(this.own, this.other, { ...this.noise, foreign: true });
+  }
+
+  /** The judge for patches of the other image. */
+  reversed(): PatchJudge {
+    return new PatchJudge(this.other, this.own, this.noise, this.reach);
   }
 
   /** The part of a box that both images have. */
@@ -133,6 +140,7 @@ export class PatchJudge {
 
   /** Whether a patch that both images have differs by no more than noise, or than `floor`. */
   agrees(patch: Box, dx: number, dy: number, floor = 0): boolean {
+    patch = this.#withoutRim(patch);
     const { noise } = this, own = this.#own, other = this.#other, bottom = bottomEdge(patch), right = rightEdge(patch);
     floor = Math.max(floor, noise.foreign ? noise.colorFloor + 1 : SMOOTH_STEP);
     const floors = inEachChannel(floor | 0);
@@ -158,16 +166,23 @@ export class PatchJudge {
   }
 
   /** The patches of a box that do not agree. What only one image has does not. */
-  disagreeing(box: Box, dx: number, dy: number, most = Infinity): Box[] {
+  disagreeing(box: Box, dx: number, dy: number, most = Infinity, isJudged?: (patch: Box) => boolean): Box[] {
     const found: Box[] = [];
     for (let y = box.y; y < bottomEdge(box) && found.length < most; y += PATCH) {
       for (let x = box.x; x < rightEdge(box) && found.length < most; x += PATCH) {
         const patch = boxBetween(x, y, Math.min(x + PATCH, rightEdge(box)), Math.min(y + PATCH, bottomEdge(box)));
         const shared = this.shared(patch, dx, dy);
-        if (2 * area(shared) < area(patch) || !this.agrees(shared, dx, dy)) found.push(patch);
+        if ((2 * area(shared) < area(patch) || !this.agrees(shared, dx, dy)) && (isJudged?.(patch) ?? true)) {
+          found.push(patch);
+        }
       }
     }
     return found;
+  }
+
+  /** An exported frame can sit half a pixel off, and its outermost pixels are then blended with what lay around it. */
+  #withoutRim(box: Box): Box {
+    return this.noise.foreign ? intersect(box, this.#inside) : box;
   }
 
   /** Measures a window, and the pixel at (x, y) against it. */
@@ -201,7 +216,9 @@ export class PatchJudge {
   /** Whether the mean colour around a patch is further off than the edges there can account for. */
   #shiftsMean(patch: Box, dx: number, dy: number, floor: number): boolean {
     // JPEG smears colour over 16 pixels.
-    const window = this.shared(grow(patch, PATCH - (patch.width >> 1), PATCH - (patch.height >> 1)), dx, dy);
+    const window = this.#withoutRim(
+      this.shared(grow(patch, PATCH - (patch.width >> 1), PATCH - (patch.height >> 1)), dx, dy),
+    );
     this.#measure(window, dx, dy, patch.x, patch.y);
     const share = AREA_SHARE * 2 * PATCH / Math.min(window.width, window.height);
     return this.#largestSum / area(window) > floor + share * Math.max(this.#ownContrast, this.#otherContrast);

@@ -20,8 +20,8 @@ function likeness(a: number, b: number): number {
 
 export function pairBoxesByContent(pairing: Pairing): void {
   const held = new Map<SceneObject, number>(), shared = new Map<SceneObject, Map<SceneObject, number>>();
-  for (const { source: [a], target: [b] } of pairing.pairs) {
-    if (a.kind === "box") continue;
+  for (const { source: [a], target: [b], isProjected } of pairing.pairs) {
+    if (a.kind === "box" || isProjected) continue;
     const [own, others] = [a, b].map((object) => boxesAround(object).filter((box) => !pairing.of(box)));
     for (const box of [...own, ...others]) held.set(box, (held.get(box) ?? 0) + 1);
     for (const box of own) {

@@ -1,8 +1,10 @@
 // Pairs lines and pictures that show the same. Those that occur once in each image are paired at any distance; each
 // pair then says where to look for its neighbours, the surest first, so that like siblings keep their order.
 import { append } from "../../collections.ts";
-import { area, gapBetween, grow, translate } from "../../image/box.ts";
-import { RESTYLED_WORD_LIMIT } from "../noise/model.ts";
+import { area, contains, gapBetween, grow, translate } from "../../image/box.ts";
+import { estimateNoise, RESTYLED_WORD_LIMIT } from "../noise/model.ts";
+import { PatchJudge } from "../noise/patches.ts";
+import { showsSame } from "../noise/texture.ts";
 import type { SceneObject } from "../segment/scene.ts";
 import { fingerprint, isCopy, lookDistance } from "./look.ts";
 import type { Pair, Pairing } from "./pairing.ts";
@@ -30,6 +32,16 @@ class Flood {
   push(a: SceneObject, b: SceneObject, cost: number): void {
     (this.#queue[cost | 0] ??= []).push([a, b]);
     this.#cheapest = Math.min(this.#cheapest, cost | 0);
+  }
+
+  /** Proposes two objects at any distance, unless the first still shows in its place, where it was not made an object. */
+  seed(a: SceneObject, b: SceneObject, cost: number): void {
+    const { source, target } = this.pairing,
+      noise = estimateNoise({ loss: { source: source.loss, target: target.loss }, converted: false });
+    const isSwallowed = gapBetween(a.box, b.box) > 0 &&
+      target.grid.overlapping(a.box).some(({ kind, box }) => kind === "picture" && contains(box, a.box)) &&
+      showsSame(new PatchJudge(target.image, source.image, noise).lenient(), a.box, 0, 0);
+    if (!isSwallowed) this.push(a, b, cost);
   }
 
   /** Proposes the objects near where `object` would be after a shift. */
@@ -109,7 +121,7 @@ function seedCopies(flood: Flood, own: SceneObject[], others: SceneObject[]): vo
   for (const [key, [a, ...alike]] of sources) {
     const found = targets.get(key);
     if (alike.length === 0 && found?.length === 1 && area(a.box) >= 200 && isCopy(source, a, target, found[0])) {
-      flood.push(a, found[0], 0);
+      flood.seed(a, found[0], 0);
     }
   }
 }
@@ -124,7 +136,7 @@ function seedLookalikes(flood: Flood, tried: SceneObject[], own: SceneObject[], 
     const isRival = (distance: number): boolean => distance <= 2 * least + 0.005;
     if (least > TEXT_LOOK || distances.filter(isRival).length > 1) continue;
     if (!own.some((rival) => rival !== a && isRival(lookDistance(source, rival, target, b)))) {
-      flood.push(a, b, 100 * least);
+      flood.seed(a, b, 100 * least);
     }
   }
 }

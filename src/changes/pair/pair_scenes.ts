@@ -3,6 +3,7 @@ import { area, bottomEdge, type Box, contains, fullBox, grow, intersect } from "
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import { estimateNoise, type Provenance } from "../noise/model.ts";
 import { PatchJudge } from "../noise/patches.ts";
+import { pairProjections } from "./projection.ts";
 import { pairShortenedLines } from "./shortened.ts";
 import { traceBoxes } from "./trace.ts";
 import { takeSecondLook } from "./second_look.ts";
@@ -72,7 +73,9 @@ export function pairScenes(
     redrawnLines: pairing.pairs.filter(({ words }) => words).length,
     usualMismatch: Infinity,
   };
-  takeSecondLook(pairing, new PatchJudge(target.image, source.image, estimateNoise(provenance, evidence)));
+  const judge = new PatchJudge(target.image, source.image, estimateNoise(provenance, evidence));
+  takeSecondLook(pairing, judge);
+  pairProjections(pairing, judge, checkpoint);
   pairNearMarks(pairing, checkpoint);
   pairParagraphs(pairing, checkpoint);
   pairStrayMarks(pairing, checkpoint);

@@ -11,6 +11,8 @@ export interface Pair {
   target: SceneObject[];
   /** The two have the very same pixels. */
   isCopy: boolean;
+  /** One of the two is no object of its image, but the area that shows the other. */
+  isProjected?: boolean;
   /** For text that is no copy. */
   words?: WordPair[];
 }

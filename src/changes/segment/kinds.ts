@@ -7,6 +7,9 @@ import type { Surface } from "./surfaces.ts";
 
 /** No letter is taller. */
 const TALLEST_TEXT = 160;
+const FAINTEST_ON_TEXTURE = 24;
+/** How far from an ordinary letter a solid one is still known for one, in letters. */
+const SOLID_IN_A_ROW = 3;
 
 export type SortedMarks = Record<"letters" | "pictures" | "rules", Mark[]>;
 
@@ -43,11 +46,16 @@ function kindOf({ box: { width, height }, area: covered, inked, surface }: Mark)
   return height > 24 && covered < 0.08 * width * height ? undefined : "letters";
 }
 
+/** Whether a mark stands out no more than its surface varies, as a wave does from the sea. */
+function isTexture({ color, background }: Mark, surface?: Surface): boolean {
+  return channelGap(color, background) < Math.min(FAINTEST_ON_TEXTURE, 4 * (surface?.spread ?? 0));
+}
+
 export function sortMarks(marks: Mark[], surfaces: Surface[], size: Size, loss: number): SortedMarks {
   const sorted: SortedMarks = { letters: [], pictures: [], rules: [] },
     boxes = BoxGrid.of(size, surfaces.filter(({ regular }) => regular));
   for (const mark of marks) {
-    const kind = kindOf(mark), own = surfaces[mark.surface];
+    const own = surfaces[mark.surface], kind = isTexture(mark, own) ? undefined : kindOf(mark);
     const outlines = (other: Surface): boolean =>
       (other !== own || !contains(own.box, mark.box)) && isOutline(mark.box, other.box);
     if (kind && (kind === "pictures" || !boxes.overlapping(grow(mark.box, 2)).some(outlines))) sorted[kind].push(mark);
@@ -59,6 +67,11 @@ export function sortMarks(marks: Mark[], surfaces: Surface[], size: Size, loss: 
     letters.overlapping(grow(box, 0.75 * box.height | 0, 0)).some((other) =>
       Math.abs(Math.log(other.box.height / box.height)) < 0.5 && channelGap(other.color, color) <= 12 + 4 * loss
     );
-  sorted.letters.push(...sorted.pictures.filter(isLetter));
-  return { ...sorted, pictures: sorted.pictures.filter((mark) => !isLetter(mark)) };
+  // One that is found vouches for the next.
+  for (let round = 0; round < SOLID_IN_A_ROW; round++) {
+    const found = new Set(sorted.pictures.filter(isLetter));
+    for (const letter of found) sorted.letters.push(letter), letters.add(letter, letter.box);
+    sorted.pictures = sorted.pictures.filter((mark) => !found.has(mark));
+  }
+  return sorted;
 }

@@ -28,7 +28,9 @@ function areInLine(tall: Box, other: Box): boolean {
 
 /** Dots and accents hover over their letters. */
 function isAccent(tall: Box, other: Box): boolean {
-  return other.height <= 0.45 * tall.height && other.width <= tall.height && columnsBetween(tall, other) <= 1 &&
+  const isWord = other.height >= 7 && other.width >= 2 * other.height;
+  return !isWord && other.height <= 0.45 * tall.height && other.width <= tall.height &&
+    columnsBetween(tall, other) <= 1 &&
     other.y < tall.y && -sharedRows(tall, other) <= Math.max(2, 0.3 * tall.height);
 }
 
@@ -42,12 +44,13 @@ function joinWhere(marks: Mark[], size: Size, belong: (tall: Box, other: Box) =>
     }
   });
   return sets.groups(marks).map((group) =>
-    group.reduce((line, { box, area, inked, color, background }) => ({
+    group.reduce((line, { box, area, inked, color, background, tallest }) => ({
       ...line,
       color: lossyGap(color, background) > lossyGap(line.color, line.background) ? color : line.color,
       box: union(line.box, box),
       area: line.area + area,
       inked: line.inked + inked,
+      tallest: Math.max(line.tallest, tallest),
     }))
   );
 }
@@ -96,6 +99,22 @@ export function splitLines(line: Mark, image: Image): Mark[] {
       [left, right] = [Math.min(...inner.map(({ left }) => left)), Math.max(...inner.map(({ right }) => right))];
     return { ...line, box: boxBetween(box.x + left, box.y + top, box.x + right, box.y + bottom) };
   });
+}
+
+/** The thickest underline, with its blur. */
+const UNDERLINE = 5;
+
+/** An underline touches its letters in one rendering and not in another, so it is always taken off, as a rule. */
+export function splitUnderline(line: Mark, image: Image): { line: Mark; rule?: Mark } {
+  const { box } = line, words = pixelWords(image), bottom = bottomEdge(box);
+  if (box.width < Math.max(24, 1.5 * box.height) || box.height < 9) return { line };
+  const share = (y: number): number => inkAlong(words, y * image.width + box.x, line).count / box.width;
+  let top = bottom - Number(share(bottom - 1) < 0.1);
+  const end = top;
+  while (top > bottom - UNDERLINE && share(top - 1) >= 0.92) top--;
+  if (top === end || share(top - 1) > 0.15) return { line };
+  const rows = (from: number, to: number): Mark => ({ ...line, box: boxBetween(box.x, from, rightEdge(box), to) });
+  return { line: rows(box.y, top - 1), rule: rows(top, end) };
 }
 
 /** Under JPEG, scraps of a pale box around a line are joined to it. Trims the rows and columns that hold no strong ink. */

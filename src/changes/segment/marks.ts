@@ -18,6 +18,8 @@ export interface Mark {
   /** Its pixels, and those of them that differ from the background. */
   area: number;
   inked: number;
+  /** The height of the tallest of the marks that were joined into it. */
+  tallest: number;
 }
 
 /** What lies between two surfaces and is narrower than this is the border of one. */
@@ -96,6 +98,7 @@ export function findMarks(
       color: colors[gap],
       area: areas[label],
       inked: 0,
+      tallest: edges[at + 3] - edges[at + 1],
     };
     mark.inked += inks[gap];
     if (ringing.gap(colors[gap], mark.background) > ringing.gap(mark.color, mark.background)) mark.color = colors[gap];

@@ -8,7 +8,7 @@ import { Ringing } from "../noise/ringing.ts";
 import { gatherClutter, gatherIcons } from "./clutter.ts";
 import { findFlatRuns } from "./flat_runs.ts";
 import { sortMarks } from "./kinds.ts";
-import { joinLines, splitLines, trimLine } from "./lines.ts";
+import { joinLines, splitLines, splitUnderline, trimLine } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
 import { findSurfaces, type Surface } from "./surfaces.ts";
 
@@ -69,6 +69,11 @@ function isLegible({ box, inked, color, background }: Mark): boolean {
   return Math.max(box.width, box.height) >= 4 && inked >= 6 && channelGap(color, background) >= 12;
 }
 
+/** Marks that run on at all heights are the details of a photograph, and no line. */
+function isTangle({ box, tallest }: Mark): boolean {
+  return box.height > Math.max(48, 2.5 * tallest);
+}
+
 /** Gives each object to its parent, or to the nearest one above that is kept. Parents come first. */
 function nest(objects: SceneObject[], page: SceneObject): void {
   const kept = new Set([page]);
@@ -90,8 +95,11 @@ export function segment(image: Image, loss: number, pairLoss: number = loss): Sc
   const joined = joinLines(marks.letters.filter((letter) => !isInMark(letter)), image).filter(isLegible).flatMap((
     line,
   ) => splitLines(loss > 0 ? trimLine(line, image) : line, image));
-  const icons = gatherIcons(marks.pictures, joined, image),
+  const parts = joined.filter((line) => !isTangle(line)).map((line) => splitUnderline(line, image));
+  const icons = gatherIcons(marks.pictures, parts.map(({ line }) => line), image),
     { pictures, lines } = gatherClutter(icons.pictures, icons.lines, surfaces, image);
+  pictures.push(...joined.filter(isTangle).map((mark) => ({ mark, isWhole: false })));
+  const rules = [...marks.rules, ...parts.flatMap(({ rule }) => rule ?? [])];
 
   const page = createObject("box", { box: fullBox(image), color: 0, spread: 0, regular: true });
   const boxes = surfaces.map((surface) => createObject("box", surface)), boxGrid = BoxGrid.of(image, boxes);
@@ -135,7 +143,7 @@ export function segment(image: Image, loss: number, pairLoss: number = loss): Sc
   const all = [
     ...boxes.toSorted((a, b) => area(b.box) - area(a.box)),
     ...pictures.map(({ mark, isWhole }) => fromMark("picture", mark, isWhole)),
-    ...marks.rules.map((rule) => fromMark("rule", rule)),
+    ...rules.map((rule) => fromMark("rule", rule)),
     ...texts,
   ];
   // Words stay objects on top of a picture, and so does the box that they are set in.

@@ -6,6 +6,7 @@ import { channelGap, medianColor } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import type { Labels, Runs } from "../../pixels/runs.ts";
 import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
+import { findLetters } from "./round_letters.ts";
 import { findRegions } from "./regions.ts";
 
 export interface Surface {
@@ -151,7 +152,6 @@ function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number
 }
 
 export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfaces {
-  const { width } = image, words = pixelWords(image);
   const labels = findRegions(image, runs, ringing), { ofRun, count, areas } = labels;
   const largest = areas.reduce((best, own, label) => own > areas[best] ? label : best, 0);
   const regions = gatherRegions(image, runs, labels, largest);
@@ -173,23 +173,10 @@ export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfac
     const behind = around.filter((other) => !around.some((inner) => area(inner.box) < area(other.box)));
     if (isSmallSurface(regions[surface.label]!, surface, behind)) candidates.push(surface);
   }
-  // A large, bold "o" has the shape of a round button, but it stands among other letters of its colour.
-  const small = BoxGrid.of(image, candidates.filter(({ box }) => area(box) < 4 * LARGE_AREA));
-  const isLetter = ({ box, color, label }: Surface & { label: number }): boolean => {
-    if (area(box) >= LARGE_AREA || box.width >= 1.6 * box.height) return false;
-    const y = box.y + (box.height >> 1), reach = Array.from({ length: box.height / 3 | 0 }, (_, i) => i + 3);
-    return [reach.map((by) => box.x - by), reach.map((by) => box.x + box.width + by - 1)].some((columns) => {
-      const isLike = (x: number): boolean =>
-        x >= 0 && x < width && ringing.gap(words[y * width + x], color) <= 4 * SMOOTH_STEP;
-      const x = isLike(columns[0]) && columns.every(isLike) ? undefined : columns.find(isLike);
-      return x !== undefined &&
-        small.overlapping({ x, y, width: 1, height: 1 }).every((other) =>
-          other.label === label || area(other.box) > 4 * area(box)
-        );
-    });
-  };
-  const surfaces: Surface[] = [], indices = new Int32Array(count).fill(-1);
-  for (const surface of candidates) if (!isLetter(surface)) indices[surface.label] = surfaces.push(surface) - 1;
+  const letters = findLetters(candidates, image, ringing),
+    surfaces: Surface[] = [],
+    indices = new Int32Array(count).fill(-1);
+  for (const surface of candidates) if (!letters.has(surface)) indices[surface.label] = surfaces.push(surface) - 1;
   for (let run = 0; run < runs.count; run++) ofRun[run] = indices[ofRun[run]];
   return { surfaces, ofRun };
 }
