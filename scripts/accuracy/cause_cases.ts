@@ -38,6 +38,12 @@ async function open(browser: Browser, path: string): Promise<Page> {
   const page = await browser.newPage();
   await page.route((url) => url.protocol !== "file:", (route) => route.abort());
   await page.goto(pathToFileURL(path).href);
+  // A transition would be caught halfway, by the screenshot and by the measurements.
+  await page.evaluate(() => {
+    const still = new CSSStyleSheet();
+    still.replaceSync("*, ::before, ::after { transition: none !important }");
+    document.adoptedStyleSheets = [...document.adoptedStyleSheets, still];
+  });
   const tag = await page.evaluate(() => document.querySelector<HTMLMetaElement>("meta[name=viewport]")?.content);
   await page.setViewportSize({ width: Number(tag?.match(/\bwidth=(\d+)/)?.[1] ?? 1280), height: 800 });
   await page.evaluate(() => document.fonts.ready);

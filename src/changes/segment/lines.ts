@@ -111,7 +111,7 @@ export function splitUnderline(line: Mark, image: Image): { line: Mark; rule?: M
   const share = (y: number): number => inkAlong(words, y * image.width + box.x, line).count / box.width;
   let top = bottom - Number(share(bottom - 1) < 0.1);
   const end = top;
-  while (top > bottom - UNDERLINE && share(top - 1) >= 0.92) top--;
+  while (top > bottom - UNDERLINE && share(top - 1) >= 0.8) top--;
   if (top === end || share(top - 1) > 0.15) return { line };
   const rows = (from: number, to: number): Mark => ({ ...line, box: boxBetween(box.x, from, rightEdge(box), to) });
   return { line: rows(box.y, top - 1), rule: rows(top, end) };

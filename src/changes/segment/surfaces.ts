@@ -6,7 +6,7 @@ import { channelGap, medianColor } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import type { Labels, Runs } from "../../pixels/runs.ts";
 import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
-import { findLetters } from "./round_letters.ts";
+import { findLetters } from "./bold_letters.ts";
 import { findRegions } from "./regions.ts";
 
 export interface Surface {
@@ -38,6 +38,8 @@ interface Region {
   /** The first column in each row, and the first past the last. */
   left: Int32Array;
   right: Int32Array;
+  /** The pixels in its last row. */
+  footing: number;
   samples: number[];
   untilSample: number;
   /** Where each sample lies, and where a pixel beside it in its run does. */
@@ -81,6 +83,11 @@ function prevailingColor(samples: number[], ringing: Ringing): number | undefine
 /** The share of a region's outline that it fills. The rest is what lies on it. */
 function fullness({ area, left, right }: Region): number {
   return area / right.reduce((outline, end, row) => outline + end - left[row], 0);
+}
+
+/** Whether a region stands on legs, as an "m" does. A box is closed below. */
+function hasLegs({ footing, left, right }: Region): boolean {
+  return footing < 0.75 * (right.at(-1)! - left.at(-1)!);
 }
 
 /** The samples that are like the pixels around them. */
@@ -128,6 +135,7 @@ function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number
       area: areas[label],
       left: new Int32Array(tall).fill(width),
       right: new Int32Array(tall),
+      footing: 0,
       samples: [],
       untilSample: 0,
       places: [],
@@ -140,6 +148,7 @@ function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number
       const row = y - region.box.y, length = end[run] - start[run];
       if (start[run] < region.left[row]) region.left[row] = start[run];
       region.right[row] = end[run];
+      if (row === region.box.height - 1) region.footing += length;
       for (; region.untilSample < length; region.untilSample += Math.ceil(region.area / SAMPLES) | 1) {
         const at = y * width + start[run] + region.untilSample, along = 2 * region.untilSample < length ? 2 : -2;
         region.samples.push(words[at]);
@@ -173,9 +182,8 @@ export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfac
     const behind = around.filter((other) => !around.some((inner) => area(inner.box) < area(other.box)));
     if (isSmallSurface(regions[surface.label]!, surface, behind)) candidates.push(surface);
   }
-  const letters = findLetters(candidates, image, ringing),
-    surfaces: Surface[] = [],
-    indices = new Int32Array(count).fill(-1);
+  const letters = findLetters(candidates, ({ label }) => hasLegs(regions[label]!), image, ringing);
+  const surfaces: Surface[] = [], indices = new Int32Array(count).fill(-1);
   for (const surface of candidates) if (!letters.has(surface)) indices[surface.label] = surfaces.push(surface) - 1;
   for (let run = 0; run < runs.count; run++) ofRun[run] = indices[ofRun[run]];
   return { surfaces, ofRun };

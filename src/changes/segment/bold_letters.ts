@@ -1,4 +1,4 @@
-// A large, bold "o" has the shape of a round button, but it stands among other letters of its colour.
+// A large, bold "o" or "m" has the outline of a button, but it stands among other letters of its colour.
 import { area, type Box, type Point, rightEdge } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
@@ -30,10 +30,17 @@ function inkBeside({ box, color }: Shape, image: Image, ringing: Ringing): Point
 }
 
 /** Those of some smooth shapes that are letters: beside ink that is no such shape, or beside one that is a letter. */
-export function findLetters<Own extends Shape>(shapes: Own[], image: Image, ringing: Ringing): Set<Own> {
+export function findLetters<Own extends Shape>(
+  shapes: Own[],
+  hasLegs: (shape: Own) => boolean,
+  image: Image,
+  ringing: Ringing,
+): Set<Own> {
   const small = BoxGrid.of(image, shapes.filter(({ box }) => area(box) < 4 * LARGEST_LETTER)), letters = new Set<Own>();
-  const doubtful = shapes.filter(({ box }) => area(box) < LARGEST_LETTER && box.width < 1.6 * box.height)
-    .map((shape) => ({ shape, beside: inkBeside(shape, image, ringing) }));
+  const doubtful = shapes.filter((shape) =>
+    area(shape.box) < LARGEST_LETTER && shape.box.width < (hasLegs(shape) ? 3 : 1.6) * shape.box.height
+  ).map((shape) => ({ shape, beside: inkBeside(shape, image, ringing) }));
+  doubtful.sort((a, b) => a.shape.box.x - b.shape.box.x);
   for (const { shape, beside } of [...doubtful, ...doubtful.toReversed()]) {
     const isInk = (point: Point): boolean =>
       small.overlapping({ ...point, width: 1, height: 1 }).every((other) =>
