@@ -26,8 +26,9 @@ function isPlainBox({ kind, regular, spread }: SceneObject): boolean {
   return kind === "box" && regular && spread === 0;
 }
 
+/** A line whose words have to be read. An edit of taller letters shows in their pixels. */
 function isLine({ kind, box }: SceneObject): boolean {
-  return kind === "text" && box.width >= 2 * box.height && box.height >= 7;
+  return kind === "text" && box.width >= 2 * box.height && box.height >= 7 && box.height <= 96;
 }
 
 function isLike(object: SceneObject, there: Box, { kind, box }: SceneObject): boolean {

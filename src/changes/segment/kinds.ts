@@ -2,12 +2,13 @@
 import { area, bottomEdge, type Box, contains, grow, intersect, rightEdge, type Size } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap } from "../../image/color.ts";
+import { lossyGap } from "../noise/ringing.ts";
 import type { Mark } from "./marks.ts";
 import type { Surface } from "./surfaces.ts";
 
 /** No letter is taller. */
 const TALLEST_TEXT = 160;
-const FAINTEST_ON_TEXTURE = 24;
+const FAINTEST_ON_TEXTURE = 24, FAINTEST_LETTER_ON_TEXTURE = 56;
 /** How far from an ordinary letter a solid one is still known for one, in letters. */
 const SOLID_IN_A_ROW = 3;
 
@@ -46,19 +47,26 @@ function kindOf({ box: { width, height }, area: covered, inked, surface }: Mark)
   return height > 24 && covered < 0.08 * width * height ? undefined : "letters";
 }
 
-/** Whether a mark stands out no more than its surface varies, as a wave does from the sea. */
-function isTexture({ color, background }: Mark, surface?: Surface): boolean {
-  return channelGap(color, background) < Math.min(FAINTEST_ON_TEXTURE, 4 * (surface?.spread ?? 0));
+/**
+ * Whether a mark is a detail of a photograph. It stands out no more than its surface varies, as a wave does from the sea.
+ * Or it is too faint or too soft for a letter, which is legible on its surface and reaches its colour within two pixels.
+ */
+function isTexture({ color, background, steepest }: Mark, kind: keyof SortedMarks, spread: number): boolean {
+  const contrast = channelGap(color, background);
+  return kind === "letters"
+    ? contrast < Math.min(FAINTEST_LETTER_ON_TEXTURE, 12 * spread) || steepest < 0.4 * lossyGap(color, background)
+    : contrast < Math.min(FAINTEST_ON_TEXTURE, 4 * spread);
 }
 
 export function sortMarks(marks: Mark[], surfaces: Surface[], size: Size, loss: number): SortedMarks {
   const sorted: SortedMarks = { letters: [], pictures: [], rules: [] },
     boxes = BoxGrid.of(size, surfaces.filter(({ regular }) => regular));
   for (const mark of marks) {
-    const own = surfaces[mark.surface], kind = isTexture(mark, own) ? undefined : kindOf(mark);
+    const own = surfaces[mark.surface], kind = kindOf(mark);
+    if (!kind || isTexture(mark, kind, own?.spread ?? 0)) continue;
     const outlines = (other: Surface): boolean =>
       (other !== own || !contains(own.box, mark.box)) && isOutline(mark.box, other.box);
-    if (kind && (kind === "pictures" || !boxes.overlapping(grow(mark.box, 2)).some(outlines))) sorted[kind].push(mark);
+    if (kind === "pictures" || !boxes.overlapping(grow(mark.box, 2)).some(outlines)) sorted[kind].push(mark);
   }
   // Bold, narrow letters are as solid as a picture, but they stand among others of their height and colour.
   const letters = BoxGrid.of(size, sorted.pictures.length > 0 ? sorted.letters : []);

@@ -18,6 +18,8 @@ export interface Mark {
   /** Its pixels, and those of them that differ from the background. */
   area: number;
   inked: number;
+  /** The largest step in colour from one pixel of a row to the next. */
+  steepest: number;
   /** The height of the tallest of the marks that were joined into it. */
   tallest: number;
 }
@@ -31,6 +33,7 @@ class Gaps extends Runs {
   readonly backgrounds: number[] = [];
   readonly inks: number[] = [];
   readonly colors: number[] = [];
+  readonly steps: number[] = [];
   readonly #words: Int32Array;
 
   constructor(private readonly image: Image, private readonly all: Surface[], private readonly ringing: Ringing) {
@@ -45,10 +48,11 @@ class Gaps extends Runs {
     const own = isLossy && surface >= 0 ? this.all[surface].color : beside;
     let reach = ringing.reach(from, y);
     const background = own === beside || ringing.gap(own, beside) <= reach ? own : beside;
-    let first = -1, last = -1, inked = 0, color = background, strongest = 0;
-    for (let x = from; x < to; x++) {
+    let first = -1, last = -1, inked = 0, color = background, strongest = 0, steepest = 0;
+    for (let x = from, before = 0; x < to; x++) {
       const word = words[row + x], gap = isLossy ? lossyGap(word, background) : channelGap(word, background);
       if (isLossy && (x & 7) === 0) reach = ringing.reach(x, y);
+      steepest = Math.max(steepest, Math.abs(gap - before)), before = gap;
       if (gap <= reach) continue;
       if (gap > strongest) strongest = gap, color = word;
       if (first < 0) first = x;
@@ -57,6 +61,7 @@ class Gaps extends Runs {
     if (first < 0) return;
     this.add(first, last + 1);
     this.surfaces.push(surface), this.backgrounds.push(background), this.inks.push(inked), this.colors.push(color);
+    this.steps.push(steepest);
   }
 }
 
@@ -98,9 +103,11 @@ export function findMarks(
       color: colors[gap],
       area: areas[label],
       inked: 0,
+      steepest: 0,
       tallest: edges[at + 3] - edges[at + 1],
     };
     mark.inked += inks[gap];
+    mark.steepest = Math.max(mark.steepest, gaps.steps[gap]);
     if (ringing.gap(colors[gap], mark.background) > ringing.gap(mark.color, mark.background)) mark.color = colors[gap];
     if (surfaces[gap] !== mark.surface) mark.surface = -1;
   }

@@ -91,8 +91,12 @@ export function segment(image: Image, loss: number, pairLoss: number = loss): Sc
     runs = findFlatRuns(image, ringing),
     found = findSurfaces(image, runs, ringing);
   const { surfaces } = found, marks = sortMarks(findMarks(image, runs, found, ringing), surfaces, image, loss);
-  const isInMark = withinAny(marks.pictures, image);
-  const joined = joinLines(marks.letters.filter((letter) => !isInMark(letter)), image).filter(isLegible).flatMap((
+  const isInMark = withinAny(marks.pictures, image), pictured = new Set(marks.pictures.map(({ surface }) => surface));
+  // A card can overlap a photograph, and its letters are no part of that.
+  const isOnCard = ({ surface }: Mark): boolean =>
+    surfaces[surface].regular && surfaces[surface].spread === 0 && !pictured.has(surface);
+  const letters = marks.letters.filter((letter) => isOnCard(letter) || !isInMark(letter));
+  const joined = joinLines(letters, image).filter(isLegible).flatMap((
     line,
   ) => splitLines(loss > 0 ? trimLine(line, image) : line, image));
   const parts = joined.filter((line) => !isTangle(line)).map((line) => splitUnderline(line, image));
