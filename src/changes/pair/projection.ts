@@ -1,7 +1,6 @@
 // Two renderings of a photograph are cut into objects differently, and those would be paired by chance. So an object
 // with no like partner, whose pixels the other image has where its neighbours went, is paired with that very area.
 import {
-  area,
   bottomEdge,
   type Box,
   contains,
@@ -16,20 +15,12 @@ import { RESTYLED_WORD_LIMIT } from "../noise/model.ts";
 import type { PatchJudge } from "../noise/patches.ts";
 import { showsSame } from "../noise/texture.ts";
 import type { SceneObject } from "../segment/scene.ts";
+import { isLine, isPlainBox, overlaysOn } from "./overlays.ts";
 import { OTHER, type Pairing, type Side } from "./pairing.ts";
 
 const SHIFTS = 3;
 /** Edges this near are of one object. A plain box gets more, since its pale edge can move unseen by the judge. */
 const NEAR = 3, NEAR_FOR_PLAIN = 24;
-
-function isPlainBox({ kind, regular, spread }: SceneObject): boolean {
-  return kind === "box" && regular && spread === 0;
-}
-
-/** A line whose words have to be read. An edit of taller letters shows in their pixels. */
-function isLine({ kind, box }: SceneObject): boolean {
-  return kind === "text" && box.width >= 2 * box.height && box.height >= 7 && box.height <= 96;
-}
 
 function isLike(object: SceneObject, there: Box, { kind, box }: SceneObject): boolean {
   const near = isPlainBox(object) ? NEAR_FOR_PLAIN : NEAR;
@@ -42,14 +33,11 @@ class Projector {
   /** Each judge takes patches of its side. */
   constructor(readonly pairing: Pairing, readonly judges: Record<Side, PatchJudge>) {}
 
-  /** The text and the plain boxes on top of an object, in either image. They are judged on their own. */
+  /** What lies on top of an object, in either image. */
   #holes({ box, kind }: SceneObject, side: Side, { x, y }: Point): Box[] {
     if (kind === "text" || kind === "rule") return [];
-    const within = (own: Side, around: Box): Box[] =>
-      this.pairing[own].grid.overlapping(around).filter((other) =>
-        (isLine(other) || isPlainBox(other)) && contains(around, other.box) && 4 * area(other.box) < area(box)
-      ).map(({ box }) => grow(box, 2 + (box.width >> 6), 2));
-    return [...within(side, box), ...within(OTHER[side], translate(box, x, y)).map((hole) => translate(hole, -x, -y))];
+    const others = overlaysOn(this.pairing[OTHER[side]], translate(box, x, y));
+    return [...overlaysOn(this.pairing[side], box), ...others.map((hole) => translate(hole, -x, -y))];
   }
 
   #agrees(object: SceneObject, side: Side, shift: Point): boolean {
