@@ -59,3 +59,13 @@ for (const [name, frequency, gain] of [["dim", 0.025, 0.45], ["vivid", 0.04, 1.4
     assert.deepEqual(kinds(await compare(mock, await shoot(browser, page(25)))), ["text-size"]);
   });
 }
+
+browserTest("an icon that grew and went far off is not searched for a part that changed", async (browser) => {
+  const page = (left, top, size, fill) =>
+    `<div style="position: absolute; inset: 10px 70px; background: ${fill}; border-left: 190px solid #222"></div>
+    <div style="position: absolute; left: ${left}px; top: ${top}px; width: ${size}px; height: ${size}px;
+      background: conic-gradient(red, blue, gold)"></div>`;
+  const before = await shoot(browser, page(10, 10, 40, "#cfe2ff"));
+  const { causes } = await compare(before, await shoot(browser, page(740, 420, 48, "#ffe2cf")));
+  assert.ok(causes.some(({ from, to }) => from === "#cfe2ff" && to === "#ffe2cf"), JSON.stringify(causes));
+});

@@ -170,7 +170,7 @@ export function findPresence(pairing: Pairing, side: Side, judge: PatchJudge): P
       continue;
     }
     lacking.set(object, shifts[0]);
-    objects.push(object, ...inside);
+    for (const own of [object, ...inside]) objects.push(own);
   }
   for (const members of gather(pairing, side, [...lacking.keys()])) {
     const box = members.map(({ box }) => box).reduce(union), largest = minBy(members, ({ box }) => -area(box))!;

@@ -35,9 +35,11 @@ export function findChangedPart(pairing: Pairing, pair: Pair, match: Match, judg
     judge.noise.foreign || !differs || Math.max(a.width, a.height, b.width, b.height) > ICON_SIDE ||
     a.width > 2.5 * a.height
   ) return undefined;
-  const [{ x: dx, y: dy }] = pairing.likelyShifts(pair.source[0], "source").reverse().filter(({ x, y }) =>
+  const along = [{ x: 0, y: 0 }, ...pairing.likelyShifts(pair.source[0], "source")].findLast(({ x, y }) =>
     Math.abs(b.x - a.x - x) <= a.width / 2 && Math.abs(b.y - a.y - y) <= a.height / 2
-  ).concat({ x: 0, y: 0 });
+  );
+  if (!along) return undefined;
+  const { x: dx, y: dy } = along;
   const window = judge.shared(grow(union(b, translate(a, dx, dy)), REACH), dx, dy), inner = grow(window, -REACH);
   const now = ({ x, y }: Point): number => pairing.target.words[y * judge.own.width + x];
   const before = ({ x, y }: Point): number => pairing.source.words[(y - dy) * judge.other.width + x - dx];
