@@ -1,6 +1,7 @@
 // Estimates the noise from the pairs, and then measures each of them.
 import { estimateNoise, type Provenance } from "../noise/model.ts";
 import { PatchJudge } from "../noise/patches.ts";
+import { showsSame } from "../noise/texture.ts";
 import { boxAround, type Pair, type Pairing } from "../pair/pairing.ts";
 import { measureBox } from "./box.ts";
 import { baselineOf, inkOf } from "./ink.ts";
@@ -30,6 +31,14 @@ function copyMatch({ source: scene }: Pairing, { source: [a], target: [b] }: Pai
     isJudged: false,
     text,
   };
+}
+
+/** Whether what passed for text is a detail of a photograph, which each image cut out in its own way. */
+function isStillDetail({ source, target }: Pair, judge: PatchJudge): boolean {
+  const all = [...source, ...target], isOnTexture = all.every(({ parent, spread }) => spread > 0 || !parent!.regular);
+  // Ordinary text can have an edit that is too slight to show in its pixels.
+  const isOddSize = all.some(({ box }) => box.height < 9 || box.height >= 40);
+  return judge.noise.foreign && isOnTexture && isOddSize && showsSame(judge, judge.shared(boxAround(all), 0, 0), 0, 0);
 }
 
 /** Where the edge of an image or a seam between bands cuts a thing, that is no edge of the thing's own. */
@@ -67,8 +76,9 @@ export function measurePairs(
         isJudged: a.kind !== "box" && (noise.loss > 0 || a.box.x !== b.box.x || a.box.y !== b.box.y),
       }];
     }
-    if (pair.isProjected && !words) {
-      return [{ ...copyMatch(pairing, pair, noise.edgeSlack), sharp: NONE_SHARP, isJudged: true, text: undefined }];
+    if (words ? isStillDetail(pair, judge) : pair.isProjected) {
+      const copy = copyMatch(pairing, pair, noise.edgeSlack), target = words ? copy.source : copy.target;
+      return [{ ...copy, target, objects: pair.source, sharp: NONE_SHARP, isJudged: true, text: undefined }];
     }
     // Within one rasteriser, the same pixels are the same text, wherever each image's line was taken to end.
     const isStill = words && !noise.foreign &&
