@@ -14,7 +14,6 @@ import { findUnexplained } from "./explain/unexplained.ts";
 import type { Match } from "./measure/match.ts";
 import { measurePairs } from "./measure/measure_pairs.ts";
 import type { Provenance } from "./noise/model.ts";
-import { PatchJudge } from "./noise/patches.ts";
 import { pairScenes } from "./pair/pair_scenes.ts";
 import { type PlainScene, toScene } from "./segment/plain_scene.ts";
 import { type Scene, type SceneObject, segment } from "./segment/scene.ts";
@@ -81,7 +80,7 @@ async function explainWhole(
   const after = theirs ? toScene(await theirs, target) : segment(target, provenance.loss.target, loss);
   const pairing = pairScenes(before, after, spans, provenance, checkpoint);
   const { matches, judge } = measurePairs(pairing, provenance, seams, checkpoint), { noise } = judge;
-  const removed = findPresence(pairing, "source", new PatchJudge(source, target, noise)),
+  const removed = findPresence(pairing, "source", judge.reversed()),
     added = findPresence(pairing, "target", judge);
   const presence = [...removed.edits, ...added.edits], movement = explainMovement(pairing, matches, presence, noise);
   const edits = [...new Set(matches.flatMap(({ edits }) => edits)), ...presence, ...movement.edits];

@@ -5,7 +5,7 @@ import { RESTYLED_WORD_LIMIT, type TextEvidence } from "../noise/model.ts";
 import { widestGap } from "../noise/patches.ts";
 import type { Pair } from "../pair/pairing.ts";
 import { measureStrokes } from "./strokes.ts";
-import { type Bias, type MeasuredWord, rasteriserBias, ratiosOf } from "./text_style.ts";
+import { type Bias, lengthOf, type MeasuredWord, rasteriserBias, ratiosOf } from "./text_style.ts";
 
 /** Text whose words typically mismatch by more than this has other letter shapes than a bolder or larger setting has. */
 export const OTHER_TYPEFACE = 0.6;
@@ -72,8 +72,8 @@ export function weighText(texts: MeasuredWord[][], copied: number[]): TextEviden
   const mismatches = alike.flatMap(({ words }) => words.map((word) => word.mismatch / coarseness(word)));
   const all = texts.flat().filter(({ letters }) => letters >= 3).map(({ mismatch }) => mismatch);
   // By length, since the details of a photograph are many, short, and drawn alike by any program.
-  const length = (lines: typeof alike): number => sum(lines, ({ words }) => sum(words, ({ a }) => a.box.width));
-  const copies = copied.length, copiedLength = sum(copied, (width) => width), redrawnLength = length(redrawn);
+  const copies = copied.length, copiedLength = sum(copied, (width) => width);
+  const redrawnLength = sum(redrawn, ({ words }) => lengthOf(words));
   const isMostlyCopied = copiedLength > redrawnLength;
   return {
     isOtherTypeface: all.length >= 12 && all.length > copies && median(all) > OTHER_TYPEFACE &&

@@ -1,13 +1,13 @@
 // What differs between two pictures or two rules.
 import { sum } from "../../collections.ts";
-import { bottomEdge, type Box, rightEdge, translate, union } from "../../image/box.ts";
+import { bottomEdge, type Box, rightEdge, union } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { PatchJudge } from "../noise/patches.ts";
 import { lossyGap } from "../noise/ringing.ts";
 import { showsSame } from "../noise/texture.ts";
 import { lookDistance } from "../pair/look.ts";
-import { overlaysOn } from "../pair/overlays.ts";
+import { overlaysOnEither } from "../pair/overlays.ts";
 import type { Pairing } from "../pair/pairing.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
 import { inkOf } from "./ink.ts";
@@ -62,10 +62,7 @@ export function measurePicture(pairing: Pairing, a: SceneObject, b: SceneObject,
   ) {
     const both = union(b.box, { ...a.box, x: a.box.x + dx, y: a.box.y + dy });
     if (Math.abs(dx - left) > 2 + Math.abs(wider) || Math.abs(dy - top) > 2 + Math.abs(taller)) continue;
-    const holes = [
-      ...overlaysOn(pairing.target, b.box),
-      ...overlaysOn(pairing.source, a.box).map((box) => translate(box, dx, dy)),
-    ];
+    const holes = overlaysOnEither(pairing.target, b.box, pairing.source, a.box, dx, dy);
     if (showsSame(dx === 0 && dy === 0 ? judge : judge.lenient(), both, dx, dy, holes)) {
       return { ...match, target: shiftEdges(source, dx, dy) };
     }

@@ -25,10 +25,15 @@ export function toColor(vector: number[]): number {
   return rgb(red, green, blue);
 }
 
+/** As `luma`, for a difference. */
+export function brightness([red, green, blue]: number[]): number {
+  return (77 * red + 150 * green + 29 * blue) / 256;
+}
+
 /** As `lossyGap`, for a difference. */
-export function strength([red, green, blue]: number[]): number {
-  const brightness = (77 * red + 150 * green + 29 * blue) / 256;
-  return Math.max(Math.abs(brightness), 3 / 8 * Math.max(Math.abs(red), Math.abs(green), Math.abs(blue)));
+export function strength(vector: number[]): number {
+  const [red, green, blue] = vector;
+  return Math.max(Math.abs(brightness(vector)), 3 / 8 * Math.max(Math.abs(red), Math.abs(green), Math.abs(blue)));
 }
 
 /** The share of the inked pixels that count as cores. Under JPEG the very strongest overshoot. */

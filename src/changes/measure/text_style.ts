@@ -5,7 +5,16 @@ import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { lossyGap } from "../noise/ringing.ts";
 import { SIGMAS_PER_EM } from "./ink.ts";
-import { followsBackground, inkColor, strength, type Strokes, toColor, toVector, type Vector } from "./strokes.ts";
+import {
+  brightness,
+  followsBackground,
+  inkColor,
+  strength,
+  type Strokes,
+  toColor,
+  toVector,
+  type Vector,
+} from "./strokes.ts";
 import type { WordPair } from "./words.ts";
 
 export interface MeasuredWord extends WordPair {
@@ -34,7 +43,7 @@ function hueOf({ total }: Pick<Strokes, "total">): number {
   return Math.min(2, (Math.max(...total) - Math.min(...total)) / (strength(total) || 1));
 }
 
-function lengthOf(words: MeasuredWord[]): number {
+export function lengthOf(words: MeasuredWord[]): number {
   return sum(words, ({ a }) => a.box.width);
 }
 
@@ -144,10 +153,8 @@ const HUES_KEPT = [0.75, 0.5];
 
 /** The colour of ink whose brightness is its own, and whose hue has faded into that of its background. */
 function fadedColor({ background, total, peak }: ReturnType<typeof pooled>, kept: number): number {
-  const [red, green, blue] = total,
-    brightness = (77 * red + 150 * green + 29 * blue) / 256,
-    scale = peak / (strength(total) || 1);
-  return toColor(toVector(background).map((own, i) => own + scale * (brightness + kept * (total[i] - brightness))));
+  const grey = brightness(total), scale = peak / (strength(total) || 1);
+  return toColor(toVector(background).map((own, i) => own + scale * (grey + kept * (total[i] - grey))));
 }
 
 function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseModel): Style | undefined {
@@ -159,12 +166,8 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   const share = (noise.foreign ? 0.09 * few : 0.02) + (isReshaped ? 0.13 : 0) + 0.003 * noise.loss * hueOf(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
   if (gap(from, to) <= limit || followsBackground(from, to, a.background, b.background, limit)) return undefined;
-  const [sharp, blurred] = noise.sharper === "source" ? [a, b] : [b, a];
-  if (
-    noise.loss > 0 && HUES_KEPT.some((kept) => gap(fadedColor(sharp, kept), inkColor(blurred, blurred.peak)) <= limit)
-  ) {
-    return undefined;
-  }
+  const [sharp, blurred] = noise.sharper === "source" ? [a, to] : [b, from];
+  if (noise.loss > 0 && HUES_KEPT.some((kept) => gap(fadedColor(sharp, kept), blurred) <= limit)) return undefined;
   // The amount of ink does not depend on how it is smoothed, so it has to agree.
   if (!isReshaped && gap(from, inkColor(b, a.peak * strength(b.total) / strength(a.total))) <= limit) return undefined;
   const [longA, longB] = [words.map(({ a }) => a), words.map(({ b }) => b)].map((all) =>

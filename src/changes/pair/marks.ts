@@ -26,8 +26,13 @@ class Flood {
   #cheapest = 0;
   readonly #proposed = new Map<SceneObject, { x: number; y: number; cost: number; leeway: number }[]>();
   readonly #refused = new Map<SceneObject, SceneObject[]>();
+  readonly #judge: PatchJudge;
 
-  constructor(readonly pairing: Pairing, readonly leeway: number, readonly checkpoint: () => void) {}
+  constructor(readonly pairing: Pairing, readonly leeway: number, readonly checkpoint: () => void) {
+    const { source, target } = pairing;
+    const noise = estimateNoise({ loss: { source: source.loss, target: target.loss }, converted: false });
+    this.#judge = new PatchJudge(target.image, source.image, noise).lenient();
+  }
 
   push(a: SceneObject, b: SceneObject, cost: number): void {
     (this.#queue[cost | 0] ??= []).push([a, b]);
@@ -36,11 +41,9 @@ class Flood {
 
   /** Proposes two objects at any distance, unless the first still shows in its place, where it was not made an object. */
   seed(a: SceneObject, b: SceneObject, cost: number): void {
-    const { source, target } = this.pairing,
-      noise = estimateNoise({ loss: { source: source.loss, target: target.loss }, converted: false });
     const isSwallowed = gapBetween(a.box, b.box) > 0 &&
-      target.grid.overlapping(a.box).some(({ kind, box }) => kind === "picture" && contains(box, a.box)) &&
-      showsSame(new PatchJudge(target.image, source.image, noise).lenient(), a.box, 0, 0);
+      this.pairing.target.grid.overlapping(a.box).some(({ kind, box }) => kind === "picture" && contains(box, a.box)) &&
+      showsSame(this.#judge, a.box, 0, 0);
     if (!isSwallowed) this.push(a, b, cost);
   }
 

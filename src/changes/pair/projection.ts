@@ -15,7 +15,7 @@ import { RESTYLED_WORD_LIMIT } from "../noise/model.ts";
 import type { PatchJudge } from "../noise/patches.ts";
 import { showsSame } from "../noise/texture.ts";
 import type { SceneObject } from "../segment/scene.ts";
-import { isLine, isPlainBox, overlaysOn } from "./overlays.ts";
+import { isLine, isPlainBox, overlaysOnEither } from "./overlays.ts";
 import { OTHER, type Pairing, type Side } from "./pairing.ts";
 
 const SHIFTS = 3;
@@ -36,8 +36,7 @@ class Projector {
   /** What lies on top of an object, in either image. */
   #holes({ box, kind }: SceneObject, side: Side, { x, y }: Point): Box[] {
     if (kind === "text" || kind === "rule") return [];
-    const others = overlaysOn(this.pairing[OTHER[side]], translate(box, x, y));
-    return [...overlaysOn(this.pairing[side], box), ...others.map((hole) => translate(hole, -x, -y))];
+    return overlaysOnEither(this.pairing[side], box, this.pairing[OTHER[side]], translate(box, x, y), -x, -y);
   }
 
   #agrees(object: SceneObject, side: Side, shift: Point): boolean {
