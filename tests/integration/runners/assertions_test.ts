@@ -10,6 +10,7 @@ const SUITE = `import { expect, test } from "@playwright/test";
   test.beforeEach(({ page }) => page.setContent(\`<style>
       body { margin: 0; height: 900px } .card { margin: 500px 40px 0; padding: 20px; width: 200px; background: #eee }
       .buy { display: block; width: 120px; height: 40px; border: 0; background: \${process.env.COLOR ?? "#4e73df"} }
+      time { font-kerning: none } /* A pair of ones would narrow it, and Playwright's mask with it. */
     </style><h1>Shop</h1><div class="card"><button class="buy"></button><time>\${Date.now()}</time></div>
     <footer>\${process.env.COLOR ?? ""}</footer>\`));
   test("shop", async ({ page }) => {
