@@ -1,30 +1,36 @@
 // Measures how often onionskin is right, on pages that this script edits, so that every answer is known.
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import process from "node:process";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { generateCauses } from "./accuracy/cause_cases.ts";
 import { FLOORS, shortfalls, type Tally } from "./accuracy/floors.ts";
 import { generate } from "./accuracy/generate.ts";
-import { type Mark, markCauses, markCrops, markExplain, markLocate, printMarks } from "./accuracy/score.ts";
+import { type Listed, listPages, type Plan } from "./accuracy/pages.ts";
+import { type Mark, markCauses, markCrops, markExplain, markLocate, markText, printTallies } from "./accuracy/score.ts";
+import { generateText } from "./accuracy/text_cases.ts";
+import { ROOT } from "./run.ts";
 
-const USAGE = `Usage: deno task accuracy [PAGE.html ...] [options]
+const USAGE = `Usage: deno task accuracy [PAGE.html | FOLDER ...] [options]
 
 Renders each page in Chromium (by default, those in fixtures/pages), makes seeded edits and mocks, and scores them.
-With neither pages nor --match, it fails if a score is under its floor in scripts/accuracy/floors.ts.
+Each folder directly in FOLDER is a family of pages, with scores of its own. A miss is printed with its two pictures.
+On all the cases of fixtures/pages, it fails if a score is under its floor in scripts/accuracy/floors.ts.
 
   --out FOLDER   keep the cases here
   --reuse        score the cases already in --out
-  --suite NAME   may be repeated (default: all but none)
+  --suite NAME   may be repeated (default: all, but text only with no pages given)
                    rules    a fault in the stylesheet is named among the causes
                    mocks    the same, against a design drawn by Cairo (needs pdftocairo)
+                   text     a changed character is found and named, on sheets of its own
                    explain  an edit of one element is named among the changes
                    locate   a mock of a part is found in its page
                    crops    so is a random box
-                   none     only make the cases
+                   none     make the suites' cases, and score nothing
   --match TEXT   score only the cases with this in their names, such as wallet/, /radius or /jpeg
+  --faults N     the most kinds of fault on one page; the pages take turns (default: every kind)
+  --height N     drop what starts below this many pixels (default: 3200)
   --crops N      how many random boxes to look for (default: 300)
   --seed TEXT    another set of edits (default: 1)`;
 
@@ -33,53 +39,86 @@ const { values: flags, positionals } = parseArgs({
   options: {
     out: { type: "string" },
     reuse: { type: "boolean" },
-    suite: { type: "string", multiple: true, default: ["rules", "mocks", "explain", "locate", "crops"] },
+    suite: { type: "string", multiple: true, default: [] },
     match: { type: "string", default: "" },
+    faults: { type: "string" },
+    height: { type: "string", default: "3200" },
     crops: { type: "string", default: "300" },
     seed: { type: "string", default: "1" },
     help: { type: "boolean" },
   },
 });
 
-const SUITES: Record<string, (folder: string) => AsyncIterable<Mark>> = {
-  rules: (folder) => markCauses(folder, "rules", flags.match),
-  mocks: (folder) => markCauses(folder, "mocks", flags.match),
-  explain: (folder) => markExplain(folder, flags.match),
-  locate: (folder) => markLocate(folder, flags.match),
-  crops: (folder) => markCrops(folder, Number(flags.crops), flags.seed, flags.match),
+/** The file of each suite's cases, and how they are marked. */
+const SUITES: Record<string, [file: string, mark: (folder: string) => AsyncIterable<Mark>]> = {
+  rules: ["rules.json", (folder) => markCauses(folder, "rules", flags.match)],
+  mocks: ["mocks.json", (folder) => markCauses(folder, "mocks", flags.match)],
+  text: ["text.json", (folder) => markText(folder, flags.match)],
+  explain: ["explain.json", (folder) => markExplain(folder, flags.match)],
+  locate: ["locate.json", (folder) => markLocate(folder, flags.match)],
+  crops: ["explain.json", (folder) => markCrops(folder, Number(flags.crops), flags.seed, flags.match)],
 };
-
-const suites = flags.suite.filter((name) => name !== "none");
-if (flags.help || flags.reuse && !flags.out || suites.some((name) => !Object.hasOwn(SUITES, name))) {
-  console.log(USAGE);
-  process.exit(flags.help ? 0 : 2);
-}
-
-/** The pages given, or else those in these folders of fixtures/. */
-function listPages(...folders: string[]): string[] {
-  if (positionals.length > 0) return positionals.map((path) => resolve(path));
-  return folders.map((name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url))).flatMap((folder) =>
-    readdirSync(folder).filter((name) => name.endsWith(".html")).sort().map((name) => join(folder, name))
-  );
-}
 
 function fail(message: string): void {
   console.error(`FAILED: ${message}`);
   process.exitCode = 1;
 }
 
-const folder = flags.out ?? mkdtempSync(join(tmpdir(), "onionskin-accuracy-"));
-const needs = (...names: string[]): boolean =>
-  !flags.reuse && flags.suite.some((name) => name === "none" || names.includes(name));
-try {
-  if (needs("rules", "mocks")) await generateCauses(listPages("pages", "pages/designs"), folder, flags.seed);
-  if (needs("explain", "locate", "crops")) await generate(listPages("pages"), folder, flags.seed);
-  const tallies = new Map<string, Tally>();
-  for (const suite of suites) {
-    for (const [name, tally] of await printMarks(suite, SUITES[suite](folder))) tallies.set(name, tally);
+async function make(suites: string[], plan: Plan): Promise<void> {
+  const isOwn = positionals.length === 0,
+    needs = (...names: string[]): boolean => names.some((name) => suites.includes(name));
+  const pages: Listed[] = (isOwn ? [join(ROOT, "fixtures/pages")] : positionals).flatMap(listPages);
+  mkdirSync(join(plan.folder, "pages"), { recursive: true });
+  writeFileSync(join(plan.folder, "made.json"), JSON.stringify({ hasFloors: isOwn && !flags.faults }));
+  if (needs("rules", "mocks")) await generateCauses(pages, plan);
+  if (needs("text")) await generateText(plan);
+  if (needs("explain", "locate", "crops")) {
+    await generate(pages.filter(({ family }) => !isOwn || family === "pages"), plan);
   }
-  if (suites.length > 0 && tallies.size === 0) fail("no case was scored");
-  if (positionals.length === 0 && !flags.match) shortfalls(FLOORS, suites, tallies).forEach(fail);
+}
+
+/** Returns the pictures of the misses. */
+async function score(suites: string[], folder: string): Promise<string[]> {
+  const tallies = new Map<string, Tally>(), missed: string[] = [];
+  for (const suite of suites) {
+    const marks: Mark[] = [];
+    for await (const mark of SUITES[suite][1](folder)) {
+      marks.push(mark);
+      if (!mark.fault) continue;
+      console.log(`  miss: ${mark.name}: ${mark.fault}\n    ${mark.files.join(" ")}`);
+      missed.push(...mark.files);
+    }
+    for (const [name, tally] of printTallies(suite, marks)) tallies.set(name, tally);
+  }
+  if (tallies.size === 0) fail(`no case in ${folder} was scored`);
+  else if (!flags.match && JSON.parse(readFileSync(join(folder, "made.json"), "utf8")).hasFloors) {
+    shortfalls(FLOORS, suites, tallies).forEach(fail);
+  }
+  return missed;
+}
+
+const named = flags.suite.filter((name) => name !== "none"), onlyMakes = flags.suite.includes("none");
+const isWrong = (flags.reuse || onlyMakes) && !flags.out || named.some((name) => !Object.hasOwn(SUITES, name)) ||
+  [flags.faults ?? "1", flags.height, flags.crops].some((count) => !/^[1-9]\d*$/.test(count));
+if (flags.help || isWrong) {
+  console.log(USAGE);
+  process.exit(flags.help ? 0 : 2);
+}
+
+const folder = flags.out ?? mkdtempSync(join(tmpdir(), "onionskin-accuracy-"));
+const suites = named.length > 0
+  ? named
+  : Object.keys(SUITES).filter((name) =>
+    flags.reuse ? existsSync(join(folder, SUITES[name][0])) : name !== "text" || positionals.length === 0
+  );
+let missed: string[] = [];
+try {
+  const plan = { folder, seed: flags.seed, height: Number(flags.height), faults: Number(flags.faults ?? Infinity) };
+  if (!flags.reuse) await make(suites, plan);
+  if (!onlyMakes) missed = await score(suites, folder);
 } finally {
-  if (!flags.out) rmSync(folder, { recursive: true });
+  // Of a folder that nobody asked for, only the pictures that were printed stay.
+  const spare = flags.out ? [] : missed.length === 0 ? [folder] : readdirSync(join(folder, "pages"))
+    .map((name) => join(folder, "pages", name)).filter((path) => !missed.includes(path));
+  for (const path of spare) rmSync(path, { recursive: true });
 }

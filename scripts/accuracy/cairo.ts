@@ -1,7 +1,10 @@
 // Stand-ins for a design tool's exports: Chromium's layout, drawn from its PDF by Cairo with no hinting.
 import { execFileSync } from "node:child_process";
 import type { Page } from "playwright-core";
-import type { Size } from "../../mod.ts";
+import type { Box, Size } from "../../mod.ts";
+import { findUnlike } from "./pixels.ts";
+import { toShot } from "./studio.ts";
+import { findRules } from "./stylesheet.ts";
 
 export interface MockStyle {
   name: string;
@@ -43,31 +46,41 @@ function spaceLetters(em: number): () => void {
   return () => undos.forEach((undo) => undo());
 }
 
-/** Runs in the page. Turns `vw` and `vh` into pixels, for good: in print they would follow the paper. */
-function pinViewportUnits(): void {
-  const pin = (rule: CSSRule): void => {
-    if ("cssRules" in rule) [...rule.cssRules as CSSRuleList].forEach(pin);
-    if (!(rule instanceof CSSStyleRule)) return;
-    for (const name of [...rule.style]) {
-      const old = rule.style.getPropertyValue(name);
-      const value = old.replace(
+/** Runs in the page. Turns what follows the window into pixels, for good: in print it would follow the paper. */
+function pinToWindow(rules: CSSRule[]): void {
+  for (const { media } of [...document.styleSheets, ...rules.filter((rule) => rule instanceof CSSMediaRule)]) {
+    media.mediaText = matchMedia(media.mediaText).matches ? "all" : "not all";
+  }
+  const elements = [...document.querySelectorAll<HTMLElement>("body, body *")];
+  for (const { style } of [...rules.filter((rule) => rule instanceof CSSStyleRule), ...elements]) {
+    for (const name of [...style]) {
+      const old = style.getPropertyValue(name);
+      const value = old.includes("url(") ? old : old.replace(
         /([\d.]+)[sdl]?v([wh])\b/g,
         (_, percent, axis) => `${percent * (axis === "w" ? innerWidth : innerHeight) / 100}px`,
       );
-      if (value !== old) rule.style.setProperty(name, value, rule.style.getPropertyPriority(name));
+      if (value !== old) style.setProperty(name, value, style.getPropertyPriority(name));
     }
-  };
-  for (const sheet of document.styleSheets) [...sheet.cssRules].forEach(pin);
+  }
+  for (const element of elements) {
+    const { position, top, height } = getComputedStyle(element);
+    const isOnWindow = position === "fixed" || position === "absolute" && element.offsetParent === document.body;
+    if (!isOnWindow || !element.checkVisibility()) continue;
+    for (const [name, value] of Object.entries({ top, height, bottom: "auto" })) {
+      element.style.setProperty(name, value, "important");
+    }
+  }
 }
 
 export async function drawMock(page: Page, { width, height }: Size, style: MockStyle): Promise<Uint8Array> {
   const { scale, offset, drift, extension } = style;
-  await page.evaluate(pinViewportUnits);
+  await (await page.evaluateHandle(findRules)).evaluate(pinToWindow);
   const undo = await page.evaluateHandle(spaceLetters, drift);
-  const rootHeight = await page.evaluate(() => getComputedStyle(document.documentElement).height);
+  const root = await page.evaluate(() => document.documentElement.getBoundingClientRect().toJSON());
   // The paper is larger than the frame, because its size is rounded and an overflow would shrink the page.
   const frame = await page.addStyleTag({
-    content: `html { width: ${width}px; height: ${rootHeight}; translate: ${offset}px ${offset}px }`,
+    content:
+      `html { margin-right: auto; width: ${root.width}px; height: ${root.height}px; translate: ${offset}px ${offset}px }`,
   });
   await page.emulateMedia({ media: "screen" });
   const input = await page.pdf({ width: width + 8, height: height + 8, printBackground: true, pageRanges: "1" });
@@ -80,4 +93,18 @@ export async function drawMock(page: Page, { width, height }: Size, style: MockS
   } catch (cause) {
     throw new Error("pdftocairo could not draw a mock. It is in Debian's poppler-utils.", { cause });
   }
+}
+
+/**
+ * Where Cairo's drawing of the page is not Chromium's, if anywhere: it ignores a mask, for one. The
+ * letters are left out, since they are meant to differ.
+ */
+export async function findMisdrawn(page: Page, size: Size): Promise<Box | undefined> {
+  const content =
+    "*, ::before, ::after, ::placeholder { -webkit-text-fill-color: transparent !important; text-decoration: none !important }";
+  const blank = await page.addStyleTag({ content });
+  const shot = await toShot(await page.screenshot({ fullPage: true }));
+  const mock = await toShot(await drawMock(page, size, MOCK_STYLES[0]));
+  await blank.evaluate((element) => element.parentNode!.removeChild(element));
+  return findUnlike(shot, mock) ?? findUnlike(mock, shot);
 }

@@ -1,20 +1,21 @@
-import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { pathToFileURL } from "node:url";
-import type { Browser, Page } from "playwright-core";
-import { decodeImage } from "../../codecs/decode.ts";
-import { boxBetween } from "../../src/image/box.ts";
+import type { Browser } from "playwright-core";
+import { boxBetween, formatBox } from "../../src/image/box.ts";
 import { launch } from "../../tests/support/browser.ts";
 import { Random } from "../../tests/support/random.ts";
-import { drawMock, MOCK_STYLES } from "./cairo.ts";
-import { FAULT_KINDS, PROPERTIES } from "./faults.ts";
+import { drawMock, findMisdrawn, MOCK_STYLES } from "./cairo.ts";
+import { FAULT_KINDS } from "./faults.ts";
+import { FaultyPage } from "./faulty_page.ts";
 import { WHOLE_TILES, writeCases } from "./generate.ts";
 import type { CauseCase, Expectation } from "./judge.ts";
+import type { Listed, Plan } from "./pages.ts";
 import { differsVisibly } from "./pixels.ts";
 import { save, type Shot } from "./studio.ts";
-import { applyFaults, type Fault, listRules, survey, type Surveyed } from "./stylesheet.ts";
+import type { Fault, Surveyed } from "./stylesheet.ts";
 
-const SETS_PER_PAGE = 2;
+const KINDS = Object.keys(FAULT_KINDS);
+/** How many sets of three go with one fault of each kind. */
+const SETS_PER_ROUND = 2;
 /** How many faults of a kind, or sets, are tried before the page goes without. */
 const TRIES = 30;
 
@@ -33,51 +34,20 @@ interface Draft {
   shot: Shot;
 }
 
-/** Opens a page as wide as its viewport tag says, or at 1280 px. */
-async function open(browser: Browser, path: string): Promise<Page> {
-  const page = await browser.newPage();
-  await page.route((url) => url.protocol !== "file:", (route) => route.abort());
-  await page.goto(pathToFileURL(path).href);
-  // A transition would be caught halfway, by the screenshot and by the measurements.
-  await page.evaluate(() => {
-    const still = new CSSStyleSheet();
-    still.replaceSync("*, ::before, ::after { transition: none !important }");
-    document.adoptedStyleSheets = [...document.adoptedStyleSheets, still];
-  });
-  const tag = await page.evaluate(() => document.querySelector<HTMLMetaElement>("meta[name=viewport]")?.content);
-  await page.setViewportSize({ width: Number(tag?.match(/\bwidth=(\d+)/)?.[1] ?? 1280), height: 800 });
-  await page.evaluate(() => document.fonts.ready);
-  return page;
-}
-
-async function withFaults<T>(page: Page, faults: Fault[], body: () => Promise<T>): Promise<T> {
-  const undo = await page.evaluateHandle(applyFaults, faults);
-  return body().finally(() => undo.evaluate((restore) => restore()));
-}
-
-function measure(page: Page, faults: Fault[]): Promise<Surveyed[]> {
-  return withFaults(page, faults, () => page.evaluate(survey, PROPERTIES));
-}
-
-async function shoot(page: Page, faults: Fault[]): Promise<Shot> {
-  const bytes = await withFaults(page, faults, () => page.screenshot({ fullPage: true }));
-  const { width, height, data } = await decodeImage(bytes, "a screenshot");
-  return { width, height, data, bytes };
-}
-
 function confirm(kind: string, fault: Fault, before: Surveyed[], after: Surveyed[]): Confirmed | undefined {
   const expectation = FAULT_KINDS[kind].confirm(fault, before.map((element, i) => [element, after[i]]));
   return expectation && { kind, fault, expectation };
 }
 
-/** One fault of each kind that the page has room for. */
-async function* singles(page: Page, base: Shot, seed: string): AsyncGenerator<Draft> {
-  const [rules, before] = [await page.evaluate(listRules), await measure(page, [])];
-  for (const [kind, { propose }] of Object.entries(FAULT_KINDS)) {
+/** One fault of each of these kinds that the page has room for. */
+async function* singles(page: FaultyPage, base: Shot, kinds: string[], seed: string): AsyncGenerator<Draft> {
+  const [rules, before] = [await page.rules(), await page.measure([])];
+  for (const kind of kinds) {
+    const { propose } = FAULT_KINDS[kind];
     const random = new Random(`${seed}/${kind}`);
     for (const fault of random.shuffled(propose(rules, before, random)).slice(0, TRIES)) {
-      const confirmed = confirm(kind, fault, before, await measure(page, [fault]));
-      const shot = confirmed && await shoot(page, [fault]);
+      const confirmed = confirm(kind, fault, before, await page.measure([fault]));
+      const shot = confirmed && await page.shoot([fault]);
       if (!shot || shot.width !== base.width || !differsVisibly(base, shot)) continue;
       yield { label: kind, group: kind, faults: [confirmed], shot };
       break;
@@ -86,12 +56,12 @@ async function* singles(page: Page, base: Shot, seed: string): AsyncGenerator<Dr
 }
 
 /** The faults as they are together, if they style different boxes and each still has the effect that it had alone. */
-async function combine(page: Page, set: Confirmed[]): Promise<Confirmed[] | undefined> {
-  const faults = set.map(({ fault }) => fault), after = await measure(page, faults);
+async function combine(page: FaultyPage, set: Confirmed[]): Promise<Confirmed[] | undefined> {
+  const faults = set.map(({ fault }) => fault), after = await page.measure(faults);
   const values = (expectation: Expectation): string => JSON.stringify({ ...expectation, boxes: [] });
   const together: Confirmed[] = [];
   for (const { kind, fault, expectation } of set) {
-    const again = confirm(kind, fault, await measure(page, faults.filter((other) => other !== fault)), after);
+    const again = confirm(kind, fault, await page.measure(faults.filter((other) => other !== fault)), after);
     if (!again || values(again.expectation) !== values(expectation)) return;
     together.push(again);
   }
@@ -104,12 +74,12 @@ async function combine(page: Page, set: Confirmed[]): Promise<Confirmed[] | unde
 }
 
 /** Sets of three, no fault being in two of them. */
-async function* sets(page: Page, faults: Confirmed[], seed: string): AsyncGenerator<Draft> {
+async function* sets(page: FaultyPage, faults: Confirmed[], most: number, seed: string): AsyncGenerator<Draft> {
   const random = new Random(`${seed}/sets`);
-  for (let made = 0, tries = 0; made < SETS_PER_PAGE && tries < TRIES && faults.length >= 3; tries++) {
+  for (let made = 0, tries = 0; made < most && tries < TRIES && faults.length >= 3; tries++) {
     const set = random.shuffled(faults).slice(0, 3), together = await combine(page, set);
     if (!together) continue;
-    const shot = await shoot(page, set.map(({ fault }) => fault));
+    const shot = await page.shoot(set.map(({ fault }) => fault));
     yield { label: set.map(({ kind }) => kind).join("+"), group: "three", faults: together, shot };
     faults = faults.filter((fault) => !set.includes(fault));
     made++;
@@ -128,42 +98,56 @@ function expected({ fault, expectation }: Confirmed): CauseCase["expect"][number
 
 type Suites = Record<"rules" | "mocks", CauseCase[]>;
 
-async function casesOf(browser: Browser, path: string, index: number, folder: string, seed: string): Promise<Suites> {
-  const title = basename(path, ".html"), files = { name: `${index + 1}-${title}.css`, folder };
-  const page = await open(browser, path), base = await shoot(page, []);
-  const drafts = await Array.fromAsync(singles(page, base, `${seed}/${title}`));
-  drafts.push(...await Array.fromAsync(sets(page, drafts.flatMap(({ faults }) => faults), `${seed}/${title}`)));
+/** The page's share of the faults. When it takes only some kinds, the next page goes on where this one's share ends. */
+async function draftsOf(page: FaultyPage, base: Shot, index: number, share: number, seed: string): Promise<Draft[]> {
+  const drafts: Draft[] = [], kinds = KINDS.map((_, i) => KINDS[(index * share + i) % KINDS.length]);
+  for await (const draft of singles(page, base, kinds, seed)) if (drafts.push(draft) === share) break;
+  const setsBefore = (pages: number): number => Math.floor(pages * share * SETS_PER_ROUND / KINDS.length);
+  const faults = drafts.flatMap(({ faults }) => faults);
+  return [...drafts, ...await Array.fromAsync(sets(page, faults, setsBefore(index + 1) - setsBefore(index), seed))];
+}
+
+async function casesOf(
+  browser: Browser,
+  { path, name: title, family }: Listed,
+  index: number,
+  plan: Plan,
+): Promise<Suites> {
+  const stem = basename(path, ".html"), files = { name: `${index + 1}-${stem}.css`, folder: plan.folder };
+  const page = await FaultyPage.open(browser, path, plan.height), base = await page.shoot([]);
+  const drafts = await draftsOf(page, base, index, Math.min(plan.faults, KINDS.length), `${plan.seed}/${stem}`);
 
   const rules: CauseCase[] = [], mocks: CauseCase[] = [];
   const finished = save(files, "finished.png", base.bytes), designs: { name: string; source: string }[] = [];
-  for (const style of MOCK_STYLES) {
+  const misdrawn = await findMisdrawn(page.tab, base);
+  if (misdrawn) console.error(`${path}: no mocks, since Cairo draws ${formatBox(misdrawn)} otherwise`);
+  for (const style of misdrawn ? [] : MOCK_STYLES) {
     const { name, extension } = style;
-    const source = save(files, `mock-${name}.${extension}`, await drawMock(page, base, style));
+    const source = save(files, `mock-${name}.${extension}`, await drawMock(page.tab, base, style));
     designs.push({ name, source });
-    mocks.push({ name: `${title}/finished/${name}`, group: "finished", source, target: finished, expect: [] });
+    mocks.push({ name: `${title}/finished/${name}`, family, group: "finished", source, target: finished, expect: [] });
   }
   for (const [i, { label, group, faults, shot }] of drafts.entries()) {
-    const item = { group, target: save(files, `${label}.png`, shot.bytes), expect: faults.map(expected) };
+    const item = { family, group, target: save(files, `${label}.png`, shot.bytes), expect: faults.map(expected) };
     // The styles take turns, so that each kind meets each of them on some page.
-    const { name, source } = designs[(index + i) % designs.length];
+    const design = designs.at((index + i) % MOCK_STYLES.length);
     rules.push({ name: `${title}/${label}`, source: finished, ...item });
-    mocks.push({ name: `${title}/${label}/${name}`, source, ...item });
+    if (design) mocks.push({ name: `${title}/${label}/${design.name}`, source: design.source, ...item });
   }
-  await page.close();
+  await page.tab.close();
   console.error(`${path}: ${rules.length + mocks.length} cases`);
   return { rules, mocks };
 }
 
-/** Puts faults in each page's stylesheet, and writes the pictures, rules.json and mocks.json to `folder`. */
-export async function generateCauses(paths: string[], folder: string, seed: string): Promise<void> {
-  mkdirSync(join(folder, "pages"), { recursive: true });
+/** Puts faults in each page's stylesheet, and writes the pictures, rules.json and mocks.json. */
+export async function generateCauses(pages: Listed[], plan: Plan): Promise<void> {
   // The last flag lets a page read the rules of its linked stylesheets.
   const browser = await launch([WHOLE_TILES, "--disable-lcd-text", "--allow-file-access-from-files"]);
-  const made: Suites[] = [], queue = paths.entries();
+  const made: Suites[] = [], queue = pages.entries();
   const work = async (): Promise<void> => {
-    for (const [index, path] of queue) made[index] = await casesOf(browser, path, index, folder, seed);
+    for (const [index, page] of queue) made[index] = await casesOf(browser, page, index, plan);
   };
   await Promise.all([work(), work()]).finally(() => browser.close());
-  writeCases(join(folder, "rules.json"), made.flatMap(({ rules }) => rules));
-  writeCases(join(folder, "mocks.json"), made.flatMap(({ mocks }) => mocks));
+  writeCases(join(plan.folder, "rules.json"), made.flatMap(({ rules }) => rules));
+  writeCases(join(plan.folder, "mocks.json"), made.flatMap(({ mocks }) => mocks));
 }

@@ -23,7 +23,7 @@ const RADIUS = "border-top-left-radius";
 /** The computed values that the kinds read. */
 export const PROPERTIES: string[] = [
   ...["color", "background-color", "background-image", "font-size", "font-weight", "line-height", "letter-spacing"],
-  ...["font-family", "box-shadow", "row-gap", "column-gap", "width", "max-width", RADIUS, ...BORDER_COLORS],
+  ...["font-family", "box-shadow", "row-gap", "column-gap", "width", "max-width", "opacity", RADIUS, ...BORDER_COLORS],
   ...SIDES.flatMap((side) => [`margin-${side}`, `padding-${side}`, `border-${side}-width`]),
 ];
 
@@ -95,6 +95,8 @@ function color(
     confirm(_, pairs) {
       const { from, to, pairs: hits = [] } = changed(pairs, read) ?? {};
       if (!from || !to || colorGap(from, to) < (of === "fill" ? 20 : 70)) return;
+      // What is faded is not drawn in the colour that it is given.
+      if (hits.some(([, after]) => after.opacity < 1)) return;
       return { what: "color", of, from, to, boxes: of === "text" ? linesAfter(hits) : boxesAfter(hits) };
     },
   };
@@ -199,6 +201,51 @@ const shadow: FaultKind = {
   },
 };
 
+/** The last colour of a gradient is another. */
+const gradient: FaultKind = {
+  propose: declare(
+    "background-image",
+    ["background-image"],
+    ({ style }, random) =>
+      style["background-image"].includes("gradient(") &&
+      style["background-image"].replace(
+        /rgb\([^)]*\)(?!.*rgb\()/,
+        (stop) => otherColor(parseColor(stop)!, random.int(60, 110), random),
+      ),
+  ),
+  confirm(_, pairs) {
+    const change = changed(pairs, ({ style }) => style["background-image"]);
+    return change && { what: "gradient", boxes: boxesAfter(change.pairs) };
+  },
+};
+
+/** Whether fading an element alters two colours or more. Were it one, another colour would be as good an answer. */
+function isMotley(index: number, page: Surveyed[]): boolean {
+  const lineage = (i: number): number[] => i < 0 ? [] : [i, ...lineage(page[i].parent)];
+  const ground = lineage(page[index].parent).map((i) => fillColor(page[i])).find(Boolean) ?? "#ffffff";
+  const within = page.filter(({ box }, i) => box.width > 0 && lineage(i).includes(index));
+  if (within.some(({ isPicture, box }) => isPicture && Math.min(box.width, box.height) >= 64)) return true;
+  const colors = within.flatMap((element) => [fillColor(element) ?? [], textColor(element) ?? []].flat())
+    .filter((color) => colorGap(color, ground) >= 60);
+  return colors.some((color) => colorGap(color, colors[0]) >= 60);
+}
+
+/** A picture or a component is faded. */
+const opacity: FaultKind = {
+  propose: (rules, page, random) =>
+    declare("opacity", ["opacity", "background-color", RADIUS], () => String(random.pick([0.4, 0.5, 0.6, 0.7])))(
+      rules.filter(({ elements }) =>
+        elements.every((i) => page[i].box.width === 0 || page[i].box.height <= 500 && isMotley(i, page))
+      ),
+      page,
+      random,
+    ),
+  confirm(_, pairs) {
+    const change = changed(pairs, ({ style }) => Number(style.opacity));
+    return change?.from === 1 ? { what: "opacity", boxes: boxesAfter(change.pairs) } : undefined;
+  },
+};
+
 /** One small object is not displayed. */
 const hidden: FaultKind = {
   propose: (rules, ...rest) =>
@@ -253,4 +300,6 @@ export const FAULT_KINDS: Record<string, FaultKind> = {
   shadow,
   hidden,
   word,
+  opacity,
+  gradient,
 };

@@ -1,11 +1,12 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { launch } from "../../tests/support/browser.ts";
 import { launchWithLcdText } from "../../tests/support/lcd_browser.ts";
 import type { ExplainCase, LocateCase } from "./cases.ts";
 import { explainCases } from "./explain_cases.ts";
 import { absentCases, locateCases } from "./locate_cases.ts";
-import { save, Stage, type Studio } from "./studio.ts";
+import type { Listed, Plan } from "./pages.ts";
+import { openPage, save, Stage, type Studio } from "./studio.ts";
 
 /** Without this, pixels near an edit depend on what was drawn before it. */
 export const WHOLE_TILES = "--disable-partial-raster";
@@ -15,24 +16,23 @@ export function writeCases(path: string, cases: object[]): void {
 }
 
 /** Edits each page in every way, and writes the pictures, explain.json and locate.json to `folder`. */
-export async function generate(paths: string[], folder: string, seed: string): Promise<void> {
-  mkdirSync(join(folder, "pages"), { recursive: true });
+export async function generate(pages: Listed[], { folder, seed, height }: Plan): Promise<void> {
   const browser = await launch([WHOLE_TILES, "--disable-lcd-text"]);
   const lcdBrowser = await launchWithLcdText([WHOLE_TILES]);
   const explain: ExplainCase[] = [], locate: LocateCase[] = [];
   try {
-    for (const [index, path] of paths.entries()) {
+    for (const [index, { path, family }] of pages.entries()) {
       const name = `${index + 1}-${basename(path, ".html")}`;
-      const stage = await Stage.open(browser, path);
+      const stage = new Stage(await openPage(browser, path, height));
       const base = await stage.shoot();
       const elsewhere: Studio["elsewhere"] = async ({ scale, lcdText }, body) => {
-        const other = await Stage.open(lcdText ? lcdBrowser : browser, path, scale);
+        const other = new Stage(await openPage(lcdText ? lcdBrowser : browser, path, height, scale));
         return body(other).finally(() => other.close());
       };
       const baseFile = save({ name, folder }, "png", base.bytes);
       const studio = { name, seed, folder, stage, base, baseFile, elsewhere, parts: await stage.parts() };
-      explain.push(...await Array.fromAsync(explainCases(studio)));
-      locate.push(...await Array.fromAsync(locateCases(studio)));
+      explain.push(...await Array.fromAsync(explainCases(studio), (item) => ({ ...item, family })));
+      locate.push(...await Array.fromAsync(locateCases(studio), (item) => ({ ...item, family })));
       await stage.close();
       writeCases(join(folder, "explain.json"), explain);
       writeCases(join(folder, "locate.json"), [...locate, ...absentCases(locate)]);

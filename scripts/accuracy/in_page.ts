@@ -32,8 +32,15 @@ export interface Edit {
 
 /** Stills the page, drops what starts below `height`, and numbers the elements. */
 export function prepare(height: number): void {
-  const still = "*, ::before, ::after { transition: none !important; animation: none !important }";
-  document.head.append(Object.assign(document.createElement("style"), { textContent: still }));
+  const still = new CSSStyleSheet();
+  // A textarea's grip and a blurred backdrop are not printed as they are shown, so no mock would have them.
+  const off = ["transition", "resize", "backdrop-filter"].map((name) => `${name}: none !important`);
+  still.replaceSync(`*, ::before, ::after { ${off.join(";")} }`);
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, still];
+  for (const animation of document.getAnimations()) {
+    if (animation.effect!.getComputedTiming().endTime === Infinity) animation.cancel();
+    else animation.finish();
+  }
   const all = (): HTMLElement[] => [...document.body.querySelectorAll<HTMLElement>("*")];
   for (const element of all().filter((element) => element.getBoundingClientRect().top > height)) element.remove();
   all().forEach((element, id) => element.setAttribute("data-part", String(id)));

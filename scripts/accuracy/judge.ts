@@ -1,7 +1,7 @@
 // What counts as a right list of causes.
 import type { Box, Verdict } from "../../mod.ts";
 import type { Cause } from "../../src/changes/cause.ts";
-import { area, gapBetween, grow, union } from "../../src/image/box.ts";
+import { area, gapBetween, grow, intersect, union } from "../../src/image/box.ts";
 import { colorGap } from "./cases.ts";
 
 /** The cause that a fault calls for. `from` and `to` are CSS values, and `boxes` what the fault styles in the target. */
@@ -12,12 +12,13 @@ export type Expectation =
     | { what: "text-size" | "text-weight" | "letter-spacing" | "line-height" | "radius"; from: number; to: number }
     | { what: "space"; axis: "x" | "y"; from: number; to: number }
     | { what: "size"; widths: number[][] }
-    | { what: "text" | "font" | "shadow" | "removed" }
+    | { what: "text" | "font" | "shadow" | "removed" | "opacity" | "gradient" }
   );
 
 /** A design, a page, and the faults in the page. Paths are relative to the folder of the cases. */
 export interface CauseCase {
   name: string;
+  family: string;
   group: string;
   source: string;
   target: string;
@@ -25,7 +26,7 @@ export interface CauseCase {
 }
 
 /** As much of a cause as is judged. */
-type Stated = Pick<Cause, "what" | "of" | "axis" | "from" | "to" | "places">;
+type Stated = Pick<Cause, "of" | "axis" | "from" | "to" | "places"> & { what: string };
 
 /** As much of a comparison as is judged. */
 export interface Answer {
@@ -77,6 +78,10 @@ function summarize({ what, of, axis, from, to }: Omit<Stated, "places">): string
   return [what, of, axis, from === undefined ? "" : `${from} to ${to}`].filter(Boolean).join(" ");
 }
 
+function recount({ causes = [] }: Answer): string {
+  return `said: ${causes.map(summarize).join("; ") || "no causes"}`;
+}
+
 /** How many causes the answer has, listed or not. */
 export function countCauses({ causes = [], causesOmitted = 0 }: Answer): number {
   return causes.length + causesOmitted;
@@ -85,7 +90,7 @@ export function countCauses({ causes = [], causesOmitted = 0 }: Answer): number 
 /** Why the answer is wrong, if it is: every fault must be a cause, with its values and in its place, with little else. */
 export function causeFault({ source, expect }: CauseCase, answer: Answer): string | undefined {
   const { verdict, causes = [] } = answer;
-  const said = `said: ${causes.map(summarize).join("; ") || "no causes"}`;
+  const said = recount(answer);
   if (verdict !== (expect.length > 0 ? "changed" : "noise")) return `the verdict is ${verdict} (${said})`;
   for (const wanted of expect) {
     // More padding is also a larger box.
@@ -99,4 +104,36 @@ export function causeFault({ source, expect }: CauseCase, answer: Answer): strin
   if (count > 2 * expect.length + 1) {
     return `${count} causes for ${expect.map(({ edit }) => edit).join(", ")} (${said})`;
   }
+}
+
+/** A reference, drawn in one of several ways, and a page on which one character may be another. */
+export interface TextCase {
+  name: string;
+  way: string;
+  source: string;
+  target: string;
+  /** Whether the reference's text lies lower than the page's, which the answer may then say. */
+  isShifted: boolean;
+  /** The edit, and the box of its words in the target. */
+  edit?: { from: string; to: string; box: Box };
+}
+
+/**
+ * An edit is `found` if a cause lies on it, and `named` if each cause there speaks of content, not of style. With no
+ * edit, an answer is `quiet` if it has no cause but the shift.
+ */
+export function judgeText(
+  { edit, isShifted }: TextCase,
+  answer: Answer,
+): { checks: Record<string, boolean>; fault?: string } {
+  const causes = (answer.causes ?? []).filter(({ what }) => !isShifted || what !== "space" && what !== "moved");
+  const here = causes.filter(({ places }) => edit && places.some((place) => area(intersect(place, edit.box)) > 0));
+  const found = here.length > 0,
+    named = found && here.every(({ what }) => ["text", "added", "removed", "other"].includes(what));
+  const checks: Record<string, boolean> = edit ? { found, named } : { quiet: causes.length === 0 };
+  const failed = Object.keys(checks).find((name) => !checks[name]);
+  return {
+    checks,
+    fault: failed && `not ${failed}${edit ? `: "${edit.from}" to "${edit.to}"` : ""} (${recount(answer)})`,
+  };
 }

@@ -27,6 +27,34 @@ export function differsVisibly(a: Image, b: Image): boolean {
   return count === 20;
 }
 
+/**
+ * The first tile of `a` that is not in `b`, however its edges are smoothed or its pictures sampled: two dozen of its
+ * pixels are well outside the range of what `b` has within a pixel of them.
+ */
+export function findUnlike(a: Image, b: Image): Box | undefined {
+  const TILE = 16, across = Math.ceil(a.width / TILE), counts = new Uint16Array(across * Math.ceil(a.height / TILE));
+  const isOutside = (x: number, y: number, channel: number): boolean => {
+    let least = 255, most = 0;
+    for (let v = Math.max(0, y - 1); v <= Math.min(b.height - 1, y + 1); v++) {
+      for (let u = Math.max(0, x - 1); u <= Math.min(b.width - 1, x + 1); u++) {
+        const value = b.data[(v * b.width + u) * 4 + channel];
+        least = Math.min(least, value);
+        most = Math.max(most, value);
+      }
+    }
+    const value = a.data[(y * a.width + x) * 4 + channel];
+    const slack = 16 + (most - least) / 2;
+    return value < least - slack || value > most + slack;
+  };
+  for (let y = 0; y < a.height; y++) {
+    for (let x = 0; x < a.width; x++) {
+      if (!isOutside(x, y, 0) && !isOutside(x, y, 1) && !isOutside(x, y, 2)) continue;
+      const column = Math.floor(x / TILE), row = Math.floor(y / TILE);
+      if (++counts[row * across + column] === 24) return { x: column * TILE, y: row * TILE, width: TILE, height: TILE };
+    }
+  }
+}
+
 export function isFlat(image: Image): boolean {
   return pixelWords(image).every((word, _, words) => word === words[0]);
 }

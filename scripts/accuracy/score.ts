@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { decodeImage } from "../../codecs/decode.ts";
 import { compare } from "../../mod.ts";
 import { contains, formatBox, fullBox } from "../../src/image/box.ts";
@@ -7,15 +7,18 @@ import { crop } from "../../src/image/image.ts";
 import { Random } from "../../tests/support/random.ts";
 import { type ExplainCase, explainFault, type LocateCase, locateFault } from "./cases.ts";
 import type { Tally } from "./floors.ts";
-import { type CauseCase, causeFault, countCauses } from "./judge.ts";
+import { type CauseCase, causeFault, countCauses, judgeText, type TextCase } from "./judge.ts";
 import { differingBounds, isFlat } from "./pixels.ts";
+import { save } from "./studio.ts";
 
 export interface Mark {
   name: string;
-  group: string;
+  /** The kind of case, and the pages that it is from. Each has a tally. */
+  group?: string;
+  family?: string;
   fault?: string;
-  /** The two pictures. */
-  files?: string[];
+  /** The two pictures. A case that is right may have none. */
+  files: string[];
   /** Other things that were right or wrong, each tallied under its name. */
   checks?: Record<string, boolean>;
 }
@@ -46,10 +49,23 @@ export async function* markCauses(folder: string, suite: "rules" | "mocks", matc
     const result = await compare(files[0], files[1]);
     const fault = causeFault(item, result);
     const checks = {
+      named: !fault,
       noticed: result.verdict === "changed",
       exact: !fault && countCauses(result) === item.expect.length,
     };
-    yield { ...item, files, fault, checks: item.expect.length > 0 ? checks : {} };
+    yield {
+      ...item,
+      files,
+      fault,
+      ...item.expect.length > 0 ? { checks } : { group: undefined, checks: { finished: !fault } },
+    };
+  }
+}
+
+export async function* markText(folder: string, match: string): AsyncGenerator<Mark> {
+  for (const item of readCases<TextCase>(folder, "text", match)) {
+    const files = [join(folder, item.source), join(folder, item.target)];
+    yield { name: item.name, family: item.way, files, ...judgeText(item, await compare(files[0], files[1])) };
   }
 }
 
@@ -74,28 +90,34 @@ export async function* markCrops(folder: string, count: number, seed: string, ma
       const isRight = place && alignment?.scale === 1 && contains(fullBox(page), place) &&
         !differingBounds(mock, crop(page, place));
       const fault = isRight ? undefined : place ? `found at ${formatBox(place)}` : "not found";
-      yield { name: `${file} ${formatBox(box)}`, group: `${least}-${most} px`, fault };
+      const pictures = fault ? [save({ name: basename(file), folder }, `crop-${left}.png`, mock), file] : [];
+      const group = `${least}-${most} px`;
+      yield { name: `${file} ${formatBox(box)}`, group, fault, files: pictures.map((name) => join(folder, name)) };
     }
   }
 }
 
-/** Prints each miss, then the tallies. Returns them as `suite`, `suite/group` and `suite/check`. */
-export async function printMarks(suite: string, stream: AsyncIterable<Mark>): Promise<[string, Tally][]> {
-  const marks: Mark[] = [];
-  for await (const mark of stream) {
-    if (mark.fault) console.log(`  miss: ${mark.name}: ${mark.fault}`);
-    if (mark.fault && mark.files) console.log(`    ${mark.files.join(" ")}`);
-    marks.push(mark);
-  }
+function tally(outcomes: boolean[]): Tally {
+  return [outcomes.filter(Boolean).length, outcomes.length];
+}
+
+/** Prints one line: how many of the marks are right, then a tally of each of the `outcomes` that they have. */
+function printLine(title: string, marks: Mark[], outcomes: (mark: Mark) => [string, boolean][]): [string, Tally][] {
+  const total = tally(marks.map(({ fault }) => !fault));
+  const parts = [...Map.groupBy(marks.flatMap(outcomes), ([name]) => name)]
+    .map(([name, all]): [string, Tally] => [name, tally(all.map(([, isRight]) => isRight))]);
+  const words = parts.map(([name, counts]) => `${name} ${counts.join("/")}`).join(", ");
+  console.log(`${title} ${total.join("/")}${words && ": "}${words}`);
+  return [[title, total], ...parts.map(([name, counts]): [string, Tally] => [`${title}/${name}`, counts])];
+}
+
+/** Prints the tallies, and returns them as `suite`, `suite/group`, `suite/check` and `suite/family/check`. */
+export function printTallies(suite: string, marks: Mark[]): [string, Tally][] {
   if (marks.length === 0) return [];
-  const tally = (some: Mark[]): Tally => [some.filter(({ fault }) => !fault).length, some.length];
-  const groups = [...Map.groupBy(marks, ({ group }) => group)].map((
-    [name, some],
-  ): [string, Tally] => [name, tally(some)]);
-  for (const [name, all] of Map.groupBy(marks.flatMap(({ checks = {} }) => Object.entries(checks)), ([name]) => name)) {
-    groups.push([name, [all.filter(([, isRight]) => isRight).length, all.length]]);
-  }
-  const parts = groups.map(([name, counts]) => `${name} ${counts.join("/")}`);
-  console.log(`${suite} ${tally(marks).join("/")}: ${parts.join(", ")}`);
-  return [[suite, tally(marks)], ...groups.map(([name, counts]): [string, Tally] => [`${suite}/${name}`, counts])];
+  const checks = (mark: Mark): [string, boolean][] => Object.entries(mark.checks ?? {});
+  const families = Map.groupBy(marks.filter(({ family }) => family), ({ family }) => family);
+  return [
+    ...printLine(suite, marks, (mark) => mark.group ? [...checks(mark), [mark.group, !mark.fault]] : checks(mark)),
+    ...families.size > 1 ? [...families].flatMap(([name, some]) => printLine(`${suite}/${name}`, some, checks)) : [],
+  ];
 }

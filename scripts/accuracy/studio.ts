@@ -8,23 +8,35 @@ import type { Image } from "../../src/image/image.ts";
 import { Random } from "../../tests/support/random.ts";
 import { applyEdit, type Edit, listParts, type Part, prepare } from "./in_page.ts";
 
-const MAX_HEIGHT = 3200;
-
 export interface Shot extends Image {
   bytes: Uint8Array;
 }
 
+export async function toShot(bytes: Uint8Array): Promise<Shot> {
+  const { width, height, data } = await decodeImage(bytes, "a screenshot");
+  return { width, height, data, bytes };
+}
+
+/** Opens a page with no network, as wide as its viewport tag says or else at 1280 px, stilled and cut at `height`. */
+export async function openPage(
+  browser: Browser,
+  path: string,
+  height: number,
+  deviceScaleFactor: number = 1,
+): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, deviceScaleFactor });
+  await page.route((url) => url.protocol !== "file:", (route) => route.abort());
+  await page.goto(pathToFileURL(path).href);
+  const tag = await page.evaluate(() => document.querySelector<HTMLMetaElement>("meta[name=viewport]")?.content);
+  await page.setViewportSize({ width: Number(tag?.match(/\bwidth=(\d+)/)?.[1] ?? 1280), height: 800 });
+  await page.evaluate(() => document.fonts.ready);
+  await page.evaluate(prepare, height);
+  return page;
+}
+
 /** One page, open in a browser, to edit and to photograph. */
 export class Stage {
-  private constructor(private page: Page) {}
-
-  static async open(browser: Browser, path: string, deviceScaleFactor: number = 1): Promise<Stage> {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, deviceScaleFactor });
-    await page.route((url) => url.protocol !== "file:", (route) => route.abort());
-    await page.goto(pathToFileURL(path).href);
-    await page.evaluate(prepare, MAX_HEIGHT);
-    return new Stage(page);
-  }
+  constructor(private page: Page) {}
 
   parts(): Promise<Part[]> {
     return this.page.evaluate(listParts);
@@ -35,9 +47,7 @@ export class Stage {
   }
 
   async shoot(options: PageScreenshotOptions = {}): Promise<Shot> {
-    const bytes = await this.capture(options);
-    const { width, height, data } = await decodeImage(bytes, "a screenshot");
-    return { width, height, data, bytes };
+    return toShot(await this.capture(options));
   }
 
   /** Runs `body` while the edit is in place. */

@@ -13,12 +13,17 @@ export interface Rule {
 
 /** What the browser knows of an element. */
 export interface Surveyed {
+  /** Empty if it cannot be seen. */
   box: Box;
+  /** Its parent's index in the survey; -1 for the body. */
+  parent: number;
+  /** Its opacity times its ancestors'. */
+  opacity: number;
   /** Its own text, and that text's lines. */
   text: string;
   lines: Box[];
   isPicture: boolean;
-  /** Computed values. */
+  /** Computed values, with opaque colours as `rgb()`. */
   style: Record<string, string>;
 }
 
@@ -27,18 +32,31 @@ export type Fault =
   | { rule: number; selector: string; property: string; value: string }
   | { element: number; word: string; replacement: string };
 
-export function listRules(): Rule[] {
-  const elements = [...document.querySelectorAll("body, body *")];
-  return [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).flatMap((rule, index) =>
-    rule instanceof CSSStyleRule
-      ? {
-        index,
-        selector: rule.selectorText,
-        properties: [...rule.style],
-        elements: elements.flatMap((element, i) => element.matches(rule.selectorText) ? i : []),
-      }
-      : []
-  );
+/** Every rule, also those that are imported or lie in a layer or a condition. */
+export function findRules(): CSSRule[] {
+  const within = (holder: CSSStyleSheet | CSSGroupingRule | null): CSSRule[] => {
+    try {
+      return [...holder?.cssRules ?? []].flatMap((rule) => {
+        const isGroup = rule instanceof CSSGroupingRule && !(rule instanceof CSSStyleRule);
+        return [rule, ...within(rule instanceof CSSImportRule ? rule.styleSheet : isGroup ? rule : null)];
+      });
+    } catch {
+      // A sheet that did not load cannot be read.
+      return [];
+    }
+  };
+  return [...document.styleSheets].flatMap(within);
+}
+
+/** Those of the style rules that match an element. */
+export function listRules(rules: CSSRule[]): Rule[] {
+  const indices = new Map([...document.querySelectorAll("body, body *")].map((element, i) => [element, i]));
+  return rules.flatMap((rule, index) => {
+    if (!(rule instanceof CSSStyleRule)) return [];
+    const { selectorText: selector, style } = rule;
+    const elements = [...document.querySelectorAll(selector)].flatMap((element) => indices.get(element) ?? []);
+    return elements.length > 0 ? { index, selector, properties: [...style], elements } : [];
+  });
 }
 
 /** Every element, in document order. */
@@ -49,27 +67,43 @@ export function survey(properties: string[]): Surveyed[] {
     range.selectNodeContents(node);
     return range;
   };
-  return [...document.querySelectorAll("body, body *")].map((element) => {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })!;
+  const toRgb = (value: string): string => {
+    if (!/^(oklch|oklab|lab|lch|color)\([^/()]*\)$/.test(value)) return value;
+    pen.fillStyle = value;
+    pen.fillRect(0, 0, 1, 1);
+    return `rgb(${pen.getImageData(0, 0, 1, 1).data.slice(0, 3).join(", ")})`;
+  };
+  const opacityOf = (element: Element | null): number =>
+    element ? Number(getComputedStyle(element).opacity) * opacityOf(element.parentElement) : 1;
+  const elements = [...document.querySelectorAll("body, body *")];
+  return elements.map((element) => {
     const style = getComputedStyle(element);
-    const texts = [...element.childNodes].filter((node) => node instanceof Text && node.data.trim());
+    const isSeen = element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    const texts = [...element.childNodes].filter((node) => isSeen && node instanceof Text && node.data.trim());
     return {
-      box: plain(element.getBoundingClientRect()),
+      box: plain(isSeen ? element.getBoundingClientRect() : new DOMRect()),
+      parent: elements.indexOf(element.parentElement!),
+      opacity: opacityOf(element),
       text: texts.map((node) => node.textContent).join(" "),
       lines: texts.flatMap((node) => [...around(node).getClientRects()].map(plain)),
       isPicture: element instanceof HTMLImageElement || element instanceof SVGElement,
-      style: Object.fromEntries(properties.map((name) => [name, style.getPropertyValue(name)])),
+      style: Object.fromEntries(properties.map((name) => [name, toRgb(style.getPropertyValue(name))])),
     };
   });
 }
 
 /** Makes the faults, and returns what undoes them. */
-export function applyFaults(faults: Fault[]): () => void {
-  const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
+export function applyFaults(rules: CSSRule[], faults: Fault[]): () => void {
   const undos = faults.map((fault) => {
     if ("rule" in fault) {
-      const { style } = rules[fault.rule] as CSSStyleRule, old = style.cssText;
-      style.setProperty(fault.property, fault.value);
-      return () => style.cssText = old;
+      // A rule of its own, just after: a shorthand with `var()` cannot be put back once a part of it is set.
+      const rule = rules[fault.rule] as CSSStyleRule,
+        holder = rule.parentRule as CSSGroupingRule ?? rule.parentStyleSheet;
+      const priority = rule.style.getPropertyPriority(fault.property) && "!important";
+      const text = `${rule.selectorText} { ${fault.property}: ${fault.value} ${priority} }`;
+      const index = holder.insertRule(text, [...holder.cssRules].indexOf(rule) + 1);
+      return () => holder.deleteRule(index);
     }
     const word = new RegExp(`\\b${fault.word}\\b`);
     const node = [...document.querySelectorAll("body, body *")[fault.element].childNodes]

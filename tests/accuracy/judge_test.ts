@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { shortfalls, type Tally } from "../../scripts/accuracy/floors.ts";
-import { type Answer, causeFault, type Expectation } from "../../scripts/accuracy/judge.ts";
+import { type Answer, causeFault, type Expectation, judgeText } from "../../scripts/accuracy/judge.ts";
 
 type Stated = NonNullable<Answer["causes"]>[number];
 
@@ -10,7 +10,7 @@ const word: Expectation = { what: "text", boxes };
 
 function judge(expect: Expectation[], answer: Answer, source = "design.png") {
   const faults = expect.map((wanted) => ({ ...wanted, edit: "an edit" }));
-  return causeFault({ name: "", group: "", source, target: "page.png", expect: faults }, answer) ?? "right";
+  return causeFault({ name: "", family: "", group: "", source, target: "page.png", expect: faults }, answer) ?? "right";
 }
 
 const changed = (...causes: Stated[]): Answer => ({ verdict: "changed", causes });
@@ -58,6 +58,19 @@ Deno.test("judge: every fault needs its kind and place, with little else", () =>
   assert.match(judge([word], changed({ ...cause, places: [{ ...boxes[0], y: 200 }] })), /^wrong place/);
   assert.match(judge([word], changed({ ...cause, places: [{ x: 0, y: 0, width: 900, height: 800 }] })), /^wrong place/);
   assert.match(judge([word], { ...changed(cause, other), causesOmitted: 2 }), /^4 causes/);
+});
+
+Deno.test("judge: a changed character is found by any cause on it, and named only if none speaks of style", () => {
+  const unedited = { name: "", way: "", source: "", target: "", isShifted: false };
+  const edited = { ...unedited, edit: { from: "1,250", to: "1.250", box: boxes[0] } };
+  const checks = (item, ...causes: Stated[]) => judgeText(item, changed(...causes)).checks;
+  const text = { what: "text", places }, spacing = { what: "letter-spacing", places }, gap = { what: "space", places };
+  assert.deepEqual(judgeText(edited, changed(text)), { checks: { found: true, named: true }, fault: undefined });
+  assert.deepEqual(checks(edited, text, spacing), { found: true, named: false });
+  assert.deepEqual(checks(edited, { ...text, places: [{ ...boxes[0], y: 140 }] }), { found: false, named: false });
+  assert.deepEqual(checks({ ...edited, isShifted: true }, gap), { found: false, named: false });
+  assert.deepEqual(checks({ ...unedited, isShifted: true }, gap), { quiet: true });
+  assert.match(judgeText(unedited, changed(gap)).fault!, /^not quiet \(said: space\)/);
 });
 
 Deno.test("floors: a score under its floor, or with no cases, falls short in the suites that ran", () => {
