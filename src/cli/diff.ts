@@ -11,6 +11,7 @@ import { type BriefResult, toBrief } from "../results/comparison.ts";
 import { COMPARE_FLAGS, settingsFrom } from "./compare_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
+import { saveFile } from "./save_file.ts";
 import { REPORT_FLAGS } from "./report_flags.ts";
 
 const COMMAND = {
@@ -74,15 +75,6 @@ function label(input: string): string {
   return inlineImage(input) ? "inline picture" : input;
 }
 
-function save(path: string, content: Uint8Array | string): string {
-  try {
-    writeFileSync(path, content);
-    return path;
-  } catch (error) {
-    throw fileError("write", path, error);
-  }
-}
-
 export async function run(args: string[]): Promise<number> {
   const parsed = parseFlags(args, COMMAND);
   if (!parsed) return EXIT.ok;
@@ -122,11 +114,11 @@ export async function run(args: string[]): Promise<number> {
     path: writePictures({ view: png }, settings.outDir).view,
   }));
   if (values.overview) {
-    result.overviewPath = save(values.overview, (await import("../compare/annotated.ts")).overviewPng(analysis));
+    result.overviewPath = saveFile(values.overview, (await import("../compare/annotated.ts")).overviewPng(analysis));
   }
   if (values.html) {
     const { pairPage } = await import("../present/pair_page.ts");
-    result.htmlPath = save(
+    result.htmlPath = saveFile(
       values.html,
       pairPage(analysis, { name: `${label(source)} → ${label(target)}`, images, ignore: settings.ignore }),
     );

@@ -1,6 +1,7 @@
 import process from "node:process";
 import { spell } from "../compare/options.ts";
 import { OnionskinError } from "../errors.ts";
+import { protectInputs } from "../paths.ts";
 import { describeMatch } from "../present/match.ts";
 import { showingProgress } from "../present/progress.ts";
 import { parseMatchOptions } from "../repair/options.ts";
@@ -9,6 +10,7 @@ import { BROWSER_FLAG, interruptibly } from "./browser_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 import { failingAsJson } from "./project_flags.ts";
+import { saveFile } from "./save_file.ts";
 
 const COMMAND = {
   usage: "match DESIGN URL [options]",
@@ -31,6 +33,7 @@ const COMMAND = {
     seconds: { type: "string", value: "N", help: "Stop with the fixes proven so far after this long (default: 40)" },
     root: { type: "string", value: "DIR", help: "The folder of the page's source files (default: the working folder)" },
     ...BROWSER_FLAG,
+    overview: { type: "string", value: "FILE", help: "Draw the design beside the fixed page, as a PNG" },
     patch: { type: "boolean", help: "Print a unified diff of the local files, for git apply" },
     json: { type: "boolean", help: "Print the result as JSON" },
   },
@@ -57,10 +60,19 @@ export async function run(args: string[]): Promise<number> {
       waitFor: values["wait-for"],
       ignore: ignore?.map(readIgnored),
     }, (name) => `--${spell(name, "-")}`);
-    const request = { design, url, settings, root, browserPath: values["browser-path"] };
-    const result = await interruptibly((signal) =>
+    protectInputs([design, url], [values.overview]);
+    const request = {
+      design,
+      url,
+      settings,
+      root,
+      browserPath: values["browser-path"],
+      overview: Boolean(values.overview),
+    };
+    const { overview, ...found } = await interruptibly((signal) =>
       showingProgress((onProgress) => repair({ ...request, signal, onProgress }))
     );
+    const result = { ...found, ...overview && { overviewPath: saveFile(values.overview!, overview) } };
     if (values.json) console.log(JSON.stringify(result, null, 2));
     else if (!values.patch) console.log(describeMatch(result));
     else {

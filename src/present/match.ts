@@ -1,6 +1,6 @@
 /** The fixes for a page in words. */
 import type { ObjectCount } from "../changes/cause.ts";
-import type { ElementName, Fix, MatchResult, PageCause, PageStanding } from "../results/match.ts";
+import type { ElementName, Fix, MatchResult, PageStanding } from "../results/match.ts";
 import { oneLine, plural, quote } from "../text.ts";
 
 function describeObjects({ matching, total }: ObjectCount): string {
@@ -18,6 +18,10 @@ export const MATCH_NOTES = {
   timedOut: (seconds: number): string =>
     `The time was up after ${seconds} s. These are the fixes proven so far: apply them and run again, or allow more seconds.`,
   lacks: (refusal: string): string => `The page lacks some of what it asked for: ${refusal}.`,
+  poor: (sections: ElementName[]): string =>
+    `Most of the text in ${
+      sections.slice(0, 3).map(({ selector }) => selector).join(", ")
+    } is not in the design as the page has it, so it gets no fixes. Mend its words, font or elements first.`,
   unpatched: (numbers: number[]): string =>
     `${numbers.length === 1 ? "Fix" : "Fixes"} ${
       numbers.join(", ")
@@ -28,11 +32,11 @@ function describeElement({ role, text, selector }: ElementName): string {
   return text ? `${role} ${quote(text)}` : selector;
 }
 
-function describePlace({ file, line, class: utility, element, inline }: Fix): string {
+function describePlace({ file, line, class: utility, element, inline, media }: Fix): string {
   const source = line ? `${file}:${line}` : utility ? "" : file ? `new rule in ${file}` : inline ? "" : "new rule";
   const owner = element &&
     `${utility ? "a class" : inline ? "the style attribute" : "used"} on ${describeElement(element)}`;
-  return [source, owner].filter(Boolean).join(", ");
+  return [source, media && `under @media ${media}`, owner].filter(Boolean).join(", ");
 }
 
 /** A column is as wide as its widest cell, unless that is too wide to line the others up with. */
@@ -43,18 +47,12 @@ function tabulate(rows: string[][]): string[] {
   return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("  ").trimEnd());
 }
 
-function describeCause({ description, elements: [element], what }: PageCause): string {
-  const where = element &&
-    (what === "text" && element.text ? `${element.selector} says ${quote(element.text, 120)}` : element.selector);
-  return `  ${description}${where ? ` (${where})` : ""}`;
-}
-
 function describeStanding({ verdict, objects }: PageStanding): string {
   return `${verdict}, ${describeObjects(objects)}.`;
 }
 
 export function describeMatch(result: MatchResult): string {
-  const { fixes, after, verdict, description, notes = [] } = result, count = fixes.length;
+  const { fixes, after, verdict, description, viewport, scale, notes = [] } = result, count = fixes.length;
   const rows = fixes.map((fix) =>
     [
       fix.class && !fix.line ? `.${fix.class}` : fix.selector,
@@ -64,9 +62,12 @@ export function describeMatch(result: MatchResult): string {
   );
   const applied = count === 1 ? "it" : count === 2 ? "both" : `all ${count}`;
   return [
+    `In a ${viewport.width}×${viewport.height} window, with the design at ${Number(scale.toFixed(2))}x.`,
     `As it stands: ${verdict === "not-found" ? description : describeStanding(result)}`,
     ...count > 0 ? ["", ...tabulate(rows), "", `With ${applied} applied: ${describeStanding(after)}`] : [],
-    ...after.causes.length > 0 ? ["", "No CSS edit was found for:", ...after.causes.map(describeCause)] : [],
+    ...after.causes.length > 0
+      ? ["", "No CSS edit was found for:", ...after.causes.map(({ description }) => `  ${description}`)]
+      : [],
     ...after.causesOmitted ? [`  and ${after.causesOmitted} more`] : [],
     ...notes.length > 0 ? ["", ...notes] : [],
   ].join("\n");

@@ -1,139 +1,160 @@
-/** Finds the window and the scale at which a design was drawn, by trying the likely ones. */
-import type { Match } from "../changes/measure/match.ts";
-import { minBy, sum } from "../collections.ts";
+/** Finds the scale and the window at which a design was drawn, and which part of the page it shows. */
+import { median, minBy, sum } from "../collections.ts";
+import { lengthOf } from "../design/find_texts.ts";
+import { type Surveyor, textsIn } from "../design/surveyor.ts";
 import type { Size } from "../image/box.ts";
-import { type Framing, type Look, pageHeight, type Scene, selectedArea, takeLook } from "./look.ts";
+import { extent } from "../image/edges.ts";
+import { commonAncestor, isInside, type Layout, lineage, type PageText, wordsOf } from "../page/layout.ts";
+import type { Assessment } from "./objective/assess.ts";
 import type { MatchSettings } from "./options.ts";
+import type { LivePage } from "./page/live_page.ts";
+
+export interface Framing {
+  /** Pixels of the design for each CSS pixel. */
+  scale: number;
+  /** The window in which the design is the page. Undefined if it cannot be. */
+  viewport?: Size;
+  /** How likely it is before the page is seen, up to 1. */
+  prior: number;
+}
 
 /** The widths of design tools' preset frames. */
+// deno-fmt-ignore
 const FRAME_WIDTHS = [
-  320,
-  360,
-  375,
-  390,
-  393,
-  402,
-  412,
-  414,
-  428,
-  430,
-  440,
-  744,
-  768,
-  810,
-  820,
-  834,
-  1024,
-  1200,
-  1280,
-  1366,
-  1440,
-  1512,
-  1536,
-  1600,
-  1728,
-  1920,
+  320, 360, 375, 390, 393, 402, 412, 414, 428, 430, 440, 744, 768, 810, 820, 834,
+  1024, 1200, 1280, 1366, 1440, 1512, 1536, 1600, 1728, 1920,
 ];
-const EXPORT_SCALES = [1, 2, 3, 1.5, 4];
+/** The heights of their frames, and of usual windows. */
+const WINDOW_HEIGHTS = [600, 640, 667, 720, 768, 800, 812, 832, 844, 852, 896, 900, 932, 960, 982, 1024, 1080];
+/** Each with how usual it is. */
+const EXPORT_SCALES = [[1, 1], [2, 1], [3, 0.6], [1.5, 0.3], [4, 0.2]];
 /** Design tools' agent servers shrink a frame to this on its longer side. */
 const SHRUNK_SIDE = 1024;
 const NARROWEST = 280, WIDEST = 2600, TALLEST = 16_384;
+/** How many texts are looked for to tell the scale. */
+const WITNESSES = 4;
 
 export const USUAL_WINDOW: Size = { width: 1280, height: 800 };
 
-/** With this much agreement, no other framing is tried. */
-const CONVINCING = 0.5;
-/** What a framing counts for beside the one before it. */
-const LESS_LIKELY = 0.7;
-
-/** The framings of a design that is not known to be one element, the likeliest first. */
-export function likelyFramings(design: Size, { viewport, scale: given }: MatchSettings): Framing[] {
-  const asPage = (scale: number): Framing => ({
-    shows: "page",
-    scale,
-    viewport: viewport ??
-      {
-        width: Math.round(design.width / scale),
-        height: Math.min(TALLEST, Math.max(1, Math.round(design.height / scale))),
-      },
-  });
-  const window = viewport ?? USUAL_WINDOW,
-    part: Framing[] = design.width < window.width * (given ?? 2)
-      ? [{ shows: "part", viewport: window, scale: given }]
-      : [];
-  if (viewport) {
-    const page = asPage(given ?? design.width / viewport.width),
-      fits = Math.abs(design.width / page.scale! - viewport.width) <= 1;
-    return fits && (given || EXPORT_SCALES.includes(page.scale!)) ? [page] : [...part, page];
-  }
-  const shrunk = Math.max(design.width, design.height) === SHRUNK_SIDE
-    ? [1440, 1280, 1920, 375, 390].map((width) => design.width / width).filter((scale) => scale < 1)
-    : [];
-  const pages = (given ? [given] : [...EXPORT_SCALES, ...shrunk]).map(asPage);
-  const presets = pages.filter(({ viewport }) => FRAME_WIDTHS.includes(viewport.width));
-  const others = pages.slice(0, 2).filter((page) =>
-    !presets.includes(page) && page.viewport.width >= NARROWEST && page.viewport.width <= WIDEST
-  );
-  const all = design.width >= 1000 ? [...presets, ...others, ...part] : [...presets, ...part, ...others];
-  return all.length > 0 ? all : pages.slice(0, 1);
-}
-
-async function elementFramings(
-  { page, design }: Scene,
-  { selector, viewport = USUAL_WINDOW, scale: given }: MatchSettings,
-): Promise<Framing[]> {
-  const { width, height } = await selectedArea(page, selector!);
-  const misfit = (scale: number): number =>
-    Math.abs(Math.log(design.width / scale / width)) + Math.abs(Math.log(design.height / scale / height));
-  return (given ? [given] : EXPORT_SCALES.toSorted((a, b) => misfit(a) - misfit(b)).slice(0, 2)).flatMap((scale) => {
-    const tight: Framing = { shows: "element", selector, viewport, scale };
-    const margin = Math.round(Math.min(design.width / scale - width, design.height / scale - height) / 2);
-    return margin >= 4 ? [{ ...tight, margin }, tight] : [tight];
-  });
-}
-
 /** A long design is a page that scrolls. In a window as tall as it is, whatever is `100vh` tall would be too. */
-async function fitWindow({ page }: Scene, framing: Framing, isGiven: boolean): Promise<Framing> {
-  const { width, height } = framing.viewport, usual = { width, height: width < 600 ? 812 : width < 1400 ? 800 : 900 };
-  const excessIn = async (viewport: Size): Promise<number> => {
-    await page.emulate({ viewport });
-    return Math.abs(Math.log(await pageHeight(page) / height));
-  };
-  const excess = await excessIn(framing.viewport);
-  if (isGiven || framing.shows !== "page" || height < 1.3 * usual.height || excess < 0.2) return framing;
-  if (await excessIn(usual) < excess / 2) return { ...framing, viewport: usual };
-  await page.emulate({ viewport: framing.viewport });
-  return framing;
+function windowFor(design: Size, scale: number): Size {
+  const width = Math.round(design.width / scale),
+    height = Math.max(1, Math.round(design.height / scale)),
+    usual = width < 600 ? 812 : 800;
+  return { width, height: height < 1.4 * usual ? height : usual };
 }
 
-/** The share of the design's objects that were paired, times the share of its text that has the same words and size. */
-function agreement({ analysis: { findings, matches, overlay }, framing }: Look): number {
-  const found = matches.filter(({ text, edits }) => text && !edits.some(({ what }) => what === "text"));
-  const length = ({ source, text }: Match): number => (source[2] - source[0]) / text!.em;
-  const sameSize = sum(found, (match) => length(match) * Math.exp(-3 * Math.abs(Math.log(match.text!.ratio))));
-  const paired = sum(matches, ({ objects }) => objects.length) / Math.max(1, findings.objects.total);
-  // A margin is real if the element's own box is seen within it.
-  const isFramed = !framing.margin ||
-    matches.some(({ kind, sharp, target }) =>
-      kind === "box" && sharp.every(Boolean) && Math.abs(target[0] - framing.margin!) <= 3
-    );
-  return overlay.found && isFramed
-    ? paired * (sameSize + 1) / (sum(matches.filter(({ text }) => text), length) + 1)
-    : 0;
+/** The likeliest first. */
+export function likelyFramings(design: Size, { viewport, scale: given, selector }: MatchSettings): Framing[] {
+  const shrunk = Math.max(design.width, design.height) === SHRUNK_SIDE
+    ? [1440, 1280, 1920, 375, 390].map((width) => [design.width / width, 0.5]).filter(([scale]) => scale < 1)
+    : [];
+  const scales = given
+    ? [[given, 1]]
+    : [...EXPORT_SCALES, ...viewport ? [[design.width / viewport.width, 0.5]] : shrunk];
+  return scales.map(([scale, usual]): Framing => {
+    const own = windowFor(design, scale),
+      isPage = !selector &&
+        (viewport ? Math.abs(own.width - viewport.width) <= 1 : own.width >= NARROWEST && own.width <= WIDEST);
+    return {
+      scale,
+      ...isPage && { viewport: viewport ?? own },
+      prior: usual * (isPage && (viewport || FRAME_WIDTHS.includes(own.width)) ? 1 : 0.25),
+    };
+  }).sort((a, b) => b.prior - a.prior);
 }
 
-/** Leaves the page in the window of the look that it returns. */
-export async function firstLook(scene: Scene, settings: MatchSettings, hasTime: () => boolean): Promise<Look> {
-  const looks: Look[] = [];
-  for (
-    const framing of settings.selector ? await elementFramings(scene, settings) : likelyFramings(scene.design, settings)
-  ) {
-    const look = await takeLook(scene, await fitWindow(scene, framing, settings.viewport !== undefined));
-    if (agreement(look) >= CONVINCING || ["identical", "noise"].includes(look.analysis.findings.verdict)) return look;
-    looks.push(look);
-    if (!hasTime()) break;
+function witnessesIn(layout: Layout, root: number): PageText[] {
+  const distinct = new Map([...textsIn(layout, { root, ignored: [] }).values()].map((text) => [wordsOf(text), text]));
+  return [...distinct.values()].filter((text) => lengthOf(text) >= 3).sort((a, b) =>
+    Math.min(24, lengthOf(b)) - Math.min(24, lengthOf(a))
+  ).slice(0, WITNESSES);
+}
+
+/** The framing in which the design's text is most nearly the size of the page's. */
+export async function chooseFraming(
+  live: LivePage,
+  { finder }: Surveyor,
+  framings: Framing[],
+  design: Size,
+  root: number,
+): Promise<Framing> {
+  if (framings.length === 1) return framings[0];
+  const { viewport: window } = live, witnesses: PageText[][] = [];
+  for (const { scale, viewport = window, prior } of framings) {
+    await live.resize(viewport);
+    const own = witnessesIn(await live.layout(), root);
+    witnesses.push(own);
+    let agreeing = 0;
+    for (const text of own) {
+      agreeing += Number((await finder.asItIs(text, scale, 4)).some(({ score }) => score >= 0.85));
+    }
+    // A draft's text is often another size than the design's, and so the size that it would have at another scale.
+    if (agreeing > own.length * (prior === framings[0].prior ? 0.49 : 0.74)) return framings[witnesses.length - 1];
   }
-  const best = minBy(looks, (look) => -agreement(look) * LESS_LIKELY ** looks.indexOf(look))!;
-  await scene.page.emulate({ viewport: best.framing.viewport });
+  const sizes = new Map<string, number>();
+  for (const [i, { scale }] of framings.slice(0, 3).entries()) {
+    for (const text of sizes.size > 0 ? [] : witnesses[i]) {
+      const best = minBy(
+        await finder.setOtherwise(text, scale, [0, 0, design.width, design.height]),
+        ({ score }) => -score,
+      );
+      if (best && best.score >= 0.8) sizes.set(wordsOf(text), best.words.find((fit) => fit)!.size);
+    }
+  }
+  const misfit = ({ scale, prior }: Framing, i: number): number => {
+    const ratios = witnesses[i].flatMap((text) =>
+      sizes.has(wordsOf(text)) ? Math.log(sizes.get(wordsOf(text))! / scale / text.font.size) : []
+    );
+    // Drafts miss a size by a quarter or so.
+    return (ratios.length > 0 ? Math.abs(median(ratios)) / 0.25 : 0) - Math.log(prior);
+  };
+  return minBy(framings, (framing) => misfit(framing, framings.indexOf(framing)))!;
+}
+
+/** The element that a design shows, by the texts that it has: 0 if that is the page. Undefined if it has none of them. */
+export function shownElement(
+  layout: Layout,
+  found: number[],
+  size: Size,
+  couldBePage: boolean,
+  isPreset: boolean,
+): number | undefined {
+  if (found.length === 0) return couldBePage ? 0 : undefined;
+  const holder = commonAncestor(layout, found.map((text) => layout.texts[text].element));
+  const outside = layout.texts.filter(({ element, words }) => words.length > 0 && !isInside(layout, element, holder));
+  const isMost = sum(outside, lengthOf) < (isPreset ? 0.6 : 0.05) * sum(layout.texts, lengthOf);
+  if (couldBePage && (isMost || size.width >= 1000)) return 0;
+  const misfit = (at: number): number =>
+    sum(
+      [size.width, size.height].entries(),
+      ([axis, length]) => Math.abs(Math.log(length / extent(layout.elements[at].edges, axis))),
+    );
+  return minBy(
+    lineage(layout, holder).filter((at) => at > 0),
+    (at) => misfit(at) - (layout.elements[at].draws ? 0.3 : 0),
+  );
+}
+
+/** The height of the window at which the page is nearest the design, if its layout depends on that. */
+export async function fitWindowHeight(live: LivePage, { objective, readings, survey }: Assessment): Promise<number> {
+  const { width, height } = live.viewport,
+    whole = Math.min(TALLEST, Math.round(survey.frame.design[3])),
+    losses = new Map<number, number>();
+  for (
+    const each of new Set([
+      height,
+      height === whole ? 800 : whole,
+      ...WINDOW_HEIGHTS.filter((each) => each < whole),
+    ])
+  ) {
+    await live.resize({ width, height: each });
+    const now = await live.read();
+    if (losses.size === 1 && now.layout.every((value, i) => i < 2 || value === readings.layout[i])) break;
+    // An odd height could make up for a fault.
+    losses.set(each, objective.loss(objective.errors(now)) + (each === height ? 0 : each === whole ? 0.3 : 1));
+  }
+  const best = minBy(losses.keys(), (each) => losses.get(each)!)!;
+  await live.resize({ width, height: best });
   return best;
 }

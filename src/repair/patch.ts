@@ -19,11 +19,19 @@ export function patchedFile({ declaration }: SourcedFix): SourceFile | undefined
 
 function addRules(text: string, fixes: Fix[]): string {
   const newline = text.includes("\r\n") ? "\r\n" : "\n", indent = /\{\r?\n([ \t]+)/.exec(text)?.[1] ?? "  ";
-  const lines = fixes.flatMap(({ selector, property, to }, i) => [
-    ...selector === fixes[i - 1]?.selector ? [] : ["", `${selector} {`],
-    `${indent}${property}: ${to};`,
-    ...selector === fixes[i + 1]?.selector ? [] : ["}"],
-  ]);
+  const lines = fixes.flatMap(({ selector, property, to, media }, i) => {
+    const isInQuery = (other?: Fix): boolean => media !== undefined && other?.media === media,
+      outer = media ? indent : "";
+    const isInRule = (other?: Fix): boolean => other?.selector === selector && other.media === media;
+    return [
+      ...isInRule(fixes[i - 1])
+        ? []
+        : ["", ...media && !isInQuery(fixes[i - 1]) ? [`@media ${media} {`] : [], `${outer}${selector} {`],
+      `${outer}${indent}${property}: ${to};`,
+      ...isInRule(fixes[i + 1]) ? [] : [`${outer}}`],
+      ...media && !isInQuery(fixes[i + 1]) ? ["}"] : [],
+    ];
+  });
   const closing = [...text.matchAll(/[ \t]*<\/style>/gi)].at(-1)?.index ?? text.length, before = text.slice(0, closing);
   return before + (before.endsWith("\n") ? "" : newline) + lines.join(newline) + newline + text.slice(closing);
 }

@@ -1,5 +1,5 @@
 import type { Cause, ObjectCount } from "../changes/cause.ts";
-import type { Size } from "../image/box.ts";
+import type { Box, Size } from "../image/box.ts";
 import type { InlinePicture } from "../render/model_pictures.ts";
 import type { Verdict } from "./comparison.ts";
 
@@ -9,6 +9,8 @@ export interface ElementName {
   selector: string;
   /** Its ARIA role, or its tag. */
   role: string;
+  /** Its tag. */
+  tag: string;
   /** The start of its text. Under a `text` cause, the words that the page has there. */
   text?: string;
 }
@@ -17,6 +19,22 @@ export interface ElementName {
 export interface PageCause extends Cause {
   /** The first few elements that show it. */
   elements: ElementName[];
+  /** The CSS property that differs. For a distance, the one that its fix sets. */
+  property?: string;
+}
+
+/** A cause in full, before it is put into words. */
+export interface PageFinding extends Pick<PageCause, "what" | "of" | "axis" | "from" | "to" | "property" | "elements"> {
+  /** In the design and in the page, in CSS pixels. */
+  places: { source: Box; target: Box }[];
+  /** What a distance is, the side that it is on, and what it is measured from. */
+  relation?: "gap" | "alignment" | "inset" | "extent" | "wrap" | "lines" | "place" | "order" | "overflow";
+  side?: number;
+  other?: ElementName;
+  /** The page's words that the design lacks. */
+  words?: string;
+  /** The font that did not load. For a picture that did not, it is empty. */
+  unloaded?: string;
 }
 
 /** How a rendering of the page compares with the design. */
@@ -47,6 +65,8 @@ export interface Fix {
   file?: string;
   /** The declaration's line, from 1. Absent for a new rule, which goes at the end of `file`. */
   line?: number;
+  /** For a new rule: the media query that it goes in. */
+  media?: string;
   /** The causes that it answers, numbered from 1. */
   causes: number[];
   /** Present if the declaration is in a `style` attribute. */

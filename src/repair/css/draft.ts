@@ -1,13 +1,19 @@
 /** A set of edits to the page's declarations. */
-import type { Restyling } from "../page/bench.ts";
+import { sum } from "../../collections.ts";
 import { blockText, type Declaration, type Rule } from "./rules.ts";
 import { joinValue } from "./syntax.ts";
 
 /** What one edit can change: some components of a declaration, which are given one value. */
 export interface Slot {
   declaration: Declaration;
-  /** Their places in `componentsOf(declaration)`. */
+  /** Their places in `componentsOf(declaration)`. With none, it is the whole value. */
   places: number[];
+}
+
+export interface Edit {
+  text: string;
+  /** What it must gain, in the units of the objective. */
+  price: number;
 }
 
 /** Shorthands for four sides or corners, and for two, in which the later values may be left out. */
@@ -36,16 +42,24 @@ function shortest(sides: string[]): string[] {
 
 export class Draft {
   /** In the order in which they were made. A later one overrides an earlier. */
-  readonly edits: ReadonlyMap<Slot, string>;
+  readonly edits: ReadonlyMap<Slot, Edit>;
 
-  constructor(edits: Iterable<readonly [Slot, string]> = []) {
+  constructor(edits: Iterable<readonly [Slot, Edit]> = []) {
     this.edits = new Map(edits);
   }
 
-  with(slot: Slot, text: string): Draft {
+  get price(): number {
+    return sum(this.edits.values(), ({ price }) => price);
+  }
+
+  with(slot: Slot, text: string, price: number = 0): Draft {
     const isCovered = ({ declaration, places }: Slot): boolean =>
-      declaration === slot.declaration && places.every((place) => slot.places.includes(place));
-    return new Draft([...[...this.edits].filter(([other]) => other === slot || !isCovered(other)), [slot, text]]);
+      declaration === slot.declaration &&
+      (slot.places.length === 0 || places.every((place) => slot.places.includes(place)));
+    return new Draft([...[...this.edits].filter(([other]) => other === slot || !isCovered(other)), [slot, {
+      text,
+      price,
+    }]]);
   }
 
   without(...slots: Slot[]): Draft {
@@ -63,26 +77,27 @@ export class Draft {
 
   components(declaration: Declaration): string[] {
     const texts = componentsOf(declaration).map(({ text }) => text);
-    for (const slot of this.slotsOf(declaration)) for (const place of slot.places) texts[place] = this.edits.get(slot)!;
+    for (const slot of this.slotsOf(declaration)) {
+      for (const place of slot.places) texts[place] = this.edits.get(slot)!.text;
+    }
     return texts;
   }
 
   valueOf(declaration: Declaration): string {
-    if (this.slotsOf(declaration).length === 0) return declaration.value;
+    const slots = this.slotsOf(declaration), whole = slots.find(({ places }) => places.length === 0);
+    if (slots.length === 0 || whole) return whole ? this.edits.get(whole)!.text : declaration.value;
     const texts = this.components(declaration);
     return joinValue(sideCount(declaration) && declaration.parts.length < texts.length ? shortest(texts) : texts);
   }
 
   #textOf(rule: Rule): string {
-    const present = rule.declarations.filter((declaration) => !rule.added || this.slotsOf(declaration).length > 0);
+    const present = rule.added ? this.declarations().filter((each) => each.rule === rule) : rule.declarations;
     return blockText(present.map((declaration) => ({ ...declaration, value: this.valueOf(declaration) })));
   }
 
-  /** What turns a page with another draft into one with this. */
-  restyling(from: Draft): Restyling {
-    const rules = new Set([...this.declarations(), ...from.declarations()].map(({ rule }) => rule));
-    return [...rules].filter((rule) => this.#textOf(rule) !== from.#textOf(rule)).map((
-      rule,
-    ) => [rule.id, this.#textOf(rule)]);
+  /** The rules that differ from another draft's, with their declarations in this one. */
+  changesFrom(from: Draft): [Rule, string][] {
+    const differing = [...this.edits, ...from.edits].filter(([slot]) => this.edits.get(slot) !== from.edits.get(slot));
+    return [...new Set(differing.map(([slot]) => slot.declaration.rule))].map((rule) => [rule, this.#textOf(rule)]);
   }
 }

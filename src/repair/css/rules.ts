@@ -1,14 +1,16 @@
 /** The page's rules as they were written, tied to the ones that the browser applies. */
 import type { Page } from "../../browser/page.ts";
 import { append } from "../../collections.ts";
-import { onBench, type Rgba } from "../page/bench.ts";
+import type { Rgba } from "../../page/layout.ts";
+import { inSession } from "../page/session.ts";
 import { listRules, normalizeBlocks, type PageRule, resolveValues } from "../page/in_page_styles.ts";
 import type { Origin, SheetSource, SourceFile, Sources } from "./sources.ts";
 import { readBlocks, splitValue, type WrittenBlock, type WrittenDeclaration } from "./syntax.ts";
 
 export interface Rule {
-  /** Its number in the page. */
-  id: number;
+  /** Its number in the page. A rule that the repair adds gets one when it is first tried. */
+  id?: number;
+  media?: string;
   /** Empty for a `style` attribute. */
   selector: string;
   sheet?: number;
@@ -41,11 +43,9 @@ export interface Declaration {
 
 export interface Styles {
   rules: Rule[];
-  /** Every colour in the stylesheets, once for each use. */
-  palette: Rgba[];
+  /** The page's media queries. */
+  queries: string[];
 }
-
-const COLOR = /#[\da-f]{3,8}\b|\b(?:rgb|hsl|oklch|oklab)a?\([^()]*\)|\b(?:white|black)\b(?!-)/gi;
 
 /** The custom properties of Tailwind and UnoCSS. */
 const UTILITY_FRAMEWORK = /--(tw|un)-/;
@@ -98,14 +98,14 @@ async function findWritten(
     bySelector.get(`${sheet} ${selectorKey(ownSelector)}`) ?? []
   );
   const blocks = [...new Set(candidates.flat())];
-  const texts = await onBench(page, normalizeBlocks, blocks.map(({ declarations }) => blockText(declarations)));
+  const texts = await inSession(page, normalizeBlocks, blocks.map(({ declarations }) => blockText(declarations)));
   const textOf = new Map(blocks.map((block, i) => [block, texts[i]]));
   return rules.map(({ cssText, twins }, i) => candidates[i].filter((block) => textOf.get(block) === cssText)[twins]);
 }
 
 function toRule(id: number, live: PageRule, block: WrittenBlock | undefined, source: SheetSource | undefined): Rule {
-  const { selector, sheet, elements, cssText } = live;
-  const rule: Rule = { id, selector, sheet, elements, file: source?.file, declarations: [] };
+  const { selector, sheet, elements, cssText, media } = live;
+  const rule: Rule = { id, selector, sheet, elements, media, file: source?.file, declarations: [] };
   rule.declarations = (block ?? readBlocks(cssText)[0])?.declarations.map((written): Declaration => {
     const { property, value, important } = written, parts = splitValue(value).map((text) => ({ text, resolved: text }));
     let found: [Origin | undefined] | undefined;
@@ -116,7 +116,7 @@ function toRule(id: number, live: PageRule, block: WrittenBlock | undefined, sou
 
 export async function readStyles(page: Page, sources: Sources): Promise<Styles> {
   const pageUrl = new URL(await page.call(() => location.href)), linked = await linkedTexts(page);
-  const { sheets, rules: live } = await onBench(page, listRules);
+  const { sheets, rules: live, queries } = await inSession(page, listRules);
   const texts = sheets.map(({ text, url = "" }) => text ?? linked.get(url) ?? ""), blocks = texts.map(readBlocks);
   const ofSheets = await Promise.all(
     sheets.map(({ url, file }, i) =>
@@ -132,17 +132,17 @@ export async function readStyles(page: Page, sources: Sources): Promise<Styles> 
   const hasUtilities = texts.map((text) => UTILITY_FRAMEWORK.test(text));
   for (const rule of rules.filter(({ selector }) => soleClass(selector))) {
     const isUnwritten = (): boolean => !rule.declarations.some(({ origin }) => origin());
-    rule.isGenerated = live[rule.id].inUtilities || (hasUtilities[rule.sheet!] && isUnwritten());
+    rule.isGenerated = live[rule.id!].inUtilities || (hasUtilities[rule.sheet!] && isUnwritten());
   }
 
   const parts = rules.flatMap(({ declarations, elements }) =>
     declarations.flatMap(({ parts }) => parts.map((part) => ({ part, element: elements[0] })))
   );
-  const colors = texts.flatMap((text) => text.match(COLOR) ?? []);
-  const resolved = await onBench(page, resolveValues, [
-    ...parts.map(({ part, element }): [number, string] => [element, part.text]),
-    ...colors.map((color): [number, string] => [0, color]),
-  ]);
+  const resolved = await inSession(
+    page,
+    resolveValues,
+    parts.map(({ part, element }): [number, string] => [element, part.text]),
+  );
   parts.forEach(({ part }, i) => Object.assign(part, { resolved: resolved[i].text, color: resolved[i].color }));
-  return { rules, palette: resolved.slice(parts.length).flatMap(({ color }) => color ? [color] : []) };
+  return { rules, queries };
 }

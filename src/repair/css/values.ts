@@ -1,6 +1,6 @@
 /** Numbers and colours in CSS values: reading them, and writing others in the same way. */
 import { rgb, toHex } from "../../image/color.ts";
-import type { Rgba } from "../page/bench.ts";
+import type { Rgba } from "../../page/layout.ts";
 
 /** A number in a component, such as the 4 of `calc(var(--spacing) * 4)`. */
 export interface Quantity {
@@ -28,22 +28,6 @@ export function quantitiesIn(component: string, property: string): Quantity[] {
         : text.slice(0, index) + Number(value.toFixed(4)) + unit + text.slice(index + whole.length);
     return [{ value: Number(number), unit, write }];
   });
-}
-
-/** The largest difference in any of red, green and blue. */
-export function colorGap(a: number[], b: number[]): number {
-  return Math.max(...[0, 1, 2].map((channel) => Math.abs(a[channel] - b[channel])));
-}
-
-export function parseHex(hex: string): Rgba {
-  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
-  return [red, green, blue, 1];
-}
-
-/** What a colour looks like on an opaque one. */
-export function composite([red, green, blue, alpha]: Rgba, backdrop: Rgba): Rgba {
-  const mix = (value: number, channel: number): number => alpha * value + (1 - alpha) * backdrop[channel];
-  return [mix(red, 0), mix(green, 1), mix(blue, 2), 1];
 }
 
 /** From CSS Color 4, section 7.2. */

@@ -1,55 +1,119 @@
 /** The open page, with a draft applied to it. */
 import type { Page } from "../../browser/page.ts";
+import { stillAnimations } from "../../capture/in_page_state.ts";
+import { loadImage } from "../../compare/inputs.ts";
+import type { Size } from "../../image/box.ts";
+import { type Edges, toBox } from "../../image/edges.ts";
+import type { Image } from "../../image/image.ts";
+import { indexPage, readLayout } from "../../page/in_page_layout.ts";
+import { findProblems } from "../../page/in_page_problems.ts";
+import type { Layout } from "../../page/layout.ts";
+import type { Problems } from "../../page/problems.ts";
 import { Draft } from "../css/draft.ts";
-import { onBench } from "./bench.ts";
-import { restyle, runTrials } from "./in_page_styles.ts";
+import { runTrials, type StandIn, tryStandIns, type Watch, watchPage } from "./in_page_readings.ts";
+import { restyle } from "./in_page_styles.ts";
+import { type Channel, inSession, type Readings, type Restyling } from "./session.ts";
 
-/** The readings that an edit changed, by their numbers. */
-export type Changes = Map<number, number>;
+export interface Trial {
+  draft: Draft;
+  channels: Channel[];
+}
 
-/** The time is checked after this many trials. */
-const BATCH = 24;
+/** What the search needs of a page. */
+export interface TrialPage {
+  readonly draft: Draft;
+  apply(draft: Draft): Promise<void>;
+  /** The readings with each draft. The page is left as it was. */
+  try(trials: Trial[]): Promise<Partial<Readings>[]>;
+  problems(): Promise<Problems>;
+}
 
-export class LivePage {
+export const ALL_CHANNELS: Channel[] = ["layout", "type", "paint"];
+
+/** What is read of each element's computed style, besides its lengths. */
+const READ_STYLES = [
+  ...[
+    "position",
+    "background-color",
+    "background-image",
+    "box-shadow",
+    "opacity",
+    "color",
+    "font-family",
+    "font-weight",
+  ],
+  ...["line-height", "letter-spacing", "text-align", "align-items", "align-self", "justify-content", "justify-items"],
+  ...["flex-direction", "flex-wrap", "flex-grow", "row-gap", "column-gap", "grid-template-columns", "box-sizing"],
+];
+
+export class LivePage implements TrialPage {
   readonly page: Page;
   draft: Draft = new Draft();
-  /** When the search has to end, on the clock of `performance.now()`. */
-  readonly #deadline: number;
-  /** Whether the search was cut short. */
-  ranOut: boolean = false;
+  viewport: Size;
+  scale: number;
+  /** The number for the next rule that is added. */
+  nextRule: number = 0;
+  #watch?: Watch;
 
-  constructor(page: Page, deadline: number) {
-    [this.page, this.#deadline] = [page, deadline];
+  constructor(page: Page, viewport: Size, scale: number) {
+    [this.page, this.viewport, this.scale] = [page, viewport, scale];
   }
 
-  /** Asked before more work is begun. */
-  hasTime(): boolean {
-    this.ranOut ||= performance.now() > this.#deadline;
-    return !this.ranOut;
+  async resize(viewport: Size, scale: number = this.scale): Promise<void> {
+    if (viewport.width === this.viewport.width && viewport.height === this.viewport.height && scale === this.scale) {
+      return;
+    }
+    [this.viewport, this.scale] = [viewport, scale];
+    await this.page.emulate({ viewport, scale });
+    // Scripts hear of the new size before the next frame, and may make their elements anew.
+    await this.page.call(() => new Promise((done) => requestAnimationFrame(done)));
+    await inSession(this.page, indexPage);
+    if (this.#watch) await this.watch(this.#watch);
+  }
+
+  async layout(): Promise<Layout> {
+    await inSession(this.page, stillAnimations);
+    return await inSession(this.page, readLayout, READ_STYLES);
+  }
+
+  async screenshot(clip: Edges): Promise<Image> {
+    return await loadImage(await this.page.screenshot({ clip: toBox(clip) }), "the screenshot");
+  }
+
+  #restyling(draft: Draft): Restyling {
+    return draft.changesFrom(this.draft).map(([rule, text]) => {
+      const { sheet, selector, media } = rule;
+      return { rule: rule.id ??= this.nextRule++, text, ...rule.added && { added: { sheet, selector, media } } };
+    });
   }
 
   async apply(draft: Draft): Promise<void> {
-    const restyling = draft.restyling(this.draft);
-    if (restyling.length > 0) await onBench(this.page, restyle, restyling);
+    const restyling = this.#restyling(draft);
+    if (restyling.length > 0) await inSession(this.page, restyle, restyling);
     this.draft = draft;
   }
 
-  /** What each draft would change. Once the time is up, the rest change nothing. */
-  async try(drafts: Draft[], { whateverTheTime = false } = {}): Promise<Changes[]> {
-    const results: number[][] = [];
-    for (let at = 0; at < drafts.length && (at === 0 || whateverTheTime || this.hasTime()); at += BATCH) {
-      results.push(
-        ...await onBench(
-          this.page,
-          runTrials,
-          drafts.slice(at, at + BATCH).map((draft) => draft.restyling(this.draft)),
-        ),
-      );
-    }
-    return drafts.map((_, i) => {
-      const changes: Changes = new Map(), flat = results[i] ?? [];
-      for (let at = 0; at < flat.length; at += 2) changes.set(flat[at], flat[at + 1]);
-      return changes;
-    });
+  async watch(watch: Watch): Promise<void> {
+    await inSession(this.page, watchPage, this.#watch = watch);
+  }
+
+  async read(draft: Draft = this.draft): Promise<Readings> {
+    return (await this.try([{ draft, channels: ALL_CHANNELS }]))[0] as Readings;
+  }
+
+  try(trials: Trial[]): Promise<Partial<Readings>[]> {
+    return inSession(
+      this.page,
+      runTrials,
+      trials.map(({ draft, channels }) => ({ restyling: this.#restyling(draft), channels })),
+    );
+  }
+
+  tryStandIns(standIns: StandIn[]): Promise<number[][]> {
+    return inSession(this.page, tryStandIns, standIns);
+  }
+
+  problems(): Promise<Problems> {
+    return inSession(this.page, findProblems);
   }
 }

@@ -2,11 +2,10 @@
 import { append } from "../../collections.ts";
 import type { Rule } from "../css/rules.ts";
 import { quantitiesIn } from "../css/values.ts";
-import { isLengthProperty } from "./parameters.ts";
 
 export interface RoundValue {
   value: number;
-  /** How much less likely it is than the roundest, in the units of `loss`. */
+  /** How much less likely it is than the roundest, in the units of the objective. */
   price: number;
 }
 
@@ -26,7 +25,6 @@ export class RoundValues {
 
   constructor(rules: Rule[]) {
     for (const { property, parts } of rules.flatMap(({ declarations }) => declarations)) {
-      if (!isLengthProperty(property) && !property.endsWith("radius")) continue;
       for (const { value, unit } of parts.flatMap(({ resolved }) => quantitiesIn(resolved, property))) {
         append(this.#used, `${familyOf(property)} ${unit}`, value);
       }
@@ -50,8 +48,7 @@ export class RoundValues {
     const used = this.#used.get(`${familyOf(property)} ${unit}`) ?? [];
     offer(Math.max(...used.filter((value) => value <= estimate)), 0);
     offer(Math.min(...used.filter((value) => value >= estimate)), 0);
-    if (property === "font-weight") offerSteps([[100, 0.1]]);
-    else if (property === "letter-spacing" && pixels) {
+    if (property === "letter-spacing" && pixels) {
       offerSteps(unit === "em" ? [[0.025, 0.1], [0.01, 0.2]] : SPACING_STEPS, unit === "em" ? 1 : pixels);
     } else if (/^(%|v[wh]|[sdl]v[wh]|ch)$/.test(unit)) offerSteps(PERCENT_STEPS);
     else if (unit === "em" || property === "line-height" && unit === "" || !pixels) offerSteps(SHARE_STEPS);

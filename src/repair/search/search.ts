@@ -1,97 +1,81 @@
-/** Layout and paint by turns, until the page matches or nothing helps. */
-import type { Draft, Slot } from "../css/draft.ts";
-import type { Look } from "../look.ts";
-import { onBench } from "../page/bench.ts";
-import { watchLayout } from "../page/in_page_layout.ts";
-import { Anchoring } from "./anchors.ts";
-import { findConstraints, type Frame } from "./constraints.ts";
-import { isNearer, isWorse } from "./distance.ts";
-import { LayoutFit } from "./fit_layout.ts";
-import { fitPaint } from "./fit_paint.ts";
-import { isParameter } from "./parameters.ts";
-import { Readings } from "./readings.ts";
-import type { Workshop } from "./workshop.ts";
+/** Rounds of descent, each of which a screenshot confirms before its draft counts. */
+import { colorGap } from "../../design/colors.ts";
+import type { Survey } from "../../design/survey.ts";
+import { Draft } from "../css/draft.ts";
+import type { Assessment } from "../objective/assess.ts";
 
-/** Each round pairs the two pictures anew, which is surer the nearer they are. */
-const MOST_ROUNDS = 5;
-
-function frameOf({ framing, edits }: Look): Frame {
-  const placesOf = (kind: string, side: "source" | "target"): Frame["missing"] =>
-    edits.filter(({ what, subject }) => what === kind && subject !== "page" && subject !== "area").flatMap((
-      { places },
-    ) => places.map((place) => place[side]));
-  return {
-    isPinned: framing.shows === "page",
-    missing: placesOf("removed", "source"),
-    extra: placesOf("added", "target"),
-  };
+/** A draft, and what the screenshot of the page with it showed. */
+export interface Confirmed {
+  draft: Draft;
+  assessment: Assessment;
 }
 
-function differs({ analysis }: Look): boolean {
-  return analysis.findings.verdict === "changed";
+export interface SearchSteps {
+  /** A draft that is nearer the design than this one by an assessment of it, or else the same. */
+  improve(draft: Draft, assessment: Assessment): Promise<Draft>;
+  /** Makes a draft harmless and takes a screenshot. Undefined if the time for that is up. */
+  confirm(draft: Draft): Promise<Confirmed | undefined>;
+  /** The loss of any draft, by the last assessment that `confirm` made. */
+  lossOf(draft: Draft, assessment: Assessment): Promise<number>;
+  hasTime(): boolean;
+  /** Hears of each new best. */
+  onBest(best: Confirmed): void;
 }
 
-/** Edits the page's lengths. One that already matches only has its edits made more exact. */
-async function fitLayout(workshop: Workshop, look: Look): Promise<LayoutFit> {
-  const { layout, matches, framing } = look, anchoring = new Anchoring(layout);
-  const items = matches.flatMap((match) => anchoring.tie(match) ?? []);
-  if (framing.shows === "element" && !framing.margin) items.push(...anchoring.tieWhole(look.clip, look.design));
-  const page = framing.shows === "page" ? anchoring.tiePage(look.clip, look.design) : [];
-  const constraints = findConstraints(layout, items, page, frameOf(look));
-  const watched = { subjects: anchoring.subjects, gauges: constraints.map(({ gauge }) => gauge) };
-  const now = new Readings(constraints, await onBench(workshop.live.page, watchLayout, watched));
-  const wrong = constraints.filter(({ of }, i) => differs(look) && of !== "place" && now.isWrong(i));
-  const fit = new LayoutFit(workshop, layout, now);
-  await fit.run(await workshop.parameters.find(layout, wrong));
-  return fit;
+/** Each round looks for the page's boxes anew, which is surer the nearer the page is. */
+const MOST_ROUNDS = 4;
+/** A draft with no more edits than this is also sought anew. */
+const MOST_REDONE = 16;
+
+/** How many more texts and boxes have the wrong colour in one screenshot than in another. */
+function spoiled(before: Survey, after: Survey): number {
+  const wrongness = ({ texts, boxes }: Survey): Map<string, number> =>
+    new Map(
+      [
+        ...[...texts].map(([i, { ink }]) => [`text ${i}`, ink] as const),
+        ...[...boxes].map(([i, { fill }]) => [`box ${i}`, fill] as const),
+      ]
+        .flatMap(([key, seen]) => seen ? [[key, Number(colorGap(seen.design, seen.page) > 2 * seen.doubt + 8)]] : []),
+    );
+  const was = wrongness(before);
+  return [...wrongness(after)].reduce((total, [key, now]) => total + now - (was.get(key) ?? now), 0);
 }
 
-/**
- * Leaves out each edit in turn, and takes a screenshot. A doubtful one stays out unless that shows a loss, and another
- * if it shows a gain. Those others need no such test once the page matches.
- */
-async function confirm(workshop: Workshop, first: Look, doubtful: Slot[]): Promise<Look> {
-  const { live } = workshop;
-  let look = first;
-  const others = differs(look) ? [...live.draft.edits.keys()].filter(isParameter).reverse() : [];
-  for (const slot of new Set([...doubtful, ...others])) {
-    const { draft } = live;
-    if (!draft.edits.has(slot) || !live.hasTime()) continue;
-    await live.apply(draft.without(slot));
-    const without = live.draft.edits.size === 0 ? workshop.before : await workshop.look();
-    if (isNearer(look, without) || (!doubtful.includes(slot) && !isNearer(without, look))) await live.apply(draft);
-    else look = without;
+/** Returns the best draft that a screenshot confirmed, which at worst is the empty one. */
+export async function search(first: Assessment, steps: SearchSteps): Promise<Confirmed> {
+  let best: Confirmed = { draft: new Draft(), assessment: first }, unscoped = best.draft;
+  for (let round = 0; round < MOST_ROUNDS && steps.hasTime(); round++) {
+    const { assessment } = best,
+      totalOf = async (draft: Draft): Promise<number> => await steps.lossOf(draft, assessment) + draft.price;
+    let draft = await steps.improve(unscoped, assessment);
+    // The first edits were made for a rougher survey, and later ones may only make up for them.
+    if (
+      round > 0 && draft.edits.size > 1 && draft.edits.size <= MOST_REDONE && (round === 1 || draft !== unscoped) &&
+      steps.hasTime()
+    ) {
+      const anew = await steps.improve(new Draft(), assessment);
+      if (await totalOf(anew) < await totalOf(draft) - 0.1) draft = anew;
+    }
+    const fresh = [...draft.edits.keys()].filter((slot) => draft.edits.get(slot) !== unscoped.edits.get(slot));
+    if (fresh.length === 0 && draft.edits.size === unscoped.edits.size) break;
+    // If the screenshot does not bear the round out, its earlier edits, which gained most, are tried alone.
+    for (let count = fresh.length;; count >>= 1) {
+      const next = await steps.confirm(draft);
+      if (!next) return best;
+      const isBetter = await steps.lossOf(next.draft, next.assessment) + next.draft.price <
+        await steps.lossOf(best.draft, next.assessment) + best.draft.price;
+      if (isBetter && spoiled(best.assessment.survey, next.assessment.survey) <= 0) {
+        steps.onBest(best = next);
+        unscoped = draft;
+        if (count < fresh.length) return best;
+        break;
+      }
+      if (count <= 1 || !steps.hasTime()) return best;
+      draft = new Draft([
+        ...unscoped.edits,
+        ...fresh.slice(0, count >> 1).map((slot) => [slot, draft.edits.get(slot)!] as const),
+      ]);
+    }
   }
-  return look;
-}
-
-/** Where a round's edits did harm together, takes them one at a time, and keeps those that a screenshot shows to help. */
-async function salvage(workshop: Workshop, first: Look, start: Draft): Promise<Look> {
-  const { live } = workshop, edits = [...live.draft.edits].filter(([slot, text]) => start.edits.get(slot) !== text);
-  let [draft, look] = [start, first];
-  for (const [slot, text] of edits.length > 1 ? edits : []) {
-    if (!live.hasTime()) break;
-    await live.apply(draft.with(slot, text));
-    const next = await workshop.look();
-    if (isNearer(next, look) && !isNearer(look, next)) [draft, look] = [live.draft, next];
-  }
-  await live.apply(draft);
-  return look;
-}
-
-/** Leaves the page with the best draft, and returns a look at it. */
-export async function search(workshop: Workshop): Promise<Look> {
-  const { live } = workshop, tried = new Set<string>();
-  let look = workshop.before, doubtful: Slot[] = [];
-  for (let round = 0; round < MOST_ROUNDS && live.hasTime(); round++) {
-    const start = live.draft, hasChanged = (): boolean => live.draft.restyling(start).length > 0;
-    const fit = await fitLayout(workshop, look), own = await fit.doubtful();
-    const next = hasChanged() ? await workshop.look() : look;
-    if (!isWorse(next, look)) [look, doubtful] = [next, own];
-    else look = await salvage(workshop, look, start);
-    const hasMoved = hasChanged();
-    look = await fitPaint(workshop, look, tried);
-    if (!hasChanged() || (!differs(look) && !hasMoved)) break;
-  }
-  return await confirm(workshop, look, doubtful);
+  return best;
 }

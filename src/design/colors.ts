@@ -1,0 +1,64 @@
+/** Colours as they are measured in a picture. */
+
+import { type Image, pixelWords } from "../image/image.ts";
+
+/** Red, green and blue, up to 255. */
+export type Rgb = number[];
+
+/** The largest difference in any of red, green and blue. */
+export function colorGap(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  return Math.max(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1]), Math.abs(a[2] - b[2]));
+}
+
+export function mix(from: Rgb, to: Rgb, share: number): Rgb {
+  return [
+    from[0] + (to[0] - from[0]) * share,
+    from[1] + (to[1] - from[1]) * share,
+    from[2] + (to[2] - from[2]) * share,
+  ];
+}
+
+export function lumaOf(color: Rgb): number {
+  return 0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2];
+}
+
+export function unpack(word: number): Rgb {
+  return [word & 255, word >> 8 & 255, word >> 16 & 255];
+}
+
+export function medianOf(words: number[]): Rgb {
+  if (words.every((word) => word === words[0])) return unpack(words[0]);
+  return [0, 8, 16].map((shift) => Uint8Array.from(words.map((word) => word >> shift & 255)).sort()[words.length >> 1]);
+}
+
+/** An opaque picture that is addressed in CSS pixels. */
+export class Canvas {
+  readonly image: Image;
+  readonly scale: number;
+  readonly width: number;
+  readonly height: number;
+  readonly #words: Int32Array;
+
+  constructor(image: Image, scale: number) {
+    [this.image, this.scale, this.#words] = [image, scale, pixelWords(image)];
+    [this.width, this.height] = [image.width / scale, image.height / scale];
+  }
+
+  /** The pixel at a point, or the nearest. */
+  at(x: number, y: number): number {
+    const { scale, image: { width, height } } = this;
+    return this
+      .#words[
+        Math.max(0, Math.min(height - 1, y * scale | 0)) * width + Math.max(0, Math.min(width - 1, x * scale | 0))
+      ];
+  }
+
+  /** The same, `along` an axis and `across` it. */
+  on(axis: number, along: number, across: number): number {
+    return axis === 0 ? this.at(along, across) : this.at(across, along);
+  }
+
+  size(axis: number): number {
+    return axis === 0 ? this.width : this.height;
+  }
+}

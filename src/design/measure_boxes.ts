@@ -1,0 +1,161 @@
+/** The fill, corners and shadow of each box that was found, in the design and in the page. */
+import { median, minBy, sum } from "../collections.ts";
+import { channelGap, luma } from "../image/color.ts";
+import { type Edges, expand, extent, holdsPoint, outward, sharedArea, shift, SIDES } from "../image/edges.ts";
+import { isInside, lineage } from "../page/layout.ts";
+import { type Canvas, colorGap, lumaOf, medianOf, type Rgb, unpack } from "./colors.ts";
+import type { Source } from "./measure_texts.ts";
+import type { DesignBox, Pair, Survey } from "./survey.ts";
+
+/** How far outside a box its shadow is read, in CSS pixels. */
+export const SHADOW_REACHES = [1.5, 3.5, 7, 13];
+const GRID = 11;
+
+type View = "design" | "page";
+
+/** The colour of most of a rectangle, apart from what lies on it. Undefined if it has no one colour. */
+function flatColor(canvas: Canvas, edges: Edges, inset: number, covers: Edges[], noise: number): Rgb | undefined {
+  const [left, top, right, bottom] = expand(
+      edges,
+      -Math.min(inset, extent(edges, 0) / 2),
+      -Math.min(inset, extent(edges, 1) / 2),
+    ),
+    words: number[] = [];
+  for (let row = 0; row < GRID; row++) {
+    for (let column = 0; column < GRID; column++) {
+      const x = left + (right - left) * column / (GRID - 1), y = top + (bottom - top) * row / (GRID - 1);
+      if (holdsPoint([0, 0, canvas.width, canvas.height], x, y) && !covers.some((cover) => holdsPoint(cover, x, y))) {
+        words.push(canvas.at(x, y));
+      }
+    }
+  }
+  const color = medianOf(words), alike = words.filter((word) => colorGap(unpack(word), color) <= noise).length;
+  return words.length >= 4 && alike >= 0.55 * words.length ? color : undefined;
+}
+
+/** The radius that best accounts for where each row and column near a corner begins. */
+function fitRadius(canvas: Canvas, edges: Edges, corner: number, noise: number): number | undefined {
+  const sides = [corner === 0 || corner === 3 ? 0 : 2, corner < 2 ? 1 : 3], unit = 1 / canvas.scale;
+  const largest = Math.min(80, extent(edges, 0) / 2, extent(edges, 1) / 2),
+    insets: [depth: number, inset: number][] = [];
+  for (const [side, other] of [sides, sides.toReversed()]) {
+    const snap = (at: number): number => (Math.floor(at / unit) + 0.5) * unit,
+      start = snap(edges[side] + 2 * outward(side));
+    const read = (depth: number, k: number): number =>
+      canvas.on(side % 2, start - outward(side) * k * unit, edges[other] - outward(other) * depth);
+    const contrast = Math.max(
+      ...Array.from({ length: Math.ceil(4 / unit) }, (_, k) => channelGap(read(largest, k), read(largest, 0))),
+    );
+    if (contrast < 1.5 * noise) return undefined;
+    for (let wanted = 1.2; wanted < largest; wanted += Math.max(unit, wanted / 8)) {
+      const depth = Math.abs(snap(edges[other] - outward(other) * wanted) - edges[other]);
+      let k = 1, before = 0, now = 0;
+      while (k * unit < largest + 2 && (now = channelGap(read(depth, k), read(depth, 0))) < 0.45 * contrast) {
+        before = now, k++;
+      }
+      insets.push([
+        depth,
+        -outward(side) * (start - edges[side]) + (k - (now - 0.45 * contrast) / Math.max(1, now - before)) * unit,
+      ]);
+    }
+  }
+  const misfit = (radius: number): number =>
+    sum(
+      insets,
+      ([depth, inset]) =>
+        Math.min(1.5, Math.abs(inset - (depth < radius ? radius - Math.sqrt(radius ** 2 - (radius - depth) ** 2) : 0))),
+    );
+  const best = minBy(Array.from({ length: Math.floor(2 * largest) + 1 }, (_, i) => i / 2), misfit)!;
+  return insets.length > 0 && misfit(best) < 0.6 * insets.length ? best : undefined;
+}
+
+function darknessAround(canvas: Canvas, edges: Edges, within: Edges, covers: Edges[], backdrop: Rgb): number[] {
+  return SIDES.flatMap((side) =>
+    SHADOW_REACHES.map((reach) => {
+      const other = 1 - side % 2, at = edges[side] + outward(side) * reach;
+      const points = [0.3, 0.4, 0.5, 0.6, 0.7].map((share) => edges[other] + share * extent(edges, other)).map((
+        along,
+      ) => other ? [at, along] : [along, at])
+        .filter(([x, y]) => holdsPoint(within, x, y) && !covers.some((cover) => holdsPoint(cover, x, y)));
+      return points.length >= 3
+        ? 1 - median(points.map(([x, y]) => luma(canvas.at(x, y)))) / Math.max(1, lumaOf(backdrop))
+        : NaN;
+    })
+  );
+}
+
+export function measureBoxes(
+  { layout, boxes, texts, root }: Omit<Survey, "leftovers" | "unsearched">,
+  design: Source,
+  page: Source,
+): void {
+  const sources = { design, page }, noise = design.isLossy ? 5 : 2;
+  const inView = (view: View, edges: Edges): Edges => shift(edges, -sources[view].origin[0], -sources[view].origin[1]);
+  const words = {
+    design: [...texts.values()].flatMap(({ inks }) => inks),
+    page: layout.texts.flatMap(({ words }) => words.map(({ edges }) => edges)),
+  };
+  /** What is drawn on or beside a box, other than the boxes that hold it. */
+  const coversOf = (view: View, element: number, box: Pair, margin: number): Edges[] =>
+    [
+      ...words[view],
+      ...[...boxes].flatMap(([other, each]) =>
+        isInside(layout, element, other) || (other < element && margin === 0) ? [] : [each[view]]
+      ),
+    ]
+      .filter((edges) => sharedArea(edges, expand(box[view], margin)) > 0).map((edges) =>
+        inView(view, expand(edges, 1.5))
+      );
+  const both = <Value>(measure: (view: View) => Value | undefined): { design: Value; page: Value } | undefined => {
+    const [design, page] = [measure("design"), measure("page")];
+    return design === undefined || page === undefined ? undefined : { design, page };
+  };
+
+  for (const [element, box] of boxes) {
+    const { draws, border, radii } = layout.elements[element],
+      isPlaced = element === root || box.isSeen.some(Boolean) ||
+        layout.texts.some((text, i) => texts.has(i) && isInside(layout, text.element, element));
+    const inset = Math.max(...border) + 2 + 0.3 * Math.max(...radii),
+      thin = Math.min(extent(box.page, 0), extent(box.page, 1));
+    const fill = draws !== "picture" && isPlaced && thin >= 3 &&
+      both((view) =>
+        flatColor(sources[view].canvas, inView(view, box[view]), inset, coversOf(view, element, box, 0), noise + 2)
+      );
+    if (fill) box.fill = { ...fill, doubt: design.isLossy && thin < 24 ? 12 : design.isLossy ? 3 : 1.5 };
+    box.radii = SIDES.map((corner) => {
+      // A small picture's corners are as likely to be its own as its element's.
+      if (
+        thin < (draws === "picture" && radii[corner] === 0 ? 40 : 8) || box.isCutOut || !box.isSeen[corner] ||
+        !box.isSeen[(corner + 1) % 4]
+      ) return undefined;
+      const fitted = fitRadius(design.canvas, box.design, corner, noise),
+        doubt = (design.canvas.scale < 2 ? 2 : 1.2) + 0.1 * radii[corner];
+      if (fitted === undefined || Math.abs(fitted - Math.min(80, radii[corner])) <= doubt) return undefined;
+      // The same measure must give the page's own radius, unless the page draws no corner here.
+      const own = fitRadius(page.canvas, inView("page", box.page), corner, noise) ??
+        (box.borders[corner]?.page.width === 0 ? radii[corner] : undefined);
+      return own === undefined || Math.abs(own - radii[corner]) > doubt ||
+          Math.abs(fitted - own) <= doubt * (draws === "picture" ? 2 : 1)
+        ? undefined
+        : { design: fitted, page: own, doubt };
+    });
+  }
+  for (const [element, box] of boxes) {
+    const around: DesignBox | undefined = lineage(layout, element).slice(1).map((at) => boxes.get(at)).find((each) =>
+      each?.fill
+    );
+    const isCast = layout.elements[element].style["box-shadow"] !== "none";
+    if (!around?.fill || box.isCutOut || (!isCast && box.isSeen.filter(Boolean).length < 3)) continue;
+    const { fill } = around,
+      shadow = both((view) =>
+        darknessAround(
+          sources[view].canvas,
+          inView(view, box[view]),
+          expand(inView(view, around[view]), -2),
+          coversOf(view, element, box, 16),
+          fill[view],
+        )
+      )!;
+    box.shadow = { ...shadow, doubt: (2 * noise + 1) / Math.max(1, lumaOf(fill.design)) };
+  }
+}

@@ -1,0 +1,52 @@
+/** What has been found of a page in a design, and where that says the rest should be. */
+import { minBy } from "../collections.ts";
+import { distanceBetween, type Edges, hullOf, mapEdges, middle, shift } from "../image/edges.ts";
+import { isInside, type Layout, lineage } from "../page/layout.ts";
+import type { Pair } from "./survey.ts";
+
+export class Placements {
+  readonly all: (Pair & { element: number })[] = [];
+  readonly #layout: Layout;
+  readonly #frame: Pair;
+
+  constructor(layout: Layout, frame: Pair) {
+    [this.#layout, this.#frame] = [layout, frame];
+  }
+
+  add(element: number, { page, design }: Pair): void {
+    this.all.push({ element, page, design });
+  }
+
+  /** Around all that was found in an element. */
+  contentOf(element: number): Pair | undefined {
+    const inside = this.all.filter((each) => isInside(this.#layout, each.element, element));
+    return inside.length > 0
+      ? { page: hullOf(inside.map(({ page }) => page)), design: hullOf(inside.map(({ design }) => design)) }
+      : undefined;
+  }
+
+  /** Where an element would be if it kept its distances: from its content, or else from its nearest relatives. */
+  guesses(element: number): Edges[] {
+    const { edges } = this.#layout.elements[element], content = this.contentOf(element);
+    if (content) return [mapEdges((side) => edges[side] + content.design[side] - content.page[side])];
+    const family = lineage(this.#layout, element).find((at) => this.contentOf(at));
+    const near = this.all.filter((each) => family !== undefined && isInside(this.#layout, each.element, family));
+    const nearest = (pairs: Pair[]): Pair[] =>
+      pairs.length > 0 ? [minBy(pairs, ({ page }) => distanceBetween(page, edges))!] : [];
+    const relatives = [
+      ...nearest(near.filter((each) => each.element < element)),
+      ...nearest(near.filter((each) => each.element > element)),
+    ]
+      .sort((a, b) => distanceBetween(a.page, edges) - distanceBetween(b.page, edges));
+    return (relatives.length > 0 ? relatives : [this.#frame]).map((pair) => carry(pair, edges));
+  }
+}
+
+/** A rectangle of the page, moved as the nearer sides of a pair are. */
+export function carry({ page, design }: Pair, edges: Edges): Edges {
+  const [x, y] = [0, 1].map((axis) => {
+    const side = middle(edges, axis) > middle(page, axis) + 1 && edges[axis + 2] > page[axis + 2] ? axis + 2 : axis;
+    return design[side] - page[side];
+  });
+  return shift(edges, x, y);
+}

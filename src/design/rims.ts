@@ -1,0 +1,158 @@
+/** One side of a box in a picture: the colours across it, where exactly it is, and its border. */
+
+import { channelGap, luma } from "../image/color.ts";
+import { outward } from "../image/edges.ts";
+import { type Canvas, colorGap, lumaOf, medianOf, mix, type Rgb } from "./colors.ts";
+import type { Border } from "./survey.ts";
+
+/** A straight line that may be a side. `span` is where it runs, on the other axis. */
+export interface Cut {
+  side: number;
+  at: number;
+  span: [number, number];
+}
+
+/** The colours of the pixels across a cut, from outside in. `start` is how far outside it the first begins, in pixels. */
+export interface Profile {
+  colors: Rgb[];
+  start: number;
+}
+
+export interface Rim extends Border {
+  /** How far inside the cut the side really is, in CSS pixels. */
+  inset: number;
+  outside: Rgb;
+  inside: Rgb;
+}
+
+const SAMPLES = 9;
+/** How far outside a side its surroundings are read, in CSS pixels. */
+const MARGIN = 3;
+
+function along({ span: [from, to] }: Cut, i: number): number {
+  return from + (to - from) * (i + 0.5) / SAMPLES;
+}
+
+/** Whether the colour steps by `least` at a cut, nearly all along it. */
+export function hasStep(canvas: Canvas, cut: Cut, least: number): boolean {
+  const axis = cut.side % 2, half = 0.5 / canvas.scale;
+  for (let i = 0, misses = 0; i < SAMPLES; i++) {
+    const across = along(cut, i);
+    if (
+      channelGap(canvas.on(axis, cut.at - half, across), canvas.on(axis, cut.at + half, across)) < least && ++misses > 2
+    ) return false;
+  }
+  return true;
+}
+
+/** Whether the colours on both sides of a cut stay the same all along it, as they do not along a line of text. */
+export function isEven(canvas: Canvas, { side, at, span: [from, to] }: Cut, noise: number): boolean {
+  const count = 3 * SAMPLES, half = 0.5 / canvas.scale;
+  return [-1, 1, -5, 5].every((way) => {
+    const words = Array.from(
+      { length: count },
+      (_, i) => canvas.on(side % 2, at + way * half, from + (to - from) * (i + 0.5) / count),
+    );
+    const usual = lumaOf(medianOf(words));
+    return words.filter((word) => Math.abs(luma(word) - usual) > noise).length <=
+      (Math.abs(way) === 1 ? 0.15 : 0.3) * count;
+  });
+}
+
+/** Whether a border stands out from what is on both sides of it by more than ringing or smoothing would. */
+export function standsOut({ color, outside, inside }: Rim, noise: number, isLossy: boolean): boolean {
+  if (!isLossy) return Math.min(colorGap(color, outside), colorGap(color, inside)) > noise;
+  const [own, a, b] = [color, outside, inside].map(lumaOf);
+  return Math.max(Math.min(a, b) - own, own - Math.max(a, b)) > noise + 0.15 * colorGap(outside, inside);
+}
+
+/** The cuts within `reach` of one that have a step, the nearest first. */
+export function stepsNear(canvas: Canvas, cut: Cut, reach: number, least: number): Cut[] {
+  const { scale } = canvas, centre = Math.round(cut.at * scale);
+  return Array.from(
+    { length: 2 * Math.round(reach * scale) + 1 },
+    (_, i) => ({ ...cut, at: (centre + (i % 2 ? (i + 1) / 2 : -i / 2)) / scale }),
+  )
+    .filter((each) => hasStep(canvas, each, least));
+}
+
+export function profileOf(canvas: Canvas, cut: Cut, depth: number): Profile {
+  const { scale } = canvas,
+    way = -outward(cut.side),
+    first = Math.round(cut.at * scale) - way * Math.ceil(MARGIN * scale);
+  const colors = Array.from(
+    { length: Math.ceil(MARGIN * scale) + Math.ceil(depth * scale) },
+    (_, k) =>
+      medianOf(
+        Array.from({ length: SAMPLES }, (_, i) =>
+          canvas.on(cut.side % 2, (first + way * (k + 0.5)) / scale, along(cut, i))),
+      ),
+  );
+  return { colors, start: way * (cut.at * scale - first) };
+}
+
+export function contrastOf({ colors }: Profile): number {
+  return Math.max(...colors.map((color) => colorGap(color, colors[0])));
+}
+
+/** JPEG keeps luminance far better than colour. */
+function squaredError(a: Rgb, b: Rgb): number {
+  return (lumaOf(a) - lumaOf(b)) ** 2 + 0.1 * colorGap(a, b) ** 2;
+}
+
+/** How far inward a design's profile is of the page's, in pixels, if it is the same but for that. */
+export function shiftBetween(design: Profile, page: Profile, scale: number, noise: number): number | undefined {
+  // A line that straddles two pixels is as dark in sum, so both are blurred.
+  const softened = ({ colors }: Profile): Rgb[] =>
+    colors.map((color, k) => mix(colors[Math.max(0, k - 1)], color, 0.5));
+  const [own, theirs] = [softened(design), softened(page)], reach = Math.ceil(1.5 * scale);
+  let best = 0, least = Infinity, worst = 0;
+  for (let by = -reach; by <= reach; by += 0.25) {
+    let total = 0, most = 0;
+    for (let k = 0; k < own.length && total < least; k++) {
+      const at = Math.max(0, Math.min(theirs.length - 1, k - by)),
+        error = squaredError(own[k], mix(theirs[at | 0], theirs[Math.ceil(at)], at % 1));
+      total += error, most = Math.max(most, error);
+    }
+    if (total < least) [best, least, worst] = [by, total, most];
+  }
+  return Math.sqrt(worst) <= noise + 0.08 * contrastOf(page) ? best + page.start - design.start : undefined;
+}
+
+/** Fits a profile as an outside, a border and an inside. A border has to explain much more than none. */
+export function fitRim({ colors, start }: Profile, scale: number, noise: number, likelyWidth: number): Rim {
+  const outside = colors[0],
+    inside = colors.at(-1)!,
+    deepest = (colors.length - start) / scale - 1,
+    reach = Math.ceil(1.5 * scale);
+  const unit = (noise + 0.06 * contrastOf({ colors, start })) ** 2,
+    past = (k: number, at: number): number => Math.max(0, Math.min(1, k + 1 - at));
+  let best: Rim | undefined, least = Infinity;
+  for (
+    const width of new Set([likelyWidth, 0, 1, 2, 3, 4].filter((width) => width <= Math.max(likelyWidth, deepest)))
+  ) {
+    const price = width === likelyWidth ? 0 : unit * (width > likelyWidth ? 2 : 0.3) + 0.1 * width * unit;
+    for (let edge = Math.round(start) - reach; edge <= Math.round(start) + reach && price < least; edge += 0.25) {
+      const color = [0, 0, 0];
+      let weight = 0, cost = price + 0.01 * Math.abs(edge - start);
+      for (let k = 0; k < colors.length; k++) {
+        const outer = past(k, edge), inner = past(k, edge + width * scale);
+        weight += (outer - inner) ** 2;
+        for (let c = 0; c < 3; c++) {
+          color[c] += (outer - inner) *
+            (colors[k][c] - outside[c] * (1 - outer) - inside[c] * inner);
+        }
+      }
+      for (let c = 0; c < 3; c++) color[c] = weight ? Math.max(0, Math.min(255, color[c] / weight)) : inside[c];
+      for (let k = 0; k < colors.length && cost < least; k++) {
+        const outer = past(k, edge), inner = past(k, edge + width * scale);
+        cost += squaredError(
+          colors[k],
+          color.map((value, c) => outside[c] * (1 - outer) + value * (outer - inner) + inside[c] * inner),
+        );
+      }
+      if (cost < least) [best, least] = [{ width, color, inset: (edge - start) / scale, outside, inside }, cost];
+    }
+  }
+  return best!;
+}

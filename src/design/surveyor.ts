@@ -1,0 +1,142 @@
+/** Finds a page's objects in a design. What it learns of the design's text holds for every later state of the page. */
+import { median } from "../collections.ts";
+import { areaOf, type Edges, holds, scaled, sharedArea } from "../image/edges.ts";
+import type { Image } from "../image/image.ts";
+import { resample } from "../image/resample.ts";
+import type { Typeface } from "../page/in_page_fonts.ts";
+import { isInside, type Layout, type PageText } from "../page/layout.ts";
+import { Luminance } from "./band_pass.ts";
+import { Canvas } from "./colors.ts";
+import { BoxFinder } from "./find_boxes.ts";
+import { edgesOf, TextFinder } from "./find_texts.ts";
+import { wordsIn } from "./fit_type.ts";
+import { type TextMatch, WordReader } from "./follow_words.ts";
+import { findLeftovers } from "./leftovers.ts";
+import type { Lettering } from "./lettering.ts";
+import { measureBoxes } from "./measure_boxes.ts";
+import { measureTexts, type Source } from "./measure_texts.ts";
+import { carry, Placements } from "./placements.ts";
+import { Scanner } from "./scan.ts";
+import type { Pair, Survey } from "./survey.ts";
+
+/** A screenshot at the design's scale. */
+export interface Shot {
+  image: Image;
+  /** The part of the page that it shows, and the part that the design does. */
+  clip: Edges;
+  frame: Edges;
+}
+
+export interface Scope {
+  /** The design's pixels for each CSS pixel. */
+  scale: number;
+  /** The element that the design shows. */
+  root: number;
+  /** What to leave out: rectangles of the page. */
+  ignored: Edges[];
+}
+
+/** The texts that a design of this scope could show. */
+export function textsIn(layout: Layout, { root, ignored }: Pick<Scope, "root" | "ignored">): Map<number, PageText> {
+  return new Map(
+    [...layout.texts.entries()].filter(([, text]) =>
+      text.words.length > 0 && isInside(layout, text.element, root) &&
+      !ignored.some((edges) => sharedArea(edges, edgesOf(text)) > 0.3 * areaOf(edgesOf(text)))
+    ),
+  );
+}
+
+export class Surveyor {
+  readonly finder: TextFinder;
+  readonly matches = new Map<number, TextMatch>();
+  readonly #design: Image;
+  readonly #isLossy: boolean;
+  readonly #reader: WordReader;
+  readonly #hasTime: () => boolean;
+  #reduced?: Image;
+
+  /** The design is opaque. */
+  constructor(design: Image, isLossy: boolean, lettering: Lettering, typefaces: Typeface[], hasTime: () => boolean) {
+    [this.#design, this.#isLossy, this.#hasTime] = [design, isLossy, hasTime];
+    this.#reader = new WordReader(new Scanner(Luminance.of(design)), lettering);
+    this.finder = new TextFinder(this.#reader, typefaces, hasTime);
+  }
+
+  /** Where the page's corner lies in the design, by the texts found so far. */
+  offsetOf(layout: Layout, scale: number): [number, number] | undefined {
+    const offsets = [...this.matches].filter(([text]) => layout.texts[text].words.length > 0).map((
+      [text, { edges }],
+    ) => [scaled(edges, 1 / scale), edgesOf(layout.texts[text])]);
+    return offsets.length === 0
+      ? undefined
+      : [0, 1].map((axis) => Math.round(median(offsets.map(([design, page]) => design[axis] - page[axis])))) as [
+        number,
+        number,
+      ];
+  }
+
+  /** `taking` may still be under way while the texts are looked for. */
+  async survey(layout: Layout, scope: Scope, taking: Promise<Shot>): Promise<Survey> {
+    const { scale, root } = scope, { lettering } = this.#reader, texts = textsIn(layout, scope);
+    const [unsearched, { image, clip, frame: framed }] = await Promise.all([
+      this.finder.find(texts, this.matches, scale),
+      taking,
+    ]);
+    await lettering.prepare([...texts.values()].flatMap((text) => wordsIn(text, text.font)));
+    const design: Source = {
+      canvas: new Canvas(this.#design, scale),
+      reader: this.#reader,
+      isLossy: this.#isLossy,
+      origin: [0, 0],
+    };
+    const page: Source = {
+      canvas: new Canvas(image, scale),
+      reader: new WordReader(new Scanner(Luminance.of(image)), lettering),
+      isLossy: false,
+      origin: [clip[0], clip[1]],
+    };
+    const frame: Pair = { design: [0, 0, design.canvas.width, design.canvas.height], page: framed };
+    const found = measureTexts(texts, this.matches, design, page), placements = new Placements(layout, frame);
+    for (const [number, text] of found) placements.add(layout.texts[number].element, text);
+
+    const finder = new BoxFinder(
+        layout,
+        root,
+        [...found.values()].flatMap(({ inks }) => inks),
+        placements,
+        design,
+        page,
+      ),
+      { boxes } = finder,
+      { elements } = layout;
+    const inScope = [...elements.keys()].filter((at) =>
+      at > 0 && isInside(layout, at, root) && elements[at].isShown && sharedArea(elements[at].edges, clip) > 0 &&
+      !scope.ignored.some((edges) => holds(edges, elements[at].edges, 1))
+    );
+    const drawn = inScope.filter((at) => elements[at].draws);
+    finder.findPictures(drawn.filter((at) => elements[at].draws !== "box"), this.#hasTime);
+    for (const at of drawn.filter((at) => elements[at].draws === "picture")) finder.find(at);
+    for (const at of drawn.toReversed()) {
+      if (!boxes.has(at) && placements.contentOf(at)) finder.find(at);
+    }
+    for (const at of drawn) if (!boxes.has(at)) finder.find(at);
+    if (root === 0) boxes.set(0, { ...frame, isSeen: [false, false, false, false], slack: 0, borders: [], radii: [] });
+    for (const at of [...drawn, ...inScope.filter((at) => !elements[at].draws)]) finder.findNewSides(at);
+
+    const survey = { layout, root, frame, texts: found, boxes, unsearched };
+    measureBoxes(survey, design, page);
+    const ignored = scope.ignored.map((edges): Pair => {
+      const holder = elements.findIndex((element) => holds(element.edges, edges, 1) && holds(edges, element.edges, 1));
+      // The design may say more there than the page does.
+      return { page: edges, design: holder > 0 ? placements.guesses(holder)[0] : carry(frame, edges) };
+    });
+    const flats = {
+      design: {
+        image: this.#reduced ??= scale === 1 ? this.#design : resample(this.#design, scale),
+        origin: design.origin,
+      },
+      page: { image: scale === 1 ? image : resample(image, scale), origin: page.origin },
+    };
+    return { ...survey, leftovers: findLeftovers(survey, flats, this.#isLossy, ignored) };
+  }
+}

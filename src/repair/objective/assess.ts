@@ -1,0 +1,127 @@
+/** From a survey to the objective, without the distances that a fault in the content accounts for. */
+import type { Survey } from "../../design/survey.ts";
+import { areaOf, distanceBetween, expand, extent, sharedArea } from "../../image/edges.ts";
+import type { Typeface } from "../../page/in_page_fonts.ts";
+import { isInside, lineage } from "../../page/layout.ts";
+import type { StandIn } from "../page/in_page_readings.ts";
+import type { LivePage } from "../page/live_page.ts";
+import type { Readings } from "../page/session.ts";
+import { type ContentFault, findContentFaults, poorSections } from "./content.ts";
+import { Gauges } from "./gauges.ts";
+import { layoutTerms } from "./layout_terms.ts";
+import { styleTerms } from "./style_terms.ts";
+import { isWrong, Objective, type Term } from "./term.ts";
+
+/** How one state of the page compares with the design. */
+export interface Assessment {
+  survey: Survey;
+  gauges: Gauges;
+  objective: Objective;
+  readings: Readings;
+  errors: Float64Array;
+  faults: ContentFault[];
+  /** The elements that get no fixes. */
+  poor: number[];
+}
+
+/** Stand-ins are tried for this many of the largest faults, beside the nearest texts and boxes and what holds those. */
+const MOST_FAULTS = 8, NEIGHBOURS = 3, LEVELS = 5;
+/** A stand-in is believed if it mends about one distance. */
+const LEAST_GAIN = 0.8;
+
+function standInsFor({ layout, texts, boxes, root }: Survey, { what, design, element }: ContentFault): StandIn[] {
+  const placed = [
+    ...[...texts].map(([text, { design }]) => ({ element: layout.texts[text].element, design })),
+    ...[...boxes].flatMap(([element, box]) =>
+      box.isSeen.some(Boolean) && sharedArea(box.design, design) < areaOf(design) / 2
+        ? { element, design: box.design }
+        : []
+    ),
+  ];
+  const within = (at: number): number[] =>
+    lineage(layout, at).filter((each) => each > Math.max(1, root)).slice(0, LEVELS);
+  if (what === "added") {
+    return within(element).filter((at) => !placed.some((each) => isInside(layout, each.element, at))).map((hidden) => ({
+      hidden,
+    }));
+  }
+  const nearest = placed.sort((a, b) => distanceBetween(a.design, design) - distanceBetween(b.design, design)).slice(
+    0,
+    NEIGHBOURS,
+  );
+  const size: [number, number] = [extent(design, 0), extent(design, 1)];
+  return [...new Set(nearest.flatMap(({ element }) => within(element)))].flatMap((beside) =>
+    (["before", "after"] as const).flatMap((where) => [{ beside, where }, { beside, where, size }])
+  );
+}
+
+/** The page is in the state that was surveyed. */
+export async function assess(live: LivePage, survey: Survey, typefaces: Typeface[]): Promise<Assessment> {
+  const { layout, texts } = survey, gauges = new Gauges(survey, typefaces.map(({ family }) => family));
+  await live.watch(gauges.watch);
+  const readings = await live.read(),
+    distances = new Objective(layoutTerms(survey, gauges)),
+    now = distances.errors(readings);
+  const errorsWith = async (standIns: StandIn[]): Promise<Float64Array[]> =>
+    (await live.tryStandIns(standIns)).map((layout) => distances.errors(readings, { layout }));
+
+  // Design tools round each label's width up to a whole pixel. The page shows how far that could move each thing.
+  const labels = [...texts].flatMap(([text, { lines }]) =>
+    lines.length === 1 && layout.texts[text].isNode ? layout.texts[text].element : []
+  );
+  const [drifted] = await errorsWith([{ widened: [...new Set(labels)], by: 0.25 }]);
+  distances.terms.forEach((term, i) =>
+    term.quantity === "x" && term.relation !== "wrap" && term.relation !== "lines" &&
+    (term.slack += Math.min(12, 4 * Math.abs(drifted[i] - now[i])))
+  );
+
+  const faults = findContentFaults(survey, typefaces, false), poor = poorSections(survey), excused = new Set<Term>();
+  const excuse = (errors: Float64Array): void =>
+    distances.terms.forEach((term, i) => Math.abs(errors[i] - now[i]) > 0.3 && excused.add(term));
+  const reworded = faults.flatMap(({ what, text }) =>
+    (what === "text" || what === "font") && text !== undefined ? text : []
+  );
+  if (reworded.length > 0) {
+    excuse(
+      (await errorsWith([{ widened: [...new Set(reworded.map((text) => layout.texts[text].element))], by: 3 }]))[0],
+    );
+  }
+  const lacking = faults.filter(({ what, text }) =>
+    what === "removed" || what === "added" || (text !== undefined && !texts.has(text))
+  );
+  for (
+    const fault of lacking.filter(({ what }) => what === "removed" || what === "added").sort((a, b) =>
+      areaOf(b.design) - areaOf(a.design)
+    ).slice(0, MOST_FAULTS)
+  ) {
+    const [best] = (await errorsWith(standInsFor(survey, fault))).sort((a, b) => distances.loss(a) - distances.loss(b));
+    if (best && distances.loss(best) < distances.loss(now) - LEAST_GAIN) excuse(best);
+  }
+  const crosses = ({ span }: Term): boolean =>
+    span !== undefined &&
+    lacking.some(({ design }) => sharedArea(expand(span, 0.5), design) > 0.2 * Math.min(areaOf(span), areaOf(design)));
+  const isPoor = ({ elements }: Term): boolean =>
+    elements.some((element) => poor.some((section) => isInside(layout, element, section)));
+  const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));
+  const terms = [
+    ...distances.terms.filter((term, i) =>
+      !excused.has(term) && !isPoor(term) && !(isWrong(term, now[i]) && crosses(term)) &&
+      !(term.quantity === "x" && term.texts.some((text) => reworded.includes(text)))
+    ),
+    ...styleTerms(survey, gauges, readings, typefaces, live.scale).filter((term) =>
+      term.isHeld ||
+      (!isPoor(term) && !(term.channel === "type" && term.quantity !== "family" && lost.has(term.texts[0])))
+    ),
+  ];
+  const objective = new Objective(terms), errors = objective.errors(readings);
+  const isOtherwiseRight = faults.length === 0 && terms.every((term, i) => !isWrong(term, errors[i]));
+  return {
+    survey,
+    gauges,
+    objective,
+    readings,
+    errors,
+    poor,
+    faults: isOtherwiseRight ? findContentFaults(survey, typefaces, true) : faults,
+  };
+}

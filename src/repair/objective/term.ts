@@ -1,0 +1,85 @@
+/** The one objective: a sum of terms, each of which says how far one thing in the page is from the design. */
+import type { Rgb } from "../../design/colors.ts";
+import type { Edges } from "../../image/edges.ts";
+import type { Channel, Readings } from "../page/session.ts";
+
+/** `x` and `y` are distances. The others are named after what they measure. */
+export type Quantity =
+  | "x"
+  | "y"
+  | "size"
+  | "weight"
+  | "tracking"
+  | "leading"
+  | "family"
+  | "ink"
+  | "fill"
+  | "border"
+  | "radius"
+  | "shadow";
+
+/** What a distance is. A `place` is measured from the design's corner, and so adds up the errors before it. */
+export type Relation = "gap" | "alignment" | "inset" | "extent" | "wrap" | "lines" | "place";
+
+export interface Term {
+  quantity: Quantity;
+  relation?: Relation;
+  channel: Channel;
+  /** What the page has, less what the design has. For a colour, how far apart they are. */
+  error(readings: Readings): number;
+  /** An error up to this is none. */
+  slack: number;
+  /** An error of about this much costs a quarter more than the least. */
+  unit: number;
+  weight: number;
+  /** The elements that it is measured on, and the one that holds them. */
+  elements: number[];
+  container: number;
+  /** The texts among them. */
+  texts: number[];
+  /** The design's value. */
+  wanted: number | string | Rgb | { width: number; color: Rgb };
+  /** The page's, where the error does not give it. */
+  present?(readings: Readings): Term["wanted"];
+  side?: number;
+  /** For a distance: what lies at its ends, and the stretch of the design that it crosses. */
+  ends?: [number, number];
+  span?: Edges;
+  /** For a gap: the page has its two things apart on the other axis. */
+  isTurned?: boolean;
+  /** It is of an object that the design has no partner for, and only keeps that as it is. */
+  isHeld?: boolean;
+}
+
+export function isWrong({ slack }: Term, error: number): boolean {
+  return Math.abs(error) > slack;
+}
+
+/**
+ * Being wrong at all costs most of what being far off does. So one right value is worth more than several that are
+ * nearer, and an error that no edit can mend does not pull on the rest.
+ */
+export function costOf({ slack, unit, weight }: Term, error: number): number {
+  const size = Math.abs(error);
+  return weight * (size <= slack ? 0.08 * (size / slack) ** 2 : 1 + 0.35 * Math.log1p((size - slack) / unit));
+}
+
+export class Objective {
+  readonly terms: Term[];
+
+  constructor(terms: Term[]) {
+    this.terms = terms;
+  }
+
+  /** With `known`, only the terms of the channels that `changed` has are worked out anew. */
+  errors(readings: Readings, changed: Partial<Readings> = readings, known?: Float64Array): Float64Array {
+    const merged = changed === readings ? readings : { ...readings, ...changed },
+      errors = new Float64Array(this.terms.length);
+    this.terms.forEach((term, i) => errors[i] = known && !changed[term.channel] ? known[i] : term.error(merged));
+    return errors;
+  }
+
+  loss(errors: Float64Array): number {
+    return this.terms.reduce((total, term, i) => total + costOf(term, errors[i]), 0);
+  }
+}

@@ -1,0 +1,220 @@
+/**
+ * Greedy descent on the objective plus the draft's price. Each candidate is tried once in the browser, for its effect or
+ * its slopes. Those predict the best few at each step, and the browser decides among them.
+ */
+import { median } from "../../collections.ts";
+import type { Layout } from "../../page/layout.ts";
+import { newProblems, type Problems } from "../../page/problems.ts";
+import type { Draft } from "../css/draft.ts";
+import { costOf, isWrong, type Objective, type Quantity, type Term } from "../objective/term.ts";
+import { ALL_CHANNELS, type Trial, type TrialPage } from "../page/live_page.ts";
+import type { Readings } from "../page/session.ts";
+import { type Candidate, withChoice } from "./candidates.ts";
+import { Parameter } from "./parameter.ts";
+import type { RoundValues } from "./round_values.ts";
+
+export interface SearchProblem {
+  page: TrialPage;
+  objective: Objective;
+  readings: Readings;
+  layout: Layout;
+  candidatesFor(term: Term): Candidate[];
+  values: RoundValues;
+  /** What was wrong with the page before any edit. */
+  problems: Problems;
+  hasTime(): boolean;
+}
+
+/** How each term's error changes: with a choice, or for each unit of a parameter from `from`. */
+interface Effect {
+  terms: number[];
+  changes: number[];
+  from?: number;
+}
+
+/** Each stage changes what the later ones measure. */
+const STAGES: Quantity[][] = [["family", "weight", "size"], ["tracking", "leading"], ["ink", "fill"], [
+  "border",
+  "radius",
+  "shadow",
+], ["x", "y"]];
+/** The time is checked after this many trials, and this many predictions are tried at a time. */
+const BATCH = 48, SHORTLIST = 6;
+/** An edit must gain this much over its price. */
+const LEAST_GAIN = 0.02;
+
+export class Descent {
+  readonly #problem: SearchProblem;
+  #readings: Readings;
+  #errors: Float64Array;
+  readonly #candidates = new Map<Term, Candidate[]>();
+
+  constructor(problem: SearchProblem) {
+    [this.#problem, this.#readings, this.#errors] = [
+      problem,
+      problem.readings,
+      problem.objective.errors(problem.readings),
+    ];
+  }
+
+  #total(draft: Draft, errors: Float64Array): number {
+    return this.#problem.objective.loss(errors) + draft.price;
+  }
+
+  /** The errors with each trial, as far as there is time. */
+  async #try(trials: Trial[]): Promise<Float64Array[]> {
+    const { page, objective, hasTime } = this.#problem, results: Float64Array[] = [];
+    for (let at = 0; at < trials.length && hasTime(); at += BATCH) {
+      for (const changed of await page.try(trials.slice(at, at + BATCH))) {
+        results.push(objective.errors(this.#readings, changed, this.#errors));
+      }
+    }
+    return results;
+  }
+
+  /** Makes a draft the page's, unless it harms the page. */
+  async #adopt(draft: Draft): Promise<boolean> {
+    const { page, objective, problems } = this.#problem, before = page.draft;
+    await page.apply(draft);
+    if (newProblems(problems, await page.problems()).length > 0) return await page.apply(before), false;
+    this.#readings = (await page.try([{ draft, channels: ALL_CHANNELS }]))[0] as Readings;
+    this.#errors = objective.errors(this.#readings);
+    return true;
+  }
+
+  /** A place only sums up the distances before it, so it has a say of its own only when they are all right. */
+  #wrong(stage: Quantity[]): number[] {
+    const { terms } = this.#problem.objective;
+    const wrong = [...terms.keys()].filter((i) =>
+      stage.includes(terms[i].quantity) && !terms[i].isHeld && isWrong(terms[i], this.#errors[i])
+    );
+    return wrong.some((i) => terms[i].relation !== "place")
+      ? wrong.filter((i) => terms[i].relation !== "place")
+      : wrong;
+  }
+
+  async #probe(candidates: Candidate[], stage: Quantity[], effects: Map<Candidate, Effect>): Promise<void> {
+    const { page: { draft }, layout, objective: { terms } } = this.#problem;
+    const usable = candidates.filter((each) =>
+      !effects.has(each) && (!(each instanceof Parameter) || each.quantity(draft))
+    );
+    const nudges = usable.map((each) => each instanceof Parameter ? each.nudge(draft, layout) : undefined);
+    const results = await this.#try(usable.map((each, i) => ({
+      draft: each instanceof Parameter ? each.set(draft, nudges[i]!.from + nudges[i]!.by) : withChoice(draft, each),
+      channels: each instanceof Parameter && !stage.includes("x") ? each.channels.slice(-1) : each.channels,
+    })));
+    results.forEach((errors, i) => {
+      const changed = [...terms.keys()].filter((term) => Math.abs(errors[term] - this.#errors[term]) > 1e-3);
+      effects.set(usable[i], {
+        terms: changed,
+        changes: changed.map((term) => (errors[term] - this.#errors[term]) / (nudges[i]?.by ?? 1)),
+        from: nudges[i]?.from,
+      });
+    });
+  }
+
+  /** What a candidate would gain if effects added up, and for a parameter at which value. */
+  #predict(
+    candidate: Candidate,
+    { terms: touched, changes, from }: Effect,
+    wrong: Set<number>,
+  ): { gain: number; value?: number } {
+    const { page: { draft }, objective: { terms } } = this.#problem, errors = this.#errors;
+    const gainAt = (step: number): number =>
+      touched.reduce(
+        (gain, term, k) =>
+          gain + costOf(terms[term], errors[term]) - costOf(terms[term], errors[term] + step * changes[k]),
+        0,
+      );
+    const mendable = [...touched.keys()].filter((k) => wrong.has(touched[k]));
+    if (mendable.length === 0) return { gain: -Infinity };
+    if (!(candidate instanceof Parameter)) {
+      return { gain: gainAt(1) - candidate.price + (draft.edits.get(candidate.slot)?.price ?? 0) };
+    }
+    const now = candidate.quantity(draft);
+    if (!now) return { gain: -Infinity };
+    const exact = mendable.map((k) => -errors[touched[k]] / changes[k]),
+      steps = [...new Map(exact.map((step) => [step.toPrecision(3), step])).values()].slice(0, 16);
+    const gains = steps.map(gainAt), gain = Math.max(...gains), best = steps[gains.indexOf(gain)];
+    const step = median(
+      exact.filter((each, k) =>
+        Math.abs((each - best) * changes[mendable[k]]) <= 2 * terms[touched[mendable[k]]].slack
+      ),
+    );
+    const start = draft.edits.has(candidate) ? now.value : from!;
+    return {
+      gain: gain - (draft.edits.has(candidate) ? 0 : candidate.price),
+      value: start + (Number.isNaN(step) ? best : step),
+    };
+  }
+
+  /** Makes the best edit of a stage. Returns whether there was one. */
+  async #step(stage: Quantity[], effects: Map<Candidate, Effect>, spent: Set<Candidate>): Promise<boolean> {
+    const { page, objective: { terms }, layout, values, candidatesFor, hasTime } = this.#problem,
+      wrong = this.#wrong(stage),
+      isWanted = new Set(wrong);
+    for (const i of wrong) if (!this.#candidates.has(terms[i])) this.#candidates.set(terms[i], candidatesFor(terms[i]));
+    const candidates = [...new Set(wrong.flatMap((i) => this.#candidates.get(terms[i])!))].filter((each) =>
+      !spent.has(each)
+    );
+    await this.#probe(candidates, stage, effects);
+    const ranked = candidates.flatMap((candidate) =>
+      effects.has(candidate) ? { candidate, ...this.#predict(candidate, effects.get(candidate)!, isWanted) } : []
+    )
+      .filter(({ gain }) => gain > 0).sort((a, b) => b.gain - a.gain);
+    const total = this.#total(page.draft, this.#errors),
+      good: { candidate: Candidate; draft: Draft; gain: number }[] = [];
+    // A prediction is taken for a bound: the search goes down the list until none is better than what it has seen.
+    for (let at = 0; at < ranked.length && hasTime(); at += SHORTLIST) {
+      const trials = ranked.slice(at, at + SHORTLIST).flatMap(({ candidate, value }) =>
+        (candidate instanceof Parameter
+          ? candidate.near(page.draft, value!, values, layout)
+          : [withChoice(page.draft, candidate)]).map((draft) => ({ candidate, draft, channels: candidate.channels }))
+      );
+      (await this.#try(trials)).forEach((errors, i) => {
+        const gain = total - this.#total(trials[i].draft, errors);
+        const mended = wrong.filter((term) => !isWrong(terms[term], errors[term]));
+        const broken = terms.filter((term, k) =>
+          stage.includes(term.quantity) && term.relation !== "place" && isWrong(term, errors[k]) &&
+          !isWrong(term, this.#errors[k])
+        );
+        // An edit that only brings things nearer, or that moves an error elsewhere, makes up for some other fault.
+        if (gain > LEAST_GAIN && mended.length > broken.length) {
+          good.push({ ...trials[i], gain });
+        }
+      });
+      for (const { candidate } of ranked.slice(at, at + SHORTLIST)) {
+        if (!good.some((each) => each.candidate === candidate)) spent.add(candidate);
+      }
+      good.sort((a, b) => b.gain - a.gain);
+      while (good.length > 0 && good[0].gain >= (ranked[at + SHORTLIST]?.gain ?? 0) - 0.15) {
+        const { candidate, draft } = good.shift()!;
+        if (!spent.has(candidate) && await this.#adopt(draft)) return effects.delete(candidate), true;
+        spent.add(candidate);
+      }
+    }
+    return false;
+  }
+
+  /** Takes out each edit that no longer pays for itself. */
+  async #prune(): Promise<void> {
+    const { page } = this.#problem;
+    for (const slot of [...page.draft.edits.keys()].reverse()) {
+      const draft = page.draft.without(slot), [errors] = await this.#try([{ draft, channels: ALL_CHANNELS }]);
+      if (errors && this.#total(draft, errors) < this.#total(page.draft, this.#errors)) await this.#adopt(draft);
+    }
+  }
+
+  /** Leaves the page with the best draft that it finds. */
+  async run(): Promise<void> {
+    const { page, hasTime } = this.#problem;
+    for (let before: Draft | undefined; before !== page.draft && hasTime();) {
+      before = page.draft;
+      for (const stage of STAGES) {
+        const effects = new Map<Candidate, Effect>(), spent = new Set<Candidate>();
+        while (hasTime() && await this.#step(stage, effects, spent));
+      }
+      await this.#prune();
+    }
+  }
+}
