@@ -66,7 +66,7 @@ function styleFacts(term: Term, error: number, { readings, survey }: Assessment)
 }
 
 function distanceFacts(term: Term, error: number, { readings, survey: { layout, boxes, frame } }: Assessment): Facts {
-  const { relation, side, container, ends, isTurned } = term,
+  const { relation, side, container, ends } = term,
     axis = term.quantity as "x" | "y",
     wanted = Number(term.wanted);
   const values = { axis, from: rounded(wanted), to: rounded(wanted + error) },
@@ -78,7 +78,7 @@ function distanceFacts(term: Term, error: number, { readings, survey: { layout, 
     const keyword = (share: number): string => share < 0.25 ? "left" : share < 0.75 ? "center" : "right";
     return { what: "moved", property: "text-align", from: keyword(wanted), to: keyword(wanted + error) };
   }
-  if (isTurned) return { what: "moved", relation: "order", axis, other };
+  if (relation === "order") return { what: "moved", relation: "order", axis, other };
   const sizes = container === 0
     ? { design: frame.design, page: [0, 0, layout.width, layout.height] as Edges }
     : box?.isSeen[across] && box.isSeen[across + 2]
@@ -150,7 +150,9 @@ export function explain(
   const isDerived = (i: number): boolean =>
     terms[i].relation === "place"
       ? wrong.some((other) => terms[other].relation !== "place") || faults.length > 0
-      : terms[i].channel === "layout" && terms[i].texts.some((text) => retyped.has(text));
+      : terms[i].channel === "layout" &&
+        (terms[i].texts.some((text) => retyped.has(text)) ||
+          (terms[i].waitsFor ?? []).some((turn) => wrong.includes(terms.indexOf(turn))));
   const factsOf = (i: number): Facts =>
     (terms[i].channel === "layout" ? distanceFacts : styleFacts)(terms[i], errors[i], assessment);
   const groups = new Map<unknown, number[]>();
@@ -175,7 +177,7 @@ export function explain(
   const styled = [...groups.values()].map((all): Explained => {
     const rank = (i: number): number =>
       Number(terms[i].channel === "layout") + Number(isDerived(i)) + Number(terms[i].relation === "alignment") / 2 -
-      Number(terms[i].isTurned ?? false) / 2;
+      Number(terms[i].relation === "order") / 2;
     const [first] = all.toSorted((a, b) =>
         rank(a) - rank(b) || Math.abs(Number(terms[a].wanted) || 0) - Math.abs(Number(terms[b].wanted) || 0)
       ),

@@ -6,6 +6,8 @@ import { splitValue } from "./syntax.ts";
 
 type Host = Pick<Rule, "selector" | "sheet" | "file" | "added" | "media" | "elements">;
 
+const VARIABLE = /var\(\s*(--[^\s,)]+)/g;
+
 /** A class that sets one thing, as `.mb-0` does. */
 export function isUtility(rule: Rule): boolean {
   const { isGenerated, selector, declarations } = rule;
@@ -24,6 +26,7 @@ export class Declarations {
   readonly #layout: Layout;
   readonly #ofElement = new Map<number, Rule[]>();
   readonly #variables = new Map<string, Declaration[]>();
+  readonly #users = new Map<string, Set<string>>();
   readonly #added = new Map<string, Rule>();
   /** The user's last stylesheet. */
   readonly #home: Pick<Rule, "sheet" | "file">;
@@ -32,6 +35,11 @@ export class Declarations {
     const own = rules.filter(({ file, sheet }) => file && sheet !== undefined && !file.name.includes(".module."));
     const { sheet, file } = own.findLast(({ file }) => /css$/.test(file!.name)) ?? own.at(-1) ?? {};
     [this.#layout, this.#home] = [layout, { sheet, file }];
+    for (const { property, value } of rules.flatMap(({ declarations }) => declarations)) {
+      for (const [, name] of value.matchAll(VARIABLE)) {
+        this.#users.set(name, (this.#users.get(name) ?? new Set()).add(property));
+      }
+    }
     for (const rule of rules) {
       for (const element of rule.elements) append(this.#ofElement, element, rule);
       for (const each of rule.declarations) {
@@ -49,13 +57,18 @@ export class Declarations {
   variablesOf(declaration: Declaration): Declaration[] {
     const found = new Set([declaration]);
     for (const { value } of found) {
-      for (const [, name] of value.matchAll(/var\(\s*(--[^\s,)]+)/g)) {
+      for (const [, name] of value.matchAll(VARIABLE)) {
         for (const each of this.#variables.get(name) ?? []) {
           found.add(each);
         }
       }
     }
     return [...found].slice(1);
+  }
+
+  /** How many different properties take their value from a custom property. */
+  usersOf({ property }: Declaration): number {
+    return this.#users.get(property)?.size ?? 0;
   }
 
   #declare(host: Host, declaration: Omit<Declaration, "rule" | "origin">): Declaration {

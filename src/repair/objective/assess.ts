@@ -28,6 +28,7 @@ export interface Assessment {
 const MOST_FAULTS = 8, NEIGHBOURS = 3, LEVELS = 5;
 /** A stand-in is believed if it mends about one distance. */
 const LEAST_GAIN = 0.8;
+const MOST_TURNS = 40;
 
 function standInsFor({ layout, texts, boxes, root }: Survey, { what, design, element }: ContentFault): StandIn[] {
   const placed = [
@@ -71,8 +72,15 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   );
   const [drifted] = await errorsWith([{ widened: [...new Set(labels)], by: 0.25 }]);
   distances.terms.forEach((term, i) =>
-    term.quantity === "x" && term.relation !== "wrap" && term.relation !== "lines" &&
+    term.quantity === "x" && !/wrap|lines|order/.test(term.relation!) &&
     (term.slack += Math.min(12, 4 * Math.abs(drifted[i] - now[i])))
+  );
+
+  const turns = distances.terms.filter(({ relation }, i) => relation === "order" && now[i] > 0).slice(0, MOST_TURNS);
+  (await errorsWith(turns.map(({ ends }) => ({ hidden: ends![1] })))).forEach((errors, k) =>
+    distances.terms.forEach((term, i) =>
+      term.relation !== "order" && Math.abs(errors[i] - now[i]) > 0.3 && (term.waitsFor ??= []).push(turns[k])
+    )
   );
 
   const faults = findContentFaults(survey, typefaces, false), poor = poorSections(survey), excused = new Set<Term>();

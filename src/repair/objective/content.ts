@@ -113,7 +113,8 @@ function classify(survey: Survey, leftover: Leftover, known: ContentFault[]): Co
   }
   if (
     picture !== undefined &&
-    (layout.elements[picture].draws === "picture" || survey.leftovers.some((each) => each.picture === picture && (each.in === "both" || each.isSmooth)))
+    (layout.elements[picture].draws === "picture" ||
+      survey.leftovers.some((each) => each.picture === picture && (each.in === "both" || each.isSmooth)))
   ) {
     const box = boxes.get(picture)!, isThere = leftover.in !== "page" || box.picture || box.isSeen.some(Boolean);
     return { page: box.page, design: box.design, what: isThere ? "picture" : "added", element: picture };

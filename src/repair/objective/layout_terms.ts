@@ -110,11 +110,22 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
       : undefined;
     if (axis !== undefined) {
       const [first, second] = before.design[axis] <= after.design[axis] ? [before, after] : [after, before];
-      const isTurned = overlap(first.page, second.page, axis) > 2 && overlap(first.page, second.page, 1 - axis) <= 2;
       add("gap", container, [[second, axis, 1], [first, axis + 2, -1]], {
-        isTurned,
         span: between(first.design, second.design, axis, first.design[axis + 2], second.design[axis]),
       });
+      const gap = terms.at(-1),
+        isTurned = overlap(first.page, second.page, axis) > 2 && overlap(first.page, second.page, 1 - axis) <= 2;
+      // Where the page has two things apart on the other axis, any gap at all on this one is a gain.
+      if (isTurned && gap?.relation === "gap" && gap.ends![1] === second.element) {
+        terms.push({
+          ...gap,
+          relation: "order",
+          span: undefined,
+          weight: 3,
+          slack: 0.5,
+          error: (readings) => Number(gap.error(readings) + Number(gap.wanted) < -2),
+        });
+      }
     }
     for (const other of AXES.filter((each) => each !== axis)) {
       const ways = [[[other, 1]], [[other + 2, 1]], [[other, 0.5], [other + 2, 0.5]]].filter((way) =>

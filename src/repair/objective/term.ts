@@ -19,7 +19,7 @@ export type Quantity =
   | "shadow";
 
 /** What a distance is. A `place` is measured from the design's corner, and so adds up the errors before it. */
-export type Relation = "gap" | "alignment" | "inset" | "extent" | "wrap" | "lines" | "place";
+export type Relation = "gap" | "alignment" | "inset" | "extent" | "wrap" | "lines" | "order" | "place";
 
 export interface Term {
   quantity: Quantity;
@@ -45,8 +45,8 @@ export interface Term {
   /** For a distance: what lies at its ends, and the stretch of the design that it crosses. */
   ends?: [number, number];
   span?: Edges;
-  /** For a gap: the page has its two things apart on the other axis. */
-  isTurned?: boolean;
+  /** The `order` terms that it depends on. No length is fitted to it while one of them is wrong. */
+  waitsFor?: Term[];
   /** It is of an object that the design has no partner for, and only keeps that as it is. */
   isHeld?: boolean;
 }

@@ -9,7 +9,7 @@ import type { Term } from "../objective/term.ts";
 import type { Channel } from "../page/session.ts";
 import { PaintValues, type PricedValue } from "./paint_values.ts";
 import { fontRole, Parameter } from "./parameter.ts";
-import { ADDING, PROPERTIES, type Property } from "./properties.ts";
+import { ADDING, ADDING_LENGTH, PROPERTIES, type Property } from "./properties.ts";
 
 /** One value for one slot. */
 export interface Choice {
@@ -35,12 +35,13 @@ function isReset({ rule: { selector }, value }: Declaration): boolean {
   return /^0\w*$/.test(value) && /[*,]/.test(selector) && !/[.#]/.test(selector);
 }
 
-function priceOf(declaration: Declaration, { price }: Property): number {
+function priceOf(declaration: Declaration, { price, isTuned, channels }: Property): number {
+  const isLength = isTuned && channels.length === 1 && channels[0] === "layout";
   const { overrides, property, rule } = declaration;
   const place = overrides
     ? property.startsWith("--") ? SETTLED : 0
     : rule.added
-    ? ADDING + (/-gap$/.test(property) ? 0.01 : 0)
+    ? (isLength ? ADDING_LENGTH : ADDING) + (/-gap$/.test(property) ? 0.01 : 0)
     : isReset(declaration)
     ? SETTLED
     : 0;
@@ -167,7 +168,11 @@ export class Candidates {
         declarations.writtenFor(element).filter((each) =>
           property.written.test(each.property) && !(isReset(each) && each.rule.selector.startsWith("*"))
         ).flatMap((user) =>
-          [user, ...declarations.variablesOf(user)].flatMap((each) =>
+          // A length that several declarations share is a step of a scale, which they leave and do not change.
+          [
+            user,
+            ...declarations.variablesOf(user).filter((each) => !property.isTuned || declarations.usersOf(each) <= 1),
+          ].flatMap((each) =>
             this.#of(declarations.editable(each, element), user.property, element, property, term, backdrop)
           )
         )

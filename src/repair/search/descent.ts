@@ -88,9 +88,8 @@ export class Descent {
     const wrong = [...terms.keys()].filter((i) =>
       stage.includes(terms[i].quantity) && !terms[i].isHeld && isWrong(terms[i], this.#errors[i])
     );
-    return wrong.some((i) => terms[i].relation !== "place")
-      ? wrong.filter((i) => terms[i].relation !== "place")
-      : wrong;
+    const turns = new Set(wrong.map((i) => terms[i])), distances = wrong.filter((i) => terms[i].relation !== "place");
+    return distances.length > 0 ? distances.filter((i) => !terms[i].waitsFor?.some((turn) => turns.has(turn))) : wrong;
   }
 
   async #probe(candidates: Candidate[], stage: Quantity[], effects: Map<Candidate, Effect>): Promise<void> {

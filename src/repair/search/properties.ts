@@ -25,7 +25,7 @@ export interface Property {
  * offset as well, and a length that could imitate a margin costs more than the margin.
  */
 const KEYWORD = 0.3, STYLE = 0.5, LENGTH = 0.55, SIZE = 0.7, OFFSET = 0.9;
-export const ADDING = 0.2;
+export const ADDING = 0.2, ADDING_LENGTH = 0.32;
 
 const LAYOUT: Channel[] = ["layout"], TYPE: Channel[] = ["layout", "type"], PAINT: Channel[] = ["paint"];
 
@@ -195,7 +195,7 @@ export const PROPERTIES: Property[] = [
     channels: LAYOUT,
     price: LENGTH,
     keywords: ["flex", "block"],
-    added: (element, _, { isTurned }) => isTurned ? [["display", element.style.display]] : [],
+    added: (element, _, { relation }) => relation === "order" ? [["display", element.style.display]] : [],
   },
   {
     written: /^grid-template-columns$/,
