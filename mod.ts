@@ -30,7 +30,7 @@ export type { InlinePicture } from "./src/render/model_pictures.ts";
 export type { MatchDesignOptions } from "./src/repair/match_design.ts";
 export type { MatchOptions } from "./src/repair/options.ts";
 export type { ElementName, Fix, MatchResult, PageCause, PageStanding } from "./src/results/match.ts";
-export type { Approval, ApprovalOptions } from "./src/review/approve.ts";
+export type { Approval, ApprovalOptions, ApproveOptions } from "./src/review/approve.ts";
 export type { Pruning } from "./src/review/prune.ts";
 export type { Undo } from "./src/review/undo.ts";
 export type { RootOption } from "./src/store/project.ts";

@@ -13,6 +13,11 @@ const COMMAND = {
   flags: {
     all: { type: "boolean", help: "Approve every changed or new snapshot in the report" },
     undo: { type: "boolean", help: "Restore the baselines that the last approval replaced, or `prune` removed" },
+    seen: {
+      type: "string",
+      value: "DIGESTS",
+      help: "Refuse what is not as the report's page showed it. The page's commands have this",
+    },
     "dry-run": { type: "boolean", help: "Say what would happen, and change nothing" },
     json: { type: "boolean", help: "Print the outcome as JSON" },
     ...ROOT_FLAG,
@@ -32,10 +37,15 @@ function print({ approved, failed, warnings = [] }: Approval, dryRun: boolean): 
 export async function run(args: string[]): Promise<number> {
   const parsed = parseFlags(args, COMMAND);
   if (!parsed) return EXIT.ok;
-  const { values: { all, undo, json, root, "dry-run": dryRun = false }, positionals: names } = parsed;
+  const { values: { all, undo, json, root, seen, "dry-run": dryRun = false }, positionals: names } = parsed;
   return await failingAsJson(json, async () => {
     if ([names.length > 0, all, undo].filter(Boolean).length !== 1) {
       throw new OnionskinError("Give one of: names, --all, or --undo. See `onionskin approve --help`.");
+    }
+    if (seen !== undefined && (undo || !/^[\da-f]+(,[\da-f]+)*$/.test(seen))) {
+      throw new OnionskinError(
+        "--seen goes with names or --all, and takes the digests of a command copied from the report.",
+      );
     }
     if (undo) {
       const outcome = await undoApproval({ root, dryRun });
@@ -44,7 +54,7 @@ export async function run(args: string[]): Promise<number> {
       console.log(json ? JSON.stringify(outcome, null, 2) : lines.join("\n"));
       return EXIT.ok;
     }
-    const approval = await approve(all ? "all" : names, { root, dryRun });
+    const approval = await approve(all ? "all" : names, { root, dryRun, seen: seen?.split(",") });
     if (json) console.log(JSON.stringify(approval, null, 2));
     else print(approval, dryRun);
     return approval.failed.length > 0 ? EXIT.failed : EXIT.ok;

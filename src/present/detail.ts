@@ -75,13 +75,19 @@ function stage(entry: Entry, scene: Scene, labels: Page["labels"], pictureNumber
 }
 
 export function renderDetail(entry: Entry, labels: Page["labels"], pictureNumber: PictureNumbering): Markup {
-  const { name, status, verdict, reason, diffPercent, command, notes } = entry;
+  const { name, status, verdict, reason, diffPercent, command, notes, before, after } = entry;
+  const isResized = before?.size.width !== after?.size.width || before?.size.height !== after?.size.height;
   const scene = composeScene(entry), evidence = renderEvidence(entry, scene);
   return markup`<header>
       <div class="heading"><h2>${name}</h2><span class="badge" data-status="${status}">${verdict}</span>${
     status === "approved" && markup`<span class="badge" data-status="approved">approved</span>`
-  }${diffPercent !== undefined && markup`<small>${percent(diffPercent)} of pixels</small>`}</div>
+  }${
+    diffPercent !== undefined &&
+    markup`<small>${percent(diffPercent)} of ${isResized ? "the pixels that both have" : "pixels"}</small>`
+  }</div>
       ${commandBox(command, "Copy the command that approves this snapshot")}
+      <p class="unlisted" hidden>The filter or the search leaves this one out of the list, so it takes no mark.
+        <button data-action="showAll">Show all</button></p>
       <p class="reason">${withSwatches(reason)}</p>${noteList(notes)}
     </header>
     ${stage(entry, scene, labels, pictureNumber)}

@@ -112,16 +112,23 @@ function sharing<T>(items: T[], getKey: (item: T) => string | undefined): T[][] 
   return [...sets.values()].filter((set) => set.length > 1).sort((a, b) => b.length - a.length);
 }
 
+/** The groups as the run had them, the largest first. Approvals take names out of them, but change no group's place. */
+export function groupsOfRun(snapshots: SnapshotResult[]): SignalGroup[] {
+  const signals = snapshots.filter(({ status }) => status !== "passed")
+    .map((snapshot) => ({ snapshot, signal: findSignal(snapshot) }));
+  return sharing(signals, ({ signal }) => signal && `${signal.kind} ${signal.key}`).flatMap((members) => {
+    const pending = members.filter(({ snapshot }) => isPending(snapshot));
+    if (pending.length === 0) return [];
+    const { kind, signal } = pending[0].signal!;
+    return { kind, signal, names: pending.map(({ snapshot }) => snapshot.name) };
+  });
+}
+
 /** The groups and the environment change among the snapshots that still wait for a decision. */
 export function findGroups(
   snapshots: SnapshotResult[],
 ): { groups: SignalGroup[]; sharedEnvironment: SharedEnvironment | undefined } {
-  const pending = snapshots.filter(isPending);
-  const signals = pending.map((snapshot) => ({ name: snapshot.name, signal: findSignal(snapshot) }));
-  const groups = sharing(signals, ({ signal }) => signal && `${signal.kind} ${signal.key}`).map((members) => {
-    const { kind, signal } = members[0].signal!;
-    return { kind, signal, names: members.map(({ name }) => name) };
-  });
+  const pending = snapshots.filter(isPending), groups = groupsOfRun(snapshots).filter(({ names }) => names.length > 1);
   const [moved] = sharing(pending, ({ environment }) => environment?.differences.join("; "));
   const sharedEnvironment = moved && {
     differences: moved[0].environment!.differences,

@@ -50,7 +50,7 @@ function pageText(page: Page, limit: number): string {
     ...sections.filter(({ signal }) => !signal).map((section) => sectionText(section, limit)),
     sections.length === 0 && "Nothing to review.",
     command &&
-    `Look at the pictures in the report, then accept them with \`onionskin approve NAME…\` or \`${command}\`.`,
+    "Look at the pictures in the report, then accept them with `onionskin approve NAME…` or `onionskin approve --all`.",
   ].filter(Boolean).join("\n\n");
 }
 

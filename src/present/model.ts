@@ -21,13 +21,13 @@ export interface Entry extends Listed, Pick<SnapshotResult, "pageShift" | "dom" 
   before?: PagePicture;
   after?: PagePicture;
   heat?: PagePicture;
-  /** The share of pixels that differ, where any were compared. */
+  /** Of the pixels that both pictures have, the share that differ. */
   diffPercent?: number;
   masks: (Box & { label: string })[];
   notes: string[];
   /** The command that approves it. */
   command?: string;
-  /** With a command: names what was compared, so that a reviewer's mark lapses when that changes. */
+  /** With a command: names what was compared, so that the command and a reviewer's mark lapse when that changes. */
   digest?: string;
 }
 

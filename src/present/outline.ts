@@ -1,4 +1,5 @@
 /** Results, put in the order in which a person should go through them. */
+import { area, fullBox, intersect } from "../image/box.ts";
 import {
   isPending,
   type Results,
@@ -8,8 +9,8 @@ import {
   URGENCY,
 } from "../results/review.ts";
 import { listFirst, plural, quote } from "../text.ts";
-import { approveCommand } from "./approve_command.ts";
-import { findGroups } from "./groups.ts";
+import { approveAllCommand, approveCommand, type Seen, seenDigest } from "./approve_command.ts";
+import { findGroups, groupsOfRun } from "./groups.ts";
 import type { Entry, Page, Section } from "./model.ts";
 import { adviseOnMissing, describeMask, describeSharedEnvironment } from "./wording.ts";
 
@@ -30,30 +31,42 @@ const GROUP_TITLES: Record<SignalGroup["kind"], string> = {
   "likely-noise": "Likely noise",
 };
 
-/** TestivAI records no digest of a capture, so there a mark lasts as long as the report. */
-function digestOf({ captureDigest, baselineDigest, diffCount }: SnapshotResult, timestamp: string): string {
-  return [captureDigest?.slice(0, 16) ?? timestamp, baselineDigest?.slice(0, 16), diffCount].join(" ");
+/** As a person sorts names: `page-2` before `page-10`. */
+const compareNames = new Intl.Collator("en", { numeric: true }).compare;
+
+/** Of the pixels that both screenshots have, as for one pair. A result's own figure also counts what only one has. */
+function percentOfShared(
+  { diffCount, totalPixels, baselineSize: old, currentSize: now }: SnapshotResult,
+): number | undefined {
+  const shared = old && now ? area(intersect(fullBox(old), fullBox(now))) : totalPixels;
+  const differing = diffCount - (totalPixels - shared);
+  return diffCount > 0 && differing > 0 ? differing / shared * 100 : undefined;
+}
+
+function approvable(entries: Entry[]): Seen[] {
+  return entries.flatMap(({ name, digest }) => digest ? { name, digest } : []);
 }
 
 function toEntry(result: SnapshotResult, kind: ReportKind, timestamp: string): Entry {
   const { name, verdict, reason, changes, changesOmitted, regions, regionsOmitted, dom, environment, approvedAt } =
     result;
   const canApprove = kind === "review" && isPending(result) && result.unreadable !== "capture";
+  const digest = canApprove ? seenDigest(result, timestamp) : undefined;
   return {
     ...{ name, verdict, changes, changesOmitted, regions, regionsOmitted, dom, environment },
     causes: result.causes,
     causesOmitted: result.causesOmitted,
     reason: approvedAt && verdict === "new" ? "this is its first baseline" : reason,
     status: approvedAt ? "approved" : result.status,
-    diffPercent: result.diffCount > 0 ? result.diffPercent : undefined,
+    diffPercent: percentOfShared(result),
     masks: (result.masks ?? []).map((mask) => ({ ...mask, label: describeMask(mask) })),
     notes: [
       ...approvedAt ? ["Approved since this report was made: the current capture is now the baseline."] : [],
       ...result.maskWarnings ?? [],
       ...result.warnings ?? [],
     ],
-    command: canApprove ? approveCommand([name]) : undefined,
-    digest: canApprove ? digestOf(result, timestamp) : undefined,
+    command: digest && approveCommand([{ name, digest }]),
+    digest,
   };
 }
 
@@ -65,7 +78,7 @@ function missingEntry(name: string, kind: ReportKind, { snapshots }: Results): E
 }
 
 /** Pages with one style edit share its values but not its selectors, which each page's own evidence gives. */
-function groupSection({ kind, signal, names }: SignalGroup, entries: Entry[]): Section {
+function groupSection({ kind, signal }: SignalGroup, entries: Entry[]): Section {
   const edits = kind === "style-edit" ? seenEdits(entries[0]).styles : [];
   const values = [
     ...new Set(edits.map(({ origin, ...edit }) => {
@@ -77,7 +90,7 @@ function groupSection({ kind, signal, names }: SignalGroup, entries: Entry[]): S
     // Style hashes show where something changed, but not that it changed alike.
     title: values.length > 0 ? "Same style edit" : GROUP_TITLES[kind],
     signal: values.length > 0 ? listFirst(values, 3, "; ") : signal,
-    command: entries[0].command && approveCommand(names),
+    command: entries[0].command && approveCommand(approvable(entries)),
     entries,
   };
 }
@@ -98,10 +111,11 @@ function entryHeading({ status, verdict }: Entry): string {
 
 /** The page without its pictures: groups first, then the rest by verdict, and last what needs no decision. */
 export function outlineResults(results: Results, kind: ReportKind): Page {
-  const { groups, sharedEnvironment: shared } = findGroups(results.snapshots);
+  const snapshots = results.snapshots.toSorted((a, b) => compareNames(a.name, b.name));
+  const groups = groupsOfRun(snapshots), { sharedEnvironment: shared } = findGroups(snapshots);
   const entries = [
-    ...results.snapshots.map((result) => toEntry(result, kind, results.timestamp)),
-    ...results.missingBaselines.map((name) => missingEntry(name, kind, results)),
+    ...snapshots.map((result) => toEntry(result, kind, results.timestamp)),
+    ...results.missingBaselines.toSorted(compareNames).map((name) => missingEntry(name, kind, results)),
   ];
   const byName = new Map(entries.map((entry) => [entry.name, entry]));
   const grouped = new Set(groups.flatMap(({ names }) => names));
@@ -124,6 +138,6 @@ export function outlineResults(results: Results, kind: ReportKind): Page {
       ...warningsOfPasses(results),
     ],
     sections: sections.filter(({ entries }) => entries.length > 0),
-    command: entries.some(({ command }) => command) ? "onionskin approve --all" : undefined,
+    command: entries.some(({ command }) => command) ? approveAllCommand(approvable(entries)) : undefined,
   };
 }

@@ -20,7 +20,7 @@ export const GENERATOR = '<meta name="generator" content="onionskin">';
 
 const KEYS = [
   ["j k", "Next and previous snapshot"],
-  ["a r u", "Accept, reject, take the mark off"],
+  ["a r u", "Accept, reject, take a mark back"],
   ["A R", "Accept or reject the whole group"],
   ["C P", "Copy the command, or the pull-request comment, for all that is accepted"],
   ["n p", "Zoom to the next and previous change"],
@@ -91,7 +91,7 @@ function listed({ title, signal, command, entries }: Section, detail: (entry: En
 
 function decisionBar({ command }: Page): Markup {
   const offer = (role: string, start: string, box: Content): Markup =>
-    markup`<div class="${role}" data-start="${start}" hidden>${box}</div>`;
+    markup`<div class="${role}" data-start="${start}">${box}</div>`;
   return markup`<footer class="${!command && "nothing-to-decide"}">
     <div class="segments steps"><button data-action="previous" aria-label="Previous snapshot">‹</button>
       <button data-action="showList">List</button><button data-action="next" aria-label="Next snapshot">›</button></div>${
@@ -120,6 +120,10 @@ export function renderPage(page: Page): string {
   const filters = [["all", total], ...counts].map(([status, count]) =>
     markup`<button data-action="filter" data-filter="${status}" data-status="${status}"><b>${count}</b> ${status}</button>`
   );
+  const markFilters = command &&
+    ["left", "accepted", "rejected"].map((mark) =>
+      markup`<button data-action="filter" data-filter="${mark}" data-decision="${mark}"><b></b> ${mark}</button>`
+    );
   const script = viewerScript();
   const policy = "default-src 'none'; base-uri 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'; " +
     `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`;
@@ -134,7 +138,7 @@ export function renderPage(page: Page): string {
     <style>${new Markup(base + frame + snapshot + stage + phone)}</style></head>
     <body class="${total === 1 && "single"}">
     <header class="top"><h1><i class="logo"></i>onionskin <span>${title}</span></h1>
-      <div class="filters" role="group" aria-label="Filter">${filters}</div>
+      <div class="filters" role="group" aria-label="Filter">${filters}${markFilters}</div>
       <time datetime="${timestamp}">${timestamp}</time>
       <div class="segments"><button data-action="theme" title="Key: t">Theme</button><button data-action="help"
         title="Key: ?">Keys</button></div>${noteList(notes)}</header>

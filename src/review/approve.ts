@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { imageSize } from "../../codecs/decode.ts";
 import { attempt, OnionskinError } from "../errors.ts";
+import { seenDigest } from "../present/approve_command.ts";
 import { staleReportNotice } from "../present/store_notices.ts";
 import { isPending, type SnapshotResult } from "../results/review.ts";
 import { baselineFiles, baselinePlace, filesAt, pathIn } from "../store/baselines.ts";
@@ -29,6 +30,12 @@ export interface ApprovalOptions extends RootOption {
   dryRun?: boolean;
 }
 
+/** Settings for an approval. */
+export interface ApproveOptions extends ApprovalOptions {
+  /** The digests in a command from the report's page. A snapshot is refused unless that page showed it as it is now. */
+  seen?: string[];
+}
+
 /** What an approval did. */
 export interface Approval {
   /** The snapshots whose capture is now the baseline. */
@@ -40,6 +47,7 @@ export interface Approval {
 }
 
 const BASELINE_CHANGED = "Its baseline is not the one in the report. Run the report again, and review that.";
+const NOT_SEEN = "The page that gave this command did not show it as it is now. Reload the report, and review that.";
 
 /** One folder that cannot be written would fail the whole batch, so its snapshot is refused first. */
 function checkWritable(folder: string): void {
@@ -95,7 +103,13 @@ function plan(
 }
 
 /** Checks each snapshot and, given a journal, stages and commits those that pass. */
-function select(project: Project, names: string[] | "all", renew: () => void, journal?: Journal): Approval {
+function select(
+  project: Project,
+  names: string[] | "all",
+  seen: Set<string> | undefined,
+  renew: () => void,
+  journal?: Journal,
+): Approval {
   const results = readResults(project);
   if (!results) throw new OnionskinError(`Only what was reviewed can be approved. ${whyNoReport(project)}`);
   const byName = new Map(results.snapshots.map((result) => [result.name, result]));
@@ -120,6 +134,7 @@ function select(project: Project, names: string[] | "all", renew: () => void, jo
         throw new OnionskinError(`It was not compared, so it can be approved only by name. ${result.reason}`);
       }
       swap = plan(project, result);
+      if (swap && seen && !seen.has(seenDigest(result, results.timestamp))) throw new OnionskinError(NOT_SEEN);
       if (swap && journal) checkWritable(dirname(pathIn(baselinePlace(project, result), "screenshot.png")));
     } catch (error) {
       if (!(error instanceof OnionskinError)) throw error;
@@ -144,13 +159,13 @@ function select(project: Project, names: string[] | "all", renew: () => void, jo
  *
  * @throws {OnionskinError} If there is no report, or the store cannot be written. Nothing is approved then.
  */
-export async function approve(names: string[] | "all", options: ApprovalOptions = {}): Promise<Approval> {
+export async function approve(names: string[] | "all", options: ApproveOptions = {}): Promise<Approval> {
   if (names !== "all" && !Array.isArray(names)) throw new OnionskinError('approve() takes a list of names, or "all".');
   const project = openProject(options);
   const { planned, overtaken, warnings } = await changeBaselines(
     project,
     !!options.dryRun,
-    (renew, journal) => select(project, names, renew, journal),
+    (renew, journal) => select(project, names, options.seen && new Set(options.seen), renew, journal),
   );
   const left = new Set(overtaken);
   warnings.push(...planned.warnings ?? []);

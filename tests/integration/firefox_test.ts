@@ -91,7 +91,7 @@ Deno.test("a review can be done in Firefox, on a picture 28,000 px tall", {
   await type("ara");
   await page.reload();
   assert.equal(await text("[role=status]"), "0 left, 2 accepted, 1 rejected");
-  assert.equal(await text(".for-shell code"), "onionskin approve home long");
+  assert.match(await text(".for-shell code"), /^onionskin approve home long --seen \w+,\w+$/);
   assert.equal(await text(".modes [aria-pressed=true]"), "Heatmap");
   await approve(["home", "long"], { root: project.root });
   await page.reload();

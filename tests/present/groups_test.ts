@@ -67,8 +67,8 @@ Deno.test("some verdicts are a signal in themselves; concentrated and approved s
   const verdicts = ["styles-not-compared", "large", "likely-noise", "concentrated", "unexplained"] as const;
   const twice = verdicts.flatMap((verdict) => [changed("a", verdict), changed("b", verdict)]);
   assert.deepEqual(groupsOf(...twice, changed("c", "large", { approvedAt: "2026-01-01" })), [
-    ["styles-not-compared", "a", "b"],
     ["large", "a", "b"],
+    ["styles-not-compared", "a", "b"],
     ["likely-noise", "a", "b"],
   ]);
 });

@@ -74,7 +74,8 @@ Deno.test("in Markdown, names and page text are only ever code", () => {
   const kinds = [...new Set(tokens.map(({ type }) => type))].sort();
   assert.deepEqual(kinds, ["blockquote", "codespan", "heading", "list", "list_item", "paragraph", "space", "text"]);
   const spans = tokens.flatMap((token) => token.type === "codespan" ? [token.text] : []);
-  assert.deepEqual(spans.slice(0, -2), [...texts, ...texts.flatMap((text) => [text, `${text} # b`]), ...texts]);
+  const names = texts.toSorted(new Intl.Collator("en").compare);
+  assert.deepEqual(spans.slice(0, -2), [...texts, ...names.flatMap((text) => [text, `${text} # b`]), ...names]);
 });
 
 Deno.test("Markdown stays within GitHub's limit, and counts what it leaves out", () => {

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import type { Page } from "playwright-core";
 import { parseApproveComment } from "../../src/present/approve_comment.ts";
-import { approveCommand } from "../../src/present/approve_command.ts";
 import { approve } from "../../src/review/approve.ts";
 import { report, undoApproval } from "../../src/workers/report.ts";
 import { browserTest } from "../support/browser.ts";
-import { BLUE_BUTTON, png, RED_BUTTON, TestProject } from "../support/project.ts";
-import { colorAt, listed, loadedSizes, onPage, press, title, type } from "../support/report_page.ts";
+import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, TestProject } from "../support/project.ts";
+import { colorAt, listed, loadedSizes, onPage, press, title, type, unbound } from "../support/report_page.ts";
+import { runCli } from "../support/server.ts";
 
 const ODD = `-it's "new" 100%`;
 
@@ -26,7 +27,16 @@ async function reported() {
 const showing = (page: Page, name: string) => page.locator("main h2").getByText(name, { exact: true }).waitFor();
 const tally = (page: Page) => page.getByRole("status").and(page.locator("footer *")).textContent();
 const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
-const offered = (page: Page) => page.locator("nav .command:visible code").allTextContents();
+const offered = async (page: Page) => (await page.locator("nav .command:visible code").allTextContents()).map(unbound);
+const marksOf = (page: Page) =>
+  page.locator(".group li").evaluateAll((items) => items.map(({ dataset }) => dataset.mark));
+const hashOf = (page: Page) => page.evaluate(() => location.hash);
+
+/** Runs a command as a shell reads it. */
+function paste(command: string, { root }: TestProject) {
+  const words = spawnSync("sh", ["-c", `printf '%s\\n' ${command}`], { encoding: "utf8" }).stdout.trimEnd().split("\n");
+  return runCli([words[1], "--root", root, ...words.slice(2)]);
+}
 
 function steps(browser: Parameters<typeof onPage>[0], t: Deno.TestContext) {
   return (name: string, use: (page: Page, project: TestProject) => Promise<void>, options = {}) =>
@@ -104,6 +114,59 @@ browserTest("the reviewer's place is never lost", async (browser, t) => {
     await showing(page, "blog/page-101");
   }, { hash: "blog/page-102" });
 
+  await step("Back never goes to a match of a search that was not chosen", async (page) => {
+    await page.getByLabel("Search").fill("page-10");
+    assert.equal(await title(page), "blog/page-101");
+    await page.getByRole("link", { name: "blog/page-102" }).click();
+    await page.goBack();
+    await showing(page, "cart");
+    await page.getByLabel("Search").fill("shop");
+    await type(page, "x", "Enter");
+    assert.equal(await hashOf(page), "#cart");
+  });
+
+  await step("the address keeps up with a held key", async (page) => {
+    await page.evaluate(() => {
+      const keys = [...Array(300).fill(["j", "k"]).flat(), "j", "j"];
+      for (const key of keys) {
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key, repeat: true, bubbles: true }));
+      }
+    });
+    await page.waitForFunction(() => location.hash === "#shop");
+  });
+
+  await step("a snapshot that is not listed says so, and takes no mark", async (page) => {
+    const notice = page.getByText("leaves this one out of the list");
+    assert.ok(!await notice.isVisible());
+    await type(page, "/", ..."zzz", "Enter", "a", "Shift+A");
+    assert.deepEqual([await tally(page), await notice.isVisible()], ["6 left, 0 accepted, 0 rejected", true]);
+    await press(page, "Show all");
+    await press(page, "1 new");
+    await page.goBack();
+    await showing(page, "cart");
+    assert.ok(await notice.isVisible() && await page.getByRole("button", { name: "Accept", exact: true }).isDisabled());
+  });
+
+  await step("approvals leave the groups in their order, and names are sorted as numbers", async (page, project) => {
+    const green = { ...RED_BUTTON, ...buttonPage({ "background-color": "rgb(0, 128, 0)" }) };
+    for (const at of [1, 2, 10, 11]) project.pair(`page-${at}`, BLUE_BUTTON, green);
+    await report({ root: project.root });
+    await approve(["page-1", "page-2"], { root: project.root });
+    await page.reload();
+    assert.deepEqual((await listed(page)).slice(0, 5), ["page-10", "page-11", "cart", "home", "shop"]);
+    await approve(["page-10"], { root: project.root });
+    await page.reload();
+    const names = await listed(page);
+    assert.deepEqual([names[0], names[1], ...names.slice(-4)], [
+      "page-11",
+      "cart",
+      "page-1",
+      "page-2",
+      "page-10",
+      "same",
+    ]);
+  });
+
   await step("counts follow the search, and no command covers a hidden row", async (page) => {
     assert.deepEqual(await offered(page), ["onionskin approve cart home shop", "onionskin approve --all"]);
     await page.getByLabel("Search").fill("cart");
@@ -113,6 +176,9 @@ browserTest("the reviewer's place is never lost", async (browser, t) => {
       "1 changed",
       "0 new",
       "0 passed",
+      "1 left",
+      "0 accepted",
+      "0 rejected",
     ]);
     assert.deepEqual(await offered(page), []);
     await type(page, "Escape");
@@ -138,7 +204,7 @@ browserTest("the reviewer's place is never lost", async (browser, t) => {
     await undoApproval({ root });
     await page.reload();
     assert.match((await page.locator(".reason").textContent())!, /#4e73df.*#dc2626/);
-    assert.equal(await page.locator("main .command code").textContent(), "onionskin approve cart");
+    assert.equal(unbound(await page.locator("main .command code").textContent()), "onionskin approve cart");
     assert.equal(await tally(page), "6 left, 0 accepted, 0 rejected");
     await type(page, "2");
     assert.deepEqual(await colorAt(page, 30, 35), [0x4e, 0x73, 0xdf]);
@@ -161,7 +227,6 @@ browserTest("a reviewer marks snapshots, and copies what approves the accepted",
   await step("one key marks a snapshot or its group, and goes to the next that is left", async (page, project) => {
     const files = project.baselineFiles();
     assert.equal(await tally(page), "6 left, 0 accepted, 0 rejected");
-    assert.equal(await page.locator("footer .command:visible").count(), 0);
     await type(page, "r", "Shift+A");
     assert.deepEqual([await tally(page), await title(page)], ["3 left, 2 accepted, 1 rejected", "blog/page-101"]);
     assert.deepEqual(await offered(page), [], "a rejected snapshot is in no command");
@@ -172,7 +237,11 @@ browserTest("a reviewer marks snapshots, and copies what approves the accepted",
     assert.equal(await tally(page), "1 left, 3 accepted, 2 rejected");
     await type(page, "Shift+C");
     await page.locator(".for-shell").getByText("Copied").waitFor();
-    assert.equal(await clipboard(page), approveCommand(["home", "shop", ODD]));
+    const { stdout } = await paste(
+      `${(await clipboard(page)).replace("approve", "approve --dry-run --json")}`,
+      project,
+    );
+    assert.deepEqual(JSON.parse(stdout), { approved: ["home", "shop", ODD], failed: [] });
     await type(page, "Shift+P");
     await page.locator(".for-comment").getByText("Copied").waitFor();
     assert.deepEqual(parseApproveComment(await clipboard(page)), { names: ["home", "shop", ODD] });
@@ -188,8 +257,75 @@ browserTest("a reviewer marks snapshots, and copies what approves the accepted",
     assert.equal(await tally(page), "4 left, 1 accepted, 1 rejected");
   });
 
+  await step("a group's mark never overrides a single one, and u takes it back", async (page) => {
+    await type(page, "r");
+    await page.getByRole("button", { name: "Accept group" }).dblclick();
+    await press(page, "Accept group");
+    assert.deepEqual([await marksOf(page), await title(page)], [["rejected", "accepted", "accepted"], "blog/page-101"]);
+    await type(page, "u");
+    assert.deepEqual([await marksOf(page), await title(page)], [["rejected", "", ""], "home"]);
+    await type(page, "a", "Shift+A");
+    await press(page, "Reject group");
+    assert.deepEqual(await marksOf(page), ["rejected", "accepted", "rejected"]);
+    await page.reload();
+    await page.getByRole("link", { name: "shop" }).click();
+    await type(page, "u");
+    assert.deepEqual(await marksOf(page), ["rejected", "accepted", ""]);
+  });
+
+  await step("a double click accepts one snapshot, and u returns to it", async (page) => {
+    await page.getByRole("button", { name: "Accept", exact: true }).dblclick();
+    assert.deepEqual(await marksOf(page), ["accepted", "", ""]);
+    await type(page, "u");
+    assert.deepEqual([await marksOf(page), await title(page)], [["", "", ""], "cart"]);
+  });
+
+  await step("the list can be narrowed to what is left, accepted or rejected", async (page) => {
+    await press(page, "6 left");
+    await type(page, "a", "r", "a");
+    assert.deepEqual(await listed(page), ["blog/page-101", "blog/page-102", ODD]);
+    await press(page, "2 accepted");
+    assert.deepEqual([await listed(page), await title(page)], [["cart", "shop"], "cart"]);
+    await type(page, "r");
+    assert.deepEqual([await listed(page), await title(page)], [["shop"], "shop"]);
+    await press(page, "2 rejected");
+    await page.reload();
+    assert.deepEqual(await listed(page), ["cart", "home"]);
+  });
+
+  await step("with nothing accepted, no earlier command stays on the clipboard", async (page) => {
+    for (const [key, box] of [["Shift+C", ".for-shell"], ["Shift+P", ".for-comment"]]) {
+      await type(page, "a", key);
+      await page.locator(box).getByText("Copied").waitFor();
+      await type(page, "u", key);
+      await page.locator(box).getByText("None accepted").waitFor();
+      assert.equal(await clipboard(page), "");
+    }
+  }, { permissions: ["clipboard-read", "clipboard-write"] });
+
+  await step("no command approves a capture that the page did not show", async (page, project) => {
+    await type(page, "a", "a");
+    const commands = await page.locator(":is(.for-shell, nav) code").allTextContents();
+    project.capture("home", { ...RED_BUTTON, png: png([[20, 20, 60, 30, 0x00ff00]]) });
+    project.capture("later", RED_BUTTON);
+    await report({ root: project.root });
+    const outcomes = [];
+    for (const command of commands) {
+      const { code, stdout } = await paste(command.replace("approve", "approve --json"), project);
+      const { approved, failed } = JSON.parse(stdout);
+      outcomes.push([code !== 0, approved, failed.map(({ name }) => name)]);
+      assert.match(failed[0].error, /did not show it as it is now/);
+    }
+    assert.deepEqual(outcomes, [
+      [true, ["cart", "shop"], ["home"]],
+      [true, [ODD, "blog/page-101", "blog/page-102"], ["home", "later"]],
+      [true, ["cart"], ["home"]],
+    ]);
+    assert.match((await paste("onionskin approve home --seen later", project)).stderr, /--seen .* takes the digests/);
+  });
+
   await step("marks outlast a reload and a new report, and lapse with their capture", async (page, project) => {
-    const command = () => page.locator(".for-shell code").textContent();
+    const command = async () => unbound(await page.locator(".for-shell code").textContent());
     const recapture = async (shot: typeof RED_BUTTON) => {
       project.capture("home", shot);
       await report({ root: project.root });
@@ -276,4 +412,32 @@ browserTest("the page can be read and touched", async (browser, t) => {
     assert.deepEqual([await title(page), await tally(page)], ["blog/page-102", "5 left, 1 accepted, 0 rejected"]);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
   }, { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });
+
+  for (const [width, height] of [[320, 568], [375, 667], [568, 320], [844, 390]]) {
+    await step(
+      `at ${width}×${height} the pictures have room, and no button is cut off or moved by a mark`,
+      async (page) => {
+        const buttons = () =>
+          page.locator("footer button, .modes button").evaluateAll((all) =>
+            all.map((button) => {
+              const { x, y, right, bottom } = button.getBoundingClientRect();
+              const isWhole = button.scrollWidth <= button.clientWidth &&
+                [x + 4, right - 4].every((at) => button.contains(document.elementFromPoint(at, bottom - 8)));
+              if (!isWhole) throw new Error(`${button.textContent} is cut off`);
+              return [x, y];
+            })
+          );
+        const before = await buttons();
+        await page.getByRole("button", { name: "Accept", exact: true }).tap();
+        assert.deepEqual(await buttons(), before);
+        const [stage, bar] = [
+          (await page.locator(".stage").boundingBox())!,
+          (await page.locator("footer").boundingBox())!,
+        ];
+        assert.ok(Math.min(stage.height, bar.y - stage.y) >= 0.4 * height, `${stage.y} to ${bar.y}`);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      },
+      { viewport: { width, height }, hasTouch: true, isMobile: true },
+    );
+  }
 });

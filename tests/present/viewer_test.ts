@@ -7,7 +7,7 @@ import { saveResults } from "../../src/review/report_folder.ts";
 import { report } from "../../src/workers/report.ts";
 import { browserTest } from "../support/browser.ts";
 import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, TestProject } from "../support/project.ts";
-import { colorAt, listed, loadedSizes, onPage, press, title, type } from "../support/report_page.ts";
+import { colorAt, listed, loadedSizes, onPage, press, title, type, unbound } from "../support/report_page.ts";
 import { MAIN, runCli } from "../support/server.ts";
 
 const INDEX = "visual-report/index.html";
@@ -48,7 +48,7 @@ browserTest("the report can be clicked through", async (browser, t) => {
       await page.locator("main h2", { hasText: (await link.locator("span").textContent())! }).waitFor();
       seen[(await title(page))!] = [
         [...new Set(await loadedSizes(page))],
-        ...await page.locator("main .command code").allTextContents(),
+        ...(await page.locator("main .command code").allTextContents()).map(unbound),
       ];
     }
     assert.deepEqual(seen, {
@@ -141,7 +141,7 @@ browserTest("the report can be clicked through", async (browser, t) => {
     assert.equal(await page.locator(".mark:visible").count(), 0);
     await type(page, "/", "c", "a", "r", "t", "Enter", "c");
     await page.getByText("Copied").waitFor();
-    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "onionskin approve cart");
+    assert.equal(unbound(await page.evaluate(() => navigator.clipboard.readText())), "onionskin approve cart");
     await page.getByLabel("Search").fill("");
     await type(page, "Enter", "ArrowDown");
     assert.equal(await page.locator("a:focus span").textContent(), "home");

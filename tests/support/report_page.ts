@@ -60,3 +60,9 @@ export async function pixelsIn(page: Page, clip: { x: number; y: number; width: 
 export function countHot(pixels: Uint8Array | Uint8ClampedArray) {
   return pixels.filter((red, at) => at % 4 === 0 && red - pixels[at + 2] > 60).length;
 }
+
+/** A command without the digests that bind it, which it must have. */
+export function unbound(command: string | null) {
+  assert.match(command!, / --seen [\da-f]{10}/);
+  return command!.replace(/ --seen \S+/, "");
+}

@@ -4,12 +4,16 @@
 export type Actions = Record<string, [keys: string, run: (button?: HTMLElement) => void]>;
 
 export function bindControls(actions: Actions): void {
+  // A held key or a double click would decide on snapshots that nobody saw.
+  const decides = (name: string): boolean => /^(accept|reject|unmark)/.test(name);
+
   document.addEventListener("click", (event) => {
     const button = (event.target as Element).closest<HTMLElement>("[data-action]");
     // With a modifier, a link opens in another tab.
     if (!button || button.matches("a") && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
     event.preventDefault();
-    actions[button.dataset.action!][1](button);
+    const name = button.dataset.action!;
+    if (event.detail < 2 || !decides(name)) actions[name][1](button);
   });
 
   document.addEventListener("keydown", (event) => {
@@ -27,22 +31,17 @@ export function bindControls(actions: Actions): void {
     ) ?? [];
     if (!action) return;
     event.preventDefault();
-    // A key that is held down would decide on snapshots that nobody saw.
-    if (!event.repeat || !/^(accept|reject)/.test(name!)) action[1]();
+    if (!event.repeat || !decides(name!)) action[1]();
   });
 }
 
-/** Copies the text beside a button. */
+/** Copies the text beside a button. With none, it empties the clipboard, so that no earlier command is pasted for it. */
 export async function copyCommand(button: HTMLElement | null): Promise<void> {
-  if (!button || button.closest("[hidden]")) return;
-  const command = button.previousElementSibling!;
-  try {
-    await navigator.clipboard.writeText(command.textContent!);
-    button.textContent = "Copied";
-  } catch {
-    // A page that is served without HTTPS may not use the clipboard.
-    getSelection()!.selectAllChildren(command);
-    button.textContent = "Selected";
-  }
+  const command = button?.previousElementSibling, text = command?.textContent ?? "";
+  // A page that is served without HTTPS may not use the clipboard.
+  const isCopied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+  if (!button) return;
+  if (!isCopied) getSelection()!.selectAllChildren(command!);
+  button.textContent = !text ? "None accepted" : isCopied ? "Copied" : "Selected";
   setTimeout(() => button.textContent = button.dataset.label!, 1500);
 }

@@ -36,7 +36,8 @@ export function createList(search: HTMLInputElement, remember: typeof createMemo
     memory.write({ filter, search: search.value });
     const words = search.value.toLowerCase().split(/\s+/);
     const found = new Set(rows.filter(({ text }) => words.every((word) => text.includes(word))));
-    const passes = ({ item }: Row, status?: string): boolean => status === "all" || item.dataset.status === status;
+    const passes = ({ item: { dataset }, isPending }: Row, name?: string): boolean =>
+      name === "all" || name === dataset.status || isPending && name === (dataset.mark || "left");
     for (const row of rows) row.item.hidden = !found.has(row) || !passes(row, filter);
     for (const button of buttons) {
       button.ariaPressed = String(button.dataset.filter === filter);
@@ -64,6 +65,5 @@ export function createList(search: HTMLInputElement, remember: typeof createMemo
   }
 
   search.value = memory.read().search;
-  narrow();
   return { rows, narrow, point };
 }

@@ -1,4 +1,5 @@
-/** Which snapshot is shown: the address, the history, and the steps from one to the next. */
+/** Which snapshot is shown: the one in the address, a match of a search, and the steps from one to the next. */
+import type { createAddress } from "./address.ts";
 import type { Row } from "./list.ts";
 import type { createMemory } from "./memory.ts";
 
@@ -7,7 +8,7 @@ export interface Navigation {
   /** Shows a row and gives it a place in the history. */
   go(row: Row | undefined): void;
   step(by: 1 | -1): void;
-  /** During a search: shows the reviewer's own row while it matches, and otherwise one that does. */
+  /** During a search: shows the reviewer's own row while it matches, and otherwise one that does, which the history does not get. */
   preview(): void;
 }
 
@@ -15,10 +16,11 @@ export interface Navigation {
 export function createNavigation(
   rows: Row[],
   show: (row: Row | string) => void,
-  remember: typeof createMemory,
+  { remember, openAddress }: { remember: typeof createMemory; openAddress: typeof createAddress },
 ): Navigation {
   const byName = new Map(rows.map((row) => [row.name, row]));
   const memory = remember("sessionStorage", "order", { pending: [] as string[] });
+  const address = openAddress(followAddress);
   /** `settled` is the row that the history has; `current` differs from it only during a search. */
   let current: Row | undefined, settled: Row | undefined;
   const isShown = (row?: Row): row is Row => row !== undefined && !row.item.hidden;
@@ -29,14 +31,12 @@ export function createNavigation(
 
   function display(row: Row): void {
     if (row !== current) show(current = row);
-    history.replaceState(null, "", row.link.hash);
   }
 
   function go(row: Row | undefined): void {
     if (!row) return;
     if (row !== settled) {
-      if (settled && settled !== current) history.replaceState(null, "", settled.link.hash);
-      history.pushState(null, "", row.link.hash);
+      address.write(row.link.hash);
       keepOrder();
     }
     display(settled = row);
@@ -58,23 +58,15 @@ export function createNavigation(
     if (row) display(row);
   }
 
-  function decoded(text: string): string {
-    try {
-      return decodeURIComponent(text);
-    } catch {
-      return text;
-    }
-  }
-
   function followAddress(): void {
-    const name = decoded(location.hash.slice(1));
+    const name = address.read();
     settled = name ? byName.get(name) : rows.find(isShown) ?? rows[0];
+    if (settled && !name) address.write(settled.link.hash, true);
     if (settled) return display(settled);
     current = undefined;
     show(name);
   }
 
-  addEventListener("hashchange", followAddress);
   followAddress();
   if (settled?.isPending) keepOrder();
   return { current: () => current, go, step, preview };

@@ -3,6 +3,7 @@
  * as its own text: the one form that a checkout, a URL, a bundle and a binary all have. So such a function can use
  * nothing from outside itself but types and what it is given.
  */
+import { createAddress } from "./address.ts";
 import { bindControls, copyCommand } from "./controls.ts";
 import { createDecisions } from "./decisions.ts";
 import { drawHeat } from "./heat.ts";
@@ -16,7 +17,7 @@ import { type Parts, startViewer } from "./viewer.ts";
 
 const PARTS: Parts = {
   ...{ bindControls, copyCommand, createDecisions, createList, createMemory, createNavigation },
-  ...{ createPanes, createSheets, createStage, drawHeat },
+  ...{ createAddress, createPanes, createSheets, createStage, drawHeat },
 };
 
 export function viewerScript(): string {

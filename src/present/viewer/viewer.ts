@@ -1,4 +1,5 @@
 /** Joins the parts of the page, and says what each button and key does. */
+import type { createAddress } from "./address.ts";
 import type { bindControls, copyCommand } from "./controls.ts";
 import type { createDecisions, Decision } from "./decisions.ts";
 import type { drawHeat } from "./heat.ts";
@@ -13,6 +14,7 @@ import type { createStage, Stage } from "./stage.ts";
 export interface Parts {
   bindControls: typeof bindControls;
   copyCommand: typeof copyCommand;
+  createAddress: typeof createAddress;
   createDecisions: typeof createDecisions;
   createList: typeof createList;
   createMemory: typeof createMemory;
@@ -35,8 +37,20 @@ export function startViewer(parts: Parts): void {
 
   document.documentElement.style.colorScheme = theme.read().scheme;
   const list = parts.createList(search, remember), { rows } = list;
-  const decisions = parts.createDecisions(rows, remember);
-  const navigation = parts.createNavigation(rows, show, remember);
+  const decisions = parts.createDecisions(rows, remember, () => {
+    list.narrow();
+    point(navigation.current());
+  });
+  list.narrow();
+  const navigation = parts.createNavigation(rows, show, { remember, openAddress: parts.createAddress });
+  /** The last marking, while the reviewer is still on the row that it led to, and the row that it was made from. */
+  let last: { from?: Row; to?: Row; isGroup: boolean } | undefined;
+
+  function point(row?: Row): void {
+    list.point(row);
+    decisions.point(row);
+    if (row) one("main .unlisted").hidden = !row.item.hidden;
+  }
 
   function show(chosen: Row | string): void {
     const row = typeof chosen === "string" ? undefined : chosen;
@@ -47,8 +61,7 @@ export function startViewer(parts: Parts): void {
     if (!row) one("main q").textContent = String(chosen);
     // On a phone the page itself scrolls, and the search is at its foot.
     if (document.activeElement !== search) scrollTo(0, 0);
-    list.point(row);
-    decisions.point(row);
+    point(row);
     if (!detail.querySelector(".stage")) return;
     const sheets = parts.createSheets(detail, urls, parts.drawHeat);
     stage = parts.createStage(detail, settings, sheets, parts.createPanes(detail, sheets.layouts[0].width, settings));
@@ -69,35 +82,57 @@ export function startViewer(parts: Parts): void {
 
   const isUndecided = ({ isPending, item }: Row): boolean => isPending && !item.dataset.mark;
 
-  /** Goes to the next snapshot that is listed and has no mark, round from the end. */
+  /** Goes to the next snapshot that is listed and has no mark, round from the end. It leaves one that is unlisted. */
   function goToUndecided(): void {
-    const next = rows.indexOf(navigation.current()!) + 1;
-    navigation.go([...rows.slice(next), ...rows.slice(0, next)].find((row) => isUndecided(row) && !row.item.hidden));
+    const current = navigation.current(), next = rows.indexOf(current!) + 1;
+    const listed = [...rows.slice(next), ...rows.slice(0, next)].filter(({ item }) => !item.hidden);
+    navigation.go(listed.find(isUndecided) ?? (current?.item.hidden ? listed[0] : undefined));
   }
 
-  const decide = (decision?: Decision) => (): void => {
-    const row = navigation.current();
-    if (!row?.isPending) return;
-    decisions.mark([row], decision);
-    if (decision) goToUndecided();
+  const decide = (decision: Decision) => (): void => {
+    const from = navigation.current();
+    if (!from?.isPending || from.item.hidden) return;
+    settle();
+    decisions.mark(from, decision);
+    goToUndecided();
+    last = { from, to: navigation.current(), isGroup: false };
   };
 
-  /** A group's mark leaves alone those that have their own, unless all do. */
   const decideGroup = (decision: Decision) => (button?: HTMLElement): void => {
-    const section = (button ?? navigation.current()?.item)?.closest("section");
+    const from = navigation.current();
+    if (!button && from?.item.hidden) return;
+    const section = (button ?? from?.item)?.closest("section");
     const members = rows.filter(({ item, isPending }) => isPending && !item.hidden && section?.contains(item));
-    decisions.mark(members.some(isUndecided) ? members.filter(isUndecided) : members, decision);
-    if (members.includes(navigation.current()!)) goToUndecided();
+    settle();
+    if (!decisions.markGroup(members, decision)) return;
+    if (members.includes(from!)) goToUndecided();
+    last = { from, to: navigation.current(), isGroup: true };
   };
+
+  /** A marking moves on from what it marked, so just after one, it is that marking which is taken back. */
+  function unmark(): void {
+    const row = navigation.current();
+    if (last && last.to === row && (last.isGroup || !row?.item.dataset.mark)) {
+      decisions.undo();
+      navigation.go(last.from);
+    } else if (row) decisions.unmark(row);
+    last = undefined;
+  }
 
   function narrow(filter?: string): void {
     list.narrow(filter);
     navigation.preview();
-    list.point(navigation.current());
+    point(navigation.current());
+  }
+
+  /** A match of a search gets its place in the history once the reviewer takes it. */
+  function settle(): void {
+    if (!navigation.current()?.item.hidden) navigation.go(navigation.current());
   }
 
   function leaveSearch(): void {
     search.blur();
+    settle();
     navigation.current()?.link.focus({ preventScroll: true });
   }
 
@@ -114,7 +149,12 @@ export function startViewer(parts: Parts): void {
     showList: ["", () => one("nav").scrollIntoView()],
     filter: ["", (button) => {
       narrow(button!.dataset.filter);
+      settle();
+    }],
+    showAll: ["", () => {
       navigation.go(navigation.current());
+      search.value = "";
+      narrow("all");
     }],
     search: ["/", () => search.select()],
     endSearch: ["search:Enter search:ArrowDown", leaveSearch],
@@ -125,7 +165,7 @@ export function startViewer(parts: Parts): void {
     }],
     accept: ["a", decide("accepted")],
     reject: ["r", decide("rejected")],
-    unmark: ["u", decide()],
+    unmark: ["u", unmark],
     acceptGroup: ["A", decideGroup("accepted")],
     rejectGroup: ["R", decideGroup("rejected")],
     undecided: ["", goToUndecided],
@@ -154,7 +194,7 @@ export function startViewer(parts: Parts): void {
     if (element) stage?.choose(element);
   });
   search.addEventListener("input", () => narrow());
-  search.addEventListener("blur", () => navigation.go(navigation.current()));
+  detail.addEventListener("pointerdown", settle);
   addEventListener("pagehide", () => view.write(settings));
 
   const time = one<HTMLTimeElement>("time"), date = new Date(time.dateTime);
