@@ -3,7 +3,7 @@
  * that fit well and keep their neighbours' offsets, and gives no ink to two texts.
  */
 import { BoxGrid } from "../image/box_grid.ts";
-import { areaOf, type Edges, hullOf, sharedArea, toBox } from "../image/edges.ts";
+import { areaOf, distanceBetween, type Edges, hullOf, sharedArea, toBox } from "../image/edges.ts";
 
 export interface Candidate {
   edges: Edges;
@@ -55,7 +55,9 @@ export function assign<Own extends Candidate>(seekers: Seeker<Own>[], unit: numb
       : [[0, 0, 0, 0], [0, 0, 0, 0]];
     const change = (side: number): number =>
       Math.abs(design[side] - page[side] - lastDesign[side] + lastPage[side]) / unit;
-    return JUMP_DOWN * Math.log1p(change(1)) + JUMP_ACROSS * Math.log1p(change(0)) +
+    // Things that are close in the page belong together, and are the less likely to come apart.
+    const bond = 1 + 1 / (2 + distanceBetween(lastPage, page) / unit);
+    return bond * (JUMP_DOWN * Math.log1p(change(1)) + JUMP_ACROSS * Math.log1p(change(0))) +
       (picks && follows(lastPage, page) && !follows(lastDesign, design) ? DISORDER : 0);
   };
 

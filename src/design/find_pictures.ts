@@ -3,8 +3,8 @@
 import { areaOf, type Edges, expand, extent, hullOf, middle, scaled, sharedArea, shift } from "../image/edges.ts";
 import type { Candidate } from "./assign.ts";
 import type { Source } from "./measure_texts.ts";
-import { climb, type Fit, type Pattern, patternOf, placed, type Pose } from "./pattern.ts";
-import { Scanner } from "./scan.ts";
+import { climb, type Fit, type Pattern, patternOf, placed, type Pose } from "../align/pattern.ts";
+import { Scanner } from "../align/scan.ts";
 
 /** About how many points stand for a picture, to find it and to place it. */
 const COARSE = 260, FINE = 1600;

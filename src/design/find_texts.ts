@@ -6,7 +6,7 @@ import { type Font, type PageText, wordsOf } from "../page/layout.ts";
 import { assign, type Candidate } from "./assign.ts";
 import { fitType, otherFamilies, otherWeights, wordsIn } from "./fit_type.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
-import type { Fit } from "./pattern.ts";
+import type { Fit } from "../align/pattern.ts";
 
 type Found = TextMatch & Candidate & { isFitted: boolean };
 
@@ -20,6 +20,8 @@ interface Setting {
 
 /** Correlations: at which a match says nothing, and at which no better one is looked for. */
 const CHANCE = 0.58, CERTAIN = 0.87;
+/** Another typeface at another size can fit a short word this well. */
+const BEYOND_DOUBT = 0.92;
 /** Sizes are tried this far apart, up to about 1.8 times larger and smaller. */
 const SIZE_STEP = 1.05, SIZE_STEPS = 12;
 /** In the design's pixels. Smaller letters fit any texture. */
@@ -167,7 +169,7 @@ export class TextFinder {
         if (fitted && isLegible(fitted.words.find((fit) => fit)!.size)) matches.push(fitted);
       }
       const best = minBy(matches, ({ score }) => -score), fit = best?.words.find((fit) => fit);
-      if (!best || best.score < CERTAIN) continue;
+      if (!best || best.score < (isShort ? CERTAIN : BEYOND_DOUBT)) continue;
       const setting = { font: best.font, ratio: fit!.size / scale / font.size, tracking: fit!.tracking };
       if (!this.#settings.get(key)?.some(({ ratio }) => Math.abs(ratio - setting.ratio) < 0.02)) {
         append(this.#settings, key, setting);
@@ -231,7 +233,7 @@ export class TextFinder {
       const before = this.#searched.get(numbers[i]);
       if (before && sharedArea(before, window) > 0.7 * areaOf(window)) continue;
       if (!this.#hasTime()) {
-        if (!chosen[i]) unsearched.push(numbers[i]);
+        unsearched.push(numbers[i]);
         continue;
       }
       this.#searched.set(numbers[i], window);
@@ -244,7 +246,7 @@ export class TextFinder {
       chosen = assign(seekers, 8 * scale);
     }
     for (const [i, match] of chosen.entries()) {
-      if (match) {
+      if (match && !unsearched.includes(numbers[i])) {
         known.set(
           numbers[i],
           match.isFitted ? match : await fitType(this.#reader, own[i], match, this.#typefaces, scale),

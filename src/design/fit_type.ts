@@ -4,7 +4,7 @@ import type { Typeface } from "../page/in_page_fonts.ts";
 import type { Font, PageText } from "../page/layout.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
 import type { Stencil } from "./lettering.ts";
-import type { Fit, Freedom } from "./pattern.ts";
+import type { Fit, Freedom } from "../align/pattern.ts";
 
 /** What a second hypothesis must add to the correlation of ten characters: in a sharp design, and in one of 12 px. */
 const SHARP_MARGIN = 0.006, BLURRED_MARGIN = 0.02;
@@ -109,7 +109,9 @@ export async function fitType(
   if (match.font.weight !== text.font.weight) trials.push(await attempt(start, match.font, ANY));
   if (trials.every(({ score }) => score < SAME_FACE)) {
     for (const font of otherFamilies(text.font, typefaces)) {
-      trials.push(await bestWeight(await attempt(start, font, ANY)));
+      // The size that another typeface seemed to have says little, and the length of its words more.
+      const sized = await attempt(start, font, { size: true }, { tracking: 0 });
+      trials.push(await bestWeight(await attempt(sized, font, ANY)));
     }
   }
   const surprise = ({ family, weight }: Font): number =>

@@ -2,10 +2,10 @@
 import { minBy, sum } from "../collections.ts";
 import { type Edges, expand, hullOf } from "../image/edges.ts";
 import type { Font, PageText } from "../page/layout.ts";
-import { FILTER_REACH, type Patch } from "./band_pass.ts";
+import { FILTER_REACH, type Patch } from "../align/band_pass.ts";
 import type { Lettering, Stencil } from "./lettering.ts";
-import { climb, type Fit, type Freedom, type Pattern, placed, type Pose } from "./pattern.ts";
-import { Scanner } from "./scan.ts";
+import { climb, type Fit, type Freedom, type Pattern, placed, type Pose } from "../align/pattern.ts";
+import { Scanner } from "../align/scan.ts";
 
 /** A text of the page at one place in the design. Lengths are in the design's pixels. */
 export interface TextMatch {

@@ -1,9 +1,9 @@
 /** The colour that a text was set in, from pixels that it may cover only in part. */
 import { channelGap, rgb } from "../image/color.ts";
 import { expand } from "../image/edges.ts";
-import { type Canvas, colorGap, lumaOf, medianOf, type Rgb } from "./colors.ts";
+import { type Canvas, colorGap, lumaOf, medianOf, type Rgb } from "../image/canvas.ts";
 import type { Stencil } from "./lettering.ts";
-import type { Pose } from "./pattern.ts";
+import type { Pose } from "../align/pattern.ts";
 
 export interface Ink {
   color: Rgb;

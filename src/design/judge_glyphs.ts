@@ -1,7 +1,7 @@
 /** How badly each character of a word fits the design, once it has been moved to where it fits best. */
 import type { WordReader } from "./follow_words.ts";
 import type { Stencil } from "./lettering.ts";
-import { type Fit, sampleUnder } from "./pattern.ts";
+import { type Fit, sampleUnder } from "../align/pattern.ts";
 
 /** In samples. Hinting and kerning move a letter by up to a pixel from where the one before it says. */
 const SHIFTS = [0, -0.35, 0.35, -0.7, 0.7, -1.05, 1.05];

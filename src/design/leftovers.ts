@@ -17,7 +17,7 @@ import {
   SIDES,
 } from "../image/edges.ts";
 import { type Image, pixelWords } from "../image/image.ts";
-import { colorGap } from "./colors.ts";
+import { colorGap } from "../image/canvas.ts";
 import type { Leftover, Pair, Survey } from "./survey.ts";
 
 type View = "design" | "page";
@@ -45,7 +45,8 @@ function opposite(view: View): View {
   return view === "design" ? "page" : "design";
 }
 
-/** 1 for each pixel that a text or a side accounts for. */
+/** A pixel is near a text or a side, which accounts for it. One that is taken by a text accounts for no other. */
+const NEAR = 1, TAKEN = 2;
 function accountedFor(
   survey: Omit<Survey, "leftovers">,
   view: View,
@@ -54,11 +55,11 @@ function accountedFor(
   ignored: Pair[],
 ): Uint8Array {
   const mask = new Uint8Array(width * height);
-  const cover = (edges: Edges): void => {
+  const cover = (edges: Edges, value: number = NEAR): void => {
     const [left, top, right, bottom] = shift(edges, -origin[0], -origin[1]).map((edge, side) =>
       Math.max(0, Math.min(side % 2 ? height : width, Math.round(edge)))
     );
-    for (let y = top; y < bottom; y++) mask.fill(1, y * width + left, y * width + right);
+    for (let y = top; y < bottom; y++) mask.fill(value, y * width + left, y * width + right);
   };
   for (const [number, text] of survey.texts) {
     const { words } = survey.layout.texts[number];
@@ -88,23 +89,28 @@ function accountedFor(
     }
   }
   for (const pair of ignored) cover(expand(pair[view], reach));
+  for (const [number, text] of survey.texts) {
+    const { words, ascent, font } = survey.layout.texts[number];
+    const letters = words.map((
+      { edges: [left, top, right] },
+    ): Edges => [left, top + ascent - 0.7 * font.size, right, top + ascent]);
+    for (const edges of view === "design" ? text.inks : letters) cover(edges, TAKEN);
+  }
   return mask;
 }
 
 function differingCells(
   survey: Omit<Survey, "leftovers">,
   view: View,
-  flats: Record<View, Flat>,
+  flats: Record<View, Flat & { mask: Uint8Array }>,
   isLossy: boolean,
-  ignored: Pair[],
 ): Cell[] {
   const own = flats[view],
     other = flats[opposite(view)],
     { width, height } = own.image,
     words = pixelWords(own.image),
     theirs = pixelWords(other.image);
-  const mask = accountedFor(survey, view, own, isLossy ? 3 : 2, ignored),
-    [plain] = TOLERANCE[isLossy ? "lossy" : "lossless"];
+  const mask = own.mask, [plain] = TOLERANCE[isLossy ? "lossy" : "lossless"];
   const boxes = [...survey.boxes],
     placed: Pair[] = [
       ...survey.texts.values(),
@@ -119,7 +125,8 @@ function differingCells(
   );
 
   /** Whether the pixels of a cell are what the other picture has at an offset, give or take a pixel. */
-  const agrees = (pixels: number[], dx: number, dy: number, [levels, share]: number[], tint: number): boolean => {
+  const agrees = (pixels: number[], dx: number, dy: number, tolerance: number[], tint: number): boolean => {
+    const [levels, share] = tolerance;
     const [wide, tall] = [other.image.width, other.image.height];
     let wrong = 0;
     for (const at of pixels) {
@@ -127,6 +134,9 @@ function differingCells(
         x = Math.max(1, Math.min(wide - 2, at % width + dx)),
         y = Math.max(1, Math.min(tall - 2, (at / width | 0) + dy)),
         there = y * wide + x;
+      if (
+        other.mask[there] === TAKEN && pixels.length > 1 && tolerance !== TOLERANCE.picture && ++wrong >= LEAST_PIXELS
+      ) return false;
       if (channelGap(word, theirs[there]) <= levels + tint) continue;
       for (let bits = 0; bits < 24; bits += 8) {
         let low = 255, high = 0;
@@ -241,8 +251,12 @@ export function findLeftovers(
     ...survey.texts.values(),
     ...[...survey.boxes.values()].filter(({ isSeen }) => isSeen.every(Boolean)),
   ];
+  const [design, page] = (["design", "page"] as const).map((view) => ({
+    ...flats[view],
+    mask: accountedFor(survey, view, flats[view], isLossy ? 3 : 2, ignored),
+  }));
   const [lacking, extra] = (["design", "page"] as const).map((view) =>
-    cluster(differingCells(survey, view, flats, isLossy, ignored)).map(({ edges, picture, isSmooth }): Leftover => {
+    cluster(differingCells(survey, view, { design, page }, isLossy)).map(({ edges, picture, isSmooth }): Leftover => {
       // What comes before a thing says best where it would be.
       const pair = minBy(placed, (each) => distanceBetween(each[view], edges) + (each[view][1] > edges[3] ? 24 : 0)) ??
         survey.frame;

@@ -3,8 +3,8 @@ import { Buffer } from "node:buffer";
 import { type Edges, expand } from "../image/edges.ts";
 import type { DrawnWord } from "../page/in_page_fonts.ts";
 import type { Font } from "../page/layout.ts";
-import { Luminance } from "./band_pass.ts";
-import { type Pattern, patternOf } from "./pattern.ts";
+import { Luminance } from "../align/band_pass.ts";
+import { type Pattern, patternOf } from "../align/pattern.ts";
 
 export type DrawWords = (request: { em: number; words: [text: string, font: Font][] }) => Promise<DrawnWord[]>;
 

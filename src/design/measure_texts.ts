@@ -2,12 +2,12 @@
 import { median, sum } from "../collections.ts";
 import { type Edges, hullOf, scaled } from "../image/edges.ts";
 import type { PageText } from "../page/layout.ts";
-import type { Canvas } from "./colors.ts";
+import type { Canvas } from "../image/canvas.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
 import { measureInk } from "./ink.ts";
 import { glyphMisfits } from "./judge_glyphs.ts";
 import type { Stencil } from "./lettering.ts";
-import type { Pose } from "./pattern.ts";
+import type { Pose } from "../align/pattern.ts";
 import type { DesignText } from "./survey.ts";
 
 /** A picture, and the means to read words in it. */

@@ -1,7 +1,8 @@
 /** What a design has for each of a page's objects. Lengths are in CSS pixels from the design's corner. */
+import type { Border } from "../align/rims.ts";
 import type { Edges } from "../image/edges.ts";
 import type { Font, Layout } from "../page/layout.ts";
-import type { Rgb } from "./colors.ts";
+import type { Rgb } from "../image/canvas.ts";
 
 /** One measurement, made in the same way in the design and in the page's screenshot. */
 export interface Seen<Value> {
@@ -36,11 +37,6 @@ export interface DesignText extends Pair {
   /** The words that the design lacks or spells otherwise. */
   otherWords: number[];
   inks: Edges[];
-}
-
-export interface Border {
-  width: number;
-  color: Rgb;
 }
 
 /** An element's box or picture. */

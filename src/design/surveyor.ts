@@ -5,8 +5,8 @@ import type { Image } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
 import type { Typeface } from "../page/in_page_fonts.ts";
 import { isInside, type Layout, type PageText } from "../page/layout.ts";
-import { Luminance } from "./band_pass.ts";
-import { Canvas } from "./colors.ts";
+import { Luminance } from "../align/band_pass.ts";
+import { Canvas } from "../image/canvas.ts";
 import { BoxFinder } from "./find_boxes.ts";
 import { edgesOf, TextFinder } from "./find_texts.ts";
 import { wordsIn } from "./fit_type.ts";
@@ -16,7 +16,7 @@ import type { Lettering } from "./lettering.ts";
 import { measureBoxes } from "./measure_boxes.ts";
 import { measureTexts, type Source } from "./measure_texts.ts";
 import { carry, Placements } from "./placements.ts";
-import { Scanner } from "./scan.ts";
+import { Scanner } from "../align/scan.ts";
 import type { Pair, Survey } from "./survey.ts";
 
 /** A screenshot at the design's scale. */
@@ -121,7 +121,9 @@ export class Surveyor {
     }
     for (const at of drawn) if (!boxes.has(at)) finder.find(at);
     if (root === 0) boxes.set(0, { ...frame, isSeen: [false, false, false, false], slack: 0, borders: [], radii: [] });
-    for (const at of [...drawn, ...inScope.filter((at) => !elements[at].draws)]) finder.findNewSides(at);
+    // Of elements with one outline, the likeliest to have lost a fill or a border is one that is painted or rounded.
+    const plainness = (at: number): number => elements[at].draws ? 0 : elements[at].radii.some(Boolean) ? 1 : 2;
+    for (const at of inScope.toSorted((a, b) => plainness(a) - plainness(b))) finder.findNewSides(at);
 
     const survey = { layout, root, frame, texts: found, boxes, unsearched };
     measureBoxes(survey, design, page);

@@ -1,7 +1,7 @@
 /** An assessment as causes: what differs, on which elements, and by how much. */
 import { append, median, sum } from "../collections.ts";
-import type { Rgb } from "../design/colors.ts";
-import type { Border } from "../design/survey.ts";
+import type { Rgb } from "../image/canvas.ts";
+import type { Border } from "../align/rims.ts";
 import { rgb, toHex } from "../image/color.ts";
 import { areaOf, type Edges, extent, mapEdges, toBox } from "../image/edges.ts";
 import { type Layout, selectorOf } from "../page/layout.ts";

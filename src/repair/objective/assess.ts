@@ -105,9 +105,15 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     const [best] = (await errorsWith(standInsFor(survey, fault))).sort((a, b) => distances.loss(a) - distances.loss(b));
     if (best && distances.loss(best) < distances.loss(now) - LEAST_GAIN) excuse(best);
   }
+  // What the design has where a picture was only guessed to be is as good as missing.
+  const unplaced = survey.leftovers.filter(({ in: where, picture, isSmooth }) =>
+    where !== "page" && !isSmooth && picture !== undefined && !survey.boxes.get(picture)!.isSeen.some(Boolean)
+  );
   const crosses = ({ span }: Term): boolean =>
     span !== undefined &&
-    lacking.some(({ design }) => sharedArea(expand(span, 0.5), design) > 0.2 * Math.min(areaOf(span), areaOf(design)));
+    [...lacking, ...unplaced].some(({ design }) =>
+      sharedArea(expand(span, 0.5), design) > 0.2 * Math.min(areaOf(span), areaOf(design))
+    );
   const isPoor = ({ elements }: Term): boolean =>
     elements.some((element) => poor.some((section) => isInside(layout, element, section)));
   const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));

@@ -1,5 +1,5 @@
 /** Where each measure of an element or a text is among the readings. */
-import { lumaOf, mix, type Rgb } from "../../design/colors.ts";
+import { lumaOf, mix, type Rgb } from "../../image/canvas.ts";
 import { SHADOW_REACHES } from "../../design/measure_boxes.ts";
 import type { Survey } from "../../design/survey.ts";
 import { outward, SIDES } from "../../image/edges.ts";

@@ -1,5 +1,5 @@
 /** The design's type and paint, as terms on the page's computed styles. */
-import { colorGap, type Rgb } from "../../design/colors.ts";
+import { colorGap, type Rgb } from "../../image/canvas.ts";
 import { drawnWeight } from "../../design/fit_type.ts";
 import type { DesignBox, DesignText, Seen, Survey } from "../../design/survey.ts";
 import { SIDES } from "../../image/edges.ts";
@@ -114,9 +114,9 @@ function rimTerms(subject: Subject, element: number, box: DesignBox, gauges: Gau
       radius = ({ paint }: Readings): number => gauges.radius(paint, element, side);
     const seen = box.borders[side], corner = box.radii[side], fill = box.fill?.design;
     // A border in the colour of the fill, or of what is around, cannot be seen.
-    const differs = seen &&
-      (seen.design.width !== seen.page.width ||
-        (seen.design.width > 0 && colorGap(seen.design.color, seen.page.color) > seen.doubt));
+    const isHidden = seen?.design.width === 0 && colorGap(border(now).color, seen.design.color) <= seen.doubt;
+    const differs = seen && !isHidden && (seen.design.width !== seen.page.width ||
+      (seen.design.width > 0 && colorGap(seen.design.color, seen.page.color) > seen.doubt));
     const wanted = differs ? seen.design : border(now),
       doubt = seen?.doubt ?? 12,
       round = corner?.design ?? radius(now);
@@ -163,7 +163,9 @@ function rimTerms(subject: Subject, element: number, box: DesignBox, gauges: Gau
   // A shadow fades outward, so it shows at two reaches at least. One alone is an edge.
   const error = ({ paint }: Readings): number => {
     const dark = gauges.darkness(paint, element);
-    return usable.map((i) => Math.abs(dark[i] - styled[i] + page[i] - design[i]) - 0.25 * Math.abs(design[i])).sort((
+    return usable.map((i) =>
+      Math.abs(dark[i] - (Math.abs(page[i] - design[i]) <= doubt ? styled[i] : design[i])) - 0.25 * Math.abs(design[i])
+    ).sort((
       a,
       b,
     ) => b - a).map((each) => Math.max(0, each))[2] ?? 0;

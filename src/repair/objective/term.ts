@@ -1,5 +1,5 @@
 /** The one objective: a sum of terms, each of which says how far one thing in the page is from the design. */
-import type { Rgb } from "../../design/colors.ts";
+import type { Rgb } from "../../image/canvas.ts";
 import type { Edges } from "../../image/edges.ts";
 import type { Channel, Readings } from "../page/session.ts";
 

@@ -1,6 +1,6 @@
 /** The edits that could mend a term: which elements to suspect, which of their declarations, and with what values. */
-import type { Rgb } from "../../design/colors.ts";
-import type { Border } from "../../design/survey.ts";
+import type { Rgb } from "../../image/canvas.ts";
+import type { Border } from "../../align/rims.ts";
 import { blockOf, childrenOf, isInside, type Layout, lineage } from "../../page/layout.ts";
 import type { Declarations } from "../css/declarations.ts";
 import { componentsOf, type Draft, sideCount, type Slot } from "../css/draft.ts";

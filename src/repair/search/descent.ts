@@ -42,6 +42,7 @@ const STAGES: Quantity[][] = [["family", "weight", "size"], ["tracking", "leadin
 const BATCH = 48, SHORTLIST = 6;
 /** An edit must gain this much over its price. */
 const LEAST_GAIN = 0.02;
+const MOST_LEFT = 0.15;
 
 export class Descent {
   readonly #problem: SearchProblem;
@@ -172,7 +173,11 @@ export class Descent {
       );
       (await this.#try(trials)).forEach((errors, i) => {
         const gain = total - this.#total(trials[i].draft, errors);
-        const mended = wrong.filter((term) => !isWrong(terms[term], errors[term]));
+        // A keyword has no value to tune, so it is no chance if it takes away most of an error.
+        const share = trials[i].candidate instanceof Parameter || !stage.includes("x") ? 0 : MOST_LEFT;
+        const mended = wrong.filter((term) =>
+          !isWrong(terms[term], errors[term]) || Math.abs(errors[term]) < share * Math.abs(this.#errors[term])
+        );
         const broken = terms.filter((term, k) =>
           stage.includes(term.quantity) && term.relation !== "place" && isWrong(term, errors[k]) &&
           !isWrong(term, this.#errors[k])

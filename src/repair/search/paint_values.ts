@@ -1,6 +1,6 @@
 /** The colours and shadows to try for a measurement, those that the page already has first. */
 import { minBy, sum } from "../../collections.ts";
-import { colorGap, type Rgb } from "../../design/colors.ts";
+import { colorGap, type Rgb } from "../../image/canvas.ts";
 import type { Rgba } from "../../page/layout.ts";
 import type { Part, Rule } from "../css/rules.ts";
 import { writeColor } from "../css/values.ts";

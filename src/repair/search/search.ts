@@ -1,5 +1,5 @@
 /** Rounds of descent, each of which a screenshot confirms before its draft counts. */
-import { colorGap } from "../../design/colors.ts";
+import { colorGap } from "../../image/canvas.ts";
 import type { Survey } from "../../design/survey.ts";
 import { Draft } from "../css/draft.ts";
 import type { Assessment } from "../objective/assess.ts";

@@ -2,8 +2,7 @@
 
 import { channelGap, luma } from "../image/color.ts";
 import { outward } from "../image/edges.ts";
-import { type Canvas, colorGap, lumaOf, medianOf, mix, type Rgb } from "./colors.ts";
-import type { Border } from "./survey.ts";
+import { type Canvas, colorGap, lumaOf, medianOf, mix, type Rgb } from "../image/canvas.ts";
 
 /** A straight line that may be a side. `span` is where it runs, on the other axis. */
 export interface Cut {
@@ -16,6 +15,12 @@ export interface Cut {
 export interface Profile {
   colors: Rgb[];
   start: number;
+}
+
+/** Where there is none, its colour is that of the box's surroundings. */
+export interface Border {
+  width: number;
+  color: Rgb;
 }
 
 export interface Rim extends Border {
@@ -93,6 +98,16 @@ export function profileOf(canvas: Canvas, cut: Cut, depth: number): Profile {
 
 export function contrastOf({ colors }: Profile): number {
   return Math.max(...colors.map((color) => colorGap(color, colors[0])));
+}
+
+/** How far inside the cut the first steep step of a profile is, in pixels. */
+export function outerStep({ colors, start }: Profile): number {
+  const steps = colors.map((color, k) => colorGap(color, colors[Math.max(0, k - 1)]));
+  const first = steps.findIndex((step) => step >= 0.4 * Math.max(...steps)),
+    [before, own, after] = [-1, 0, 1].map((by) => steps[first + by] ?? 0);
+  // The next step is the same one spread over two pixels, unless it turns back, as at the far side of a border.
+  const onward = colorGap(colors[first + 1] ?? colors[first], colors[Math.max(0, first - 1)]) > own ? after : 0;
+  return first + (onward - before) / (before + own + onward || 1) - start;
 }
 
 /** JPEG keeps luminance far better than colour. */

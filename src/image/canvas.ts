@@ -1,6 +1,6 @@
 /** Colours as they are measured in a picture. */
 
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, pixelWords } from "./image.ts";
 
 /** Red, green and blue, up to 255. */
 export type Rgb = number[];
