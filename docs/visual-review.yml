@@ -20,6 +20,9 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v6
+        with:
+          lfs: true
+          persist-credentials: false
       - uses: actions/setup-node@v6
         with:
           node-version: 24
@@ -48,6 +51,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
+          lfs: true
           persist-credentials: false
       - uses: actions/download-artifact@v8
         with:

@@ -9,7 +9,7 @@ inputs:
     description: The folder that holds .onionskin/, from the top of the repository.
     default: .
   push-token:
-    description: A token to push with, so that the commit starts workflows. A push with the default token starts none.
+    description: A token to push with. With the default token, the commit's workflow runs wait for a person's approval.
     default: ""
 
 outputs:
@@ -20,11 +20,8 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: denoland/setup-deno@v2
-      with:
-        deno-version: 2.9.6
-        # Under its own name, so that the job keeps any Deno that it has.
-        deno-binary-name: onionskin-deno
+    - shell: bash
+      run: bash "$GITHUB_ACTION_PATH/../install.sh"
     - id: approve
       shell: bash
       env:
@@ -35,6 +32,6 @@ runs:
         WORK_DIR: ${{ runner.temp }}/onionskin-approve
       # Whatever an artifact says, the code that reads it can write to one scratch folder and to the step's outputs.
       run: |
-        cd "$GITHUB_ACTION_PATH/.."
-        onionskin-deno run --quiet --frozen --no-prompt -R -E -N --allow-run \
-          --allow-write="$WORK_DIR,$GITHUB_OUTPUT,$GITHUB_STEP_SUMMARY" main.ts approve
+        cd "$RUNNER_TEMP/onionskin"
+        ./deno run --quiet --config deno.json --frozen --no-prompt -R -E -N --allow-run \
+          --allow-write="$WORK_DIR,$GITHUB_OUTPUT,$GITHUB_STEP_SUMMARY" "$GITHUB_ACTION_PATH/../main.ts" approve

@@ -25,7 +25,7 @@ export interface Aftermath {
   status: Status;
   /** Why it could not be set. */
   statusError?: string;
-  /** Whether the push starts workflows, as one with the default token does not. */
+  /** Whether the push starts workflows, as one with the default token does only once a person approves them. */
   startsWorkflows: boolean;
 }
 
@@ -35,8 +35,8 @@ function describeAftermath({ context, status, statusError, startsWorkflows }: Af
     : `The status \`${context}\` is set to ${status.state}: ${status.description.toLowerCase()}.`;
   return startsWorkflows
     ? set
-    : `${set} A push with the default token starts no workflow, so no other check has run on this commit. ` +
-      "To run them, push again, or close and reopen the pull request.";
+    : `${set} After a push with the default token, the commit's other checks wait for approval. ` +
+      "To start them, approve the workflows on this pull request.";
 }
 
 export function describeLanding({ approved, failed, committed, settled, head }: Landing, after?: Aftermath): string {

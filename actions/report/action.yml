@@ -38,11 +38,8 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: denoland/setup-deno@v2
-      with:
-        deno-version: 2.9.6
-        # Under its own name, so that the job keeps any Deno that it has.
-        deno-binary-name: onionskin-deno
+    - shell: bash
+      run: bash "$GITHUB_ACTION_PATH/../install.sh"
     - id: compare
       shell: bash
       env:
@@ -50,8 +47,8 @@ runs:
         INPUT_ROOT: ${{ inputs.root }}
         INPUT_CAPTURES: ${{ inputs.captures }}
       run: |
-        cd "$GITHUB_ACTION_PATH/.."
-        onionskin-deno run --quiet --frozen --no-prompt -R -W -E main.ts compare
+        cd "$RUNNER_TEMP/onionskin"
+        ./deno run --quiet --config deno.json --frozen --no-prompt -R -W -E "$GITHUB_ACTION_PATH/../main.ts" compare
     - id: page
       if: steps.compare.outputs.page
       uses: actions/upload-artifact@v7
@@ -78,5 +75,5 @@ runs:
         REPORT_URL: ${{ steps.page.outputs.artifact-url }}
         ARTIFACT_ID: ${{ steps.captures.outputs.artifact-id }}
       run: |
-        cd "$GITHUB_ACTION_PATH/.."
-        onionskin-deno run --quiet --frozen --no-prompt -R -W -E -N main.ts publish
+        cd "$RUNNER_TEMP/onionskin"
+        ./deno run --quiet --config deno.json --frozen --no-prompt -R -W -E -N "$GITHUB_ACTION_PATH/../main.ts" publish

@@ -17,7 +17,7 @@ export interface Comparison {
   markdown: string;
   /** The snapshots that wait for a decision. */
   waiting: string[];
-  /** Missing baselines, if the config fails on them. */
+  /** Baselines whose page could not be captured, and missing ones if the config fails on them. */
   missing: number;
   digest: string;
   baselinesDir: string;
@@ -65,7 +65,7 @@ async function compare(job: Job, folder: string): Promise<Comparison> {
   return {
     markdown: renderMarkdown(results, "review", { command: false }),
     waiting: results.snapshots.filter(isPending).map(({ name }) => name),
-    missing: project.config.failOnMissing ? missing : 0,
+    missing: (project.config.failOnMissing ? missing : 0) + (results.notCaptured?.length ?? 0),
     digest: sha256(archive),
     baselinesDir: relative(job.variable("GITHUB_WORKSPACE"), project.baselinesDir).replaceAll(sep, "/"),
   };

@@ -11,7 +11,7 @@ export function localCommands(job: Job, pullNumber: number, runId: number | "RUN
     "run=$(mktemp -d)",
     `gh run download ${runId} --repo ${repository} --name ${artifactName(job.name)} --dir "$run"`,
     `unzip -q "$run/${ARCHIVE_FILE}" -d "$run"`,
-    'npx --no onionskin report --captures "$run/captures" --open',
+    'npx --no onionskin report --captures "$run/captures" --open || [ $? = 1 ] # 1 says that something changed',
     "npx --no onionskin approve --all",
     "```",
     "",

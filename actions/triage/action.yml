@@ -27,11 +27,8 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: denoland/setup-deno@v2
-      with:
-        deno-version: 2.9.6
-        # Under its own name, so that the job keeps any Deno that it has.
-        deno-binary-name: onionskin-deno
+    - shell: bash
+      run: bash "$GITHUB_ACTION_PATH/../install.sh"
     - id: triage
       shell: bash
       env:
@@ -41,5 +38,5 @@ runs:
         INPUT_API_KEY: ${{ inputs.api-key }}
         INPUT_AGENT_COMMAND: ${{ inputs.agent-command }}
       run: |
-        cd "$GITHUB_ACTION_PATH/.."
-        onionskin-deno run --quiet --frozen --no-prompt -R -W -E -N --allow-run main.ts triage
+        cd "$RUNNER_TEMP/onionskin"
+        ./deno run --quiet --config deno.json --frozen --no-prompt -R -W -E -N --allow-run "$GITHUB_ACTION_PATH/../main.ts" triage

@@ -53,9 +53,9 @@ ${TRIAGE_VERDICTS.join(", ")}.`;
 }
 
 /** The server has no permission to write, so no approval can succeed, whichever tools an agent calls. */
-function readOnlyServer(root: string): object {
+function readOnlyServer(root: string, config: string): object {
   const source = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-  const flags = ["--quiet", "--no-prompt", "--config", source("deno.json"), `--allow-read=${root},${source("")}`];
+  const flags = ["--quiet", "--no-prompt", "--config", config, `--allow-read=${root},${source("")}`];
   const args = ["run", ...flags, "--allow-env=TMPDIR,TMP,TEMP", source("src/cli/main.ts"), "mcp", "--root", root];
   return { mcpServers: { onionskin: { command: process.execPath, args } } };
 }
@@ -64,7 +64,7 @@ export async function askAgent(job: Job, briefing: Briefing): Promise<Answer> {
   // In an empty folder, the agent finds none of the pull request's settings, hooks or instructions.
   const cwd = mkdtempSync(join(job.variable("RUNNER_TEMP"), "onionskin-agent-"));
   const key = job.input("api-key"), config = join(cwd, "mcp.json");
-  writeWhole(config, jsonText(readOnlyServer(job.root)));
+  writeWhole(config, jsonText(readOnlyServer(job.root, join(job.variable("RUNNER_TEMP"), "onionskin", "deno.json"))));
   const env = {
     ...Object.fromEntries(Object.entries(job.env).filter(([name]) => PASSED_ON.test(name))),
     AGENT_API_KEY: key,

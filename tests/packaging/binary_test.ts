@@ -35,3 +35,19 @@ Deno.test("a compiled binary does both jobs with no Deno, no Node and no bundle 
     // Debian starts Chromium with a script, which needs the system's own programs.
     await checkCapturing(binary, "/usr/bin:/bin");
   }));
+
+// With itself for a runtime, Deno 2 goes through the whole compile step, but what it writes is no program.
+Deno.test("Deno 2 compiles with the binary's flags, and runs its entry with the binary's permissions", () =>
+  withFolder(async (folder) => {
+    const deno = Deno.execPath(), [dist, output] = [join(folder, "dist"), join(folder, "output")];
+    await build(dist);
+    const args = compileArguments(dist, output);
+    await run(deno, ["compile", ...args], { cwd: dist, env: { DENORT_BIN: deno } });
+    assert.ok(readFileSync(output).includes("onionskin_worker.js"));
+
+    const words = [deno, "run", ...args.slice(0, args.indexOf("--include")), args.at(-1)];
+    const launcher = join(folder, "onionskin");
+    writeFileSync(launcher, `#!/bin/sh\nexec ${words.map((word) => `'${word}'`).join(" ")} "$@"\n`, { mode: 0o755 });
+    await smoke([launcher]);
+    await checkCapturing(launcher, "/usr/bin:/bin");
+  }));

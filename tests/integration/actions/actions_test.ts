@@ -73,11 +73,11 @@ Deno.test("the whole round: report, approve by name, approve the rest, report ag
   assert.equal(first.outputs.commit, github.head);
   assert.equal(git(github.bare, "log", "-1", "--format=%an %P", "feature"), `writer ${reviewed}`);
   assert.equal(pull.status, "failure: 2 snapshots to review");
-  assert.match(first.reply, /approved 1 snapshot in \w{40}[^]*default token starts no workflow/);
+  assert.match(first.reply, /approved 1 snapshot in \w{40}[^]*other checks wait for approval/);
 
   const second = await pull.answer(pull.write("/testivai approve --all", "owner"), { "push-token": PUSH_TOKEN });
   assert.match(second.reply, /approved 2 snapshots[^]*Already approved/);
-  assert.doesNotMatch(second.reply, /starts no workflow/);
+  assert.doesNotMatch(second.reply, /wait for approval/);
   assert.equal(github.pushTokens.at(-1), PUSH_TOKEN);
   assert.equal(pull.status, "success: Nothing to review");
   const head = github.head;

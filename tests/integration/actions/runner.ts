@@ -34,14 +34,15 @@ function upload(github: StandIn, options, workflow_run) {
 /** All that a step has of this machine's environment: no token, address or proxy. */
 const INHERITED = /^(HOME|TMPDIR|DENO_DIR|XDG_CACHE_HOME|NPM_CONFIG_REGISTRY)$/;
 
-/** A job's programs. Its Deno can reach only loopback, and its `npx` starts the stand-in for an agent. */
-function installPrograms(bin: string, denoName: string) {
+/** A job's programs. Its `npm` installs a Deno that can reach only loopback, and its `npx` starts the stand-in for an agent. */
+function installPrograms(bin: string) {
   const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
   const scripts = {
-    [denoName]: `shift
+    "npm": `mkdir -p node_modules/@deno/any && cp '${join(bin, "confined-deno")}' node_modules/@deno/any/deno`,
+    "confined-deno": `command=$1; shift
       for word; do shift; [ "$word" = -N ] && word=--allow-net=127.0.0.1; set -- "$@" "$word"; done
-      exec '${Deno.execPath()}' run --cached-only "$@"`,
-    npx: `exec '${Deno.execPath()}' run --cached-only -R -W -E --allow-run --config '${here("../../../deno.json")}' \\
+      exec '${Deno.execPath()}' "$command" --cached-only "$@"`,
+    "npx": `exec '${Deno.execPath()}' run --cached-only -R -W -E --allow-run --config '${here("../../../deno.json")}' \\
       '${here("stand_in_agent.ts")}' "$@"`,
   };
   mkdirSync(bin);
@@ -90,12 +91,11 @@ export async function runAction(github: StandIn, name: string, { event, inputs =
     DENO_NO_UPDATE_CHECK: "1",
   };
 
+  installPrograms(join(temp, "bin"));
   let code = 0, log = "";
   for (const step of action.runs.steps) {
     if (code !== 0 || step.if && !evaluate(step.if)) continue;
-    if (step.uses?.startsWith("denoland/setup-deno@")) {
-      installPrograms(join(temp, "bin"), step.with["deno-binary-name"]);
-    } else if (step.uses?.startsWith("actions/upload-artifact@")) {
+    if (step.uses?.startsWith("actions/upload-artifact@")) {
       const run = { id: runId, head_sha: event.pull_request?.head.sha ?? jobEnv.GITHUB_SHA };
       context.steps[step.id] = { outputs: upload(github, expand(step.with), run) };
     } else {
