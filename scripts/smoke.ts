@@ -110,7 +110,8 @@ export async function smoke([command, ...prefix]: string[], path: string = ""): 
 
     assert.equal((await cli("--version")).trim(), VERSION);
     await assert.rejects(cli("diff", "blue.png", "red.png"), /code 1:[^]*#4e73df to #dc2626/);
-    const { summary } = JSON.parse(await cli("report", "--json"));
+    await assert.rejects(cli("report"), /code 1:/);
+    const { summary } = JSON.parse(readFileSync(join(cwd, "visual-report", "results.json"), "utf8"));
     assert.deepEqual([summary.passed, summary.changed], [1, SNAPSHOTS - 1]);
     assert.match(readFileSync(join(cwd, "visual-report", "index.html"), "utf8"), /page-9/);
     await cli("approve", "--all");

@@ -14,7 +14,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { build } from "../build.ts";
 import { run } from "../run.ts";
-import { call, putSnapshots } from "../smoke.ts";
+import { call, put, putSnapshots } from "../smoke.ts";
 import { makePairs } from "./pairs.ts";
 import { elapsedMs, median, printTable, spread } from "./stats.ts";
 
@@ -72,6 +72,7 @@ async function startup(): Promise<void> {
 
 async function report([source, target]: string[]): Promise<void> {
   putSnapshots(folder, SNAPSHOTS, readFileSync(source), readFileSync(target));
+  put(join(folder, ".onionskin", "config.json"), new TextEncoder().encode('{ "failOnDiff": false }'));
   const timeOn = (cores: string): Promise<number> => {
     rmSync(join(folder, "visual-report"), { recursive: true, force: true });
     return elapsedMs(async () => {

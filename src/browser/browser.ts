@@ -10,6 +10,14 @@ import { Page, type PageOptions } from "./page.ts";
 import { SERVED_PATTERN, ServedFolders } from "./served_folders.ts";
 import { withinTime } from "./time_limit.ts";
 
+/** Headers that are added to some requests. */
+export interface ExtraHeaders {
+  /** Those requests, as the protocol writes patterns. */
+  patterns(): string[];
+  /** All of a request's headers, or undefined to leave them. */
+  headersFor(url: URL, own: Record<string, string>): Record<string, string> | undefined;
+}
+
 export interface BrowserOptions {
   /** The program; by default the one in `CHROME_PATH`, or in the system's usual place. */
   browserPath?: string;
@@ -17,6 +25,9 @@ export interface BrowserOptions {
   access?: Access;
   /** Chromium switches of onionskin's own, never a client's. */
   flags?: string[];
+  /** Starts it without its sandbox, which it cannot have in many containers. */
+  noSandbox?: boolean;
+  credentials?: ExtraHeaders;
   /** Ends the browser. Whatever waits on it then fails with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -76,36 +87,55 @@ export function parseUrl(target: string): URL | undefined {
   throw new OnionskinError(`Cannot open ${target}: it is not a valid URL.`);
 }
 
+interface PausedRequest {
+  url: string;
+  headers: Record<string, string>;
+}
+
 /** On the browser's own session this sees every request of every page, frame and worker, and each step of a redirect. */
-async function interceptRequests({ connection: { root }, access, files }: Browser): Promise<void> {
-  const decide = (url: URL): [string, object] => {
+async function interceptRequests(
+  { connection: { root }, access, files }: Browser,
+  credentials?: ExtraHeaders,
+): Promise<void> {
+  const entries = (headers: Record<string, string>): object[] =>
+    Object.entries(headers).map(([name, value]) => ({ name, value }));
+  const decide = (request: PausedRequest): [string, object] => {
+    const url = new URL(request.url);
     if (!allowsUrl(access, url)) return ["Fetch.failRequest", { errorReason: "BlockedByClient" }];
-    if (!files.has(url)) return ["Fetch.continueRequest", {}];
-    const { status, headers, body = [] } = files.respond(url);
-    const responseHeaders = Object.entries(headers).map(([name, value]) => ({ name, value }));
+    if (!files.has(url)) {
+      // These hold for one request, and not for where it is redirected to.
+      const headers = credentials?.headersFor(url, request.headers);
+      return ["Fetch.continueRequest", { headers: headers && entries(headers) }];
+    }
+    const { status, headers, body = [] } = files.respond(url, request.headers.Range);
     return ["Fetch.fulfillRequest", {
       responseCode: status,
-      responseHeaders,
+      responseHeaders: entries(headers),
       body: Buffer.from(body).toString("base64"),
     }];
   };
-  root.on<{ requestId: string; request: { url: string } }>("Fetch.requestPaused", async ({ requestId, request }) => {
+  root.on<{ requestId: string; request: PausedRequest }>("Fetch.requestPaused", async ({ requestId, request }) => {
     try {
-      const [method, params] = decide(new URL(request.url));
+      const [method, params] = decide(request);
       await root.send(method, { requestId, ...params });
     } catch {
       // The page has gone, or the request cannot be answered. It must not hang, nor get through.
       await root.send("Fetch.failRequest", { requestId, errorReason: "Failed" }).catch(() => {});
     }
   });
-  await root.send("Fetch.enable", { patterns: [{ urlPattern: access ? "*" : SERVED_PATTERN }] });
+  const patterns = access ? ["*"] : [SERVED_PATTERN, ...credentials?.patterns() ?? []];
+  await root.send("Fetch.enable", { patterns: patterns.map((urlPattern) => ({ urlPattern })) });
 }
 
 /** Runs `work` with a new browser, which has exited by the time that this settles. */
 export async function withBrowser<T>(options: BrowserOptions, work: (browser: Browser) => Promise<T>): Promise<T> {
-  const { browserPath, access, flags = [], signal } = options;
+  const { browserPath, access, flags = [], noSandbox, credentials, signal } = options;
   signal?.throwIfAborted();
-  const { connection, stop } = await startBrowser(browserPath, [...flags, ...access ? confiningFlags(access) : []]);
+  const { connection, stop } = await startBrowser(browserPath, [
+    ...flags,
+    ...noSandbox ? ["--no-sandbox"] : [],
+    ...access ? confiningFlags(access) : [],
+  ]);
   const cancel = (): void => connection.end(signal?.reason);
   signal?.addEventListener("abort", cancel);
   try {
@@ -116,7 +146,7 @@ export async function withBrowser<T>(options: BrowserOptions, work: (browser: Br
       `The browser did not answer within ${START_SECONDS} s. It must be Chrome, Chromium or Edge.`,
     );
     const browser = new Browser(connection, product.replace(/^.*\//, ""), access);
-    await interceptRequests(browser);
+    await interceptRequests(browser, credentials);
     return await work(browser);
   } finally {
     signal?.removeEventListener("abort", cancel);

@@ -23,10 +23,10 @@ const FLAGS = [
   "--remote-debugging-pipe",
   "--headless",
   "--no-startup-window",
-  // As Playwright draws a page: no scrollbar, in sRGB, and for a mouse.
+  // As Playwright draws a page: no scrollbar, in sRGB, and for a mouse. Animated pictures stay at their start.
   "--hide-scrollbars",
   "--force-color-profile=srgb",
-  "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+  "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,imageAnimationPolicy=2",
   // The same pixels on every run. The compositor would keep showing a held animation where it last drew it, and a
   // part that is drawn again can be smoothed differently from the whole.
   "--disable-threaded-animation",
@@ -56,10 +56,18 @@ const FLAGS = [
   "--allow-insecure-localhost",
   // Containers have little shared memory.
   "--disable-dev-shm-usage",
+  // In an elevated Windows shell, Chrome and Edge would start again as another process, which lacks the pipe.
+  "--do-not-de-elevate",
+  "--edge-skip-compat-layer-relaunch",
 ];
 
 /** How long a browser gets to exit by itself. */
 const EXIT_WAIT_MS = 3000;
+
+/** Enough of the browser's output for a fatal error and the stack that follows it. */
+const MAX_LOG = 20_000;
+const NO_SANDBOX =
+  /No usable sandbox|SUID sandbox helper|Failed to move to new namespace|FATAL:[^\n]*(zygote_host|sandbox)/;
 
 export interface BrowserProcess {
   connection: Connection;
@@ -90,10 +98,13 @@ async function spawnBrowser(path: string, flags: string[], profile: string): Pro
   const [output, input] = [child.stdio[3] as Writable, child.stdio[4] as Readable];
   const connection = new Connection(output, input);
   let lastWords = "";
-  child.stderr?.on("data", (chunk) => lastWords = (lastWords + chunk).slice(-600));
+  child.stderr?.on("data", (chunk) => lastWords = (lastWords + chunk).slice(-MAX_LOG));
   const exited = once(child, "exit").then(([code, signal]) => {
-    const said = lastWords.trim().split("\n").slice(-3).join("\n");
-    const message = `The browser ${path} exited (${signal ?? `code ${code}`}).${said && ` It said: ${said}`}`;
+    const said = lastWords.slice(-600).trim().split("\n").slice(-3).join("\n");
+    const message = NO_SANDBOX.test(lastWords)
+      ? `The browser ${path} cannot start its sandbox here, as in a container or without user namespaces. ` +
+        "If you trust the pages, give --no-browser-sandbox."
+      : `The browser ${path} exited (${signal ?? `code ${code}`}).${said && ` It said: ${said}`}`;
     connection.end(new OnionskinError(message));
   });
   return {

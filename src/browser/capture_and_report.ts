@@ -34,11 +34,11 @@ function configuredPages({ config, storeDir }: Project): PageEntry[] {
   );
 }
 
-/** It throws if no page at all could be captured, and then leaves the last report as it is. */
+/** If no page is captured the last report stays as it is, and unless that is for lack of time, this throws. */
 export async function captureAndReport(
   project: Project,
   request: CaptureRequest,
-): Promise<{ run: CaptureRun; results: Results }> {
+): Promise<{ run: CaptureRun; results?: Results }> {
   const { targets, settings, storageState, access, signal, onProgress } = request;
   const isWhole = targets.length === 0;
   const pages = isWhole ? configuredPages(project) : targets.map((url) => ({ url }));
@@ -54,6 +54,7 @@ export async function captureAndReport(
       onProgress?.(progress);
     },
   });
+  if (run.captured.length === 0 && run.postponed.length > 0) return { run };
   if (run.captured.length === 0) throw new OnionskinError(describeCaptureRun(run, "model"));
 
   // Progress must never go back, so the comparisons count on from the visits.

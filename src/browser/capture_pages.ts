@@ -1,17 +1,22 @@
 /** Capturing every page of some targets, several at a time in one browser. */
-import { randomUUID } from "node:crypto";
 import { errorMessage, OnionskinError } from "../errors.ts";
-import type { Size } from "../image/box.ts";
 import type { CaptureRun, PageNotice } from "../results/capture_run.ts";
 import type { ReportProgress } from "../review/report.ts";
 import { BROWSER_RUN_PREFIX, dropCaptures } from "../store/captures.ts";
-import { checkName } from "../store/names.ts";
+import { withLock } from "../store/lock.ts";
+import { checkName, listNames } from "../store/names.ts";
 import type { PageEntry } from "../store/page_schema.ts";
 import type { Project } from "../store/project.ts";
+import { CONFIG_SOURCE, readSources, type SourceRun, writeSources } from "../store/sources.ts";
 import { type Browser, type BrowserOptions, withBrowser } from "./browser.ts";
 import { CrawlQueue } from "./crawl_queue.ts";
-import { LoadError, type Page } from "./page.ts";
+import { Credentials } from "./credentials.ts";
+import { looksOf } from "./looks.ts";
+import { LoadError, type Page, type PageOptions } from "./page.ts";
 import { NameClaims, pageKey, pageName } from "./page_names.ts";
+import { Progress, type Visited } from "./progress.ts";
+import { SignInError } from "./readiness.ts";
+import { sourceName } from "./source_name.ts";
 import { withStaging } from "./staging.ts";
 import type { StorageState } from "./storage_state.ts";
 import { Tabs } from "./tabs.ts";
@@ -19,32 +24,33 @@ import { type ListedPage, listTarget, type Target } from "./targets.ts";
 import { withinTime } from "./time_limit.ts";
 import { readLinks, type Visit, visitPage } from "./visit.ts";
 
-export interface CaptureOptions extends BrowserOptions {
+export interface CaptureOptions extends Omit<BrowserOptions, "credentials"> {
   /** The folder that paths are relative to. */
   base: string;
   /** Whether these are all of the project's pages, so that any other that `capture` once took is gone. */
   isWhole: boolean;
   seconds: number;
   storageState?: StorageState;
+  /** For the targets' own origins, with names in lower case. */
+  headers?: Record<string, string>;
+  /** Ends the run with what it has. Unlike `signal`, it loses nothing. */
+  stop?: AbortSignal;
+  /** That of a run which was stopped, to go on with. This run adds to it. */
+  progress?: Progress;
   /** The total grows as a crawl finds pages. */
   onProgress?: (progress: ReportProgress) => void;
 }
 
-const DEFAULT_VIEWPORT = "1280x720";
 const CRAWL_PAGES = 50;
 /** A link that fails takes none of a crawl's room, so the links that it tries have a limit too. */
 const LINKS_PER_PAGE = 4;
-
-function parseViewport(text: string): Size {
-  const [width, height] = text.split("x").map(Number);
-  return { width, height };
-}
 
 /** A target, and what its pages share. */
 interface Group extends Target {
   entry: PageEntry;
   /** Tells its captures from those of other targets, on whatever port it is served. */
   source: string;
+  coverage: SourceRun;
 }
 
 interface Job extends ListedPage {
@@ -54,39 +60,40 @@ interface Job extends ListedPage {
   isRedirected?: boolean;
 }
 
-/** What a crawl learns from a visit. */
-interface Outcome {
+/** What a crawl learns from a page. */
+interface Outcome extends Visited {
   name: string;
-  isCaptured: boolean;
-  /** Where the visit ended. */
-  url?: URL;
-  links: string[];
 }
 
 class Capturer {
-  readonly result: CaptureRun = { captured: [], notices: [], unvisited: [], otherOrigins: [], earlier: [] };
-  readonly id = randomUUID();
+  readonly result: CaptureRun = {
+    ...{ captured: [], notices: [], unvisited: [], postponed: [], resumed: 0, otherOrigins: [], earlier: [] },
+  };
+  readonly progress: Progress;
   /** The names and sources of the run. An older capture of one of them is out of date. */
   readonly names = new Set<string>();
-  readonly sources = new Set<string>();
+  readonly sources = new Map<string, SourceRun>();
   readonly #claims = new NameClaims();
   readonly #browser: Browser;
   readonly #tabs: Tabs;
   readonly #project: Project;
   readonly #options: CaptureOptions;
+  readonly #baselines: Set<string>;
   #done = 0;
 
   constructor(browser: Browser, project: Project, options: CaptureOptions) {
+    this.progress = options.progress ?? new Progress();
     this.#browser = browser;
-    this.#tabs = new Tabs(browser, options.storageState);
+    this.#tabs = new Tabs(browser, options.storageState, options.stop);
     this.#project = project;
     this.#options = options;
+    this.#baselines = new Set(listNames(project.baselinesDir));
   }
 
   /** One page's failure is a notice. Without the browser, though, no other can be taken. */
-  async #notice(notice: Omit<PageNotice, "cause">, error: unknown): Promise<void> {
+  async #notice(notice: Omit<PageNotice, "cause">, error: unknown): Promise<PageNotice> {
     await this.#browser.connection.root.whileOpen(Promise.resolve());
-    this.result.notices.push({ ...notice, cause: errorMessage(error) });
+    return { ...notice, cause: errorMessage(error) };
   }
 
   #address(url: URL): string {
@@ -94,29 +101,29 @@ class Capturer {
   }
 
   async #list(entry: PageEntry): Promise<Group | undefined> {
-    const { base, seconds } = this.#options;
+    const { base, seconds, stop } = this.#options, source = sourceName(entry, base, this.#project);
+    const coverage = this.sources.get(source) ?? { full: true, failed: [] };
+    this.sources.set(source, coverage);
     const withPage = <T>(work: (page: Page) => Promise<T>): Promise<T> =>
       this.#tabs.use(
-        { viewport: parseViewport(DEFAULT_VIEWPORT) },
+        looksOf({})[0],
         (page) => withinTime(seconds, work(page), `it did not load within ${seconds} s`),
       );
     try {
       const target = await listTarget(entry, { browser: this.#browser, project: this.#project, base, withPage });
       if (target.pages.length === 0) throw new OnionskinError(`this ${target.kind} has no pages`);
-      const place = entry.url.replace(/^(https?:\/\/|(?=[\w.]+:\d))[^/]*\/?/, "/");
-      const source = BROWSER_RUN_PREFIX +
-        [entry.crawl ? "crawl" : target.kind, place, entry.name ?? ""].join(" ").trim();
-      this.sources.add(source);
-      return { ...target, entry, source };
+      return { ...target, entry, source, coverage };
     } catch (error) {
-      await this.#notice({ kind: "failed", name: entry.url, address: entry.url }, error);
+      const notice = await this.#notice({ kind: "failed", name: entry.url, address: entry.url }, error);
+      if (stop?.aborted) this.#postpone(entry.url, coverage);
+      else this.#enter(source, { isCaptured: false, links: [], notice }, coverage);
       return undefined;
     }
   }
 
   /** Captures a page at one viewport, unless a crawl finds that it is no page of the site. */
-  async #visit(page: Page, visit: Visit, { from, isRedirected }: Job): Promise<Omit<Outcome, "name">> {
-    const { name } = visit, notice = { name, address: this.#address(visit.url), from };
+  async #visit(page: Page, visit: Visit, { from, isRedirected }: Job): Promise<Visited> {
+    const about = { name: visit.name, address: this.#address(visit.url), from };
     const hasMoved = (url: URL): boolean => pageKey(new URL(visit.url.hash, url)) !== pageKey(visit.url);
     // A crawl takes the end of a redirect under its own name, unless it is there for that already.
     const leadsOn = (url: URL): boolean => hasMoved(url) && (!isRedirected || url.origin !== visit.url.origin);
@@ -128,48 +135,89 @@ class Capturer {
     const url = new URL(response.url), redirect = `it redirects to ${this.#address(url)}`;
     if (!isCaptured) {
       const cause = leadsOn(url) ? redirect : `it is ${response.mimeType}, not a page`;
-      this.result.notices.push({ kind: "skipped", ...notice, cause });
-      return { isCaptured, url: leadsOn(url) ? url : undefined, links: [] };
+      return {
+        isCaptured,
+        url: leadsOn(url) ? url : undefined,
+        links: [],
+        notice: { kind: "skipped", ...about, cause },
+      };
     }
-    this.result.captured.push(name);
-    if (hasMoved(url)) this.result.notices.push({ kind: "captured", ...notice, cause: redirect });
     const links = visit.settings.crawl ? await withinTime(visit.seconds, readLinks(page), "it hangs") : [];
-    return { isCaptured: true, url, links };
+    return {
+      isCaptured,
+      url,
+      links,
+      notice: hasMoved(url) ? { kind: "captured", ...about, cause: redirect } : undefined,
+    };
   }
 
-  /** Captures a page at each viewport. Its names are claimed at once, so they do not depend on timing. */
-  async #capture(job: Job, { entry, kind, source }: Group): Promise<Outcome> {
-    const viewports = [...new Set(entry.viewports ?? [DEFAULT_VIEWPORT])];
+  async #failure(name: string, { url, from }: Job, error: unknown): Promise<Visited> {
+    const load = error instanceof LoadError ? error : undefined, isSignIn = error instanceof SignInError;
+    const isNoPage = load && (load.isDownload || new URL(load.response.url).origin !== url.origin);
+    const isGone = isNoPage || load?.response.status === 404 || load?.response.status === 410;
+    // A link may be broken or private for good. If it has a baseline, it was not.
+    const isLink = from && (load || isSignIn) && (isGone || !this.#baselines.has(name));
+    const kind = !isLink ? "failed" : isNoPage || isSignIn ? "skipped" : "broken";
+    const notice = await this.#notice({ kind, name, address: this.#address(url), from }, error);
+    return { isCaptured: false, links: [], notice };
+  }
+
+  #postpone(name: string, coverage: SourceRun): void {
+    this.result.postponed.push(name);
+    coverage.full = false;
+  }
+
+  #enter(name: string, { isCaptured, notice }: Visited, coverage: SourceRun): void {
+    if (isCaptured) this.result.captured.push(name);
+    if (notice) this.result.notices.push(notice);
+    if (notice?.kind === "failed") coverage.failed.push(name);
+  }
+
+  /** Undefined if the run was stopped first. */
+  async #attempt(visit: Visit, look: PageOptions, job: Job): Promise<Visited | undefined> {
+    const { name } = visit, { cutShort } = this.progress;
+    let hasBegun = false;
+    try {
+      return await this.#tabs.use(look, (page) => (hasBegun = true, this.#visit(page, visit, job)));
+    } catch (error) {
+      if (!this.#options.stop?.aborted) return await this.#failure(name, job, error);
+      // Or a page that needs longer than a whole call would be tried for ever.
+      if (hasBegun && cutShort.has(name)) return await this.#failure(name, job, "it needs more time than one call has");
+      if (hasBegun) cutShort.add(name);
+      return undefined;
+    }
+  }
+
+  /** Captures a page in each of its looks. Its names are claimed at once, so they do not depend on timing. */
+  async #capture(job: Job, { entry, kind, source, coverage }: Group): Promise<Outcome> {
+    const { seconds, isWhole, signal, onProgress } = this.#options, { id, visited } = this.progress;
     const isSingle = kind === "page" && !entry.crawl;
     const given = entry.name?.normalize("NFC");
     const stem = !given ? job.name : isSingle ? given : `${given}/${job.name}`;
-    const outcomes = await Promise.all(viewports.map(async (viewport): Promise<Omit<Outcome, "name">> => {
-      const name = this.#claims.claim(viewports.length > 1 ? `${stem}__${viewport}` : stem);
-      this.names.add(name);
-      const visit: Visit = {
-        url: job.url,
-        name,
-        isStory: kind === "storybook",
-        settings: entry,
-        seconds: this.#options.seconds,
-        project: this.#project,
-        run: { id: this.id, test: source, attempt: this.id },
-      };
-      const look = { viewport: parseViewport(viewport), colorScheme: entry.colorScheme };
-      try {
-        return await this.#tabs.use(look, (page) => this.#visit(page, visit, job));
-      } catch (error) {
-        const isNoPage = error instanceof LoadError &&
-          (error.isDownload || new URL(error.response.url).origin !== job.url.origin);
-        const kind = !job.from || !(error instanceof LoadError) ? "failed" : isNoPage ? "skipped" : "broken";
-        await this.#notice({ kind, name, address: this.#address(job.url), from: job.from }, error);
-        return { isCaptured: false, links: [] };
-      } finally {
-        if (!this.#options.signal?.aborted) {
-          this.#options.onProgress?.({ done: ++this.#done, total: this.names.size, name });
+    const outcomes = await Promise.all(
+      looksOf(entry).map(async ({ suffix, ...look }): Promise<Visited> => {
+        const name = this.#claims.claim(stem + suffix);
+        this.names.add(name);
+        if (visited.get(name)?.isCaptured) this.result.resumed++;
+        const outcome = visited.get(name) ?? await this.#attempt(
+          {
+            ...{ url: job.url, name, isStory: kind === "storybook", settings: entry, seconds, project: this.#project },
+            run: { id, test: BROWSER_RUN_PREFIX + source, attempt: id },
+            sources: isWhole ? [source, CONFIG_SOURCE] : [source],
+          },
+          look,
+          job,
+        );
+        if (!outcome) {
+          this.#postpone(name, coverage);
+          return { isCaptured: false, links: [] };
         }
-      }
-    }));
+        visited.set(name, outcome);
+        this.#enter(name, outcome, coverage);
+        if (!signal?.aborted) onProgress?.({ done: ++this.#done, total: this.names.size, name });
+        return outcome;
+      }),
+    );
     const { isCaptured, url } = outcomes.find(({ isCaptured }) => isCaptured) ?? outcomes[0];
     return { name: stem, isCaptured, url, links: outcomes.flatMap(({ links }) => links) };
   }
@@ -182,6 +230,8 @@ class Capturer {
     let room = group.entry.maxPages ?? CRAWL_PAGES, tries = room * LINKS_PER_PAGE;
     for (const { url } of starts) if (url) queue.meet(url);
     for (let outcomes = starts; outcomes.length > 0;) {
+      // The next wave, and so its names, must not depend on how far this one got.
+      if (this.result.postponed.length > 0) return void (group.coverage.full = false);
       for (const { name, isCaptured, url, links } of outcomes) {
         if (isCaptured) room--;
         else if (url) redirected.add(url.href);
@@ -195,6 +245,7 @@ class Capturer {
       tries -= jobs.length;
       outcomes = await Promise.all(jobs.map((job) => this.#capture(job, group)));
     }
+    if (queue.waiting.length > 0) group.coverage.full = false;
     for (const { url } of queue.waiting.splice(0)) this.result.unvisited.push(pageName(url));
   }
 
@@ -204,6 +255,7 @@ class Capturer {
     const starts = await Promise.all(groups.map((group) => {
       const { pages, entry: { maxPages = Infinity } } = group;
       for (const { url } of pages) queue.meet(url);
+      if (pages.length > maxPages) group.coverage.full = false;
       for (const { name } of pages.slice(maxPages)) this.result.unvisited.push(name);
       return Promise.all(pages.slice(0, maxPages).map((page) => this.#capture(page, group)));
     }));
@@ -223,25 +275,33 @@ export async function capturePages(
   options: CaptureOptions,
 ): Promise<CaptureRun> {
   for (const { name } of entries) if (name) checkName(name);
-  const { result, id, names, sources } = await withStaging(
+  const credentials = new Credentials(options.headers);
+  const bare = entries.map((entry) => ({ ...entry, url: credentials.admit(entry.url) }));
+  const { result, progress, names, sources } = await withStaging(
     project,
     (standIn) =>
-      withBrowser(options, async (browser) => {
+      withBrowser({ ...options, credentials }, async (browser) => {
         const capturer = new Capturer(browser, standIn, options);
-        await capturer.captureAll(entries);
+        await capturer.captureAll(bare);
         return capturer;
       }),
   );
   const kept = await dropCaptures(project, (name, run) => {
-    const source = run?.test ?? "";
-    const isCovered = names.has(name) || sources.has(source) ||
-      options.isWhole && source.startsWith(BROWSER_RUN_PREFIX);
-    return isCovered && run?.id !== id;
+    const test = run?.test ?? "", isOurs = test.startsWith(BROWSER_RUN_PREFIX);
+    const isCovered = names.has(name) ||
+      isOurs && (options.isWhole || sources.has(test.slice(BROWSER_RUN_PREFIX.length)));
+    return isCovered && run?.id !== progress.id;
+  });
+  const runs = [...sources.values()];
+  const whole = { full: runs.every(({ full }) => full), failed: runs.flatMap(({ failed }) => failed) };
+  await withLock(project, () => {
+    const others = options.isWhole ? [[CONFIG_SOURCE, whole] as const] : readSources(project.capturesDir);
+    writeSources(project.capturesDir, new Map([...others, ...sources]));
   });
   return {
+    ...result,
     captured: result.captured.sort(),
     notices: result.notices.sort((a, b) => a.name < b.name ? -1 : 1),
-    unvisited: result.unvisited,
     otherOrigins: [...new Set(result.otherOrigins)],
     earlier: kept.filter((name) => !names.has(name)),
   };

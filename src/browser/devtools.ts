@@ -87,7 +87,7 @@ export class Connection {
 
   constructor(output: Writable, input: Readable) {
     this.#output = output;
-    this.root = this.#open(undefined);
+    this.root = this.open(undefined);
     let parts: Buffer[] = [];
     input.on("data", (chunk: Buffer) => {
       for (let end; (end = chunk.indexOf(0)) >= 0; chunk = chunk.subarray(end + 1), parts = []) {
@@ -98,21 +98,22 @@ export class Connection {
     });
     // A pipe breaks when the browser exits, and the exit says more.
     for (const pipe of [input, output]) pipe.on("error", () => {});
-    this.root.on<{ sessionId: string }>("Target.detachedFromTarget", ({ sessionId }) => {
+  }
+
+  /** For a target that has been attached. */
+  open(sessionId: string | undefined): Session {
+    const session = new Session((message) => this.#output.write(`${JSON.stringify({ ...message, sessionId })}\0`));
+    this.#sessions.set(sessionId, session);
+    session.on<{ sessionId: string }>("Target.detachedFromTarget", ({ sessionId }) => {
       this.#sessions.get(sessionId)?.end(new ProtocolError("the page was closed"));
       this.#sessions.delete(sessionId);
     });
-  }
-
-  #open(sessionId: string | undefined): Session {
-    const session = new Session((message) => this.#output.write(`${JSON.stringify({ ...message, sessionId })}\0`));
-    this.#sessions.set(sessionId, session);
     return session;
   }
 
   async attach(targetId: string): Promise<Session> {
     const params = { targetId, flatten: true };
-    return this.#open((await this.root.send<{ sessionId: string }>("Target.attachToTarget", params)).sessionId);
+    return this.open((await this.root.send<{ sessionId: string }>("Target.attachToTarget", params)).sessionId);
   }
 
   end(reason: unknown): void {

@@ -2,12 +2,14 @@
 import { Buffer } from "node:buffer";
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkSize } from "../../codecs/format.ts";
+import type { FrameHandle } from "../capture/frames.ts";
 import type { CapturableBrowser, CapturablePage, DevToolsSession } from "../capture/page.ts";
 import { OnionskinError } from "../errors.ts";
 import { type Box, contains } from "../image/box.ts";
 import { type Access, allowsUrl, refusal } from "./access.ts";
 import type { Connection, Session } from "./devtools.ts";
-import { PageActivity, type PageResponse } from "./page_activity.ts";
+import { PageActivity, type PageResponse, type PendingRequest } from "./page_activity.ts";
+import { Realm } from "./realm.ts";
 
 /** What a page needs of its browser. */
 interface PageOwner extends CapturableBrowser {
@@ -38,14 +40,10 @@ export class LoadError extends OnionskinError {
 
 /** A page is idle when it has loaded and has had no request under way for this long. */
 const QUIET_MS = 250;
+/** After so long, polls and streams no longer keep a page from being idle. */
 export const IDLE_SECONDS = 5;
 const POLL_MS = 25;
 const MAX_RELOADS = 3;
-
-interface Evaluated {
-  result: { value?: unknown };
-  exceptionDetails?: { text: string; exception?: { description?: string } };
-}
 
 export class Page implements CapturablePage {
   /** For the protocol's own commands and events. */
@@ -57,12 +55,17 @@ export class Page implements CapturablePage {
   readonly #firstScripts: object[] = [];
   /** Those that each document starts with, until the page is reset. */
   readonly #lastingScripts: object[] = [];
+  /** The sources of those that are for frames too. */
+  readonly #frameScripts: string[] = [];
+  readonly #frameSessions = new Map<string, Session>();
+  readonly #realm: Realm;
 
   private constructor(browser: PageOwner, session: Session, contextId: string, targetId: string) {
     this.session = session;
     this.#browser = browser;
     this.#contextId = contextId;
     this.#activity = new PageActivity(session, targetId);
+    this.#realm = new Realm(session, this.#frameSessions);
     session.on("Inspector.targetCrashed", () => session.end(new OnionskinError("the page crashed")));
     session.on<{ type: string }>("Page.javascriptDialogOpening", ({ type }) => {
       session.send("Page.handleJavaScriptDialog", { accept: type === "beforeunload" }).catch(() => {});
@@ -79,12 +82,33 @@ export class Page implements CapturablePage {
     const session = await connection.attach(targetId);
     const page = new Page(browser, session, context.browserContextId, targetId);
     await Promise.all([
-      session.send("Page.enable"),
-      session.send("Network.enable"),
+      page.#follow(session),
       session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
       page.emulate(options),
     ]);
     return page;
+  }
+
+  /** Turns a session's events on. Each frame under it that gets a process of its own waits until the same is done there. */
+  async #follow(session: Session): Promise<void> {
+    session.on<{ sessionId: string; targetInfo: { targetId: string; type: string } }>(
+      "Target.attachedToTarget",
+      ({ sessionId, targetInfo: { targetId, type } }) => {
+        const inner = this.#browser.connection.open(sessionId), steps: Promise<unknown>[] = [];
+        if (type === "iframe") {
+          this.#frameSessions.set(targetId, inner);
+          this.#activity.watch(inner);
+          steps.push(this.#follow(inner), ...this.#frameScripts.map((source) => addScript(inner, source)));
+        }
+        // It may have gone already.
+        Promise.allSettled([...steps, inner.send("Runtime.runIfWaitingForDebugger")]);
+      },
+    );
+    await Promise.all([
+      session.send("Page.enable"),
+      session.send("Network.enable"),
+      session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
+    ]);
   }
 
   async emulate({ viewport, scale = 1, colorScheme = "light" }: PageOptions): Promise<void> {
@@ -162,6 +186,8 @@ export class Page implements CapturablePage {
   async reset(): Promise<void> {
     const { session } = this, activity = this.#activity;
     await this.#removeScripts(this.#lastingScripts);
+    this.#frameScripts.length = 0;
+    this.#frameSessions.clear();
     activity.stage = "navigating";
     await session.send("Page.navigate", { url: "about:blank" });
     await this.until(() => activity.stage === "loaded");
@@ -189,18 +215,27 @@ export class Page implements CapturablePage {
     return response;
   }
 
-  /** Waits for the page to go idle. If it does not in `IDLE_SECONDS`, this returns a URL that keeps it busy. */
-  async waitForIdle(): Promise<string | undefined> {
-    const activity = this.#activity, deadline = performance.now() + IDLE_SECONDS * 1000;
-    const isQuiet = (): boolean =>
-      activity.stage === "loaded" && activity.pending.size === 0 && performance.now() - activity.lastChange >= QUIET_MS;
+  /** Grows with each frame, script, stylesheet or datum that the page asks for, polls aside. */
+  get loads(): number {
+    return this.#activity.loads;
+  }
+
+  /** Waits for the page to go idle, and returns the requests that keep it busy all the same. */
+  async waitForIdle(seconds: number = IDLE_SECONDS): Promise<Pick<PendingRequest, "url" | "type">[]> {
+    const activity = this.#activity, deadline = performance.now() + seconds * 1000;
+    const isQuiet = (): boolean => {
+      const now = performance.now(), isLate = now - activity.startedAt > IDLE_SECONDS * 1000;
+      return activity.stage === "loaded" && now - (isLate ? activity.lastProgress : activity.lastChange) >= QUIET_MS &&
+        [...activity.pending.values()].every(({ isEndless }) => isLate && isEndless);
+    };
     let isIdle = false;
     await this.until(async () => {
       // A script that is still running may be about to make a request, and the page answers only after it.
       if (isQuiet()) isIdle = await this.evaluate("0").then(isQuiet, () => false);
       return isIdle || performance.now() > deadline;
     });
-    return isIdle ? undefined : [...activity.pending.values(), activity.lastRequest || activity.response.url][0];
+    if (isIdle || activity.pending.size > 0) return [...activity.pending.values()];
+    return [{ url: (activity.lastRequest ?? activity.response).url, type: "Other" }];
   }
 
   /** Waits until an element that matches is drawn. */
@@ -223,11 +258,12 @@ export class Page implements CapturablePage {
     return [...this.#activity.origins].filter((origin) => !allowsUrl(this.#browser.access, new URL(origin))).sort();
   }
 
-  async evaluate(expression: string): Promise<unknown> {
-    const params = { expression, returnByValue: true, awaitPromise: true };
-    const { result, exceptionDetails: thrown } = await this.session.send<Evaluated>("Runtime.evaluate", params);
-    if (thrown) throw new Error(thrown.exception?.description?.split("\n")[0] ?? thrown.text);
-    return result.value;
+  evaluate(expression: string): Promise<unknown> {
+    return this.#realm.evaluate(expression);
+  }
+
+  evaluateHandle(expression: string): Promise<FrameHandle> {
+    return this.#realm.evaluateHandle(expression);
   }
 
   /** Runs a function in the page. It may use nothing from outside its body, and takes and returns JSON. */
@@ -245,8 +281,15 @@ export class Page implements CapturablePage {
     this.#lastingScripts.push(await this.#addScript(callSource(code)));
   }
 
+  /** The same in every frame too. */
+  async callFirstEverywhere<Args extends unknown[]>(code: (...args: Args) => void, ...args: Args): Promise<void> {
+    const source = callSource(code, ...args);
+    this.#frameScripts.push(source);
+    this.#lastingScripts.push(await addScript(this.session, source));
+  }
+
   #addScript(source: string): Promise<object> {
-    return this.session.send("Page.addScriptToEvaluateOnNewDocument", { source: `if (self === top) ${source}` });
+    return addScript(this.session, `if (self === top) ${source}`);
   }
 
   async #removeScripts(scripts: object[]): Promise<void> {
@@ -286,6 +329,10 @@ export class Page implements CapturablePage {
     await this.#browser.connection.root.send("Target.disposeBrowserContext", { browserContextId: this.#contextId })
       .catch(() => {});
   }
+}
+
+function addScript(session: Session, source: string): Promise<object> {
+  return session.send("Page.addScriptToEvaluateOnNewDocument", { source });
 }
 
 function callSource<Args extends unknown[]>(code: (...args: Args) => unknown, ...args: Args): string {

@@ -2,8 +2,8 @@
  * Local files as web pages. Each folder gets a loopback origin, whose requests are answered over the protocol: no port
  * is opened, and modules, `fetch` and absolute links work as they do not on `file:`.
  */
-import { isUtf8 } from "node:buffer";
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { Buffer, isUtf8 } from "node:buffer";
+import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { dirname, extname, join, relative, sep } from "node:path";
 import { unescape } from "node:querystring";
 import { fileError, OnionskinError } from "../errors.ts";
@@ -33,6 +33,28 @@ export interface ServedResponse {
   status: number;
   headers: Record<string, string>;
   body?: Uint8Array;
+}
+
+/** An answer crosses the browser's pipe as base64, in one message of at most 100 MiB. */
+const MAX_BODY_BYTES = 70 * 2 ** 20;
+/** A browser that is given less of a video than it asked for asks for the rest. */
+const OPEN_RANGE_BYTES = 4 * 2 ** 20;
+
+function readPart(file: string, size: number, first: number, last: number): ServedResponse {
+  const length = Math.min(size - first, last === Infinity ? OPEN_RANGE_BYTES : last - first + 1, MAX_BODY_BYTES);
+  if (length <= 0) return { status: 416, headers: { "content-range": `bytes */${size}` } };
+  const body = Buffer.alloc(length), descriptor = openSync(file, "r");
+  try {
+    readSync(descriptor, body, 0, length, first);
+  } finally {
+    closeSync(descriptor);
+  }
+  const range = `bytes ${first}-${first + length - 1}/${size}`;
+  return {
+    status: 206,
+    headers: { "accept-ranges": "bytes", "content-range": range, "content-length": `${length}` },
+    body,
+  };
 }
 
 export class ServedFolders {
@@ -90,7 +112,8 @@ export class ServedFolders {
     return undefined;
   }
 
-  respond(url: URL): ServedResponse {
+  /** `range` is the request's header, with which a browser asks for a video. */
+  respond(url: URL, range: string = ""): ServedResponse {
     const file = this.fileAt(url);
     if (!file) return { status: 404, headers: {} };
     // A folder's page resolves its relative links against the slash.
@@ -98,7 +121,11 @@ export class ServedFolders {
       return { status: 301, headers: { location: `${url.pathname}/${url.search}` } };
     }
     try {
-      const type = CONTENT_TYPES[extname(file).toLowerCase()], body = readFileSync(file);
+      const type = CONTENT_TYPES[extname(file).toLowerCase()], { size } = statSync(file);
+      const [, first, last] = /^bytes=(\d+)-(\d*)$/.exec(range) ?? [];
+      if (first && size > 0) return readPart(file, size, Number(first), Number(last || Infinity));
+      if (size > MAX_BODY_BYTES) return { status: 413, headers: {} };
+      const body = readFileSync(file);
       // A browser recognises UTF-8 in a file that it opens itself, but over HTTP it has to be told.
       const charset = type?.startsWith("text/") && isUtf8(body) ? "; charset=utf-8" : "";
       return { status: 200, headers: type ? { "content-type": type + charset } : {}, body };

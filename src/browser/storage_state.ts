@@ -1,8 +1,9 @@
-/** The cookies and local storage that Playwright's `storageState()` saves. */
+/** The cookies, local storage and databases that Playwright's `storageState()` saves. */
 import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { fileError } from "../errors.ts";
 import { parseJson, validate } from "../store/files.ts";
+import { databaseSchema, restoreDatabases } from "./indexed_db.ts";
 import type { Page } from "./page.ts";
 
 const cookieSchema = z.object({
@@ -20,7 +21,11 @@ const cookieSchema = z.object({
 const stateSchema = z.object({
   cookies: z.array(cookieSchema),
   origins: z.array(
-    z.object({ origin: z.string(), localStorage: z.array(z.object({ name: z.string(), value: z.string() })) }),
+    z.object({
+      origin: z.string(),
+      localStorage: z.array(z.object({ name: z.string(), value: z.string() })),
+      indexedDB: z.array(databaseSchema).default([]),
+    }),
   ).default([]),
 });
 
@@ -40,5 +45,10 @@ export async function applyStorageState(page: Page, { cookies, origins }: Storag
     for (const { name, value } of origins.find(({ origin }) => origin === location.origin)?.localStorage ?? []) {
       localStorage.setItem(name, value);
     }
-  }, origins);
+  }, origins.map(({ origin, localStorage }) => ({ origin, localStorage })));
+  if (origins.every(({ indexedDB }) => indexedDB.length === 0)) return;
+  await page.callFirst(
+    restoreDatabases,
+    Object.fromEntries(origins.map(({ origin, indexedDB }) => [origin, indexedDB])),
+  );
 }

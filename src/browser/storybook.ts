@@ -55,6 +55,16 @@ function watchStory(): void {
   });
 }
 
+/** An older Storybook never says that a story has finished, so each would wait out its time. */
+export async function checkVersion(page: Page, story: URL): Promise<void> {
+  await page.goto(story);
+  const isOld = await page.call(() => {
+    const events = Reflect.get(globalThis, "__STORYBOOK_MODULE_CORE_EVENTS__");
+    return !!events && !events.STORY_FINISHED;
+  });
+  if (isOld) throw new OnionskinError("its Storybook is older than 8.5, which is the oldest that works. Update it");
+}
+
 export async function openStory(page: Page, url: URL): Promise<void> {
   await page.callAlwaysFirst(watchStory);
   await page.goto(url);

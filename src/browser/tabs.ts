@@ -12,13 +12,16 @@ const RESET_SECONDS = 5;
 export class Tabs {
   readonly #browser: Browser;
   readonly #storage?: StorageState;
+  readonly #stop?: AbortSignal;
   /** A free tab is a page that has been used, or nothing yet. */
   readonly #free: (Page | undefined)[] = Array(TABS).fill(undefined);
   readonly #waiting: ((page: Page | undefined) => void)[] = [];
 
-  constructor(browser: Browser, storage?: StorageState) {
+  /** `stop` closes the pages that are in use, and refuses any further use. */
+  constructor(browser: Browser, storage?: StorageState, stop?: AbortSignal) {
     this.#browser = browser;
     this.#storage = storage;
+    this.#stop = stop;
   }
 
   async #prepare(used: Page | undefined, options: PageOptions): Promise<Page> {
@@ -39,8 +42,12 @@ export class Tabs {
       ? this.#free.pop()
       : await new Promise<Page | undefined>((resolve) => this.#waiting.push(resolve));
     let page: Page | undefined;
+    const close = (): unknown => page?.close();
+    this.#stop?.addEventListener("abort", close);
     try {
+      this.#stop?.throwIfAborted();
       page = await this.#prepare(used, options);
+      this.#stop?.throwIfAborted();
       if (this.#storage) await applyStorageState(page, this.#storage);
       return await work(page);
     } catch (error) {
@@ -48,6 +55,7 @@ export class Tabs {
       page = undefined;
       throw error;
     } finally {
+      this.#stop?.removeEventListener("abort", close);
       const next = this.#waiting.shift();
       if (next) next(page);
       else this.#free.push(page);

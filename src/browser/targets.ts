@@ -11,7 +11,7 @@ import { LoadError, type Page } from "./page.ts";
 import { namePart, pageKey, pageName } from "./page_names.ts";
 import { isHtmlFile, urlUnder } from "./served_folders.ts";
 import { mayBeSitemap, readSitemap } from "./sitemap.ts";
-import { parseStoryIndex, storyUrl } from "./storybook.ts";
+import { checkVersion, parseStoryIndex, storyUrl } from "./storybook.ts";
 
 export interface ListedPage {
   name: string;
@@ -74,7 +74,9 @@ async function stories(url: URL, { withPage }: TargetContext): Promise<ListedPag
     const response = await page.goto(new URL("index.json", url)).catch((error) => {
       if (!(error instanceof LoadError)) throw error;
     });
-    return response?.mimeType?.endsWith("json") ? parseStoryIndex(await page.source()) : undefined;
+    const ids = response?.mimeType?.endsWith("json") ? parseStoryIndex(await page.source()) : undefined;
+    if (ids?.length) await checkVersion(page, storyUrl(url, ids[0]));
+    return ids;
   });
   const only = /^\/story\/(.+)/.exec(url.searchParams.get("path") ?? "")?.[1];
   return ids && (only ? [only] : ids).map((id) => ({ name: namePart(id), url: storyUrl(url, id) }));

@@ -8,8 +8,10 @@ import type { Project } from "../store/project.ts";
 import { quote } from "../text.ts";
 import { refusal } from "./access.ts";
 import { contentArea, elementArea } from "./in_page_areas.ts";
-import { IDLE_SECONDS, type Page } from "./page.ts";
+import { freezeWorld } from "./in_page_clock.ts";
+import type { Page } from "./page.ts";
 import type { PageResponse } from "./page_activity.ts";
+import { awaitContent, checkSignedIn } from "./readiness.ts";
 import { awaitStory, openStory } from "./storybook.ts";
 import { withinTime } from "./time_limit.ts";
 
@@ -23,30 +25,38 @@ export interface Visit {
   seconds: number;
   project: Project;
   run: Run;
+  sources: string[];
 }
 
 /** The padding that Storybook puts around a story, in which shadows and focus rings lie. */
 const STORY_MARGIN = 16;
 
-/** Waits until the open page is ready, and returns warnings for its capture. `onWait` is told what it still lacks. */
-async function awaitReady(page: Page, visit: Visit, onWait: (lack: string) => void): Promise<string[]> {
-  const { url, isStory, settings: { waitFor, selector } } = visit;
-  await page.parsed();
-  if (isStory) {
-    onWait("the story did not finish");
-    await awaitStory(page);
-  }
+/** The date that every page is shown. */
+const FROZEN_DATE = Date.UTC(2025, 0, 15, 12);
+
+/** A wait that ends by itself gets this much longer to do so, before the page is taken to hang. */
+const GRACE_SECONDS = 5;
+
+type InTime = <T>(step: Promise<T>, lack: string, grace?: number) => Promise<T>;
+
+/** Waits until the open page is ready, and returns warnings for its capture. */
+async function awaitReady(page: Page, visit: Visit, inTime: InTime): Promise<string[]> {
+  const { url, isStory, seconds, settings: { waitFor, selector } } = visit;
+  if (isStory) await inTime(awaitStory(page), "the story did not finish");
   for (const awaited of [waitFor, selector]) {
     if (!awaited) continue;
-    onWait(`nothing that matches ${quote(awaited)} was drawn`);
-    await page.waitFor(awaited);
+    await inTime(page.waitFor(awaited), `nothing that matches ${quote(awaited)} was drawn`).catch(async (error) => {
+      if (error instanceof OnionskinError) await inTime(checkSignedIn(page, url), "it did not respond");
+      throw error;
+    });
   }
-  onWait("it did not respond");
-  const request = (await page.waitForIdle())?.replace(url.origin, "").replace(/\?.*/, "");
-  return [
-    ...page.refusedOrigins().map((origin) => `It lacks some of what it asked for: ${refusal(new URL(origin))}.`),
-    ...request ? [`It was captured while still loading ${quote(request, 120)}, after ${IDLE_SECONDS} s.`] : [],
-  ];
+  const waiting = awaitContent(page, { seconds, isStory, isSaidReady: !!waitFor });
+  const warnings = await inTime(waiting, "it did not respond", GRACE_SECONDS);
+  await inTime(checkSignedIn(page, url), "it did not respond");
+  const refused = page.refusedOrigins().map((origin) =>
+    `It lacks some of what it asked for: ${refusal(new URL(origin))}.`
+  );
+  return [...refused, ...warnings];
 }
 
 /** Opens the page, and captures it if it `isWanted` where it has ended up. */
@@ -55,29 +65,38 @@ export async function visitPage(
   visit: Visit,
   isWanted: (response: PageResponse) => boolean,
 ): Promise<{ response: PageResponse; isCaptured: boolean }> {
-  const { url, isStory, seconds } = visit;
-  let lack = "it did not load";
-  const inTime = <T>(step: Promise<T>): Promise<T> => withinTime(seconds, step, () => `${lack} within ${seconds} s`);
-  await inTime<unknown>(isStory ? openStory(page, url) : page.goto(url));
+  const { url, isStory, seconds, settings: { freeze = true } } = visit;
+  const inTime: InTime = (step, lack, grace = 0) => withinTime(seconds + grace, step, `${lack} within ${seconds} s`);
+  if (freeze) await page.callFirstEverywhere(freezeWorld, FROZEN_DATE);
+  await inTime<unknown>(isStory ? openStory(page, url) : page.goto(url), "it did not load");
   return await page.despiteReloads(async () => {
-    lack = "it did not load";
-    const warnings = await inTime(awaitReady(page, visit, (awaited) => lack = awaited));
+    await inTime(page.parsed(), "it did not load");
+    // A file that is no page may well be blank.
+    if (!page.response().mimeType?.includes("html") && !isWanted(page.response())) {
+      return { response: page.response(), isCaptured: false };
+    }
+    const warnings = await awaitReady(page, visit, inTime);
     const response = page.response(), isCaptured = isWanted(response);
-    lack = "its capture did not finish";
-    if (isCaptured) await inTime(capturePage(page, visit, warnings));
+    if (isCaptured) await inTime(capturePage(page, visit, warnings), "its capture did not finish");
     return { response, isCaptured };
   });
 }
 
 async function capturePage(page: Page, visit: Visit, warnings: string[]): Promise<void> {
-  const { name, isStory, settings: { selector, mask, expand }, project, run } = visit;
+  const { name, isStory, settings: { selector, mask, expand }, project, run, sources, seconds } = visit;
   const element = async (): Promise<Box> => {
     const area = await page.call(elementArea, selector!);
     if (area && area.width > 0 && area.height > 0) return area;
     throw new OnionskinError(`the element that matches ${quote(selector!)} has no size`);
   };
   const clip = selector ? element : isStory ? () => page.call(contentArea, STORY_MARGIN) : undefined;
-  await storeSnapshot(page, project, { name, run, mask, expand, clip, warnings });
+  // A page that never went idle has had its wait.
+  const { loads } = page, mayIdle = warnings.length === 0;
+  const afterScroll = async (): Promise<void> => {
+    if (!mayIdle || page.loads === loads) return;
+    warnings.push(...await awaitContent(page, { seconds: seconds / 2, isStory, isSaidReady: false }));
+  };
+  await storeSnapshot(page, project, { name, run, sources, mask, expand, clip, warnings, afterScroll });
 }
 
 /** Where the page's links lead. */

@@ -47,9 +47,8 @@ function failuresOf(test: TestCase): Failure[] {
 
 async function saveFailure(project: Project, id: string, failure: Failure): Promise<void> {
   const { test, expected, actual, isUnsteady } = failure;
-  if (dirname(expected) === dirname(actual)) {
-    throw new OnionskinError(`This Playwright does not say which baseline ${actual} failed against. Update it.`);
-  }
+  // A Playwright that is too old attaches only a copy of the baseline, and the reporter says so.
+  if (dirname(expected) === dirname(actual)) return;
   const { name, baselineFile } = locateBaseline(project, expected), screenshot = readIfPresent(actual);
   if (!screenshot) throw new OnionskinError(`Playwright has deleted ${actual}. Do not set preserveOutput to "never".`);
   const drafts = snapshotFolder(draftsDir(project), name), record = recordOf(screenshot, drafts) ?? {};
@@ -84,6 +83,10 @@ export async function saveFailures(project: Project, id: string, tests: TestCase
     });
   }
   return problems;
+}
+
+export function hasAssertions(tests: TestCase[]): boolean {
+  return countPassed(tests) > 0 || tests.some((test) => failuresOf(test).length > 0);
 }
 
 export function countPassed(tests: TestCase[]): number {

@@ -1,12 +1,12 @@
 /** A recorded DOM with an element to a line, so that git can show and merge edits to it. */
-import { IGNORED_ATTRIBUTE, UNSEEN_TAGS } from "../dom/page_tree.ts";
+import { IGNORED_ATTRIBUTE } from "../dom/page_tree.ts";
 
 /** A tag or a run of text. In a record, every other `<` and `>` is escaped. */
 const TOKEN = /<(\/?)([^\s>]+)[^>]*>|[^<]+/g;
 
 /**
  * Breaks lines only where a reader of the file makes nothing of white space: not in `<pre>`, and not between two texts
- * that only an unseen element parts. There is no indentation, which a new wrapper would change on every line inside it.
+ * that only an ignored element parts. There is no indentation, which a new wrapper would change on every line inside it.
  */
 export function breakLines(html: string): string {
   let preformatted = 0, isInBody = false, isAfterText = false, previous = "\n";
@@ -17,7 +17,7 @@ export function breakLines(html: string): string {
       isAfterText = isInBody;
       return token;
     }
-    const isUnseen = UNSEEN_TAGS.includes(tag) || (slash ? before : token).includes(IGNORED_ATTRIBUTE);
+    const isUnseen = (slash ? before : token).includes(IGNORED_ATTRIBUTE);
     const wantsLine = slash ? before.startsWith("</") : !/\n[ \t]*$/.test(before.slice(-200));
     const breaks = wantsLine && preformatted === 0 && !(isUnseen && isAfterText);
     isAfterText &&= isUnseen;

@@ -25,7 +25,7 @@ import { leaveOut, locate, PROMPTLY, SUBJECT } from "./locators.ts";
 import { type CapturableLocator, type CapturablePage, inPage } from "./page.ts";
 import { toIgnored } from "./store_snapshot.ts";
 import { takeRecord } from "./take_capture.ts";
-import { ROOT_VARIABLE, runningPlaywright, runningTest } from "./test_context.ts";
+import { isOldPlaywright, ROOT_VARIABLE, runningPlaywright, runningTest } from "./test_context.ts";
 
 interface Expectation {
   expected?: Uint8Array;
@@ -112,7 +112,8 @@ function watchScreenshots(page: PrivatePage): void {
   prototype._expectScreenshot = async function (expectation) {
     const outcome = await expect.call(this, expectation);
     const picture = outcome.errorMessage ? outcome.actual : expectation.expected ?? outcome.actual;
-    if (picture && !expectation.isNot) {
+    // The reporter names a Playwright that is too old, once.
+    if (picture && !expectation.isNot && !isOldPlaywright(runningTest()?.config.version)) {
       await recordPage(this, expectation, picture).catch((error: unknown) =>
         console.error(`onionskin: this screenshot has no DOM or styles: ${errorMessage(error)}`)
       );

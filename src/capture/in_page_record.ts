@@ -6,62 +6,6 @@ import type { CollectedElements, ElementRecord, Style } from "../store/element_m
 import type { Environment, Metadata } from "../store/metadata.ts";
 import type { Edges, PageState } from "./in_page_state.ts";
 
-export interface DomRules {
-  /** One selector for all that is ignored, or "". */
-  ignored: string;
-  ignoredAttribute: string;
-  voidTags: string[];
-}
-
-/** The live DOM as HTML, with open shadow roots and the present values of form fields. */
-export function recordDom(state: PageState, { ignored, ignoredAttribute, voidTags }: DomRules): string {
-  const escape = (text: string): string =>
-    text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-  // What is in these is never drawn, and scripts often carry a user's data, which does not belong in git.
-  const emptied = ["script", "style", "noscript", "iframe", "noembed", "noframes"];
-
-  const recordedAttributes = (element: Element): Map<string, string> => {
-    const attributes = new Map([...element.attributes].map(({ name, value }) => [name, value]));
-    attributes.delete(state.forced.attribute);
-    const flag = (name: string, isSet: boolean): unknown => isSet ? attributes.set(name, "") : attributes.delete(name);
-    if (element instanceof HTMLOptionElement) flag("selected", element.selected);
-    if (element instanceof HTMLInputElement) {
-      if (element.type === "checkbox" || element.type === "radio") flag("checked", element.checked);
-      else if (element.type === "hidden" || element.value === "") attributes.delete("value");
-      else attributes.set("value", element.type === "password" ? "•".repeat(element.value.length) : element.value);
-    }
-    return attributes;
-  };
-
-  const parts = ["<!DOCTYPE html>\n"];
-  const pending: (Node | string)[] = [document.documentElement];
-  const queueChildren = (parent: Node): void => {
-    for (let child = parent.lastChild; child; child = child.previousSibling) pending.push(child);
-  };
-  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    if (typeof next === "string") parts.push(next);
-    else if (next instanceof Text) parts.push(escape(next.data));
-    else if (next instanceof Element) {
-      const tag = next.localName;
-      const isIgnored = state.leftOut?.has(next) || ignored !== "" && next.matches(ignored);
-      const attributes = isIgnored ? [[ignoredAttribute, ""]] : [...recordedAttributes(next)];
-      const written = attributes.map(([name, value]) => ` ${name}="${escape(value).replaceAll('"', "&quot;")}"`);
-      parts.push(`<${tag}${written.join("")}>`);
-      if (voidTags.includes(tag)) continue;
-      pending.push(`</${tag}>`);
-      if (isIgnored || emptied.includes(tag)) continue;
-      if (next instanceof HTMLTextAreaElement) pending.push(escape(next.value));
-      else queueChildren(next);
-      if (next.shadowRoot) {
-        pending.push("</template>");
-        queueChildren(next.shadowRoot);
-        pending.push('<template shadowrootmode="open">');
-      }
-    }
-  }
-  return parts.join("");
-}
-
 export interface ElementRules {
   ignored: string;
   unseenTags: string[];
@@ -71,8 +15,15 @@ export interface ElementRules {
   maxElements: number;
 }
 
+export interface RecordedElements extends CollectedElements {
+  /** By an element's index: the addresses of the pictures that the screenshot does not show all of. */
+  pictures: [number, string[]][];
+  /** The index of each of the state's frames, or -1. */
+  frames: number[];
+}
+
 /** Each drawn element's box and computed style, in document order. */
-export function recordElements(state: PageState, rules: ElementRules): CollectedElements {
+export function recordElements(state: PageState, rules: ElementRules): RecordedElements {
   const { ignored, unseenTags, shadowTag, properties, maxElements } = rules;
   const usedValues = !("computedStyleMap" in Element.prototype);
   const asWritten = properties.map((property) => !usedValues && rules.readAsWritten.includes(property));
@@ -118,7 +69,8 @@ export function recordElements(state: PageState, rules: ElementRules): Collected
     const { own, content } = view.clipsOf(element);
     const shown = view.isVisible(element) ? boxOf(view.overlap(rect, own)) : undefined;
     const isPane = shown && overflow !== "visible" && content !== own &&
-      (element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1);
+      (element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1) &&
+      view.isTakenWhole(element);
     return {
       box,
       shown: shown?.join() === box.join() ? undefined : shown,
@@ -128,6 +80,20 @@ export function recordElements(state: PageState, rules: ElementRules): Collected
     };
   };
 
+  const picturesOf = (element: Element, { backgroundImage, maskImage }: CSSStyleDeclaration): string[] => {
+    if (element instanceof HTMLImageElement) return [element.currentSrc];
+    if (!(element instanceof HTMLCanvasElement)) {
+      return [...(backgroundImage + maskImage).matchAll(/url\("(http[^"]*)"/g)].map(([, address]) => address);
+    }
+    try {
+      return [element.toDataURL()];
+    } catch {
+      // It holds a picture from another origin.
+      return [];
+    }
+  };
+
+  const recorded = state.recorded = new Map<Element, number>(), pictures: RecordedElements["pictures"] = [];
   const elements: ElementRecord[] = [], matched: CollectedElements["matched"] = [];
   const pending: [Element | ShadowRoot, number, number][] = [[document.documentElement, 0, 1]];
   while (pending.length > 0 && elements.length < maxElements) {
@@ -146,6 +112,9 @@ export function recordElements(state: PageState, rules: ElementRules): Collected
       const typed = usedValues ? undefined : node.computedStyleMap();
       record.style = styleNumber(computed, typed, state.forced.originals.get(node));
       if (computed.visibility === "visible") Object.assign(record, placeOf(node, computed));
+      recorded.set(node, elements.length - 1);
+      const addresses = record.shown || record.hidden ? picturesOf(node, computed) : [];
+      if (addresses.length > 0 && view.isTakenWhole(node)) pictures.push([elements.length - 1, addresses]);
       record.masked = state.masked?.has(node) || undefined;
       record.above = state.aboveMasks?.has(node) || undefined;
       matched[elements.length - 1] = state.rules.ofElement.get(node);
@@ -162,7 +131,21 @@ export function recordElements(state: PageState, rules: ElementRules): Collected
     }
     for (const child of children.reverse()) pending.push(child);
   }
-  return { properties, styles, elements, rules: state.rules.all, matched, truncated: pending.length > 0, usedValues };
+  const frames = state.frames?.map((frame) => recorded.get(frame) ?? -1) ?? [], truncated = pending.length > 0;
+  return { properties, styles, elements, rules: state.rules.all, matched, truncated, usedValues, pictures, frames };
+}
+
+/** From now on the state says whether the DOM has changed. */
+export function watchMutations(state: PageState): void {
+  const observer = new MutationObserver(() => {
+    state.hasMutated = true;
+    observer.disconnect();
+  });
+  state.hasMutated = false;
+  for (const root of state.roots()) {
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
+  state.undo.push(() => observer.disconnect());
 }
 
 /** In what way the screenshot differs from one taken without scrolling. */

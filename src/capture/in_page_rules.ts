@@ -18,7 +18,7 @@ export function matchRules(state: PageState): void {
     layer: string;
   }
   const found: { rule: StyleRule; elements: Element[]; layer: string; weight: number }[] = [];
-  const layers = new Set<string>();
+  const layers = new Set<string>(), selected = new Set<string>(), printed = new Set<string>();
   const roots = state.roots(), classes = new Set<string>();
   for (const root of roots) {
     for (const { classList } of root.querySelectorAll("[class]")) for (const name of classList) classes.add(name);
@@ -60,6 +60,7 @@ export function matchRules(state: PageState): void {
       let inner = scope;
       if (rule instanceof CSSStyleRule) {
         const { selectorText } = rule, { parent } = scope;
+        for (const [, name] of selectorText.matchAll(/(?<!\\)\[([\w-]+)/g)) selected.add(name);
         const nest = (outer?: string): string => outer ? selectorText.replace(/(?<!\\)&/g, () => outer) : selectorText;
         inner = { ...scope, parent: { query: nest(parent && `:is(${parent.query})`), label: nest(parent?.label) } };
       } else if (rule instanceof CSSMediaRule) {
@@ -81,6 +82,7 @@ export function matchRules(state: PageState): void {
           new RegExp(`("[^"]{${MAX_VALUE}})[^"]+"`, "g"),
           (text, start) => start.startsWith('"data:') ? `${start.slice(0, 32)}…${text.length}"` : text,
         );
+        for (const [, name] of css.matchAll(/attr\(([\w-]+)/g)) printed.add(name);
         const { query, label: selector } = inner.parent!;
         found.push({ rule: { selector, sheet: scope.sheet, css }, elements, ...scope, weight: specificity(query) });
       }
@@ -103,7 +105,7 @@ export function matchRules(state: PageState): void {
 
   const ranks = new Map([...layers, ""].map((layer, at) => [layer, at]));
   found.sort((a, b) => ranks.get(a.layer)! - ranks.get(b.layer)! || a.weight - b.weight);
-  state.rules = { all: found.map(({ rule }) => rule), ofElement: new Map() };
+  state.rules = { all: found.map(({ rule }) => rule), ofElement: new Map(), selected, printed };
   found.forEach(({ elements }, at) => {
     for (const element of elements) {
       if (!state.rules.ofElement.get(element)?.push(at)) state.rules.ofElement.set(element, [at]);

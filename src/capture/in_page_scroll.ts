@@ -79,6 +79,22 @@ export function drawDeferred(state: PageState): void {
   }
 }
 
+/** Counts the requests that the page makes from now on, such as those that scrolling sets going. */
+export function countRequests(state: PageState): void {
+  const requests = state.requests = { open: 0, ended: 0 };
+  const { fetch } = globalThis, { send } = XMLHttpRequest.prototype;
+  const begin = (): () => void => {
+    requests.open++;
+    return () => void (requests.open--, requests.ended++);
+  };
+  globalThis.fetch = (...args: Parameters<typeof fetch>) => fetch(...args).finally(begin());
+  XMLHttpRequest.prototype.send = function (body): void {
+    send.call(this, body);
+    if (this.readyState !== this.DONE) this.addEventListener("loadend", begin(), { once: true });
+  };
+  state.undo.push(() => [globalThis.fetch, XMLHttpRequest.prototype.send] = [fetch, send]);
+}
+
 /** Brings each part of the page into view once, returns to the top, and waits for what that set going. */
 export async function scrollThrough(state: PageState): Promise<void> {
   /** An infinite list grows as it is scrolled. */
@@ -101,11 +117,8 @@ export async function scrollThrough(state: PageState): Promise<void> {
   const mayReact = (element: Element): boolean => element.matches("script, iframe, canvas") || isWaiting(element);
   if (!state.hearsScroll && !elements.some(mayReact)) return;
 
-  // A test may have stopped the page's clock, which stops neither of these. The page's own observers are called first.
-  const nextFrame = (): Promise<void> =>
-    new Promise((resolve) =>
-      new IntersectionObserver((_, observer) => resolve(observer.disconnect())).observe(document.documentElement)
-    );
+  const { nextFrame, requests } = state;
+  // A test may have stopped the page's clock, which does not stop this.
   const pause = (): Promise<unknown> => {
     const timer = new Animation(new KeyframeEffect(null, null, QUIET_MS));
     timer.play();
@@ -113,9 +126,10 @@ export async function scrollThrough(state: PageState): Promise<void> {
   };
 
   const changed = new Set<Element>(), earlier = new Set(state.roots().flatMap((root) => root.getAnimations()));
-  let activity = 0, requests = 0;
+  let activity = 0, { ended } = requests;
   const observer = new MutationObserver((records) => {
-    for (const { target, addedNodes } of records) {
+    for (const { target, type, addedNodes, removedNodes } of records) {
+      state.redraws ||= type === "characterData" || removedNodes.length > 0;
       const added = [...addedNodes].filter((node) => node instanceof Element);
       for (const element of added.length > 0 ? added : [target instanceof Element ? target : target.parentElement]) {
         if (element) changed.add(element);
@@ -125,22 +139,11 @@ export async function scrollThrough(state: PageState): Promise<void> {
   for (const root of state.roots()) {
     observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   }
-  const { fetch } = globalThis, { send } = XMLHttpRequest.prototype;
-  const begin = (): () => void => {
-    requests++;
-    return () => void (requests--, activity++);
-  };
-  globalThis.fetch = (...args: Parameters<typeof fetch>) => fetch(...args).finally(begin());
-  XMLHttpRequest.prototype.send = function (body): void {
-    send.call(this, body);
-    if (this.readyState !== this.DONE) this.addEventListener("loadend", begin(), { once: true });
-  };
   let isOver = false;
   const stop = (): void => {
     if (isOver) return;
     isOver = true;
     observer.disconnect();
-    [globalThis.fetch, XMLHttpRequest.prototype.send] = [fetch, send];
   };
   state.undo.push(stop);
   state.stopScrolling = () => {
@@ -184,6 +187,7 @@ export async function scrollThrough(state: PageState): Promise<void> {
       if (target) changed.add(target);
     }
     for (const element of changed) {
+      state.redraws ||= !element.checkVisibility({ checkVisibilityCSS: true });
       const { top, bottom, left, right } = element.getBoundingClientRect();
       if (!(top > 0 && bottom > innerHeight) && left < innerWidth && right >= 0) continue;
       state.revealed.add(element);
@@ -192,8 +196,12 @@ export async function scrollThrough(state: PageState): Promise<void> {
     changed.clear();
   };
   noteRevealed();
-  for (let waits = 0; waits < MAX_QUIET_WAITS && activity + requests > 0 && !isOver; waits++) {
-    activity = 0;
+  for (
+    let waits = 0;
+    waits < MAX_QUIET_WAITS && activity + requests.open + requests.ended - ended > 0 && !isOver;
+    waits++
+  ) {
+    [activity, ended] = [0, requests.ended];
     await pause();
     await nextFrame();
     noteRevealed();

@@ -18,6 +18,8 @@ export type Edges = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
 export interface View {
   /** How far the page reaches past the left of its first screen. */
   leftward: number;
+  /** The screenshot's pixels for each CSS pixel. */
+  scale: number;
   /** How far something reaches past the sides of the first screen, where that makes the page wider. */
   overflowOf(element: Element): number;
   /** The same in the screenshot's pixels, unrounded. */
@@ -30,6 +32,8 @@ export interface View {
   clipsOf(element: Element): { own: Edges; content: Edges };
   /** Whether an element is neither hidden nor transparent. */
   isVisible(element: Element): boolean;
+  /** Whether the capture is of all of an element, so that what it can be scrolled to counts. */
+  isTakenWhole(element: Element): boolean;
 }
 
 /** What the steps of one capture share. It is kept on the page's global object while the capture lasts. */
@@ -64,7 +68,22 @@ export interface PageState {
   leftOut?: Set<Element>;
   masked?: Set<Element>;
   aboveMasks?: Set<Element>;
-  rules: { all: StyleRule[]; ofElement: Map<Element, number[]> };
+  /** `selected` are the attributes that some selector names, and `printed` those that an `attr()` draws. */
+  rules: { all: StyleRule[]; ofElement: Map<Element, number[]>; selected: Set<string>; printed: Set<string> };
+  /** Whether a mask or an ignored selector covers an element. */
+  isExcluded(element: Element): boolean;
+  /** The frames that are drawn. */
+  frames?: Element[];
+  /** Each element's place in the last record. */
+  recorded: Map<Element, number>;
+  /** Whether the DOM has changed since the last record. */
+  hasMutated?: boolean;
+  /** Whether scrolling the page takes things away again, as a virtual list does. */
+  redraws?: boolean;
+  /** How many of the page's own requests are under way, and how many have ended. */
+  requests: { open: number; ended: number };
+  /** Resolves when the page has drawn a frame, and its own observers have been called. */
+  nextFrame(): Promise<void>;
 }
 
 /** Hides the caret and what is ignored. Returns the first selector that is not valid. */
@@ -82,6 +101,20 @@ export function preparePage(
       for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot) roots.push(shadowRoot);
     }
     return roots;
+  };
+  // A test may have stopped the page's clock, which does not stop this.
+  state.nextFrame = () =>
+    new Promise((resolve) =>
+      new IntersectionObserver((_, observer) => resolve(observer.disconnect())).observe(document.documentElement)
+    );
+  state.isExcluded = (element) => {
+    for (let at: Element | null = element; at; at = state.parentOf(at)) {
+      const one = at;
+      if (state.masked?.has(one) || state.leftOut?.has(one) || ignored.some(({ selector }) => one.matches(selector))) {
+        return true;
+      }
+    }
+    return false;
   };
   for (const selector of [...masks, ...expand, ...ignored.map(({ selector }) => selector)]) {
     try {

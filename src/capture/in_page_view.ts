@@ -2,20 +2,41 @@
  * Code that runs in the page, to measure what the screenshot shows of it. Each function is sent there as its own
  * source, so it may use nothing from outside its body.
  */
-import type { Box } from "../image/box.ts";
+import type { Box, Point } from "../image/box.ts";
 import type { Edges, PageState } from "./in_page_state.ts";
 
-/** `clip` is the part that the screenshot has, in CSS pixels: of the page, or without `fullPage` of the viewport. */
+/** Where a frame is in the screenshot, in CSS pixels. */
+export interface FramePlace {
+  /** The corner of its viewport. */
+  corner: Point;
+  /** What can be seen of it. */
+  shown?: Box;
+  isTakenWhole: boolean;
+  /** The screenshot's pixels for each of those. */
+  scale: number;
+}
+
+export interface Framing {
+  /** The part that the screenshot has, in CSS pixels: of the page, or without `fullPage` of the viewport. */
+  clip?: Box;
+  fullPage: boolean;
+  scale?: number;
+  /** For a frame, which is never `fullPage`. */
+  place?: FramePlace;
+}
+
 export function measureView(
   state: PageState,
-  { clip, fullPage, scale = devicePixelRatio }: { clip?: Box; fullPage: boolean; scale?: number },
+  { clip, fullPage, place, scale = place?.scale ?? devicePixelRatio }: Framing,
 ): void {
   const root = document.documentElement, page = document.scrollingElement ?? root;
   const { direction, writingMode } = getComputedStyle(document.body ?? root);
   // Such a page overflows to the left, where scroll positions are negative and the screenshot begins.
   const isLeftward = writingMode.startsWith("horizontal") ? direction === "rtl" : writingMode.endsWith("-rl");
   const pageLeft = (isLeftward ? page.clientWidth - page.scrollWidth : 0) - scrollX;
-  const [x, y] = [(clip?.x ?? 0) + (fullPage ? pageLeft : 0), (clip?.y ?? 0) - (fullPage ? scrollY : 0)];
+  const [x, y] = place
+    ? [-place.corner.x, -place.corner.y]
+    : [(clip?.x ?? 0) + (fullPage ? pageLeft : 0), (clip?.y ?? 0) - (fullPage ? scrollY : 0)];
 
   const toPixels = ({ left, top, right, bottom }: Edges): Box => ({
     x: (left - x) * scale,
@@ -44,8 +65,11 @@ export function measureView(
   /** `absolute` and `fixed` are for descendants so positioned, which escape the boxes below their containing block. */
   type Clips = Record<"own" | "content" | "absolute" | "fixed", Edges>;
   // What lies outside a screenshot of part of the page is not shown, like what a pane hides.
-  const { width, height } = clip ?? (fullPage ? { width: Infinity, height: Infinity } : visualViewport!);
-  const whole = { left: x, top: y, right: x + width, bottom: y + height };
+  const { width, height } = place
+    ? place.shown ?? { width: 0, height: 0 }
+    : clip ?? (fullPage ? { width: Infinity, height: Infinity } : visualViewport!);
+  const [left, top] = [x + (place?.shown?.x ?? 0), y + (place?.shown?.y ?? 0)];
+  const whole = { left, top, right: left + width, bottom: top + height };
   const unclipped: Clips = { own: whole, content: whole, absolute: whole, fixed: whole };
   const known = new Map<Element, Clips>([[root, unclipped]]);
   // The body's overflow is the viewport's, unless the root has its own.
@@ -98,5 +122,12 @@ export function measureView(
     // What is fixed follows the viewport, which a phone widens to fit the page.
     return getComputedStyle(element).position === "fixed" ? 0 : Math.round(Math.max(0, ...reaches));
   };
-  state.view = { leftward, overflowOf, toPixels, cover, overlap, clipsOf, isVisible };
+  const isTakenWhole = (element: Element | null): boolean => {
+    if (!element) return false;
+    if (!fullPage || !clip) return place?.isTakenWhole ?? fullPage;
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return Math.min(left - whole.left, top - whole.top, whole.right - right, whole.bottom - bottom) > -1 ||
+      isTakenWhole(state.parentOf(element));
+  };
+  state.view = { leftward, overflowOf, toPixels, cover, overlap, clipsOf, isVisible, isTakenWhole, scale };
 }

@@ -12,11 +12,12 @@ export function isLocator(value: unknown): value is CapturableLocator {
   return typeof page === "function" && typeof evaluateAll === "function";
 }
 
-/** Runs in the elements' frame. Says whether that is the page's own, which alone has a capture's state. */
+/** Runs in the elements' frame. Says whether that is the page's own, in which alone a capture looks for them. */
 function remember(elements: Element[], key: string): boolean {
   const state = (globalThis as Record<symbol, PageState | undefined>)[Symbol.for("onionskin")];
-  if (state) (state.located ??= new Map()).set(key, { elements, boxes: [] });
-  return state !== undefined;
+  if (!state || self !== top) return false;
+  (state.located ??= new Map()).set(key, { elements, boxes: [] });
+  return true;
 }
 
 /** Leaves in the page's state what a locator matches now, under a key. What is in a frame is known only by its box. */

@@ -1,9 +1,15 @@
 import type { PageState } from "./in_page_state.ts";
 
-/** The part of a Playwright `Page` that a capture uses. */
-export interface CapturablePage {
-  /** Evaluates an expression in the page. */
+/** The part of a page or a frame that runs code. */
+export interface CapturableFrame {
+  /** Evaluates an expression in it. */
   evaluate(expression: string): Promise<unknown>;
+  /** The same, for a handle whose `contentFrame()` leads into a frame. Without it, frames are seen only as pixels. */
+  evaluateHandle?(expression: string): Promise<unknown>;
+}
+
+/** The part of a Playwright `Page` that a capture uses. */
+export interface CapturablePage extends CapturableFrame {
   /** Takes a screenshot. */
   screenshot(
     options: {
@@ -32,9 +38,7 @@ export interface CapturableLocator {
 }
 
 /** The part of a Puppeteer `Page` that a capture uses. */
-export interface PuppeteerPage {
-  /** Evaluates an expression in the page. */
-  evaluate(expression: string): Promise<unknown>;
+export interface PuppeteerPage extends CapturableFrame {
   /** Takes a screenshot. */
   screenshot(
     options: { type: "png"; fullPage?: boolean; clip?: { x: number; y: number; width: number; height: number } },
@@ -89,7 +93,7 @@ export function step<Argument, Result>(
 
 /** Runs steps in turn, in one round trip. Results cross as one JSON string, which is far quicker when large. */
 export async function inTurn<Results extends unknown[]>(
-  page: CapturablePage,
+  page: CapturableFrame,
   ...steps: { [At in keyof Results]: Step<Results[At]> }
 ): Promise<Results> {
   const calls = steps.map(({ source }) => `{ result: await ${source} }`).join();
@@ -100,7 +104,7 @@ export async function inTurn<Results extends unknown[]>(
 
 /** Runs a self-contained function in the page. */
 export async function inPage<Argument, Result>(
-  page: CapturablePage,
+  page: CapturableFrame,
   code: (state: PageState, argument: Argument) => Result,
   argument?: Argument,
 ): Promise<Awaited<Result>> {

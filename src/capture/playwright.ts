@@ -8,6 +8,7 @@ export type { Mask, MaskLength } from "../results/review.ts";
 export { clearCaptures } from "../store/captures.ts";
 export type {
   CapturableBrowser,
+  CapturableFrame,
   CapturableLocator,
   CapturablePage,
   DevToolsSession,

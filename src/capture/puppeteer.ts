@@ -8,6 +8,7 @@ export { clearCaptures } from "../store/captures.ts";
 export type { RootOption } from "../store/project.ts";
 export type {
   CapturableBrowser,
+  CapturableFrame,
   CapturableLocator,
   CapturablePage,
   DevToolsSession,

@@ -23,6 +23,7 @@ export async function adaptPuppeteer(page: PuppeteerPage): Promise<CapturablePag
   if (!browsers.has(browser)) browsers.set(browser, await adaptBrowser(browser));
   return {
     evaluate: (expression) => page.evaluate(expression),
+    evaluateHandle: page.evaluateHandle?.bind(page),
     async screenshot({ fullPage, clip }) {
       if (!clip) return await page.screenshot({ type: "png", fullPage });
       // Puppeteer's clip is always a part of the page, and may not come with `fullPage`.

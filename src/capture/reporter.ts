@@ -4,6 +4,7 @@ import process from "node:process";
 import { errorMessage } from "../errors.ts";
 import { showingProgress } from "../present/progress.ts";
 import { summarize } from "../present/summary.ts";
+import { failsOnChange, hasUncompared } from "../review/gate.ts";
 import { BROWSER_RUN_PREFIX, capturedAt, clearCaptures, dropCaptures } from "../store/captures.ts";
 import { entryAt } from "../store/files.ts";
 import { type LastRun, writeLastRun } from "../store/last_run.ts";
@@ -11,9 +12,16 @@ import { listNames } from "../store/names.ts";
 import { openProject, type Project, resultsPath } from "../store/project.ts";
 import { markShard, shardNotice } from "../store/shards.ts";
 import { report } from "../workers/report.ts";
-import { countPassed, saveFailures, settleRecords } from "./assertions.ts";
+import { countPassed, hasAssertions, saveFailures, settleRecords } from "./assertions.ts";
 import { hasRun, isFiltered, type TestCase } from "./run_scope.ts";
-import { defaultRoot, ROOT_VARIABLE, RUN_VARIABLE, testName } from "./test_context.ts";
+import {
+  defaultRoot,
+  isOldPlaywright,
+  OLDEST_PLAYWRIGHT,
+  ROOT_VARIABLE,
+  RUN_VARIABLE,
+  testName,
+} from "./test_context.ts";
 
 /** Settings of the reporter, given in `playwright.config.ts`. */
 export interface ReporterOptions {
@@ -27,6 +35,8 @@ export interface ReporterOptions {
 export interface RunConfig {
   /** The path of `playwright.config.ts`. */
   configFile?: string;
+  /** Playwright's own. */
+  version?: string;
   /** Which part of the suite this machine runs. */
   shard?: { current: number; total: number } | null;
 }
@@ -38,8 +48,7 @@ function say(message: string): void {
 
 /**
  * A Playwright Test reporter. It makes a snapshot of each failed `toHaveScreenshot`, removes the captures that the run
- * has outdated, and writes the report. A change in a `snapshot()` does not fail the tests: `onionskin report
- * --fail-on-diff` is the gate.
+ * has outdated, and writes the report. A snapshot that changed fails the run, unless the config has `failOnDiff: false`.
  */
 export class OnionskinReporter {
   readonly #options: ReporterOptions;
@@ -49,6 +58,7 @@ export class OnionskinReporter {
   #shard?: { current: number; total: number };
   #tests: TestCase[] = [];
   #hasErrors = false;
+  #version?: string;
   /** Playwright also calls reporters when it runs no test, and the captures must outlive that. */
   readonly #runsTests = !process.argv.some((argument) => argument === "--list" || argument === "merge-reports");
 
@@ -69,6 +79,7 @@ export class OnionskinReporter {
     process.env[RUN_VARIABLE] = this.#id;
     this.#tests = suite?.allTests() ?? [];
     this.#shard = config.shard ?? undefined;
+    this.#version = config.version;
     if (this.#tests.length === 0 && !this.#shard) return;
     const project = openProject({ root: this.#root });
     // A shard's folder is merged with the others, so it must hold nothing of theirs.
@@ -105,6 +116,12 @@ export class OnionskinReporter {
       passedAssertions: countPassed(tests),
     };
     for (const problem of await saveFailures(project, this.#id, tests)) say(problem);
+    if (isOldPlaywright(this.#version) && hasAssertions(tests)) {
+      say(
+        `toHaveScreenshot needs Playwright ${OLDEST_PLAYWRIGHT} or later, and this is ${this.#version}: ` +
+          "its failures have no DOM or styles, and may be left out. Update Playwright.",
+      );
+    }
     await settleRecords(project);
     await this.#dropOutdated(project, run);
     writeLastRun(project.capturesDir, run);
@@ -113,7 +130,7 @@ export class OnionskinReporter {
     return run;
   }
 
-  /** Writes the report, unless this is one shard of several. The run fails only if that cannot be done. */
+  /** Writes the report, unless this is one shard of several. The run fails on a change, or if that cannot be done. */
   async onEnd({ status }: { status: string }): Promise<{ status: "failed" } | undefined> {
     if (!this.#runsTests || this.#tests.length === 0 && !this.#shard && !this.#hasErrors) return undefined;
     try {
@@ -129,6 +146,10 @@ export class OnionskinReporter {
         console.error(`\n${summarize(results, project, { reader: "person" })}`);
         if (this.#root !== process.cwd()) {
           console.error(`Run onionskin's commands in ${this.#root}, or give it as --root.`);
+        }
+        if (failsOnChange(results, project.config) || hasUncompared(results)) {
+          say("the run fails, since a snapshot changed or could not be compared.");
+          return { status: "failed" };
         }
       }
       return undefined;

@@ -10,7 +10,7 @@ import { type CapturableLocator, type CapturablePage, inPage } from "./page.ts";
 import { type CaptureSettings, takeCapture } from "./take_capture.ts";
 
 /** Its lists add to those in the config. */
-export interface SnapshotRequest extends Pick<CaptureSettings, "clip" | "expand" | "fullPage"> {
+export interface SnapshotRequest extends Pick<CaptureSettings, "clip" | "expand" | "fullPage" | "afterScroll"> {
   name: string;
   run: Run;
   mask?: Mask[];
@@ -22,6 +22,8 @@ export interface SnapshotRequest extends Pick<CaptureSettings, "clip" | "expand"
   stabilize?: boolean;
   /** What the driver knows to be amiss with the page. */
   warnings?: string[];
+  /** The targets of `capture` that the page comes from. */
+  sources?: string[];
 }
 
 function isSelector(mask: Mask): mask is string {
@@ -52,6 +54,7 @@ export async function storeSnapshot(
     fullPage,
     clip: subject ? () => areaOf(subject) : clip,
     locatedMasks,
+    afterScroll: request.afterScroll,
     async beforeRecord() {
       for (const locator of maskLocators) await locate(page, locator, String(locator));
       if (subject) await inPage(page, leaveOut, { subject: SUBJECT, others: [] });
@@ -64,6 +67,7 @@ export async function storeSnapshot(
     metadata: {
       formatVersion: FORMAT_VERSION,
       name,
+      sources: request.sources,
       timestamp: new Date().toISOString(),
       ...capture.metadata,
       ...warnings.length > 0 && { warnings },

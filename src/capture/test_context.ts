@@ -13,7 +13,14 @@ export const ROOT_VARIABLE = "ONIONSKIN_ROOT";
 export interface TestInfo {
   titlePath: string[];
   project: { name: string };
-  config: { projects: unknown[]; configFile?: string };
+  config: { projects: unknown[]; configFile?: string; version?: string };
+}
+
+/** Before this, Playwright does not say which baseline a `toHaveScreenshot` uses. */
+export const OLDEST_PLAYWRIGHT = "1.53";
+
+export function isOldPlaywright(version: string = OLDEST_PLAYWRIGHT): boolean {
+  return version.localeCompare(OLDEST_PLAYWRIGHT, "en", { numeric: true }) < 0;
 }
 
 const PROCESS_ID = randomUUID();

@@ -10,6 +10,10 @@ export const BROWSER_FLAG = {
   },
 } as const;
 
+export const SANDBOX_FLAG = {
+  "no-browser-sandbox": { type: "boolean", help: "Start the browser without its sandbox, as a container may need" },
+} as const;
+
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 /** Lets `work` remove the browser's profile when the command is interrupted. A second signal ends it at once. */

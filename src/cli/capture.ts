@@ -1,10 +1,11 @@
 import { captureAndReport, SECONDS_PER_PAGE } from "../browser/capture_and_report.ts";
+import { parseHeaders } from "../browser/credentials.ts";
 import { OnionskinError } from "../errors.ts";
 import { describeCaptureRun, summarizeCapture } from "../present/capture_run.ts";
 import { showingProgress } from "../present/progress.ts";
 import { type PageSettings, pageSettingsSchema } from "../store/page_schema.ts";
 import { openProject } from "../store/project.ts";
-import { BROWSER_FLAG, interruptibly } from "./browser_flags.ts";
+import { BROWSER_FLAG, interruptibly, SANDBOX_FLAG } from "./browser_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { type Parsed, parseFlags } from "./flags.ts";
 import { failingAsJson, ROOT_FLAG } from "./project_flags.ts";
@@ -26,15 +27,32 @@ const COMMAND = {
       value: "WxH",
       help: "The window's size (default: 1280x720; repeatable)",
     },
-    "color-scheme": { type: "string", value: "light|dark", help: "The preferred colour scheme (default: light)" },
+    "color-scheme": {
+      type: "string",
+      multiple: true,
+      value: "light|dark",
+      help: "The preferred colour scheme (default: light; repeatable)",
+    },
+    "no-freeze": { type: "boolean", help: "Give pages the real date, random numbers and endless animations" },
     selector: { type: "string", value: "CSS", help: "Capture this element alone" },
     "wait-for": { type: "string", value: "CSS", help: "Wait until this element is drawn" },
     mask: { type: "string", multiple: true, value: "CSS", help: "Leave this out of the comparison (repeatable)" },
     expand: { type: "string", multiple: true, value: "CSS", help: "Capture this scrolling pane whole (repeatable)" },
     name: { type: "string", value: "NAME", help: "The snapshot's name; for a target of many pages, their folder" },
-    "storage-state": { type: "string", value: "FILE", help: "Cookies and local storage, as Playwright saves them" },
+    "storage-state": {
+      type: "string",
+      value: "FILE",
+      help: "Cookies, local storage and IndexedDB, as Playwright saves them",
+    },
+    header: {
+      type: "string",
+      multiple: true,
+      value: "'NAME: VALUE'",
+      help: "Send this to the targets' origins (repeatable)",
+    },
     timeout: { type: "string", value: "SECONDS", help: `The wait for one page (default: ${SECONDS_PER_PAGE})` },
     ...BROWSER_FLAG,
+    ...SANDBOX_FLAG,
     ...OUTCOME_FLAGS,
   },
 } as const;
@@ -48,6 +66,7 @@ const SETTING_FLAGS = {
   mask: "mask",
   expand: "expand",
   colorScheme: "color-scheme",
+  freeze: "no-freeze",
   crawl: "crawl",
   maxPages: "max-pages",
   name: "name",
@@ -57,6 +76,7 @@ function readSettings(values: Values): PageSettings {
   const given = Object.fromEntries(Object.entries(SETTING_FLAGS).map(([key, flag]) => [key, values[flag]]));
   const { data, error } = pageSettingsSchema.safeParse({
     ...given,
+    freeze: given.freeze && false,
     maxPages: given.maxPages && Number(given.maxPages),
   });
   if (data) return data;
@@ -86,12 +106,14 @@ export async function run(args: string[]): Promise<number> {
       seconds: readSeconds(values),
       storageState: values["storage-state"],
       browserPath: values["browser-path"],
+      noSandbox: values["no-browser-sandbox"],
+      headers: parseHeaders(values.header ?? []),
     };
     const { run, results } = await interruptibly((signal) =>
       showingProgress((onProgress) => captureAndReport(project, { ...request, signal, onProgress }))
     );
     if (values.json || values.markdown) console.error(describeCaptureRun(run));
-    const code = await conclude(project, results, summarizeCapture(run, results, project, "person"), values);
+    const code = await conclude(project, results!, summarizeCapture(run, results!, project, "person"), values);
     return code === EXIT.ok && run.notices.some(({ kind }) => kind === "failed") ? EXIT.failed : code;
   });
 }

@@ -7,6 +7,6 @@ export const EXIT = {
   new: 2,
   /** There are baselines without a capture. */
   missing: 3,
-  /** The command could not run, or there was nothing to compare. */
+  /** The command could not run, something could not be compared, or there was nothing to compare. */
   failed: 4,
 } as const;

@@ -42,7 +42,14 @@ function readArguments(
 ): { values: Record<string, unknown>; positionals: string[] } {
   try {
     const options = { ...flags, help: { type: "boolean", short: "h" } } as const;
-    return parseArgs({ args, options, allowPositionals: positionals });
+    const parsed = parseArgs({ args, options, allowPositionals: positionals, tokens: true });
+    const values: Record<string, unknown> = parsed.values;
+    for (const token of parsed.tokens) {
+      const isReplaced = token.kind === "option" && typeof values[token.name] === "string" &&
+        values[token.name] !== token.value;
+      if (isReplaced) throw new Error(`Option '--${token.name}' takes one value, and was given several`);
+    }
+    return parsed;
   } catch (error) {
     const fault = oneLine(errorMessage(error).split(/\.\s/)[0], 160);
     throw new OnionskinError(`${fault}. See \`onionskin ${usage.split(" ")[0]} --help\`.`);

@@ -4,7 +4,7 @@
  * @module
  */
 import process from "node:process";
-import { explained, OnionskinError } from "../errors.ts";
+import { errorCode, explained, OnionskinError } from "../errors.ts";
 import { quote } from "../text.ts";
 import { VERSION } from "../version.ts";
 import { EXIT } from "./exit_codes.ts";
@@ -46,6 +46,13 @@ async function main(args: string[]): Promise<number> {
   // MCP clients start a server with no command, or with its flags alone.
   if ((first === "" || first.startsWith("--")) && !process.stdin.isTTY) return await main(["mcp", ...args]);
   throw new OnionskinError(first === "" ? HELP : `There is no command ${quote(first)}.\n\n${HELP}`);
+}
+
+// A reader that stops early, as `head` does, changes neither the work nor the exit code.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: unknown) => {
+    if (errorCode(error) !== "EPIPE") throw error;
+  });
 }
 
 main(process.argv.slice(2)).catch((thrown: unknown) => {

@@ -1,6 +1,6 @@
 import { OnionskinError } from "../errors.ts";
 import { serve } from "../mcp/server.ts";
-import { BROWSER_FLAG } from "./browser_flags.ts";
+import { BROWSER_FLAG, SANDBOX_FLAG } from "./browser_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 
@@ -29,6 +29,7 @@ const COMMAND = {
       help: "Let that browser reach this origin, besides loopback (repeatable)",
     },
     ...BROWSER_FLAG,
+    ...SANDBOX_FLAG,
   },
 } as const;
 
@@ -36,9 +37,10 @@ export async function run(args: string[]): Promise<number> {
   const values = parseFlags(args, COMMAND)?.values;
   if (!values) return EXIT.ok;
   const { root = ".", "allow-dir": allowDirs, "allow-origin": allowOrigins, "browser-path": browserPath } = values;
-  if (!values.browser && (allowOrigins || browserPath)) {
+  const noSandbox = values["no-browser-sandbox"];
+  if (!values.browser && (allowOrigins || browserPath || noSandbox)) {
     throw new OnionskinError(
-      "--allow-origin and --browser-path do nothing without --browser. Add it, or leave them out.",
+      "--allow-origin, --no-browser-sandbox and --browser-path do nothing without --browser. Add it, or leave them out.",
     );
   }
   serve({
@@ -47,7 +49,13 @@ export async function run(args: string[]): Promise<number> {
     allowDirs,
     approvalPrompt: values["no-approval-prompt"] ? false : undefined,
     registerBrowserTools: values.browser
-      ? (await import("../mcp/browser_tools.ts")).browserTools({ root, browserPath, allowDirs, allowOrigins })
+      ? (await import("../mcp/browser_tools.ts")).browserTools({
+        root,
+        browserPath,
+        noSandbox,
+        allowDirs,
+        allowOrigins,
+      })
       : undefined,
   });
   return EXIT.ok;

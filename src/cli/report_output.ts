@@ -1,9 +1,9 @@
 /** What is done with a finished report, for `report` and for `diff` on two folders. */
-import { join } from "node:path";
 import { OnionskinError } from "../errors.ts";
 import { renderMarkdown } from "../present/markdown.ts";
 import { type ReportSource, sharedPage } from "../present/report_page.ts";
 import type { Results } from "../results/review.ts";
+import { sharePath } from "../review/report_folder.ts";
 import { writeWhole } from "../store/files.ts";
 import { pagePath } from "../store/project.ts";
 import { plural } from "../text.ts";
@@ -29,8 +29,8 @@ export async function deliver(
   outputs: Outputs,
 ): Promise<void> {
   const { json, markdown, share, html, open } = outputs;
+  const files = [share && sharePath(source), html].filter((path) => typeof path === "string");
   console.log(json ? JSON.stringify(results, null, 2) : markdown ? renderMarkdown(results, source.kind) : summary);
-  const files = [share && join(source.reportDir, "share.html"), html].filter((path) => typeof path === "string");
   if (files.length > 0) {
     const { html, leftOut } = sharedPage(source, results);
     const shortfall = leftOut > 0 ? ` (full: it lacks pictures of ${plural(leftOut, "snapshot")})` : "";

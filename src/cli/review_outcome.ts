@@ -1,6 +1,7 @@
 /** How `report` and `capture` end: with the results in the form that was asked for, and an exit code. */
 import process from "node:process";
 import type { Results } from "../results/review.ts";
+import { failsOnChange, hasUncompared } from "../review/gate.ts";
 import type { Config } from "../store/config.ts";
 import type { Project } from "../store/project.ts";
 import { EXIT } from "./exit_codes.ts";
@@ -9,7 +10,10 @@ import { REPORT_FLAGS } from "./report_flags.ts";
 import { deliver } from "./report_output.ts";
 
 export const OUTCOME_FLAGS = {
-  "fail-on-diff": { type: "boolean", help: "Exit 1 if a snapshot changed, or 2 if one is new" },
+  "fail-on-diff": {
+    type: "boolean",
+    help: "Also exit 2 on a new snapshot, and 1 on a change whatever the config says",
+  },
   "allow-new": { type: "boolean", help: "Do not fail on new snapshots" },
   "allow-missing": { type: "boolean", help: "Do not fail on missing baselines" },
   "fail-on-missing": { type: "boolean", help: "Exit 3 on any baseline with no capture, even after a partial run" },
@@ -19,15 +23,13 @@ export const OUTCOME_FLAGS = {
 
 type Values = Parsed<typeof OUTCOME_FLAGS>["values"];
 
-function chooseExitCode(
-  { summary: { total, changed, missing, newSnapshots }, notRun, passedAssertions }: Results,
-  values: Values,
-  config: Config,
-): number {
+function chooseExitCode(results: Results, values: Values, config: Config): number {
+  const { summary: { total, missing, newSnapshots }, notRun, passedAssertions } = results;
   const failOnDiff = values["fail-on-diff"] || config.failOnDiff;
   const failOnMissing = values["fail-on-missing"] || config.failOnMissing && !values["allow-missing"];
-  if (failOnDiff && changed > 0) return EXIT.changed;
+  if (failsOnChange(results, { failOnDiff })) return EXIT.changed;
   if (failOnMissing && missing > 0 || values["fail-on-missing"] && notRun) return EXIT.missing;
+  if (hasUncompared(results)) return EXIT.failed;
   if (failOnDiff && newSnapshots > 0 && !values["allow-new"]) return EXIT.new;
   return total > 0 || passedAssertions ? EXIT.ok : EXIT.failed;
 }

@@ -1,6 +1,7 @@
 /** Puts an element map's boxes and styles on the nodes of a page. */
 import type { Box } from "../image/box.ts";
 import type { ElementMap, HashMap, ValueMap } from "../store/element_map.ts";
+import { bareCss } from "./kept_attributes.ts";
 import { newNode, type PageNode } from "./page_tree.ts";
 
 type ChildFinder = (parent: PageNode, tag: string, nth: number, className?: string) => PageNode;
@@ -24,9 +25,12 @@ function toBox([x, y, width, height]: number[]): Box {
   return { x, y, width, height };
 }
 
-function attachValues(root: PageNode, { defaults, styles, elements, rules, ruleSets = {} }: ValueMap): void {
+function attachValues(root: PageNode, { defaults, styles, elements, rules, ruleSets = {}, swept }: ValueMap): void {
   const findChild = childFinder();
-  const whole = styles.map((style) => ({ ...defaults, ...style }));
+  // Older records have whole addresses.
+  const whole = styles.map((style) =>
+    Object.fromEntries(Object.entries({ ...defaults, ...style }).map(([name, value]) => [name, bareCss(value)]))
+  );
   const lists = new Map(
     Object.entries(ruleSets).map(([key, list]) => [key, list.split(" ").flatMap((rule) => rules?.[rule] ?? [])]),
   );
@@ -37,7 +41,8 @@ function attachValues(root: PageNode, { defaults, styles, elements, rules, ruleS
     [node.box, node.shown] = [box && toBox(box), shown && !record.hidden ? toBox(shown) : undefined];
     [node.style, node.before, node.after] = [whole[style], whole[before], whole[after]];
     [node.isPane, node.overflow, node.isAboveMask] = [record.pane, record.overflow, record.above];
-    node.isInMask = record.masked;
+    [node.isInMask, node.picture] = [record.masked, record.picture];
+    node.passing = record.passing ?? (swept ? [] : undefined);
     node.rules = rules && (lists.get(record.rules ?? "") ?? []);
   }
 }

@@ -1,7 +1,7 @@
 /** What to call an element, so that a person finds it on the page and in the source. */
 import { quote } from "../text.ts";
 import { descend, type PageNode } from "./page_tree.ts";
-import { TEST_ID_ATTRIBUTES } from "./pairing.ts";
+import { TEST_ID_ATTRIBUTES } from "./kept_attributes.ts";
 
 const MAX_WORDS = 32;
 

@@ -1,13 +1,23 @@
 /** A captured DOM as a tree of the elements that can be seen. */
 import { type Token, type TokenHandler, Tokenizer, TokenizerMode } from "parse5";
 import type { Box } from "../image/box.ts";
-import type { Style, StyleRule } from "../store/element_map.ts";
+import type { PassingRow, Style, StyleRule } from "../store/element_map.ts";
+import { keptValue } from "./kept_attributes.ts";
 
 /** The tag of the node that stands for an open shadow root. */
 export const SHADOW_ROOT = "#shadow-root";
 
 /** Marks the empty element that a capture writes in place of an ignored one. */
 export const IGNORED_ATTRIBUTE = "data-onionskin-ignored";
+
+/** Marks an element that is not drawn, and whose text and values a capture has therefore left out. */
+export const UNDRAWN_ATTRIBUTE = "data-onionskin-undrawn";
+
+/** Marks an `<iframe>` that holds the DOM of its frame. */
+export const FRAME_ATTRIBUTE = "data-onionskin-frame";
+
+/** Starts a DOM that has only the attributes of `kept_attributes.ts`. */
+export const LEAN_START = "<!DOCTYPE html>\n<!-- Only what is drawn, and what styles or names it. -->\n";
 
 export const VOID_TAGS = "area base br col embed hr img input link meta param source track wbr".split(" ");
 
@@ -41,6 +51,12 @@ export interface PageNode {
   reach?: Box;
   /** Whether it has more content than it shows. */
   isPane?: boolean;
+  /** Whether its text and values were left out of the record, since it was not drawn. */
+  isUndrawn?: boolean;
+  /** A digest of its pictures, where the screenshot does not show all of it. */
+  picture?: string;
+  /** What it draws only while that is scrolled to. Absent if the capture did not look. */
+  passing?: PassingRow[];
   /** CSS pixels by which it reaches past the side of the viewport. */
   overflow?: number;
   /** Whether a mask's selector matches it or an ancestor. */
@@ -98,8 +114,10 @@ class TreeBuilder implements TokenHandler {
   readonly #open: OpenElement[] = [{ tag: "", node: this.root, childrenByTag: new Map(), text: "" }];
   readonly #openCounts = new Map<string, number>();
   readonly #volatile: Set<string>;
+  readonly #isLean: boolean;
 
-  constructor(volatileAttributes: string[]) {
+  constructor(volatileAttributes: string[], isLean: boolean) {
+    this.#isLean = isLean;
     this.#volatile = new Set(["nonce", ...volatileAttributes.map((name) => name.toLowerCase())]);
   }
 
@@ -119,14 +137,20 @@ class TreeBuilder implements TokenHandler {
     const node = newNode(isShadowRoot ? SHADOW_ROOT : tag, 1, parent.node);
     node.nth += parent.childrenByTag.get(node.tag) ?? 0;
     parent.childrenByTag.set(node.tag, node.nth);
-    for (const { name, value } of attrs) {
+    const isDrawing = /^(svg|math)$/.test(tag) ||
+      this.#count("svg") + this.#count("math") > this.#count("foreignobject");
+    const has = (mark: string): boolean => attrs.some(({ name }) => name === mark);
+    node.isUndrawn = has(UNDRAWN_ATTRIBUTE);
+    for (const { name, value: written } of attrs) {
+      const value = this.#isLean ? keptValue(name, written, isDrawing && tag !== "a") : written;
+      if (value === undefined || name === UNDRAWN_ATTRIBUTE || name === FRAME_ATTRIBUTE) continue;
       if (name === "class") node.classes = value.split(/\s+/).filter(Boolean);
       const kept = name === "class" ? node.classes.join(" ") : value;
       // Scripts leave these two empty where they set and cleared them.
       if (kept === "" && (name === "class" || name === "style")) continue;
       node.attributes.set(name, this.#volatile.has(name) ? "" : kept);
     }
-    if (!UNSEEN.has(node.tag) && !node.attributes.has(IGNORED_ATTRIBUTE)) {
+    if (!UNSEEN.has(node.tag) && !has(IGNORED_ATTRIBUTE)) {
       parent.node.children.push(node);
       parent.node.flow += "e";
       parent.node.runs.push(parent.text);
@@ -135,7 +159,7 @@ class TreeBuilder implements TokenHandler {
     if (selfClosing || VOID.has(tag)) return;
     this.#open.push({ tag, node, childrenByTag: new Map(), text: "" });
     this.#count(tag, 1);
-    this.tokenizer.state = TEXT_MODES.get(tag) ?? TokenizerMode.DATA;
+    this.tokenizer.state = has(FRAME_ATTRIBUTE) ? TokenizerMode.DATA : TEXT_MODES.get(tag) ?? TokenizerMode.DATA;
   }
 
   onEndTag({ tagName }: Token.TagToken): void {
@@ -171,9 +195,9 @@ class TreeBuilder implements TokenHandler {
   onDoctype(): void {}
 }
 
-/** The tree of a serialised DOM. The values of volatile attributes are left out. */
-export function parsePage(html: string, volatileAttributes: string[] = []): PageNode {
-  const builder = new TreeBuilder(volatileAttributes);
+/** The tree of a serialised DOM. The values of volatile attributes are left out, and with `isLean` all that a capture would. */
+export function parsePage(html: string, volatileAttributes: string[] = [], isLean: boolean = false): PageNode {
+  const builder = new TreeBuilder(volatileAttributes, isLean);
   builder.tokenizer.write(html, true);
   return builder.root;
 }

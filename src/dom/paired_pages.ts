@@ -2,7 +2,8 @@
 import { area, type Box, contains, grow, translate, union } from "../image/box.ts";
 import type { PageRecord } from "../store/snapshot_files.ts";
 import { attachElements } from "./attach_elements.ts";
-import { descend, type PageNode, parsePage } from "./page_tree.ts";
+import { findCommonGround, isFrame, isUnread } from "./common_ground.ts";
+import { descend, LEAN_START, type PageNode, parsePage } from "./page_tree.ts";
 import { type Pairing, pairPages } from "./pairing.ts";
 import { Selectors } from "./selectors.ts";
 
@@ -21,12 +22,18 @@ export interface PairedPages extends Pairing {
   baseline: Page;
   capture: Page;
   hasDom: boolean;
+  /** The capture's nodes whose content is not in both records. */
+  unread: PageNode[];
   /** Whether a node lies under a mask, so that what happened to it is no evidence. */
   isMasked(node: PageNode): boolean;
 }
 
-function buildPage({ html = "", elements }: PageRecord, volatileAttributes: string[]): Omit<Page, "selectors"> {
-  const root = parsePage(html, volatileAttributes);
+function buildPage(
+  { html = "", elements }: PageRecord,
+  volatileAttributes: string[],
+  isLean: boolean,
+): Omit<Page, "selectors"> {
+  const root = parsePage(html, volatileAttributes, isLean);
   if (elements) attachElements(root, elements);
   const map = Array.isArray(elements) ? undefined : elements;
   const styles = !elements ? "none" : !map ? "hashes" : map.truncated ? "some values" : "values";
@@ -60,11 +67,18 @@ export function pairRecords(
 ): PairedPages {
   // A DOM on one side only would make every element differ from its counterpart.
   const hasDom = records.every(({ html }) => html !== undefined);
+  const [isOldLean, isNewLean] = records.map(({ html }) =>
+    !!html?.slice(0, 200).replaceAll("\r", "").startsWith(LEAN_START)
+  );
   const trees = records.map(({ html, elements }) =>
-    buildPage({ html: hasDom ? html : undefined, elements }, volatileAttributes)
+    buildPage({ html: hasDom ? html : undefined, elements }, volatileAttributes, isOldLean !== isNewLean)
   );
   const pairing = pairPages(trees[0].root, trees[1].root);
+  // A frame's document is on one side only if the other did not record it.
+  const isInPage = ({ parent }: PageNode): boolean => !parent || !isFrame(parent);
+  [pairing.added, pairing.removed] = [pairing.added.filter(isInPage), pairing.removed.filter(isInPage)];
   for (const [old, now] of pairing.pairs) {
+    findCommonGround(old, now);
     const [from, to] = [old.attributes.get("id"), now.attributes.get("id")];
     if (from && to && from !== to) old.hasPassingId = now.hasPassingId = true;
   }
@@ -80,5 +94,6 @@ export function pairRecords(
     return box !== undefined && covers.some((cover) => contains(cover, box)) &&
       !both.some((one) => descend(one).some(({ isAboveMask }) => isAboveMask));
   };
-  return { ...pairing, baseline, capture, hasDom, isMasked };
+  const unread = pairing.pairs.filter((pair) => pair.some(isUnread) && !isMasked(pair[1])).map(([, now]) => now);
+  return { ...pairing, baseline, capture, hasDom, unread, isMasked };
 }

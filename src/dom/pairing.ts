@@ -6,9 +6,8 @@
  * child, so the whole is near linear. A wrapper that only one side has is looked through.
  */
 import { append } from "../collections.ts";
+import { TEST_ID_ATTRIBUTES } from "./kept_attributes.ts";
 import { descend, type PageNode } from "./page_tree.ts";
-
-export const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 
 export interface Pairing {
   /** Baseline and capture nodes, parents before their children. */

@@ -2,7 +2,7 @@
 import { append } from "../collections.ts";
 import { isGenerated, isTelling } from "./names.ts";
 import { descend, type PageNode, SHADOW_ROOT } from "./page_tree.ts";
-import { TEST_ID_ATTRIBUTES } from "./pairing.ts";
+import { TEST_ID_ATTRIBUTES } from "./kept_attributes.ts";
 
 /** Names that need no escaping. Others are passed over, which also keeps a page's own words out of a selector. */
 const PLAIN_NAME = /^[\p{L}_][\p{L}\p{N}_-]{0,47}$/u;

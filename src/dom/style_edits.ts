@@ -165,7 +165,7 @@ export function findStyleEdits(pages: PairedPages): StyleFindings {
     }
   }
   const isCut = [pages.baseline, pages.capture].some(({ styles }) => styles === "some values");
-  return { styles, restyled, isComplete: compared > 0 && !isCut && !mayLackPairs(pages) };
+  return { styles, restyled, isComplete: compared > 0 && !isCut && !mayLackPairs(pages) && pages.unread.length === 0 };
 }
 
 export function styleEvidence(

@@ -1,23 +1,48 @@
 /** Edits to content that a reader can reach and the screenshot does not show. */
 import { append } from "../collections.ts";
-import { area, type Box, contains, grow, overlaps } from "../image/box.ts";
+import { area, type Box, contains, grow, intersect, overlaps } from "../image/box.ts";
+import type { ContentEdit } from "../results/judgement.ts";
 import type { DomEdit, NamedElement, StyleEdit } from "../results/review.ts";
-import { listDomEdits } from "./dom_edits.ts";
+import { cutPair } from "../text.ts";
+import { PLACES_BOXES } from "./css_properties.ts";
+import { type FoundDomEdit, listDomEdits } from "./dom_edits.ts";
 import { identify } from "./geometry.ts";
 import { descend, type PageNode, SHADOW_ROOT } from "./page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
-import { isDrawnEdit } from "./sight.ts";
+import { isDrawnEdit, Sight } from "./sight.ts";
 import type { PageEdits } from "./source_edits.ts";
 import { type FoundStyleEdit, listStyleEdits } from "./style_edits.ts";
 
 const MAX_HOLDERS = 5;
+const MAX_TEXT = 60;
 
 export interface WithheldEdits {
-  /** A pane that does not show all its content, or an element that is transparent until it is in view. */
+  /** A pane or a frame that does not show all its content, or an element that is transparent until it is in view. */
   holder: NamedElement;
-  isPane: boolean;
-  first: DomEdit | StyleEdit;
+  /** Where the holder is. */
+  box: Box;
+  first: DomEdit | StyleEdit | ContentEdit;
   count: number;
+}
+
+type Found = FoundDomEdit | FoundStyleEdit | ContentEdit;
+
+function isReplaced(old?: string, now?: string): boolean {
+  return !!old && !!now && old !== now;
+}
+
+/** The first row that differs, where both captures looked. */
+function passingEdit({ passing: olds }: PageNode, now: PageNode, { capture }: PairedPages): ContentEdit | undefined {
+  const nows = now.passing;
+  if (!olds || !nows) return undefined;
+  for (let at = 0; at < Math.max(olds.length, nows.length); at++) {
+    const [a, b] = [olds.at(at), nows.at(at)];
+    const what = a?.text !== b?.text ? "text" : isReplaced(a!.picture, b!.picture) ? "picture" : "other";
+    if (what === "other" && a!.look === b!.look) continue;
+    const [from, to] = cutPair(a?.text ?? "", b?.text ?? "", MAX_TEXT);
+    return { what, element: identify(now, capture), from: a && from, to: b && to };
+  }
+  return undefined;
 }
 
 /** `frame` is the screenshot, and `fold` the height of its first screen. */
@@ -29,7 +54,7 @@ export function findWithheldEdits(
   const inCapture = new Set(pages.capture.nodes);
   const holderOf = (start: PageNode): PageNode | undefined => {
     const sides = [start, pages.partner.get(start)];
-    if (sides.every((side) => side?.style?.display === "none" || side?.style?.visibility === "hidden")) {
+    if (sides.every((side) => !side || side.style?.display === "none" || side.style?.visibility === "hidden")) {
       return undefined;
     }
     let placed = sides.find((side) => side?.box) ?? (start.style ? start : undefined);
@@ -53,16 +78,37 @@ export function findWithheldEdits(
 
   const valuesOf = ({ property, from, to }: FoundStyleEdit): string => `${property} ${from} ${to}`;
   const shownElsewhere = new Set(styles.filter(({ isSeen }) => isSeen).map(valuesOf));
-  const byHolder = new Map<PageNode, (PageEdits["dom" | "styles"][number])[]>();
-  for (const edit of [...dom.filter(isDrawnEdit), ...styles]) {
-    if (edit.isSeen || "property" in edit && (edit.effect || shownElsewhere.has(valuesOf(edit)))) continue;
-    const holder = holderOf(edit.node);
-    if (holder) append(byHolder, holder, edit);
+  const sight = new Sight(pages, () => true), byHolder = new Map<PageNode, Found[]>();
+  const mayShow = (edit: FoundStyleEdit): boolean =>
+    !edit.effect && !shownElsewhere.has(valuesOf(edit)) &&
+    (!PLACES_BOXES.test(edit.property) || !!edit.node.text || !!edit.pseudo || sight.altersLayout(edit.node));
+  // A picture's content says more than its address, which may differ with the host or the build.
+  const isAddress = (node: PageNode, name: string = ""): boolean =>
+    /^(src|srcset)$/.test(name) && !!node.picture && !!pages.partner.get(node)?.picture &&
+    node.picture === pages.partner.get(node)!.picture;
+  const enter = (node: PageNode, edit: Found, holder: PageNode | undefined = holderOf(node)): void => {
+    if (holder && !pages.isMasked(holder)) append(byHolder, holder, edit);
+  };
+  for (const edit of dom) {
+    if (!edit.isSeen && isDrawnEdit(edit) && !isAddress(edit.node, edit.attribute)) enter(edit.node, edit);
   }
-  return [...byHolder].slice(0, MAX_HOLDERS).map(([holder, [first, ...rest]]) => ({
-    holder: identify(holder, pages.capture),
-    isPane: holder.style?.opacity !== "0",
-    first: "property" in first ? listStyleEdits([first], pages).edits[0] : listDomEdits([first], pages)[0],
-    count: rest.length + 1,
-  }));
+  for (const edit of styles) if (!edit.isSeen && mayShow(edit)) enter(edit.node, edit);
+  for (const [old, now] of pages.pairs) {
+    const passing = passingEdit(old, now, pages);
+    if (passing) enter(now, passing, now);
+    if (!isReplaced(old.picture, now.picture) || pages.isMasked(now)) continue;
+    enter(now, { what: "picture", element: identify(now, pages.capture) });
+  }
+  const list = (edit: Found): WithheldEdits["first"] =>
+    "what" in edit
+      ? edit
+      : "property" in edit
+      ? listStyleEdits([{ ...edit, isSeen: true }], pages).edits[0]
+      : listDomEdits([{ ...edit, isSeen: true }], pages)[0];
+  return [...byHolder].slice(0, MAX_HOLDERS).map(([holder, edits]) => {
+    let around: PageNode | undefined = holder;
+    while (around && !around.shown && around.style?.opacity !== "0") around = around.parent;
+    const box = intersect(around?.shown ?? around?.box ?? frame, frame);
+    return { holder: identify(holder, pages.capture), box, first: list(edits[0]), count: edits.length };
+  });
 }

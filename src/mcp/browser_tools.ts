@@ -11,6 +11,7 @@ import { registerTool } from "./tool.ts";
 export interface BrowserServerOptions {
   root: string;
   browserPath?: string;
+  noSandbox?: boolean;
   allowDirs?: string[];
   allowOrigins?: string[];
 }
@@ -19,6 +20,7 @@ export interface BrowserServerOptions {
 interface BrowserSetting {
   root: string;
   browserPath?: string;
+  noSandbox?: boolean;
   access: Access;
 }
 
@@ -35,7 +37,8 @@ function registerCapture(server: McpServer, { root, ...browser }: BrowserSetting
         "Takes screenshots of pages in a browser, with no test suite, compares them with the baselines, and " +
         "answers as get_visual_results does. Call it before a UI edit, have the baselines approved, and call it again " +
         "after: it names the selector, property and values that changed. It changes no baseline. Loopback URLs and " +
-        "local files can be opened; other origins only if the server was started with --allow-origin.",
+        "local files can be opened; other origins only if the server was started with --allow-origin. " +
+        "It answers within a minute; if pages are left, the same call again goes on with them.",
       input: {
         targets: z.array(z.string().min(1)).optional().describe(
           "Each a URL, a sitemap's URL, an HTML file, a folder of them, or a Storybook (its URL or built folder). " +
@@ -46,7 +49,7 @@ function registerCapture(server: McpServer, { root, ...browser }: BrowserSetting
         wait_for: waitFor,
         color_scheme: colorScheme,
         storage_state: z.string().min(1).optional().describe(
-          "The path of Playwright's file of cookies and local storage",
+          "The path of Playwright's file of cookies and storage",
         ),
       },
       annotations: {
@@ -104,11 +107,12 @@ function registerMatch(server: McpServer, setting: BrowserSetting): void {
 
 /** Checks the options at once, and returns what adds the tools to a server. */
 export function browserTools(
-  { root, browserPath, allowDirs = [], allowOrigins = [] }: BrowserServerOptions,
+  { root, browserPath, noSandbox, allowDirs = [], allowOrigins = [] }: BrowserServerOptions,
 ): (server: McpServer) => void {
   const setting = {
     root,
     browserPath,
+    noSandbox,
     access: { origins: allowOrigins.map(parseOrigin), guardPath: confineTo(allowDirs) },
   };
   return (server) => {

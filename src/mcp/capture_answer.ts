@@ -1,18 +1,33 @@
 /** What `capture_pages` does. */
 import { captureAndReport, type CaptureRequest, SECONDS_PER_PAGE } from "../browser/capture_and_report.ts";
-import { summarizeCapture } from "../present/capture_run.ts";
+import { Progress } from "../browser/progress.ts";
+import { describeCaptureRun, summarizeCapture } from "../present/capture_run.ts";
 import { openProject } from "../store/project.ts";
 import { type Reply, textReply } from "./reply.ts";
 import { inTurn } from "./review_answers.ts";
 
-export function capturedPages(root: string, request: Omit<CaptureRequest, "base" | "seconds">): Promise<Reply> {
+/** Many clients give up after 60 s, and the rest of that is for the report. */
+const CAPTURE_SECONDS = 40;
+/** A call that comes later than this is taken to follow an edit, and starts afresh. */
+const RESUME_MS = 5 * 60_000;
+
+/** The last call, if it left pages for the next. */
+let unfinished: { key: string; endedAt: number; progress: Progress } | undefined;
+
+export function capturedPages(
+  root: string,
+  request: Omit<CaptureRequest, "base" | "seconds">,
+  stop: AbortSignal = AbortSignal.timeout(CAPTURE_SECONDS * 1000),
+): Promise<Reply> {
   return inTurn(async () => {
     const project = openProject({ root });
-    const { run, results } = await captureAndReport(project, {
-      ...request,
-      base: project.root,
-      seconds: SECONDS_PER_PAGE,
-    });
-    return textReply(summarizeCapture(run, results, project, "model"));
+    const key = JSON.stringify([project, request.targets, request.settings, request.storageState]);
+    const goesOn = unfinished?.key === key && Date.now() - unfinished.endedAt < RESUME_MS;
+    const progress = goesOn ? unfinished!.progress : new Progress();
+    unfinished = undefined;
+    const settings = { base: project.root, seconds: SECONDS_PER_PAGE, stop, progress };
+    const { run, results } = await captureAndReport(project, { ...request, ...settings });
+    if (run.postponed.length > 0) unfinished = { key, endedAt: Date.now(), progress };
+    return textReply(results ? summarizeCapture(run, results, project, "model") : describeCaptureRun(run, "model"));
   });
 }

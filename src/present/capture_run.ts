@@ -15,7 +15,9 @@ const LABELS: Record<PageNotice["kind"], string> = {
 const list = (items: string[]): string => listFirst(items.map((item) => oneLine(item, 80)), 5);
 
 /** One line for each thing that the report cannot show, the gravest first. */
-export function captureWarnings({ notices, unvisited, otherOrigins, earlier }: CaptureRun): string[] {
+export function captureWarnings(
+  { notices, unvisited, postponed, resumed, otherOrigins, earlier }: CaptureRun,
+): string[] {
   const lines = Object.entries(LABELS).flatMap(([kind, label]) =>
     notices.filter((notice) => notice.kind === kind).map(({ name, address, from, cause }) => {
       const where = [address !== name && oneLine(address, 120), from && `linked from ${from}`].filter(Boolean);
@@ -23,6 +25,12 @@ export function captureWarnings({ notices, unvisited, otherOrigins, earlier }: C
       return `${label}: ${oneLine(name, 120)}${where.length > 0 ? ` (${where.join(", ")})` : ""}: ${sentence}.`;
     })
   );
+  if (postponed.length > 0) {
+    lines.unshift(`Not finished: the time ran out before ${list(postponed)}. Make the same call again to go on.`);
+  }
+  if (resumed > 0) {
+    lines.push(`This went on from the last call, which took ${resumed} of them. After an edit, call again.`);
+  }
   if (unvisited.length > 0) lines.push(`Left out by the limit on pages: ${list(unvisited)}.`);
   if (otherOrigins.length > 0) lines.push(`Links to other origins were not followed: ${list(otherOrigins)}.`);
   if (earlier.length > 0) lines.push(`Not taken now, but kept from earlier runs: ${list(earlier)}.`);

@@ -101,6 +101,7 @@ function describeDrift(evidence: Evidence): Parts {
 }
 
 function sameRecords({ dom }: Evidence): string {
+  if (dom?.unread || dom?.styleCheck === "unavailable") return "no edit shows in what could be compared";
   return dom?.unseenEdits ? "no edit to the DOM or the styles shows" : "DOM and styles match";
 }
 
@@ -115,7 +116,12 @@ function reasonParts(verdict: ChangedVerdict, evidence: Evidence, circumstances:
     case "style-only":
       return describeEdits(evidence);
     case "styles-not-compared":
-      return ["no edit to the DOM shows, but the styles could not be compared: look at the pictures", pixels];
+      return [
+        `no edit to the DOM shows, but ${
+          evidence.dom?.unread ? "part of the page was not recorded" : "the styles could not be compared"
+        }: look at the pictures`,
+        pixels,
+      ];
     case "rendering-drift":
       return describeDrift(evidence);
     case "large":
@@ -131,8 +137,9 @@ function reasonParts(verdict: ChangedVerdict, evidence: Evidence, circumstances:
   }
 }
 
-function describeUnseen({ dom }: Evidence): string | undefined {
-  if (!dom?.unseenEdits) return undefined;
+function describeUnseen({ dom, causes = [] }: Evidence): string | undefined {
+  // Those out of view are among them, and have been told.
+  if (!dom?.unseenEdits || causes.some(({ outOfView }) => outOfView)) return undefined;
   const attributes = dom.edits?.filter(({ unseen }) => unseen).flatMap(({ attribute }) => attribute ?? []) ?? [];
   const names = [...new Set(attributes)].slice(0, 3).map((name) => quote(name, 30)).join(" or ");
   const hint = names && ` (if ${names} always differs, see volatileAttributes)`;

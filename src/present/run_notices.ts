@@ -22,6 +22,15 @@ export function describePartialRun(kept: number, notRun: string[]): string {
   ].filter(Boolean).join(" ");
 }
 
+export function describeOtherSources(notRun: string[]): string {
+  return `Not checked, since the tests or the target that they come from did not run in full: ${quoteNames(notRun)}.`;
+}
+
+export function describeNotCaptured(names: string[]): string {
+  return `Not compared, since a page of their target could not be captured: ${quoteNames(names)}. ` +
+    "Capture it again, or prune by name what is gone.";
+}
+
 export function describeFailedTests(failed: number): string {
   return `${plural(failed, "test")} failed, so a baseline may be missing only because its test stopped early.`;
 }

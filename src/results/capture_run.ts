@@ -22,6 +22,10 @@ export interface CaptureRun {
   notices: PageNotice[];
   /** The pages that `maxPages` left out. */
   unvisited: string[];
+  /** The pages that a call had no time for. A crawl may find more. */
+  postponed: string[];
+  /** How many of the captures an earlier call took. */
+  resumed: number;
   /** The other origins that a crawl saw links to. */
   otherOrigins: string[];
   /** The captures of earlier runs that are still there. */

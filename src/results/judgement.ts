@@ -1,5 +1,5 @@
 /** What the review decides about a snapshot, before it is put into words. */
-import type { ReviewVerdict } from "./review.ts";
+import type { NamedElement, ReviewVerdict } from "./review.ts";
 
 /** The rule that let a snapshot pass. */
 export type Pass =
@@ -17,3 +17,12 @@ export type EnvironmentDifference =
   | { facet: "browser" | "os" | "deviceScale" | "viewport" | "method"; from: string; to: string }
   | { facet: "addedFlags" | "removedFlags"; flags: string[] }
   | { facet: "textRendering" };
+
+/** A picture that was replaced, or a row that is only there while it is scrolled to and has other words or another look. */
+export interface ContentEdit {
+  what: "picture" | "text" | "other";
+  element: NamedElement;
+  /** The row's words. */
+  from?: string;
+  to?: string;
+}

@@ -184,6 +184,8 @@ export interface DomEvidence {
   styleEditsOmitted?: number;
   /** Edits to the DOM or the styles that change no pixel, and so are no cause. */
   unseenEdits?: number;
+  /** Frames and other elements whose content is not in both records, and so was not compared. */
+  unread?: number;
 }
 
 /** The style edits that show, and do not follow from another. */
@@ -214,7 +216,8 @@ export function seenEdits(
     styles: causes.flatMap(({ styleEdits = [] }) => styleEdits),
     // An attribute that switches styles is told by them.
     dom: causes.flatMap(({ styleEdits, domEdits = [] }) => styleEdits ? [] : domEdits),
-    isAll: !causesOmitted && !causes.some(({ unexplained, failedLoad }) => unexplained || failedLoad),
+    isAll: !causesOmitted &&
+      !causes.some(({ unexplained, failedLoad, outOfView }) => unexplained || failedLoad || outOfView),
   };
 }
 
@@ -252,6 +255,8 @@ export interface ReviewCause extends Cause {
   failedLoad?: FailedLoad;
   /** Present when the records were compared, and no edit in them explains it. */
   unexplained?: true;
+  /** Present when it has to be scrolled to, and no screenshot shows it. Its place is that of what holds it. */
+  outOfView?: true;
 }
 
 /** An element that makes the page wider than its viewport. */
@@ -421,8 +426,10 @@ export interface Results {
   snapshots: SnapshotResult[];
   /** Baselines with no capture, by name. */
   missingBaselines: string[];
-  /** Baselines with no capture after a partial run, which does not show that they are missing. */
+  /** Baselines with no capture whose test or target did not run in full, which does not show that they are missing. */
   notRun?: string[];
+  /** Those of `notRun` whose target ran, and failed to capture a page. */
+  notCaptured?: string[];
   /** How many of the test runner's own screenshot assertions passed. Only those that fail become snapshots. */
   passedAssertions?: number;
   /** The most widely shared environment change. */

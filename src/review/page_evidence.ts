@@ -6,11 +6,9 @@ import { type PairedPages, pairRecords } from "../dom/paired_pages.ts";
 import { isDrawnEdit, type PixelTest, Sight } from "../dom/sight.ts";
 import { findSourceEdits, type PageEdits } from "../dom/source_edits.ts";
 import { findStyleEdits, styleEvidence, type StyleFindings } from "../dom/style_edits.ts";
-import { findWithheldEdits } from "../dom/withheld_edits.ts";
-import { type Box, fullBox, type Size } from "../image/box.ts";
-import { describeWithheld } from "../present/warnings.ts";
+import type { Box } from "../image/box.ts";
+import { warnOfUnread } from "../present/warnings.ts";
 import type { Evidence, FailedLoad, Overflow } from "../results/review.ts";
-import type { Metadata } from "../store/metadata.ts";
 import type { PageRecord } from "../store/snapshot_files.ts";
 import { listCauses } from "./causes.ts";
 import { findSuspects } from "./suspects.ts";
@@ -38,12 +36,6 @@ export function editedAboveMasks({ pages, dom, styles }: RecordDiff): Box[] {
     .flatMap(({ isAboveMask, shown }) => isAboveMask && shown ? [shown] : []);
 }
 
-/** Warnings of the edits that the screenshot leaves out. */
-export function warnOfWithheld(diff: RecordDiff, size: Size, { environment = {} }: Metadata): string[] {
-  const fold = (environment.viewport?.height ?? Infinity) * (environment.deviceScale ?? 1);
-  return findWithheldEdits(diff, diff.pages, { frame: fullBox(size), fold }).map(describeWithheld);
-}
-
 function overflowBehind({ pages }: RecordDiff, growth: number): Overflow | undefined {
   if (growth === 0) return undefined;
   const now = findOverflow(pages.capture), old = now ? undefined : findOverflow(pages.baseline);
@@ -67,7 +59,7 @@ export function findPageEvidence(
   const kinds = [pages.baseline.styles, pages.capture.styles], isPlaced = !kinds.includes("none");
   const { edits, total } = findSourceEdits(diff, pages, sight);
   const suspects = findSuspects(edits, loads, pages, sight);
-  const isChecked = pages.hasDom && isPlaced && (diff.isComplete || restyled.size > 0);
+  const isChecked = pages.hasDom && isPlaced && (diff.isComplete || restyled.size > 0) && pages.unread.length === 0;
   const isCut = kinds.every((kind) => kind.endsWith("values")) &&
     (!!causesOmitted || causes.some(({ count, places }) => count > places.length));
   // With no sure boxes to set them against, the pixels' causes can only stand beside the edits.
@@ -94,6 +86,8 @@ export function findPageEvidence(
   if (isPlaced && kinds.includes("hashes") && kinds[0] !== kinds[1]) {
     warnings.push("One side has style hashes and the other values, which cannot be compared. An approval ends this.");
   }
+  const unread = pages.hasDom ? pages.unread.map((node) => pages.capture.selectors.of(node)) : [];
+  if (unread.length > 0) warnings.push(warnOfUnread(unread));
   const evidence = {
     ...list,
     regions: isPlaced ? attributeRegions(regions, pages, restyled) : regions,
@@ -105,6 +99,7 @@ export function findPageEvidence(
       summary: countByKind(dom),
       edits: listDomEdits(dom, pages),
       ...styleEvidence(diff, pages),
+      unread: unread.length || undefined,
       unseenEdits: total - edits.length + suspects.length - blamed.length || undefined,
     },
   };

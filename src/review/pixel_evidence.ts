@@ -104,6 +104,7 @@ export async function comparePixels(
   masks: Box[],
   config: Config,
   context: Context,
+  isKnownToDiffer: boolean = false,
 ): Promise<PixelFindings> {
   const settings = parseOptions({
     threshold: config.threshold,
@@ -130,7 +131,9 @@ export async function comparePixels(
       identical: true,
       changedPixels: 0,
       // The hatching shows a reviewer what the pass does not cover.
-      pictures: masks.length > 0 ? await drawDiff(comparison, { baseline, current, padding, masks }) : undefined,
+      pictures: masks.length > 0 || isKnownToDiffer
+        ? await drawDiff(comparison, { baseline, current, padding, masks })
+        : undefined,
     };
   }
 

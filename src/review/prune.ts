@@ -12,6 +12,7 @@ import type { ApprovalOptions } from "./approve.ts";
 import { whyNoReport } from "./freshness.ts";
 import { changeBaselines } from "./recovery.ts";
 import { readResults } from "./results_file.ts";
+import { readTestRun } from "./test_run.ts";
 
 /** What a pruning did. */
 export interface Pruning {
@@ -38,7 +39,10 @@ function choose(project: Project, names: string[] | "missing"): string[] {
   const isMissing = (name: string): boolean => stored.has(name) && !captured.has(name);
   if (names === "missing") {
     const doubt = findDoubt(project, captured.size);
-    if (!doubt || ![...stored].some(isMissing)) return results.missingBaselines.filter(isMissing);
+    // A capture that fails on every page leaves the report as it was.
+    const notRun = new Set(readTestRun(project).notRun);
+    const missing = results.missingBaselines.filter((name) => isMissing(name) && !notRun.has(name));
+    if (!doubt || ![...stored].some(isMissing)) return missing;
     throw new OnionskinError(`Nothing was pruned: ${doubt}. Run all the tests, or name the baselines to remove.`);
   }
   const missing = [...results.missingBaselines, ...results.notRun ?? []].filter(isMissing), known = new Set(missing);

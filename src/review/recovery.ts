@@ -49,6 +49,7 @@ function markReport(project: Project, entries: JournalEntry[], approvedAt: strin
   results.missingBaselines = [...missing];
   results.summary.missing = missing.size;
   results.notRun &&= [...notRun];
+  results.notCaptured &&= results.notCaptured.filter((name) => notRun.has(name));
   results.summary.approved = results.snapshots.filter(({ approvedAt }) => approvedAt).length || undefined;
   saveResults({ reportDir: project.reportDir, kind: "review" }, { ...results, ...findGroups(results.snapshots) });
   return stale;

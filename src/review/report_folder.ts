@@ -14,7 +14,17 @@ import { attempt, OnionskinError } from "../errors.ts";
 import { GENERATOR } from "../present/page.ts";
 import { linkedPage, type ReportSource } from "../present/report_page.ts";
 import type { Results } from "../results/review.ts";
-import { entryAt, jsonText, readIfPresent, readJson, remove, rename, writeWhole, writing } from "../store/files.ts";
+import {
+  entryAt,
+  jsonText,
+  parseJson,
+  readIfPresent,
+  readJson,
+  remove,
+  rename,
+  writeWhole,
+  writing,
+} from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { PICTURE_NAMES, snapshotFolder } from "../store/names.ts";
 import { pagePath, type Project, resultsPath } from "../store/project.ts";
@@ -31,15 +41,38 @@ const namesSchema = z.object({
   missingBaselines: z.array(z.string()).default([]),
 });
 
+const reportSchema = z.object({ version: z.string(), summary: z.object({}), snapshots: z.array(z.unknown()) });
+
 /** A report folder may be given by mistake as one that holds a site. */
-function hasOtherPage(source: ReportSource): boolean {
-  const page = new TextDecoder().decode(readIfPresent(pagePath(source)));
+function isOtherPage(path: string): boolean {
+  const page = new TextDecoder().decode(readIfPresent(path));
   return page !== "" && !page.includes(GENERATOR) && !/<title>[^<]*TestivAI/i.test(page);
+}
+
+/** Test runners write files of this name too. One that cannot be parsed is a report's only beside a report's page. */
+function hasOtherResults(source: ReportSource): boolean {
+  const path = resultsPath(source), bytes = readIfPresent(path);
+  if (!bytes?.length) return false;
+  const json = attempt(() => parseJson(bytes, path, Infinity));
+  return json === undefined ? !entryAt(pagePath(source)) : !reportSchema.safeParse(json).success;
+}
+
+function wouldLose(path: string): OnionskinError {
+  return new OnionskinError(
+    `Cannot write ${path}: it is not a report, and would be lost. Give the report a folder of its own.`,
+  );
+}
+
+/** Where the page with its pictures inside goes. It throws if something else is there. */
+export function sharePath({ reportDir }: ReportSource): string {
+  const path = join(reportDir, "share.html");
+  if (isOtherPage(path)) throw wouldLose(path);
+  return path;
 }
 
 /** Every write of the results goes through here: a new report, an approval and an undo. */
 export function saveResults(source: ReportSource, results: Results, within: string = ""): void {
-  if (!hasOtherPage(source)) writeWhole(pagePath(source), linkedPage(source, results, within));
+  if (!isOtherPage(pagePath(source))) writeWhole(pagePath(source), linkedPage(source, results, within));
   writeWhole(resultsPath(source), jsonText(results));
 }
 
@@ -119,11 +152,8 @@ export async function replaceReport(
   store?: Pick<Project, "storeDir" | "stateDir">,
 ): Promise<Results> {
   const { reportDir } = source;
-  if (hasOtherPage(source)) {
-    throw new OnionskinError(
-      `Cannot write ${pagePath(source)}: it is not a report, and would be lost. Give the report a folder of its own.`,
-    );
-  }
+  if (isOtherPage(pagePath(source))) throw wouldLose(pagePath(source));
+  if (hasOtherResults(source)) throw wouldLose(resultsPath(source));
   snapshotFolder(reportDir, "images");
   const work = join(reportDir, WORK), draft = join(work, DRAFT + randomUUID());
   if (entryAt(work)?.isSymbolicLink()) remove(work);

@@ -57,6 +57,7 @@ const resultsSchema = z.looseObject({
   snapshots: z.array(snapshotSchema),
   missingBaselines: texts.default([]),
   notRun: texts.optional(),
+  notCaptured: texts.optional(),
 });
 
 /** Empty if a picture cannot be read: the rest of the evidence stands without them. */

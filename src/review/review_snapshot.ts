@@ -6,7 +6,7 @@ import type { Size } from "../image/box.ts";
 import { type Circumstances, describeDifference, stateJudgement } from "../present/reasons.ts";
 import { warnOfLoad } from "../present/warnings.ts";
 import type { Judgement } from "../results/judgement.ts";
-import type { Evidence, SnapshotResult } from "../results/review.ts";
+import type { Evidence, ReviewCause, SnapshotResult } from "../results/review.ts";
 import { approvalTime, readBaseline } from "../store/baselines.ts";
 import type { Config } from "../store/config.ts";
 import { clashMessage, snapshotFolder } from "../store/names.ts";
@@ -18,6 +18,7 @@ import {
   parsePageRecord,
   readNamed,
   sameBytes,
+  sameInGit,
   type StoredSnapshot,
 } from "../store/snapshot_files.ts";
 import { oneLine } from "../text.ts";
@@ -29,7 +30,8 @@ import {
   unexplainedByDrift,
 } from "./environment.ts";
 import { reopen, resolveMasks } from "./masks.ts";
-import { diffRecords, editedAboveMasks, findPageEvidence, type RecordDiff, warnOfWithheld } from "./page_evidence.ts";
+import { outOfViewCauses } from "./out_of_view.ts";
+import { diffRecords, editedAboveMasks, findPageEvidence, type RecordDiff } from "./page_evidence.ts";
 import { comparePixels, pixelTest } from "./pixel_evidence.ts";
 import { judge } from "./verdict.ts";
 
@@ -76,16 +78,40 @@ function screenshotSize({ screenshot }: StoredSnapshot): Size {
   return { width, height };
 }
 
-function load(
+function decode(
   side: UnreadableSide["side"],
-  stored: StoredSnapshot,
+  { screenshot }: StoredSnapshot,
   options: DecodeOptions,
-): Promise<{ record: PageRecord; picture: Picture }> {
-  const { bytes, name } = stored.screenshot;
-  return reading(
-    side,
-    async () => ({ record: parsePageRecord(stored), picture: await decodeImage(bytes, name, options) }),
-  );
+): Promise<Picture> {
+  return reading(side, () => decodeImage(screenshot.bytes, screenshot.name, options));
+}
+
+async function checkCapture(capture: StoredSnapshot, options: DecodeOptions): Promise<void> {
+  await reading("capture", () => parsePageRecord(capture));
+  await decode("capture", capture, options);
+}
+
+/** A sound capture may be approved over a broken baseline, so a fault in the capture must come out first. */
+async function besideCapture<T>(
+  capture: StoredSnapshot,
+  options: DecodeOptions,
+  read: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await reading("baseline", read);
+  } catch (error) {
+    await checkCapture(capture, options);
+    throw error;
+  }
+}
+
+async function readRecords(
+  baseline: StoredSnapshot,
+  capture: StoredSnapshot,
+  options: DecodeOptions,
+): Promise<[PageRecord, PageRecord]> {
+  const old = await besideCapture(capture, options, () => parsePageRecord(baseline));
+  return [old, await reading("capture", () => parsePageRecord(capture))];
 }
 
 function unlessEmpty<T>(items: T[]): T[] | undefined {
@@ -110,23 +136,16 @@ async function examine(
   known.warnings = capture.metadata.warnings;
 
   if (baselinesDir === undefined) {
-    await load("capture", capture, { allocator });
+    await checkCapture(capture, { allocator });
     const { warnings } = resolveMasks(config.mask, { baseline: {}, capture: capture.metadata }, currentSize);
     known.maskWarnings = unlessEmpty(warnings);
     known.warnings = unlessEmpty([...known.warnings ?? [], ...loadDifferences({}, capture.metadata).map(warnOfLoad)]);
     return { verdict: "new" };
   }
 
-  let baseline: StoredSnapshot;
-  try {
-    baseline = await reading("baseline", () => baselineOf(job, baselinesDir));
-    known.baselineDigest = baselineDigest(baseline.files);
-    known.baselineSize = await reading("baseline", () => screenshotSize(baseline));
-  } catch (error) {
-    // A sound capture may be approved over a broken baseline, so a fault in the capture must come out first.
-    await load("capture", capture, { allocator });
-    throw error;
-  }
+  const baseline = await besideCapture(capture, { allocator }, () => baselineOf(job, baselinesDir));
+  known.baselineDigest = baselineDigest(baseline.files);
+  known.baselineSize = await besideCapture(capture, { allocator }, () => screenshotSize(baseline));
   known.baselinePath = save("baseline", baseline.screenshot.bytes);
   known.baselineApprovedAt = approvalTime(baseline);
 
@@ -142,47 +161,53 @@ async function examine(
   if (differences.length > 0) known.environment = { differences, drift: false };
 
   const loads = loadDifferences(baseline.metadata, capture.metadata);
-  const warn = (diff: RecordDiff | undefined, more: string[] = []): void => {
+  const warn = (more: string[] = []): void => {
     const untold = loads.filter((load) => !load.inBaseline && !known.causes?.some((one) => one.failedLoad === load));
-    const withheld = diff ? warnOfWithheld(diff, currentSize, capture.metadata) : [];
-    known.warnings = unlessEmpty([...known.warnings ?? [], ...untold.map(warnOfLoad), ...withheld, ...more]);
+    known.warnings = unlessEmpty([...known.warnings ?? [], ...untold.map(warnOfLoad), ...more]);
   };
-  const diffOf = (records: [PageRecord, PageRecord]): RecordDiff =>
-    diffRecords(records, { volatileAttributes: config.volatileAttributes, masks: recorded });
-  // Only a capture that records what it hides can warn of an edit there.
-  const mayHideEdits = capture.metadata.scrolling &&
-    RECORD_FILES.some((file) => !sameBytes(baseline.files[file], capture.files[file]));
+  const isSameRecord = RECORD_FILES.every((file) => sameInGit(file, baseline.files, capture.files));
+  const diffOf = async (): Promise<RecordDiff> =>
+    diffRecords(await readRecords(baseline, capture, { allocator }), {
+      volatileAttributes: config.volatileAttributes,
+      masks: recorded,
+    });
+  // Only a capture that records what it hides can tell of an edit there.
+  const early = capture.metadata.scrolling && !isSameRecord ? await diffOf() : undefined;
+  const findOutOfView = (): ReviewCause[] => early ? outOfViewCauses(early, currentSize, capture.metadata) : [];
+  const hidesEdits = findOutOfView().length > 0;
 
-  if (sameBytes(baseline.screenshot.bytes, capture.screenshot.bytes)) {
+  // A record that differs is read even beside an equal picture: it may hold a merge conflict.
+  if (!early && !isSameRecord) await readRecords(baseline, capture, { allocator });
+  if (!hidesEdits && sameBytes(baseline.screenshot.bytes, capture.screenshot.bytes)) {
     known.regions = [];
-    warn(mayHideEdits ? attempt(() => diffOf([parsePageRecord(baseline), parsePageRecord(capture)])) : undefined);
+    warn();
     return { verdict: "passed", pass: { rule: "same-bytes" } };
   }
 
-  const old = await load("baseline", baseline, { allocator }).catch(async (error: unknown) => {
-    await load("capture", capture, { allocator });
-    throw error;
-  });
-  const now = await load("capture", capture, { allocator, reference: old.picture });
-  const early = mayHideEdits ? diffOf([old.record, now.record]) : undefined;
+  const { bytes, name: path } = baseline.screenshot;
+  const old = await besideCapture(capture, { allocator }, () => decodeImage(bytes, path, { allocator }));
+  const now = await decode("capture", capture, { allocator, reference: old });
   const masks = early ? reopen(recorded, editedAboveMasks(early)) : recorded;
-  const pixels = await comparePixels(old.picture, now.picture, masks, config, context);
+  const pixels = await comparePixels(old, now, masks, config, context, hidesEdits);
   Object.assign(known, pixels.evidence, { masks: unlessEmpty(masks) });
   if (pixels.pictures) {
     known.diffPath = save("diff", pixels.pictures.composite);
     known.heatmapPath = save("heatmap", pixels.pictures.heatmap);
   }
-  if (pixels.identical) {
-    warn(early);
+  if (pixels.identical && !hidesEdits) {
+    warn();
     return { verdict: "passed", pass: { rule: "same-pixels" } };
   }
 
-  const diff = early ?? diffOf([old.record, now.record]);
+  const diff = early ?? await diffOf();
   // Against a baseline that recorded no loads, one that always fails looks new. It counts only beside a real change.
   const mayShow = baseline.metadata.failedLoads || known.causes?.length ? loads : [];
-  const page = findPageEvidence(diff, known, { differs: pixelTest(old.picture, now.picture, masks), loads: mayShow });
+  const page = findPageEvidence(diff, known, { differs: pixelTest(old, now, masks), loads: mayShow });
   Object.assign(known, page.evidence);
-  warn(diff, page.warnings);
+  // Now that the pixels have said which edits show, these are the rest.
+  const outOfView = findOutOfView();
+  if (outOfView.length > 0) known.causes = [...known.causes ?? [], ...outOfView];
+  warn(page.warnings);
   circumstances.showsMore = showsMore(baseline.metadata, capture.metadata, known);
   if (known.environment) known.environment.unexplained = unexplainedByDrift(known.changes ?? [], page.pictures);
   const judgement = judge(known, pixels.changedPixels, config);

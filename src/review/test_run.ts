@@ -3,6 +3,8 @@ import { attempt } from "../errors.ts";
 import {
   describeFailedTests,
   describeKeptCapture,
+  describeNotCaptured,
+  describeOtherSources,
   describePartialRun,
   describeRename,
   describeUnportableName,
@@ -14,6 +16,7 @@ import { capturedAt, captureMetadata } from "../store/captures.ts";
 import { type LastRun, readLastRun } from "../store/last_run.ts";
 import { listNames, portableName } from "../store/names.ts";
 import type { Project } from "../store/project.ts";
+import { readSources, sourcesOf } from "../store/sources.ts";
 import { findRenames, type Rename } from "./renames.ts";
 
 export interface TestRun {
@@ -21,22 +24,45 @@ export interface TestRun {
   captures: string[];
   /** The baselines that this run should have captured, and did or did not. */
   baselines: string[];
-  /** The baselines that a partial run has no capture of. */
+  /** The baselines that have no capture, and whose source did not run in full. */
   notRun: string[];
+  /** Those of them whose source failed to capture a page. */
+  notCaptured: string[];
   /** When each capture that an earlier run left was taken. */
   kept: Map<string, string>;
   /** For captures of failed assertions: the runner's own baseline. */
   runnerBaselines: Map<string, BaselinePlace & { baselineFile: string }>;
 }
 
+/** Says of a baseline with no capture why it has none. */
+function absenceExplainer(
+  { capturesDir, baselinesDir }: Project,
+  captures: string[],
+  lastRun: LastRun | undefined,
+): (name: string) => "missing" | "not run" | "failed" {
+  const sources = readSources(capturesDir), failed = new Set([...sources.values()].flatMap(({ failed }) => failed));
+  // Tests that have no reporter leave nothing but their captures.
+  const hasFullSuite = lastRun?.full ??
+    (sources.size === 0 || captures.some((name) => sourcesOf(captureMetadata(capturesDir, name)).length === 0));
+  return (name) => {
+    const own = sourcesOf(captureMetadata(baselinesDir, name));
+    const run = own.map((source) => sources.get(source)).find(Boolean);
+    if (failed.has(name) || run?.failed.length) return "failed";
+    return (own.length > 0 ? run?.full : hasFullSuite) ? "missing" : "not run";
+  };
+}
+
 export function readTestRun(project: Project): TestRun {
   const captures = listNames(project.capturesDir), stored = listNames(project.baselinesDir);
   const lastRun = readLastRun(project.capturesDir), captured = new Set(captures);
-  const isExpected = (name: string): boolean => lastRun?.full !== false || captured.has(name);
+  const explain = absenceExplainer(project, captures, lastRun);
+  const absences = new Map(stored.filter((name) => !captured.has(name)).map((name) => [name, explain(name)]));
+  const isExpected = (name: string): boolean => captured.has(name) || absences.get(name) === "missing";
   const run: TestRun = {
     ...{ lastRun, captures, kept: new Map(), runnerBaselines: new Map() },
     baselines: stored.filter(isExpected),
     notRun: stored.filter((name) => !isExpected(name)),
+    notCaptured: stored.filter((name) => absences.get(name) === "failed"),
   };
   for (const name of captures) {
     const metadata = captureMetadata(project.capturesDir, name), { baselineFile } = metadata;
@@ -75,19 +101,23 @@ export function describeRun(
   project: Project,
   run: TestRun,
   { snapshots, missingBaselines, timestamp, warnings = [] }: Results,
-): Pick<Results, "snapshots" | "warnings" | "notRun" | "passedAssertions"> {
+): Pick<Results, "snapshots" | "warnings" | "notRun" | "notCaptured" | "passedAssertions"> {
   const newNames = snapshots.filter(({ name, status }) => status === "new" && !run.runnerBaselines.has(name));
   const renames = findRenames(project, newNames.map(({ name }) => name), missingBaselines);
-  const isPartial = run.lastRun?.full === false && run.kept.size + run.notRun.length > 0;
+  const notCaptured = new Set(run.notCaptured), unchecked = run.notRun.filter((name) => !notCaptured.has(name));
+  const isPartial = run.lastRun?.full === false && run.kept.size + unchecked.length > 0;
   const failed = missingBaselines.length > 0 ? run.lastRun?.failed : 0;
   return {
     snapshots: snapshots.map((result) => inRun(result, run, renames.get(result.name), timestamp)),
     warnings: [
-      ...isPartial ? [describePartialRun(run.kept.size, run.notRun)] : [],
+      ...run.notCaptured.length > 0 ? [describeNotCaptured(run.notCaptured)] : [],
+      ...isPartial ? [describePartialRun(run.kept.size, unchecked)] : [],
+      ...!isPartial && unchecked.length > 0 ? [describeOtherSources(unchecked)] : [],
       ...failed ? [describeFailedTests(failed)] : [],
       ...warnings,
     ],
     ...run.notRun.length > 0 && { notRun: run.notRun },
+    ...run.notCaptured.length > 0 && { notCaptured: run.notCaptured },
     ...!!run.lastRun?.passedAssertions && { passedAssertions: run.lastRun.passedAssertions },
   };
 }

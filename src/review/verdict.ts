@@ -26,8 +26,10 @@ export function verdictOfChange(evidence: Evidence): ChangedVerdict {
   if (!dom) return "pixels-only";
   if (hasSeenDomEdit(evidence)) return "structural";
   if (hasSeenStyleEdit(evidence)) return "style-only";
+  const outOfView = causes.filter(({ outOfView }) => outOfView);
+  if (outOfView.length > 0) return outOfView.every(({ styleEdits }) => styleEdits) ? "style-only" : "structural";
   const hasFailedLoad = causes.some(({ failedLoad }) => failedLoad);
-  if (dom.styleCheck === "unavailable" && !hasFailedLoad) return "styles-not-compared";
+  if ((dom.styleCheck === "unavailable" || dom.unread) && !hasFailedLoad) return "styles-not-compared";
   if (environment && !hasFailedLoad) return "rendering-drift";
   if (shape === "large" || shape === "concentrated") return shape;
   return changes?.length === 0 && !hasFailedLoad ? "likely-noise" : "unexplained";
@@ -54,7 +56,7 @@ function isShiftWithin(tolerance: number, { changes = [], changesOmitted, dom }:
 
 function findPass(verdict: ChangedVerdict, evidence: Evidence, pixels: number, config: Config): Pass | undefined {
   const { diffCount, diffPercent, totalPixels } = evidence;
-  if (verdict === "size-changed") return undefined;
+  if (verdict === "size-changed" || evidence.causes?.some(({ outOfView }) => outOfView)) return undefined;
   if (diffCount === 0 && evidence.changes?.length === 0 && !hasSeenEdit(evidence)) {
     return { rule: "under-threshold" };
   }
@@ -67,7 +69,7 @@ function findPass(verdict: ChangedVerdict, evidence: Evidence, pixels: number, c
   return undefined;
 }
 
-/** Judges a pair in which some pixel differs. `changedPixels` is what the tolerances are charged. */
+/** Judges a pair in which some pixel differs, or something out of view. `changedPixels` is what the tolerances are charged. */
 export function judge(evidence: Evidence, changedPixels: number, config: Config): Judgement {
   const verdict = verdictOfChange(evidence), pass = findPass(verdict, evidence, changedPixels, config);
   return pass ? { verdict: "passed", pass } : { verdict };

@@ -23,7 +23,8 @@ const configSchema = z.object({
   threshold: z.number().min(0).max(1).default(0.1),
   reportDir: z.string().min(1).default("visual-report"),
   baselinesDir: z.string().min(1).optional(),
-  failOnDiff: z.boolean().default(false),
+  // Unset, a change fails and a new snapshot does not.
+  failOnDiff: z.boolean().optional(),
   failOnMissing: z.boolean().default(true),
   maxDiffPercent: percentage.default(0),
   maxDiffPixels: z.number().nonnegative().default(0),

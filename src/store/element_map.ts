@@ -17,6 +17,11 @@ export type StyleRule = z.infer<typeof ruleSchema>;
 
 const boxSchema = z.tuple([z.number(), z.number(), z.number(), z.number()]);
 
+const passingRowSchema = z.object({ text: z.string(), look: z.string(), picture: z.string().optional() });
+
+/** A row that a pane draws only while it is scrolled to: its words, and digests of its styles and its pictures. */
+export type PassingRow = z.infer<typeof passingRowSchema>;
+
 const recordSchema = z.object({
   depth: index,
   tag: z.string(),
@@ -25,6 +30,8 @@ const recordSchema = z.object({
   shown: boxSchema.optional(),
   hidden: z.boolean().optional(),
   pane: z.boolean().optional(),
+  picture: z.string().optional(),
+  passing: z.array(passingRowSchema).optional(),
   overflow: z.number().optional(),
   masked: z.boolean().optional(),
   above: z.boolean().optional(),
@@ -40,6 +47,7 @@ const valueMapSchema = z.object({
   formatVersion: z.int().positive(),
   truncated: z.boolean().optional(),
   usedValues: z.boolean().optional(),
+  swept: z.boolean().optional(),
   defaults: styleSchema,
   styles: z.array(styleSchema),
   rules: z.record(z.string(), ruleSchema).optional(),
@@ -112,6 +120,8 @@ export interface CollectedElements {
   matched: (number[] | undefined)[];
   truncated: boolean;
   usedValues: boolean;
+  /** Whether its panes were scrolled through, so that one with no `passing` has none. */
+  swept?: boolean;
 }
 
 /** Gives each text a short key, which stays the same when others come and go. A text that repeats gets another. */
@@ -149,7 +159,8 @@ function keyRules(
  * would change with one more element, and every style with them.
  */
 export function formatElementMap(collected: CollectedElements): string {
-  const { properties, truncated, usedValues } = collected, { rules, ruleSets, elements } = keyRules(collected);
+  const { properties, truncated, usedValues, swept = false } = collected,
+    { rules, ruleSets, elements } = keyRules(collected);
   const defaults = collected.styles[elements.find(({ tag }) => tag === "body")?.style ?? 0] ?? [];
   const named = (values: string[], keep: (at: number) => boolean): Style =>
     Object.fromEntries(properties.flatMap((property, at) => keep(at) ? [[property, values[at]]] : []));
@@ -161,11 +172,12 @@ export function formatElementMap(collected: CollectedElements): string {
   const keyOf = (index?: number): string | undefined => index === undefined ? index : styles[index][0];
   const elementLines = toRelative(elements).map((element) => {
     const { style, before, after } = element;
-    return JSON.stringify({ ...element, style: keyOf(style), before: keyOf(before), after: keyOf(after) });
+    return JSON.stringify({ ...element, style: keyOf(style), before: keyOf(before), after: keyOf(after) })
+      .replace(/(?<=[[,])(?=\{"text":")/g, "\n");
   });
   const keyedLines = (entries: [string, unknown][]): string =>
     `{\n${entries.map(([key, entry]) => `"${key}":${JSON.stringify(entry)}`).join(",\n")}\n}`;
-  return `{"formatVersion":${SECOND_FORMAT},"truncated":${truncated},"usedValues":${usedValues},\n` +
+  return `{"formatVersion":${SECOND_FORMAT},"truncated":${truncated},"usedValues":${usedValues},"swept":${swept},\n` +
     `"defaults":${keyedLines(Object.entries(named(defaults, () => true)))},\n"styles":${keyedLines(styles)},\n` +
     `"rules":${keyedLines(Object.entries(rules))},\n"ruleSets":${keyedLines(Object.entries(ruleSets))},\n` +
     `"elements":[\n${elementLines.join(",\n")}\n]}\n`;

@@ -35,8 +35,8 @@ export function init(options: RootOption = {}): string[] {
   const written: string[] = [];
   const configPath = join(storeDir, "config.json");
   if (!entryAt(configPath)) {
-    const { threshold, failOnDiff, failOnMissing, mask, ignoreSelectors } = config;
-    const chosen = { threshold, reportDir: config.reportDir, failOnDiff, failOnMissing, mask, ignoreSelectors };
+    const { threshold, failOnMissing, mask, ignoreSelectors } = config;
+    const chosen = { threshold, reportDir: config.reportDir, failOnMissing, mask, ignoreSelectors };
     writeWhole(configPath, jsonText({ formatVersion: FORMAT_VERSION, ...chosen }));
     written.push(configPath);
   }

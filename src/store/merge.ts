@@ -12,12 +12,13 @@ import { clashMessage, findClashes, listNames, snapshotFolder } from "./names.ts
 import type { Project } from "./project.ts";
 import { SHARD_FILES, shardIn } from "./shards.ts";
 import { parseMetadata, readFiles, sameBytes, type SnapshotFiles, writeFiles } from "./snapshot_files.ts";
+import { readSources, SOURCES_FILE, writeSources } from "./sources.ts";
 
 const UNSTEADY = "Several shards took this snapshot, and their pictures differ. This is the latest.";
 
 /** Whether a folder is known to be the top of a run's captures. */
 function isMarked(folder: string): boolean {
-  return [...SHARD_FILES, RUN_FILE].some((file) => attempt(() => entryAt(join(folder, file))));
+  return [...SHARD_FILES, RUN_FILE, SOURCES_FILE].some((file) => attempt(() => entryAt(join(folder, file))));
 }
 
 function subfolders(folder: string): string[] {
@@ -126,6 +127,7 @@ export async function mergeCaptures(project: Project, given: string[]): Promise<
   const [clash] = findClashes([...origins.keys()]);
   if (clash) throw new OnionskinError(clashMessage(...clash));
   const runs = folders.flatMap((folder) => readLastRun(folder) ?? []);
+  const sources = new Map(folders.flatMap((folder) => [...readSources(folder)]));
 
   await withLock(project, (renew) => {
     // Half a merge would pass for a run in which tests were removed, so the folder is filled aside.
@@ -138,6 +140,7 @@ export async function mergeCaptures(project: Project, given: string[]): Promise<
       writeFiles(snapshotFolder(merged, name), unsteady.has(name) ? withWarning(files, folder, UNSTEADY) : files);
     }
     if (runs.length > 0) writeLastRun(merged, joinRuns(runs));
+    if (sources.size > 0) writeSources(merged, sources);
     makeUntrackedFolder(project.capturesDir);
     rename(project.capturesDir, replaced);
     rename(merged, project.capturesDir);

@@ -27,10 +27,12 @@ const failedLoadSchema = z.object({ kind: z.enum(["stylesheet", "font", "image"]
 export const metadataSchema = z.looseObject({
   createdAt: z.string().optional(),
   updatedAt: z.string().optional(),
-  // Other tools use these three keys in ways of their own, which should cost no more than that evidence.
+  // Other tools use these four keys in ways of their own, which should cost no more than that evidence.
   environment: environmentSchema.optional().catch(undefined),
   run: runSchema.optional().catch(undefined),
   timestamp: z.string().optional().catch(undefined),
+  /** For a page that `capture` took: its target, and then the config if that lists it. */
+  sources: z.array(z.string()).optional().catch(undefined),
   /** A test runner's own baseline, from the root and with forward slashes. */
   baselineFile: z.string().optional(),
   /** Of the picture that a record is of, where that is not in the same folder. */

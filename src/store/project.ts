@@ -64,6 +64,8 @@ export function openProject({ root: given = "." }: RootOption = {}): Project {
   }
   const storeDir = findStore(root) ?? join(root, STORE_FOLDERS[0]);
   const { config, warnings } = readConfig(join(storeDir, "config.json"));
+  // TestivAI fails on a change only when it is told to.
+  if (storeDir === join(root, STORE_FOLDERS[1])) config.failOnDiff ??= false;
   const baselines = config.baselinesDir?.replaceAll("{platform}", process.platform);
   const project: Project = {
     root,

@@ -204,7 +204,7 @@ browserTest("a slow lazy image is waited for, under a strict content security po
     const { data, width, height } = await decodeImage(readFileSync(join(folder, "screenshot.png")), "lazy");
     assert.deepEqual([...data.slice(((height - 60) * width + 50) * 4).slice(0, 3)], [255, 0, 0]);
     const html = readFileSync(join(folder, "dom.html"), "utf8");
-    assert.match(html, /loading="lazy"/);
+    assert.equal(await page.getAttribute("img", "loading"), "lazy");
     assert.doesNotMatch(html, /hunter2|secret/);
   } finally {
     server.close();

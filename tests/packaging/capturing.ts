@@ -17,6 +17,6 @@ export function checkCapturing(command, PATH) {
     };
     assert.match(await capture("#4e73df"), /2 new/);
     await cli("approve", "--all");
-    assert.match(await capture("#dc2626"), /2 changed[^]*\.buy background-color: #4e73df → #dc2626/);
+    await assert.rejects(capture("#dc2626"), /code 1:[^]*2 changed[^]*\.buy background-color: #4e73df → #dc2626/);
   });
 }

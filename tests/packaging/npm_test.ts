@@ -39,7 +39,7 @@ async function checkInstalled(t, { cwd, exec, node, bin }, PATH) {
     const test = (COLOR) => exec(join(PATH, "sh"), ["-c", "node_modules/.bin/playwright test 2>&1"], { COLOR, LAUNCH });
     assert.match(await test("#4e73df"), /1 new/);
     await exec(bin("onionskin"), ["approve", "--all"]);
-    assert.match(await test("#dc2626"), /background-color: #4e73df → #dc2626/);
+    await assert.rejects(test("#dc2626"), /code 1:[^]*background-color: #4e73df → #dc2626/);
   });
 
   await t.step("the report's script works after bundling", async () => {

@@ -116,7 +116,7 @@ Deno.test(
     const program = process.platform === "darwin" ? "open" : "xdg-open";
     const open = (permissions: string[], args = ["--open"]) =>
       runCli(["report", "--root", project.root, ...args], { permissions, env: { PATH: project.path("bin") } });
-    const refused = (cause: string) => [0, `The browser was not opened: ${cause}. Open this file yourself: ${page}\n`];
+    const refused = (cause: string) => [1, `The browser was not opened: ${cause}. Open this file yourself: ${page}\n`];
     const outcome = ({ code, stderr }) => [code, stderr];
     const allowed = ["-R", "-W", "--allow-env", "--allow-run"];
 
@@ -124,12 +124,12 @@ Deno.test(
     assert.deepEqual(outcome(await open(allowed)), refused(`${program} is not installed`));
     project.write(`bin/${program}`, `#!/bin/sh\nprintf %s "$1" > "$0.asked"\n`);
     chmodSync(project.path("bin", program), 0o755);
-    assert.deepEqual(outcome(await open(allowed)), [0, ""]);
+    assert.deepEqual(outcome(await open(allowed)), [1, ""]);
     assert.equal(readFileSync(project.path(`bin/${program}.asked`), "utf8"), pathToFileURL(page).href);
     project.write(`bin/${program}`, "#!/bin/sh\nexit 3\n");
     assert.deepEqual(outcome(await open(allowed)), refused(`${program} exited with 3`));
     project.config({ autoOpen: true });
-    assert.deepEqual(outcome(await open(allowed, [])), [0, ""], "autoOpen does nothing without a terminal");
+    assert.deepEqual(outcome(await open(allowed, [])), [1, ""], "autoOpen does nothing without a terminal");
   },
 );
 

@@ -113,7 +113,7 @@ browserTest("pixels lead, and what no edit explains says so", async (browser, t)
         `<section style="position:relative;z-index:${+edited}" data-at="${+edited}">${
           plot(edited)
         }</section><p hidden>${edited}</p>`,
-      check: is("concentrated", /^#plot \(canvas\) changed in .*no edit explains it; 3 other edits change no pixel/),
+      check: is("concentrated", /^#plot \(canvas\) changed in .*no edit explains it; 1 other edit changes no pixel/),
     },
     "a canvas that an insertion pushed": {
       html: (edited) => `${edited ? "<h1>Sale</h1>" : ""}${lines(2)}${plot(edited)}${lines(2)}`,

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { renderMarkdown } from "../../src/present/markdown.ts";
 import { browserTest } from "../support/browser.ts";
 import { checkEdits, lines } from "../support/edited_pages.ts";
 
@@ -8,7 +7,6 @@ const stock = (edited) => edited ? "Sold out" : "In stock";
 const says = (pattern) => ({ status, reason }) => assert.match(`${status}: ${reason}`, pattern);
 const TOLD = says(/^changed: .*"In stock" → "Sold out"/);
 const passes = ({ status, reason, warnings }) => assert.deepEqual([status, warnings], ["passed", undefined], reason);
-const warns = (pattern) => ({ warnings = [] }) => assert.match(warnings.join("\n"), pattern);
 const inView = (code) =>
   `<script>new IntersectionObserver(([{ isIntersecting: seen }]) => { ${code} }, { threshold: 1 }).observe(late)</script>`;
 const revealed = (edited) =>
@@ -48,11 +46,11 @@ browserTest("what a page draws only in view is captured", async (browser, t) => 
         ${lines(40)}<b>${stock(edited)}</b>${lines(20)}`,
       check: TOLD,
     },
-    "what hides again is warned of": {
+    "what hides again": {
       html: (edited) =>
         `${lines(40)}<div id="late" style="opacity:0">${stock(edited)}</div>${lines(5)}` +
         inView("late.style.opacity = +seen"),
-      check: warns(/#late is transparent .*"Sold out"/),
+      check: says(/^changed: out of view in #late: .*"Sold out"/),
     },
     "the scroll position counts for nothing, and is put back": {
       html: () =>
@@ -81,40 +79,37 @@ browserTest("what a page draws only in view is captured", async (browser, t) => 
   });
 });
 
-browserTest("an edit that a pane hides is warned of, or captured with expand", async (browser, t) => {
+browserTest("an edit that a pane hides is a change, which expand also shows", async (browser, t) => {
   const list = (edited) => lines(40, (at) => at === 35 ? stock(edited) : `Line ${at}`);
   const shell = (edited) =>
     `<div style="position:fixed;inset:0;display:grid;grid-template-rows:40px minmax(0,1fr) 30px;overflow:hidden">
     <header>Top</header><main style="overflow:auto">${list(edited)}</main><footer>End</footer></div>`;
-  const { results } = await checkEdits(browser, t, {
-    text: { html: shell, check: warns(/^The pane main hides an edit: .*"In stock" → "Sold out".*expand: \["main"\]/) },
+  await checkEdits(browser, t, {
+    text: { html: shell, check: says(/^changed: out of view in main: .*"In stock" → "Sold out"$/) },
     "a style, beside a change that shows": {
       html: (edited) =>
         `<h1>${stock(edited)}</h1><div id="log" style="height:60px;overflow:auto">${lines(9)}<b style="color:${
           edited ? "red" : "blue"
         }">!</b></div>`,
-      check(result) {
-        assert.equal(result.causes.length, 1);
-        warns(/#log hides an edit: .*color: #0000ff → #ff0000/)(result);
-      },
+      check: says(/^changed: 1\. h1 text.*; 2\. out of view in #log: .*color: #0000ff → #ff0000$/),
     },
     "a removal, sideways": {
       html: (edited) =>
         `<div id="strip" style="overflow-x:auto;white-space:nowrap"><i style="margin-right:900px">a</i>${
           edited ? "" : "<b>Gone</b>"
         }<u>z</u></div>`,
-      check: warns(/#strip hides an edit: removed/),
+      check: says(/^changed: out of view in #strip: removed/),
     },
     "the pane's own text": {
       html: (edited) => `<pre style="height:48px;overflow:auto">${"line\n".repeat(9)}${stock(edited)}</pre>`,
-      check: warns(/The pane pre hides .*Sold out/),
+      check: says(/^changed: out of view in pre: .*Sold out/),
     },
     "slotted into a shadow tree": {
       html: (edited) =>
         `<div><template shadowrootmode="open"><div class="feed" style="height:48px;overflow:auto"><slot></slot></div></template>${
           list(edited)
         }</div>`,
-      check: warns(/The pane \.feed hides .*Sold out/),
+      check: says(/^changed: out of view in \.feed: .*Sold out/),
     },
     "an id is no such edit": {
       html: (edited) => `<div style="height:48px;overflow:auto">${lines(9)}<input id="n${+edited}"></div>`,
@@ -131,7 +126,6 @@ browserTest("an edit that a pane hides is warned of, or captured with expand", a
       },
     },
   });
-  assert.match(renderMarkdown(results, "review"), /passed, with a warning\. The pane #strip hides/);
 });
 
 browserTest("a mask covers only what its element paints", async (browser, t) => {

@@ -81,3 +81,35 @@ Deno.test("a new name that Windows cannot check out gets a portable one, and a s
   assert.equal((await approve("all", project)).approved.length, 7);
   assert.deepEqual(await advised(), {});
 });
+
+Deno.test("a baseline is missing only if its own source ran in full without it", async () => {
+  using project = new TestProject();
+  const from = (...sources) => ({ ...BLUE_BUTTON, metadata: { sources } });
+  for (const source of ["shop", "blog", "flaky", "long"]) project.baseline(source, from(`open ${source}`));
+  project.baseline("suite", BLUE_BUTTON);
+  project.baseline("unlisted", from("open old", "config"));
+  project.baseline("first release", {
+    ...BLUE_BUTTON,
+    metadata: { environment: { flags: ["--disable-partial-raster"] } },
+  });
+  project.capture("cart", from("open shop"));
+  const full = { full: true, failed: [] };
+  const sources = {
+    "open shop": full,
+    "open flaky": { full: true, failed: ["hub"] },
+    "open long": { ...full, full: false },
+  };
+  project.write(".onionskin/temp/.sources.json", { sources });
+  const { missingBaselines, notRun, notCaptured } = await report(project);
+  assert.deepEqual([missingBaselines, notCaptured, notRun.length], [["shop"], ["flaky"], 6]);
+  assert.deepEqual(await prune("missing", project), { pruned: ["shop"] });
+  assert.equal((await runCli(["report"], { cwd: project.root })).code, 4);
+
+  project.capture("a test's", BLUE_BUTTON);
+  assert.deepEqual((await report(project)).missingBaselines, ["suite"]);
+  project.write(".onionskin/temp/.sources.json", { sources: { ...sources, config: full } });
+  assert.deepEqual((await report(project)).missingBaselines, ["first release", "suite", "unlisted"]);
+  // A later run that captured nothing has left the report as it was.
+  project.write(".onionskin/temp/.sources.json", { sources: { config: { full: true, failed: ["home"] } } });
+  assert.deepEqual(await prune("missing", project), { pruned: ["suite"] });
+});

@@ -89,7 +89,7 @@ Deno.test("a cancelled report changes nothing", async () => {
 Deno.test("two reports at once both finish, and leave one whole", async () => {
   using project = await rerunProject();
   const runs = await Promise.all([1, 2].map(() => runCli(["report", "--allow-missing"], { cwd: project.root })));
-  assert.deepEqual(runs.map(({ code, stderr }) => [code, stderr]), [[0, ""], [0, ""]]);
+  assert.deepEqual(runs.map(({ code, stderr }) => [code, stderr]), [[1, ""], [1, ""]]);
   const together = asRead(project.root);
   await report({ root: project.root });
   assert.deepEqual(together, asRead(project.root));
@@ -121,7 +121,11 @@ Deno.test("nothing is removed through a link, or for a name that leads outside",
   using project = await rerunProject();
   project.write("outside/current.png", "mine");
   symlinkSync(project.path("outside"), project.path("visual-report/images/linked"));
-  project.write("visual-report/results.json", { snapshots: [{ name: "linked" }, { name: "../../outside" }] });
+  project.write("visual-report/results.json", {
+    version: "2.3.0",
+    summary: {},
+    snapshots: [{ name: "linked" }, { name: "../../outside" }],
+  });
   await report({ root: project.root });
   assert.deepEqual(filesUnder(project.path("outside")), { "current.png": "mine" });
 });
@@ -135,10 +139,27 @@ Deno.test("an index.html that is no report is not overwritten, and TestivAI's is
   assert.match(asRead(project.root)[0], /<title>Visual review: 1 changed, 1 new, 1 missing</);
 });
 
+Deno.test("a results.json or share.html that is no report is not overwritten", async () => {
+  using project = new TestProject();
+  project.capture("home", BLUE_BUTTON);
+  const read = (file) => filesUnder(project.path("visual-report"))[file];
+  for (const theirs of ['{"suites":[]}', '{"snapshots":[]}', "not JSON"]) {
+    project.write("visual-report/results.json", theirs);
+    await assert.rejects(report(project), /results\.json: it is not a report, and would be lost/);
+    assert.equal(read("results.json"), theirs);
+  }
+  rmSync(project.path("visual-report/results.json"));
+  const share = () => runCli(["report", "--share"], { cwd: project.root });
+  assert.deepEqual([(await share()).code, (await share()).code], [0, 0]);
+  project.write("visual-report/share.html", "mine");
+  assert.match((await share()).stderr, /share\.html: it is not a report/);
+  assert.equal(read("share.html"), "mine");
+});
+
 Deno.test("a report needs to write only its own folder", async () => {
   using project = await rerunProject();
   const permissions = ["-R", `--allow-write=${project.path("visual-report")}`];
   const { code, stderr } = await runCli(["report", "--allow-missing"], { cwd: project.root, permissions });
-  assert.deepEqual([code, stderr], [0, ""]);
+  assert.deepEqual([code, stderr], [1, ""]);
   assert.ok(asRead(project.root)[0].includes("fresh"));
 });

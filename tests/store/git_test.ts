@@ -65,14 +65,12 @@ Deno.test("init tells git how to treat the baselines, wherever they are, and onl
 });
 
 Deno.test("a DOM in lines reads as it does in one", () => {
-  const tag = fc.constantFrom("p", "b", "pre", "template", 'template shadowrootmode="open"');
+  const tag = fc.constantFrom("p", "b", "pre", 'template shadowrootmode="open"');
   const leaf = fc.constantFrom(
     "a",
     " b",
     "\n",
     "<br>",
-    "<script></script>",
-    "<link>",
     '<i data-onionskin-ignored=""></i>',
   );
   const { nodes } = fc.letrec((tie) => ({

@@ -19,7 +19,7 @@ function shardedProject() {
 Deno.test("report --captures merges the shards, and what it reports can be approved", async () => {
   using project = shardedProject();
   const { code, stdout } = await runCli(["report", "--captures", "s1", "s2", "s3", "--json"], { cwd: project.root });
-  assert.equal(code, 0);
+  assert.equal(code, 1);
   assert.deepEqual(JSON.parse(stdout).summary, { total: 2, passed: 1, changed: 1, newSnapshots: 0, missing: 0 });
   assert.deepEqual(await approve("all", { root: project.root }), { approved: ["b/c"], failed: [] });
   assert.equal((await report({ root: project.root })).summary.passed, 2);

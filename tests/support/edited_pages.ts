@@ -22,7 +22,11 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
   if (config) project.config(config);
   let files = {};
   const server = createServer(({ url }, response) => {
-    const type = url === "/" ? "text/html" : url.endsWith(".css") ? "text/css" : "application/octet-stream";
+    const type = /^\/$|\.html$/.test(url)
+      ? "text/html"
+      : url.endsWith(".css")
+      ? "text/css"
+      : "application/octet-stream";
     const send = () =>
       response.writeHead(files[url] ? 200 : 404, { "content-type": files[url] ? type : "text/plain" }).end(files[url]);
     setTimeout(send, url.startsWith("/slow") ? 300 : 0);

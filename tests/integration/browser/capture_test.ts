@@ -41,7 +41,7 @@ drivingTest("from an empty folder to a style edit", async (root, t) => {
   });
 
   color = "#dc2626";
-  const { code, stdout } = await onionskin(root, "capture", site.url, "--fail-on-diff");
+  const { code, stdout } = await onionskin(root, "capture", site.url);
   assert.equal(code, 1);
   assert.match(stdout, /\.buy background-color: #4e73df → #dc2626/);
 });
@@ -73,7 +73,7 @@ drivingTest("a crawl names what it cannot take, and takes the rest", async (root
     /Skipped: prices\.zip .*: it is a download/,
     /Left out by the limit on pages: calendar__month=3\./,
     new RegExp(`Links to other origins were not followed: ${other.url}`),
-    /busy: It was captured while still loading "\/poll", after 5 s/,
+    /busy: It was captured while still loading "\/poll"/,
   );
   assert.equal(code, 4);
   assert.match(readFileSync(join(root, "visual-report/results.json"), "utf8"), /Broken link: gone/);
@@ -179,7 +179,7 @@ drivingTest("a page that reloads is taken once it stays, and one too large is re
   writeTree(root, {
     "once.html": reloading(1),
     "always.html": reloading(99),
-    "huge.html": `<p style="height: 9e6px">`,
+    "huge.html": `<p style="height: 9e6px">Tall`,
   });
   const { stdout } = await onionskin(root, "capture", ".");
   assertLines(stdout, /always .*: it keeps reloading/, /huge .*past the limit of 150 megapixels/);

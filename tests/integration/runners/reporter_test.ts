@@ -18,7 +18,7 @@ browserTest("the reporter, with projects, retries, a subfolder and shards", asyn
   // As TestivAI spells it.
   project.baseline("home__mobile_chrome_pixel_5_", { png: png() });
   project.spec("tests/home.spec.js", HELLO);
-  assert.match(project.playwright(0, ["-c", ".."], { cwd: "tests" }), /2 snapshots: 1 changed, 1 new/);
+  assert.match(project.playwright(1, ["-c", ".."], { cwd: "tests" }), /2 snapshots: 1 changed, 1 new/);
   assert.deepEqual(project.verdicts(), ["home__desktop_hd new", "home__mobile_chrome_pixel_5_ size-changed"]);
   assert.deepEqual(readdirSync(project.path("tests")), ["home.spec.js"]);
 
@@ -33,7 +33,7 @@ browserTest("the reporter, with projects, retries, a subfolder and shards", asyn
     });
     test("again", ({ page }) => snapshot(page, "home").catch((error) => console.log(error.message)));`,
   );
-  const retried = project.playwright(0, ["--project", "Desktop HD", "--retries=1"]);
+  const retried = project.playwright(1, ["--project", "Desktop HD", "--retries=1"]);
   assert.match(retried, /this run has captured "home__desktop_hd", in "Desktop HD › tests.home.spec.js › home"/);
   assert.match(retried, /color: #000000 → #ff0000/);
   const local = ["home__desktop_hd style-only", "home__mobile_chrome_pixel_5_ passed kept"];
@@ -109,10 +109,10 @@ browserTest("a partial run keeps the evidence of the tests that it leaves out", 
   assert.deepEqual(project.verdicts(), ["cart passed", "home structural"]);
 
   const partial = {
-    "--last-failed": () => assert.match(project.playwright(0, ["--last-failed"]), /home: Kept from an earlier run/),
-    "-g": () => project.playwright(0, ["-g", "other"]),
+    "--last-failed": () => assert.match(project.playwright(1, ["--last-failed"]), /home: Kept from an earlier run/),
+    "-g": () => project.playwright(1, ["-g", "other"]),
     "UI mode": () => runAsUiMode(project, "other"),
-    "test.only": () => [pages("cart", ".only"), project.playwright(0), pages("cart")],
+    "test.only": () => [pages("cart", ".only"), project.playwright(1), pages("cart")],
   };
   for (const [name, run] of Object.entries(partial)) {
     await t.step(name, async () => {
@@ -122,6 +122,11 @@ browserTest("a partial run keeps the evidence of the tests that it leaves out", 
       assert.deepEqual(project.verdicts(), ["cart passed", "home structural kept"]);
     });
   }
+  await t.step("failOnDiff: false lets the run pass", () => {
+    project.config({ failOnDiff: false });
+    project.playwright(0, ["-g", "other"]);
+    project.config({});
+  });
   await t.step("a globalSetup that throws", () => {
     project.playwright(1, [], { env: { DOWN: "1" } });
     assert.deepEqual(project.verdicts(), ["cart passed kept", "home structural kept"]);
