@@ -148,7 +148,7 @@ export class SideFinder {
   ): FoundSide | undefined {
     const { side } = wanted,
       limit = this.other.size(side % 2),
-      contrast = Math.min(60, contrastOf(shown) + 2 * this.noise),
+      contrast = Math.min(6 + 4 * this.noise, contrastOf(shown) + 2 * this.noise),
       [outside] = shown.colors,
       inside = shown.colors.at(-1)!;
     const unlike = (a: Rgb, b: Rgb): number => Math.min(1, Math.max(0, colorGap(a, b) - this.noise) / contrast);
@@ -159,7 +159,7 @@ export class SideFinder {
     for (const [cut, passed] of this.#steps(this.other, wanted, range.inner, wanted.at + outward(side) * range.reach)) {
       const off = Math.abs(cut.at - wanted.at), isEnd = cut.at === 0 || cut.at === limit;
       const base = FARTHER * Math.log1p(off / 3) +
-        (off > 2 ? PASSED_EDGE * Math.min(2, Math.max(0, passed - range.passing)) : 0);
+        PASSED_EDGE * Math.min(off > 2 ? 2 : 1, Math.max(0, passed - range.passing));
       if (base >= least || (isEnd && !mayEnd(side, off))) continue;
       const profile = profileOf(this.other, cut, this.#depth(shape, side)), { colors } = profile;
       const rim = isEnd
@@ -201,7 +201,11 @@ export class SideFinder {
             shape,
             this.cut(shape, edges, side),
             profile,
-            around(sides[side ^ 2] && size <= 8 ? 4 : Math.max(isFitted ? 12 : 40, 0.45 * size)),
+            around(
+              sides[side ^ 2] && size <= 8
+                ? 4
+                : Math.max(isFitted ? 12 : 40, 0.45 * size, isFitted ? 0.45 * extent(own, 1 - side % 2) : 0),
+            ),
             DEAREST,
             hints,
           );

@@ -1,6 +1,6 @@
 /** Looks for each of the page's texts in the design: first as the page sets it, then at other sizes and in other fonts. */
 import { append, minBy, sum } from "../collections.ts";
-import { areaOf, type Edges, expand, hullOf, scaled, sharedArea, shift } from "../image/edges.ts";
+import { areaOf, type Edges, expand, extent, hullOf, overlap, scaled, sharedArea, shift } from "../image/edges.ts";
 import type { Typeface } from "../page/in_page_fonts.ts";
 import { type Font, type PageText, wordsOf } from "../page/layout.ts";
 import { assign, type Candidate } from "./assign.ts";
@@ -44,6 +44,12 @@ export function edgesOf({ words, ascent, font }: PageText): Edges {
   );
 }
 
+function linesOf(words: Edges[]): number {
+  return words.filter((word, i) =>
+    i === 0 || overlap(word, words[i - 1], 1) < 0.3 * Math.min(extent(word, 1), extent(words[i - 1], 1))
+  ).length;
+}
+
 /** The longest words, which are the least likely to fit by chance. */
 function probesOf({ words }: PageText): number[] {
   return [...words.keys()].sort((a, b) => Math.min(8, words[b].text.length) - Math.min(8, words[a].text.length)).slice(
@@ -73,7 +79,8 @@ export class TextFinder {
     return {
       ...match,
       isFitted,
-      evidence: fit * (present / length) ** 2 * (1 + 1.8 * Math.sqrt(present)) - 2 * strangeness,
+      evidence: fit * (present / length) ** 2 * (1 + 1.8 * Math.sqrt(present)) - 2 * strangeness -
+        Math.min(1.5, Math.abs(linesOf(match.inks) - linesOf(text.words.map(({ edges }) => edges)))),
     };
   }
 

@@ -1,8 +1,9 @@
 /** From a survey to the objective, without the distances that a fault in the content accounts for. */
+import { minBy } from "../../collections.ts";
 import type { Survey } from "../../design/survey.ts";
-import { areaOf, distanceBetween, expand, extent, sharedArea } from "../../image/edges.ts";
+import { areaOf, distanceBetween, expand, extent, holds, hullOf, sharedArea } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
-import { isInside, lineage } from "../../page/layout.ts";
+import { childrenOf, isInside, lineage } from "../../page/layout.ts";
 import type { StandIn } from "../page/in_page_readings.ts";
 import type { LivePage } from "../page/live_page.ts";
 import type { Readings } from "../page/session.ts";
@@ -102,8 +103,22 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
       areaOf(b.design) - areaOf(a.design)
     ).slice(0, MOST_FAULTS)
   ) {
-    const [best] = (await errorsWith(standInsFor(survey, fault))).sort((a, b) => distances.loss(a) - distances.loss(b));
-    if (best && distances.loss(best) < distances.loss(now) - LEAST_GAIN) excuse(best);
+    const standIns = standInsFor(survey, fault),
+      tried = await errorsWith(standIns),
+      best = minBy(tried, (errors) => distances.loss(errors));
+    if (!best || distances.loss(best) >= distances.loss(now) - LEAST_GAIN) continue;
+    excuse(best);
+    // The stand-in says which element lacks it. Among like items, it could be any of them.
+    const standIn = standIns[tried.indexOf(best)];
+    if (!("beside" in standIn)) continue;
+    const { parent, label, edges } = layout.elements[standIn.beside],
+      like = childrenOf(layout, parent).filter((at) => layout.elements[at].label === label);
+    fault.element = parent;
+    fault.page = like.length > 1 && !standIn.size
+      ? hullOf(like.map((at) => layout.elements[at].edges))
+      : holds(expand(edges, 64), fault.page)
+      ? fault.page
+      : edges;
   }
   // What the design has where a picture was only guessed to be is as good as missing.
   const unplaced = survey.leftovers.filter(({ in: where, picture, isSmooth }) =>
