@@ -46,6 +46,15 @@ function findSwitch(style: FoundStyleEdit, attributeEdits: Map<PageNode, FoundDo
   return undefined;
 }
 
+/** Whether an element that came or went has the place of one that went or came. */
+function isReplacement({ node }: FoundDomEdit, { partner }: PairedPages): boolean {
+  let after = node.next;
+  while (after && !partner.has(after)) after = after.next;
+  const siblings = partner.get(node.parent!)?.children ?? [];
+  const facing = siblings[(after ? siblings.indexOf(partner.get(after)!) : siblings.length) - 1];
+  return !!facing && !partner.has(facing);
+}
+
 function keyOfDomEdit(edit: FoundDomEdit, pages: PairedPages, numbers: Map<PageNode | undefined, number>): unknown[] {
   const { kind, node, attribute, from, to } = edit;
   if (attribute === "class") return switchedClasses(edit);
@@ -53,7 +62,8 @@ function keyOfDomEdit(edit: FoundDomEdit, pages: PairedPages, numbers: Map<PageN
   // What comes and goes in one place is one edit.
   const holder = kind === "reordered" ? node : kind === "added" ? node.parent : pages.partner.get(node.parent!);
   if (!numbers.has(holder)) numbers.set(holder, numbers.size);
-  return [numbers.get(holder)];
+  // Among one element's children, what came in one place and what went from another are two.
+  return [numbers.get(holder), kind === "reordered" || isReplacement(edit, pages) || kind];
 }
 
 function keyOfStyleEdit({ origin, property, pseudo, from, to }: FoundStyleEdit): unknown[] {

@@ -1,7 +1,8 @@
 /** The lists under the pictures. A line that has a place on the page is a button that zooms to it. */
+import { type Box, contains, grow } from "../image/box.ts";
 import type { DomEdit, StyleEdit } from "../results/review.ts";
 import { numberedList } from "./causes.ts";
-import type { Located, Scene } from "./line_up.ts";
+import type { Located, Scene } from "./line_up/compose.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import type { Entry } from "./model.ts";
 import { listSpots, type Spot } from "./spots.ts";
@@ -12,6 +13,9 @@ interface Line {
   places?: Located[];
   isNumbered?: boolean;
 }
+
+/** How far letters may reach out of their element. */
+const INK_SPILL = 4;
 
 /** Only this is ever put in a style, so page text cannot become CSS. */
 const HEX_COLOR = /(#(?:[\da-f]{8}|[\da-f]{6})\b)/i;
@@ -29,19 +33,32 @@ function renderLine({ content, places = [], isNumbered }: Line, scene: Scene): M
   }>${content}</button></li>`;
 }
 
-function styleLine(edit: StyleEdit): Line {
+/** The boxed places of the causes that list an edit. A block may be far wider than the words that changed in it. */
+function placesWithin(box: Box | undefined, listing: Spot[]): Located[] {
+  const within = listing.flatMap(({ places }) => places)
+    .filter(({ target }) => !box || target && contains(grow(box, INK_SPILL), target));
+  return within.length > 0 || !box ? within : [{ target: box }];
+}
+
+function isSameEdit(a: StyleEdit | DomEdit, b: StyleEdit | DomEdit): boolean {
+  return a.selector === b.selector && a.from === b.from && a.to === b.to;
+}
+
+function styleLine(edit: StyleEdit, spots: Spot[]): Line {
   const { selector, name, property, from, to, effect, unseen, box } = edit, note = noteOnStyleEdit(edit);
   const content = markup`<span class="${(effect || unseen) && "quiet"}"><code><b>${name ?? selector}</b> ${property}:
     ${withSwatches(from)} → ${withSwatches(to)}</code>${note && markup` <small>${note}</small>`}</span>`;
-  return { content, places: box && [box] };
+  const listing = spots.filter(({ cause }) => cause.styleEdits?.some((own) => isSameEdit(own, edit)));
+  return { content, places: placesWithin(box, listing) };
 }
 
-function domLine(edit: DomEdit): Line {
-  const { box, kind } = edit;
-  return {
-    content: markup`<code class="${edit.unseen && "quiet"}">${describeDomEdit(edit)}</code>`,
-    places: box && [{ ...box, inSource: kind === "removed" }],
-  };
+function domLine(edit: DomEdit, spots: Spot[]): Line {
+  const { box, kind } = edit, content = markup`<code class="${edit.unseen && "quiet"}">${describeDomEdit(edit)}</code>`;
+  if (kind === "added" || kind === "removed") {
+    return { content, places: box && [{ [kind === "added" ? "target" : "source"]: box, isAlone: true }] };
+  }
+  const listing = spots.filter(({ cause }) => cause.domEdits?.some((own) => isSameEdit(own, edit)));
+  return { content, places: placesWithin(box, listing) };
 }
 
 function maskLines({ masks }: Entry): Line[] {
@@ -49,7 +66,7 @@ function maskLines({ masks }: Entry): Line[] {
   const firsts = new Map(masks.toReversed().map((mask) => [mask.label, mask]));
   return [...firsts.values()].reverse().map((mask) => ({
     content: markup`<i class="hatch"></i><code>${mask.label}</code>`,
-    places: [mask],
+    places: [{ target: mask }],
   }));
 }
 
@@ -67,23 +84,27 @@ export function renderEvidence(entry: Entry, scene: Scene): Markup[] {
     }</h3><ul>${lines.map((line) => renderLine(line, scene))}${
       omitted > 0 && markup`<li class="line quiet">and ${omitted} more</li>`
     }</ul></section>`;
-  const { dom, environment } = entry;
+  const { dom, environment } = entry, spots = listSpots(entry);
   const restyled = dom?.styleEdits ? undefined : dom?.styleChanges;
   const domSummary = dom?.summary ? describeDomSummary(dom.summary) : "";
   const recorded = [
-    list("Style edits", dom?.styleEdits?.map(styleLine), dom?.styleEditsOmitted),
+    list("Style edits", dom?.styleEdits?.map((edit) => styleLine(edit, spots)), dom?.styleEditsOmitted),
     restyled && list(
       "Restyled elements",
       restyled.elements.map((selector) => ({ content: markup`<code>${shortSelector(selector)}</code>` })),
       restyled.count - restyled.elements.length,
     ),
     dom?.summary && dom.edits?.length
-      ? list(`DOM: ${domSummary}`, dom.edits.map(domLine), countDomEdits(dom.summary) - dom.edits.length)
+      ? list(
+        `DOM: ${domSummary}`,
+        dom.edits.map((edit) => domLine(edit, spots)),
+        countDomEdits(dom.summary) - dom.edits.length,
+      )
       : list("DOM", domSummary ? [{ content: domSummary }] : []),
     list("Environment", environment?.differences.map((content) => ({ content }))),
   ];
   const seen = [
-    list("Causes", listSpots(entry).map(spotLine), numberedList(entry).omitted),
+    list("Causes", spots.map(spotLine), numberedList(entry).omitted),
     list("Masks", maskLines(entry)),
   ];
   return [seen, recorded].filter((column) => column.some(Boolean)).map((column) => markup`<div>${column}</div>`);

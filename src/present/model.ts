@@ -13,7 +13,7 @@ export interface PagePicture {
   size: Size;
 }
 
-export interface Entry extends Listed, Pick<SnapshotResult, "pageShift" | "dom" | "environment"> {
+export interface Entry extends Listed, Pick<SnapshotResult, "lineUp" | "dom" | "environment"> {
   name: string;
   status: Status;
   verdict: string;
@@ -23,7 +23,7 @@ export interface Entry extends Listed, Pick<SnapshotResult, "pageShift" | "dom" 
   heat?: PagePicture;
   /** Of the pixels that both pictures have, the share that differ. */
   diffPercent?: number;
-  masks: (Box & { label: string })[];
+  masks: (Box & { label: string; former?: true })[];
   notes: string[];
   /** The command that approves it. */
   command?: string;

@@ -39,7 +39,7 @@ function illustrated(results: Results, kind: ReportKind, locate: Locate, within:
       : find(within + picturePath(entry.name, "baseline"));
     const after = entry.after = find(result?.currentPath, result?.currentSize);
     if (!before || !after) continue;
-    entry.pageShift = result?.pageShift;
+    entry.lineUp = result?.lineUp;
     const { width, height } = union(fullBox(before.size), fullBox(after.size));
     // TestivAI has no heatmap, and its diff serves as one.
     entry.heat = result?.heatmapPath ? find(result.heatmapPath, { width, height }) : find(result?.diffPath);

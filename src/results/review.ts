@@ -5,6 +5,7 @@
 import type { Cause } from "../changes/cause.ts";
 import type { Change } from "../changes/change.ts";
 import type { Box, Size } from "../image/box.ts";
+import type { LineUp, Sides } from "./placing.ts";
 
 /** The TestivAI schema that `results.json` satisfies. */
 export const SCHEMA_VERSION = "2.3.0";
@@ -243,6 +244,8 @@ export interface FailedLoad {
 
 /** One item of a snapshot's numbered list: what the pixels show, with what the records of the page say of it. */
 export interface ReviewCause extends Cause {
+  /** Its first 100 places from the top, each in both screenshots. The report's page draws these. */
+  boxes?: Sides[];
   /** The first elements that show it. */
   elements?: NamedElement[];
   /** The first style edits that make it. */
@@ -283,6 +286,8 @@ export type Mask =
 export interface AppliedMask extends Box {
   /** The mask as it was written, and whether in the config or in the call that took the capture. */
   source: { type: "selector" | "region" | "edge"; spec: Mask; origin: "config" | "call" };
+  /** Present when it is where a selector's element was in the baseline, and is no longer. */
+  former?: true;
 }
 
 /** The result for one captured snapshot. */
@@ -329,6 +334,8 @@ export interface SnapshotResult {
   regions?: Region[];
   /** Regions left out of the list. */
   regionsOmitted?: number;
+  /** How the report's page sets what moved against its earlier self. */
+  lineUp?: LineUp;
   /** Present when content below a line moved as one. */
   pageShift?: PageShift;
   /** Present when pixels differ and both sides have a DOM. */

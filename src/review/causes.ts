@@ -3,7 +3,7 @@
  * each cause goes to the edit that fits it best, so one edit is one item however many causes show it, and what no edit
  * explains is an item that says so.
  */
-import type { Cause } from "../changes/cause.ts";
+import type { Cause, CauseKind } from "../changes/cause.ts";
 import { append, minBy, sum } from "../collections.ts";
 import { INHERITED } from "../dom/css_properties.ts";
 import { listDomEdits } from "../dom/dom_edits.ts";
@@ -12,8 +12,10 @@ import type { PageNode } from "../dom/page_tree.ts";
 import type { PairedPages } from "../dom/paired_pages.ts";
 import type { Sight } from "../dom/sight.ts";
 import { listStyleEdits } from "../dom/style_edits.ts";
-import { area, type Box, gapBetween, grow, intersect } from "../image/box.ts";
+import { area, type Box, gapBetween, grow, intersect, union } from "../image/box.ts";
 import { describeExplained, describeUnexplained } from "../present/causes.ts";
+import { keptBoxes } from "../present/spots.ts";
+import type { Sides } from "../results/placing.ts";
 import type { NamedElement, ReviewCause } from "../results/review.ts";
 import type { Suspect } from "./suspects.ts";
 
@@ -31,11 +33,16 @@ const ALTERS_PICTURES = /opacity|filter|transform|rotate|scale|blend|clip|mask|r
 /** An edit of another kind than a place's explains it only if it is of that element, or their boxes overlap so much. */
 const CLOSE_FIT = 0.1;
 
+/** Edits of these kinds show in an element's ink, which may be a small part of its box. */
+const OF_INK: CauseKind[] = ["color", "text", "font", "text-size", "text-weight", "letter-spacing"];
+
 /** One place of a cause, with that cause's rank. */
 interface Sighting {
-  cause: Cause;
+  cause: ReviewCause;
   rank: number;
+  /** In the capture. */
   place: Box;
+  sides: Sides;
   /** The element that fits it best. */
   node?: PageNode;
 }
@@ -146,30 +153,46 @@ class Inquiry {
     );
   }
 
+  /** Where an element is on each side that shows it. */
+  #sidesOf(node: PageNode, isRemoved: boolean): Sides {
+    const [old, now] = isRemoved ? [node] : [this.#pages.partner.get(node), node];
+    const [source, target] = [old, now].map((one) => one && (one.shown ?? this.#sight.placeOf(one) ?? undefined));
+    return { source, target };
+  }
+
   explained(suspect: Suspect, sightings: Sighting[]): ReviewCause {
     const { styles, dom, restyled, nodes, kinds, load } = suspect, pages = this.#pages;
+    const removed = new Set(dom.filter(({ kind }) => kind === "removed").map(({ node }) => node));
+    const holdsMost = (box: Box, place: Box): boolean => 2 * area(intersect(box, place)) >= area(place);
     const own = sightings.filter(({ cause, place }) =>
-      kinds.includes(cause.what) && suspect.areas.some(({ box }) => 2 * area(intersect(box, place)) >= area(place))
+      kinds.includes(cause.what) && suspect.areas.some(({ box }) => holdsMost(box, place))
     );
-    const boxes = nodes.flatMap((node) =>
-      node.shown ?? this.#sight.placeOf(node) ?? pages.partner.get(node)?.shown ?? []
+    const ofNodes = nodes.map((node) => this.#sidesOf(node, removed.has(node))).filter(({ source, target }) =>
+      source ?? target
     );
-    // An inherited edit shows in what its element holds, which the pixels find. Any other shows in the element.
-    const isSpread = own.length > 0 && sum(boxes, area) > 20 * sum(own, ({ place }) => area(place));
-    const places = isSpread
-      ? own.map(({ place }) => place)
-      : boxes.length > 0
-      ? boxes
-      : sightings.map(({ place }) => place);
+    // An inherited edit shows in what its element holds, and so does one to its words. The pixels find those.
+    const isInside = OF_INK.includes(kinds[0]) ||
+      sum(ofNodes, ({ source, target }) => area(target ?? source!)) > 20 * sum(own, ({ place }) => area(place));
+    const found = ofNodes.flatMap((sides) => {
+      const { source, target } = sides;
+      const ink = isInside && source && target
+        ? own.filter(({ place }) => holdsMost(union(source, target), place))
+        : [];
+      return ink.length > 0 ? ink.map((sighting) => sighting.sides) : [sides];
+    });
+    const boxes = found.length > 0 ? [...new Set(found)] : sightings.map(({ sides }) => sides);
+    const lacks = (side: keyof Sides): boolean => boxes.length > 0 && boxes.every((sides) => !sides[side]);
     const seen = own.find(({ cause }) => cause.what === kinds[0])?.cause;
     const { edits: styleEdits, omitted } = listStyleEdits(styles, pages, MAX_EDITS);
     const domEdits = listDomEdits(dom, pages, MAX_EDITS);
     const cause = {
-      what: kinds[0] ?? "other",
+      // As with `display: none`.
+      what: lacks("target") ? "removed" : lacks("source") ? "added" : kinds[0] ?? "other",
       ...seen && { from: seen.from, to: seen.to, of: seen.of, axis: seen.axis },
-      count: Math.max(places.length, nodes.length),
-      places: places.slice(0, MAX_PLACES),
-      elements: this.elementsOf(nodes, new Set(dom.filter(({ kind }) => kind === "removed").map(({ node }) => node))),
+      count: Math.max(boxes.length, nodes.length),
+      places: boxes.slice(0, MAX_PLACES).map(({ source, target }) => target ?? source!),
+      boxes: keptBoxes(boxes),
+      elements: this.elementsOf(nodes, removed),
       ...styleEdits.length > 0 && { styleEdits },
       ...domEdits.length > 0 && { domEdits },
       editsOmitted: omitted + dom.length - domEdits.length || undefined,
@@ -182,16 +205,20 @@ class Inquiry {
   /** `isChecked` is false where the records are too few to say that nothing was edited. */
   unexplained(sightings: Sighting[], isChecked: boolean): ReviewCause {
     const [{ cause, node }] = sightings, places = sightings.map(({ place }) => place).slice(0, MAX_PLACES);
-    const isWhole = sightings.length === cause.places.length && sightings.every((one) => one.cause === cause);
+    const isWhole = sightings.length === cause.boxes!.length && sightings.every((one) => one.cause === cause);
     const elements = this.elementsOf(
       sightings.flatMap(({ node }) => node && !/^(html|body)$/.test(node.tag) ? node : []),
     );
     const tag = node && OPAQUE_TAG.test(node.tag) ? node.tag : undefined;
     const item: ReviewCause = {
       // What the pixels make of a photograph or a chart, in terms of boxes and text, would only mislead.
-      ...isWhole && !tag
-        ? cause
-        : { what: tag ? "picture" : cause.what, count: sightings.length, places, description: "" },
+      ...isWhole && !tag ? cause : {
+        what: tag ? "picture" : cause.what,
+        count: sightings.length,
+        places,
+        boxes: keptBoxes(sightings.map(({ sides }) => sides)),
+        description: "",
+      },
       ...elements.length > 0 && { elements },
       ...isChecked && { unexplained: true },
     };
@@ -207,7 +234,7 @@ export interface CauseList {
 }
 
 export function listCauses(
-  seen: Cause[],
+  seen: ReviewCause[],
   suspects: Suspect[],
   { pages, sight, isChecked, isCut }: { pages: PairedPages; sight: Sight; isChecked: boolean; isCut: boolean },
 ): CauseList {
@@ -221,17 +248,21 @@ export function listCauses(
   const sightings: Sighting[] = [];
   // The pixels list only their first causes and places, and a chart must not be lost among the rest.
   const isListed = ({ shown }: PageNode): boolean =>
-    seen.some(({ places }) => places.some((place) => 2 * area(intersect(shown!, place)) > area(place)));
+    seen.flatMap(({ boxes }) => boxes!).some(({ target }) => 2 * area(intersect(shown!, target!)) > area(target!));
   const unlisted = isCut ? inquiry.repaintedAmong(shown).filter((node) => !isListed(node)) : [];
-  const ofPictures = unlisted.map(({ shown }): Cause => ({
+  const ofPictures = unlisted.map((node): ReviewCause => ({
     what: "picture",
     count: 1,
-    places: [shown!],
+    places: [node.shown!],
+    boxes: [{ source: pages.partner.get(node)!.box, target: node.shown }],
     description: "",
   }));
   [...seen, ...ofPictures].forEach((cause, rank) => {
-    for (const place of cause.places) {
-      const node = nodeAt(place, shown), sighting = { cause, rank, place, node }, suspect = inquiry.blame(sighting);
+    for (const sides of cause.boxes!) {
+      const place = sides.target!,
+        node = nodeAt(place, shown),
+        sighting = { cause, rank, place, sides, node },
+        suspect = inquiry.blame(sighting);
       sightings.push(sighting);
       if (suspect) append(explained, suspect, sighting);
       else {append(

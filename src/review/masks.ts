@@ -1,5 +1,15 @@
 /** Masks as boxes in a screenshot. */
-import { area, type Box, boxBetween, fullBox, intersect, overlaps, type Size, subtract } from "../image/box.ts";
+import {
+  area,
+  type Box,
+  boxBetween,
+  contains,
+  fullBox,
+  intersect,
+  overlaps,
+  type Size,
+  subtract,
+} from "../image/box.ts";
 import type { AppliedMask, Mask, MaskLength } from "../results/review.ts";
 import type { Metadata } from "../store/metadata.ts";
 import { oneLine, quote } from "../text.ts";
@@ -28,7 +38,7 @@ function recordedBoxes(selector: string, rects: Metadata["maskRects"] = []): Box
 }
 
 /** What a selector's elements paint on either side, less what is drawn over them on either. */
-function paintedBoxes(selector: string, baseline: Metadata, capture: Metadata): Box[] {
+function paintedBoxes(selector: string, baseline: Metadata, capture: Metadata): Omit<AppliedMask, "source">[] {
   const now = recordedBoxes(selector, capture.maskRects);
   // Where the element was is masked too, or one that grew narrower would show at its old edge.
   let old = recordedBoxes(selector, baseline.maskRects);
@@ -37,7 +47,11 @@ function paintedBoxes(selector: string, baseline: Metadata, capture: Metadata): 
     old = old.filter((box) => !capture.scrolling?.leftward && now.some((other) => overlaps(box, other)));
   }
   const covers = [baseline, capture].flatMap(({ maskCovers }) => recordedBoxes(selector, maskCovers));
-  return distinct([...now, ...old]).flatMap((box) => subtract(box, covers));
+  return distinct([...now, ...old]).flatMap((box) =>
+    subtract(box, covers).map((part) =>
+      now.some((own) => contains(own, box)) ? part : { ...part, former: true as const }
+    )
+  );
 }
 
 function distinct<T>(items: T[]): T[] {
@@ -67,7 +81,8 @@ export function resolveMasks(
   const inConfig = new Set(configured.map((mask) => JSON.stringify(mask)));
   const masks: AppliedMask[] = [];
   const warnings: string[] = [];
-  const onPage = (boxes: Box[]): Box[] => boxes.map((box) => intersect(box, fullBox(size))).filter(area);
+  const onPage = <T extends Box>(boxes: T[]): T[] =>
+    boxes.map((box) => ({ ...box, ...intersect(box, fullBox(size)) })).filter(area);
 
   for (const spec of distinct([...configured, ...capture.masks ?? [], ...capture.maskSelectors ?? []])) {
     const origin = inConfig.has(JSON.stringify(spec)) ? "config" : "call";
@@ -92,6 +107,6 @@ export function resolveMasks(
 /** The masks with some boxes taken out of those that come from selectors. */
 export function reopen(masks: AppliedMask[], boxes: Box[]): AppliedMask[] {
   return masks.flatMap(({ source, ...box }) =>
-    subtract(box, source.type === "selector" ? boxes : []).map((part) => ({ ...part, source }))
+    subtract(box, source.type === "selector" ? boxes : []).map((part) => ({ ...box, ...part, source }))
   );
 }

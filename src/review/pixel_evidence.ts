@@ -18,6 +18,8 @@ import {
 } from "../image/box.ts";
 import { type Image, pixelWords } from "../image/image.ts";
 import { FAINT, type Heat, heatRow } from "../pixels/heat.ts";
+import { findLineUp } from "../present/line_up/find.ts";
+import { boxedCauses } from "../present/spots.ts";
 import type { Evidence, Region } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 import { drawDiff } from "./diff_pictures.ts";
@@ -157,10 +159,11 @@ export async function comparePixels(
       diffCount,
       totalPixels,
       shape: diffShape(diffPercent, [...all, ...faint], totalPixels),
-      causes: comparison.findings.causes,
+      causes: boxedCauses(comparison),
       causesOmitted: comparison.findings.causesOmitted,
       changes,
       changesOmitted,
+      lineUp: findLineUp(baseline, current, changes),
       regions: largest.sort((a, b) => a.y - b.y || a.x - b.x),
       regionsOmitted: all.length - largest.length || undefined,
     },

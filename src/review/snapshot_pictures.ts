@@ -4,7 +4,8 @@ import { decodeImage } from "../../codecs/decode.ts";
 import { OnionskinError } from "../errors.ts";
 import { area, type Box, formatBox, fullBox, grow, intersect, type Size, union } from "../image/box.ts";
 import { crop, type Image } from "../image/image.ts";
-import { changeKindOf, type Listed, numberedList } from "../present/causes.ts";
+import { type Listed, numberedList } from "../present/causes.ts";
+import { listSpots } from "../present/spots.ts";
 import { MISSING_ADVICE } from "../present/wording.ts";
 import { type InlinePicture, modelPictures, singlePicture } from "../render/model_pictures.ts";
 import type { Results, SnapshotResult } from "../results/review.ts";
@@ -94,8 +95,12 @@ export async function showSnapshot(project: Project, results: Results, name: str
 
   const [source, diff] = [await load(baselinePath), await load(diffPath)];
   const page = union(fullBox(source), fullBox(target));
-  const marks = numberedList(result).causes.slice(0, MAX_LISTED).flatMap((cause, at) =>
-    cause.places.map((box) => ({ kind: changeKindOf(cause), box, number: at + 1 }))
+  const marks = listSpots(result).slice(0, MAX_LISTED).flatMap(({ kind, places }, at) =>
+    places.slice(0, MAX_LISTED).map(({ source, target }) => ({
+      kind: target ? kind : "removed" as const,
+      box: target ?? source!,
+      number: at + 1,
+    }))
   );
   return {
     text: `${describe(result)}\nDiff at full size: ${join(project.reportDir, diffPath)}`,

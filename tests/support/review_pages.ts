@@ -52,3 +52,34 @@ export async function reviewPages(browser: Browser, root: string, pairs: Record<
   }
   await page.close();
 }
+
+const FILLS = ["#fecaca", "#bbf7d0", "#bfdbfe", "#fde68a", "#ddd6fe", "#fbcfe8", "#a5f3fc"];
+
+/** Cards with these numbers, each of its own colour, in a row or a column. */
+export function tilesPage(numbers: number[], { row = false, hidden = 0 } = {}) {
+  const tile = (at: number) =>
+    `<section id="tile-${at}" style="width:140px;height:70px;padding:12px;background:${FILLS[at - 1]}${
+      at === hidden ? ";display:none" : ""
+    }"><b>${WORDS[at - 1]}</b><br>${at * 37} left</section>`;
+  return `${STYLE}<div style="display:${row ? "flex" : "grid"};gap:20px;margin:24px">${
+    numbers.map(tile).join("")
+  }</div><p>That is all.</p>`;
+}
+
+/** A sidebar beside a main column, above a footer as wide as the page. */
+export function shellPage(
+  { banner = 0, lower = 0, nudge = 0, clock = "09:41", total = "#1f2937", heading = "Your orders", more = "" } = {},
+) {
+  const label = (at: number) => `<p style="padding-block:3px">${at}. ${WORDS[at % 7]}</p>`;
+  const line = (at: number) =>
+    `<p>Order ${at * 131}: ${WORDS[at * at % 11 % 7]}, ${WORDS[at % 7].toLowerCase()} and delivery</p>`;
+  return `${STYLE}<div style="display:flex"><nav style="width:202px;flex:none;background:#e2e8f0">${
+    times(12, label)
+  }</nav>
+    <main style="flex:1"><h2 style="text-align:center">${heading}</h2>${band(banner)}
+    <p>Orders ship within two working days, unless one of their parts has to be made${more}.</p>
+    <p>Updated at <span id="clock">${clock}</span></p>${times(3, line)}${band(lower)}
+    <p><button style="position:relative;top:${nudge}px">Pay now</button></p>${times(6, (at) => line(at + 3))}
+    <p id="total" style="text-align:right;color:${total}">Total $1,250</p></main></div>
+    <footer style="padding:20px 24px;background:#334155;color:#fff">Ledger Limited, 4 Mill Lane. Prices include tax. Write to us for a printed copy of our terms.</footer>`;
+}

@@ -1,5 +1,6 @@
 /** Zoom and scrolling, which the two panes share, and the swipe that lies across them. */
 import type { Rect, ViewSettings } from "./scene.ts";
+import type { Sheets } from "./sheets.ts";
 
 export interface Panes {
   /** Fits the panes to their sheets and to the settings as they are now. */
@@ -14,10 +15,11 @@ export interface Panes {
   dispose(): void;
 }
 
-export function createPanes(detail: HTMLElement, width: number, settings: ViewSettings): Panes {
+export function createPanes(detail: HTMLElement, sheets: Sheets, settings: ViewSettings): Panes {
   const MIN_ZOOM = 0.02, MAX_ZOOM = 16, MAX_REVEAL_ZOOM = 4;
   /** Screen pixels kept around a change, and around the picture for the numbers of boxes at its edge. */
   const MARGIN = 48, PADDING = 16;
+  const { width } = sheets.layouts[0];
   const stage = detail.querySelector<HTMLElement>(".stage")!;
   const scrollers = [...stage.querySelectorAll<HTMLElement>(".scroller")];
   const main = scrollers.at(-1)!, otherPane = scrollers.at(-2);
@@ -68,6 +70,7 @@ export function createPanes(detail: HTMLElement, width: number, settings: ViewSe
   function update(): void {
     if (isFitted) zoom = fitted();
     stage.style.setProperty("--zoom", String(zoom));
+    sheets.drawNumbers(zoom);
     stage.classList.toggle("magnified", zoom >= 2);
     detail.querySelector("output")!.value = `${Math.round(zoom * 100)}%`;
     scrollers.forEach(scrollToCentre);

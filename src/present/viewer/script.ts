@@ -10,6 +10,7 @@ import { drawHeat } from "./heat.ts";
 import { createList } from "./list.ts";
 import { createMemory } from "./memory.ts";
 import { createNavigation } from "./navigation.ts";
+import { placeNumbers } from "./numbers.ts";
 import { createPanes } from "./panes.ts";
 import { createSheets } from "./sheets.ts";
 import { createStage } from "./stage.ts";
@@ -17,7 +18,7 @@ import { type Parts, startViewer } from "./viewer.ts";
 
 const PARTS: Parts = {
   ...{ bindControls, copyCommand, createDecisions, createList, createMemory, createNavigation },
-  ...{ createAddress, createPanes, createSheets, createStage, drawHeat },
+  ...{ createAddress, createPanes, createSheets, createStage, drawHeat, placeNumbers },
 };
 
 export function viewerScript(): string {

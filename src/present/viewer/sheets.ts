@@ -1,5 +1,6 @@
 /** What lies in the panes: the pieces of the pictures, the masks and the numbered boxes. */
 import type { drawHeat } from "./heat.ts";
+import type { placeNumbers } from "./numbers.ts";
 import type { Layout, Piece, Place, Rect } from "./scene.ts";
 
 /** One box of a line of the evidence. */
@@ -16,16 +17,25 @@ export interface Sheets {
   stops: Stop[];
   drawPictures(layout: number): void;
   drawMarks(layout: number, isOverlaid: boolean, active?: Stop): void;
+  /** Finds room for the numbers at a zoom. */
+  drawNumbers(zoom: number): void;
   dispose(): void;
 }
 
-export function createSheets(detail: HTMLElement, urls: string[], heat: typeof drawHeat): Sheets {
+export function createSheets(
+  detail: HTMLElement,
+  urls: string[],
+  parts: { drawHeat: typeof drawHeat; placeNumbers: typeof placeNumbers },
+): Sheets {
   const stage = detail.querySelector<HTMLElement>(".stage")!;
   const layouts: Layout[] = JSON.parse(stage.dataset.layouts!);
   const stops = [...detail.querySelectorAll<HTMLElement>("[data-places]")].flatMap((line) =>
     (JSON.parse(line.dataset.places!) as Place[][]).map((places, at) => ({ line, at, places }))
   );
-  const urlOf = (layer: HTMLElement | null): string => urls[Number(layer!.dataset.picture)];
+  const urlOf = (layer: HTMLElement | string): string =>
+    urls[Number((typeof layer === "string" ? stage.querySelector<HTMLElement>(layer)! : layer).dataset.picture)];
+  /** The marks of each pane, and their boxes. */
+  let drawn: [HTMLElement[], Rect[]][] = [];
   let stopHeat: (() => void) | undefined;
 
   function placed<Tag extends "div" | "img">(tag: Tag, className: string, box: number[]): HTMLElementTagNameMap[Tag] {
@@ -55,10 +65,7 @@ export function createSheets(detail: HTMLElement, urls: string[], heat: typeof d
       if (layer.matches(".after")) fill(layer, layout.after);
       else if (layer.matches(".before")) fill(layer, layer.closest(".second") ? layout.beneath : layout.before);
       else if (at === 0) fill(layer);
-      else {stopHeat = heat(layer, layout, [
-          urlOf(stage.querySelector(".layer.before")),
-          urlOf(stage.querySelector(".layer.after")),
-        ]);}
+      else stopHeat = parts.drawHeat(layer, layout, [urlOf(".layer.before"), urlOf(".layer.after")]);
     }
   }
 
@@ -74,16 +81,27 @@ export function createSheets(detail: HTMLElement, urls: string[], heat: typeof d
   }
 
   function drawMarks(at: number, isOverlaid: boolean, active?: Stop): void {
-    const boxed = stops.filter((stop) => stop === active || "spot" in stop.line.dataset);
-    for (const marks of stage.querySelectorAll(".marks")) {
-      const side = marks.closest(".first") ? 0 : isOverlaid ? 2 : 1;
-      marks.replaceChildren(
-        ...layouts[at].masks.map((box) => placed("div", "mask hatch", box)),
-        ...boxed.map((stop) => mark(stop, stop.places[at][side], stop === active)),
-      );
-    }
+    drawn = [...stage.querySelectorAll(".marks")].map((holder) => {
+      const side = holder.closest(".first") ? 0 : isOverlaid ? 2 : 1;
+      const isLacking = ({ places }: Stop): boolean => places[at][3] === ["first", "second", ""][side];
+      // What a side lacks is boxed there only while it is the change in hand, whose number has the first choice of room.
+      const boxed = [
+        active ?? [],
+        stops.filter((stop) => stop !== active && "spot" in stop.line.dataset && !isLacking(stop)),
+      ].flat();
+      const boxes = boxed.map(({ places }) => places[at][side]);
+      const marks = boxed.map((stop, i) => mark(stop, boxes[i], stop === active));
+      if (active && isLacking(active)) marks[0].classList.add("lacking");
+      const inOrder = stops.flatMap((stop) => marks[boxed.indexOf(stop)] ?? []);
+      holder.replaceChildren(...layouts[at].masks.map((box) => placed("div", "mask hatch", box)), ...inOrder);
+      return [marks, boxes];
+    });
     for (const { line } of stops) line.classList.toggle("active", line === active?.line);
   }
 
-  return { layouts, stops, drawPictures, drawMarks, dispose: () => stopHeat?.() };
+  function drawNumbers(zoom: number): void {
+    for (const [marks, boxes] of drawn) parts.placeNumbers(marks, boxes, zoom);
+  }
+
+  return { layouts, stops, drawPictures, drawMarks, drawNumbers, dispose: () => stopHeat?.() };
 }

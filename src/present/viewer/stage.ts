@@ -18,7 +18,11 @@ export function createStage(detail: HTMLElement, settings: ViewSettings, sheets:
   let layout = -1, active: Stop | undefined;
 
   const isOverlaid = (): boolean => detail.dataset.mode !== "side";
-  const boxOf = ({ places }: Stop): Rect => places[layout][isOverlaid() ? 2 : 1];
+  /** Side by side, it is as large as it is in either pane. */
+  function boxOf({ places }: Stop): Rect {
+    const [[, , width, height], second, overlaid] = places[layout];
+    return isOverlaid() ? overlaid : [second[0], second[1], Math.max(width, second[2]), Math.max(height, second[3])];
+  }
   const aimAt = (stop: Stop): void => panes.aimAt(boxOf(stop), stop.places[layout][0]);
 
   function update(): void {

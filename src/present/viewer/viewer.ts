@@ -6,6 +6,7 @@ import type { drawHeat } from "./heat.ts";
 import type { createList, Row } from "./list.ts";
 import type { createMemory } from "./memory.ts";
 import type { createNavigation } from "./navigation.ts";
+import type { placeNumbers } from "./numbers.ts";
 import type { createPanes } from "./panes.ts";
 import type { Mode, ViewSettings } from "./scene.ts";
 import type { createSheets } from "./sheets.ts";
@@ -23,6 +24,7 @@ export interface Parts {
   createSheets: typeof createSheets;
   createStage: typeof createStage;
   drawHeat: typeof drawHeat;
+  placeNumbers: typeof placeNumbers;
 }
 
 export function startViewer(parts: Parts): void {
@@ -63,8 +65,8 @@ export function startViewer(parts: Parts): void {
     if (document.activeElement !== search) scrollTo(0, 0);
     point(row);
     if (!detail.querySelector(".stage")) return;
-    const sheets = parts.createSheets(detail, urls, parts.drawHeat);
-    stage = parts.createStage(detail, settings, sheets, parts.createPanes(detail, sheets.layouts[0].width, settings));
+    const sheets = parts.createSheets(detail, urls, parts);
+    stage = parts.createStage(detail, settings, sheets, parts.createPanes(detail, sheets, settings));
   }
 
   function change(to: Partial<ViewSettings>): void {
