@@ -35,6 +35,7 @@ export type { Pruning } from "./src/review/prune.ts";
 export type { Undo } from "./src/review/undo.ts";
 export type { RootOption } from "./src/store/project.ts";
 export type { ReportOptions, ReportProgress } from "./src/review/report.ts";
+export type { Gap, LineUp, Move, Side, Sides } from "./src/results/placing.ts";
 export type {
   AppliedMask,
   DiffShape,

@@ -16,7 +16,7 @@ interface Shot {
   /** A script that edits the page for the second run. */
   edit?: string;
   /** The one run that has it, if both do not. */
-  only?: "first" | "second";
+  only?: "second";
   mask?: string[];
 }
 
@@ -37,7 +37,6 @@ const SHOTS: Shot[] = [
   { name: "invoices/desktop", file: "invoices", size: [1100, 480] },
   { name: "invoices/tablet", file: "invoices", size: [768, 480] },
   { name: "invoices/phone", file: "invoices", size: [480, 640], only: "second" },
-  { name: "pricing/wide", file: "pricing", size: [1400, 700], only: "first" },
 ];
 
 const [kept] = Deno.args;

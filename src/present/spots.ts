@@ -41,13 +41,15 @@ function locate({ what }: ReviewCause, { source, target }: Sides): Located {
 
 export function listSpots(entry: Listed): Spot[] {
   return numberedList(entry).causes.map((cause): Spot => {
-    const { what, faint, count, boxes } = cause;
-    // A change or a region has one box, which for a removal is the earlier picture's.
+    const { what, faint, count, boxes, outOfView } = cause;
+    // A change has one box, which for a removal is the earlier picture's. What is out of view has its pane's.
+    const isAlone = !outOfView && (what === "removed" || what === "added");
     const places = boxes?.map((sides) => locate(cause, sides)) ??
-      cause.places.map((box) =>
-        what === "removed" || what === "added" ? locate(cause, { source: box, target: box }) : { target: box }
-      );
-    const remarks = [faint && "(faint)", places.length < count && `(${places.length} of ${count} places are boxed)`];
+      cause.places.map((box) => isAlone ? locate(cause, { source: box, target: box }) : { target: box });
+    const remarks = [
+      faint && "(faint)",
+      places.length > 0 && places.length < count && `(${places.length} of ${count} places are boxed)`,
+    ];
     return {
       cause,
       kind: changeKindOf(cause),

@@ -16,6 +16,10 @@ import { diffShape, verdictOfChange } from "./verdict.ts";
 const optionalText = z.string().optional();
 const texts = z.array(z.string());
 const box = z.looseObject({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+const sides = z.looseObject({ source: box.optional(), target: box.optional() }).refine((one) =>
+  one.source ?? one.target
+);
+const gap = z.looseObject({ height: z.number(), steps: z.array(z.tuple([z.number(), z.number()])).min(1) });
 const changes = z.array(z.looseObject({ kind: z.string(), box, description: z.string() })).optional();
 
 /** Checks what the readers lean on, and keeps every other field as it is. */
@@ -32,7 +36,16 @@ const snapshotSchema = z.looseObject({
   diffPath: optionalText,
   baselineFile: optionalText,
   changes,
-  causes: z.array(z.looseObject({ what: z.string(), places: z.array(box), description: z.string() })).optional(),
+  causes: z.array(
+    z.looseObject({
+      what: z.string(),
+      places: z.array(box),
+      boxes: z.array(sides).optional(),
+      description: z.string(),
+    }),
+  ).optional(),
+  lineUp: z.looseObject({ gaps: z.array(gap), moves: z.array(z.looseObject({ box, dx: z.number(), dy: z.number() })) })
+    .optional(),
   regions: z.array(box.extend({ elements: z.array(z.looseObject({ selector: z.string() })).optional() })).optional(),
   dom: z.looseObject({
     changed: z.boolean(),

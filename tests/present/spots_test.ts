@@ -8,3 +8,12 @@ Deno.test("a cause with more places than are boxed says so", () => {
   });
   assert.equal(description, "Text is red. (1 of 140 places are boxed)");
 });
+
+Deno.test("a removal out of view boxes its pane on both sides, and a cause with no place claims none", () => {
+  const pane = { x: 0, y: 0, width: 90, height: 90 }, cause = { what: "removed", count: 1, description: "Gone." };
+  const spots = listSpots({ causes: [{ ...cause, places: [pane], outOfView: true }, { ...cause, places: [] }] });
+  assert.deepEqual(spots.map(({ places, description }) => [places, description]), [[[{ target: pane }], "Gone."], [
+    [],
+    "Gone.",
+  ]]);
+});
