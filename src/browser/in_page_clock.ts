@@ -8,22 +8,28 @@
  * the time in each callback is the time at which it was asked for plus its delay. Everywhere else it is `date`. So an
  * animation or a debounce sees time pass, as it would not on a stopped clock, and what is printed never varies.
  */
-export function freezeWorld(date: number): void {
+export function freezeWorld(date: number, isSaidReady: boolean): void {
   const FRAME_MS = 1000 / 60;
   /** Where a chain of frames ends, and a chain of timers. Both are longer than any entrance. */
   const [LAST_FRAME, LAST_TIMER_MS] = [300, 5000];
   /** After so many frames a chain slows down, so that it is still short of its end when a slow page is ready. */
   const [LIVE_FRAMES, SLOW_FRAME_MS] = [120, 250];
-  /** A timer this long drives a clock or a poll, not an animation, and its callback sees no time pass. */
-  const LONG_TIMER_MS = 1000;
+  /**
+   * A timer this long is left to itself, and its callback sees no time pass. Where something else says when the page is
+   * ready, that goes for all but an animation's: a longer one may take away what was waited for.
+   */
+  const LONG_TIMER_MS = isSaidReady ? 1000 : LAST_TIMER_MS + 1;
   /** A loop that reads the time so often is waiting for it to pass. */
   const BUSY_READS = 100_000;
   const SETTLE_WAIT_MS = 5000;
 
-  let seed = 0x2f6e2b1;
-  // Mulberry32.
+  // Scripts load and run in no fixed order, so each has a series of its own. All start alike, as a build renames them.
+  const seeds = new Map<string | undefined, number>();
   Math.random = () => {
-    let bits = seed = seed + 0x6d2b79f5 | 0;
+    const script = /\w+:\/\/\S+?(?=:\d+:\d+)/.exec(new Error().stack ?? "")?.[0];
+    // Mulberry32.
+    let bits = (seeds.get(script) ?? 0x2f6e2b1) + 0x6d2b79f5 | 0;
+    seeds.set(script, bits);
     bits = Math.imul(bits ^ bits >>> 15, bits | 1);
     bits ^= bits + Math.imul(bits ^ bits >>> 7, bits | 61);
     return ((bits ^ bits >>> 14) >>> 0) / 2 ** 32;

@@ -9,6 +9,7 @@ import { quote } from "../text.ts";
 import { refusal } from "./access.ts";
 import { contentArea, elementArea } from "./in_page_areas.ts";
 import { freezeWorld } from "./in_page_clock.ts";
+import { ignoreCollapsedViewport } from "./in_page_viewport.ts";
 import type { Page } from "./page.ts";
 import type { PageResponse } from "./page_activity.ts";
 import { awaitContent, checkSignedIn } from "./readiness.ts";
@@ -65,9 +66,10 @@ export async function visitPage(
   visit: Visit,
   isWanted: (response: PageResponse) => boolean,
 ): Promise<{ response: PageResponse; isCaptured: boolean }> {
-  const { url, isStory, seconds, settings: { freeze = true } } = visit;
+  const { url, isStory, seconds, settings: { freeze = true, waitFor } } = visit;
   const inTime: InTime = (step, lack, grace = 0) => withinTime(seconds + grace, step, `${lack} within ${seconds} s`);
-  if (freeze) await page.callFirstEverywhere(freezeWorld, FROZEN_DATE);
+  await page.callAlwaysFirst(ignoreCollapsedViewport);
+  if (freeze) await page.callFirstEverywhere(freezeWorld, FROZEN_DATE, isStory || !!waitFor);
   await inTime<unknown>(isStory ? openStory(page, url) : page.goto(url), "it did not load");
   return await page.despiteReloads(async () => {
     await inTime(page.parsed(), "it did not load");

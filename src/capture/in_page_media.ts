@@ -55,3 +55,13 @@ export async function stillMedia(state: PageState): Promise<void> {
 export async function stillScripts(): Promise<void> {
   await Reflect.get(globalThis, Symbol.for("onionskin.settle"))?.();
 }
+
+/**
+ * Each screenshot of a long page has Chromium style it for a viewport of one pixel and back, which would start every
+ * transition that hangs on a media query. Those that are running go on.
+ */
+export function preventTransitions({ sheet }: PageState): void {
+  if ([...sheet.cssRules].some(({ cssText }) => cssText.includes("transition-delay"))) return;
+  const rule = "*, ::before, ::after { transition-duration: 0s !important; transition-delay: 0s !important }";
+  sheet.insertRule(rule, sheet.cssRules.length);
+}

@@ -8,7 +8,7 @@ import { plural, quote } from "../text.ts";
 import { readEnvironment } from "./environment.ts";
 import { findFailedLoads } from "./failed_loads.ts";
 import { Frame } from "./frames.ts";
-import { stillMedia, stillScripts } from "./in_page_media.ts";
+import { preventTransitions, stillMedia, stillScripts } from "./in_page_media.ts";
 import { countRequests, drawDeferred, expandPanes, scrollThrough, scrollToTop } from "./in_page_scroll.ts";
 import { awaitAssets, type Ignored, preparePage, releasePage, restorePage, stillAnimations } from "./in_page_state.ts";
 import { sweepPanes } from "./in_page_sweep.ts";
@@ -113,7 +113,8 @@ async function drawAll(page: CapturablePage, settings: CaptureSettings, session?
 }
 
 async function holdStill(page: CapturableFrame | undefined, frames: Frame[]): Promise<void> {
-  const still = (realm: CapturableFrame): Promise<unknown> => inTurn(realm, step(stillScripts), step(stillAnimations));
+  const still = (realm: CapturableFrame): Promise<unknown> =>
+    inTurn(realm, step(stillScripts), step(stillAnimations), step(preventTransitions));
   await Promise.all([page && still(page), ...frames.flatMap((frame) => frame.all()).map((frame) => frame.run(still))]);
 }
 

@@ -107,6 +107,9 @@ drivingTest("time, chance and endless motion are the same on every run", async (
     "ticks.html": page(`let ticks = 0; setInterval(() => say(++ticks + " ticks"), 50)`),
     "renders.html": page(`const { port1, port2 } = new MessageChannel(); let frames = 0;
       (port1.onmessage = () => requestAnimationFrame(() => port2.postMessage(say(++frames + " renders"))))()`),
+    "notice.html": page(`setTimeout(() => say("Noticed"), 4000)`),
+    "scripts.html": page(`const first = Math.random(); import("./other.js").then(({ next }) => say(first === next))`),
+    "other.js": "export const next = Math.random()",
     "waits.html": page(`for (const end = Date.now() + 20; Date.now() < end;); say("Waited")`),
     "cookie.html": page(
       `document.cookie = "seen=1; expires=" + new Date(Date.now() + 864e5).toUTCString(); say(document.cookie)`,
@@ -127,6 +130,8 @@ drivingTest("time, chance and endless motion are the same on every run", async (
     spins: />300 6000/,
     ticks: /100 ticks/,
     renders: /300 renders/,
+    notice: /Noticed/,
+    scripts: />true/,
     waits: /Waited/,
     cookie: /seen=1/,
   };
@@ -136,9 +141,27 @@ drivingTest("time, chance and endless motion are the same on every run", async (
     assert.ok(data[(y * width + 9) * 4 + 2] > 200 && data[(y * width + 9) * 4 + 1] < 60, `row ${y}`);
   }
   await onionskin(root, "approve", "--all");
-  assert.match((await onionskin(root, "capture", ".")).stdout, /0 changed, 0 new, 9 passed/);
+  assert.match((await onionskin(root, "capture", ".")).stdout, /0 changed, 0 new, 11 passed/);
   assert.equal((await onionskin(root, "capture", "date.html", "--no-freeze")).code, 1);
   assert.doesNotMatch(dom(root, "date"), /2025-01-15/);
+});
+
+drivingTest("a screenshot's own resizing reaches no transition or script", async (root) => {
+  await using site = serveSite({
+    "/":
+      `<style>b { display: block; width: 9px; background: teal; transition: width 9s } @media (width > 700px) { b { width: 600px } }</style>
+      <b>Wide</b><p id="out" style="height:2000px"></p><script>const phone = () => out.textContent = "Phone";
+      matchMedia("(width < 700px)").onchange = ({ matches }) => matches && phone();
+      new ResizeObserver(() => out.clientWidth < 700 && phone()).observe(out)</script>`,
+  });
+  const pages = Array.from({ length: 12 }, (_, at) => ({ url: site.url, name: `page-${at}` }));
+  writeTree(root, { ".onionskin/config.json": { pages } });
+  assert.doesNotMatch((await onionskin(root, "capture")).stdout, /Warnings/);
+  for (const { name } of pages) {
+    assert.doesNotMatch(dom(root, name), /Phone/);
+    const { data, width } = await decodeImage(stored(root, name, "screenshot.png", null), name);
+    assert.deepEqual([...data.slice((12 * width + 607) * 4).slice(0, 3)], [0, 128, 128]);
+  }
 });
 
 drivingTest("sitemaps are read as they are published", async (root) => {
