@@ -1,4 +1,5 @@
 /** Capturing every page of some targets, several at a time in one browser. */
+import { randomUUID } from "node:crypto";
 import { errorMessage, OnionskinError } from "../errors.ts";
 import type { CaptureRun, PageNotice } from "../results/capture_run.ts";
 import type { ReportProgress } from "../review/report.ts";
@@ -79,6 +80,8 @@ class Capturer {
   readonly #project: Project;
   readonly #options: CaptureOptions;
   readonly #baselines: Set<string>;
+  /** A run that goes on may take again a page that was stored just as it was stopped. */
+  readonly #attemptId = randomUUID();
   #done = 0;
 
   constructor(browser: Browser, project: Project, options: CaptureOptions) {
@@ -202,7 +205,7 @@ class Capturer {
         const outcome = visited.get(name) ?? await this.#attempt(
           {
             ...{ url: job.url, name, isStory: kind === "storybook", settings: entry, seconds, project: this.#project },
-            run: { id, test: BROWSER_RUN_PREFIX + source, attempt: id },
+            run: { id, test: BROWSER_RUN_PREFIX + source, attempt: this.#attemptId },
             sources: isWhole ? [source, CONFIG_SOURCE] : [source],
           },
           look,
