@@ -41,13 +41,15 @@ function readArguments(
   { flags, usage, positionals = false }: Command<Record<string, Flag>>,
 ): { values: Record<string, unknown>; positionals: string[] } {
   try {
-    const options = { ...flags, help: { type: "boolean", short: "h" } } as const;
-    const parsed = parseArgs({ args, options, allowPositionals: positionals, tokens: true });
+    // Left to itself, parseArgs keeps the last of a flag's values without a word.
+    const lists = Object.entries(flags).map(([name, { type }]) => [name, { type, multiple: type === "string" }]);
+    const options = { ...Object.fromEntries(lists), help: { type: "boolean", short: "h" } };
+    const parsed = parseArgs({ args, options, allowPositionals: positionals });
     const values: Record<string, unknown> = parsed.values;
-    for (const token of parsed.tokens) {
-      const isReplaced = token.kind === "option" && typeof values[token.name] === "string" &&
-        values[token.name] !== token.value;
-      if (isReplaced) throw new Error(`Option '--${token.name}' takes one value, and was given several`);
+    for (const [name, given] of Object.entries(values)) {
+      if (!Array.isArray(given) || flags[name].multiple) continue;
+      if (new Set(given).size > 1) throw new Error(`Option '--${name}' takes one value, and was given several`);
+      values[name] = given[0];
     }
     return parsed;
   } catch (error) {

@@ -51,7 +51,7 @@ async function main(args: string[]): Promise<number> {
 // A reader that stops early, as `head` does, changes neither the work nor the exit code.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: unknown) => {
-    if (errorCode(error) !== "EPIPE") throw error;
+    if (!["EPIPE", "ECONNRESET", "EOF"].includes(errorCode(error) ?? "")) throw error;
   });
 }
 
