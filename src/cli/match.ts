@@ -6,7 +6,7 @@ import { describeMatch } from "../present/match.ts";
 import { showingProgress } from "../present/progress.ts";
 import { parseMatchOptions } from "../repair/options.ts";
 import { repair } from "../repair/repair.ts";
-import { BROWSER_FLAG, interruptibly } from "./browser_flags.ts";
+import { BROWSER_FLAG, interruptibly, SANDBOX_FLAG } from "./browser_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 import { failingAsJson } from "./project_flags.ts";
@@ -33,6 +33,7 @@ const COMMAND = {
     seconds: { type: "string", value: "N", help: "Stop with the fixes proven so far after this long (default: 40)" },
     root: { type: "string", value: "DIR", help: "The folder of the page's source files (default: the working folder)" },
     ...BROWSER_FLAG,
+    ...SANDBOX_FLAG,
     overview: { type: "string", value: "FILE", help: "Draw the design beside the fixed page, as a PNG" },
     patch: { type: "boolean", help: "Print a unified diff of the local files, for git apply" },
     json: { type: "boolean", help: "Print the result as JSON" },
@@ -67,6 +68,7 @@ export async function run(args: string[]): Promise<number> {
       settings,
       root,
       browserPath: values["browser-path"],
+      noSandbox: values["no-browser-sandbox"],
       overview: Boolean(values.overview),
     };
     const { overview, ...found } = await interruptibly((signal) =>

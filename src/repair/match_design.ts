@@ -8,6 +8,8 @@ export interface MatchDesignOptions extends MatchOptions {
   root?: string;
   /** Chrome, Chromium or Edge. By default the one in `CHROME_PATH`, or the one that is installed. */
   browserPath?: string;
+  /** Start the browser without its sandbox, as a container may need. Default false. */
+  noSandbox?: boolean;
   /** Stops the work and the browser. */
   signal?: AbortSignal;
   /** Hears of each step. */
@@ -35,8 +37,9 @@ export async function matchDesign(
   url: string,
   options: MatchDesignOptions = {},
 ): Promise<MatchResult> {
-  const { root = ".", browserPath, signal, onProgress, ...rest } = options, settings = parseMatchOptions(rest);
+  const { root = ".", browserPath, noSandbox, signal, onProgress, ...rest } = options,
+    settings = parseMatchOptions(rest);
   // Comparing files loads none of the browser's code.
   const { repair } = await import("./repair.ts");
-  return await repair({ design, url, settings, root, browserPath, signal, onProgress });
+  return await repair({ design, url, settings, root, browserPath, noSandbox, signal, onProgress });
 }

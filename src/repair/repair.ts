@@ -44,6 +44,7 @@ export interface RepairRequest {
   /** The project's folder, where source files are looked for. */
   root: string;
   browserPath?: string;
+  noSandbox?: boolean;
   access?: Access;
   /** Also draw the design beside the fixed page. */
   overview?: boolean;
