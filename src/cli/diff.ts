@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { inlineImage } from "../compare/inline_image.ts";
 import { isFolder } from "../compare/inputs.ts";
 import { writePictures } from "../compare/output_folder.ts";

@@ -212,7 +212,8 @@ export class Descent {
   /** Leaves the page with the best draft that it finds. */
   async run(): Promise<void> {
     const { page, hasTime } = this.#problem;
-    for (let before: Draft | undefined; before !== page.draft && hasTime();) {
+    let before: Draft | undefined;
+    while (before !== page.draft && hasTime()) {
       before = page.draft;
       for (const stage of STAGES) {
         const effects = new Map<Candidate, Effect>(), spent = new Set<Candidate>();
