@@ -140,12 +140,15 @@ export function tryStandIns(session: Session, standIns: StandIn[]): number[][] {
     const undo = frames.map(([at, property, value]) => {
       const element = session.elements[at] as HTMLElement,
         { cssText } = element.style,
-        had = element.hasAttribute("style");
+        written = element.getAttribute("style");
       element.style.setProperty(property, value, "important");
-      return () =>
-        had || element.getAttribute("style") === null
-          ? void (element.style.cssText = cssText)
-          : element.removeAttribute("style");
+      return () => {
+        element.style.cssText = cssText;
+        // The attribute's own spelling is what finds it in its file.
+        if (element.getAttribute("style") === written) return;
+        if (written === null) element.removeAttribute("style");
+        else element.setAttribute("style", written);
+      };
     });
     const readings = session.read.layout();
     for (const step of undo.reverse()) step();
