@@ -89,13 +89,15 @@ Deno.test("a served declaration is found in its source, with a wrong map or with
 
 Deno.test("a design is first tried as a usual frame", () => {
   const first = (width, height, options = {}) => {
-    const [{ shows, viewport, scale }] = likelyFramings({ width, height }, parseMatchOptions(options));
-    return `${shows} ${viewport.width} ${scale}`;
+    const [{ viewport, scale }] = likelyFramings({ width, height }, parseMatchOptions(options));
+    return viewport ? `page ${viewport.width} ${scale}` : "part";
   };
   assert.equal(first(2560, 1600), "page 1280 2");
   assert.equal(first(1125, 2436), "page 375 3");
   assert.equal(first(1300, 900), "page 1300 1");
-  assert.equal(first(340, 120), "part 1280 undefined");
+  assert.equal(first(1440, 900), "page 1440 1");
+  assert.equal(first(240, 120), "part");
+  assert.equal(first(2560, 1600, { selector: ".card" }), "part");
   assert.equal(first(1800, 900, { viewport: "900x450" }), "page 900 2");
   assert.throws(() => parseMatchOptions({ viewport: "wide" }), /Bad viewport: give a width and a height/);
 });

@@ -2,17 +2,10 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { matchDesign } from "../../../mod.ts";
 import { ROOT } from "../../../scripts/run.ts";
-import { chromiumPath, launch } from "../../support/browser.ts";
 import { assertBrowserGone, browserServer, onionskin } from "../../support/capturing.ts";
-import { drivingTest, serveSite, writeTree } from "../../support/site.ts";
-
-const SECONDS = 600;
-
-const BASE = `body { margin: 0; background: #eef1f6; color: #1c2430; font: 16px/1.5 "Liberation Sans", sans-serif }
-h1, h2, p { margin: 0 }
-`;
+import { drivingTest, serveSite } from "../../support/site.ts";
+import { assertMatches, draft, listed, match, SECONDS } from "./drafts.ts";
 
 const CARD =
   `<section class="card"><h2 class="title">Weekly digest</h2><p class="note">Three reviews are waiting for you.</p>
@@ -25,32 +18,6 @@ const CARD_CSS = `.card { box-sizing: border-box; width: 340px; padding: 24px; b
 .button { padding: 8px 16px; border-radius: 6px; background: #2563eb; color: #fff }
 `;
 
-const page = (body) => `<!doctype html>\n<meta charset="utf-8">\n<link rel="stylesheet" href="style.css">\n${body}\n`;
-
-/** Draws the design from the right sources, and leaves the sources with each of `faults` made in them. */
-async function draft(root, { body, css, viewport = [1280, 480], scale = 1, selector }, ...faults) {
-  const browser = await launch(["--disable-lcd-text"]), [width, height] = viewport;
-  try {
-    const tab = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale });
-    await tab.setContent(`<!doctype html><style>${BASE}${css} * { text-rendering: geometricPrecision }</style>${body}`);
-    await (selector ? tab.locator(selector) : tab).screenshot({ path: join(root, "design.png") });
-  } finally {
-    await browser.close();
-  }
-  const spoil = (text) => faults.reduce((text, [right, wrong]) => text.replace(right, wrong), text);
-  writeTree(root, { "index.html": spoil(page(body)), "style.css": spoil(BASE + css) });
-}
-
-const match = (root, options = {}, url = join(root, "index.html")) =>
-  matchDesign(join(root, "design.png"), url, { root, browserPath: chromiumPath, seconds: SECONDS, ...options });
-
-const listed = ({ fixes }) =>
-  fixes.map(({ selector, property, to, file, line }) => `${selector} ${property}: ${to} ${file}:${line}`).sort();
-
-function assertMatches({ after }) {
-  assert.deepEqual(after.causes.map(({ description }) => description), []);
-}
-
 drivingTest("the command's patch makes the page match, and a page that matches gets no fix", async (root) => {
   cpSync(join(ROOT, "fixtures/plans"), root, { recursive: true });
   const args = ["match", "design.png", "index.html", "--seconds", String(SECONDS)],
@@ -58,6 +25,7 @@ drivingTest("the command's patch makes the page match, and a page that matches g
   const original = css(), { code, stdout, stderr } = await onionskin(root, ...args, "--patch");
   assert.equal(code, 1);
   assert.equal(css(), original);
+  assert.match(stderr, /^In a 1024×520 window, with the design at 2x\.$/m);
   assert.match(stderr, /^\.plan +padding: 1\.25rem → 2rem +style\.css:31$/m);
   assert.match(stderr, /^With all 3 applied: noise, (\d+) of \1 objects match\.$/m);
   execFileSync("git", ["apply"], { cwd: root, input: stdout });
@@ -65,7 +33,8 @@ drivingTest("the command's patch makes the page match, and a page that matches g
     css(),
     original.replace("#2f7fd1", "#5b4fe0").replace("1.75rem", "2.25rem").replace("padding: 1.25rem", "padding: 2rem"),
   );
-  const again = await onionskin(root, ...args, "--json");
+  const again = await onionskin(root, ...args, "--json", "--no-browser-sandbox", "--overview", "both.png");
+  assert.equal(readFileSync(join(root, "both.png"), "latin1").slice(1, 4), "PNG");
   assert.deepEqual([again.code, JSON.parse(again.stdout).fixes], [0, []]);
 });
 
@@ -195,4 +164,22 @@ drivingTest("the tool sends progress, keeps to its seconds, can be cancelled, an
   } finally {
     await client.close();
   }
+});
+
+drivingTest("a small design of something that the page lacks is not found", async (root) => {
+  const scene = {
+    body: `<p class="tag">Shipping is free</p>`,
+    css: ".tag { width: 200px; padding: 12px }",
+    selector: ".tag",
+  };
+  await draft(root, scene, [/<p class="tag">.*<\/p>/, CARD]);
+  const { verdict, fixes, after, patch } = await match(root);
+  assert.deepEqual([verdict, fixes, after.verdict, patch], ["not-found", [], "not-found", ""]);
+});
+
+drivingTest("a box in `ignore` leaves out other words, and not a fault beside them", async (root) => {
+  await draft(root, { body: CARD, css: CARD_CSS }, ["Weekly digest", "Your notifications"], ["gap: 16px", "gap: 4px"]);
+  const result = await match(root, { ignore: [{ x: 20, y: 20, width: 300, height: 42 }] });
+  assert.deepEqual(listed(result), [".actions gap: 16px style.css:6"]);
+  assertMatches(result);
 });

@@ -1,0 +1,194 @@
+import assert from "node:assert/strict";
+import { Draft } from "../../src/repair/css/draft.ts";
+import { Objective } from "../../src/repair/objective/term.ts";
+import { Descent } from "../../src/repair/search/descent.ts";
+import { Parameter } from "../../src/repair/search/parameter.ts";
+import { RoundValues } from "../../src/repair/search/round_values.ts";
+import { queryFor } from "../../src/repair/search/scope.ts";
+import { search } from "../../src/repair/search/search.ts";
+import { Random } from "../support/random.ts";
+
+const LAYOUT = { width: 1280, elements: [{ fontSize: 16, parent: -1 }] };
+
+function declared(property, value) {
+  return { rule: { selector: ".a", elements: [0] }, property, value, parts: [{ text: value, resolved: value }] };
+}
+
+const listed = (draft) => draft.declarations().map((each) => `${each.property}: ${draft.valueOf(each)}`);
+
+/** A page that needs no browser. `measure` gives its distances from its declarations' values; the design's are `wanted`. */
+function model(values, measure, wanted) {
+  const declarations = Object.entries(values).map(([property, value]) => declared(property, value));
+  const valuesIn = (draft) => Object.fromEntries(declarations.map((each) => [each.property, draft.valueOf(each)]));
+  const read = (draft) => ({ layout: measure(valuesIn(draft)), type: [], paint: [] });
+  const objective = new Objective(wanted.map((length, i) => ({
+    ...{ quantity: "y", relation: "gap", channel: "layout", slack: 1, unit: 8, weight: 1 },
+    error: ({ layout }) => layout[i] - length,
+  })));
+  const page = {
+    draft: new Draft(),
+    overflows: (_values) => false,
+    apply: (draft) => Promise.resolve(void (page.draft = draft)),
+    try: (trials) => Promise.resolve(trials.map(({ draft }) => read(draft))),
+    problems: () => Promise.resolve({ overflow: page.overflows(valuesIn(page.draft)) ? 50 : 0, texts: [] }),
+  };
+  const candidates = declarations.flatMap((declaration) =>
+    declaration.property === "align-items"
+      ? ["flex-end", "center"].map((text) => ({
+        slot: { declaration, places: [] },
+        text,
+        price: 0.3,
+        channels: ["layout"],
+      }))
+      : Parameter.allIn(declaration, declaration.property, 0, 0.55, ["layout"])
+  );
+  return {
+    page,
+    lossOf: (draft) => Promise.resolve(objective.loss(objective.errors(read(draft)))),
+    async descend(draft = new Draft(), hasTime = () => true) {
+      await page.apply(draft);
+      await new Descent({
+        ...{ page, objective, hasTime, readings: read(draft), layout: LAYOUT, values: new RoundValues([]) },
+        problems: { overflow: 0, texts: [] },
+        candidatesFor: () => candidates,
+      }).run();
+      return page.draft;
+    },
+  };
+}
+
+/** Each distance is one declaration's length. */
+const spaced = (values, wanted) => model(values, (now) => Object.values(now).map(parseFloat), wanted);
+
+Deno.test("the descent restores each wrong length at a round value, and leaves the right ones", async () => {
+  const random = new Random("descent"), properties = ["margin-top", "padding-top", "row-gap"];
+  for (let run = 0; run < 20; run++) {
+    const right = properties.map(() => 8 * random.int(1, 6)), isSpoiled = properties.map(() => random.int(0, 9) < 6);
+    const { descend } = spaced(
+      Object.fromEntries(properties.map((name, i) => [name, `${right[i] + (isSpoiled[i] ? random.int(5, 20) : 0)}px`])),
+      right.map((length) => length + random.int(-3, 3) / 10),
+    );
+    assert.deepEqual(
+      listed(await descend()).sort(),
+      properties.flatMap((name, i) => isSpoiled[i] ? `${name}: ${right[i]}px` : []),
+    );
+  }
+});
+
+Deno.test("a drift of a pixel gets no edit", async () => {
+  assert.deepEqual(listed(await spaced({ "margin-top": "16px" }, [17]).descend()), []);
+});
+
+Deno.test("a keyword that explains an offset beats a length that does too", async () => {
+  const offsets = { "stretch": 0, "center": 40, "flex-end": 80 };
+  const offsetBy = (wanted) =>
+    model(
+      { "padding-top": "8px", "align-items": "stretch" },
+      (now) => [parseFloat(now["padding-top"]) + offsets[now["align-items"]]],
+      [wanted],
+    );
+  assert.deepEqual(listed(await offsetBy(48).descend()), ["align-items: center"]);
+  assert.deepEqual(listed(await offsetBy(24).descend()), ["padding-top: 24px"]);
+});
+
+Deno.test("an edit that only moves an error elsewhere is not made", async () => {
+  const { descend } = model({ "row-gap": "8px" }, (now) => [0, 0].fill(parseFloat(now["row-gap"])), [8, 48]);
+  assert.deepEqual(listed(await descend()), []);
+});
+
+Deno.test("an edit that harms the page is taken back, and the others stay", async () => {
+  const { page, descend } = spaced({ "margin-top": "8px", "row-gap": "8px" }, [48, 24]);
+  page.overflows = (now) => parseFloat(now["margin-top"]) > 30;
+  assert.deepEqual(listed(await descend()), ["row-gap: 24px"]);
+});
+
+/** What a screenshot showed: one text, in this colour where the design's is black. */
+const shown = (ink = [0, 0, 0]) => ({
+  survey: { texts: new Map([[0, { ink: { design: [0, 0, 0], page: ink, doubt: 2 } }]]), boxes: new Map() },
+});
+
+/** Searches with rounds that each add the given properties. Each takes its `gains` off the loss. */
+async function searched(rounds, gains, steps = {}) {
+  const heard = [], names = (draft) => draft.declarations().map(({ property }) => property);
+  const { draft } = await search(shown(), {
+    improve: (draft) =>
+      Promise.resolve(
+        draft.edits.size === 0 && heard.length > 0 ? draft : (rounds.shift() ?? []).reduce(
+          (draft, name) => draft.with({ declaration: declared(name, "0"), places: [] }, "8px", 0.5),
+          draft,
+        ),
+      ),
+    confirm: (draft) => Promise.resolve({ draft, assessment: shown() }),
+    lossOf: (draft) => Promise.resolve(names(draft).reduce((loss, name) => loss - gains[name], 100)),
+    hasTime: () => true,
+    onBest: ({ draft }) => heard.push(names(draft).join(" ")),
+    ...steps,
+  });
+  return { best: names(draft).join(" "), heard };
+}
+
+Deno.test("each round that a screenshot bears out becomes the best draft", async () => {
+  assert.deepEqual(await searched([["top"], ["left"]], { top: 3, left: 2 }), {
+    best: "top left",
+    heard: ["top", "top left"],
+  });
+});
+
+Deno.test("a round that is worse, or not worth its price, is dropped for the best so far", async () => {
+  for (const left of [-2, 0.4]) {
+    assert.deepEqual(await searched([["top"], ["left"]], { top: 3, left }), { best: "top", heard: ["top"] });
+  }
+  assert.deepEqual(await searched([["top"]], { top: -1 }), { best: "", heard: [] });
+});
+
+Deno.test("of a round that is worse as a whole, the first edits are tried alone", async () => {
+  const gains = { top: 3, left: 2, right: 1, bottom: -9 };
+  assert.equal((await searched([Object.keys(gains)], gains)).best, "top left");
+});
+
+Deno.test("a round that spoils a colour in the screenshot is dropped, whatever it gains", async () => {
+  const confirm = (draft) =>
+    Promise.resolve({ draft, assessment: shown(draft.edits.size > 1 ? [240, 240, 240] : undefined) });
+  assert.equal((await searched([["top"], ["color"]], { top: 3, color: 50 }, { confirm })).best, "top");
+});
+
+Deno.test("a round that gets no screenshot is dropped", async () => {
+  assert.deepEqual(await searched([["top"]], { top: 3 }, { confirm: () => Promise.resolve(undefined) }), {
+    best: "",
+    heard: [],
+  });
+});
+
+Deno.test("when the deadline falls between two fixes, only the confirmed one is listed", async () => {
+  const run = async (isUp, confirmable = Infinity) => {
+    const { page, descend, lossOf } = spaced({ "margin-top": "8px", "row-gap": "8px" }, [48, 24]), confirmed = [];
+    const { draft } = await search(shown(), {
+      lossOf,
+      hasTime: () => !isUp(page),
+      improve: (draft) => descend(draft, () => !isUp(page) && (confirmable > 1 || page.draft === draft)),
+      confirm: (draft) =>
+        Promise.resolve(
+          confirmed.length < confirmable ? (confirmed.push(listed(draft)), { draft, assessment: shown() }) : undefined,
+        ),
+      onBest() {},
+    });
+    return { fixes: listed(draft), confirmed, inPage: listed(page.draft) };
+  };
+  const first = ["margin-top: 48px"], both = [...first, "row-gap: 24px"];
+  assert.deepEqual((await run(() => false)).fixes, both);
+  // Before the second is found.
+  assert.deepEqual(await run(({ draft }) => draft.edits.size > 0), { fixes: first, confirmed: [first], inPage: first });
+  // After it is found in a round of its own, and before its screenshot.
+  assert.deepEqual(await run(({ draft }) => draft.edits.size > 1, 1), {
+    fixes: first,
+    confirmed: [first],
+    inPage: both,
+  });
+});
+
+Deno.test("a scoped edit takes the page's own breakpoint, or else a usual one", () => {
+  assert.equal(queryFor(1440, [375], ["(max-width: 600px)"]), "(min-width: 601px)");
+  assert.equal(queryFor(1440, [375, 768], ["(max-width: 600px)", "(width >= 60em)"]), "(min-width: 960px)");
+  assert.equal(queryFor(375, [768, 1440], []), "(max-width: 767px)");
+  assert.equal(queryFor(1280, [375, 1440], []), "(min-width: 1280px) and (max-width: 1439px)");
+});
