@@ -44,7 +44,7 @@ export const MATCH_SCHEMAS = {
   ),
   images: OPTION_SCHEMAS.images.describe("Also return pictures of the design and of the page with the fixes applied"),
   seconds: z.number().positive().max(3600).default(40).describe(
-    "When this time is up, the reply has the fixes proven so far",
+    "When this time is up, the reply has the fixes proven so far. A call may take 15 s more",
   ),
 } satisfies Record<keyof MatchOptions, z.ZodType>;
 
