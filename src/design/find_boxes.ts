@@ -142,7 +142,8 @@ export class BoxFinder {
       return this.#record(element, { edges: picture, sides: picture.map((at) => ({ at })) }, {
         picture,
         isCutOut: true,
-        slack: 0.9 + 0.005 * smaller,
+        // An icon's box may cut off its strokes, which makes the design's seem larger.
+        slack: 0.9 + (smaller <= 48 ? 0.035 : 0.005) * smaller,
       });
     }
     if (this.root === 0) this.#reachWindow(element, found!);

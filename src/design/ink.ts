@@ -6,6 +6,7 @@ import type { Stencil } from "./lettering.ts";
 import type { Pose } from "../align/pattern.ts";
 
 export interface Ink {
+  backdrop: Rgb;
   color: Rgb;
   /** How far off it may be, in levels. */
   doubt: number;
@@ -74,5 +75,19 @@ export function measureInk(canvas: Canvas, words: [Stencil, Pose][], isLossy: bo
   const color = backdrop.map((value, channel) => Math.max(0, Math.min(255, value + unit[channel] * contrast)));
   const thinness = Math.min(1, 4 * (1 - covered)), tint = color.map((value, channel) => value - backdrop[channel]);
   const smear = isLossy ? 12 + 0.2 * (Math.max(...tint) - Math.min(...tint)) : 5;
-  return { color, doubt: smear + colorGap(color, backdrop) * (0.02 + 0.13 * thinness) + (isFlat ? 0 : unevenness) };
+  return {
+    color,
+    backdrop,
+    doubt: smear + colorGap(color, backdrop) * (0.02 + 0.13 * thinness) + (isFlat ? 0 : unevenness),
+  };
+}
+
+/**
+ * Whether the design's ink would be as legible on the page's backdrop as either text is now. If not, the backdrop has to
+ * be mended first, or they are two different texts with the same words.
+ */
+export function isTransferable(design: Ink, page: Ink): boolean {
+  const contrast = (color: Rgb, backdrop: Rgb): number => Math.abs(lumaOf(color) - lumaOf(backdrop));
+  const least = Math.min(contrast(design.color, design.backdrop), contrast(page.color, page.backdrop));
+  return contrast(design.color, page.backdrop) >= 0.75 * least - 8;
 }

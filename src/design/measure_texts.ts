@@ -4,7 +4,7 @@ import { type Edges, hullOf, scaled } from "../image/edges.ts";
 import type { PageText } from "../page/layout.ts";
 import type { Canvas } from "../image/canvas.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
-import { measureInk } from "./ink.ts";
+import { isTransferable, measureInk } from "./ink.ts";
 import { glyphMisfits } from "./judge_glyphs.ts";
 import type { Stencil } from "./lettering.ts";
 import type { Pose } from "../align/pattern.ts";
@@ -121,7 +121,8 @@ function measureText(text: PageText, match: TextMatch, usual: number, design: So
     lines: lines.map((line, i) => ({ left: line[0] - left, width: widths[i] })),
     ...lines.length > 1 && { pitch: (baselines.at(-1)! - baselines[0]) / (lines.length - 1) },
     room: [Math.max(...widths), Math.min(...rows.slice(1).map(([next], i) => widths[i] + space + next[2] - next[0]))],
-    ...inks && { ink: { design: inks[0].color, page: inks[1].color, doubt: inks[0].doubt } },
+    ...inks && isTransferable(inks[0], inks[1]) &&
+      { ink: { design: inks[0].color, page: inks[1].color, doubt: inks[0].doubt } },
     otherWords,
     inks: match.inks.map((ink) => scaled(ink, 1 / scale)),
   };

@@ -78,11 +78,19 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   );
 
   const turns = distances.terms.filter(({ relation }, i) => relation === "order" && now[i] > 0).slice(0, MOST_TURNS);
-  (await errorsWith(turns.map(({ ends }) => ({ hidden: ends![1] })))).forEach((errors, k) =>
-    distances.terms.forEach((term, i) =>
-      term.relation !== "order" && Math.abs(errors[i] - now[i]) > 0.3 && (term.waitsFor ??= []).push(turns[k])
-    )
-  );
+  (await live.tryStandIns(turns.map(({ ends }) => ({ hidden: ends![1] })))).forEach((without, k) => {
+    // What is hidden has no place, and must not seem to have gone to the corner.
+    const errors = distances.errors(readings, {
+      layout: without.map((value, i) => value && Number.isFinite(value) ? value : readings.layout[i]),
+    });
+    const isTurned = (element: number): boolean => turns[k].ends!.some((end) => isInside(layout, element, end));
+    distances.terms.forEach((term, i) => {
+      const isBetween = term.container === turns[k].container && term.elements.some(isTurned);
+      if (term.relation !== "order" && (isBetween || Math.abs(errors[i] - now[i]) > 0.3)) {
+        (term.waitsFor ??= []).push(turns[k]);
+      }
+    });
+  });
 
   const faults = findContentFaults(survey, typefaces, false), poor = poorSections(survey), excused = new Set<Term>();
   const excuse = (errors: Float64Array): void =>

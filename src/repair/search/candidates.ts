@@ -23,6 +23,8 @@ export type Candidate = Parameter | Choice;
 
 /** For an edit of what is meant to stay: a reset, or a step of a framework's scale. */
 const SETTLED = 1.2;
+/** For overriding a utility class, whose colour is better changed in the theme. */
+const UTILITY = 0.05;
 /** For each element that a rule styles, so that of two edits that do the same the narrower is made. */
 const BREADTH = 0.0005;
 
@@ -39,7 +41,7 @@ function priceOf(declaration: Declaration, { price, isTuned, channels }: Propert
   const isLength = isTuned && channels.length === 1 && channels[0] === "layout";
   const { overrides, property, rule } = declaration;
   const place = overrides
-    ? property.startsWith("--") ? SETTLED : 0
+    ? property.startsWith("--") ? SETTLED : overrides.rule.isGenerated && !isTuned ? UTILITY : 0
     : rule.added
     ? (isLength ? ADDING_LENGTH : ADDING) + (/-gap$/.test(property) ? 0.01 : 0)
     : isReset(declaration)

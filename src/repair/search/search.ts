@@ -1,4 +1,5 @@
 /** Rounds of descent, each of which a screenshot confirms before its draft counts. */
+import { sum } from "../../collections.ts";
 import { colorGap } from "../../image/canvas.ts";
 import type { Survey } from "../../design/survey.ts";
 import { Draft } from "../css/draft.ts";
@@ -26,19 +27,29 @@ export interface SearchSteps {
 const MOST_ROUNDS = 4;
 /** A draft with no more edits than this is also sought anew. */
 const MOST_REDONE = 16;
+/** A text is in its place if it is no further off than this, in pixels. */
+const IN_PLACE = 2.5;
 
-/** How many more texts and boxes have the wrong colour in one screenshot than in another. */
-function spoiled(before: Survey, after: Survey): number {
-  const wrongness = ({ texts, boxes }: Survey): Map<string, number> =>
+/** Whether a text or a box has the right colour in one screenshot, and a wrong one in the next. */
+function isSpoiled(before: Survey, after: Survey): boolean {
+  const gaps = ({ texts, boxes }: Survey): Map<string, number> =>
     new Map(
       [
         ...[...texts].map(([i, { ink }]) => [`text ${i}`, ink] as const),
         ...[...boxes].map(([i, { fill }]) => [`box ${i}`, fill] as const),
-      ]
-        .flatMap(([key, seen]) => seen ? [[key, Number(colorGap(seen.design, seen.page) > 2 * seen.doubt + 8)]] : []),
+      ].flatMap(([key, seen]) => seen ? [[key, colorGap(seen.design, seen.page) / (2 * seen.doubt + 8)]] : []),
     );
-  const was = wrongness(before);
-  return [...wrongness(after)].reduce((total, [key, now]) => total + now - (was.get(key) ?? now), 0);
+  const was = gaps(before);
+  return [...gaps(after)].some(([key, now]) => now > 1.5 && (was.get(key) ?? now) < 0.75);
+}
+
+/** The share of the page's words that are where the design has them. */
+function inPlace({ texts }: Survey): number {
+  const counts = [...texts.values()].map(({ words: [first, last], design, page }) => ({
+    words: last - first + 1,
+    isPlaced: Math.max(Math.abs(design[0] - page[0]), Math.abs(design[3] - page[3])) <= IN_PLACE,
+  }));
+  return sum(counts, ({ words, isPlaced }) => isPlaced ? words : 0) / Math.max(1, sum(counts, ({ words }) => words));
 }
 
 /** Returns the best draft that a screenshot confirmed, which at worst is the empty one. */
@@ -64,7 +75,8 @@ export async function search(first: Assessment, steps: SearchSteps): Promise<Con
       if (!next) return best;
       const isBetter = await steps.lossOf(next.draft, next.assessment) + next.draft.price <
         await steps.lossOf(best.draft, next.assessment) + best.draft.price;
-      if (isBetter && spoiled(best.assessment.survey, next.assessment.survey) <= 0) {
+      const [before, after] = [best.assessment.survey, next.assessment.survey];
+      if (isBetter && !isSpoiled(before, after) && inPlace(after) >= inPlace(first.survey) - 0.02) {
         steps.onBest(best = next);
         unscoped = draft;
         if (count < fresh.length) return best;
