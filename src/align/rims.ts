@@ -131,7 +131,7 @@ export function shiftBetween(design: Profile, page: Profile, scale: number, nois
     }
     if (total < least) [best, least, worst] = [by, total, most];
   }
-  return Math.sqrt(worst) <= noise + 0.08 * contrastOf(page) ? best + page.start - design.start : undefined;
+  return Math.sqrt(worst) <= noise ? best + page.start - design.start : undefined;
 }
 
 /** Fits a profile as an outside, a border and an inside. A border has to explain much more than none. */

@@ -13,6 +13,8 @@ export type CauseKind =
   | "size"
   | "radius"
   | "shadow"
+  | "opacity"
+  | "gradient"
   | "picture"
   | "added"
   | "removed"

@@ -5,6 +5,8 @@ import type { ObjectKind } from "./segment/scene.ts";
 /** 0 is across and 1 is down. */
 export type Axis = 0 | 1;
 
+export type Side = "source" | "target";
+
 /** Where something shows in each image. In an image that lacks it, where it would be. */
 export interface Place {
   source: Box;
@@ -32,6 +34,8 @@ export interface Edit {
   between?: [Bound, Bound];
   /** For `added` and `removed` boxes and rules: their colour. */
   color?: number;
+  /** For `color`: what is behind it, in the target. */
+  backdrop?: number;
   /** For `moved`, how far. For others, how far they push what follows. */
   shift?: Point;
   faint?: boolean;

@@ -1,29 +1,29 @@
-// From two images to the edits between them: segment, pair, measure, and account for every pixel that differs.
+// From two images to the edits between them: find where the source's objects went, judge each there, and name what is left.
 import type { Allocator } from "../image/allocator.ts";
-import { type Box, clipAll, grow, overlaps, union } from "../image/box.ts";
-import { copyBox, type Image } from "../image/image.ts";
-import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
-import { findBands, leavesOutDetail } from "./bands/bands.ts";
-import { restoreEdit, restoreMatch, restoreMoves } from "./bands/restore.ts";
-import type { Edit } from "./edit.ts";
-import { isFaint, staysUnder } from "./explain/faint.ts";
-import { mergeEdits, visibility } from "./explain/merge.ts";
-import { explainMovement, type Move } from "./explain/movement.ts";
-import { findPresence } from "./explain/presence.ts";
-import { findUnexplained } from "./explain/unexplained.ts";
-import type { Match } from "./measure/match.ts";
-import { measurePairs } from "./measure/measure_pairs.ts";
-import type { Provenance } from "./noise/model.ts";
-import { pairScenes } from "./pair/pair_scenes.ts";
-import { type PlainScene, toScene } from "./segment/plain_scene.ts";
-import { type Scene, type SceneObject, segment } from "./segment/scene.ts";
-
-/** Another thread, which segments one image while this one works on the other. */
-export interface Segmenter {
-  segment(image: Image, loss: number, pairLoss: number): Promise<PlainScene>;
-  /** Starts the work, and returns the way to wait for it. */
-  findObjects(image: Image, loss: number): () => Promise<Box[]>;
-}
+import { area, type Box, clipAll, grow, translate, union } from "../image/box.ts";
+import { toBox, toEdges } from "../image/edges.ts";
+import { copyBox, type Image, pixelWords } from "../image/image.ts";
+import type { RowSpans } from "../pixels/row_spans.ts";
+import type { Edit, Side } from "./edit.ts";
+import { isFaint, staysUnder } from "./faint.ts";
+import { explainMovement, type Move } from "./layout/movement.ts";
+import { ALL_SHARP, type Match } from "./match.ts";
+import { mergeEdits, visibility } from "./merge.ts";
+import { Correspondence, type Pair } from "./motion/correspondence.ts";
+import { isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
+import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
+import { withOpacity } from "./opacity.ts";
+import { Accountant } from "./rest/account.ts";
+import { joinPatches } from "./rest/cells.ts";
+import { findResidue, segmentAround } from "./rest/residue.ts";
+import { type SceneObject, segment } from "./segment/scene.ts";
+import { matchShapes } from "./shapes/shapes.ts";
+import { baselineOf, inkOf } from "./text/ink.ts";
+import { measureWords, TextJudge } from "./text/judge.ts";
+import { freeLines, LinePairer } from "./text/pair_lines.ts";
+import { piecesOf } from "./text/pieces.ts";
+import { wholeSpan } from "./text/strip.ts";
+import { inkColor, measureStrokes } from "./text/strokes.ts";
 
 export interface ExplainOptions {
   provenance: Provenance;
@@ -31,12 +31,9 @@ export interface ExplainOptions {
   limit: number;
   /** Boxes of the target to leave out. */
   ignore: Box[];
-  /** Match the objects far from any difference too. */
-  matchAll?: boolean;
   allocator: Allocator;
   /** Throws if the work is no longer wanted. */
   checkpoint: () => void;
-  aside?: Segmenter;
 }
 
 export interface Explanation {
@@ -52,105 +49,153 @@ export interface Explanation {
 
 export const NO_EXPLANATION: Explanation = { edits: [], moves: [], matches: [], changedObjects: 0, totalObjects: 0 };
 
-export function findObjects(image: Image, loss: number): Box[] {
-  return segment(image, loss).objects.map(({ box }) => box);
-}
+/** The font size of a line, over the height of its ink, when some letters rise or descend. */
+const EM_PER_HEIGHT = 1.1;
 
-/** The objects in the places of some edits. A box counts if a place reaches its rim. */
-function objectsUnder({ grid }: Scene, edits: Edit[]): SceneObject[] {
-  return edits.flatMap(({ places }) =>
-    places.flatMap(({ source }) =>
-      grid.overlapping(source).filter(({ kind, box }) => kind !== "box" || !overlaps(grow(box, -8), source))
-    )
-  );
-}
-
-async function explainWhole(
-  source: Image,
-  target: Image,
-  spans: RowSpans,
-  options: ExplainOptions,
-  seams: number[] = [],
-): Promise<Explanation> {
-  const { provenance, limit, ignore, checkpoint } = options,
-    loss = Math.max(provenance.loss.source, provenance.loss.target);
-  const theirs = options.aside?.segment(target, provenance.loss.target, loss);
-  const before = segment(source, provenance.loss.source, loss);
-  checkpoint();
-  const after = theirs ? toScene(await theirs, target) : segment(target, provenance.loss.target, loss);
-  const pairing = pairScenes(before, after, spans, provenance, checkpoint);
-  const { matches, judge } = measurePairs(pairing, provenance, seams, checkpoint), { noise } = judge;
-  const removed = findPresence(pairing, "source", judge.reversed()),
-    added = findPresence(pairing, "target", judge);
-  const presence = [...removed.edits, ...added.edits], movement = explainMovement(pairing, matches, presence, noise);
-  const edits = [...new Set(matches.flatMap(({ edits }) => edits)), ...presence, ...movement.edits];
-  const excused = { source: [...ignore, ...removed.cropped], target: [...ignore, ...added.cropped] };
-  const unexplained = findUnexplained({ pairing, noise, matches, movement, edits, excused }, spans, limit, checkpoint);
-
-  const nudges = edits.flatMap(({ what, subject, places: [place], shift }) =>
-    what === "moved" && subject === "picture" ? [{ place, shift: shift! }] : []
-  );
-  const moves = [...movement.moves, ...nudges].map((move) => ({
-    ...move,
-    faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
-  }));
-  const movesShow = moves.some(({ faint }) => !faint);
-  const merged = mergeEdits([...edits, ...unexplained], noise).map((edit) => ({
-    ...edit,
-    faint: isFaint(edit, source, target, limit, movesShow),
-  }));
-  const changed = new Set([
-    ...removed.objects,
-    ...matches.flatMap((match) => match.edits.length > 0 || movement.edited.has(match) ? match.objects : []),
-    ...objectsUnder(before, [...unexplained, ...movement.edits.filter(({ what }) => what === "line-height")]),
-  ]);
-  const totalObjects = before.objects.length;
-  return {
-    edits: merged.sort((a, b) => visibility(b) - visibility(a)),
-    moves,
-    matches,
-    changedObjects: Math.min(totalObjects, changed.size),
-    totalObjects,
+/** For a mark that is in the target as it is, and needs no more judging. */
+function plainMatch(
+  { source: scene }: Correspondence,
+  { objects, source, target, isCopy }: Pair,
+  noise: NoiseModel,
+): Match {
+  const [object] = objects, baseline = (): number => baselineOf(inkOf(scene, object));
+  const text = {
+    em: EM_PER_HEIGHT * source.height,
+    ratio: 1,
+    baselines: (): [number, number] => [baseline(), baseline()],
+    tone: () => Math.max(...inkOf(scene, object).peaks),
   };
+  const slack = isCopy ? noise.edgeSlack : Math.max(1, noise.textSlack) + 0.5;
+  return {
+    kind: object.kind,
+    source: toEdges(source),
+    target: toEdges(target),
+    sharp: ALL_SHARP,
+    slack,
+    objects,
+    edits: [],
+    ...object.kind === "text" && { text },
+  };
+}
+
+function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => void): Match[] {
+  const { pairs } = found,
+    texts = new Map(
+      pairs.filter(({ fit, words }) => fit ?? words).map((pair) => [pair, measureWords(found, pair, noise)]),
+    );
+  const judge = new TextJudge([...texts].flatMap(([{ fit }, words]) => fit ? [words] : []), noise);
+  return pairs.flatMap((pair) => {
+    const words = texts.get(pair);
+    checkpoint();
+    return words ? piecesOf(pair, words, judge.judge(words), noise) : plainMatch(found, pair, noise);
+  });
 }
 
 function withIgnored(source: Image, target: Image, ignore: Box[], allocator: Allocator): Image {
   if (ignore.length === 0) return source;
   const copy = { width: source.width, height: source.height, data: allocator.bytes(source.data.length) };
   copy.data.set(source.data);
-  for (const box of clipAll(ignore, source)) copyBox(target, box, copy, box.x, box.y);
+  for (const box of clipAll(clipAll(ignore, source), target)) copyBox(target, box, copy, box.x, box.y);
   return copy;
 }
 
 /** What changed between two opaque images at one scale, with their top left corners together. */
-export async function explain(
-  original: Image,
-  target: Image,
-  spans: RowSpans,
-  options: ExplainOptions,
-): Promise<Explanation> {
-  const { ignore, allocator, provenance } = options, source = withIgnored(original, target, ignore, allocator);
-  const bands = options.matchAll ? undefined : findBands(source, target, spans, ignore);
-  if (!bands) return await explainWhole(source, target, spans, options);
-  // The objects outside the bands count too, and that is the longer job.
-  const { source: loss } = provenance.loss;
-  const found = options.aside?.findObjects(original, loss) ?? ((): Box[] => findObjects(original, loss));
-  if (bands.source.height + bands.target.height === 0) {
-    return { ...NO_EXPLANATION, totalObjects: (await found()).length };
+export function explain(original: Image, target: Image, spans: RowSpans, options: ExplainOptions): Explanation {
+  const { ignore, allocator, provenance, limit, checkpoint } = options,
+    source = withIgnored(original, target, ignore, allocator);
+  const pairLoss = Math.max(provenance.loss.source, provenance.loss.target),
+    scene = segment(source, provenance.loss.source, pairLoss),
+    totalObjects = scene.objects.length;
+  const isSameSize = source.width === target.width && source.height === target.height;
+  if (isSameSize && spans.end.every((end) => end === 0)) return { ...NO_EXPLANATION, totalObjects };
+  const found = new Correspondence(scene, {
+    image: target,
+    words: pixelWords(target),
+    loss: provenance.loss.target,
+    pairLoss,
+  });
+  const isInEqualRows = untouchedTest(spans),
+    isUntouched = (box: Box): boolean =>
+      isInEqualRows(box) && (isSameSize || box.x + box.width < Math.min(source.width, target.width) - 4);
+  const follower = new MarkFollower(found, provenance, checkpoint);
+  follower.run(isUntouched);
+  const noise = estimateNoise(provenance, follower.isRedrawn()),
+    excused = { source: [...ignore], target: [...ignore] },
+    request = { found, noise, spans, allocator, excused };
+
+  // The target is cut up only where it has something else.
+  const lost = scene.objects.filter((object) =>
+    (isMark(object) || object.kind === "picture") && !found.of(object) && !isUntouched(object.box)
+  );
+  const freshAround = (patches: Box[]): SceneObject[] => segmentAround(found.target, patches);
+  const expected = lost.filter(isMark).map(({ box, parent }) =>
+    found.likelyShifts(box, "source", parent).slice(0, 1).map(({ x, y }) => translate(box, x, y))[0]
+  );
+  let fresh = expected.length > 0
+    ? freshAround([
+      ...expected,
+      ...joinPatches(findResidue({ ...request, shapes: [] }, ["target"])[0], 8, 8).map(({ box }) => box),
+    ])
+    : undefined;
+  const lines = freeLines(found, fresh ?? []);
+  new LinePairer(found, lines, checkpoint).run();
+  const marks = judgeMarks(found, noise, checkpoint);
+  const { shapes, rims, stretched } = matchShapes(found, follower.search, fresh ?? [], noise, isUntouched, checkpoint);
+  for (const side of ["source", "target"] as Side[]) {
+    excused[side].push(
+      ...rims.map((rim) => rim[side]),
+      ...stretched.map((match) => grow(toBox(match[side]), 2)),
+    );
   }
-  const a = bands.source.cutImage(source, allocator), b = bands.target.cutImage(target, allocator);
-  const { edits, moves, matches, changedObjects } = await explainWhole(a, b, differingSpans(a, b), {
-    ...options,
-    provenance: { ...provenance, isDrawnAlike: leavesOutDetail(bands.source, source) },
-    ignore: ignore.flatMap((box) => bands.target.cutBox(box)),
-    aside: undefined,
-  }, bands.source.seams);
-  const objects = await found();
+
+  const [inSource, inTarget] = findResidue({ ...request, shapes }, ["source", "target"]),
+    accountant = new Accountant(found, shapes, { source: inSource, target: inTarget }, noise);
+  const placed = new Set(shapes.map(({ objects }) => objects[0]));
+  fresh ??= freshAround(joinPatches(inTarget, 8, 8).map(({ box }) => box));
+  accountant.tellPresence("source", scene.objects.filter((object) => !found.of(object) && !placed.has(object)));
+  accountant.tellPresence("target", [
+    ...fresh.filter(({ kind }) => kind !== "text"),
+    ...expected.length > 0 ? lines : freeLines(found, fresh),
+  ]);
+  accountant.tellPatches();
+
+  const matches = [...marks, ...shapes],
+    presence = accountant.edits.filter(({ what }) => what === "added" || what === "removed");
+  const movement = explainMovement({ source, target }, matches, presence, noise);
+  const moves = movement.moves.map((move) => ({
+    ...move,
+    faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
+  }));
+  const inkIn = ({ places: [place] }: Edit): number[] =>
+    marks.filter(({ edits, text, source }) =>
+      text && edits.length === 0 && area(union(toBox(source), place.source)) === area(place.source)
+    ).map(({ objects }) => {
+      const strokes = measureStrokes(wholeSpan(inkOf(scene, objects[0])));
+      return inkColor(strokes, strokes.peak);
+    });
+  const edits = withOpacity(
+    [...new Set(matches.flatMap(({ edits }) => edits)), ...accountant.edits].filter(({ weight }) => weight !== -1),
+    noise,
+    inkIn,
+  );
+  const movesShow = moves.some(({ faint }) => !faint);
+  const merged = mergeEdits([...edits, ...movement.edits], noise).map((edit) => ({
+    ...edit,
+    faint: isFaint(edit, source, target, limit, movesShow),
+  }));
+  const relined = movement.edits.flatMap(({ what, places }) =>
+    what === "line-height" ? scene.grid.overlapping(places[0].source).filter(({ kind }) => kind === "text") : []
+  );
+  const changed = new Set([
+    ...accountant.changed,
+    ...relined,
+    ...matches.flatMap((match) => match.edits.length > 0 || movement.edited.has(match) ? match.objects : []),
+  ]);
   return {
-    edits: edits.map((edit) => restoreEdit(edit, bands)),
-    moves: restoreMoves(moves, objects, bands),
-    matches: matches.map((match) => restoreMatch(match, bands)),
-    changedObjects,
-    totalObjects: objects.length,
+    edits: merged.sort((a, b) => visibility(b) - visibility(a)),
+    moves,
+    matches,
+    changedObjects: merged.length > 0 ? Math.min(totalObjects, changed.size) : 0,
+    totalObjects,
   };
 }

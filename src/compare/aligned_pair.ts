@@ -18,8 +18,6 @@ export interface PipelineSettings extends Settings {
   sourceIsMock?: boolean;
   /** Compare transparency like any colour, where it would else mean "whatever is behind the mock". */
   literalAlpha?: boolean;
-  /** List in `matches` what lies far from any difference too. */
-  matchAll?: boolean;
 }
 
 /** Two pictures made ready to compare: laid over each other, with what is left out and where they differ at all. */

@@ -2,8 +2,8 @@
 import type { CauseKind } from "../changes/cause.ts";
 import type { ChangeKind } from "../changes/change.ts";
 import type { Edit } from "../changes/edit.ts";
-import { explain, type Explanation, NO_EXPLANATION, type Segmenter } from "../changes/explain.ts";
-import { leadingChanges, listChanges, type PlacedChange } from "../changes/explain/changes.ts";
+import { explain, type Explanation, NO_EXPLANATION } from "../changes/explain.ts";
+import { leadingChanges, listChanges, type PlacedChange } from "../changes/list_changes.ts";
 import type { Provenance } from "../changes/noise/model.ts";
 import { overBackdrop } from "../changes/see_through.ts";
 import { area, intersect, translate } from "../image/box.ts";
@@ -33,8 +33,7 @@ const MARK_KINDS: Partial<Record<CauseKind, ChangeKind>> = {
 function explainPair(
   { source, target, settings, overlay, ignored, spans }: AlignedPair,
   { allocator, checkpoint }: Context,
-  aside?: Segmenter,
-): Promise<Explanation> {
+): Explanation {
   const finer = overlay.source.step > overlay.target.step ? "source" : "target";
   const provenance: Provenance = {
     // Averaging pixels averages their ringing too.
@@ -49,17 +48,13 @@ function explainPair(
     provenance,
     limit: distanceLimit(settings.threshold),
     ignore: ignored.boxes,
-    matchAll: settings.matchAll,
     allocator,
     checkpoint,
-    aside,
   });
 }
 
-export async function findEdits(pair: AlignedPair, context: Context, aside?: Segmenter): Promise<Explanation> {
-  if (!pair.overlay.found) return NO_EXPLANATION;
-  // On one thread the work is done before the first pause, so the stage's time is all of it.
-  return await runStage(context, "changes", () => explainPair(pair, context, aside));
+export function findEdits(pair: AlignedPair, context: Context): Explanation {
+  return pair.overlay.found ? runStage(context, "changes", () => explainPair(pair, context)) : NO_EXPLANATION;
 }
 
 function assembleFindings(

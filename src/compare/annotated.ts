@@ -1,6 +1,6 @@
 import { encodePng } from "../../codecs/png_writer.ts";
 import { toOriginal, toView } from "../align/overlay.ts";
-import { toBox } from "../changes/measure/match.ts";
+import { toBox } from "../image/edges.ts";
 import { minBy } from "../collections.ts";
 import type { Allocator } from "../image/allocator.ts";
 import { area, type Box, formatBox, fullBox, intersect, translate, union } from "../image/box.ts";

@@ -9,7 +9,7 @@ import { alignPair, compositeBase, type PipelineSettings } from "./aligned_pair.
 import { conclude, findEdits } from "./analyze.ts";
 import { type Context, DEFAULT_CONTEXT, runStage } from "./context.ts";
 import { countInput, countPixels } from "./count.ts";
-import { type Helper, SharedWork } from "./helper.ts";
+import { type Helper, shareWork } from "./helper.ts";
 import { type ImageInput, loadImage } from "./inputs.ts";
 import { writePictures } from "./output_folder.ts";
 
@@ -47,9 +47,9 @@ export async function comparePictures(
   context: PipelineContext = DEFAULT_CONTEXT,
 ): Promise<Comparison> {
   const pair = alignPair(source, target, settings, context),
-    work = SharedWork.of(context.helper, pair, context);
-  const edits = await findEdits(pair, context, work), shared = work?.composite();
-  const analysis = conclude(pair, edits, await work?.countPixels() ?? countPixels(countInput(pair), context));
+    work = shareWork(context.helper, pair, context);
+  const edits = findEdits(pair, context), shared = work?.composite;
+  const analysis = conclude(pair, edits, await work?.counting ?? countPixels(countInput(pair), context));
 
   const { heat } = analysis, { base, baseRows } = compositeBase(pair);
   // Drawing overwrites them.

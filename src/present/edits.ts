@@ -3,7 +3,7 @@ import { type Overlay, toOriginal } from "../align/overlay.ts";
 import type { Cause } from "../changes/cause.ts";
 import type { Change } from "../changes/change.ts";
 import type { Bound, Edit } from "../changes/edit.ts";
-import type { PlacedChange } from "../changes/explain/changes.ts";
+import type { PlacedChange } from "../changes/list_changes.ts";
 import { colorName, ownHex } from "../changes/see_through.ts";
 import { minBy } from "../collections.ts";
 import {
@@ -48,6 +48,7 @@ function scaled({ x, y }: Point, step: number): Point {
 function valuesOf({ what, from, to }: Edit, step: number): Pick<Cause, "from" | "to"> {
   if (from === undefined || to === undefined) return {};
   if (what === "color") return { from: ownHex(from), to: ownHex(to) };
+  if (what === "opacity") return { from: rounded(from, 2), to: rounded(to, 2) };
   const decimals = what === "text-weight" || what === "letter-spacing"
     ? 2
     : what === "text-size" || what === "line-height"
@@ -122,6 +123,7 @@ function tellEdit(edit: Edit, [box, ...others]: Box[], count: number, step: numb
       return tellGap(edit, from, to, at, count);
     case "size": {
       const size = `${to} px ${axis === 0 ? "wide" : "tall"}, not ${from}`;
+      if (of === "border") return `A border is ${to} px wide, not ${from}, ${where}`;
       if (subject === "page") return `The target is ${size}`;
       return count > 1
         ? `${count} ${many} are ${Math.abs(to - from)} px ${
@@ -135,6 +137,10 @@ function tellEdit(edit: Edit, [box, ...others]: Box[], count: number, step: numb
         : `The corners of a box are about ${to} px round, not ${from}, ${where}`;
     case "shadow":
       return `A shadow or glow differs, ${where}`;
+    case "opacity":
+      return `The opacity is ${to}, not ${from}, ${where}`;
+    case "gradient":
+      return `A gradient differs, ${where}`;
     case "picture":
       return `An icon or a picture differs, ${where}`;
     case "added":

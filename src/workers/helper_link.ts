@@ -27,8 +27,7 @@ export class HelperLink {
     };
     const helper = {
       loadImage: stage("loadImage"),
-      segment: stage("segment"),
-      findObjects: stage("findObjects"),
+
       countPixels: stage("countPixels"),
       drawBands: stage("drawBands"),
     };

@@ -35,8 +35,6 @@ const TASKS = {
     const { loadImage } = await import("../compare/inputs.ts");
     return ({ allocator }: TaskContext, input: ImageInput, name: string) => loadImage(input, name, { allocator });
   },
-  segment: async () => withoutContext((await import("../changes/segment/plain_scene.ts")).segmentPlainly),
-  findObjects: async () => withoutContext((await import("../changes/explain.ts")).findObjects),
   countPixels: async () => withContext((await import("../compare/count.ts")).countPixels),
   drawBands: async () => withoutContext((await import("../render/bands.ts")).drawBands),
   reviewSnapshot: async () => withContext((await import("../review/review_snapshot.ts")).reviewSnapshot),

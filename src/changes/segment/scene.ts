@@ -10,6 +10,7 @@ import { findFlatRuns } from "./flat_runs.ts";
 import { sortMarks } from "./kinds.ts";
 import { joinLines, splitLines, splitUnderline, trimLine } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
+import { findStrokeLines } from "./stroke_lines.ts";
 import { findSurfaces, type Surface } from "./surfaces.ts";
 
 /** Small icons count as text, as they do in a line of it. */
@@ -30,13 +31,16 @@ export interface SceneObject {
   children: SceneObject[];
 }
 
-export interface Scene {
+export interface Raster {
   image: Image;
   words: Int32Array;
   /** The JPEG quantisation step of the image, or 0. */
   loss: number;
   /** The coarser step of the two images. Ink is measured alike in both, so that what JPEG hides in one counts in neither. */
   pairLoss: number;
+}
+
+export interface Scene extends Raster {
   /** The whole image, which holds all objects and is not one of them. */
   page: SceneObject;
   /** Each after its parent. */
@@ -72,6 +76,36 @@ function isLegible({ box, inked, color, background }: Mark): boolean {
 /** Marks that run on at all heights are the details of a photograph, and no line. */
 function isTangle({ box, tallest }: Mark): boolean {
   return box.height > Math.max(48, 2.5 * tallest);
+}
+
+/** Whether a surface varies too much for what interrupts it to be told by that. */
+export function isTextured({ kind, spread, box }: SceneObject): boolean {
+  return Math.min(box.width, box.height) >= 24 && (kind === "picture" || (kind === "box" && spread > 2));
+}
+
+function isOnFlat({ parent }: SceneObject): boolean {
+  return parent!.parent !== undefined && parent!.spread <= 2 && parent!.regular;
+}
+
+/** On a texture, the lines that are found by their strokes take the place of the others. */
+function withStrokeLines(objects: SceneObject[], image: Image, holderOf: (box: Box) => SceneObject): SceneObject[] {
+  const textures = objects.filter(isTextured),
+    isWithinAnother = withinAny(textures, image),
+    grid = BoxGrid.of(image, objects.filter(({ kind }) => kind === "text"));
+  const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
+  for (const texture of textures.filter((each) => !isWithinAnother(each) && each.box.width >= 64)) {
+    for (const { box, background } of findStrokeLines(image, texture.box)) {
+      const others = grid.overlapping(box), parent = holderOf(box);
+      if (others.some((other) => other.spread === 0 || found.includes(other))) continue;
+      const line = createObject("text", { box, color: background, spread: PHOTOGRAPH_SPREAD, regular: true }, parent);
+      for (const other of others) replaced.add(other);
+      found.push(line), grid.add(line, box);
+    }
+  }
+  // What is left there and is no word is a detail of the texture.
+  const isDetail = ({ kind, box, parent }: SceneObject): boolean =>
+    kind !== "box" && isTextured(parent!) && !parent!.regular && box.width < 3 * box.height;
+  return [...objects.filter((object) => !replaced.has(object) && !isDetail(object)), ...found];
 }
 
 /** Gives each object to its parent, or to the nearest one above that is kept. Parents come first. */
@@ -152,9 +186,10 @@ export function segment(image: Image, loss: number, pairLoss: number = loss): Sc
   ];
   // Words stay objects on top of a picture, and so does the box that they are set in.
   const isInPicture = withinAny(all.filter(({ kind }) => kind === "picture"), image);
-  const objects = all.filter((object) =>
-    (object.kind === "text" ? object.box.width >= 3 * object.box.height : worded.has(object)) || !isInPicture(object)
+  const solid = all.filter((object) =>
+    object.kind === "text" ? !isInPicture(object) || isOnFlat(object) : worded.has(object) || !isInPicture(object)
   );
+  const objects = withStrokeLines(solid, image, smallestAround);
   nest(objects, page);
   return { image, words: pixelWords(image), loss, pairLoss, page, objects, grid: BoxGrid.of(image, objects) };
 }

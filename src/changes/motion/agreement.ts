@@ -1,0 +1,53 @@
+// Whether the target shows a part of the source, but for noise.
+import {
+  area,
+  bottomEdge,
+  type Box,
+  fullBox,
+  grow,
+  intersect,
+  type Point,
+  rightEdge,
+  translate,
+} from "../../image/box.ts";
+import { channelGap } from "../../image/color.ts";
+import { beyondRange } from "../../pixels/neighbourhood.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import type { Raster } from "../segment/scene.ts";
+
+const MOST_SAMPLES = 1500;
+
+/** Of pixels from all over a box: the share that noise does not account for, and how far off they are in the mean. */
+export function disagreement(
+  source: Raster,
+  target: Raster,
+  box: Box,
+  { x: dx, y: dy }: Point,
+  { levels, share }: Pick<NoiseModel, "levels" | "share">,
+): { share: number; mean: number } {
+  const shared = intersect(
+    intersect(box, grow(fullBox(source.image), -1)),
+    translate(grow(fullBox(target.image), -1), -dx, -dy),
+  );
+  const stride = Math.ceil(Math.sqrt(area(shared) / MOST_SAMPLES)),
+    [own, other] = [source.image.width, target.image.width];
+  let count = 0, wrong = 0, total = 0;
+  for (let y = shared.y; y < bottomEdge(shared); y += stride) {
+    for (let x = shared.x + y % stride; x < rightEdge(shared); x += stride, count++) {
+      const here = y * own + x,
+        there = (y + dy) * other + x + dx,
+        gap = channelGap(source.words[here], target.words[there]);
+      total += gap;
+      if (
+        gap > levels &&
+        Math.max(
+            beyondRange(source.words[here], target.words, there, other, share),
+            beyondRange(target.words[there], source.words, here, own, share),
+          ) > levels
+      ) wrong++;
+    }
+  }
+  return count > 0 && 3 * area(shared) >= area(box)
+    ? { share: wrong / count, mean: total / count }
+    : { share: 1, mean: 255 };
+}

@@ -1,0 +1,220 @@
+// Finds the motion under which each line and small picture of the source is in the target. Few motions are ever looked
+// for: most things went where a neighbour did. Like things keep their order, since each place is given out once.
+import { append, minBy, sum } from "../../collections.ts";
+import {
+  area,
+  bottomEdge,
+  type Box,
+  boxBetween,
+  contains,
+  fullBox,
+  grow,
+  type Point,
+  translate,
+} from "../../image/box.ts";
+import type { RowSpans } from "../../pixels/row_spans.ts";
+import { estimateNoise, type Provenance } from "../noise/model.ts";
+import { PARAMETERS } from "../parameters.ts";
+import type { SceneObject } from "../segment/scene.ts";
+import { fitLine, type LineFit } from "../text/glyphs.ts";
+import { disagreement } from "./agreement.ts";
+import { type Correspondence, distinctShifts, isCopy, type Pair, STILL } from "./correspondence.ts";
+import { MotionSearch } from "./search.ts";
+
+/** Larger pictures can have things on them, and are looked for once those are known. */
+const LARGEST_MARK = 96;
+/** How many of the motions found elsewhere are tried for a thing that did not go with its neighbours. */
+const REMEMBERED = 6;
+/** A thing this large can be told from others by itself. */
+const DISTINCTIVE = { width: 20, area: 240 };
+
+export function isMark({ kind, box, regular }: SceneObject): boolean {
+  return kind === "text" || (kind === "picture" && regular && Math.max(box.width, box.height) <= LARGEST_MARK);
+}
+
+/** Whether a mark can be no character: a speck, or something as wide as it is tall that is in one piece. */
+export function isFigure({ kind, box }: SceneObject, fit?: LineFit): boolean {
+  return kind !== "text" || box.height <= 5 ||
+    (box.width >= 0.9 * box.height && box.width < 2 * box.height &&
+      (fit?.glyphs ?? []).every(({ from }, i, all) => i === 0 || from === all[i - 1].to));
+}
+
+/** Says of a box whether the rows around it are equal in both images. */
+export function untouchedTest({ start, end }: RowSpans): (box: Box) => boolean {
+  const rows = start.length, differingAbove = new Int32Array(rows + 1);
+  for (let y = 0; y < rows; y++) differingAbove[y + 1] = differingAbove[y] + Number(end[y] > start[y]);
+  return (box) =>
+    bottomEdge(box) <= rows &&
+    differingAbove[Math.min(rows, bottomEdge(box) + 4)] === differingAbove[Math.max(0, box.y - 4)];
+}
+
+export class MarkFollower {
+  readonly #motions: Point[] = [];
+  readonly #tried = new Map<SceneObject, Map<number, Pair | undefined>>();
+  readonly search: MotionSearch;
+  readonly #mayBeCopy: boolean;
+  #copiedLines = 0;
+
+  constructor(
+    private readonly found: Correspondence,
+    private readonly provenance: Provenance,
+    private readonly checkpoint: () => void,
+  ) {
+    this.#mayBeCopy = !estimateNoise(provenance, false).foreign;
+    this.search = new MotionSearch(found.source, found.target, this.#mayBeCopy);
+  }
+
+  #compare(object: SceneObject, shift: Point): Pair | undefined {
+    const { source, target } = this.found,
+      { box, kind, spread } = object,
+      there = translate(box, shift.x, shift.y),
+      pair = { objects: [object], source: box, target: there };
+    const isWhole = contains(fullBox(target.image), there) && contains(grow(fullBox(source.image), -1), box);
+    const surroundings = kind === "text" ? grow(box, Math.ceil(0.6 * box.height), 2) : box;
+    if (
+      (isWhole || this.#motions.length + Number(shift === STILL) > 0) && isCopy(source, target, surroundings, shift)
+    ) return { ...pair, isCopy: true };
+    this.checkpoint();
+    const fit = kind === "text" && isWhole ? fitLine(source, box, target, shift, spread > 2, true) : undefined;
+    if (fit && Math.max(fit.sequel, ...fit.glyphs.map(({ misfit }) => misfit)) <= PARAMETERS.lineLimit) {
+      const [first, last] = [fit.glyphs[0], fit.glyphs.at(-1)!];
+      return {
+        ...pair,
+        fit,
+        target: boxBetween(
+          box.x + Math.round(first.dx),
+          box.y + Math.round(fit.dy[0]),
+          box.x + box.width + Math.round(last.dx),
+          bottomEdge(box) + Math.round(fit.dy[1]),
+        ),
+      };
+    }
+    const isLenient = !isWhole || isFigure(object, fit) ||
+      (spread > 2 && !this.#mayBeCopy && box.width < 2 * box.height);
+    return isLenient &&
+        disagreement(source, target, grow(box, 1), shift, estimateNoise(this.provenance, true)).share <= 0.02
+      ? pair
+      : undefined;
+  }
+
+  /** The object under a motion, if the target has it there. */
+  #at(object: SceneObject, shift: Point): Pair | undefined {
+    const tried = this.#tried.get(object) ?? this.#tried.set(object, new Map()).get(object)!,
+      key = 65_536 * shift.y + shift.x;
+    if (!tried.has(key)) tried.set(key, this.#compare(object, shift));
+    return tried.get(key);
+  }
+
+  #take(pair: Pair): void {
+    const shift = { x: pair.target.x - pair.source.x, y: pair.target.y - pair.source.y };
+    const known = this.#motions.findIndex(({ x, y }) =>
+      Math.abs(x - shift.x) <= Number(!pair.isCopy) && Math.abs(y - shift.y) <= Number(!pair.isCopy)
+    );
+    this.#motions.unshift(...known < 0 ? [shift] : this.#motions.splice(known, 1));
+    this.#motions.length = Math.min(this.#motions.length, 4 * REMEMBERED);
+    this.#copiedLines += Number(pair.isCopy === true && pair.source.width >= 3 * pair.source.height);
+    this.found.add(pair);
+  }
+
+  /** Gives an object the first free place of these. A copy goes before what only fits. */
+  #place(object: SceneObject, shifts: Point[]): boolean {
+    const { found } = this,
+      isFree = (pair?: Pair): pair is Pair => pair !== undefined && !found.occupant(pair.target, object.kind);
+    const rough: Point[] = [];
+    for (const shift of shifts) {
+      // A fit looks a few pixels around by itself.
+      if (
+        rough.some(({ x, y }) => Math.abs(x - shift.x) <= 2 && Math.abs(y - shift.y) <= 1) &&
+        !(this.#mayBeCopy && isCopy(found.source, found.target, object.box, shift))
+      ) continue;
+      rough.push(shift);
+      const pair = this.#at(object, shift);
+      if (isFree(pair)) return this.#take(pair), true;
+    }
+    return false;
+  }
+
+  /** Makes room for an object by moving each like one in its way on by the same motion, if the last then has a free place. */
+  #shove(object: SceneObject, shift: Point): boolean {
+    const chain: Pair[] = [];
+    for (let next: SceneObject | undefined = object; next;) {
+      const pair = this.#at(next, shift),
+        occupant: Pair | undefined = pair && this.found.occupant(pair.target, object.kind);
+      if (!pair || occupant?.objects[0] === next || chain.some(({ objects }) => objects[0] === occupant?.objects[0])) {
+        return false;
+      }
+      chain.push(pair);
+      next = occupant?.objects[0];
+    }
+    for (const pair of chain) this.#take(pair);
+    return true;
+  }
+
+  run(isUntouched: (box: Box) => boolean): void {
+    const { found } = this,
+      marks = found.source.objects.filter(isMark),
+      sizes = new Map<number, SceneObject[]>(),
+      sizeOf = ({ box }: SceneObject): number => 4096 * (box.height >> 1) + (box.width >> 1);
+    for (const object of marks) {
+      append(sizes, sizeOf(object), object);
+      if (isUntouched(object.box) && contains(fullBox(found.target.image), object.box)) {
+        this.#take({ objects: [object], source: object.box, target: object.box, isCopy: true });
+      }
+    }
+    const isDistinctive = ({ box }: SceneObject): boolean =>
+      box.width >= DISTINCTIVE.width && area(box) >= DISTINCTIVE.area;
+    const rank = (object: SceneObject): number =>
+      isDistinctive(object) ? Number(sizes.get(sizeOf(object))!.length > 2) : 2;
+    let open = marks.filter((object) => !found.of(object)).sort((a, b) =>
+        rank(a) - rank(b) || a.box.y - b.box.y || a.box.x - b.box.x
+      ),
+      fruitless = 0;
+    const likely = (object: SceneObject): Point[] =>
+      found.likelyShifts(object.box, "source", object.parent).slice(0, 4);
+    const known = (object: SceneObject): Point[] =>
+      distinctShifts([
+        ...likely(object),
+        STILL,
+        ...isDistinctive(object) && fruitless <= PARAMETERS.fruitlessSearches ? this.#motions.slice(0, REMEMBERED) : [],
+      ]);
+    const search = (object: SceneObject, reach: number): boolean => {
+      if (fruitless > PARAMETERS.fruitlessSearches) return false;
+      const shifts = this.search.shiftsOf(object.box, likely(object)[0], reach, this.#copiedLines >= 2);
+      const isFound = this.#place(object, shifts) || shifts.slice(0, 2).some((shift) => this.#shove(object, shift));
+      fruitless = isFound ? 0 : fruitless + 1;
+      return isFound;
+    };
+    open = open.filter((object) =>
+      !this.#place(object, known(object)) && !(rank(object) === 0 && search(object, 1200))
+    );
+    fruitless = 0;
+    open = open.filter((object) =>
+      !found.of(object) && !this.#place(object, known(object)) && !known(object).some((shift) =>
+        this.#shove(object, shift)
+      ) && !(rank(object) === 1 && search(object, 400))
+    );
+    // What is too small to be looked for far off may still have been nudged.
+    for (const object of open.filter((object) => rank(object) === 2 && area(object.box) >= 48).slice(0, 64)) {
+      const [first] = likely(object),
+        isNear = ({ x, y }: Point): boolean => Math.abs(x - first.x) <= 64 && Math.abs(y - first.y) <= 24;
+      if (!this.#place(object, likely(object))) {
+        this.#place(object, this.search.shiftsOf(object.box, first, 24, this.#copiedLines >= 2).filter(isNear));
+      }
+    }
+  }
+
+  /** Whether most of the text that both images have is drawn otherwise in each. */
+  isRedrawn(): boolean {
+    const lines = this.found.pairs.filter(({ objects: [{ kind, box }] }) =>
+      kind === "text" && box.width >= 2 * box.height
+    );
+    const [copied, fitted] = [true, false].map((isCopied) =>
+      sum(lines, ({ source, fit }) => {
+        // A line on another background, or in another colour, keeps the very shapes of its glyphs.
+        const isExact = !fit || minBy(fit.glyphs, ({ misfit }) => -misfit)!.misfit < 0.03;
+        return isExact === isCopied ? source.width : 0;
+      })
+    );
+    return fitted > 6 * copied;
+  }
+}

@@ -1,0 +1,34 @@
+/**
+ * The thresholds that decide what differs. They are read when they are used, so that `deno task accuracy --set` can
+ * sweep one.
+ */
+export const PARAMETERS = {
+  /** A glyph is another if this much of a stroke is left over, where one rasteriser drew both. */
+  glyphFloor: 0.16,
+  /** The same between two rasterisers, or under JPEG. */
+  foreignGlyphFloor: 0.2,
+  /** It must also be this many times what nine in ten glyphs of its size leave. */
+  glyphRatio: 2,
+  /** Until that is known, a line is in its place if no glyph leaves more than this. */
+  lineLimit: 0.42,
+  /** How far hinting may move a stroke up or down after its line was aligned, in pixels. */
+  hintingSlack: 0.3,
+  /** Another size or weight leaves a word's mismatch in time warping under this, and other letters take it over. */
+  restyledWordLimit: 1.1,
+  /** Text whose words typically mismatch by more than this has other letter shapes than a bolder or larger setting. */
+  typefaceLimit: 0.6,
+  /** A change of size, weight or spacing has to explain this much, in squared standard deviations. */
+  stylePrice: 10,
+  /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */
+  strokeStep: 52,
+  /** How far a pixel may lie outside the range of those around its counterpart: in levels, and as a share of that range. */
+  foreignLevels: 10,
+  foreignShare: 0.3,
+  /** Levels more for each step of JPEG quantisation, and in a photograph that two programs scaled. */
+  levelsPerLoss: 2.5,
+  photographLevels: 22,
+  /** Within one rasteriser, a lone pixel that is this far off is a change, and a fainter one is not. */
+  lonePixel: 48,
+  /** How many searches for a new motion may fail in a row, before the rest is taken to have no counterpart. */
+  fruitlessSearches: 12,
+};

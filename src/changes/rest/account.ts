@@ -1,0 +1,306 @@
+// Names what is left: the objects that only one image has, and then each patch that still differs.
+import { commonest, DisjointSets, minBy } from "../../collections.ts";
+import {
+  area,
+  bottomEdge,
+  type Box,
+  contains,
+  fullBox,
+  gapBetween,
+  grow,
+  intersect,
+  overlaps,
+  type Point,
+  rightEdge,
+  translate,
+  union,
+} from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
+import { channelGap, medianColor } from "../../image/color.ts";
+import { toBox } from "../../image/edges.ts";
+import type { Edit, Place, Side } from "../edit.ts";
+import type { Match } from "../match.ts";
+import { type Correspondence, OTHER } from "../motion/correspondence.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { isTextured, type SceneObject } from "../segment/scene.ts";
+import { joinPatches, type Patch } from "./cells.ts";
+import { SHADOW_REACH } from "./residue.ts";
+
+/** Objects this near to each other came or went together. */
+const NEAR = 16;
+/** No shadow is darker, and no edge of one is steeper. */
+const DARKEST_SHADOW = 110;
+
+function placeOn(side: Side, box: Box, { x, y }: Point): Place {
+  const there = translate(box, x, y);
+  return side === "source" ? { source: box, target: there } : { source: there, target: box };
+}
+
+export class Accountant {
+  readonly edits: Edit[] = [];
+  /** The source's objects that are gone or differ. */
+  readonly changed = new Set<SceneObject>();
+  readonly #cells: Record<Side, Set<Patch>>;
+  readonly #grids: Record<Side, BoxGrid<Patch>>;
+  readonly #shapes: Record<Side, BoxGrid<Match>>;
+
+  constructor(
+    private readonly found: Correspondence,
+    shapes: Match[],
+    cells: Record<Side, Patch[]>,
+    private readonly noise: NoiseModel,
+  ) {
+    this.#cells = { source: new Set(cells.source), target: new Set(cells.target) };
+    this.#grids = {
+      source: BoxGrid.of(found.source.image, cells.source),
+      target: BoxGrid.of(found.target.image, cells.target),
+    };
+    this.#shapes = { source: new BoxGrid(found.source.image), target: new BoxGrid(found.target.image) };
+    for (const shape of shapes) {
+      for (const side of ["source", "target"] as const) this.#shapes[side].add(shape, toBox(shape[side]));
+    }
+  }
+
+  #cellsIn(side: Side, box: Box): Patch[] {
+    return this.#grids[side].overlapping(box).filter((cell) => this.#cells[side].has(cell));
+  }
+
+  /** Takes away what differs in a place, since an edit tells of it. */
+  settle(place: Partial<Place>, margin: number = 0): void {
+    for (const side of ["source", "target"] as const) {
+      const box = place[side] && grow(place[side], margin);
+      for (const cell of box ? this.#cellsIn(side, box) : []) {
+        if (2 * area(intersect(cell.box, box!)) >= area(cell.box)) this.#cells[side].delete(cell);
+      }
+    }
+  }
+
+  /** Whether a shift took a box out of a window that kept its height, or brought it in. */
+  #isOutOfView(side: Side, box: Box, { x, y }: Point): boolean {
+    const { width, height } = this.found[OTHER[side]].image;
+    return height === this.found[side].image.height && (x !== 0 || y !== 0) &&
+      (rightEdge(box) + x > width || bottomEdge(box) + y > height + 1);
+  }
+
+  /** The objects of one image that have no partner and whose pixels the other lacks. Parents come first. */
+  #lacking(side: Side, objects: SceneObject[]): SceneObject[] {
+    const lacking: SceneObject[] = [], grid = new BoxGrid<SceneObject>(this.found[side].image);
+    for (const object of objects) {
+      const { box, kind, regular } = object, cells = this.#cellsIn(side, grow(box, 1));
+      if (
+        cells.length === 0 ||
+        (kind === "box" && (!regular || object.spread > 2 && Math.min(box.width, box.height) < 24))
+      ) continue;
+      if (grid.overlapping(box).some((outer) => contains(grow(outer.box, 2), box))) {
+        if (side === "source") this.changed.add(object);
+        continue;
+      }
+      const near = this.#shapes[side].overlapping(box).map((shape) => ({ shape, own: toBox(shape[side]) }));
+      if (
+        near.some(({ shape, own }) =>
+          shape.kind === "picture"
+            ? contains(grow(own, 2), box) && (kind !== "text" || box.width < 3 * box.height)
+            : shape.sharp.includes(true) && area(intersect(own, box)) > 0.7 * Math.max(area(own), area(box))
+        )
+      ) continue;
+      if (
+        this.found.overlapping(side, box).some((pair) =>
+          2 * area(intersect(pair[side], box)) > Math.min(area(box), area(pair[side])) &&
+          (kind !== "box" || pair.objects[0].kind !== "rule")
+        )
+      ) {
+        if (kind === "box" && side === "target") this.#tellNewFill(object);
+        continue;
+      }
+      // An object is only what one image was cut into. It is gone if a good part of its outline or its ink is.
+      const reach = cells.map(({ box }) => box).reduce(union);
+      if (
+        area(intersect(reach, box)) < 0.4 * area(box) || (kind !== "box" && cells.every(({ edged }) => edged === 0))
+      ) continue;
+      lacking.push(object), grid.add(object, box);
+    }
+    return lacking;
+  }
+
+  /** A box that only the target has, around what both have, is a fill behind that. */
+  #tellNewFill({ box, color, spread }: SceneObject): void {
+    const [by] = this.found.likelyShifts(box, "target"), place = placeOn("target", box, by), { source } = this.found;
+    const behind = minBy(
+      source.grid.overlapping(place.source).filter((other) =>
+        other.kind === "box" && contains(grow(other.box, 4), place.source)
+      ),
+      (other) => area(other.box),
+    );
+    if (
+      !behind || spread > 2 || channelGap(behind.color, color) <= this.noise.colorFloor + 1 ||
+      this.#cellsIn("target", box).length < area(box) / 640
+    ) return;
+    this.edits.push({
+      what: "color",
+      of: "fill",
+      subject: "box",
+      from: behind.color,
+      to: color,
+      weight: 1e3,
+      places: [place],
+    });
+    this.settle(place, 4);
+  }
+
+  /** Groups the objects that are near each other, or have nothing that stayed between them. */
+  #gather(side: Side, objects: SceneObject[]): SceneObject[][] {
+    const grid = new BoxGrid<number>(this.found[side].image),
+      sets = new DisjointSets(objects.length),
+      joined: { members: SceneObject[]; box: Box }[] = [];
+    objects.forEach(({ box }, i) => grid.add(i, box));
+    objects.forEach(({ box }, i) => grid.overlapping(grow(box, NEAR)).forEach((j) => sets.join(i, j)));
+    for (
+      const group of sets.groups(objects).map((members) => ({
+        members,
+        box: members.map(({ box }) => box).reduce(union),
+      })).sort((a, b) => a.box.y - b.box.y)
+    ) {
+      const last = joined.at(-1), both = last && union(last.box, group.box);
+      // Things of one size are the places of one edit, and stay apart.
+      const isInRow = last && group.box.y < bottomEdge(last.box) &&
+        (group.box.width !== last.box.width || group.box.height !== last.box.height);
+      const isApart = !both || group.box.y - bottomEdge(last.box) > 12 * NEAR ||
+        this.found.overlapping(side, both).some(({ objects: [{ kind }] }) => kind !== "rule");
+      if (isApart || (!isInRow && Math.max(area(last.box), area(group.box)) < 2500)) joined.push(group);
+      else last.members.push(...group.members), last.box = both;
+    }
+    return joined.map(({ members }) => members);
+  }
+
+  /** `objects` are those of one image that were not paired. */
+  tellPresence(side: Side, objects: SceneObject[]): void {
+    for (const members of this.#gather(side, this.#lacking(side, objects))) {
+      const box = members.map(({ box }) => box).reduce(union),
+        largest = minBy(members, ({ box }) => -area(box))!,
+        [by] = this.found.likelyShifts(box, side);
+      const isWhole = area(largest.box) >= 0.7 * area(box), place = placeOn(side, box, by);
+      this.settle({ [side]: box }, largest.kind === "box" ? NEAR : 4);
+      this.settle(place, 2);
+      if (members.every((member) => this.#isOutOfView(side, member.box, by))) continue;
+      for (const member of side === "source" ? members : []) this.changed.add(member);
+      this.edits.push({
+        what: side === "source" ? "removed" : "added",
+        subject: isWhole || members.every(({ kind }) => kind === "text") ? largest.kind : "content",
+        places: [place],
+        ...isWhole && largest.kind === "box" && { color: largest.color },
+      });
+    }
+  }
+
+  /** The colours before and after, if most of what differs in a place is one colour for another. */
+  #recoloring({ source, target }: Place): Pick<Edit, "from" | "to"> | undefined {
+    const { found, noise } = this,
+      [dx, dy] = [source.x - target.x, source.y - target.y],
+      pixels: [number, number][] = [];
+    const window = intersect(
+        intersect(grow(target, 1), fullBox(found.target.image)),
+        translate(fullBox(found.source.image), -dx, -dy),
+      ),
+      stride = Math.ceil(area(window) / 10_000) | 1;
+    for (let y = window.y; y < bottomEdge(window); y++) {
+      for (let x = window.x + y % stride; x < rightEdge(window); x += stride) {
+        pixels.push([
+          found.source.words[(y + dy) * found.source.image.width + x + dx],
+          found.target.words[y * found.target.image.width + x],
+        ]);
+      }
+    }
+    const differing = pixels.filter(([from, to]) => channelGap(from, to) > noise.colorFloor + 2 * noise.loss),
+      coarse = noise.loss > 0 ? 0xf0f0f0 : 0xffffff;
+    const key = ([from, to]: number[]): number => (from & coarse) * 2 ** 24 + (to & coarse),
+      usual = commonest(differing.map(key)),
+      alike = differing.filter((pixel) => key(pixel) === usual);
+    if (alike.length === 0) return undefined;
+    const [from, to] = [0, 1].map((side) =>
+        noise.loss > 0 ? medianColor(alike.map((pixel) => pixel[side])) : alike[0][side]
+      ),
+      near = Math.min(channelGap(from, to) / 3, noise.colorFloor + 4 * noise.loss);
+    const was = pixels.filter(([color]) => channelGap(color, from) <= near),
+      is = pixels.filter(([, color]) => channelGap(color, to) <= near);
+    // Something added or removed has the colour of its background on one side, which is also around it.
+    const both = was.filter(([, color]) => channelGap(color, to) <= near).length;
+    return both >= 0.25 * differing.length && both >= (noise.foreign ? 0.6 : 0.8) * Math.max(was.length, is.length)
+      ? { from, to }
+      : undefined;
+  }
+
+  #name(side: Side, { box, edged, strength }: Patch, place: Place): Edit | undefined {
+    const near = this.#shapes[side].overlapping(grow(box, 4)).map((shape) => ({ shape, own: toBox(shape[side]) })).sort(
+      (a, b) => area(a.own) - area(b.own),
+    );
+    const whole = (
+      shape: Match,
+    ): Place[] => (this.changed.add(shape.objects[0]), [{ source: toBox(shape.source), target: toBox(shape.target) }]);
+    const isIn = (own: Box): boolean => area(intersect(grow(own, 2), box)) >= 0.8 * area(box),
+      recolored = this.#recoloring(place);
+    if (recolored) {
+      return {
+        what: "color",
+        of: Math.min(box.width, box.height) <= 3 ? "border" : "fill",
+        subject: "area",
+        ...recolored,
+        weight: 500,
+        places: [place],
+      };
+    }
+    const picture = near.find(({ shape, own }) => shape.kind === "picture" && isIn(own));
+    if (picture) return { what: "picture", subject: "picture", places: whole(picture.shape) };
+    const caster = near.find(({ shape, own }) =>
+      shape.sharp.includes(true) && !isIn(grow(own, -3)) && gapBetween(own, box) <= 4 &&
+      contains(grow(own, 2 * SHADOW_REACH), box) && (box.width >= own.width / 3 || box.height >= own.height / 3)
+    );
+    if (strength <= DARKEST_SHADOW && caster && Math.min(box.width, box.height) > 2) {
+      // The shadow of a box that changed its size is drawn anew along its sides.
+      const { source, target } = caster.shape,
+        isResized = [0, 1].some((axis) =>
+          Math.abs(target[axis + 2] - target[axis] - source[axis + 2] + source[axis]) >= 1
+        );
+      return isResized && strength < 24 ? undefined : { what: "shadow", subject: "box", places: [place] };
+    }
+    const texture = near.find(({ shape, own }) => isTextured(shape.objects[0]) && isIn(own));
+    if (texture) {
+      return {
+        what: edged < area(box) / 50 && texture.shape.objects[0].regular ? "gradient" : "picture",
+        subject: "picture",
+        places: [place],
+      };
+    }
+    const [own, other] = [this.#cellsIn(side, box), this.#cellsIn(OTHER[side], place[OTHER[side]])].map((cells) =>
+      cells.some(({ edged }) => edged > 0)
+    );
+    const isAlone = own && !other && area(box) >= 12;
+    return {
+      what: isAlone ? side === "source" ? "removed" : "added" : "other",
+      subject: Math.min(box.width, box.height) <= 3 && isAlone ? "rule" : "area",
+      places: [place],
+    };
+  }
+
+  /** Patches with edges go first, since the flat ones in the other image are what they cover. */
+  tellPatches(): void {
+    for (const isEdged of [true, false]) {
+      for (const side of ["target", "source"] as const) {
+        for (const patch of joinPatches([...this.#cells[side]], 8, 8).filter(({ edged }) => edged > 0 === isEdged)) {
+          const [by] = this.found.likelyShifts(patch.box, side), place = placeOn(side, patch.box, by);
+          // What two programs or a JPEG do to a corner or a faint edge is small and slight. So is dithering.
+          const isSlight = this.noise.foreign
+            ? patch.pixels * patch.strength < (isEdged ? 400 + 60 * this.noise.loss : 1500)
+            : patch.pixels * patch.strength < 24;
+          const edit = isSlight || this.#isOutOfView(side, patch.box, by) ? undefined : this.#name(side, patch, place);
+          if (edit) this.edits.push(edit), this.settle(edit.places[0], 2);
+          if (edit) {
+            for (
+              const object of this.found.source.grid.overlapping(place.source)
+            ) if (object.kind !== "box" || !overlaps(grow(object.box, -8), place.source)) this.changed.add(object);
+          }
+          this.settle({ [side]: patch.box });
+        }
+      }
+    }
+  }
+}

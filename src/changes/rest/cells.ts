@@ -1,0 +1,192 @@
+// The pixels of one image that the other does not have under any motion near them.
+import { append, DisjointSets } from "../../collections.ts";
+import {
+  bottomEdge,
+  type Box,
+  boxBetween,
+  clipAll,
+  grow,
+  overlaps,
+  type Point,
+  rightEdge,
+  type Size,
+  union,
+} from "../../image/box.ts";
+import { channelGap } from "../../image/color.ts";
+import { beyondRange, isBlend } from "../../pixels/neighbourhood.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { PARAMETERS } from "../parameters.ts";
+import type { Raster } from "../segment/scene.ts";
+
+/** A pixel is near a thing that has been judged, or in it. One that is in it can account for no other. */
+const NEAR = 1, TAKEN = 2;
+const CELL = 8;
+
+export interface Patch {
+  box: Box;
+  /** How many pixels differ, and how many of those are at an edge. */
+  pixels: number;
+  edged: number;
+  /** The largest difference. */
+  strength: number;
+}
+
+/** Stands for any patch, where only whether there is one matters. */
+const DIFFERS: Patch = { box: boxBetween(0, 0, 0, 0), pixels: 0, edged: 0, strength: 0 };
+
+/** What the comparison of a cell needs to know of its surroundings. */
+export interface Surroundings {
+  shifts: Point[];
+  /** The colours that the surfaces there have in this image. */
+  fills: number[];
+  /** How far a surface there changed its colour, which shows through the edges on it. */
+  tint: number;
+  isPhotograph: boolean;
+}
+
+export interface MaskedRaster extends Raster {
+  mask: Uint8Array;
+}
+
+export function maskOf(
+  size: Size,
+  judged: Box[],
+  excused: Box[],
+  reach: number,
+  bytes: (length: number) => Uint8Array,
+): Uint8Array {
+  const mask = bytes(size.width * size.height).fill(0);
+  const paint = (boxes: Box[], value: number): void => {
+    for (const box of clipAll(boxes, size)) {
+      for (let y = box.y; y < bottomEdge(box); y++) {
+        mask.fill(value, y * size.width + box.x, y * size.width + rightEdge(box));
+      }
+    }
+  };
+  paint([...judged.map((box) => grow(box, reach)), ...excused], NEAR);
+  paint(judged, TAKEN);
+  return mask;
+}
+
+/** `spanOf` gives the columns of a band of rows that may differ. */
+export function differingCells(
+  own: MaskedRaster,
+  other: MaskedRaster,
+  noise: NoiseModel,
+  spanOf: (top: number, bottom: number) => [number, number],
+  around: (cell: Box) => Surroundings,
+): Patch[] {
+  const { words, mask, image: { width, height } } = own,
+    theirs = other.words,
+    [wide, tall] = [other.image.width, other.image.height];
+  const flatLimit = noise.colorFloor + (noise.loss > 0 ? 2 + 0.5 * noise.loss : Number(noise.foreign)),
+    pixels = new Int32Array(CELL * CELL),
+    patches: Patch[] = [];
+  const hasRoom = width > 2 && height > 2 && wide > 2 && tall > 2;
+  let count = 0, isFlat = false;
+
+  /** Undefined if the cell agrees. With `isQuick`, anything else if it does not. */
+  const compare = (
+    { x: dx, y: dy }: Point,
+    tint: number,
+    isPhotograph: boolean,
+    isQuick: boolean,
+  ): Patch | undefined => {
+    const levels =
+      (isFlat && !isPhotograph
+        ? flatLimit
+        : noise.levels + (isPhotograph && noise.foreign ? PARAMETERS.photographLevels : 0)) + tint;
+    const needed = Math.min(count, isFlat ? count >> 1 || 1 : noise.foreign ? 3 : 6);
+    let wrong = 0, strength = 0, left = width, top = height, right = 0, bottom = 0;
+    for (let i = 0; i < count; i++) {
+      const at = pixels[i],
+        word = words[at],
+        y = at / width | 0,
+        x = at - y * width,
+        u = Math.max(0, Math.min(wide - 1, x + dx)),
+        v = Math.max(0, Math.min(tall - 1, y + dy)),
+        there = v * wide + u;
+      const isTaken = other.mask[there] === TAKEN;
+      if (word === theirs[there] && !isTaken) continue;
+      const isInner = hasRoom && x > 0 && y > 0 && x < width - 1 && y < height - 1,
+        near = Math.max(1, Math.min(tall - 2, v)) * wide + Math.max(1, Math.min(wide - 2, u));
+      // Under a thing that went elsewhere there is only its surface, and so no edge.
+      let gap = !isTaken
+        ? channelGap(word, theirs[there])
+        : isInner && !isPhotograph
+        ? Math.max(channelGap(word, words[at + 1]), channelGap(word, words[at + width])) - 2 * noise.levels
+        : 0;
+      if (gap <= levels) continue;
+      const mayBeSmoothed = !isTaken && hasRoom &&
+        (noise.foreign || (!isPhotograph && ((isInner && isBlend(words, at, width)) || isBlend(theirs, near, wide))));
+      if (
+        mayBeSmoothed && (gap = beyondRange(word, theirs, near, wide, noise.foreign ? noise.share : 0.15)) <= levels
+      ) continue;
+      wrong += !noise.foreign && gap - tint >= PARAMETERS.lonePixel ? needed : 1;
+      if (isQuick && wrong >= needed) return DIFFERS;
+      strength = Math.max(strength, gap),
+        left = Math.min(left, x),
+        top = Math.min(top, y),
+        right = Math.max(right, x + 1),
+        bottom = Math.max(bottom, y + 1);
+    }
+    return wrong < needed ? undefined : {
+      box: boxBetween(left, top, right, bottom),
+      pixels: Math.min(count, wrong),
+      edged: isFlat ? 0 : Math.min(count, wrong),
+      strength,
+    };
+  };
+
+  let last: Point = { x: 0, y: 0 };
+  for (let top = 0; top < height; top += CELL) {
+    const bottom = Math.min(height, top + CELL), [from, to] = spanOf(top, bottom);
+    for (let left = from - from % CELL; left < Math.min(width, to); left += CELL) {
+      const right = Math.min(width, left + CELL);
+      let first = 0, spread = 0;
+      count = 0;
+      for (let y = top; y < bottom; y++) {
+        for (let at = y * width + left, end = y * width + right; at < end; at++) {
+          if (mask[at] !== 0) continue;
+          if (count === 0) first = words[at];
+          else if (words[at] !== first && spread <= flatLimit + 2) {
+            spread = Math.max(spread, channelGap(words[at], first));
+          }
+          pixels[count++] = at;
+        }
+      }
+      isFlat = spread <= flatLimit + 2 * Number(noise.foreign);
+      if (count === 0 || !compare(last, 0, false, true)) continue;
+      const { shifts, fills, tint, isPhotograph } = around(boxBetween(left, top, right, bottom));
+      if (isFlat && fills.some((fill) => channelGap(fill, first) <= flatLimit)) continue;
+      const agreeing = shifts.find((shift) => !compare(shift, tint, isPhotograph, true));
+      if (agreeing) last = agreeing;
+      else patches.push(compare(shifts[0], tint, isPhotograph, false)!);
+    }
+  }
+  return patches;
+}
+
+/** Joins patches that are no further apart than this, across and down. They come row by row. */
+export function joinPatches(patches: Patch[], across: number, down: number): Patch[] {
+  const sets = new DisjointSets(patches.length),
+    buckets = new Map<number, number[]>(),
+    side = Math.max(across, down) + CELL;
+  patches.forEach(({ box }, i) => {
+    const [column, row] = [box.x / side | 0, box.y / side | 0];
+    for (let k = 0; k < 9; k++) {
+      for (const j of buckets.get(65_536 * (row + (k / 3 | 0) - 1) + column + k % 3 - 1) ?? []) {
+        if (overlaps(grow(box, across + 1, down + 1), patches[j].box)) sets.join(i, j);
+      }
+    }
+    append(buckets, 65_536 * row + column, i);
+  });
+  return sets.groups(patches).map((group) =>
+    group.reduce((a, b) => ({
+      box: union(a.box, b.box),
+      pixels: a.pixels + b.pixels,
+      edged: a.edged + b.edged,
+      strength: Math.max(a.strength, b.strength),
+    }))
+  );
+}

@@ -1,0 +1,154 @@
+// What is left of each image once all that was found is taken away.
+import type { Allocator } from "../../image/allocator.ts";
+import {
+  area,
+  bottomEdge,
+  type Box,
+  contains,
+  fullBox,
+  grow,
+  intersect,
+  overlaps,
+  type Point,
+  rightEdge,
+  union,
+} from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
+import { channelGap } from "../../image/color.ts";
+import { toBox } from "../../image/edges.ts";
+import { crop } from "../../image/image.ts";
+import type { RowSpans } from "../../pixels/row_spans.ts";
+import type { Side } from "../edit.ts";
+import type { Match } from "../match.ts";
+import { type Correspondence, distinctShifts, OTHER } from "../motion/correspondence.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { isTextured, type Raster, type SceneObject, segment } from "../segment/scene.ts";
+import { differingCells, maskOf, type Patch, type Surroundings } from "./cells.ts";
+
+export interface ResidueRequest {
+  found: Correspondence;
+  /** The boxes, rules and large pictures that were found. */
+  shapes: Match[];
+  /** Boxes of each image that need no comparing. */
+  excused: Record<Side, Box[]>;
+  noise: NoiseModel;
+  spans: RowSpans;
+  allocator: Allocator;
+}
+
+/** A shadow goes with its box up to this far out. */
+export const SHADOW_REACH = 40;
+/** A window has this much of its surroundings, and starts where a JPEG's blocks do. */
+const CONTEXT = 32, BLOCK = 16;
+
+/** A box's fill in each image. */
+function fillsOf({ objects: [{ color }], edits }: Match): Record<Side, number> {
+  return { source: color, target: edits.find(({ of }) => of === "fill")?.to ?? color };
+}
+
+/** The cells of each of `sides` that differ. */
+export function findResidue(
+  { found, shapes, excused, noise, spans, allocator }: ResidueRequest,
+  sides: Side[],
+): Patch[][] {
+  const { pairs } = found, marks = pairs.filter(({ objects: [{ kind }] }) => kind === "text" || kind === "picture");
+  const judged = (side: Side): Box[] =>
+    marks.flatMap((pair) => (side === "source" ? pair.objects : pair.others)?.map(({ box }) => box) ?? pair.target);
+  const [source, target] = (["source", "target"] as const).map((side) => ({
+    ...found[side],
+    mask: maskOf(
+      found[side].image,
+      judged(side),
+      excused[side],
+      noise.loss > 0 ? 4 : noise.foreign ? 2 : 1,
+      (length) => allocator.bytes(length),
+    ),
+  }));
+  const rasters = { source, target }, isSameWidth = source.image.width === target.image.width;
+  return sides.map((side) => {
+    const { image } = rasters[side], grid = new BoxGrid<Match>(image), isMoved = new Uint8Array(image.height);
+    for (const shape of shapes) grid.add(shape, grow(toBox(shape[side]), SHADOW_REACH));
+    for (const pair of pairs) {
+      if (pair.source.x !== pair.target.x || pair.source.y !== pair.target.y) {
+        for (const { y, height } of [pair.source, pair.target]) isMoved.fill(1, Math.max(0, y), y + height);
+      }
+    }
+    const spanOf = (top: number, bottom: number): [number, number] => {
+      if (bottom > spans.start.length || !isSameWidth || isMoved.subarray(top, bottom).includes(1)) {
+        return [0, image.width];
+      }
+      let [from, to] = [image.width, 0];
+      for (let y = top; y < bottom; y++) {
+        if (spans.end[y] > spans.start[y]) from = Math.min(from, spans.start[y]), to = Math.max(to, spans.end[y]);
+      }
+      return [from, to];
+    };
+    const known = new Map<number, Point[]>();
+    const around = (cell: Box): Surroundings => {
+      const key = 4096 * (cell.y >> 4) + (cell.x >> 6),
+        near = grid.overlapping(cell).sort((a, b) => area(a.objects[0].box) - area(b.objects[0].box));
+      if (!known.has(key)) known.set(key, found.likelyShifts(cell, side));
+      const ofShapes = near.slice(0, 5).flatMap((shape) => {
+        const [from, to] = [shape[side], shape[OTHER[side]]],
+          by = (edge: number): number => Math.round(to[edge] - from[edge]);
+        const [x, y] = [Number(2 * cell.x > from[0] + from[2]), Number(2 * cell.y > from[1] + from[3])];
+        return [{ x: by(2 * x), y: by(1 + 2 * y) }, { x: by(2 - 2 * x), y: by(1 + 2 * y) }, {
+          x: by(2 * x),
+          y: by(3 - 2 * y),
+        }];
+      });
+      const shifts = distinctShifts([...known.get(key)!.slice(0, 1), ...ofShapes, ...known.get(key)!]);
+      const under = near.filter((shape) => shape.kind === "box" && overlaps(grow(toBox(shape[side]), 2), cell));
+      const inner = under.findIndex((shape) =>
+          shape.objects[0].regular && contains(grow(toBox(shape[side]), -2), cell)
+        ),
+        surfaces = inner < 0 ? under : under.slice(0, inner + 1);
+      const inSource = side === "source" ? cell : { ...cell, x: cell.x + shifts[0].x, y: cell.y + shifts[0].y };
+      return {
+        shifts,
+        fills: surfaces.filter(({ objects }) => objects[0].spread <= 2).map((shape) => fillsOf(shape)[side]),
+        tint: Math.max(0, ...surfaces.map((shape) => channelGap(fillsOf(shape).source, fillsOf(shape).target))),
+        isPhotograph: found.source.grid.overlapping(inSource).some((object) =>
+          object.kind === "picture" || (isTextured(object) && !object.regular)
+        ),
+      };
+    };
+    return differingCells(rasters[side], rasters[OTHER[side]], noise, spanOf, around);
+  });
+}
+
+/** Boxes that do not overlap, each around some of these with their surroundings. */
+function windowsAround(boxes: Box[], whole: Box): Box[] {
+  const windows: Box[] = [];
+  for (const box of boxes.toSorted((a, b) => a.y - b.y)) {
+    const { x, y, width, height } = intersect(grow(box, 2 * CONTEXT, CONTEXT), whole);
+    let window = { x: x - x % BLOCK, y: y - y % BLOCK, width: width + x % BLOCK, height: height + y % BLOCK };
+    for (
+      let at;
+      area(box) > 0 && width * height > 0 && (at = windows.findLastIndex((other) => overlaps(other, window))) >= 0;
+    ) window = union(window, windows.splice(at, 1)[0]);
+    if (width * height > 0) windows.push(window);
+  }
+  return windows;
+}
+
+/** The objects of an image around some boxes, each after its parent. What a window cuts is left out. */
+export function segmentAround({ image, loss, pairLoss }: Raster, boxes: Box[]): SceneObject[] {
+  const whole = fullBox(image);
+  const objectsIn = (window: Box): SceneObject[] => {
+    const { objects } = segment(
+      window.width === whole.width && window.height === whole.height ? image : crop(image, window),
+      loss,
+      pairLoss,
+    );
+    for (const object of objects) {
+      object.box = { ...object.box, x: object.box.x + window.x, y: object.box.y + window.y };
+    }
+    return objects;
+  };
+  const isCut = (box: Box, window: Box): boolean =>
+    (window.x > 0 && box.x <= window.x + 2) || (window.y > 0 && box.y <= window.y) ||
+    (rightEdge(window) < whole.width && rightEdge(box) >= rightEdge(window) - 2) ||
+    (bottomEdge(window) < whole.height && bottomEdge(box) >= bottomEdge(window));
+  return windowsAround(boxes, whole).flatMap((window) => objectsIn(window).filter(({ box }) => !isCut(box, window)));
+}

@@ -1,0 +1,94 @@
+// Finds text by its strokes, where it has no flat surface to interrupt: on a photograph or a gradient.
+import {
+  area,
+  bottomEdge,
+  type Box,
+  boxBetween,
+  fullBox,
+  grow,
+  intersect,
+  rightEdge,
+  translate,
+} from "../../image/box.ts";
+import { luma, medianColor } from "../../image/color.ts";
+import { type Image, pixelWords } from "../../image/image.ts";
+import { labelRuns, Runs } from "../../pixels/runs.ts";
+import { PARAMETERS } from "../parameters.ts";
+import { joinLines } from "./lines.ts";
+import type { Mark } from "./marks.ts";
+
+const TALLEST = 120, SHORTEST = 7;
+/** Of a line's box, at least this share is steep. Of the rows around it, at most this share of that. */
+const DENSEST = 0.2, CLEAREST = 0.3;
+
+/** 1 for each pixel of a box across which the luminance steps steeply. */
+function steepPixels(image: Image, { x: left, y: top, width, height }: Box): Uint8Array {
+  const words = pixelWords(image),
+    gray = new Uint8Array(width * height),
+    steep = new Uint8Array(width * height),
+    least = PARAMETERS.strokeStep;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let from = (top + y) * image.width + left, end = from + width; from < end; from++) {
+      gray[at++] = luma(words[from]);
+    }
+  }
+  for (let y = 1; y < height - 1; y++) {
+    for (let at = y * width + 1, end = at + width - 2; at < end; at++) {
+      const own = gray[at], a = gray[at - 1], b = gray[at + 1], c = gray[at - width], d = gray[at + width];
+      if (Math.max(a, b, c, d, own) - Math.min(a, b, c, d, own) >= least) steep[at] = 1;
+    }
+  }
+  return steep;
+}
+
+/** The lines in a box of an image. Their colour is not measured. */
+export function findStrokeLines(image: Image, within: Box): Mark[] {
+  const region = intersect(within, fullBox(image)),
+    { width, height } = region,
+    steep = steepPixels(image, region),
+    runs = new Runs(height);
+  for (let y = 0; y < height; y++) {
+    for (let x = steep.indexOf(1, y * width); x >= 0 && x < (y + 1) * width; x = steep.indexOf(1, x)) {
+      const start = x;
+      while (steep[x]) x++;
+      runs.add(start - y * width, x - y * width);
+    }
+    runs.endRow(y);
+  }
+  const { count, edges, areas } = labelRuns(runs), letters: Mark[] = [];
+  for (let label = 0; label < count; label++) {
+    // The steep pixels lie on both sides of a stroke's edge.
+    const box = grow(
+      boxBetween(edges[4 * label], edges[4 * label + 1], edges[4 * label + 2], edges[4 * label + 3]),
+      -1,
+    );
+    if (area(box) === 0 || box.height > TALLEST || areas[label] < DENSEST * area(box)) continue;
+    letters.push({
+      box,
+      surface: -1,
+      background: 0,
+      color: 0,
+      area: areas[label],
+      inked: areas[label],
+      steepest: 0,
+      tallest: box.height,
+    });
+  }
+  const words = pixelWords(image);
+  return joinLines(letters, region).flatMap((line) => {
+    const { box } = line,
+      rows = [box.y - 3, bottomEdge(box) + 2].filter((y) => y >= 0 && y < height),
+      around: number[] = [];
+    if (box.height < SHORTEST || box.height > 1.6 * line.tallest || box.width < 1.2 * box.height) return [];
+    let busy = 0;
+    for (const y of rows) {
+      for (let x = box.x; x < rightEdge(box); x++) {
+        busy += steep[y * width + x], x % 4 === 0 && around.push(words[(region.y + y) * image.width + region.x + x]);
+      }
+    }
+    const isClear = rows.length > 0 && busy / (rows.length * box.width) <= CLEAREST * line.area / area(box);
+    return isClear && line.area >= DENSEST * area(box)
+      ? { ...line, box: translate(box, region.x, region.y), background: medianColor(around) }
+      : [];
+  });
+}

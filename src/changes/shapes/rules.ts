@@ -1,0 +1,152 @@
+// Finds a thin line of the source in the target, however long it has become, and compares their colours.
+import { minBy } from "../../collections.ts";
+import { grow, type Point } from "../../image/box.ts";
+import { Canvas, colorGap, medianOf, type Rgb } from "../../image/canvas.ts";
+import { channelGap, rgb } from "../../image/color.ts";
+import { type Edges, extent, mapEdges, middle, shift, toBox, toEdges } from "../../image/edges.ts";
+import type { Edit } from "../edit.ts";
+import { ALL_SHARP, type Match } from "../match.ts";
+import { type Correspondence, isCopy } from "../motion/correspondence.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import type { SceneObject } from "../segment/scene.ts";
+import { followsBackground } from "../text/strokes.ts";
+
+/** A line is looked for this far from where its neighbours say, and goes on past gaps this long. */
+const REACH = 20, LONGEST_GAP = 6;
+
+interface Section {
+  ground: Rgb;
+  /** The sum of its pixels' differences from the ground, where their middle is, and the largest. */
+  total: Rgb;
+  centre: number;
+  peak: number;
+}
+
+/** Across the middle of a line that may lie at these edges. */
+function sectionOf(canvas: Canvas, edges: Edges, across: number): Section {
+  const along = 1 - across, first = Math.round(edges[across]) - 2;
+  const colors = Array.from(
+    { length: Math.round(extent(edges, across)) + 4 },
+    (_, k) =>
+      medianOf(
+        Array.from({ length: 9 }, (_, i) =>
+          canvas.on(across, first + k + 0.5, edges[along] + extent(edges, along) * (0.1 + 0.1 * i))),
+      ),
+  );
+  const [ground, far] = [colors[0], colors.at(-1)!],
+    gaps = colors.map((color) => Math.min(colorGap(color, ground), colorGap(color, far))),
+    weight = gaps.reduce((a, b) => a + b) || 1;
+  const total = [0, 1, 2].map((c) =>
+    colors.reduce((total, color, k) => total + (gaps[k] > 0 ? color[c] - ground[c] : 0), 0)
+  );
+  return {
+    ground,
+    total,
+    centre: first + 0.5 + gaps.reduce((total, gap, k) => total + gap * k, 0) / weight,
+    peak: Math.max(...gaps),
+  };
+}
+
+/** Where a line ends, going one way from a place on it. */
+function endOf(
+  canvas: Canvas,
+  { centre, peak }: Section,
+  across: number,
+  depth: number,
+  from: number,
+  way: number,
+): number {
+  let last = from;
+  for (let at = from; Math.abs(at - last) <= LONGEST_GAP && at >= 0 && at < canvas.size(1 - across); at += way) {
+    const own = canvas.on(across, centre, at),
+      beside = Math.min(
+        ...[-1, 1].map((side) => channelGap(own, canvas.on(across, centre + side * (depth / 2 + 2), at))),
+      );
+    if (beside >= 0.3 * peak) last = at;
+  }
+  return last;
+}
+
+export function matchRule(
+  found: Correspondence,
+  object: SceneObject,
+  noise: NoiseModel,
+  isUntouched: boolean,
+): Match | undefined {
+  const { box } = object,
+    source = toEdges(box),
+    shifts: Point[] = isUntouched ? [{ x: 0, y: 0 }] : found.likelyShifts(box, "source", object.parent).slice(0, 3);
+  const match = {
+    kind: "rule" as const,
+    source,
+    sharp: ALL_SHARP,
+    slack: noise.foreign ? noise.textSlack : noise.edgeSlack,
+    objects: [object],
+    edits: [],
+  };
+  const isFree = (edges: Edges): boolean => !found.occupant(toBox(edges), "rule");
+  const same = shifts.find((by) =>
+    isUntouched || (isCopy(found.source, found.target, grow(box, 3), by) && isFree(shift(source, by.x, by.y)))
+  );
+  if (same) return { ...match, target: shift(source, same.x, same.y) };
+  const across = Number(box.width > box.height),
+    along = 1 - across,
+    depth = extent(source, across),
+    [a, b] = [found.source, found.target].map(({ image }) => new Canvas(image, 1));
+  const own = sectionOf(a, source, across),
+    isThere = (section: Section): boolean => section.peak > Math.max(noise.colorFloor, 0.08 * own.peak);
+  const tries = [
+    ...shifts,
+    ...Array.from({ length: REACH }, (_, i) => (i % 2 ? -1 : 1) * (2 + 2 * (i >> 1))).map((by) => ({
+      x: shifts[0].x + by * along,
+      y: shifts[0].y + by * across,
+    })),
+  ];
+  const guess = tries.map(({ x, y }) => shift(source, x, y)).find((edges, i) => {
+    const section = sectionOf(b, edges, across);
+    return isThere(section) && isFree(edges) && found.overlapping("target", toBox(edges)).length === 0 &&
+      (i < shifts.length || colorGap(section.total, own.total) < 0.4 * own.peak * depth);
+  });
+  if (!guess || !isThere(own)) return undefined;
+  const centred = Math.round(sectionOf(b, guess, across).centre - own.centre + source[across] - guess[across]),
+    other = sectionOf(b, shift(guess, centred * along, centred * across), across);
+  const target = mapEdges((side) => {
+    const way = side < 2 ? -1 : 1;
+    if (side % 2 === across) return source[side] + other.centre - own.centre;
+    return source[side] + endOf(b, other, across, depth, Math.round(middle(guess, along)), way) -
+      endOf(a, own, across, depth, Math.round(middle(source, along)), way);
+  });
+  // Blur spreads a line over more pixels and keeps its ink, so both are taken to be as thick as the thinner.
+  const thickness = Math.max(
+    1,
+    Math.round(minBy([own, other].map(({ total, peak }) => colorGap(total, [0, 0, 0]) / peak), (each) => each)!),
+  );
+  const [from, to, before, after] = [
+    ...[own, other].map(({ ground, total }) => ground.map((value, c) => value + total[c] / thickness)),
+    own.ground,
+    other.ground,
+  ]
+    .map(([red, green, blue]) =>
+      rgb(
+        ...[red, green, blue].map((value) => Math.max(0, Math.min(255, Math.round(value)))) as [number, number, number],
+      )
+    );
+  const limit = noise.colorFloor + 1 + (noise.foreign ? 3 + noise.loss + 0.35 * channelGap(from, before) : 0),
+    isRecolored = channelGap(from, to) > limit && !followsBackground(from, to, before, after, limit);
+  const edits: Edit[] = [{
+    what: "color",
+    of: thickness > 3 ? "fill" : "border",
+    subject: "rule",
+    from,
+    to,
+    backdrop: after,
+    places: [{ source: box, target: toBox(target) }],
+  }];
+  // JPEG fades the ends of a pale line.
+  return {
+    ...match,
+    target,
+    sharp: own.peak > 12 * noise.loss ? ALL_SHARP : [across === 0, across === 1, across === 0, across === 1],
+    edits: isRecolored ? edits : [],
+  };
+}

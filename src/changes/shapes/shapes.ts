@@ -1,0 +1,84 @@
+// Finds the source's rules, pictures and boxes in the target, once its text has been found, and compares each.
+import { area, type Box, grow } from "../../image/box.ts";
+import { toBox } from "../../image/edges.ts";
+import type { Place } from "../edit.ts";
+import type { Match } from "../match.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
+import type { MotionSearch } from "../motion/search.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { isTextured, type SceneObject } from "../segment/scene.ts";
+import { BoxMatcher } from "./boxes.ts";
+import { fillEdit } from "./fills.ts";
+import { PictureMatcher } from "./pictures.ts";
+import { matchRule } from "./rules.ts";
+
+export interface Shapes {
+  shapes: Match[];
+  /** The places of the edits of borders, corners, rules and gradients. */
+  rims: Place[];
+  /** The pictures and gradients that are drawn anew because their size changed. */
+  stretched: Match[];
+}
+
+function isResized({ source, target }: Match): boolean {
+  return [0, 1].some((axis) => Math.abs(target[axis + 2] - target[axis] - source[axis + 2] + source[axis]) >= 1.5);
+}
+
+export function matchShapes(
+  found: Correspondence,
+  search: MotionSearch,
+  fresh: SceneObject[],
+  noise: NoiseModel,
+  isUntouched: (box: Box) => boolean,
+  checkpoint: () => void,
+): Shapes {
+  const boxes = new BoxMatcher(found, noise),
+    pictures = new PictureMatcher(found, boxes, search, fresh, noise),
+    matches = new Map<SceneObject, Match>();
+  const open = found.source.objects.filter((object) => !found.of(object)),
+    holdsFound = (object: SceneObject): boolean =>
+      object.children.some((child) => found.of(child) || holdsFound(child));
+  const ofKind = (kind: SceneObject["kind"]): SceneObject[] => open.filter((object) => object.kind === kind),
+    inward = ofKind("box").sort((a, b) => area(a.box) - area(b.box));
+  for (
+    const object of [
+      ...ofKind("picture"),
+      ...inward.filter(holdsFound),
+      ...inward.filter((object) => !holdsFound(object)),
+      ...ofKind("rule"),
+    ]
+  ) {
+    checkpoint();
+    const isStill = isUntouched(object.box) &&
+      !object.children.some((child) => found.of(child)?.target.y !== child.box.y && found.of(child));
+    const match = object.kind === "picture"
+      ? pictures.match(object, isStill)
+      : object.kind === "box"
+      ? boxes.match(object, isStill)
+      : matchRule(found, object, noise, isStill);
+    if (match) matches.set(object, match);
+    if (match?.kind === "rule") found.add({ objects: [object], source: object.box, target: toBox(match.target) });
+  }
+  const colorsOf = (object?: SceneObject): [number, number] | undefined =>
+    object?.parent && [object.color, matches.get(object)?.edits.find(({ of }) => of === "fill")?.to ?? object.color];
+  for (const object of inward.toReversed()) {
+    const match = matches.get(object),
+      edit = match && !isUntouched(object.box) && fillEdit(found, match, noise, colorsOf(object.parent));
+    if (edit) match.edits = [edit, ...match.edits];
+  }
+  const shapes = [...matches.values()];
+  const redrawn = shapes.flatMap(({ kind, edits }) =>
+    edits.flatMap(({ what, places }) => kind === "rule" || what === "gradient" || what === "picture" ? places : [])
+  );
+  return {
+    shapes,
+    rims: [
+      ...boxes.rims,
+      ...redrawn.map(({ source, target }) => ({ source: grow(source, 2), target: grow(target, 2) })),
+    ],
+    stretched: [
+      ...pictures.stretched,
+      ...shapes.filter((match) => match.kind === "box" && isTextured(match.objects[0]) && isResized(match)),
+    ],
+  };
+}

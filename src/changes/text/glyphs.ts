@@ -1,0 +1,345 @@
+// Lays a line of the source on the target glyph by glyph, and says how much of each is left over. The line may be
+// stretched down, as hinting does, and each glyph may move a little across.
+import { median, quantile } from "../../collections.ts";
+import { type Box, grow, type Point, translate } from "../../image/box.ts";
+import { luma } from "../../image/color.ts";
+import { PARAMETERS } from "../parameters.ts";
+import type { Raster } from "../segment/scene.ts";
+
+/** A letter, or a part of several that touch. */
+export interface GlyphFit {
+  /** Its columns in the source. */
+  from: number;
+  to: number;
+  /** How far it went across. */
+  dx: number;
+  /** The most that is left over at any pixel, as a share of a stroke. */
+  misfit: number;
+  /** The logarithm of the area that it covers in the target, over that in the source. */
+  cover: number;
+  startsWord: boolean;
+}
+
+export interface LineFit {
+  glyphs: GlyphFit[];
+  /** How far its top and its bottom went down. */
+  dy: [number, number];
+  /** The strongest ink that goes on from its ends in the target and not in the source, as a share of a stroke. */
+  sequel: number;
+}
+
+/** How far each pixel of a window stands out, the way that its text does. */
+interface Plane {
+  box: Box;
+  values: Float32Array;
+  /** At the cores of its strokes. */
+  peak: number;
+}
+
+/** Both are seen through a Gaussian this wide, which leaves little of where a stroke lies among the pixels. */
+const SIGMA = 0.65;
+/** A glyph is placed to this fraction of a pixel. */
+const PHASES = 4;
+/** Rows above and below a line that are compared too, where a comma's tail or an accent may have come. */
+const MARGIN = 2;
+const KNOTS = 4;
+
+const COUNTS = new Int32Array(256);
+
+function levelAt(counts: Int32Array, share: number): number {
+  let level = 0;
+  for (let left = share * counts.reduce((total, count) => total + count); level < 255 && (left -= counts[level]) > 0;) {
+    level++;
+  }
+  return level;
+}
+
+function planeOf({ image: { width, height }, words }: Raster, box: Box, core: Box, isTextured: boolean): Plane {
+  const pixel = (x: number, y: number): number =>
+    words[Math.max(0, Math.min(height - 1, y)) * width + Math.max(0, Math.min(width - 1, x))];
+  // Luminance, unless the text differs from its ground in hue alone.
+  const lows = [255, 255, 255, 255],
+    highs = [0, 0, 0, 0],
+    read = (word: number, channel: number): number => channel === 3 ? luma(word) : word >> 8 * channel & 255;
+  for (let x = core.x, y = core.y + (core.height >> 1); x < core.x + Math.min(core.width, 64); x++) {
+    for (let channel = 0; channel < 4; channel++) {
+      for (const level of [read(pixel(x, y), channel), read(pixel(x, core.y - 1), channel)]) {
+        lows[channel] = Math.min(lows[channel], level), highs[channel] = Math.max(highs[channel], level);
+      }
+    }
+  }
+  const ranges = highs.map((high, channel) => (high - lows[channel]) * (channel === 3 ? 4 : 1)),
+    channel = ranges.lastIndexOf(Math.max(...ranges));
+  const values = new Float32Array(box.width * box.height), [left, top] = [core.x - box.x, core.y - box.y];
+  for (let y = 0, at = 0; y < box.height; y++) {
+    for (let x = 0; x < box.width; x++) values[at++] = read(pixel(box.x + x, box.y + y), channel);
+  }
+  const countIn = (from: number, to: number, rim: number): Int32Array => {
+    COUNTS.fill(0);
+    for (let y = top - rim; y < top + core.height + rim; y++) {
+      for (let x = Math.max(0, from); x < Math.min(box.width, to); x++) {
+        COUNTS[values[y * box.width + x]]++;
+      }
+    }
+    return COUNTS;
+  };
+  const counts = countIn(left - 1, left + core.width + 1, 2),
+    middle = levelAt(counts, 0.5),
+    [low, high] = [levelAt(counts, 0.015), levelAt(counts, 0.985)];
+  const sign = high - middle >= middle - low ? 1 : -1,
+    ground = sign > 0 ? 0.3 : 0.7,
+    piece = isTextured ? Math.max(8, core.height) : Infinity;
+  const grounds = isTextured
+    ? Array.from(
+      { length: Math.ceil(box.width / piece) + 1 },
+      (_, i) => levelAt(countIn((i - 0.7) * piece | 0, Math.min(box.width - 1, (i + 0.7) * piece | 0), 2), ground),
+    )
+    : [levelAt(counts, ground), 0];
+  for (let x = 0; x < box.width; x++) {
+    const i = Math.min(grounds.length - 2, x / piece | 0),
+      level = grounds[i] + (x / piece - i) * (grounds[i + 1] - grounds[i]);
+    for (let at = x; at < values.length; at += box.width) values[at] = Math.max(0, sign * (values[at] - level));
+  }
+  // What runs right through, as the edge of a button or an underline does, is no part of any glyph.
+  for (let y = 0; y < box.height; y++) {
+    if (y > top && y < top + core.height - 1) continue;
+    const row = values.subarray(y * box.width, (y + 1) * box.width),
+      least = quantile(row.subarray(left, left + core.width), 0.1);
+    if (least > 0 && core.width >= 2 * core.height) {
+      for (let x = 0; x < row.length; x++) row[x] = Math.max(0, row[x] - least);
+    }
+  }
+  return { box, values, peak: Math.max(1, sign > 0 ? high - middle : middle - low) };
+}
+
+function gaussian(centre: number): { first: number; weights: number[] } {
+  const first = Math.floor(centre) - 1,
+    weights = [0, 1, 2, 3].map((i) => Math.exp(-((first + i - centre) ** 2) / (2 * SIGMA ** 2)));
+  const total = weights[0] + weights[1] + weights[2] + weights[3];
+  return { first, weights: weights.map((weight) => weight / total) };
+}
+
+const PHASE_WEIGHTS = Array.from({ length: PHASES }, (_, phase) => gaussian(phase / PHASES).weights);
+
+/** A plane at these rows, and at `phases` places for each of its columns, column by column. */
+function blurred({ box: { width, height }, values }: Plane, rows: number[], phases: number): Float32Array {
+  const out = new Float32Array(rows.length * width * phases), row = new Float32Array(width + 3);
+  rows.forEach((y, r) => {
+    const { first, weights } = gaussian(y);
+    row.fill(0);
+    weights.forEach((weight, i) => {
+      const from = Math.max(0, Math.min(height - 1, first + i)) * width;
+      for (let x = 0; x < width; x++) row[x + 1] += weight * values[from + x];
+    });
+    for (let phase = 0; phase < phases; phase++) {
+      const [a, b, c, d] = PHASE_WEIGHTS[phase];
+      for (let x = 0, at = phase * rows.length + r; x < width; x++, at += phases * rows.length) {
+        out[at] = a * row[x] + b * row[x + 1] + c * row[x + 2] + d * row[x + 3];
+      }
+    }
+  });
+  return out;
+}
+
+/** The sum of each row over a line's columns, smoothed. */
+function profileOf({ box, values }: Plane, from: number, to: number): (y: number) => number {
+  const sums = Array.from(
+    { length: box.height },
+    (_, y) => values.subarray(y * box.width + from, y * box.width + to).reduce((total, value) => total + value, 0),
+  );
+  const fine = Array.from(
+    { length: PHASES * box.height },
+    (_, i) =>
+      PHASE_WEIGHTS[i % PHASES].reduce((total, weight, k) => total + weight * (sums[(i / PHASES | 0) - 1 + k] ?? 0), 0),
+  );
+  return (y) => {
+    const at = Math.max(0, Math.min(fine.length - 1.001, PHASES * y));
+    return fine[at | 0] + at % 1 * (fine[(at | 0) + 1] - fine[at | 0]);
+  };
+}
+
+/** For each of the source's rows, how far below its place the target has it, by the ink in each row. */
+function alignRows(own: number[], other: (row: number) => number): number[] {
+  const count = own.length,
+    offsetAt = (knots: number[], row: number): number => {
+      const at = Math.max(
+        0,
+        Math.min(KNOTS - 1.001, (row - MARGIN) / Math.max(1, count - 2 * MARGIN - 1) * (KNOTS - 1)),
+      );
+      return knots[at | 0] + at % 1 * (knots[(at | 0) + 1] - knots[at | 0]);
+    };
+  const costOf = (knots: number[]): number => {
+    let dot = 0, a = 1e-9, b = 1e-9, bend = 0;
+    for (let row = 0; row < count; row++) {
+      const value = other(row + offsetAt(knots, row));
+      dot += value * own[row], a += own[row] ** 2, b += value ** 2;
+    }
+    for (let k = 1; k < KNOTS; k++) bend += (knots[k] - knots[k - 1]) ** 2;
+    return 1 - dot * dot / (a * b) + 0.002 * bend + 0.0002 * Math.abs(knots[0] + knots[KNOTS - 1]);
+  };
+  let knots = Array(KNOTS).fill(0), least = costOf(knots);
+  const offer = (next: number[]): void => {
+    const cost = costOf(next);
+    if (cost < least && Math.max(...next) - Math.min(...next) <= 1.5) [knots, least] = [next, cost];
+  };
+  for (let by = -2.5; by <= 2.5; by += 0.25) offer(Array(KNOTS).fill(by));
+  for (const step of [0.5, 0.25, 0.25, 0.12]) {
+    for (let k = 0; k < KNOTS; k++) for (const by of [step, -step]) offer(knots.with(k, knots[k] + by));
+  }
+  return own.map((_, row) => offsetAt(knots, row));
+}
+
+/** Cuts a line's columns where they have no ink, and where they have least if that leaves a piece too wide. */
+function cutGlyphs(
+  peaks: number[],
+  first: number,
+  last: number,
+  height: number,
+  stroke: number,
+): Pick<GlyphFit, "from" | "to" | "startsWord">[] {
+  const glyphs: ReturnType<typeof cutGlyphs> = [], widest = Math.max(6, Math.round(0.9 * height));
+  for (let x = first; x < last;) {
+    const blank = x;
+    while (x < last && peaks[x] < 0.25 * stroke) x++;
+    if (x === last) break;
+    const from = x;
+    while (x < last && peaks[x] >= 0.25 * stroke && x - from < widest) x++;
+    if (x < last && peaks[x] >= 0.25 * stroke) {
+      x = peaks.indexOf(Math.min(...peaks.slice(from + (widest >> 1), x + 1)), from + (widest >> 1));
+    }
+    glyphs.push({ from, to: x, startsWord: glyphs.length === 0 || from - blank >= Math.max(3, 0.26 * height) });
+  }
+  return glyphs;
+}
+
+/** Undefined if the line is not there at all. `isHinted` allows for strokes that were snapped to pixels. */
+export function fitLine(
+  source: Raster,
+  box: Box,
+  target: Raster,
+  shift: Point,
+  isTextured: boolean,
+  isHinted: boolean,
+): LineFit | undefined {
+  const { width, height } = box,
+    side = Math.ceil(0.6 * height) + 2,
+    reach = Math.min(40, Math.ceil(2 + 0.05 * width + 0.6 * height)),
+    there = translate(box, shift.x, shift.y);
+  const own = planeOf(source, grow(box, side, MARGIN + 2), box, isTextured),
+    other = planeOf(target, grow(there, side + reach, MARGIN + 5), there, isTextured);
+  const count = height + 2 * MARGIN, rows = Array.from({ length: count }, (_, row) => row + 2);
+  const [ownProfile, otherProfile] = [
+    profileOf(own, side, side + width),
+    profileOf(other, side + reach, side + reach + width),
+  ];
+  const offsets = alignRows(rows.map(ownProfile), (row) => otherProfile(row + 5));
+  const a = blurred(own, rows, 1), b = blurred(other, offsets.map((offset, row) => row + 5 + offset), PHASES);
+  const mass = rows.reduce((total, row) => total + ownProfile(row), 0),
+    otherMass = offsets.reduce((total, offset, row) => total + otherProfile(row + 5 + offset), 0);
+  if (mass === 0 || otherMass * own.peak < 0.3 * mass * other.peak || other.peak < 4) return undefined;
+  const peaks = Array.from({ length: own.box.width }, (_, x) => {
+    let peak = 0;
+    for (let y = MARGIN + 2; y < MARGIN + 2 + height; y++) peak = Math.max(peak, own.values[y * own.box.width + x]);
+    return peak;
+  });
+  const cuts = cutGlyphs(peaks, side, side + width, height, own.peak);
+  if (cuts.length === 0) return undefined;
+  const stroke = quantile(
+    cuts.map(({ from, to }) => a.subarray(from * count, to * count).reduce((most, value) => Math.max(most, value), 0)),
+    0.6,
+  );
+  /** Where a column of the source is among the target's samples, `by` quarters of a pixel on. */
+  const placeOf = (x: number, by: number): number => ((x + reach) * PHASES + by) * count;
+  let gain = mass / otherMass;
+  const errorOf = (first: number, last: number, by: number): number => {
+    let total = 0;
+    for (let x = cuts[first].from; x < cuts[last].to; x++) {
+      for (let i = x * count, j = placeOf(x, by), end = i + count; i < end; i++, j++) {
+        total += (a[i] - gain * b[j]) ** 2;
+      }
+    }
+    return total;
+  };
+  const search = (first: number, last: number, around: number, within: number, step: number): number => {
+    let best = around, least = errorOf(first, last, around);
+    for (
+      let by = Math.max(-reach * PHASES, around - within);
+      by <= Math.min(reach * PHASES, around + within);
+      by += step
+    ) {
+      const error = by === around ? least : errorOf(first, last, by);
+      if (error < least) [best, least] = [by, error];
+    }
+    return best;
+  };
+  const place = (i: number, around: number, within: number): number =>
+    search(i, i, search(i, i, around, within, 2), 1, 1);
+  const slack = isHinted ? PARAMETERS.hintingSlack : 0;
+  const misfitOf = (from: number, to: number, by: number): number => {
+    let worst = 0;
+    for (let x = from; x < to; x++) {
+      for (let row = 0, i = x * count, j = placeOf(x, by); row < count; row++, i++, j++) {
+        const left = Math.abs(a[i] - gain * b[j]);
+        if (left <= worst) continue;
+        const up = row > 0 ? -1 : 0, down = row < count - 1 ? 1 : 0;
+        worst = Math.max(
+          worst,
+          left - slack * Math.min(Math.abs(a[i + down] - a[i + up]), gain * Math.abs(b[j + down] - b[j + up])),
+        );
+      }
+    }
+    return worst / stroke;
+  };
+
+  const shifts: number[] = [];
+  for (let i = 0, bad = 0; i < cuts.length; i++) {
+    // After a space, and after a glyph that does not fit, the next few say together where the line goes on.
+    const ahead = (within: number): number =>
+      search(i, Math.min(cuts.length - 1, i + 2), shifts[i - 1] ?? 0, within, 3);
+    shifts[i] = place(i, i === 0 ? ahead(PHASES * reach) : cuts[i].startsWord ? ahead(3 * PHASES) : shifts[i - 1], 6);
+    const misfit = misfitOf(cuts[i].from, cuts[i].to, shifts[i]);
+    if (misfit <= PARAMETERS.lineLimit) continue;
+    const further = place(i, ahead(PHASES * side), 2);
+    if (misfitOf(cuts[i].from, cuts[i].to, further) < 0.6 * misfit) shifts[i] = further;
+    else if (++bad > 3 + 0.5 * i) return undefined;
+  }
+  const covers = cuts.map(({ from, to }, i) => {
+    let [sumA, sumB] = [1e-6, 1e-6];
+    for (let x = from; x < to; x++) {
+      for (let row = 0; row < count; row++) sumA += a[x * count + row], sumB += b[placeOf(x, shifts[i]) + row];
+    }
+    return Math.log(sumB / sumA);
+  });
+  gain = Math.exp(-median(covers));
+  /** The strongest ink that the target has and the source lacks, between two places of the target. */
+  const inkBetween = (from: number, to: number, by: number, most: number): number => {
+    let worst = 0;
+    for (let x = Math.max(0, from); x < to && placeOf(x, by) + count <= b.length; x++) {
+      for (let row = 1; row < count - 1; row++) worst = Math.max(worst, gain * b[placeOf(x, by) + row] - most);
+    }
+    return worst / stroke;
+  };
+  const strongest = (from: number, to: number): number =>
+    a.subarray(Math.max(0, from) * count, to * count).reduce((most, value) => Math.max(most, value), 0);
+  const glyphs = cuts.map(({ from, to, startsWord }, i): GlyphFit => {
+    const next = cuts[i + 1], room = next ? next.from + Math.floor((shifts[i + 1] - shifts[i]) / PHASES) - 1 : 0;
+    // A glyph that the target adds lies between two of the source's, and one that it drops lets them close up.
+    const between = next ? inkBetween(to + 1, room, shifts[i], strongest(to, next.from)) : 0;
+    const jump = next && !next.startsWord ? Math.abs(shifts[i + 1] - shifts[i]) / PHASES : 0;
+    const misfit = Math.max(misfitOf(from, to, shifts[i]), between, jump >= Math.max(2.5, 0.2 * height) ? 1 : 0);
+    return {
+      from: own.box.x + from,
+      to: own.box.x + to,
+      dx: shift.x + shifts[i] / PHASES,
+      misfit,
+      cover: covers[i] + Math.log(own.peak / other.peak),
+      startsWord,
+    };
+  });
+  const [start, end] = [cuts[0].from, cuts.at(-1)!.to], near = side - 2;
+  const sequel = Math.max(
+    inkBetween(start - near, start - 1, shifts[0], strongest(start - side, start)),
+    inkBetween(end + 1, end + near, shifts.at(-1)!, strongest(end, end + side)),
+  );
+  return { glyphs, dy: [shift.y + offsets[MARGIN], shift.y + offsets[count - 1 - MARGIN]], sequel };
+}

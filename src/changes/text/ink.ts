@@ -1,0 +1,161 @@
+// How much each pixel of a line of text or a picture stands out from its background, and the moments of that.
+import { commonest } from "../../collections.ts";
+import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
+import { medianColor } from "../../image/color.ts";
+import { lossyGap } from "../noise/ringing.ts";
+import type { Raster, SceneObject } from "../segment/scene.ts";
+
+export interface Ink {
+  scene: Raster;
+  object: SceneObject;
+  /** The object's box and a pixel around it. */
+  box: Box;
+  /** For each pixel of `box`, from 0 to 255. */
+  values: Uint8Array;
+  /** The background of each column. */
+  backgrounds: Int32Array;
+  /** The largest value in each column. */
+  peaks: Uint8Array;
+  /** For each column, the sums of its values, of their squares, and of each times its row and that row's square. */
+  sums: Float64Array;
+  moments: Moments;
+}
+
+/** Positions are in the image, with a pixel's centre at its half. */
+export interface Moments {
+  mass: number;
+  /** The sum of squared values. `energy / mass` is the typical value of a stroke. */
+  energy: number;
+  x: number;
+  y: number;
+  /** Standard deviations. Down a line of Latin text it is about a fifth of the font size. */
+  sigmaX: number;
+  sigmaY: number;
+}
+
+export const SIGMAS_PER_EM = 5;
+
+/** The moments of the columns from `from` to just before `to`, counted within the ink's box. */
+export function momentsOf({ box, sums }: Pick<Ink, "box" | "sums">, from: number, to: number): Moments {
+  let mass = 0, energy = 0, sumX = 0, sumXX = 0, sumY = 0, sumYY = 0;
+  for (let x = from; x < to; x++) {
+    const column = sums[4 * x];
+    mass += column, sumX += column * x, sumXX += column * x * x;
+    energy += sums[4 * x + 1], sumY += sums[4 * x + 2], sumYY += sums[4 * x + 3];
+  }
+  if (mass === 0) {
+    return { mass: 1, energy: 1, x: box.x + (from + to) / 2, y: box.y + box.height / 2, sigmaX: 0.5, sigmaY: 0.5 };
+  }
+  const x = sumX / mass, y = sumY / mass;
+  // A pixel's own extent adds a twelfth.
+  const sigmaX = Math.sqrt(sumXX / mass - x * x + 1 / 12), sigmaY = Math.sqrt(sumYY / mass - y * y + 1 / 12);
+  return { mass, energy, x: box.x + x + 0.5, y: box.y + y + 0.5, sigmaX, sigmaY };
+}
+
+/** The middle colour along the top and bottom of some columns of a box. */
+function colorAround({ words, image }: Raster, box: Box, from: number, to: number): number {
+  const samples: number[] = [], stride = 1 + (to - from >> 4);
+  for (const y of [Math.max(0, box.y - 1), Math.min(image.height - 1, box.y + box.height)]) {
+    for (let x = from; x < to; x += stride) samples.push(words[y * image.width + box.x + x]);
+  }
+  return medianColor(samples);
+}
+
+/** A plain surface has one colour. On a gradient, under a shadow or under JPEG, the pixels around the object tell it. */
+function backgroundsOf(scene: Raster, { color, spread }: SceneObject, box: Box): Int32Array {
+  const backgrounds = new Int32Array(box.width).fill(color);
+  if (spread === 0 && scene.loss === 0) return backgrounds;
+  const pieces = spread > 2 ? Math.ceil(box.width / 12) : 1;
+  for (let piece = 0; piece < pieces; piece++) {
+    const from = Math.round(piece * box.width / pieces), to = Math.round((piece + 1) * box.width / pieces);
+    backgrounds.fill(colorAround(scene, box, from, to), from, to);
+  }
+  return backgrounds;
+}
+
+/** Clears the values that are no more than `floor`, and sums the rest by column. */
+function sumColumns(values: Uint8Array, { width, height }: Box, floor: number): Float64Array {
+  const sums = new Float64Array(4 * width), cut = floor | 0;
+  for (let x = 0; x < width; x++) {
+    let mass = 0, energy = 0, sumY = 0, sumYY = 0;
+    for (let y = 0, at = x; y < height; y++, at += width) {
+      const value = values[at] &= cut - values[at] >> 31;
+      mass += value, energy += value * value, sumY += value * y, sumYY += value * y * y;
+    }
+    sums[4 * x] = mass, sums[4 * x + 1] = energy, sums[4 * x + 2] = sumY, sums[4 * x + 3] = sumYY;
+  }
+  return sums;
+}
+
+function measureInk(scene: Raster, object: SceneObject): Ink {
+  const { words, image, pairLoss: loss } = scene,
+    box = intersect(grow(object.box, 1), fullBox(image)),
+    { width, height } = box;
+  const backgrounds = backgroundsOf(scene, object, box), values = new Uint8Array(width * height);
+  const peaks = new Uint8Array(width), stride = image.width;
+  let peak = 0;
+  for (let x = 0; x < width; x++) {
+    // A stem repeats one colour all the way down.
+    const background = backgrounds[x];
+    let last = background, value = 0, strongest = 0;
+    for (let at = box.y * stride + box.x + x, i = x; i < values.length; at += stride, i += width) {
+      if (words[at] !== last) {
+        last = words[at], value = last === background ? 0 : lossyGap(last, background);
+        if (value > strongest) strongest = value;
+      }
+      values[i] = value;
+    }
+    peaks[x] = strongest;
+    if (strongest > peak) peak = strongest;
+  }
+  const sums = sumColumns(
+    values,
+    box,
+    object.spread > 2 ? 0.15 * peak : Math.min(0.1 * peak, (object.spread > 0 ? 2 : 0) + 2.5 * loss),
+  );
+  return { scene, object, box, values, backgrounds, peaks, sums, moments: momentsOf({ box, sums }, 0, width) };
+}
+
+const INKS = new WeakMap<SceneObject, Ink>();
+
+/** An object's ink, measured when it is first asked for. */
+export function inkOf(scene: Raster, object: SceneObject): Ink {
+  if (!INKS.has(object)) INKS.set(object, measureInk(scene, object));
+  return INKS.get(object)!;
+}
+
+/** Where the ink thins out most sharply on the way down, which for a line of text is its baseline. */
+export function baselineOf({ box, values, moments }: Ink): number {
+  const rows = new Float64Array(box.height + 2);
+  for (let y = 0, at = 0; y < box.height; y++) {
+    let row = 0;
+    for (const end = at + box.width; at < end; at++) row += values[at];
+    rows[y] = row;
+  }
+  let best = Math.max(0, Math.floor(moments.y - box.y));
+  for (let y = best; y < box.height; y++) if (rows[y] - rows[y + 2] > rows[best] - rows[best + 2]) best = y;
+  return box.y + best + 1 +
+    Math.min(1, Math.max(0, (rows[best + 1] - rows[best + 2]) / (rows[best] - rows[best + 2] || 1)));
+}
+
+/** A box of an image that shows what an object of the other image does, as an object of its own. */
+export function virtualObject(raster: Raster, box: Box, like: SceneObject): SceneObject {
+  const inside = intersect(box, fullBox(raster.image)), { words, image } = raster, samples: number[] = [];
+  // Most of a line's box is its background, and all of the rows just outside it unless it fits its own box tightly.
+  for (let i = 0; i < 48; i++) {
+    const y = Math.max(
+      0,
+      Math.min(
+        image.height - 1,
+        [inside.y - 1, inside.y, inside.y + inside.height - 1, inside.y + inside.height][i % 4],
+      ),
+    );
+    samples.push(words[y * image.width + inside.x + Math.floor(inside.width * i / 48)]);
+  }
+  return {
+    ...like,
+    box: inside,
+    color: raster.loss === 0 && like.spread === 0 ? commonest(samples)! : medianColor(samples),
+    children: [],
+  };
+}

@@ -1,0 +1,272 @@
+// What differs between two settings of a text: its characters, its style or its typeface. A glyph that fits much worse
+// than the pair's others of its size is another character, and a change of style needs most glyphs to agree.
+import { median, quantile, sum } from "../../collections.ts";
+import { bottomEdge, type Box, boxBetween, intersect, union } from "../../image/box.ts";
+import { channelGap } from "../../image/color.ts";
+import type { Edit, Place } from "../edit.ts";
+import type { Correspondence, Pair } from "../motion/correspondence.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { PARAMETERS } from "../parameters.ts";
+import { fitLine, type GlyphFit } from "./glyphs.ts";
+import { inkOf, virtualObject } from "./ink.ts";
+import { isBeside } from "./pair_lines.ts";
+import type { Span } from "./strip.ts";
+import { measureStrokes } from "./strokes.ts";
+import { type Bias, findRuns, type MeasuredWord, measureStyle, rasteriserBias, ratiosOf, type Style } from "./style.ts";
+import type { WordPair } from "./words.ts";
+
+/** Fewer glyphs of a size than this say nothing of how well they usually fit. */
+const LEAST_GLYPHS = 24;
+
+function spanBox({ ink: { box, object }, from, to }: Span): Box {
+  return boxBetween(box.x + from, object.box.y, box.x + to, bottomEdge(object.box));
+}
+
+export function placeOf(words: MeasuredWord[]): Place {
+  const around = (side: "source" | "target", strokes: "a" | "b"): Box =>
+    words.map((word) => word[side].length === 1 ? word[strokes].box : word[side].map(spanBox).reduce(union)).reduce(
+      union,
+    );
+  return { source: around("source", "a"), target: around("target", "b") };
+}
+
+/** Cuts a list wherever `isBreak` says so of two neighbours. */
+export function splitWhere<Item>(items: Item[], isBreak: (before: Item, after: Item) => boolean): Item[][] {
+  const parts: Item[][] = [];
+  items.forEach((item, i) => i > 0 && !isBreak(items[i - 1], item) ? parts.at(-1)!.push(item) : parts.push([item]));
+  return parts;
+}
+
+export function startsLine(before: MeasuredWord, after: MeasuredWord, side: "source" | "target"): boolean {
+  return !isBeside(before[side].at(-1)!.ink.object.box, after[side][0].ink.object.box);
+}
+
+function isSame({ mismatch, source, target }: WordPair): boolean {
+  return mismatch <= PARAMETERS.restyledWordLimit && source.length === 1 && target.length === 1;
+}
+
+/** The words of a pair, each with its glyphs. Those of a line that was fitted whole are cut where its spaces are. */
+export function measureWords(
+  { source, target }: Correspondence,
+  { objects: [object], target: there, fit, words }: Pair,
+  noise: NoiseModel,
+): MeasuredWord[] {
+  const measured = (word: WordPair): MeasuredWord => ({
+    ...word,
+    a: measureStrokes(word.source[0]),
+    b: measureStrokes(word.target[0]),
+  });
+  if (!fit) {
+    return words!.map(measured).map((word) => {
+      const { a, b, source: [{ ink }] } = word,
+        isLikeSized = word.source.length + word.target.length === 2 && Math.abs(Math.log(b.sigmaY / a.sigmaY)) < 0.25;
+      const shift = { x: b.box.x - a.box.x, y: Math.round(b.y - a.y) },
+        box = { ...a.box, y: ink.object.box.y, height: ink.object.box.height };
+      const own = isLikeSized ? fitLine(source, box, target, shift, ink.object.spread > 2, noise.foreign) : undefined;
+      if (!own) return word;
+      // What the target's word has beyond the source's glyphs is another character too.
+      const [first, last] = [own.glyphs[0], own.glyphs.at(-1)!], least = Math.max(2.5, 0.2 * box.height);
+      if (first.from + first.dx - b.box.x >= least) first.misfit = 1;
+      if (b.box.x + b.box.width - last.to - last.dx >= least) last.misfit = 1;
+      return { ...word, glyphs: own.glyphs };
+    });
+  }
+  const [a, b] = [inkOf(source, object), inkOf(target, virtualObject(target, there, object))];
+  return splitWhere(fit.glyphs, (_, { startsWord }) => startsWord).map((glyphs) => {
+    const [first, last] = [glyphs[0], glyphs.at(-1)!],
+      column = (x: number): number => Math.max(0, Math.min(b.box.width, Math.round(x) - b.box.x));
+    const spans = {
+      source: [{ ink: a, from: first.from - a.box.x, to: last.to - a.box.x }],
+      target: [{ ink: b, from: column(first.from + first.dx), to: column(last.to + last.dx) }],
+    };
+    const gaps = last.to - first.from - sum(glyphs, ({ from, to }) => to - from);
+    return {
+      ...measured({ ...spans, letters: glyphs.length, gaps, columns: last.to - first.from, mismatch: 0 }),
+      glyphs,
+    };
+  });
+}
+
+/** Other letter shapes keep the lengths of the words in proportion, which other words do not. */
+function isOtherTypeface(words: MeasuredWord[], isWellFitted: (word: MeasuredWord) => boolean): boolean {
+  const length = sum(words, ({ columns }) => columns), mismatch = median(words.map(({ mismatch }) => mismatch));
+  const unlike = sum(
+    words,
+    (word) => word.mismatch > PARAMETERS.typefaceLimit && !isWellFitted(word) ? word.columns : 0,
+  );
+  if (length < 24 || unlike < 0.6 * length) return false;
+  const stretches = words.map(({ a, b }) => Math.log(b.box.width / a.box.width)), usual = median(stretches);
+  if (words.length >= 3) {
+    return mismatch < 2.2 &&
+      stretches.filter((stretch) => Math.abs(stretch - usual) < 0.15).length >= 0.7 * words.length;
+  }
+  // A word or two could also be others, or only bolder or spaced, which alters small shapes.
+  const { cover, height } = ratiosOf(words), isSpaced = Math.abs(cover) < 0.12 && Math.abs(height) < 0.06;
+  if (Math.abs(usual) < 0.035 || (mismatch < 0.85 && isSpaced)) return false;
+  return words.every(isSame)
+    ? Math.abs(cover - 2 * usual) <= 0.25
+    : words.length > 1 && mismatch < 1.6 && Math.abs(usual) < 0.3 && words[0].letters >= 3;
+}
+
+/** A lone mark that is about square is an icon. */
+function isIcon({ letters, glyphs, a, b }: MeasuredWord): boolean {
+  const isOnePiece = letters === 1 || glyphs?.every(({ from }, i) => i === 0 || from === glyphs[i - 1].to);
+  return isOnePiece === true &&
+    [a, b].every(({ box }) => box.height >= 9 && box.width >= 0.85 * box.height && box.width <= 1.5 * box.height);
+}
+
+export class TextJudge {
+  readonly #bias: Bias;
+  /** How much wider, and how much more covered, a glyph of the target usually is. */
+  readonly #usual: { drift: number; cover: number };
+  readonly #misfits = new Map<number, number[]>();
+  readonly #limits = new Map<number, number>();
+
+  /** `fitted` has the words of each line that is in the target as it is. */
+  constructor(fitted: MeasuredWord[][], private readonly noise: NoiseModel) {
+    const lines = fitted.filter((words) => sum(words, ({ letters }) => letters) >= 4).map((words) => ({
+        words,
+        ratios: ratiosOf(words),
+      })
+      ),
+      bias = rasteriserBias(lines);
+    // Text that is all both wider and heavier is in another weight: no rasteriser does both.
+    const isOwn = noise.foreign && lines.length >= 3 &&
+      !(Math.abs(bias.cover) > 0.07 && bias.width * Math.sign(bias.cover) > 0.008 && noise.loss === 0);
+    this.#bias = isOwn ? bias : rasteriserBias([]);
+    this.#usual = {
+      drift: this.#bias.width,
+      cover: isOwn
+        ? median(lines.flatMap(({ words }) => words.flatMap(({ glyphs }) => glyphs!.map(({ cover }) => cover))))
+        : 0,
+    };
+    for (const word of fitted.flat()) {
+      for (const size of [-1, TextJudge.#sizeOf(word)]) {
+        (this.#misfits.get(size) ?? this.#misfits.set(size, []).get(size)!).push(
+          ...word.glyphs!.map(({ misfit }) => misfit),
+        );
+      }
+    }
+  }
+
+  static #sizeOf({ source: [{ ink }] }: MeasuredWord): number {
+    return Math.round(3 * Math.log(ink.moments.sigmaY + 1));
+  }
+
+  /** The most that a glyph of this word may leave over. */
+  limitOf(word: MeasuredWord): number {
+    const size = TextJudge.#sizeOf(word);
+    if (!this.#limits.has(size)) {
+      const misfits = [size, -1].map((each) =>
+        this.#misfits.get(each) ?? []
+      ).find(({ length }) => length >= LEAST_GLYPHS) ?? [0];
+      const floor = this.noise.foreign ? PARAMETERS.foreignGlyphFloor : PARAMETERS.glyphFloor;
+      this.#limits.set(size, Math.max(floor, PARAMETERS.glyphRatio * quantile(misfits, 0.9)));
+    }
+    // JPEG's ringing is the same in levels whatever the contrast, and so is a photograph's grain.
+    const grain = 2.5 * this.noise.loss + (word.source[0].ink.object.spread > 2 ? 12 : 2);
+    return Math.hypot(this.#limits.get(size)!, grain / Math.min(word.a.peak, word.b.peak));
+  }
+
+  #misfitting(word: MeasuredWord): GlyphFit[] {
+    return word.glyphs?.filter(({ misfit }) => misfit > this.limitOf(word)) ?? [];
+  }
+
+  /** Whether at least half of a run's glyphs are the same shapes in both. */
+  #isWellFitted(run: MeasuredWord[]): boolean {
+    return 2 * sum(run, (word) => word.glyphs ? word.glyphs.length - this.#misfitting(word).length : 0) >=
+      sum(run, ({ glyphs, letters }) => glyphs?.length ?? letters);
+  }
+
+  /** Whether the glyphs of a run bear out a change that its totals suggest, which one other character does too. */
+  #isBorneOut(run: MeasuredWord[], { what, from, to }: Style): boolean {
+    const glyphs = run.flatMap(({ glyphs }) => glyphs ?? []), way = Math.sign(to! - from!);
+    if (!this.#isWellFitted(run)) {
+      return sum(run, ({ letters }) => letters) >= 2 ||
+        (what === "text-size" && run[0].mismatch < PARAMETERS.typefaceLimit);
+    }
+    if (glyphs.length < (this.noise.foreign ? 4 : 2)) {
+      return !this.noise.foreign && run.every((word) => this.#misfitting(word).length === 0);
+    }
+    if (what === "text-weight") {
+      return way * (median(glyphs.map(({ cover }) => cover)) - this.#usual.cover) >=
+        Math.max(0.04, 0.4 * Math.abs(Math.log(to! / from!)));
+    }
+    const steps = run.flatMap(({ glyphs = [] }) =>
+      glyphs.slice(1).map((glyph, i) =>
+        way * (glyph.dx - glyphs[i].dx - this.#usual.drift * (glyph.from - glyphs[i].from))
+      )
+    );
+    // Hinted advances are whole pixels, so not every step shows it. But no one step may be most of it.
+    return steps.length >= 2 && sum(steps, (step) => step) > 2 * Math.max(...steps);
+  }
+
+  /** The edits of a text, and for each word those that touch it. */
+  judge(words: MeasuredWord[]): Map<MeasuredWord, Edit[]> {
+    const edits = new Map(words.map((word): [MeasuredWord, Edit[]] => [word, []])), { noise } = this;
+    const record = (run: MeasuredWord[], edit: Omit<Edit, "places">): void => {
+      for (const line of splitWhere(run, (before, after) => startsLine(before, after, "target"))) {
+        const place = placeOf(line),
+          wrong = edit.what === "text" && line.every((word) => this.#isWellFitted([word]))
+            ? line.flatMap((word) => this.#misfitting(word))
+            : [];
+        const core = wrong.length > 0 &&
+          intersect(
+            place.target,
+            boxBetween(
+              Math.floor(wrong[0].from + wrong[0].dx) - 1,
+              0,
+              Math.ceil(wrong.at(-1)!.to + wrong.at(-1)!.dx) + 1,
+              Infinity,
+            ),
+          );
+        const placed = {
+          ...edit,
+          places: [core && core.width > 0 && 2 * core.width <= place.target.width ? { ...place, core } : place],
+        };
+        for (const word of line) edits.get(word)!.push(placed);
+      }
+    };
+    if (isOtherTypeface(words, (word) => this.#isWellFitted([word]))) {
+      return record(words, { what: "font", subject: "text" }), edits;
+    }
+    const others = new Set(
+      words.filter((word) => !isSame(word) && !(word.glyphs && this.#misfitting(word).length === 0)),
+    );
+    for (const run of findRuns(words.filter((word) => !others.has(word)), noise)) {
+      const shapes = measureStyle(run, this.#bias, noise).filter((style) =>
+        style.what !== "color" && this.#isBorneOut(run, style)
+      );
+      const isLone = run.length === 1 && isIcon(run[0]),
+        isRestyled = shapes.length > 0 && !(isLone && shapes.some(({ what }) => what !== "text-size"));
+      // An icon's thin parts come out otherwise in each program, as no letter's do.
+      const isOther = (word: MeasuredWord): boolean =>
+        !word.glyphs ||
+        word.glyphs.some(({ misfit }) =>
+          misfit > this.limitOf(word) * (noise.foreign && (isIcon(word) || word.a.box.height <= 5) ? 1.6 : 1)
+        );
+      for (const word of isRestyled ? [] : run.filter(isOther)) others.add(word);
+      const kept = run.filter((word) => !others.has(word));
+      // Among other words, a short one can pass for the same by chance, and its measurements mean nothing.
+      if (sum(kept, ({ letters }) => letters) < (others.size > 0 ? 4 : 1)) continue;
+      const isSolid = isLone && kept[0].a.mass > 0.7 * kept[0].a.peak * kept[0].a.box.width * kept[0].a.box.height;
+      const isSure = ({ from, to }: Style): boolean =>
+        !noise.foreign || sum(kept, ({ a }) => a.box.width) >= 2.5 * Math.max(8, kept[0].a.box.height) ||
+        channelGap(from!, to!) > 48;
+      for (const style of isRestyled ? shapes : []) record(kept, { ...style, subject: "text" });
+      for (
+        const style of measureStyle(kept, this.#bias, noise).filter((style) => style.what === "color" && isSure(style))
+      ) {
+        record(kept, isSolid ? { ...style, of: "fill", subject: "picture" } : { ...style, subject: "text" });
+      }
+    }
+    const isShortMatch = (word: MeasuredWord, i: number): boolean =>
+      word.letters <= 3 && others.has(words[i - 1]) && others.has(words[i + 1]);
+    const differing = new Set(words.filter((word, i) => others.has(word) || isShortMatch(word, i)));
+    for (const run of splitWhere(words, (before, after) => differing.has(before) !== differing.has(after))) {
+      const what = run.length === 1 && isIcon(run[0]) ? "picture" : "text";
+      if (differing.has(run[0])) record(run, { what, subject: what });
+    }
+    return edits;
+  }
+}

@@ -1,0 +1,210 @@
+// Pairs the text that is not in the target as it is: lines in another style, paragraphs that wrap anew, and other words.
+import { DisjointSets, sum } from "../../collections.ts";
+import {
+  area,
+  bottomEdge,
+  type Box,
+  gapBetween,
+  grow,
+  intersect,
+  type Point,
+  rightEdge,
+  subtract,
+  translate,
+} from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
+import { boxAround, type Correspondence, type Pair } from "../motion/correspondence.ts";
+import { PARAMETERS } from "../parameters.ts";
+import type { Raster, SceneObject } from "../segment/scene.ts";
+import { inkOf } from "./ink.ts";
+import { lookDistance } from "./look.ts";
+import { pairWords } from "./words.ts";
+
+interface Block {
+  lines: SceneObject[];
+  box: Box;
+  /** The length of its lines together, in standard deviations of their height. */
+  length: number;
+}
+
+/** Longer text is paired a part at a time, which bounds the cost of aligning it. In the units of a block's length. */
+const LONGEST_BLOCK = 1500;
+/** How many lines or blocks are aligned with each, and how unlike they may look. */
+const CANDIDATES = 3, LEAST_LIKE = 0.3;
+/** How far from where its neighbours say a line is looked for, in heights of itself: at first, and at last. */
+const NEAR = 4, FAR = 40;
+
+export function isBeside(a: Box, b: Box): boolean {
+  return 2 * (Math.min(bottomEdge(a), bottomEdge(b)) - Math.max(a.y, b.y)) >= Math.min(a.height, b.height);
+}
+
+function inReadingOrder(lines: SceneObject[]): SceneObject[] {
+  return lines.toSorted((a, b) => isBeside(a.box, b.box) ? a.box.x - b.box.x : a.box.y - b.box.y);
+}
+
+/** Whether two lines follow each other in one text. */
+function areConsecutive(scene: Raster, a: SceneObject, b: SceneObject): boolean {
+  const [own, other] = [a, b].map((line) => inkOf(scene, line).moments), sigma = Math.max(own.sigmaY, other.sigmaY);
+  if (a.parent !== b.parent && a.spread + b.spread === 0) return false;
+  if (isBeside(a.box, b.box)) return gapBetween(a.box, b.box) <= 5 * sigma;
+  const isShort = Math.min(a.box.width, b.box.width) < 20 * sigma;
+  return a.box.x < rightEdge(b.box) && b.box.x < rightEdge(a.box) && Math.abs(own.y - other.y) <= 11 * sigma &&
+    Math.min(own.sigmaY, other.sigmaY) >= (isShort ? 0.65 : 0.82) * sigma;
+}
+
+function findBlocks(raster: Raster, lines: SceneObject[]): Block[] {
+  const grid = new BoxGrid<number>(raster.image), sets = new DisjointSets(lines.length), blocks: Block[] = [];
+  lines.forEach(({ box }, i) => grid.add(i, box));
+  lines.forEach((line, i) => {
+    for (const j of grid.overlapping(grow(line.box, 2 * line.box.height))) {
+      if (areConsecutive(raster, line, lines[j])) sets.join(i, j);
+    }
+  });
+  for (const group of sets.groups(lines)) {
+    inReadingOrder(group).forEach((line, i) => {
+      const length = line.box.width / inkOf(raster, line).moments.sigmaY;
+      if (i === 0 || blocks.at(-1)!.length + length > LONGEST_BLOCK) {
+        blocks.push({ lines: [], box: line.box, length: 0 });
+      }
+      const block = blocks.at(-1)!;
+      block.lines.push(line), block.length += length, block.box = boxAround([block, line]);
+    });
+  }
+  return blocks;
+}
+
+export class LinePairer {
+  readonly #free: Set<SceneObject>;
+
+  /** `fresh` are the target's lines that no line of the source was found in. */
+  constructor(private readonly found: Correspondence, fresh: SceneObject[], private readonly checkpoint: () => void) {
+    this.#free = new Set(fresh);
+  }
+
+  #open(): SceneObject[] {
+    return this.found.source.objects.filter((object) => object.kind === "text" && !this.found.of(object));
+  }
+
+  #shiftsOf(box: Box, { parent }: SceneObject): Point[] {
+    return this.found.likelyShifts(box, "source", parent).slice(0, 3);
+  }
+
+  /** Some lines of each image as a pair, and the share of their text that is the same. */
+  #align(objects: SceneObject[], others: SceneObject[]): { pair: Pair; share: number } {
+    const { source, target } = this.found,
+      [own, other] = [objects.map((line) => inkOf(source, line)), others.map((line) => inkOf(target, line))];
+    this.checkpoint();
+    const words = pairWords(own, other),
+      [a, b] = [own, other].map((inks) => sum(inks, ({ box, moments }) => box.width / moments.sigmaY));
+    const same = sum(words, ({ mismatch, columns }) => mismatch <= PARAMETERS.restyledWordLimit ? columns : 0);
+    return {
+      pair: { objects, others, words, source: boxAround(objects), target: boxAround(others) },
+      share: words.length === 0 ? -1 : Math.min(1, a / b + 0.15) * same / sum(words, ({ columns }) => columns),
+    };
+  }
+
+  #take(pair: Pair): void {
+    for (const line of pair.others!) this.#free.delete(line);
+    this.found.add(pair);
+  }
+
+  /** Pairs lines that have the same words. Each pair says where to look for the next. */
+  #pairSameLines(reach: number): void {
+    const { source, target } = this.found, grid = BoxGrid.of(target.image, this.#free);
+    for (const line of inReadingOrder(this.#open())) {
+      const { box } = line, room = Math.min(box.width < 3 * box.height ? NEAR : FAR, reach) * Math.max(12, box.height);
+      const places = this.#shiftsOf(box, line).map(({ x, y }) => translate(box, x, y));
+      const apart = (other: Box): number =>
+        Math.min(...places.map((place, rank) => rank + gapBetween(place, other) / 2 + Math.abs(place.y - other.y)));
+      const near = [...new Set(places.flatMap((place) => grid.overlapping(grow(place, 2 * room, room))))].filter((
+        other,
+      ) => this.#free.has(other));
+      const candidates = near.map((other) => ({ other, look: lookDistance(source, line, target, other) })).filter((
+        { look },
+      ) => look <= LEAST_LIKE)
+        .map(({ other, look }) => ({ other, cost: 150 * look + apart(other.box) })).sort((a, b) => a.cost - b.cost);
+      for (const { other } of candidates.slice(0, CANDIDATES)) {
+        const { pair, share } = this.#align([line], [other]);
+        if (share < 1) continue;
+        this.#take(pair);
+        break;
+      }
+    }
+  }
+
+  /** Pairs the blocks that lie on each other, if the source's went where their neighbours did. */
+  #pairInPlace(leastShare: number, blocksOf: (raster: Raster, lines: SceneObject[]) => Block[]): void {
+    const { source, target } = this.found,
+      own = blocksOf(source, this.#open()),
+      others = blocksOf(target, [...this.#free]);
+    const grid = new BoxGrid<number>(target.image),
+      sets = new DisjointSets(own.length + others.length),
+      isOwn = new Set(own);
+    others.forEach(({ box }, j) => grid.add(j, box));
+    own.forEach(({ box, lines }, i) => {
+      for (const { x, y } of this.#shiftsOf(box, lines[0])) {
+        const expected = translate(box, x, y),
+          under = grid.overlapping(expected).filter((j) =>
+            3 * area(intersect(expected, others[j].box)) >= Math.min(area(expected), area(others[j].box))
+          );
+        for (const j of under) sets.join(i, own.length + j);
+        if (under.length > 0) break;
+      }
+    });
+    for (
+      const group of sets.groups([...own, ...others]).filter((group) =>
+        group.length > 1 && sum(group, ({ length }) => length) <= 3 * LONGEST_BLOCK
+      )
+    ) {
+      const [a, b] = [true, false].map((side) =>
+        inReadingOrder(group.flatMap((block) => isOwn.has(block) === side ? block.lines : []))
+      );
+      const { pair, share } = this.#align(a, b);
+      if (share >= leastShare) this.#take(pair);
+    }
+  }
+
+  /** Pairs blocks that have most of their words in common, though their neighbours say otherwise. */
+  #pairStrayBlocks(): void {
+    const { source, target } = this.found, grid = BoxGrid.of(target.image, findBlocks(target, [...this.#free]));
+    const aligned = findBlocks(source, this.#open()).filter(({ length }) => length >= 30).flatMap((block) => {
+      const [{ x, y }] = this.#shiftsOf(block.box, block.lines[0]), expected = translate(block.box, x, y);
+      const unlike = (other: Block): number => Math.abs(Math.log(other.length / block.length));
+      const cost = (other: Block): number =>
+        600 * unlike(other) + Math.hypot(other.box.x - expected.x, other.box.y - expected.y);
+      return grid.overlapping(grow(expected, 600)).filter((other) => unlike(other) < 0.4).sort((a, b) =>
+        cost(a) - cost(b)
+      ).slice(0, block.length > LONGEST_BLOCK / 2 ? 1 : CANDIDATES)
+        .map((other) => ({ ...this.#align(block.lines, other.lines), cost: cost(other) }));
+    });
+    for (const { pair, share } of aligned.sort((a, b) => b.share - a.share + (a.cost - b.cost) / 4000)) {
+      if (share >= 0.55 && !this.found.of(pair.objects[0]) && this.#free.has(pair.others![0])) this.#take(pair);
+    }
+  }
+
+  run(): void {
+    this.#pairSameLines(NEAR);
+    this.#pairInPlace(0.85, findBlocks);
+    this.#pairStrayBlocks();
+    this.#pairSameLines(FAR);
+    this.#pairInPlace(0, findBlocks);
+    this.#pairInPlace(0, (_, lines) => lines.map((line) => ({ lines: [line], box: line.box, length: 0 })));
+  }
+}
+
+/** The parts of the target's lines in which nothing of the source was found. */
+export function freeLines(found: Correspondence, objects: SceneObject[]): SceneObject[] {
+  return objects.filter(({ kind }) => kind === "text").flatMap((line) => {
+    const taken = found.overlapping("target", line.box).filter(({ target }) => isBeside(target, line.box)).map((
+      { target },
+    ) => ({ ...grow(target, 1), y: line.box.y, height: line.box.height }));
+    if (taken.length === 0) return line;
+    const { peaks, box } = inkOf(found.target, line),
+      isInked = (peak: number): boolean => peak > 0.25 * Math.max(...peaks);
+    return subtract(line.box, taken).flatMap((part) => {
+      const own = peaks.subarray(part.x - box.x, rightEdge(part) - box.x),
+        [first, last] = [own.findIndex(isInked), own.findLastIndex(isInked)];
+      return last - first >= 2 ? { ...line, box: { ...part, x: part.x + first, width: last - first + 1 } } : [];
+    });
+  });
+}

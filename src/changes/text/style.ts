@@ -1,0 +1,254 @@
+// Tells a change of size, weight, spacing and colour from the measurements of the same words in both images.
+import { median, minBy, quantile, sum } from "../../collections.ts";
+import { channelGap } from "../../image/color.ts";
+import type { Edit } from "../edit.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { lossyGap } from "../noise/ringing.ts";
+import { PARAMETERS } from "../parameters.ts";
+import type { GlyphFit } from "./glyphs.ts";
+import { SIGMAS_PER_EM } from "./ink.ts";
+import {
+  brightness,
+  followsBackground,
+  inkColor,
+  strength,
+  type Strokes,
+  toColor,
+  toVector,
+  type Vector,
+} from "./strokes.ts";
+import type { WordPair } from "./words.ts";
+
+export interface MeasuredWord extends WordPair {
+  a: Strokes;
+  b: Strokes;
+  /** Its glyphs, if it is about the same size in both. */
+  glyphs?: GlyphFit[];
+}
+
+/** The logarithms of the target's measurements over the source's. */
+export interface Ratios {
+  width: number;
+  height: number;
+  /** The area that the ink would cover at its full colour. */
+  cover: number;
+  /** The area that it covers at its typical value, which needs no estimate of that colour. */
+  spread: number;
+}
+
+export type Style = Omit<Edit, "places" | "subject">;
+
+function coverOf({ total, peak }: Strokes): number {
+  return strength(total) / peak;
+}
+
+/** How much of the contrast with the background is one of hue: 0 for grey on white. */
+function hueOf({ total }: Pick<Strokes, "total">): number {
+  return Math.min(2, (Math.max(...total) - Math.min(...total)) / (strength(total) || 1));
+}
+
+export function lengthOf(words: MeasuredWord[]): number {
+  return sum(words, ({ a }) => a.box.width);
+}
+
+/** The words as one: their total ink, and the peak that the better part of them reach. */
+function pooled(strokes: Strokes[]): Pick<Strokes, "background" | "total" | "peak"> {
+  const total = [0, 1, 2].map((channel) => sum(strokes, (own) => own.total[channel])) as Vector;
+  const peak = sum(strokes, (own) => own.peak * own.box.width) / sum(strokes, (own) => own.box.width);
+  return { background: strokes[strokes.length >> 1].background, total, peak };
+}
+
+export function ratiosOf(words: MeasuredWord[]): Ratios {
+  const ratio = (value: (strokes: Strokes) => number, weight: (word: MeasuredWord) => number = () => 1): number =>
+    Math.log(
+      (sum(words, (word) => value(word.b) * weight(word)) + 1e-6) /
+        (sum(words, (word) => value(word.a) * weight(word)) + 1e-6),
+    );
+  return {
+    width: ratio(({ sigmaX }) => sigmaX),
+    height: ratio(({ sigmaY }) => sigmaY, ({ a }) => a.box.width),
+    cover: ratio(coverOf),
+    spread: ratio(({ mass, energy }) => mass * mass / energy),
+  };
+}
+
+/** What two rasterisers do to all text. */
+export interface Bias extends Ratios {
+  /** The standard deviation of a line's width ratio, times the root of its length: hinting rounds each letter's advance. */
+  scatter: number;
+}
+
+/** The middle of the lines that are set alike. */
+export function rasteriserBias(lines: { words: MeasuredWord[]; ratios: Ratios }[]): Bias {
+  const middle = (key: keyof Ratios): number => median([0, ...lines.map(({ ratios }) => ratios[key])]),
+    width = middle("width");
+  const scatter = quantile([
+    0,
+    ...lines.map(({ words, ratios }) => Math.abs(ratios.width - width) * Math.sqrt(lengthOf(words))),
+  ], 0.8);
+  return { width, height: middle("height"), cover: middle("cover"), spread: middle("spread"), scatter };
+}
+
+/** How each of a unit of size, weight and spacing shows in width, height, cover and spread. Measured on common fonts. */
+const SIZE = [1, 1, 2, 1.75], WEIGHT = [0.1, -0.04, 1, 0.72], SPACING = [1, 0, 0, 0];
+
+/** The standard deviations of the four ratios when nothing was edited. */
+function deviations(words: MeasuredWord[], { scatter }: Bias, noise: NoiseModel): number[] {
+  const length = lengthOf(words),
+    few = 1 + 1.2 * words[0].a.box.height / length,
+    [{ a, b }] = words;
+  // JPEG keeps hue worse than brightness, and pale strokes worse than strong ones.
+  const lossy = 1 + noise.loss * (0.03 + 0.02 * hueOf(a) + 6 / Math.min(a.peak, b.peak));
+  if (!noise.foreign) return [0.003 + 0.15 / length, 0.04, 0.028 * few, 0.028 * few];
+  return [
+    Math.hypot(0.008 + 0.35 / length, scatter / Math.sqrt(length)),
+    0.045,
+    0.052 * few * lossy,
+    0.052 * few * lossy,
+  ];
+}
+
+/** Least squares for a few effects, by coordinate descent. */
+function fit(observed: number[], sigmas: number[], effects: number[][]): { amounts: number[]; cost: number } {
+  const amounts = effects.map(() => 0), rest = [...observed];
+  for (let round = 0; round < (effects.length > 1 ? 60 : 1); round++) {
+    effects.forEach((effect, k) => {
+      let along = 0, norm = 0;
+      for (let i = 0; i < 4; i++) along += effect[i] * rest[i] / sigmas[i] ** 2, norm += (effect[i] / sigmas[i]) ** 2;
+      amounts[k] += along / norm;
+      for (let i = 0; i < 4; i++) rest[i] -= effect[i] * along / norm;
+    });
+  }
+  return { amounts, cost: sum([0, 1, 2, 3], (i) => (rest[i] / sigmas[i]) ** 2) };
+}
+
+/** The fewest of size, weight and spacing that explain the ratios, each as a logarithm. */
+function explainRatios(observed: number[], sigmas: number[]): { size: number; weight: number; spacing: number } {
+  const nothing = { size: 0, weight: 0, spacing: 0, cost: fit(observed, sigmas, []).cost };
+  if (nothing.cost <= PARAMETERS.stylePrice) return nothing;
+  const fits = [[SIZE], [WEIGHT], [SPACING], [SIZE, WEIGHT], [SIZE, SPACING], [WEIGHT, SPACING], [
+    SIZE,
+    WEIGHT,
+    SPACING,
+  ]].map((effects) => {
+    // Fonts differ in how much wider their bold is, and hinting rounds each size its own way.
+    const [isResized, isWeighted] = [effects.includes(SIZE), effects.includes(WEIGHT)];
+    const loose = [
+      isWeighted ? 0.06 * Math.abs(observed[2]) : 0,
+      isResized ? 0.02 : 0,
+      isResized ? 0.04 : 0,
+      isResized || isWeighted ? 0.04 : 0,
+    ];
+    // Spacing can make up any width, so the others are then fitted without it.
+    if (effects.includes(SPACING)) loose[0] = Infinity;
+    const others = effects.filter((effect) => effect !== SPACING);
+    const { amounts, cost } = fit(observed, sigmas.map((sigma, i) => Math.hypot(sigma, loose[i])), others);
+    const [size, weight] = [SIZE, WEIGHT].map((effect) => amounts[others.indexOf(effect)] ?? 0);
+    const spacing = effects.includes(SPACING) ? observed[0] - size - WEIGHT[0] * weight : 0;
+    return { size, weight, spacing, cost: cost + PARAMETERS.stylePrice * effects.length };
+  });
+  return minBy([nothing, ...fits], ({ cost }) => cost)!;
+}
+
+/** At any quality JPEG halves the resolution of hue, so a thin stroke keeps only a share of its own. */
+const HUES_KEPT = [0.75, 0.5];
+
+/** The colour of ink whose brightness is its own, and whose hue has faded into that of its background. */
+function fadedColor({ background, total, peak }: ReturnType<typeof pooled>, kept: number): number {
+  const grey = brightness(total), scale = peak / (strength(total) || 1);
+  return toColor(toVector(background).map((own, i) => own + scale * (grey + kept * (total[i] - grey))));
+}
+
+function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseModel): Style | undefined {
+  const a = pooled(words.map(({ a }) => a)), b = pooled(words.map(({ b }) => b));
+  const from = inkColor(a, a.peak), to = inkColor(b, b.peak), gap = noise.loss > 0 ? lossyGap : channelGap;
+  const contrast = Math.max(gap(from, a.background), gap(to, b.background));
+  // A thin stroke falls short of its colour, by more in one setting than in another, and shows its background instead.
+  const few = 1 + words[0].a.box.height / lengthOf(words);
+  const share = (noise.foreign ? 0.09 * few : 0.02) + (isReshaped ? 0.13 : 0) + 0.003 * noise.loss * hueOf(a);
+  const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
+  if (gap(from, to) <= limit || followsBackground(from, to, a.background, b.background, limit)) return undefined;
+  const [sharp, blurred] = noise.sharper === "source" ? [a, to] : [b, from];
+  if (noise.loss > 0 && HUES_KEPT.some((kept) => gap(fadedColor(sharp, kept), blurred) <= limit)) return undefined;
+  // The amount of ink does not depend on how it is smoothed, so it has to agree.
+  if (!isReshaped && gap(from, inkColor(b, a.peak * strength(b.total) / strength(a.total))) <= limit) return undefined;
+  const [longA, longB] = [words.map(({ a }) => a), words.map(({ b }) => b)].map((all) =>
+    all.filter(({ box }) => box.width >= box.height)
+  );
+  const core = (long: Strokes[], all: { peak: number }): number =>
+    long.length >= 3 ? Math.max(all.peak, median(long.map(({ peak }) => peak))) : all.peak;
+  const stroke = sum(words, ({ a }) => coverOf(a)) / lengthOf(words);
+  return {
+    what: "color",
+    of: "text",
+    from: inkColor(a, core(longA, a)),
+    to: inkColor(b, core(longB, b)),
+    backdrop: b.background,
+    weight: stroke ** 3 * Math.sqrt(lengthOf(words)),
+  };
+}
+
+export function measureStyle(words: MeasuredWord[], bias: Bias, noise: NoiseModel): Style[] {
+  const ratios = ratiosOf(words), length = lengthOf(words), styles: Style[] = [];
+  const observed = (["width", "height", "cover", "spread"] as const).map((key) => ratios[key] - bias[key]);
+  const { size, weight, spacing } = explainRatios(observed, deviations(words, bias, noise));
+  const em = SIGMAS_PER_EM * sum(words, ({ a }) => a.sigmaY * a.box.width) / length;
+  if (size !== 0) {
+    const height = Math.max(...words.map(({ a }) => a.box.height));
+    styles.push({ what: "text-size", from: height, to: height * Math.exp(size), weight: length });
+  }
+  // JPEG smears coloured text, which then seems bolder though it has no more ink.
+  const ink = Math.log(sum(words, ({ b }) => strength(b.total)) / sum(words, ({ a }) => strength(a.total))) - 2 * size;
+  if (
+    weight !== 0 &&
+    (noise.loss === 0 || Math.abs(ink) > Math.max(0.4 * Math.abs(weight), 0.02 * noise.loss * hueOf(words[0].a)))
+  ) {
+    // A line of Latin text holds about 2.8 lengths of stroke for each of its own.
+    const stroke = sum(words, ({ a }) => coverOf(a)) / (2.8 * length);
+    styles.push({ what: "text-weight", from: stroke, to: stroke * Math.exp(weight + size), weight: length });
+  }
+  if (spacing !== 0) {
+    const gaps = sum(words, ({ letters, a }) => Math.max(letters, Math.round(a.box.width / (0.62 * em))) - 1);
+    const from = sum(words, ({ gaps }) => gaps) / Math.max(1, gaps);
+    if (gaps > 0) {
+      styles.push({
+        what: "letter-spacing",
+        from,
+        to: from + length * Math.expm1(spacing) / (gaps + words.length),
+        weight: length,
+      });
+    }
+  }
+  const color = colorChange(words, size !== 0 || weight !== 0, noise);
+  return color ? [...styles, color] : styles;
+}
+
+/** Splits words into runs that changed alike, by merging the most alike neighbours for as long as they are near (Ward). */
+export function findRuns(words: MeasuredWord[], noise: NoiseModel): MeasuredWord[][] {
+  const runs = words.map((word) => {
+    const { width, cover, spread } = ratiosOf([word]), { a, b } = word, scale = noise.foreign ? 1 : 0.6;
+    const colors = [inkColor(a, a.peak), inkColor(b, b.peak)],
+      tone = scale * (3 + 0.06 * Math.max(a.peak, b.peak) + noise.loss);
+    const features = [width / (0.025 * scale), cover / (0.07 * scale), spread / (0.07 * scale)];
+    for (const shift of [0, 8, 16]) {
+      features.push(((colors[1] >> shift & 255) - (colors[0] >> shift & 255)) / (1.7 * tone));
+    }
+    return { words: [word], weight: Math.min(1.5, a.box.width / (3 * Math.max(a.box.height, 8))), features };
+  });
+  const distance = (i: number): number => {
+    const [p, q] = [runs[i], runs[i + 1]];
+    return p.weight * q.weight / (p.weight + q.weight) *
+      sum(p.features.keys(), (k) => (p.features[k] - q.features[k]) ** 2);
+  };
+  const distances = runs.slice(1).map((_, i) => distance(i));
+  while (distances.length > 0) {
+    const i = minBy(distances.keys(), (k) => distances[k]);
+    if (i === undefined || distances[i] > 1.5 * PARAMETERS.stylePrice) break;
+    const [p, q] = [runs[i], runs[i + 1]], weight = p.weight + q.weight;
+    const features = p.features.map((value, k) => (value * p.weight + q.features[k] * q.weight) / weight);
+    runs.splice(i, 2, { words: [...p.words, ...q.words], weight, features });
+    distances.splice(i, 1);
+    for (const k of [i - 1, i]) if (k >= 0 && k < distances.length) distances[k] = distance(k);
+  }
+  return runs.map(({ words }) => words);
+}

@@ -1,0 +1,36 @@
+/** Comparing a pixel with the nine around its counterpart, which forgives what two programs do to an edge. */
+
+/**
+ * How far a colour lies outside the range of the pixels around a place, in its worst channel, once a share of that range
+ * is allowed. The place is not on the rim.
+ */
+export function beyondRange(word: number, words: Int32Array, at: number, width: number, share: number): number {
+  let worst = 0;
+  for (let bits = 0; bits < 24; bits += 8) {
+    let low = 255, high = 0;
+    for (let row = at - width; row <= at + width; row += width) {
+      for (let i = row - 1; i <= row + 1; i++) {
+        const value = words[i] >> bits & 255;
+        if (value < low) low = value;
+        if (value > high) high = value;
+      }
+    }
+    const own = word >> bits & 255;
+    worst = Math.max(worst, Math.max(low - own, own - high) - share * (high - low));
+  }
+  return worst;
+}
+
+/** Whether a pixel is a blend of those around it, as one on a smoothed edge is, and not one of their extremes. */
+export function isBlend(words: Int32Array, at: number, width: number): boolean {
+  const level = (word: number): number => (word & 255) + 2 * (word >> 8 & 255) + (word >> 16 & 255),
+    own = level(words[at]);
+  let isAbove = false, isBelow = false;
+  for (let row = at - width; row <= at + width; row += width) {
+    for (let i = row - 1; i <= row + 1; i++) {
+      const other = level(words[i]);
+      isAbove ||= other > own + 3, isBelow ||= other < own - 3;
+    }
+  }
+  return isAbove && isBelow;
+}
