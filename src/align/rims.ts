@@ -111,12 +111,18 @@ export function outerStep({ colors, start }: Profile): number {
 }
 
 /** JPEG keeps luminance far better than colour. */
-function squaredError(a: Rgb, b: Rgb): number {
-  return (lumaOf(a) - lumaOf(b)) ** 2 + 0.1 * colorGap(a, b) ** 2;
+function squaredError(a: Rgb, b: Rgb, hueWeight: number = 0.1): number {
+  return (lumaOf(a) - lumaOf(b)) ** 2 + hueWeight * colorGap(a, b) ** 2;
 }
 
 /** How far inward a design's profile is of the page's, in pixels, if it is the same but for that. */
-export function shiftBetween(design: Profile, page: Profile, scale: number, noise: number): number | undefined {
+export function shiftBetween(
+  design: Profile,
+  page: Profile,
+  scale: number,
+  noise: number,
+  isLossy: boolean,
+): number | undefined {
   // A line that straddles two pixels is as dark in sum, so both are blurred.
   const softened = ({ colors }: Profile): Rgb[] =>
     colors.map((color, k) => mix(colors[Math.max(0, k - 1)], color, 0.5));
@@ -126,7 +132,7 @@ export function shiftBetween(design: Profile, page: Profile, scale: number, nois
     let total = 0, most = 0;
     for (let k = 0; k < own.length && total < least; k++) {
       const at = Math.max(0, Math.min(theirs.length - 1, k - by)),
-        error = squaredError(own[k], mix(theirs[at | 0], theirs[Math.ceil(at)], at % 1));
+        error = squaredError(own[k], mix(theirs[at | 0], theirs[Math.ceil(at)], at % 1), isLossy ? 0.025 : 0.5);
       total += error, most = Math.max(most, error);
     }
     if (total < least) [best, least, worst] = [by, total, most];

@@ -28,13 +28,7 @@ export interface Shape {
 export interface FoundSide {
   at: number;
   /** Where the two differ in their colours across it, and the known one shows its own border as it is. */
-  border?: {
-    known: Border;
-    other: Border;
-    doubt: number;
-    outside: [known: Rgb, other: Rgb];
-    inside: [known: Rgb, other: Rgb];
-  };
+  border?: { known: Border; other: Border; doubt: number };
 }
 
 export interface Hints {
@@ -66,14 +60,8 @@ export class SideFinder {
   readonly step: number;
   readonly noise: number;
 
-  /** `isExact` says that one program drew both. */
-  constructor(
-    readonly known: Canvas,
-    readonly other: Canvas,
-    readonly isLossy: boolean,
-    readonly isExact: boolean = false,
-  ) {
-    [this.step, this.noise] = isLossy ? [3, 7] : [2, isExact ? 1.5 : 3];
+  constructor(readonly known: Canvas, readonly other: Canvas, readonly isLossy: boolean) {
+    [this.step, this.noise] = isLossy ? [3, 7] : [2, 3];
   }
 
   /** The straight part of a side, or of that what runs beside `core`. */
@@ -101,14 +89,14 @@ export class SideFinder {
   measure(shape: Shape, cut: Cut, shown: Profile | undefined): FoundSide {
     const { other, noise, isLossy } = this, { scale } = other, way = -outward(cut.side), width = shape.border[cut.side];
     const profile = profileOf(other, cut, this.#depth(shape, cut.side)),
-      by = shown && shiftBetween(profile, shown, scale, noise + (this.isExact ? 0 : 0.08 * contrastOf(shown)));
+      by = shown && shiftBetween(profile, shown, scale, noise + 0.08 * contrastOf(shown), isLossy);
     if (by !== undefined) return { at: cut.at + way * by / scale };
     const fitted = fitRim(profile, scale, noise, width),
       isReal = fitted.width === width || fitted.width === 0 ||
         (standsOut(fitted, noise, isLossy) && isEven(other, cut, 2 * noise));
     const rim = isReal ? fitted : fitRim(profile, scale, Infinity, width),
       own = shown ? fitRim(shown, scale, noise, width) : { ...rim, width, inset: 0, color: rim.inside };
-    const doubt = noise + (this.isExact ? 0 : isLossy || scale < 2 ? 0.25 : 0.08) * contrastOf(profile);
+    const doubt = noise + (isLossy || scale < 2 ? 0.25 : 0.08) * contrastOf(profile);
     const isPlain = !shown || (own.width === width && Math.abs(own.inset) < 0.6);
     const at = cut.at +
       way *
@@ -127,8 +115,6 @@ export class SideFinder {
           other: { width: rim.width, color: rim.width > 0 ? rim.color : rim.outside },
           known: { width, color: own.color },
           doubt,
-          outside: [own.outside, rim.outside],
-          inside: [own.inside, rim.inside],
         },
       }
       : { at };

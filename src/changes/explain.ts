@@ -1,6 +1,6 @@
 // From two images to the edits between them: find where the source's objects went, judge each there, and name what is left.
 import type { Allocator } from "../image/allocator.ts";
-import { area, type Box, clipAll, grow, translate, union } from "../image/box.ts";
+import { area, type Box, clipAll, translate, union } from "../image/box.ts";
 import { toBox, toEdges } from "../image/edges.ts";
 import { copyBox, type Image, pixelWords } from "../image/image.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
@@ -134,7 +134,9 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   let fresh = expected.length > 0
     ? freshAround([
       ...expected,
-      ...joinPatches(findResidue({ ...request, shapes: [] }, ["target"])[0], 8, 8).map(({ box }) => box),
+      ...joinPatches(findResidue({ ...request, shapes: [], stretched: new Set() }, ["target"])[0], 8, 8).map((
+        { box },
+      ) => box),
     ])
     : undefined;
   const lines = freeLines(found, fresh ?? []);
@@ -144,11 +146,10 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   for (const side of ["source", "target"] as Side[]) {
     excused[side].push(
       ...rims.map((rim) => rim[side]),
-      ...stretched.map((match) => grow(toBox(match[side]), 2)),
     );
   }
 
-  const [inSource, inTarget] = findResidue({ ...request, shapes }, ["source", "target"]),
+  const [inSource, inTarget] = findResidue({ ...request, shapes, stretched: new Set(stretched) }, ["source", "target"]),
     accountant = new Accountant(found, shapes, { source: inSource, target: inTarget }, noise);
   const placed = new Set(shapes.map(({ objects }) => objects[0]));
   fresh ??= freshAround(joinPatches(inTarget, 8, 8).map(({ box }) => box));

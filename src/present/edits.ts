@@ -123,7 +123,7 @@ function tellEdit(edit: Edit, [box, ...others]: Box[], count: number, step: numb
       return tellGap(edit, from, to, at, count);
     case "size": {
       const size = `${to} px ${axis === 0 ? "wide" : "tall"}, not ${from}`;
-      if (of === "border") return `A border is ${to} px wide, not ${from}, ${where}`;
+
       if (subject === "page") return `The target is ${size}`;
       return count > 1
         ? `${count} ${many} are ${Math.abs(to - from)} px ${

@@ -64,6 +64,16 @@ export function isCopy(source: Raster, target: Raster, box: Box, { x: dx, y: dy 
   return width * height > 0;
 }
 
+const REMOTE = 1000;
+
+/** What stands in one row moves together more often than what stands in one column, and what is in one box more still. */
+function distanceTo(pair: Pair, side: Side, box: Box, parent?: SceneObject): number {
+  const own = pair[side];
+  return 0.4 * Math.max(0, own.x - rightEdge(box), box.x - rightEdge(own)) +
+    Math.max(0, own.y - bottomEdge(box), box.y - bottomEdge(own)) +
+    (parent && pair.objects[0].parent !== parent ? 48 : 0);
+}
+
 export class Correspondence {
   readonly #ofObject = new Map<SceneObject, Pair>();
   readonly #grids: Record<Side, BoxGrid<Pair>>;
@@ -98,17 +108,23 @@ export class Correspondence {
     );
   }
 
+  /** How far an object of the source is from the nearest that was found, with more for one in another box. */
+  distanceToFound({ box, parent }: SceneObject): number {
+    return Math.min(
+      REMOTE,
+      ...this.overlapping("source", grow(box, 256, 96)).map((pair) => distanceTo(pair, "source", box, parent)),
+    );
+  }
+
   /** How a box may have moved from `side` to the other image, as its neighbours did. The likeliest comes first. */
   likelyShifts(box: Box, side: Side = "source", parent?: SceneObject): Point[] {
     let near: Pair[] = [];
     for (let reach = 32; near.length < 4 && reach < 1100; reach *= 2) {
       near = this.overlapping(side, grow(box, 2 * reach, reach));
     }
-    // What stands in one row moves together more often than what stands in one column.
-    const distance = ({ [side]: own, objects }: Pair): number =>
-      0.4 * Math.max(0, own.x - rightEdge(box), box.x - rightEdge(own)) +
-      Math.max(0, own.y - bottomEdge(box), box.y - bottomEdge(own)) + (parent && objects[0].parent !== parent ? 48 : 0);
-    const nearest = near.map((pair) => ({ pair, apart: distance(pair) })).sort((a, b) => a.apart - b.apart).slice(0, 8);
+    const nearest = near.map((pair) => ({ pair, apart: distanceTo(pair, side, box, parent) })).sort((a, b) =>
+      a.apart - b.apart
+    ).slice(0, 8);
     const shifts = nearest.map(({ pair }): Point => {
       const own = pair[side], other = pair[OTHER[side]];
       return {

@@ -17,6 +17,7 @@ import { estimateNoise, type Provenance } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { SceneObject } from "../segment/scene.ts";
 import { fitLine, type LineFit } from "../text/glyphs.ts";
+import { splitLine } from "../text/split_line.ts";
 import { disagreement } from "./agreement.ts";
 import { type Correspondence, distinctShifts, isCopy, type Pair, STILL } from "./correspondence.ts";
 import { MotionSearch } from "./search.ts";
@@ -184,15 +185,30 @@ export class MarkFollower {
       fruitless = isFound ? 0 : fruitless + 1;
       return isFound;
     };
-    open = open.filter((object) =>
-      !this.#place(object, known(object)) && !(rank(object) === 0 && search(object, 1200))
+    const unplaced = open.filter((object) =>
+      rank(object) === 0 && !this.#place(object, known(object)) && !search(object, 1200)
     );
+    // What repeats goes by its neighbours, so those that have the nearest go first.
+    const apart = new Map(
+      open.filter((object) => rank(object) > 0).map((object) => [object, found.distanceToFound(object)]),
+    );
+    open = [
+      ...unplaced,
+      ...[...apart.keys()].sort((a, b) => apart.get(a)! - apart.get(b)!).filter((object) =>
+        !this.#place(object, known(object))
+      ),
+    ];
     fruitless = 0;
-    open = open.filter((object) =>
-      !found.of(object) && !this.#place(object, known(object)) && !known(object).some((shift) =>
+    const settle = (object: SceneObject): boolean =>
+      found.of(object) !== undefined || this.#place(object, known(object)) || known(object).some((shift) =>
         this.#shove(object, shift)
-      ) && !(rank(object) === 1 && search(object, 400))
-    );
+      ) || (rank(object) === 1 && search(object, 400));
+    // An icon and its label are cut as one line, but need not go together.
+    open = open.filter((object) => !settle(object)).flatMap((line) => {
+      const parts = splitLine(found.source, line);
+      for (const part of parts) append(sizes, sizeOf(part), part);
+      return parts.length > 1 ? parts.filter((part) => !this.#place(part, likely(part))) : line;
+    });
     // What is too small to be looked for far off may still have been nudged.
     for (const object of open.filter((object) => rank(object) === 2 && area(object.box) >= 48).slice(0, 64)) {
       const [first] = likely(object),

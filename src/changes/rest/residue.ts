@@ -29,6 +29,8 @@ export interface ResidueRequest {
   found: Correspondence;
   /** The boxes, rules and large pictures that were found. */
   shapes: Match[];
+  /** Those of them that are drawn anew at another size. */
+  stretched: Set<Match>;
   /** Boxes of each image that need no comparing. */
   excused: Record<Side, Box[]>;
   noise: NoiseModel;
@@ -38,6 +40,8 @@ export interface ResidueRequest {
 
 /** A shadow goes with its box up to this far out. */
 export const SHADOW_REACH = 40;
+/** How far a gradient that is stretched may be from what it was at the same place, in levels. */
+const GRADIENT_DRIFT = 48;
 /** A window has this much of its surroundings, and starts where a JPEG's blocks do. */
 const CONTEXT = 32, BLOCK = 16;
 
@@ -48,7 +52,7 @@ function fillsOf({ objects: [{ color }], edits }: Match): Record<Side, number> {
 
 /** The cells of each of `sides` that differ. */
 export function findResidue(
-  { found, shapes, excused, noise, spans, allocator }: ResidueRequest,
+  { found, shapes, stretched, excused, noise, spans, allocator }: ResidueRequest,
   sides: Side[],
 ): Patch[][] {
   const { pairs } = found, marks = pairs.filter(({ objects: [{ kind }] }) => kind === "text" || kind === "picture");
@@ -103,11 +107,16 @@ export function findResidue(
           shape.objects[0].regular && contains(grow(toBox(shape[side]), -2), cell)
         ),
         surfaces = inner < 0 ? under : under.slice(0, inner + 1);
+      const redrawn = near.filter((shape) => stretched.has(shape) && overlaps(grow(toBox(shape[side]), 2), cell));
       const inSource = side === "source" ? cell : { ...cell, x: cell.x + shifts[0].x, y: cell.y + shifts[0].y };
       return {
         shifts,
         fills: surfaces.filter(({ objects }) => objects[0].spread <= 2).map((shape) => fillsOf(shape)[side]),
-        tint: Math.max(0, ...surfaces.map((shape) => channelGap(fillsOf(shape).source, fillsOf(shape).target))),
+        tint: Math.max(
+          ...redrawn.map(({ kind }) => kind === "picture" ? 255 : GRADIENT_DRIFT),
+          0,
+          ...surfaces.map((shape) => channelGap(fillsOf(shape).source, fillsOf(shape).target)),
+        ),
         isPhotograph: found.source.grid.overlapping(inSource).some((object) =>
           object.kind === "picture" || (isTextured(object) && !object.regular)
         ),

@@ -1,10 +1,11 @@
 // Finds each box of the source in the target, around what it holds, and compares their borders and corners.
 import { fitRadius } from "../../align/corners.ts";
-import { fitRim, profileOf, standsOut, stepsNear } from "../../align/rims.ts";
-import { type FoundBox, type Shape, SideFinder } from "../../align/sides.ts";
-import { median, minBy } from "../../collections.ts";
-import { area, type Box, contains, grow, intersect, type Point } from "../../image/box.ts";
-import { Canvas, colorGap, type Rgb } from "../../image/canvas.ts";
+import type { Cut } from "../../align/rims.ts";
+import { type Shape, SideFinder } from "../../align/sides.ts";
+import { median } from "../../collections.ts";
+import { area, type Box, contains, fullBox, grow, intersect, type Point } from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
+import { Canvas, type Rgb } from "../../image/canvas.ts";
 import { rgb } from "../../image/color.ts";
 import {
   areaOf,
@@ -20,20 +21,21 @@ import {
   toBox,
   toEdges,
 } from "../../image/edges.ts";
-import type { Edit, Place } from "../edit.ts";
+import type { Edit, Place, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
-import { type Correspondence, isCopy } from "../motion/correspondence.ts";
+import { disagreement } from "../motion/agreement.ts";
+import { type Correspondence, distinctShifts, isCopy, STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { SceneObject } from "../segment/scene.ts";
-import { followsBackground } from "../text/strokes.ts";
+import { acrossSide, borderChange, borderWidth, edgeShift, sameShift, WIDEST_BORDER } from "./borders.ts";
 
-/** The widest border that is told from a box around the box. */
-const WIDEST_BORDER = 4;
+type Outlines = Record<Side, Edges>;
+type Content = { known: Edges; other: Edges };
 
 const toWord = (color: Rgb): number => rgb(Math.round(color[0]), Math.round(color[1]), Math.round(color[2]));
 
 /** A band along one side of a rectangle. */
-export function bandAlong(edges: Edges, side: number, outside: number, inside: number): Box {
+function bandAlong(edges: Edges, side: number, outside: number, inside: number): Box {
   return toBox(
     mapEdges((each) =>
       each === (side ^ 2)
@@ -43,155 +45,150 @@ export function bandAlong(edges: Edges, side: number, outside: number, inside: n
   );
 }
 
+/** A square at one corner of a rectangle, clockwise from the top left. */
+function cornerOf(edges: Edges, corner: number, size: number): Box {
+  const [x, y] = [corner === 0 || corner === 3 ? 0 : 2, corner < 2 ? 1 : 3],
+    [u, v] = [edges[x] - outward(x) * size, edges[y] - outward(y) * size];
+  return toBox(expand(hullOf([[edges[x], edges[y], edges[x], edges[y]], [u, v, u, v]]), 2));
+}
+
 export class BoxMatcher {
   /** Where the edits of borders and corners show, in each image. */
   readonly rims: Place[] = [];
   readonly #sides: SideFinder;
   readonly #found = new Map<SceneObject, Match>();
+  readonly #taken: BoxGrid<Match>;
 
   constructor(private readonly found: Correspondence, private readonly noise: NoiseModel) {
-    this.#sides = new SideFinder(
-      new Canvas(found.source.image, 1),
-      new Canvas(found.target.image, 1),
-      noise.loss > 0,
-      !noise.foreign,
-    );
+    this.#sides = new SideFinder(new Canvas(found.source.image, 1), new Canvas(found.target.image, 1), noise.loss > 0);
+    this.#taken = new BoxGrid(found.target.image);
   }
 
   /** Around all that was found in a box. */
-  #contentOf({ children }: SceneObject): { known: Edges; other: Edges } | undefined {
+  contentOf({ children }: SceneObject): Content | undefined {
     const parts = children.flatMap((child) => {
       const pair = this.found.of(child), box = this.#found.get(child);
       return pair
         ? { known: toEdges(pair.source), other: toEdges(pair.target) }
         : box?.sharp.every(Boolean)
         ? { known: box.source, other: box.target }
-        : this.#contentOf(child) ?? [];
+        : this.contentOf(child) ?? [];
     });
     return parts.length > 0
       ? { known: hullOf(parts.map(({ known }) => known)), other: hullOf(parts.map(({ other }) => other)) }
       : undefined;
   }
 
-  /** A surface ends inside its border, and under JPEG not quite at its edge. */
-  #shapeOf({ box }: SceneObject): Shape {
-    const { known, step, noise, isLossy } = this.#sides,
-      inner = toEdges(box),
-      rough = { edges: inner, border: mapEdges(() => 0), radius: Math.min(16, box.width / 4, box.height / 2) };
-    const rims = SIDES.map((side) => {
-      const way = outward(side),
-        cut = this.#sides.cut(rough, inner, side),
-        steps = stepsNear(known, { ...cut, at: cut.at + way * 1.5 }, WIDEST_BORDER - 1, step);
-      const sizeOf = (at: number): number =>
-          colorGap(...profileOf(known, { ...cut, at }, 1).colors.slice(-2) as [Rgb, Rgb]),
-        largest = Math.max(...steps.map(({ at }) => sizeOf(at)));
-      const outer = minBy(
-        steps.filter(({ at }) => sizeOf(at) >= Math.min(0.3 * largest, 4 * noise)),
-        ({ at }) => -way * at,
-      );
-      if (!outer) return { at: inner[side], width: 0 };
-      const profile = profileOf(
-        known,
-        outer,
-        Math.min(WIDEST_BORDER + 3, Math.max(2, extent(inner, side % 2) / 2) + way * (outer.at - cut.at)),
-      );
-      const rim = fitRim(profile, 1, noise, 0),
-        real = rim.width === 0 || standsOut(rim, noise, isLossy) ? rim : fitRim(profile, 1, Infinity, 0);
-      return { at: outer.at - way * real.inset, width: real.width };
-    });
-    return { ...rough, edges: mapEdges((side) => rims[side].at), border: mapEdges((side) => rims[side].width) };
-  }
-
-  #hasSameRim(box: Box, by: Point): boolean {
-    const { source, target } = this.found, edges = toEdges(grow(box, WIDEST_BORDER));
-    return SIDES.every((side) =>
-      isCopy(source, target, bandAlong(edges, side, 0, Math.min(2 * WIDEST_BORDER, extent(edges, side % 2))), by)
+  #isTaken({ box, kind }: SceneObject, there: Edges): boolean {
+    return this.#taken.overlapping(toBox(there)).some(({ target, objects: [other] }) =>
+      other.kind === kind && sharedArea(target, there) > 0.75 * Math.max(areaOf(target), areaOf(there)) &&
+      2 * area(intersect(other.box, box)) < area(box)
     );
   }
 
-  /** A box cannot have come to hold what was beside it, nor be where another is. */
-  #withoutTrespass(object: SceneObject, own: Edges, { edges, sides }: FoundBox, guess: Edges): FoundBox {
-    const kept = sides.map((found, side) => {
-      const gained = found && outward(side) * (edges[side] - guess[side]) > 4 &&
-        bandAlong(edges, side, 0, Math.abs(edges[side] - guess[side]));
-      const isTrespass = gained &&
-        this.found.overlapping("target", gained).some(({ source, target }) =>
-          contains(grow(toBox(edges), 1), target) && area(intersect(source, toBox(own))) === 0
-        );
-      return isTrespass ? undefined : found;
-    });
-    const result = mapEdges((side) => kept[side] ? edges[side] : guess[side]);
-    const isTaken = !this.#contentOf(object) && object.parent!.children.some((other) => {
-      const there = this.#found.get(other)?.target;
-      return there && sharedArea(there, result) > 0.8 * Math.max(areaOf(there), areaOf(result));
-    });
-    return { edges: result, sides: isTaken ? [] : kept };
+  /** Whether a side would have a box hold something that was beside it. */
+  #isTrespass(own: Edges, edges: Edges, side: number, guess: number): boolean {
+    const gained = outward(side) * (edges[side] - guess);
+    return gained > 4 &&
+      this.found.overlapping("target", bandAlong(edges, side, 0, gained)).some(({ source, target }) =>
+        contains(grow(toBox(edges), 1), target) && area(intersect(source, toBox(own))) === 0
+      );
   }
 
-  #borderEdit({ sides }: FoundBox, place: Place, edges: Record<"source" | "target", Edges>): Edit[] {
-    const changed = SIDES.flatMap((side) => {
-      const { known, other, doubt } = sides[side]?.border ?? {};
-      if (!known || !other || known.width + other.width === 0) return [];
-      const [from, to] = [toWord(known.color), toWord(other.color)], { outside, inside } = sides[side]!.border!;
-      // A border that is see-through follows what is under it.
-      const follows = [outside, inside].some(([a, b]) => followsBackground(from, to, toWord(a), toWord(b), doubt! + 1));
-      const isWider = known.width > 0 && other.width > 0 && known.width !== other.width &&
-        (!this.noise.foreign || Math.abs(known.width - other.width) > 1);
-      const isRecolored = colorGap(known.color, other.color) > doubt! && !follows &&
-        (known.width === other.width || !this.noise.foreign || Math.max(known.width, other.width) === 1);
-      return isWider || isRecolored
-        ? { side, from, to, isWider, widths: [known.width, other.width], backdrop: toWord(outside[1]) }
-        : [];
+  /** Each side that the target has where it is expected, in the same colours or else in any. */
+  #expectedSides(shape: Shape, guesses: Edges[], content?: Content): (number | undefined)[] {
+    const { known, other } = this.#sides, { noise } = this;
+    return SIDES.map((side) => {
+      const own = acrossSide(known, this.#sides.cut(shape, shape.edges, side));
+      const cuts = guesses.filter((guess, i) =>
+          guesses.findIndex((each) => Math.round(each[side]) === Math.round(guess[side])) === i &&
+          (!content ||
+            outward(side) * (guess[side] - content.other[side]) >=
+              Math.min(0, outward(side) * (shape.edges[side] - content.known[side])) - 2)
+        )
+          .map((guess): Cut => ({ ...this.#sides.cut(shape, guess, side), at: Math.round(guess[side]) })),
+        profiles = cuts.map((cut) => acrossSide(other, cut));
+      for (const shiftOf of [sameShift, edgeShift]) {
+        for (const [i, cut] of cuts.entries()) {
+          const by = shiftOf(own, profiles[i], noise);
+          if (by !== undefined) return cut.at - outward(side) * by;
+        }
+      }
+    });
+  }
+
+  #borderEdit(shape: Shape, inner: Outlines, seen: boolean[], outer: Outlines): Edit[] {
+    const { known, other } = this.#sides, { noise } = this;
+    const changed = SIDES.filter((side) => seen[side]).flatMap((side) => {
+      const [a, b] = [
+        acrossSide(known, this.#sides.cut(shape, inner.source, side)),
+        acrossSide(other, this.#sides.cut(shape, inner.target, side)),
+      ];
+      const change = sameShift(a, b, noise) === undefined ? borderChange(a, b, noise) : undefined;
+      return change ? { side, ...change } : [];
     });
     if (changed.length === 0) return [];
-    for (const { side, widths } of changed) {
-      const [source, target] = [edges.source, edges.target].map((each) =>
-        bandAlong(each, side, 2, Math.max(...widths) + 2)
-      );
-      this.rims.push({ source, target });
-    }
-    this.#excuseCorners(edges, 16);
-    const { side, from, to, isWider, widths, backdrop } = changed.toSorted((a, b) => a.to - b.to)[changed.length >> 1];
-    const places = changed.length > 1 ? [place] : [{
-      source: bandAlong(edges.source, side, 0, Math.max(1, widths[0])),
-      target: bandAlong(edges.target, side, 0, Math.max(1, widths[1])),
-    }];
-    return [
-      isWider
-        ? { what: "size", of: "border", subject: "box", from: widths[0], to: widths[1], places }
-        : { what: "color", of: "border", subject: "box", from, to, backdrop, weight: 100 * changed.length, places },
+    const bands = (side: number, outside: number, inside: number): Place => ({
+      source: bandAlong(inner.source, side, outside, inside),
+      target: bandAlong(inner.target, side, outside, inside),
+    });
+    this.rims.push(...changed.map(({ side }) => bands(side, WIDEST_BORDER + 1, 3)));
+    this.#excuseCorners(
+      outer,
+      16,
+      SIDES.filter((corner) => changed.some(({ side }) => side === corner || side === (corner + 1) % 4)),
+    );
+    const { side, from, to, width, outside } =
+      changed.toSorted((a, b) => toWord(a.to) - toWord(b.to) || toWord(a.from) - toWord(b.from))[changed.length >> 1];
+    const places = [
+      changed.length > 1 ? { source: toBox(outer.source), target: toBox(outer.target) } : bands(side, width, 0),
     ];
+    return [{
+      what: "color",
+      of: "border",
+      subject: "box",
+      from: toWord(from),
+      to: toWord(to),
+      backdrop: toWord(outside),
+      weight: 100 * changed.length,
+      places,
+    }];
   }
 
-  #excuseCorners(edges: Record<"source" | "target", Edges>, radius: number): void {
-    for (const [x, y] of [[0, 1], [2, 1], [2, 3], [0, 3]]) {
-      const [source, target] = [edges.source, edges.target].map((each) => {
-        const [u, v] = [each[x] - outward(x) * radius, each[y] - outward(y) * radius];
-        return toBox(expand(hullOf([[each[x], each[y], each[x], each[y]], [u, v, u, v]]), 3));
-      });
-      this.rims.push({ source, target });
-    }
+  #excuseCorners({ source, target }: Outlines, radius: number, corners: readonly number[]): void {
+    this.rims.push(
+      ...corners.map((corner) => ({
+        source: cornerOf(source, corner, radius),
+        target: cornerOf(target, corner, radius),
+      })),
+    );
   }
 
-  radiusEdit(edges: Record<"source" | "target", Edges>, sharp: boolean[], subject: Edit["subject"]): Edit[] {
+  #radiusEdit(edges: Outlines, seen: boolean[], subject: Edit["subject"], isRecolored: boolean): Edit[] {
     const { known, other } = this.#sides,
-      { noise } = this,
+      { noise, found } = this,
       sizes = [edges.source, edges.target].map((each) => Math.min(extent(each, 0), extent(each, 1)));
-    const corners = Math.min(...sizes) < 12 ? [] : SIDES.filter((corner) => sharp[corner] && sharp[(corner + 1) % 4]);
+    const corners = Math.min(...sizes) < 12 ? [] : SIDES.filter((corner) => seen[corner] && seen[(corner + 1) % 4]);
     const changed = corners.flatMap((corner) => {
+      const [a, b] = [edges.source, edges.target].map((each) => cornerOf(each, corner, Math.min(12, sizes[0] / 2)));
+      // Pale corners differ by less than an edge may, so they are measured whatever their pixels say.
+      const tolerance = { levels: noise.colorFloor + 1.5 * noise.loss + 1, share: noise.share };
+      if (disagreement(found.source, found.target, a, { x: b.x - a.x, y: b.y - a.y }, tolerance).share < 0.004) {
+        return [];
+      }
       const [from, to] = [
         fitRadius(known, edges.source, corner, 1 + noise.loss),
         fitRadius(other, edges.target, corner, 1 + noise.loss),
       ];
-      const isPill = from! > 0.42 * sizes[0] && to! > 0.42 * sizes[1];
-      return from === undefined || to === undefined || isPill ||
-          Math.abs(to - from) <= (noise.foreign ? 2.4 : 1.2) + 0.1 * Math.min(from, to)
+      const isPill = from! > 0.42 * sizes[0] && to! > 0.42 * sizes[1],
+        limit = (noise.foreign ? 2.4 : 1.2) + (isRecolored ? 2 : 0);
+      return from === undefined || to === undefined || isPill || Math.abs(to - from) <= limit + 0.1 * Math.min(from, to)
         ? []
         : { from, to };
     });
-    if (changed.length < Math.max(2, Math.ceil(0.6 * corners.length) - Number(!noise.foreign))) return [];
+    if (changed.length < (noise.foreign ? Math.max(2, corners.length - 1) : 2)) return [];
     const [from, to] = [median(changed.map(({ from }) => from)), median(changed.map(({ to }) => to))];
-    this.#excuseCorners(edges, Math.max(from, to));
+    this.#excuseCorners(edges, Math.max(from, to) + 1, SIDES);
     return [{
       what: "radius",
       subject,
@@ -202,68 +199,98 @@ export class BoxMatcher {
     }];
   }
 
-  /** Undefined if the target has no such box. Those that it holds come first. */
-  match(object: SceneObject, isUntouched: boolean, guessed?: Point): Match | undefined {
+  /** Undefined if the target has no such box. Those that it holds come first. `given` is its motion, if that is known. */
+  match(object: SceneObject, isUntouched: boolean, given?: Point): Match | undefined {
     const { noise, found } = this,
       { box, regular, kind } = object,
       own = toEdges(box),
-      content = kind === "box" && !isUntouched ? this.#contentOf(object) : undefined;
-    const shifts = isUntouched ? [{ x: 0, y: 0 }] : guessed ? [guessed] : content
-      ? [0, 2].map((side) => ({
-        x: Math.round(content.other[side] - content.known[side]),
-        y: Math.round(content.other[side + 1] - content.known[side + 1]),
-      }))
-      : found.likelyShifts(box, "source", object.parent).slice(0, 3);
-    const limits = [found.source.image, found.target.image].map(({ width, height }) => [0, 0, width, height]);
+      content = kind === "box" && !isUntouched ? this.contentOf(object) : undefined;
+    const limits = [found.source.image, found.target.image].map((image) => toEdges(fullBox(image)));
     const isAtRim = (edges: Edges, side: number, image: number): boolean =>
       outward(side) * (edges[side] - limits[image][side]) >= -1;
-    const record = (source: Edges, target: Edges, seen: boolean[], edits: Edit[], slack: number): Match => {
-      const sharp = SIDES.map((side) => seen[side] && !isAtRim(source, side, 0) && !isAtRim(target, side, 1));
-      return this.#found.set(object, { kind, source, target, sharp, slack, objects: [object], edits }).get(object)!;
+    const record = ({ source, target }: Outlines, seen: boolean[], edits: Edit[] = []): Match => {
+      const sharp = SIDES.map((side) => seen[side] === true && !isAtRim(source, side, 0) && !isAtRim(target, side, 1));
+      const match = {
+        kind,
+        source,
+        target,
+        sharp,
+        slack: noise.edgeSlack + Math.min(0.5, 0.1 * noise.loss),
+        objects: [object],
+        edits,
+      };
+      this.#found.set(object, match);
+      if (sharp.includes(true)) this.#taken.add(match, toBox(target));
+      return match;
     };
-    const guessOf = (edges: Edges): Edges =>
+    const around = isUntouched
+      ? [STILL]
+      : given
+      ? [given]
+      : found.likelyShifts(box, "source", object.parent).slice(0, 3);
+    const moved = content && mapEdges((side) => Math.round(content.other[side] - content.known[side]));
+    const shifts = distinctShifts(
+      moved ? [{ x: moved[0], y: moved[1] }, { x: moved[2], y: moved[3] }, ...around, STILL] : around,
+    );
+    const toRim = (edges: Edges): Edges =>
       mapEdges((side) =>
-        isAtRim(edges, side, 0) && side >= 2
-          ? limits[1][side]
-          : edges[side] + (content ? content.other[side] - content.known[side] : side % 2 ? shifts[0].y : shifts[0].x)
+        isAtRim(own, side, 0) && (side >= 2 || side === 0 && moved?.[0] === 0) ? limits[1][side] : edges[side]
       );
-    if (!regular) return record(own, guessOf(own), [], [], noise.edgeSlack);
-    const same = isUntouched ? shifts[0] : shifts.find((by) =>
-      this.#hasSameRim(box, by) &&
-      this.#withoutTrespass(
-          object,
-          own,
-          { edges: shift(own, by.x, by.y), sides: [{ at: 0 }] },
-          shift(own, by.x, by.y),
-        ).sides.length > 0
+    const guesses = [
+      ...moved ? [mapEdges((side) => own[side] + moved[side])] : [],
+      ...shifts.map(({ x, y }) => shift(own, x, y)),
+    ].map(toRim).filter((guess) => content || !this.#isTaken(object, guess));
+    if (!regular) return record({ source: own, target: guesses[0] ?? own }, []);
+    if (isUntouched) return record({ source: own, target: own }, [true, true, true, true]);
+    if (guesses.length === 0) return undefined;
+
+    const shape: Shape = { edges: own, border: mapEdges(() => 0), radius: Math.min(16, box.width / 4, box.height / 2) };
+    const hasSameRim = (guess: Edges): boolean =>
+      SIDES.every((side) =>
+        isCopy(found.source, found.target, bandAlong(expand(own, WIDEST_BORDER), side, 0, 2 * WIDEST_BORDER), {
+          x: guess[0] - own[0],
+          y: guess[1] - own[1],
+        }) && extent(guess, side % 2) === extent(own, side % 2)
+      );
+    const widths = SIDES.map((side) =>
+      kind === "box" ? borderWidth(acrossSide(this.#sides.known, this.#sides.cut(shape, own, side)), noise) : 0
     );
-    if (
-      same &&
-      (!content ||
-        SIDES.every((side) => outward(side) * (own[side] + (side % 2 ? same.y : same.x) - content.other[side]) >= -2))
-    ) {
-      return record(own, shift(own, same.x, same.y), [true, true, true, true], [], noise.edgeSlack);
+    const outside = (edges: Edges): Edges => mapEdges((side) => edges[side] + outward(side) * widths[side]);
+    if (hasSameRim(guesses[0])) {
+      return record({ source: outside(own), target: outside(guesses[0]) }, [true, true, true, true]);
     }
-    const shape = this.#shapeOf(object),
-      guesses = content ? [guessOf(shape.edges)] : shifts.map(({ x, y }) => shift(shape.edges, x, y));
-    const placed = this.#withoutTrespass(
-      object,
-      shape.edges,
-      this.#sides.find(shape, { guesses, content, isFitted: guessed !== undefined, mayEnd: () => false }),
-      guesses[0],
+
+    const shown = SIDES.map((side) =>
+      !isAtRim(own, side, 0) && [outside(own), own].some((edges) => this.#sides.shown({ ...shape, edges }, side))
     );
-    const seen = SIDES.map((side) => placed.sides[side] !== undefined),
-      isPlain = SIDES.every((side) => !this.#sides.shown(shape, side));
-    if (!content && !seen.includes(true) && !isPlain) return undefined;
-    const edges = {
-      source: shape.edges,
-      target: mapEdges((side) => !seen[side] && isAtRim(shape.edges, side, 0) ? limits[1][side] : placed.edges[side]),
-    };
-    const place = { source: toBox(edges.source), target: toBox(edges.target) };
-    const edits = [
-      ...kind === "box" ? this.#borderEdit(placed, place, edges) : [],
-      ...this.radiusEdit(edges, seen, kind),
-    ];
-    return record(edges.source, edges.target, seen, edits, noise.edgeSlack + Math.min(0.6, 0.1 * noise.loss));
+    // With nothing in it to go by, its sides must all bear out one guess.
+    const tries = content
+      ? [this.#expectedSides(shape, guesses, content)]
+      : guesses.map((guess) => this.#expectedSides(shape, [guess]));
+    const countOf = (sides: (number | undefined)[]): number =>
+      sides.filter((at, side) => shown[side] && at !== undefined).length;
+    const best = tries.reduce((a, b) => countOf(b) > countOf(a) ? b : a), guess = guesses[tries.indexOf(best)];
+    let sides = best.map((at, side) => shown[side] ? at : undefined);
+    if (countOf(best) < shown.filter(Boolean).length) {
+      const start = outside(mapEdges((side) => sides[side] ?? guess[side])),
+        hints = { guesses: [start], content, isFitted: given !== undefined || countOf(best) >= 2, mayEnd: () => false };
+      const far = this.#sides.find({ ...shape, edges: outside(own), border: mapEdges((side) => widths[side]) }, hints);
+      sides = sides.map((at, side) =>
+        at ??
+          (far.sides[side] && !this.#isTrespass(own, far.edges, side, start[side])
+            ? far.edges[side] - outward(side) * widths[side]
+            : undefined)
+      );
+    }
+    const seen = sides.map((at) => at !== undefined),
+      inner = { source: own, target: mapEdges((side) => sides[side] ?? guess[side]) };
+    if (
+      !content &&
+      (2 * countOf(sides) < shown.filter(Boolean).length + Number(shown.includes(true)) ||
+        this.#isTaken(object, inner.target))
+    ) return undefined;
+    const outer = { source: outside(own), target: outside(inner.target) },
+      borders = kind === "box" ? this.#borderEdit(shape, inner, seen, outer) : [];
+    return record(outer, seen, [...borders, ...this.#radiusEdit(outer, seen, kind, borders.length > 0)]);
   }
 }

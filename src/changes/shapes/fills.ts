@@ -1,6 +1,6 @@
 // Whether a box has another fill or another gradient.
 import { commonest, quantile } from "../../collections.ts";
-import { area, contains, fullBox } from "../../image/box.ts";
+import { area, contains, fullBox, grow } from "../../image/box.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { extent, toBox } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
@@ -9,7 +9,9 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { followsBackground } from "../text/strokes.ts";
 
-const GRID = 12;
+const GRID = 9;
+/** In a larger box, a place is carried as its neighbours were, and not stretched with the box. */
+const LARGE = 40_000;
 /** Of the places where a box shows its fill, this share must differ. */
 const MOST = 0.6;
 
@@ -22,14 +24,14 @@ function samplePairs(
   const samples: [number[], number[]] = [[], []],
     { box, color, spread, regular } = object,
     holds = object.children.length > 0;
+  const inside = grow(box, -Math.min(noise.loss > 0 ? 6 : 2, box.width >> 2, box.height >> 2)),
+    stretches = regular && (spread > 2 || !holds);
   for (let i = 0; i < GRID * GRID; i++) {
     // Each row is staggered, so that no column of text takes many.
-    const shares = [(i % GRID + (i / GRID | 0) * 0.618 % 1) / GRID, ((i / GRID | 0) + 0.5) / GRID].map((share) =>
-      0.03 + 0.94 * share
-    );
+    const shares = [(i % GRID + (i / GRID | 0) * 0.618 % 1) / GRID, ((i / GRID | 0) + 0.5) / GRID];
     const spot = {
-      x: Math.floor(box.x + shares[0] * box.width),
-      y: Math.floor(box.y + shares[1] * box.height),
+      x: Math.floor(inside.x + shares[0] * inside.width),
+      y: Math.floor(inside.y + shares[1] * inside.height),
       width: 1,
       height: 1,
     };
@@ -37,14 +39,14 @@ function samplePairs(
     if (channelGap(own, color) > 3 * spread + noise.colorFloor + 1) continue;
     if (
       holds &&
-      found.source.grid.overlapping(spot).some((other) =>
+      found.source.grid.overlapping(grow(spot, noise.loss > 0 ? 3 : 1)).some((other) =>
         other !== object && area(other.box) < area(box) && (other.regular || other.kind !== "box")
       )
     ) continue;
     const [x, y] = [spot.x, spot.y].map((at, axis) =>
       Math.floor(target[axis] + (at + 0.5 - source[axis]) * extent(target, axis) / extent(source, axis))
     );
-    const [by] = regular ? [undefined] : found.likelyShifts(spot),
+    const [by] = stretches || area(box) < LARGE ? [undefined] : found.likelyShifts(spot),
       there = { ...spot, ...by ? { x: spot.x + by.x, y: spot.y + by.y } : { x, y } };
     if (!contains(fullBox(found.target.image), there) || found.overlapping("target", there).length > 0) continue;
     samples[0].push(own), samples[1].push(found.target.words[there.y * found.target.image.width + there.x]);
@@ -60,14 +62,14 @@ export function fillEdit(
   behind?: [number, number],
 ): Edit | undefined {
   const [own, other] = samplePairs(found, match, noise), { objects: [{ box, regular }] } = match;
-  const floor = noise.colorFloor + (noise.loss > 0 && Math.min(box.width, box.height) < 32 ? 4 + noise.loss : 0);
+  const floor = noise.colorFloor + (noise.loss > 0 && Math.min(box.width, box.height) < 48 ? 4 + noise.loss : 0);
   if (own.length < 4 || own.filter((color, i) => channelGap(color, other[i]) > floor).length < MOST * own.length) {
     return undefined;
   }
   const [from, to] = [own, other].map((colors) => noise.loss > 0 ? medianColor(colors) : commonest(colors)!),
     places = [{ source: toBox(match.source), target: toBox(match.target) }];
   const [isFlat, staysFlat] = [[own, from] as const, [other, to] as const].map(([colors, color]) =>
-    quantile(colors.map((each) => channelGap(each, color)), 0.55) <= floor + 1
+    quantile(colors.map((each) => channelGap(each, color)), 0.55) <= floor + 1 + noise.loss
   );
   // Neighbouring samples of a gradient are alike. Those of something else that now lies there are not.
   const isSmooth = (colors: number[]): boolean =>

@@ -1,18 +1,19 @@
 // Finds a thin line of the source in the target, however long it has become, and compares their colours.
 import { minBy } from "../../collections.ts";
-import { grow, type Point } from "../../image/box.ts";
+import { bottomEdge, grow, type Point } from "../../image/box.ts";
 import { Canvas, colorGap, medianOf, type Rgb } from "../../image/canvas.ts";
 import { channelGap, rgb } from "../../image/color.ts";
-import { type Edges, extent, mapEdges, middle, shift, toBox, toEdges } from "../../image/edges.ts";
+import { type Edges, expand, extent, mapEdges, middle, shift, toBox, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
-import { ALL_SHARP, type Match } from "../match.ts";
+import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
+import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, isCopy } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { SceneObject } from "../segment/scene.ts";
 import { followsBackground } from "../text/strokes.ts";
 
 /** A line is looked for this far from where its neighbours say, and goes on past gaps this long. */
-const REACH = 20, LONGEST_GAP = 6;
+const REACH = 20, LONGEST_GAP = 10;
 
 interface Section {
   ground: Rgb;
@@ -85,6 +86,14 @@ export function matchRule(
     edits: [],
   };
   const isFree = (edges: Edges): boolean => !found.occupant(toBox(edges), "rule");
+  // An underline is as long as its words, and says nothing of the layout.
+  const words = found.overlapping("source", { ...box, y: box.y - 4, height: 4 }).find(({ objects, source }) =>
+    objects[0].kind === "text" && source.width >= 0.5 * box.width
+  );
+  if (words) {
+    match.sharp = NONE_SHARP,
+      shifts.unshift({ x: words.target.x - words.source.x, y: bottomEdge(words.target) - bottomEdge(words.source) });
+  }
   const same = shifts.find((by) =>
     isUntouched || (isCopy(found.source, found.target, grow(box, 3), by) && isFree(shift(source, by.x, by.y)))
   );
@@ -104,7 +113,7 @@ export function matchRule(
   ];
   const guess = tries.map(({ x, y }) => shift(source, x, y)).find((edges, i) => {
     const section = sectionOf(b, edges, across);
-    return isThere(section) && isFree(edges) && found.overlapping("target", toBox(edges)).length === 0 &&
+    return isThere(section) && isFree(edges) && (words || found.overlapping("target", toBox(edges)).length === 0) &&
       (i < shifts.length || colorGap(section.total, own.total) < 0.4 * own.peak * depth);
   });
   if (!guess || !isThere(own)) return undefined;
@@ -113,6 +122,21 @@ export function matchRule(
   const target = mapEdges((side) => {
     const way = side < 2 ? -1 : 1;
     if (side % 2 === across) return source[side] + other.centre - own.centre;
+    const end = toBox(
+      expand(
+        mapEdges((each) => each % 2 === along ? source[side] : source[each]),
+        8 * across + 2 * along,
+        8 * along + 2 * across,
+      ),
+    );
+    const by = { x: guess[0] - source[0] + centred * along, y: guess[1] - source[1] + centred * across };
+    // An end that looks the same where it is expected need not be traced.
+    if (
+      disagreement(found.source, found.target, end, by, {
+        levels: Math.max(noise.colorFloor + noise.loss, 0.4 * own.peak),
+        share: 0,
+      }).share < 0.015
+    ) return guess[side];
     return source[side] + endOf(b, other, across, depth, Math.round(middle(guess, along)), way) -
       endOf(a, own, across, depth, Math.round(middle(source, along)), way);
   });
@@ -146,7 +170,15 @@ export function matchRule(
   return {
     ...match,
     target,
-    sharp: own.peak > 12 * noise.loss ? ALL_SHARP : [across === 0, across === 1, across === 0, across === 1],
-    edits: isRecolored ? edits : [],
+    sharp: own.peak > 12 * noise.loss || words ? match.sharp : [across === 0, across === 1, across === 0, across === 1],
+    edits: isRecolored &&
+        !(noise.foreign &&
+          disagreement(found.source, found.target, box, {
+              x: Math.round(target[0] - source[0]),
+              y: Math.round(target[1] - source[1]),
+            }, noise).share < 0.3 &&
+          own.peak > 3 * noise.levels)
+      ? edits
+      : [],
   };
 }

@@ -1,6 +1,6 @@
 // Finds the source's rules, pictures and boxes in the target, once its text has been found, and compares each.
 import { area, type Box, grow } from "../../image/box.ts";
-import { toBox } from "../../image/edges.ts";
+import { type Edges, toBox } from "../../image/edges.ts";
 import type { Place } from "../edit.ts";
 import type { Match } from "../match.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
@@ -20,7 +20,7 @@ export interface Shapes {
   stretched: Match[];
 }
 
-function isResized({ source, target }: Match): boolean {
+function isResized(source: Edges, target: Edges): boolean {
   return [0, 1].some((axis) => Math.abs(target[axis + 2] - target[axis] - source[axis + 2] + source[axis]) >= 1.5);
 }
 
@@ -59,12 +59,22 @@ export function matchShapes(
     if (match) matches.set(object, match);
     if (match?.kind === "rule") found.add({ objects: [object], source: object.box, target: toBox(match.target) });
   }
+  const regrown: Match[] = [];
   const colorsOf = (object?: SceneObject): [number, number] | undefined =>
     object?.parent && [object.color, matches.get(object)?.edits.find(({ of }) => of === "fill")?.to ?? object.color];
   for (const object of inward.toReversed()) {
     const match = matches.get(object),
       edit = match && !isUntouched(object.box) && fillEdit(found, match, noise, colorsOf(object.parent));
-    if (edit) match.edits = [edit, ...match.edits];
+    const content = match && isTextured(object) && boxes.contentOf(object),
+      [from, to] = content ? [content.known, content.other] : [];
+    // A gradient is drawn anew when its box grows, which the window may hide but its content shows.
+    if (
+      match && isTextured(object) &&
+      (isResized(match.source, match.target) ||
+        (from && match.sharp.includes(false) &&
+          from.some((edge, side) => side % 2 === 1 && Math.abs(to![side] - edge) > 2)))
+    ) regrown.push(match);
+    else if (edit) match.edits = [edit, ...match.edits];
   }
   const shapes = [...matches.values()];
   const redrawn = shapes.flatMap(({ kind, edits }) =>
@@ -76,9 +86,6 @@ export function matchShapes(
       ...boxes.rims,
       ...redrawn.map(({ source, target }) => ({ source: grow(source, 2), target: grow(target, 2) })),
     ],
-    stretched: [
-      ...pictures.stretched,
-      ...shapes.filter((match) => match.kind === "box" && isTextured(match.objects[0]) && isResized(match)),
-    ],
+    stretched: [...pictures.stretched, ...regrown],
   };
 }

@@ -186,7 +186,10 @@ export class TextJudge {
         (what === "text-size" && run[0].mismatch < PARAMETERS.typefaceLimit);
     }
     if (glyphs.length < (this.noise.foreign ? 4 : 2)) {
-      return !this.noise.foreign && run.every((word) => this.#misfitting(word).length === 0);
+      return this.noise.foreign
+        ? what === "text-weight" && glyphs.length >= 2 &&
+          glyphs.every(({ cover }) => way * (cover - this.#usual.cover) > 0.16)
+        : run.every((word) => this.#misfitting(word).length === 0);
     }
     if (what === "text-weight") {
       return way * (median(glyphs.map(({ cover }) => cover)) - this.#usual.cover) >=

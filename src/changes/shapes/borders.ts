@@ -1,0 +1,119 @@
+// One side of a box in both images, as the colours across it: whether it is there, and whether its border differs.
+import { type Cut, type Profile, profileOf, shiftBetween } from "../../align/rims.ts";
+import { minBy, sum } from "../../collections.ts";
+import { type Canvas, colorGap, lumaOf, mix, type Rgb } from "../../image/canvas.ts";
+import { outward } from "../../image/edges.ts";
+import type { NoiseModel } from "../noise/model.ts";
+
+/** The widest border that is told from a box around the box. */
+export const WIDEST_BORDER = 4;
+/** A profile starts this far outside a surface, and ends this far in. */
+const OUTSIDE = WIDEST_BORDER + 3, INSIDE = 3;
+
+/** The colours across a cut at the edge of a surface, from well outside its border. */
+export function acrossSide(canvas: Canvas, cut: Cut): Profile {
+  // A profile starts three pixels out by itself.
+  return profileOf(
+    canvas,
+    { ...cut, at: Math.round(cut.at) + outward(cut.side) * (OUTSIDE - 3) },
+    OUTSIDE - 3 + INSIDE,
+  );
+}
+
+/** JPEG smears hue over an edge, so there only luminance says where one is. */
+function stepsOf({ colors }: Profile, noise: NoiseModel): number[] {
+  return colors.map((color, k) => {
+    const before = colors[Math.max(0, k - 1)];
+    return noise.loss > 0
+      ? Math.max(Math.abs(lumaOf(color) - lumaOf(before)), colorGap(color, before) / 4)
+      : colorGap(color, before);
+  });
+}
+
+/** How wide the border outside a surface is: up to the last step that is no mere shade of a shadow. */
+export function borderWidth(profile: Profile, noise: NoiseModel): number {
+  const steps = stepsOf(profile, noise), least = Math.max(5 + noise.loss, 0.15 * Math.max(...steps));
+  const first = steps.findIndex((step, k) => k >= OUTSIDE - WIDEST_BORDER && step >= least), { colors } = profile;
+  // One blended pixel is no border.
+  const isBlend = first === OUTSIDE - 1 &&
+    colorGap(colors[first - 1], colors[OUTSIDE]) >= Math.max(steps[first], steps[OUTSIDE]);
+  return first < 0 || (isBlend && noise.foreign) ? 0 : Math.max(0, OUTSIDE - first);
+}
+
+/** How far inward the target's profile is of the source's, if it is the same but for that. */
+export function sameShift(own: Profile, other: Profile, noise: NoiseModel): number | undefined {
+  if (own.colors.every((color, k) => colorGap(color, other.colors[k]) <= noise.colorFloor)) return 0;
+  const contrast = Math.max(...own.colors.map((color) => colorGap(color, own.colors[0])));
+  const by = shiftBetween(
+    other,
+    own,
+    1,
+    noise.foreign ? noise.colorFloor + 0.5 * noise.loss + 0.1 * contrast : noise.colorFloor + 1,
+    noise.loss > 0,
+  );
+  return by === undefined ? undefined : by - own.start + other.start;
+}
+
+/** How far inward the target has the source's edges, in whatever colours, if it has them within a pixel. */
+export function edgeShift(own: Profile, other: Profile, noise: NoiseModel): number | undefined {
+  const [a, b] = [own, other].map((profile) =>
+    stepsOf(profile, noise).map((step) => Math.sqrt(Math.max(0, step - noise.colorFloor - 1)))
+  );
+  const likeness = (by: number): number =>
+    sum(a.keys(), (k) => a[k] * (b[k + by] ?? 0)) / (Math.hypot(...a) * Math.hypot(...b) || 1);
+  const by = minBy(noise.foreign ? [0, 1, -1] : [0], (by) => 0.15 * Math.abs(by) - likeness(by))!;
+  return likeness(by) >= 0.45 ? by : undefined;
+}
+
+export interface BorderChange {
+  from: Rgb;
+  to: Rgb;
+  width: number;
+  /** The target's colour outside it. */
+  outside: Rgb;
+}
+
+/** What differs in two aligned profiles that the changes of the fill and of the surroundings do not account for. */
+export function borderChange(
+  { colors: own }: Profile,
+  { colors: other }: Profile,
+  noise: NoiseModel,
+): BorderChange | undefined {
+  const differences = own.map((color, k) => color.map((value, c) => other[k][c] - value)),
+    ends = [differences[0], differences.at(-1)!];
+  const excesses = differences.map((difference) =>
+    difference.map((value, c) =>
+      value - Math.max(Math.min(0, ends[0][c], ends[1][c]), Math.min(Math.max(0, ends[0][c], ends[1][c]), value))
+    )
+  );
+  const size = (excess: Rgb): number =>
+    noise.loss > 0 ? Math.max(Math.abs(lumaOf(excess)), colorGap(excess, [0, 0, 0]) / 2) : colorGap(excess, [0, 0, 0]);
+  const sizes = excesses.map(size),
+    peak = Math.max(...sizes),
+    at = sizes.indexOf(peak),
+    width = sizes.filter((each) => each > (noise.foreign ? 0.7 : 0.5) * peak).length;
+  const total = [0, 1, 2].map((c) => sum(excesses, (excess) => excess[c]));
+  // Two programs place an edge up to half a pixel apart, which adds as much of the step across it.
+  const doubt = noise.foreign
+    ? 2 * noise.colorFloor + noise.loss +
+      0.6 *
+        Math.max(
+          size(own[0].map((value, c) => value - own.at(-1)![c])),
+          size(other[0].map((value, c) => value - other.at(-1)![c])),
+        )
+    : noise.colorFloor + 1;
+  // A shadow fades outward, and a border ends.
+  const fades = sizes[Math.max(0, at - width - Number(noise.foreign))] > 0.3 * peak;
+  if ((noise.foreign ? Math.min(size(total), 2 * peak) : peak) <= doubt || width > WIDEST_BORDER || fades) {
+    return undefined;
+  }
+  if (!noise.foreign) return { from: own[at], to: other[at], width, outside: other[0] };
+  // The blurred one has as much colour in sum as if it were sharp.
+  const [sharp, way] = noise.sharper === "target" ? [other, -1] : [own, 1], rest = mix(sharp[0], sharp.at(-1)!, 0.5);
+  const known = minBy(
+    sharp.slice(Math.max(0, at - 1), at + 2),
+    (color) => -colorGap(color, rest) - (color === sharp[at] ? 4 : 0),
+  )!;
+  const inferred = known.map((value, c) => Math.max(0, Math.min(255, value + way * total[c] / width)));
+  return { from: way < 0 ? inferred : known, to: way < 0 ? known : inferred, width, outside: other[0] };
+}

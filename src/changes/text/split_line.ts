@@ -1,0 +1,46 @@
+// Cuts a line of the source where it may be two things: at a wide gap, or beside an icon at its end.
+import { bottomEdge, type Box, boxBetween } from "../../image/box.ts";
+import type { Scene, SceneObject } from "../segment/scene.ts";
+import { inkOf } from "./ink.ts";
+
+/** In heights of the line: a gap that no space is, and the least beside an icon. */
+const WIDE_GAP = 0.7, ICON_GAP = 0.15;
+
+/** The parts take the line's place in the scene. */
+export function splitLine(scene: Scene, line: SceneObject): SceneObject[] {
+  if (line.kind !== "text") return [line];
+  const { box, peaks, values } = inkOf(scene, line),
+    least = 0.2 * Math.max(...peaks),
+    { height } = line.box,
+    marks: Box[] = [];
+  for (let x = 0, from = 0; x <= box.width; x++) {
+    if (x < box.width && peaks[x] > least) continue;
+    const isInked = (y: number): boolean =>
+        values.subarray(y * box.width + from, y * box.width + x).some((value) => value > least),
+      rows = [...Array(box.height).keys()];
+    if (x > from) {
+      marks.push(
+        boxBetween(box.x + from, box.y + rows.findIndex(isInked), box.x + x, box.y + rows.findLastIndex(isInked) + 1),
+      );
+    }
+    from = x + 1;
+  }
+  const isIcon = (i: number): boolean =>
+    i >= 0 && (i === 0 || i === marks.length - 1) && marks[i].height >= 9 && marks[i].width >= 0.8 * marks[i].height &&
+    marks[i].width <= 1.6 * marks[i].height;
+  const boxes: Box[] = [];
+  marks.forEach((mark, i) => {
+    const last = boxes.at(-1), gap = last ? mark.x - last.x - last.width : Infinity;
+    if (gap >= Math.max(3, (isIcon(i) || isIcon(i - 1) ? ICON_GAP : WIDE_GAP) * height)) boxes.push(mark);
+    else {boxes[boxes.length - 1] = boxBetween(
+        last!.x,
+        Math.min(last!.y, mark.y),
+        mark.x + mark.width,
+        Math.max(bottomEdge(last!), bottomEdge(mark)),
+      );}
+  });
+  if (boxes.length < 2) return [line];
+  const parts = boxes.map((box) => ({ ...line, box }));
+  for (const list of [scene.objects, line.parent!.children]) list.splice(list.indexOf(line), 1, ...parts);
+  return parts;
+}
