@@ -11,8 +11,11 @@ export const PARAMETERS = {
   glyphRatio: 2,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */
   lineLimit: 0.42,
-  /** How far hinting may move a stroke up or down after its line was aligned, in pixels. */
-  hintingSlack: 0.3,
+  /** How far hinting may move a stroke up or down after its line was aligned: in pixels, and in heights of its glyph. */
+  hintingReach: 0.8,
+  hintingShare: 0.08,
+  /** The share of its ink that a row may gain or lose by that, for each pixel of reach. */
+  hintingFade: 0.2,
   /** Another size or weight leaves a word's mismatch in time warping under this, and other letters take it over. */
   restyledWordLimit: 1.1,
   /** Text whose words typically mismatch by more than this has other letter shapes than a bolder or larger setting. */

@@ -5,6 +5,7 @@ import { type Box, grow, type Point, translate } from "../../image/box.ts";
 import { luma } from "../../image/color.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
+import { leftAfterHinting } from "./hinting.ts";
 
 /** A letter, or a part of several that touch. */
 export interface GlyphFit {
@@ -43,6 +44,8 @@ const PHASES = 4;
 /** Rows above and below a line that are compared too, where a comma's tail or an accent may have come. */
 const MARGIN = 2;
 const KNOTS = 4;
+/** A glyph that leaves less of a stroke than this needs no second look. */
+const GOOD_FIT = 0.1;
 
 const COUNTS = new Int32Array(256);
 
@@ -159,7 +162,7 @@ function profileOf({ box, values }: Plane, from: number, to: number): (y: number
 }
 
 /** For each of the source's rows, how far below its place the target has it, by the ink in each row. */
-function alignRows(own: number[], other: (row: number) => number): number[] {
+function alignRows(own: number[], other: (row: number) => number, isHinted: boolean): number[] {
   const count = own.length,
     offsetAt = (knots: number[], row: number): number => {
       const at = Math.max(
@@ -182,8 +185,9 @@ function alignRows(own: number[], other: (row: number) => number): number[] {
     const cost = costOf(next);
     if (cost < least && Math.max(...next) - Math.min(...next) <= 1.5) [knots, least] = [next, cost];
   };
-  for (let by = -2.5; by <= 2.5; by += 0.25) offer(Array(KNOTS).fill(by));
-  for (const step of [0.5, 0.25, 0.25, 0.12]) {
+  // One rasteriser puts every baseline on a whole pixel.
+  for (let by = isHinted ? -2.5 : -2; by <= 2.5; by += isHinted ? 0.25 : 1) offer(Array(KNOTS).fill(by));
+  for (const step of isHinted ? [0.5, 0.25, 0.25, 0.12] : []) {
     for (let k = 0; k < KNOTS; k++) for (const by of [step, -step]) offer(knots.with(k, knots[k] + by));
   }
   return own.map((_, row) => offsetAt(knots, row));
@@ -232,7 +236,7 @@ export function fitLine(
     profileOf(own, side, side + width),
     profileOf(other, side + reach, side + reach + width),
   ];
-  const offsets = alignRows(rows.map(ownProfile), (row) => otherProfile(row + 5));
+  const offsets = alignRows(rows.map(ownProfile), (row) => otherProfile(row + 5), isHinted);
   const a = blurred(own, rows, 1), b = blurred(other, offsets.map((offset, row) => row + 5 + offset), PHASES);
   const mass = rows.reduce((total, row) => total + ownProfile(row), 0),
     otherMass = offsets.reduce((total, offset, row) => total + otherProfile(row + 5 + offset), 0);
@@ -274,21 +278,22 @@ export function fitLine(
   };
   const place = (i: number, around: number, within: number): number =>
     search(i, i, search(i, i, around, within, 2), 1, 1);
-  const slack = isHinted ? PARAMETERS.hintingSlack : 0;
   const misfitOf = (from: number, to: number, by: number): number => {
-    let worst = 0;
-    for (let x = from; x < to; x++) {
-      for (let row = 0, i = x * count, j = placeOf(x, by); row < count; row++, i++, j++) {
-        const left = Math.abs(a[i] - gain * b[j]);
-        if (left <= worst) continue;
-        const up = row > 0 ? -1 : 0, down = row < count - 1 ? 1 : 0;
-        worst = Math.max(
-          worst,
-          left - slack * Math.min(Math.abs(a[i + down] - a[i + up]), gain * Math.abs(b[j + down] - b[j + up])),
-        );
+    const mine = a.subarray(from * count, to * count), theirs = new Float32Array(mine.length);
+    let worst = 0, peak = 0, top = count, bottom = 0;
+    for (let x = from, i = 0; x < to; x++) {
+      for (let row = 0, j = placeOf(x, by); row < count; row++, i++, j++) {
+        theirs[i] = gain * b[j], worst = Math.max(worst, Math.abs(mine[i] - theirs[i]));
+        peak = Math.max(peak, mine[i], theirs[i]);
+        if (mine[i] > 0.3 * stroke) top = Math.min(top, row), bottom = Math.max(bottom, row + 1);
       }
     }
-    return worst / stroke;
+    if (isHinted && worst > GOOD_FIT * stroke && worst < stroke) {
+      const reach = Math.min(PARAMETERS.hintingReach, PARAMETERS.hintingShare * Math.max(0, bottom - top));
+      worst = Math.min(worst, leftAfterHinting({ own: mine, other: theirs, rows: count }, reach));
+    }
+    // A full stop is fainter than a stroke once both are blurred, and so is what tells it from a comma.
+    return worst / Math.max(0.6 * stroke, Math.min(stroke, peak));
   };
 
   const shifts: number[] = [];
@@ -296,12 +301,12 @@ export function fitLine(
     // After a space, and after a glyph that does not fit, the next few say together where the line goes on.
     const ahead = (within: number): number =>
       search(i, Math.min(cuts.length - 1, i + 2), shifts[i - 1] ?? 0, within, 3);
-    shifts[i] = place(i, i === 0 ? ahead(PHASES * reach) : cuts[i].startsWord ? ahead(3 * PHASES) : shifts[i - 1], 6);
+    shifts[i] = place(i, i > 0 && cuts[i].startsWord ? ahead(3 * PHASES) : shifts[i - 1] ?? 0, 6);
     const misfit = misfitOf(cuts[i].from, cuts[i].to, shifts[i]);
-    if (misfit <= PARAMETERS.lineLimit) continue;
-    const further = place(i, ahead(PHASES * side), 2);
+    if (misfit <= (i === 0 ? 2 * GOOD_FIT : PARAMETERS.lineLimit)) continue;
+    const further = place(i, ahead(PHASES * (i === 0 ? reach : side)), 2);
     if (misfitOf(cuts[i].from, cuts[i].to, further) < 0.6 * misfit) shifts[i] = further;
-    else if (++bad > 3 + 0.5 * i) return undefined;
+    else if (misfit > PARAMETERS.lineLimit && ++bad > 3 + 0.5 * i) return undefined;
   }
   const covers = cuts.map(({ from, to }, i) => {
     let [sumA, sumB] = [1e-6, 1e-6];

@@ -72,7 +72,11 @@ export function measureWords(
     });
   }
   const [a, b] = [inkOf(source, object), inkOf(target, virtualObject(target, there, object))];
-  return splitWhere(fit.glyphs, (_, { startsWord }) => startsWord).map((glyphs) => {
+  // It was found before it was known whether one rasteriser drew both.
+  const shift = { x: there.x - object.box.x, y: there.y - object.box.y };
+  const strict = noise.foreign ? undefined : fitLine(source, object.box, target, shift, object.spread > 2, false);
+  const isSnapped = strict && median(strict.glyphs.map(({ misfit }) => misfit)) < PARAMETERS.glyphFloor;
+  return splitWhere((isSnapped ? strict : fit).glyphs, (_, { startsWord }) => startsWord).map((glyphs) => {
     const [first, last] = [glyphs[0], glyphs.at(-1)!],
       column = (x: number): number => Math.max(0, Math.min(b.box.width, Math.round(x) - b.box.x));
     const spans = {
@@ -165,7 +169,11 @@ export class TextJudge {
     }
     // JPEG's ringing is the same in levels whatever the contrast, and so is a photograph's grain.
     const grain = 2.5 * this.noise.loss + (word.source[0].ink.object.spread > 2 ? 12 : 2);
-    return Math.hypot(this.#limits.get(size)!, grain / Math.min(word.a.peak, word.b.peak));
+    // Where one rasteriser drew a word at the same place among the pixels, its glyphs are the very same.
+    const own = this.noise.foreign || !word.glyphs || word.glyphs.length < 3
+      ? Infinity
+      : 0.05 + 5 * median(word.glyphs.map(({ misfit }) => misfit));
+    return Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));
   }
 
   #misfitting(word: MeasuredWord): GlyphFit[] {
@@ -181,6 +189,10 @@ export class TextJudge {
   /** Whether the glyphs of a run bear out a change that its totals suggest, which one other character does too. */
   #isBorneOut(run: MeasuredWord[], { what, from, to }: Style): boolean {
     const glyphs = run.flatMap(({ glyphs }) => glyphs ?? []), way = Math.sign(to! - from!);
+    // Spacing leaves every glyph as it was, and two that touch may part: a few letters must all agree.
+    if (what === "letter-spacing" && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
+      if (run.some((word) => this.#misfitting(word).length > 0)) return false;
+    }
     if (!this.#isWellFitted(run)) {
       return sum(run, ({ letters }) => letters) >= 2 ||
         (what === "text-size" && run[0].mismatch < PARAMETERS.typefaceLimit);
@@ -267,7 +279,10 @@ export class TextJudge {
       word.letters <= 3 && others.has(words[i - 1]) && others.has(words[i + 1]);
     const differing = new Set(words.filter((word, i) => others.has(word) || isShortMatch(word, i)));
     for (const run of splitWhere(words, (before, after) => differing.has(before) !== differing.has(after))) {
-      const what = run.length === 1 && isIcon(run[0]) ? "picture" : "text";
+      // A pair of digits can be as square, but stands on the baseline of the words beside it and is no taller.
+      const isTaller = ({ a, b }: MeasuredWord): boolean =>
+        words.every((word) => word.a === a || Math.max(a.box.height, b.box.height) > word.a.box.height + 1);
+      const what = run.length === 1 && isIcon(run[0]) && isTaller(run[0]) ? "picture" : "text";
       if (differing.has(run[0])) record(run, { what, subject: what });
     }
     return edits;
