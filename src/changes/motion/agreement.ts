@@ -29,7 +29,7 @@ export function disagreement(
     intersect(box, grow(fullBox(source.image), -1)),
     translate(grow(fullBox(target.image), -1), -dx, -dy),
   );
-  const stride = Math.ceil(Math.sqrt(area(shared) / MOST_SAMPLES)),
+  const stride = 1 + Math.floor(Math.sqrt(area(shared) / MOST_SAMPLES)),
     [own, other] = [source.image.width, target.image.width];
   let count = 0, wrong = 0, total = 0;
   for (let y = shared.y; y < bottomEdge(shared); y += stride) {
