@@ -7,6 +7,10 @@ export const PARAMETERS = {
   glyphFloor: 0.16,
   /** The same between two rasterisers, or under JPEG. */
   foreignGlyphFloor: 0.2,
+  /** And this much more for each pixel by which the two space their letters otherwise, since letters touch. */
+  floorPerJitter: 0.6,
+  /** The share that counts of what two letters leave over, if they touch and moved against each other. */
+  touchingShare: 0.75,
   /** It must also be this many times what nine in ten glyphs of its size leave. */
   glyphRatio: 2,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */

@@ -1,22 +1,32 @@
 /** Comparing a pixel with the nine around its counterpart, which forgives what two programs do to an edge. */
+import { luma } from "../image/color.ts";
+
+const HUE_KEPT = 3 / 8;
 
 /**
  * How far a colour lies outside the range of the pixels around a place, in its worst channel, once a share of that range
- * is allowed. The place is not on the rim.
+ * is allowed. The place is not on the rim. With `isLossy`, hue counts less than brightness, since JPEG keeps it worse.
  */
-export function beyondRange(word: number, words: Int32Array, at: number, width: number, share: number): number {
+export function beyondRange(
+  word: number,
+  words: Int32Array,
+  at: number,
+  width: number,
+  share: number,
+  isLossy: boolean = false,
+): number {
   let worst = 0;
-  for (let bits = 0; bits < 24; bits += 8) {
+  for (let bits = 0; bits < (isLossy ? 32 : 24); bits += 8) {
     let low = 255, high = 0;
     for (let row = at - width; row <= at + width; row += width) {
       for (let i = row - 1; i <= row + 1; i++) {
-        const value = words[i] >> bits & 255;
+        const value = bits < 24 ? words[i] >> bits & 255 : luma(words[i]);
         if (value < low) low = value;
         if (value > high) high = value;
       }
     }
-    const own = word >> bits & 255;
-    worst = Math.max(worst, Math.max(low - own, own - high) - share * (high - low));
+    const own = bits < 24 ? word >> bits & 255 : luma(word), weight = isLossy && bits < 24 ? HUE_KEPT : 1;
+    worst = Math.max(worst, weight * (Math.max(low - own, own - high) - share * (high - low)));
   }
   return worst;
 }

@@ -23,7 +23,7 @@ export function disagreement(
   target: Raster,
   box: Box,
   { x: dx, y: dy }: Point,
-  { levels, share }: Pick<NoiseModel, "levels" | "share">,
+  { levels, share, loss = 0 }: Pick<NoiseModel, "levels" | "share"> & { loss?: number },
 ): { share: number; mean: number } {
   const shared = intersect(
     intersect(box, grow(fullBox(source.image), -1)),
@@ -41,8 +41,8 @@ export function disagreement(
       if (
         gap > levels &&
         Math.max(
-            beyondRange(source.words[here], target.words, there, other, share),
-            beyondRange(target.words[there], source.words, here, own, share),
+            beyondRange(source.words[here], target.words, there, other, share, loss > 0),
+            beyondRange(target.words[there], source.words, here, own, share, loss > 0),
           ) > levels
       ) wrong++;
     }

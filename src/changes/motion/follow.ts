@@ -35,7 +35,7 @@ export function isMark({ kind, box, regular }: SceneObject): boolean {
 
 /** Whether a mark can be no character: a speck, or something as wide as it is tall that is in one piece. */
 export function isFigure({ kind, box }: SceneObject, fit?: LineFit): boolean {
-  return kind !== "text" || box.height <= 5 ||
+  return kind !== "text" || box.height <= 5 || box.height > 8 * box.width ||
     (box.width >= 0.9 * box.height && box.width < 2 * box.height &&
       (fit?.glyphs ?? []).every(({ from }, i, all) => i === 0 || from === all[i - 1].to));
 }

@@ -15,6 +15,7 @@ import {
 import { channelGap } from "../../image/color.ts";
 import { beyondRange, isBlend } from "../../pixels/neighbourhood.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { lossyGap } from "../noise/ringing.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 
@@ -83,6 +84,8 @@ export function differingCells(
     pixels = new Int32Array(CELL * CELL),
     patches: Patch[] = [];
   const hasRoom = width > 2 && height > 2 && wide > 2 && tall > 2;
+  // A frame that does not start on a whole pixel has a blended rim.
+  const rim = Number(noise.foreign), gapOf = noise.loss > 0 ? lossyGap : channelGap;
   let count = 0, isFlat = false;
 
   /** Undefined if the cell agrees. With `isQuick`, anything else if it does not. */
@@ -103,8 +106,8 @@ export function differingCells(
         word = words[at],
         y = at / width | 0,
         x = at - y * width,
-        u = Math.max(0, Math.min(wide - 1, x + dx)),
-        v = Math.max(0, Math.min(tall - 1, y + dy)),
+        u = Math.max(0, Math.min(wide - 1 - rim, Math.max(rim, x + dx))),
+        v = Math.max(0, Math.min(tall - 1 - rim, Math.max(rim, y + dy))),
         there = v * wide + u;
       const isTaken = other.mask[there] === TAKEN;
       if (word === theirs[there] && !isTaken) continue;
@@ -112,7 +115,7 @@ export function differingCells(
         near = Math.max(1, Math.min(tall - 2, v)) * wide + Math.max(1, Math.min(wide - 2, u));
       // Under a thing that went elsewhere there is only its surface, and so no edge.
       let gap = !isTaken
-        ? channelGap(word, theirs[there])
+        ? gapOf(word, theirs[there])
         : isInner && !isPhotograph
         ? Math.max(channelGap(word, words[at + 1]), channelGap(word, words[at + width])) - 2 * noise.levels
         : 0;
@@ -120,7 +123,8 @@ export function differingCells(
       const mayBeSmoothed = !isTaken && hasRoom &&
         (noise.foreign || (!isPhotograph && ((isInner && isBlend(words, at, width)) || isBlend(theirs, near, wide))));
       if (
-        mayBeSmoothed && (gap = beyondRange(word, theirs, near, wide, noise.foreign ? noise.share : 0.15)) <= levels
+        mayBeSmoothed &&
+        (gap = beyondRange(word, theirs, near, wide, noise.foreign ? noise.share : 0.15, noise.loss > 0)) <= levels
       ) continue;
       wrong += !noise.foreign && gap - tint >= PARAMETERS.lonePixel ? needed : 1;
       if (isQuick && wrong >= needed) return DIFFERS;
@@ -145,8 +149,8 @@ export function differingCells(
       const right = Math.min(width, left + CELL);
       let first = 0, spread = 0;
       count = 0;
-      for (let y = top; y < bottom; y++) {
-        for (let at = y * width + left, end = y * width + right; at < end; at++) {
+      for (let y = Math.max(rim, top); y < Math.min(height - rim, bottom); y++) {
+        for (let at = y * width + Math.max(rim, left), end = y * width + Math.min(width - rim, right); at < end; at++) {
           if (mask[at] !== 0) continue;
           if (count === 0) first = words[at];
           else if (words[at] !== first && spread <= flatLimit + 2) {

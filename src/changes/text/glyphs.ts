@@ -5,7 +5,7 @@ import { type Box, grow, type Point, translate } from "../../image/box.ts";
 import { luma } from "../../image/color.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
-import { leftAfterHinting } from "./hinting.ts";
+import { leftAfterHinting, shiftsOfHalves } from "./hinting.ts";
 
 /** A letter, or a part of several that touch. */
 export interface GlyphFit {
@@ -279,10 +279,24 @@ export function fitLine(
   const place = (i: number, around: number, within: number): number =>
     search(i, i, search(i, i, around, within, 2), 1, 1);
   const misfitOf = (from: number, to: number, by: number): number => {
+    const whole = misfitUnder(from, to, () => by);
+    if (!isHinted || whole < 2 * GOOD_FIT || whole > 1 || to - from < 0.4 * height) return whole;
+    const halves = shiftsOfHalves(to - from, PHASES + 1, (column, more) => {
+      let total = 0;
+      for (let i = (from + column) * count, j = placeOf(from + column, by + more), end = i + count; i < end; i++, j++) {
+        total += (a[i] - gain * (b[j] ?? 0)) ** 2;
+      }
+      return total;
+    });
+    // Where two letters came nearer, their ink adds up.
+    const overlap = Math.abs(halves[0] - halves.at(-1)!) >= PHASES / 2 ? PARAMETERS.touchingShare : 1;
+    return Math.min(whole, overlap * misfitUnder(from, to, (x) => by + halves[x - from]));
+  };
+  const misfitUnder = (from: number, to: number, shiftAt: (x: number) => number): number => {
     const mine = a.subarray(from * count, to * count), theirs = new Float32Array(mine.length);
     let worst = 0, peak = 0, top = count, bottom = 0;
     for (let x = from, i = 0; x < to; x++) {
-      for (let row = 0, j = placeOf(x, by); row < count; row++, i++, j++) {
+      for (let row = 0, j = placeOf(x, shiftAt(x)); row < count; row++, i++, j++) {
         theirs[i] = gain * b[j], worst = Math.max(worst, Math.abs(mine[i] - theirs[i]));
         peak = Math.max(peak, mine[i], theirs[i]);
         if (mine[i] > 0.3 * stroke) top = Math.min(top, row), bottom = Math.max(bottom, row + 1);
@@ -331,7 +345,14 @@ export function fitLine(
     // A glyph that the target adds lies between two of the source's, and one that it drops lets them close up.
     const between = next ? inkBetween(to + 1, room, shifts[i], strongest(to, next.from)) : 0;
     const jump = next && !next.startsWord ? Math.abs(shifts[i + 1] - shifts[i]) / PHASES : 0;
-    const misfit = Math.max(misfitOf(from, to, shifts[i]), between, jump >= Math.max(2.5, 0.2 * height) ? 1 : 0);
+    // A neighbour that came nearer or went further is blurred into the outer column otherwise.
+    const isCrowded = (k: number): number =>
+      Number(
+        isHinted && to - from > 2 && k >= 0 && k + 1 < cuts.length &&
+          cuts[k + 1].from - cuts[k].to <= 2 && Math.abs(shifts[k + 1] - shifts[k]) >= PHASES / 2,
+      );
+    const left = misfitOf(from + isCrowded(i - 1), to - isCrowded(i), shifts[i]);
+    const misfit = Math.max(left, between, jump >= Math.max(2.5, 0.2 * height) ? 1 : 0);
     return {
       from: own.box.x + from,
       to: own.box.x + to,

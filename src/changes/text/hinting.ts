@@ -1,5 +1,6 @@
 // Hinting moves each level stroke of a glyph to the pixel grid and rounds its thickness, and does nothing across. So
 // what is left once each row may move and fade a little is no work of a rasteriser.
+import { minBy } from "../../collections.ts";
 import { PARAMETERS } from "../parameters.ts";
 
 /** A glyph's pixels in two images, column by column. */
@@ -38,4 +39,29 @@ export function leftAfterHinting({ own, other, rows }: GlyphSamples, reach: numb
     [costs, worsts] = [nextCosts, nextWorsts];
   }
   return worsts[costs.indexOf(Math.min(...costs))];
+}
+
+/**
+ * Letters that touch are cut as one glyph, yet each was put on a pixel by itself. Returns a shift for each of `columns`,
+ * within `reach` of 0, that changes at one column at most. `errorAt` is a column's squared error under a shift.
+ */
+export function shiftsOfHalves(
+  columns: number,
+  reach: number,
+  errorAt: (column: number, by: number) => number,
+): number[] {
+  const shifts = Array.from({ length: 2 * reach + 1 }, (_, i) => i - reach),
+    sums = shifts.map((by) => {
+      const running = [0];
+      for (let column = 0; column < columns; column++) running.push(running[column] + errorAt(column, by));
+      return running;
+    });
+  let best = { error: sums[reach][columns], cut: 0, left: 0, right: 0 };
+  for (let cut = 1; cut < columns; cut++) {
+    const left = minBy(shifts, (by) => sums[by + reach][cut])!;
+    const right = minBy(shifts, (by) => sums[by + reach][columns] - sums[by + reach][cut])!;
+    const error = sums[left + reach][cut] + sums[right + reach][columns] - sums[right + reach][cut];
+    if (error < best.error && Math.abs(left - right) <= reach) best = { error, cut, left, right };
+  }
+  return Array.from({ length: columns }, (_, column) => column < best.cut ? best.left : best.right);
 }

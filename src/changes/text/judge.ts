@@ -123,6 +123,8 @@ export class TextJudge {
   readonly #bias: Bias;
   /** How much wider, and how much more covered, a glyph of the target usually is. */
   readonly #usual: { drift: number; cover: number };
+  /** How far a glyph usually is from where its neighbour says: about 0.4 px if one program puts each on a whole pixel. */
+  readonly #jitter: number;
   readonly #misfits = new Map<number, number[]>();
   readonly #limits = new Map<number, number>();
 
@@ -144,6 +146,10 @@ export class TextJudge {
         ? median(lines.flatMap(({ words }) => words.flatMap(({ glyphs }) => glyphs!.map(({ cover }) => cover))))
         : 0,
     };
+    const steps = fitted.flat().flatMap(({ glyphs }) =>
+      glyphs!.slice(1).map(({ dx }, i) => Math.abs(dx - glyphs![i].dx))
+    );
+    this.#jitter = Math.min(0.5, sum(steps, (step) => step) / Math.max(1, steps.length));
     for (const word of fitted.flat()) {
       for (const size of [-1, TextJudge.#sizeOf(word)]) {
         (this.#misfits.get(size) ?? this.#misfits.set(size, []).get(size)!).push(
@@ -164,7 +170,9 @@ export class TextJudge {
       const misfits = [size, -1].map((each) =>
         this.#misfits.get(each) ?? []
       ).find(({ length }) => length >= LEAST_GLYPHS) ?? [0];
-      const floor = this.noise.foreign ? PARAMETERS.foreignGlyphFloor : PARAMETERS.glyphFloor;
+      const floor = this.noise.foreign
+        ? PARAMETERS.foreignGlyphFloor + PARAMETERS.floorPerJitter * this.#jitter
+        : PARAMETERS.glyphFloor;
       this.#limits.set(size, Math.max(floor, PARAMETERS.glyphRatio * quantile(misfits, 0.9)));
     }
     // JPEG's ringing is the same in levels whatever the contrast, and so is a photograph's grain.
@@ -249,8 +257,9 @@ export class TextJudge {
       words.filter((word) => !isSame(word) && !(word.glyphs && this.#misfitting(word).length === 0)),
     );
     for (const run of findRuns(words.filter((word) => !others.has(word)), noise)) {
+      const hasLetters = run.some(({ a }) => a.box.height > 5);
       const shapes = measureStyle(run, this.#bias, noise).filter((style) =>
-        style.what !== "color" && this.#isBorneOut(run, style)
+        hasLetters && style.what !== "color" && this.#isBorneOut(run, style)
       );
       const isLone = run.length === 1 && isIcon(run[0]),
         isRestyled = shapes.length > 0 && !(isLone && shapes.some(({ what }) => what !== "text-size"));
