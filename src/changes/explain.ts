@@ -11,6 +11,7 @@ import { ALL_SHARP, type Match } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, type Pair } from "./motion/correspondence.ts";
 import { isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
+import { borneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
 import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
@@ -180,7 +181,10 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     inkIn,
   );
   const movesShow = moves.some(({ faint }) => !faint);
-  const merged = mergeEdits([...edits, ...movement.edits], noise).map((edit) => ({
+  const shown = [...edits, ...movement.edits].flatMap((edit) =>
+    noise.foreign ? borneOut(edit, found.source, found.target, noise) : edit
+  );
+  const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,
     faint: isFaint(edit, source, target, limit, movesShow),
   }));
@@ -194,7 +198,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   ]);
   return {
     edits: merged.sort((a, b) => visibility(b) - visibility(a)),
-    moves,
+    moves: merged.length > 0 ? moves : [],
     matches,
     changedObjects: merged.length > 0 ? Math.min(totalObjects, changed.size) : 0,
     totalObjects,

@@ -9,8 +9,8 @@ export const PARAMETERS = {
   foreignGlyphFloor: 0.2,
   /** And this much more for each pixel by which the two space their letters otherwise, since letters touch. */
   floorPerJitter: 0.6,
-  /** The share that counts of what two letters leave over, if they touch and moved against each other. */
-  touchingShare: 0.75,
+  /** Letters that touch may leave over this many times more, for each such pixel. */
+  touchingPerJitter: 1.8,
   /** It must also be this many times what nine in ten glyphs of its size leave. */
   glyphRatio: 2,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */
@@ -34,6 +34,8 @@ export const PARAMETERS = {
   /** Levels more for each step of JPEG quantisation, and in a photograph that two programs scaled. */
   levelsPerLoss: 2.5,
   photographLevels: 22,
+  /** The share of the contrast around it by which the mean of a small square may differ between two programs. */
+  blurredShare: 0.08,
   /** Within one rasteriser, a lone pixel that is this far off is a change, and a fainter one is not. */
   lonePixel: 48,
   /** How many searches for a new motion may fail in a row, before the rest is taken to have no counterpart. */

@@ -16,6 +16,8 @@ export interface GlyphFit {
   dx: number;
   /** The most that is left over at any pixel, as a share of a stroke. */
   misfit: number;
+  /** It seems to be letters that touch. */
+  isJoined: boolean;
   /** The logarithm of the area that it covers in the target, over that in the source. */
   cover: number;
   startsWord: boolean;
@@ -278,6 +280,8 @@ export function fitLine(
   };
   const place = (i: number, around: number, within: number): number =>
     search(i, i, search(i, i, around, within, 2), 1, 1);
+  /** The first columns of the glyphs whose halves went different ways. */
+  const parted = new Set<number>();
   const misfitOf = (from: number, to: number, by: number): number => {
     const whole = misfitUnder(from, to, () => by);
     if (!isHinted || whole < 2 * GOOD_FIT || whole > 1 || to - from < 0.4 * height) return whole;
@@ -288,9 +292,8 @@ export function fitLine(
       }
       return total;
     });
-    // Where two letters came nearer, their ink adds up.
-    const overlap = Math.abs(halves[0] - halves.at(-1)!) >= PHASES / 2 ? PARAMETERS.touchingShare : 1;
-    return Math.min(whole, overlap * misfitUnder(from, to, (x) => by + halves[x - from]));
+    if (Math.abs(halves[0] - halves.at(-1)!) >= PHASES / 2) parted.add(from);
+    return Math.min(whole, misfitUnder(from, to, (x) => by + halves[x - from]));
   };
   const misfitUnder = (from: number, to: number, shiftAt: (x: number) => number): number => {
     const mine = a.subarray(from * count, to * count), theirs = new Float32Array(mine.length);
@@ -358,6 +361,7 @@ export function fitLine(
       to: own.box.x + to,
       dx: shift.x + shifts[i] / PHASES,
       misfit,
+      isJoined: parted.has(from) || parted.has(from + 1) || cuts[i - 1]?.to === from || next?.from === to,
       cover: covers[i] + Math.log(own.peak / other.peak),
       startsWord,
     };

@@ -149,7 +149,7 @@ export class TextJudge {
     const steps = fitted.flat().flatMap(({ glyphs }) =>
       glyphs!.slice(1).map(({ dx }, i) => Math.abs(dx - glyphs![i].dx))
     );
-    this.#jitter = Math.min(0.5, sum(steps, (step) => step) / Math.max(1, steps.length));
+    this.#jitter = noise.foreign ? Math.min(0.5, sum(steps, (step) => step) / Math.max(1, steps.length)) : 0;
     for (const word of fitted.flat()) {
       for (const size of [-1, TextJudge.#sizeOf(word)]) {
         (this.#misfits.get(size) ?? this.#misfits.set(size, []).get(size)!).push(
@@ -184,8 +184,9 @@ export class TextJudge {
     return Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));
   }
 
-  #misfitting(word: MeasuredWord): GlyphFit[] {
-    return word.glyphs?.filter(({ misfit }) => misfit > this.limitOf(word)) ?? [];
+  #misfitting(word: MeasuredWord, leniency: number = 1): GlyphFit[] {
+    const limit = leniency * this.limitOf(word), joined = 1 + PARAMETERS.touchingPerJitter * this.#jitter;
+    return word.glyphs?.filter(({ misfit, isJoined }) => misfit > limit * (isJoined ? joined : 1)) ?? [];
   }
 
   /** Whether at least half of a run's glyphs are the same shapes in both. */
@@ -257,18 +258,15 @@ export class TextJudge {
       words.filter((word) => !isSame(word) && !(word.glyphs && this.#misfitting(word).length === 0)),
     );
     for (const run of findRuns(words.filter((word) => !others.has(word)), noise)) {
-      const hasLetters = run.some(({ a }) => a.box.height > 5);
       const shapes = measureStyle(run, this.#bias, noise).filter((style) =>
-        hasLetters && style.what !== "color" && this.#isBorneOut(run, style)
+        style.what !== "color" && Number.isFinite(style.to) && this.#isBorneOut(run, style)
       );
       const isLone = run.length === 1 && isIcon(run[0]),
         isRestyled = shapes.length > 0 && !(isLone && shapes.some(({ what }) => what !== "text-size"));
       // An icon's thin parts come out otherwise in each program, as no letter's do.
       const isOther = (word: MeasuredWord): boolean =>
         !word.glyphs ||
-        word.glyphs.some(({ misfit }) =>
-          misfit > this.limitOf(word) * (noise.foreign && (isIcon(word) || word.a.box.height <= 5) ? 1.6 : 1)
-        );
+        this.#misfitting(word, noise.foreign && (isIcon(word) || word.a.box.height <= 5) ? 1.6 : 1).length > 0;
       for (const word of isRestyled ? [] : run.filter(isOther)) others.add(word);
       const kept = run.filter((word) => !others.has(word));
       // Among other words, a short one can pass for the same by chance, and its measurements mean nothing.

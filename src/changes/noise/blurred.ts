@@ -1,0 +1,125 @@
+// What two programs, a resampler or JPEG do to thin things moves ink by a pixel and keeps its amount. So an edit shows in
+// the means of small squares, wherever within a pixel they lie, and noise does not.
+import {
+  bottomEdge,
+  type Box,
+  boxBetween,
+  contains,
+  fullBox,
+  grow,
+  intersect,
+  type Point,
+  rightEdge,
+  translate,
+  union,
+} from "../../image/box.ts";
+import { luma } from "../../image/color.ts";
+import type { Edit } from "../edit.ts";
+import { PARAMETERS } from "../parameters.ts";
+import type { Raster } from "../segment/scene.ts";
+import type { NoiseModel } from "./model.ts";
+
+/** The side of a square, and of the tiles that are compared one at a time. */
+const SQUARE = 4, TILE = 48;
+/** Text in this range of heights is judged glyph by glyph, which tells more than any mean. */
+const SMALL_TEXT = { least: 7, most: 23 };
+
+/** Summed-area tables of a box: for red, green, blue and luminance. */
+function summed({ image, words }: Raster, { x: left, y: top, width, height }: Box): Int32Array[] {
+  return [0, 8, 16, 24].map((bits) => {
+    const table = new Int32Array((width + 1) * (height + 1));
+    for (let y = 0; y < height; y++) {
+      for (
+        let x = 0, row = 0, from = (top + y) * image.width + left, at = (y + 1) * (width + 1) + 1;
+        x < width;
+        x++, at++
+      ) {
+        row += bits < 24 ? words[from + x] >> bits & 255 : luma(words[from + x]);
+        table[at] = table[at - width - 1] + row;
+      }
+    }
+    return table;
+  });
+}
+
+/** How many squares of a tile have a mean that the other image has nowhere within a pixel. */
+function differingSquares(
+  source: Raster,
+  target: Raster,
+  tile: Box,
+  { x: dx, y: dy }: Point,
+  noise: NoiseModel,
+): number {
+  const [a, b] = [summed(source, tile), summed(target, translate(tile, dx, dy))], stride = tile.width + 1;
+  const sumAt = (table: Int32Array, at: number, side: number): number =>
+    table[at + side * stride + side] - table[at + side * stride] - table[at + side] + table[at];
+  const beyond = (own: Int32Array, other: Int32Array, at: number): number => {
+    const value = sumAt(own, at, SQUARE);
+    let low = Infinity, high = 0;
+    for (let k = 0; k < 9; k++) {
+      const sum = sumAt(other, at + ((k / 3 | 0) - 1) * stride + k % 3 - 1, SQUARE);
+      low = Math.min(low, sum), high = Math.max(high, sum);
+    }
+    return Math.max(low - value, value - high) / SQUARE ** 2;
+  };
+  let count = 0;
+  for (let y = 1; y + SQUARE < tile.height; y += 2) {
+    for (let x = 1; x + SQUARE < tile.width; x += 2) {
+      const at = y * stride + x;
+      let gap = 0, low = 255, high = 0;
+      for (let channel = 0; channel < 4; channel++) {
+        const weight = noise.loss > 0 && channel < 3 ? 0.5 : 1;
+        gap = Math.max(gap, weight * beyond(a[channel], b[channel], at), weight * beyond(b[channel], a[channel], at));
+      }
+      if (gap <= noise.colorFloor) continue;
+      for (let k = 0; k < 2 * (SQUARE + 2) ** 2; k++) {
+        const i = k >> 1,
+          level = sumAt((k & 1 ? a : b)[3], at + ((i / (SQUARE + 2) | 0) - 1) * stride + i % (SQUARE + 2) - 1, 1);
+        low = Math.min(low, level), high = Math.max(high, level);
+      }
+      if (gap > noise.colorFloor + PARAMETERS.blurredShare * (high - low)) count++;
+    }
+  }
+  return count;
+}
+
+/** Whether a box of the source, under a shift, is otherwise in the target. */
+export function differsBlurred(source: Raster, target: Raster, box: Box, shift: Point, noise: NoiseModel): boolean {
+  const shared = intersect(
+    grow(fullBox(source.image), -1),
+    translate(grow(fullBox(target.image), -1), -shift.x, -shift.y),
+  );
+  if (!contains(grow(shared, 3), box)) return true;
+  const whole = intersect(grow(box, SQUARE), shared);
+  let wanted = 2 + Math.min(whole.width, whole.height) / 40;
+  for (let y = whole.y; y < bottomEdge(whole); y += TILE) {
+    for (let x = whole.x; x < rightEdge(whole); x += TILE) {
+      const tile = intersect(boxBetween(x, y, x + TILE + SQUARE + 1, y + TILE + SQUARE + 1), whole);
+      if ((wanted -= differingSquares(source, target, tile, shift, noise)) <= 0) return true;
+    }
+  }
+  return false;
+}
+
+/** An edit between two programs' pictures, with only the places at which the pixels bear it out. */
+export function borneOut(edit: Edit, source: Raster, target: Raster, noise: NoiseModel): Edit[] {
+  const { what, subject, from = 0, to = 0 } = edit, isLength = what === "space" || what === "size";
+  if (what === "line-height" || (isLength && Math.abs(to - from) < SQUARE)) return [edit];
+  const places = edit.places.filter((place) => {
+    const { x, y, width, height } = place.source, shift = { x: place.target.x - x, y: place.target.y - y };
+    if (
+      subject === "text" && !isLength && what !== "moved" && height >= SMALL_TEXT.least && height <= SMALL_TEXT.most
+    ) {
+      if (what === "text" || width >= 3 * height) return true;
+    }
+    if (what === "moved") return differsBlurred(source, target, place.source, { x: 0, y: 0 }, noise);
+    return differsBlurred(
+      source,
+      target,
+      union(place.source, translate(place.target, -shift.x, -shift.y)),
+      shift,
+      noise,
+    );
+  });
+  return places.length > 0 ? [{ ...edit, places }] : [];
+}
