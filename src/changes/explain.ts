@@ -7,7 +7,7 @@ import type { RowSpans } from "../pixels/row_spans.ts";
 import type { Edit, Side } from "./edit.ts";
 import { isFaint, staysUnder } from "./faint.ts";
 import { explainMovement, type Move } from "./layout/movement.ts";
-import { ALL_SHARP, type Match } from "./match.ts";
+import { ALL_SHARP, type Match, NONE_SHARP } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, type Pair } from "./motion/correspondence.ts";
 import { isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
@@ -88,7 +88,10 @@ function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => 
   return pairs.flatMap((pair) => {
     const words = texts.get(pair);
     checkpoint();
-    return words ? piecesOf(pair, words, judge.judge(words), noise) : plainMatch(found, pair, noise);
+    const matches = words ? piecesOf(pair, words, judge.judge(words), noise) : [plainMatch(found, pair, noise)];
+    // A speck, or a detail of a photograph, has no place that another program would agree on.
+    const [{ box, spread }] = pair.objects, isVague = box.height < 7 || (spread > 2 && box.width < 2 * box.height);
+    return noise.foreign && isVague ? matches.map((match) => ({ ...match, sharp: NONE_SHARP })) : matches;
   });
 }
 
@@ -181,9 +184,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     inkIn,
   );
   const movesShow = moves.some(({ faint }) => !faint);
-  const shown = [...edits, ...movement.edits].flatMap((edit) =>
-    noise.foreign ? borneOut(edit, found.source, found.target, noise) : edit
-  );
+  const shown = [...edits, ...movement.edits].flatMap((edit) => noise.foreign ? borneOut(edit, found, noise) : edit);
   const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,
     faint: isFaint(edit, source, target, limit, movesShow),

@@ -13,6 +13,8 @@ export const PARAMETERS = {
   touchingPerJitter: 1.8,
   /** It must also be this many times what nine in ten glyphs of its size leave. */
   glyphRatio: 2,
+  /** And among hundreds, this many times what 99 in 100 leave. */
+  rareRatio: 1.35,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */
   lineLimit: 0.42,
   /** How far hinting may move a stroke up or down after its line was aligned: in pixels, and in heights of its glyph. */

@@ -15,6 +15,7 @@ import {
 } from "../../image/box.ts";
 import { luma } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
+import { type Correspondence, distinctShifts, STILL } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 import type { NoiseModel } from "./model.ts";
@@ -83,8 +84,7 @@ function differingSquares(
   return count;
 }
 
-/** Whether a box of the source, under a shift, is otherwise in the target. */
-export function differsBlurred(source: Raster, target: Raster, box: Box, shift: Point, noise: NoiseModel): boolean {
+function differsUnder(source: Raster, target: Raster, box: Box, shift: Point, noise: NoiseModel): boolean {
   const shared = intersect(
     grow(fullBox(source.image), -1),
     translate(grow(fullBox(target.image), -1), -shift.x, -shift.y),
@@ -101,25 +101,27 @@ export function differsBlurred(source: Raster, target: Raster, box: Box, shift: 
   return false;
 }
 
+/** Whether a box of the source is otherwise in the target: under a shift, and under each that is next to it. */
+export function differsBlurred(found: Correspondence, box: Box, shift: Point, noise: NoiseModel): boolean {
+  const isNear = ({ x, y }: Point): boolean => Math.abs(x - shift.x) <= 3 && Math.abs(y - shift.y) <= 3;
+  return distinctShifts([shift, ...found.likelyShifts(box).filter(isNear), STILL].filter(isNear)).every((each) =>
+    differsUnder(found.source, found.target, box, each, noise)
+  );
+}
+
 /** An edit between two programs' pictures, with only the places at which the pixels bear it out. */
-export function borneOut(edit: Edit, source: Raster, target: Raster, noise: NoiseModel): Edit[] {
+export function borneOut(edit: Edit, found: Correspondence, noise: NoiseModel): Edit[] {
   const { what, subject, from = 0, to = 0 } = edit, isLength = what === "space" || what === "size";
   if (what === "line-height" || (isLength && Math.abs(to - from) < SQUARE)) return [edit];
-  const places = edit.places.filter((place) => {
-    const { x, y, width, height } = place.source, shift = { x: place.target.x - x, y: place.target.y - y };
-    if (
-      subject === "text" && !isLength && what !== "moved" && height >= SMALL_TEXT.least && height <= SMALL_TEXT.most
-    ) {
-      if (what === "text" || width >= 3 * height) return true;
-    }
-    if (what === "moved") return differsBlurred(source, target, place.source, { x: 0, y: 0 }, noise);
-    return differsBlurred(
-      source,
-      target,
-      union(place.source, translate(place.target, -shift.x, -shift.y)),
-      shift,
-      noise,
-    );
+  const places = edit.places.filter(({ source, target }) => {
+    const { x, y, width, height } = source, shift = { x: target.x - x, y: target.y - y };
+    const isSmallText = subject === "text" && height >= SMALL_TEXT.least && height <= SMALL_TEXT.most &&
+      3 * width > height;
+    if (what === "moved") return differsBlurred(found, source, STILL, noise);
+    if (isSmallText && !isLength && (what === "text" || width >= 3 * height)) return true;
+    // What is as it was in its old place has not changed, wherever else it was thought to be.
+    return differsBlurred(found, union(source, translate(target, -shift.x, -shift.y)), shift, noise) &&
+      differsBlurred(found, union(source, target), STILL, noise);
   });
   return places.length > 0 ? [{ ...edit, places }] : [];
 }

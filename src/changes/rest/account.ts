@@ -21,6 +21,7 @@ import { toBox } from "../../image/edges.ts";
 import type { Edit, Place, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { type Correspondence, OTHER } from "../motion/correspondence.ts";
+import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
 import { joinPatches, type Patch } from "./cells.ts";
@@ -288,8 +289,10 @@ export class Accountant {
         for (const patch of joinPatches([...this.#cells[side]], 8, 8).filter(({ edged }) => edged > 0 === isEdged)) {
           const [by] = this.found.likelyShifts(patch.box, side), place = placeOn(side, patch.box, by);
           // What two programs or a JPEG do to a corner or a faint edge is small and slight. So is dithering.
+          const shift = { x: place.target.x - place.source.x, y: place.target.y - place.source.y };
           const isSlight = this.noise.foreign
-            ? patch.pixels * patch.strength < (isEdged ? 400 + 60 * this.noise.loss : 1500)
+            ? patch.pixels * patch.strength < (isEdged ? 400 + 60 * this.noise.loss : 1500) ||
+              !differsBlurred(this.found, place.source, shift, this.noise)
             : patch.pixels * patch.strength < 24;
           const edit = isSlight || this.#isOutOfView(side, patch.box, by) ? undefined : this.#name(side, patch, place);
           if (edit) this.edits.push(edit), this.settle(edit.places[0], 2);

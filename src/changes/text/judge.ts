@@ -170,10 +170,12 @@ export class TextJudge {
       const misfits = [size, -1].map((each) =>
         this.#misfits.get(each) ?? []
       ).find(({ length }) => length >= LEAST_GLYPHS) ?? [0];
+      // The more glyphs there are, the worse the worst of them fits by chance.
+      const rarest = this.noise.foreign && misfits.length >= 400 ? PARAMETERS.rareRatio * quantile(misfits, 0.99) : 0;
       const floor = this.noise.foreign
         ? PARAMETERS.foreignGlyphFloor + PARAMETERS.floorPerJitter * this.#jitter
         : PARAMETERS.glyphFloor;
-      this.#limits.set(size, Math.max(floor, PARAMETERS.glyphRatio * quantile(misfits, 0.9)));
+      this.#limits.set(size, Math.max(floor, PARAMETERS.glyphRatio * quantile(misfits, 0.9), rarest));
     }
     // JPEG's ringing is the same in levels whatever the contrast, and so is a photograph's grain.
     const grain = 2.5 * this.noise.loss + (word.source[0].ink.object.spread > 2 ? 12 : 2);
@@ -202,6 +204,8 @@ export class TextJudge {
     if (what === "letter-spacing" && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
       if (run.some((word) => this.#misfitting(word).length > 0)) return false;
     }
+    // Hinting rounds the height of small text by more than this.
+    if (what === "text-size" && this.noise.foreign && Math.abs(to! - from!) < 0.5) return false;
     if (!this.#isWellFitted(run)) {
       return sum(run, ({ letters }) => letters) >= 2 ||
         (what === "text-size" && run[0].mismatch < PARAMETERS.typefaceLimit);
