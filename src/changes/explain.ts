@@ -10,8 +10,9 @@ import { explainMovement, type Move } from "./layout/movement.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, type Pair } from "./motion/correspondence.ts";
-import { isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
-import { borneOut } from "./noise/blurred.ts";
+import { isFigure, isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
+import { withoutSideEffects } from "./side_effects.ts";
+import { keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
 import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
@@ -84,7 +85,7 @@ function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => 
     texts = new Map(
       pairs.filter(({ fit, words }) => fit ?? words).map((pair) => [pair, measureWords(found, pair, noise)]),
     );
-  const judge = new TextJudge([...texts].flatMap(([{ fit }, words]) => fit ? [words] : []), noise);
+  const judge = new TextJudge(found, [...texts].flatMap(([{ fit }, words]) => fit ? [words] : []), noise);
   return pairs.flatMap((pair) => {
     const words = texts.get(pair);
     checkpoint();
@@ -153,7 +154,17 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     );
   }
 
-  const [inSource, inTarget] = findResidue({ ...request, shapes, stretched: new Set(stretched) }, ["source", "target"]),
+  // Within one rasteriser, a figure in which no edit was seen is still compared pixel by pixel.
+  const unjudged = new Set(
+    marks.filter(({ edits, objects }) =>
+      !noise.foreign && edits.length === 0 && objects.length === 1 && isFigure(objects[0])
+    )
+      .map(({ objects }) => found.of(objects[0])).filter((pair) => !pair?.isCopy),
+  );
+  const [inSource, inTarget] = findResidue({ ...request, shapes, stretched: new Set(stretched), unjudged }, [
+      "source",
+      "target",
+    ]),
     accountant = new Accountant(found, shapes, { source: inSource, target: inTarget }, noise);
   const placed = new Set(shapes.map(({ objects }) => objects[0]));
   fresh ??= freshAround(joinPatches(inTarget, 8, 8).map(({ box }) => box));
@@ -184,7 +195,14 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     inkIn,
   );
   const movesShow = moves.some(({ faint }) => !faint);
-  const shown = [...edits, ...movement.edits].flatMap((edit) => noise.foreign ? borneOut(edit, found, noise) : edit);
+  const leftovers = new Map([
+    ...marks.flatMap(({ edits }) => edits).filter(({ what }) => what === "picture").map((edit) =>
+      [edit, edit.places[0]] as const
+    ),
+    ...accountant.leftovers,
+  ]);
+  const real = [...edits, ...movement.edits].filter((edit) => !noise.foreign || keepBorneOut(edit, found, noise));
+  const shown = withoutSideEffects(real, leftovers, matches, { source, target });
   const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,
     faint: isFaint(edit, source, target, limit, movesShow),

@@ -26,6 +26,10 @@ export const PARAMETERS = {
   restyledWordLimit: 1.1,
   /** Text whose words typically mismatch by more than this has other letter shapes than a bolder or larger setting. */
   typefaceLimit: 0.6,
+  /** So has text whose glyphs leave this much over when they are brought to one size, and more if it is bolder. */
+  rescaledLimit: 0.2,
+  /** How much more that is between two rasterisers. */
+  rescaledForeign: 0.06,
   /** A change of size, weight or spacing has to explain this much, in squared standard deviations. */
   stylePrice: 10,
   /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */

@@ -120,3 +120,15 @@ export function subtract(box: Box, others: Box[]): Box[] {
       ];
     }), [box]).filter((piece) => area(piece) > 0);
 }
+
+/** The boxes around those that are no further than `gap` from each other. */
+export function joinOverlapping(boxes: Box[], gap: number): Box[] {
+  const joined: Box[] = [];
+  for (let box of boxes) {
+    for (let at; (at = joined.findLastIndex((other) => overlaps(other, grow(box, gap)))) >= 0;) {
+      box = union(box, joined.splice(at, 1)[0]);
+    }
+    joined.push(box);
+  }
+  return joined;
+}

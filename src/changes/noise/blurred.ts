@@ -109,11 +109,11 @@ export function differsBlurred(found: Correspondence, box: Box, shift: Point, no
   );
 }
 
-/** An edit between two programs' pictures, with only the places at which the pixels bear it out. */
-export function borneOut(edit: Edit, found: Correspondence, noise: NoiseModel): Edit[] {
+/** Leaves an edit between two programs' pictures the places at which the pixels bear it out. Returns whether it has any. */
+export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseModel): boolean {
   const { what, subject, from = 0, to = 0 } = edit, isLength = what === "space" || what === "size";
-  if (what === "line-height" || (isLength && Math.abs(to - from) < SQUARE)) return [edit];
-  const places = edit.places.filter(({ source, target }) => {
+  if (what === "line-height" || (isLength && Math.abs(to - from) < SQUARE)) return true;
+  edit.places = edit.places.filter(({ source, target }) => {
     const { x, y, width, height } = source, shift = { x: target.x - x, y: target.y - y };
     const isSmallText = subject === "text" && height >= SMALL_TEXT.least && height <= SMALL_TEXT.most &&
       3 * width > height;
@@ -123,5 +123,5 @@ export function borneOut(edit: Edit, found: Correspondence, noise: NoiseModel): 
     return differsBlurred(found, union(source, translate(target, -shift.x, -shift.y)), shift, noise) &&
       differsBlurred(found, union(source, target), STILL, noise);
   });
-  return places.length > 0 ? [{ ...edit, places }] : [];
+  return edit.places.length > 0;
 }

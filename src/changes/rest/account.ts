@@ -6,7 +6,6 @@ import {
   type Box,
   contains,
   fullBox,
-  gapBetween,
   grow,
   intersect,
   overlaps,
@@ -30,7 +29,9 @@ import { SHADOW_REACH } from "./residue.ts";
 /** Objects this near to each other came or went together. */
 const NEAR = 16;
 /** No shadow is darker, and no edge of one is steeper. */
-const DARKEST_SHADOW = 110;
+const DARKEST_SHADOW = 110, USUAL_SHADOW = 64;
+/** What is no thicker than this may be only a piece of an edge. */
+const SPECK = 8;
 
 function placeOn(side: Side, box: Box, { x, y }: Point): Place {
   const there = translate(box, x, y);
@@ -39,6 +40,8 @@ function placeOn(side: Side, box: Box, { x, y }: Point): Place {
 
 export class Accountant {
   readonly edits: Edit[] = [];
+  /** Those of them that only tell of pixels which differ, each with where those are. */
+  readonly leftovers: Map<Edit, Place> = new Map();
   /** The source's objects that are gone or differ. */
   readonly changed = new Set<SceneObject>();
   readonly #cells: Record<Side, Set<Patch>>;
@@ -83,6 +86,19 @@ export class Accountant {
       (rightEdge(box) + x > width || bottomEdge(box) + y > height + 1);
   }
 
+  /** A box that both images have, and along which this lies as a shadow would. */
+  #casterOf(side: Side, box: Box): Match | undefined {
+    return minBy(
+      this.#shapes[side].overlapping(grow(box, 4)).filter((shape) => {
+        const own = toBox(shape[side]);
+        return shape.kind !== "rule" && shape.objects[0].regular && shape.objects[0].parent &&
+          area(intersect(grow(own, -3), box)) < (contains(grow(box, 8), own) ? Infinity : 0.8 * area(box)) &&
+          contains(grow(own, 2 * SHADOW_REACH), box) && (box.width >= own.width / 3 || box.height >= own.height / 3);
+      }),
+      (shape) => area(shape.objects[0].box),
+    );
+  }
+
   /** The objects of one image that have no partner and whose pixels the other lacks. Parents come first. */
   #lacking(side: Side, objects: SceneObject[]): SceneObject[] {
     const lacking: SceneObject[] = [], grid = new BoxGrid<SceneObject>(this.found[side].image);
@@ -111,6 +127,9 @@ export class Accountant {
         )
       ) {
         if (kind === "box" && side === "target") this.#tellNewFill(object);
+        continue;
+      }
+      if (kind !== "text" && cells.every(({ strength }) => strength <= USUAL_SHADOW) && this.#casterOf(side, box)) {
         continue;
       }
       // An object is only what one image was cut into. It is gone if a good part of its outline or its ink is.
@@ -190,11 +209,12 @@ export class Accountant {
         places: [place],
         ...isWhole && largest.kind === "box" && { color: largest.color },
       });
+      if (Math.min(box.width, box.height) <= SPECK) this.leftovers.set(this.edits.at(-1)!, place);
     }
   }
 
   /** The colours before and after, if most of what differs in a place is one colour for another. */
-  #recoloring({ source, target }: Place): Pick<Edit, "from" | "to"> | undefined {
+  #recoloring({ source, target }: Place): { from: number; to: number; share: number } | undefined {
     const { found, noise } = this,
       [dx, dy] = [source.x - target.x, source.y - target.y],
       pixels: [number, number][] = [];
@@ -225,8 +245,9 @@ export class Accountant {
       is = pixels.filter(([, color]) => channelGap(color, to) <= near);
     // Something added or removed has the colour of its background on one side, which is also around it.
     const both = was.filter(([, color]) => channelGap(color, to) <= near).length;
-    return both >= 0.25 * differing.length && both >= (noise.foreign ? 0.6 : 0.8) * Math.max(was.length, is.length)
-      ? { from, to }
+    const share = both / differing.length, isSurface = share >= 0.8 && both * stride >= 4000;
+    return isSurface || (share >= 0.25 && both >= (noise.foreign ? 0.6 : 0.8) * Math.max(was.length, is.length))
+      ? { from, to, share }
       : undefined;
   }
 
@@ -239,30 +260,21 @@ export class Accountant {
     ): Place[] => (this.changed.add(shape.objects[0]), [{ source: toBox(shape.source), target: toBox(shape.target) }]);
     const isIn = (own: Box): boolean => area(intersect(grow(own, 2), box)) >= 0.8 * area(box),
       recolored = this.#recoloring(place);
-    if (recolored) {
+    const caster = this.#casterOf(side, box), isThin = Math.min(box.width, box.height) <= 2;
+    if (recolored && !(caster && !isThin && strength <= USUAL_SHADOW && edged > 0 && recolored.share < 0.6)) {
       return {
         what: "color",
         of: Math.min(box.width, box.height) <= 3 ? "border" : "fill",
         subject: "area",
-        ...recolored,
+        from: recolored.from,
+        to: recolored.to,
         weight: 500,
         places: [place],
       };
     }
     const picture = near.find(({ shape, own }) => shape.kind === "picture" && isIn(own));
     if (picture) return { what: "picture", subject: "picture", places: whole(picture.shape) };
-    const caster = near.find(({ shape, own }) =>
-      shape.sharp.includes(true) && !isIn(grow(own, -3)) && gapBetween(own, box) <= 4 &&
-      contains(grow(own, 2 * SHADOW_REACH), box) && (box.width >= own.width / 3 || box.height >= own.height / 3)
-    );
-    if (strength <= DARKEST_SHADOW && caster && Math.min(box.width, box.height) > 2) {
-      // The shadow of a box that changed its size is drawn anew along its sides.
-      const { source, target } = caster.shape,
-        isResized = [0, 1].some((axis) =>
-          Math.abs(target[axis + 2] - target[axis] - source[axis + 2] + source[axis]) >= 1
-        );
-      return isResized && strength < 24 ? undefined : { what: "shadow", subject: "box", places: [place] };
-    }
+    if (strength <= DARKEST_SHADOW && caster && !isThin) return { what: "shadow", subject: "box", places: [place] };
     const texture = near.find(({ shape, own }) => isTextured(shape.objects[0]) && isIn(own));
     if (texture) {
       return {
@@ -295,7 +307,10 @@ export class Accountant {
               !differsBlurred(this.found, place.source, shift, this.noise)
             : patch.pixels * patch.strength < 24;
           const edit = isSlight || this.#isOutOfView(side, patch.box, by) ? undefined : this.#name(side, patch, place);
-          if (edit) this.edits.push(edit), this.settle(edit.places[0], 2);
+          if (edit) this.edits.push(edit), this.leftovers.set(edit, place);
+          // A picture is told whole, but what else differs in it may be no side effect.
+          if (edit && edit.what !== "picture") this.settle(edit.places[0], 2);
+          if (edit) this.settle(place, 2);
           if (edit) {
             for (
               const object of this.found.source.grid.overlapping(place.source)

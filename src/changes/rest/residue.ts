@@ -20,7 +20,7 @@ import { crop } from "../../image/image.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import type { Side } from "../edit.ts";
 import type { Match } from "../match.ts";
-import { type Correspondence, distinctShifts, OTHER } from "../motion/correspondence.ts";
+import { type Correspondence, distinctShifts, OTHER, type Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type Raster, type SceneObject, segment } from "../segment/scene.ts";
 import { differingCells, maskOf, type Patch, type Surroundings } from "./cells.ts";
@@ -31,6 +31,8 @@ export interface ResidueRequest {
   shapes: Match[];
   /** Those of them that are drawn anew at another size. */
   stretched: Set<Match>;
+  /** Marks that were found, but whose pixels are still to be compared. */
+  unjudged?: Set<Pair | undefined>;
   /** Boxes of each image that need no comparing. */
   excused: Record<Side, Box[]>;
   noise: NoiseModel;
@@ -52,10 +54,10 @@ function fillsOf({ objects: [{ color }], edits }: Match): Record<Side, number> {
 
 /** The cells of each of `sides` that differ. */
 export function findResidue(
-  { found, shapes, stretched, excused, noise, spans, allocator }: ResidueRequest,
+  { found, shapes, stretched, unjudged, excused, noise, spans, allocator }: ResidueRequest,
   sides: Side[],
 ): Patch[][] {
-  const { pairs } = found, marks = pairs.filter(({ objects: [{ kind }] }) => kind === "text" || kind === "picture");
+  const { pairs } = found, marks = pairs.filter((pair) => pair.objects[0].kind !== "rule" && !unjudged?.has(pair));
   const judged = (side: Side): Box[] =>
     marks.flatMap((pair) => (side === "source" ? pair.objects : pair.others)?.map(({ box }) => box) ?? pair.target);
   const [source, target] = (["source", "target"] as const).map((side) => ({

@@ -1,6 +1,17 @@
 // An image as objects: boxes, lines of text, pictures and rules, each nested in the box that it lies on.
 import { minBy } from "../../collections.ts";
-import { area, type Box, contains, fullBox, grow, intersect, overlaps, type Size, union } from "../../image/box.ts";
+import {
+  area,
+  type Box,
+  contains,
+  fullBox,
+  grow,
+  intersect,
+  joinOverlapping,
+  overlaps,
+  type Size,
+  union,
+} from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
@@ -10,7 +21,7 @@ import { findFlatRuns } from "./flat_runs.ts";
 import { sortMarks } from "./kinds.ts";
 import { joinLines, splitLines, splitUnderline, trimLine } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
-import { findStrokeLines } from "./stroke_lines.ts";
+import { findStrokeLines, TALLEST } from "./stroke_lines.ts";
 import { findSurfaces, type Surface } from "./surfaces.ts";
 
 /** Small icons count as text, as they do in a line of it. */
@@ -89,15 +100,26 @@ function isOnFlat({ parent }: SceneObject): boolean {
 
 /** On a texture, the lines that are found by their strokes take the place of the others. */
 function withStrokeLines(objects: SceneObject[], image: Image, holderOf: (box: Box) => SceneObject): SceneObject[] {
-  const textures = objects.filter(isTextured),
-    isWithinAnother = withinAny(textures, image),
-    grid = BoxGrid.of(image, objects.filter(({ kind }) => kind === "text"));
+  const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
   const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
-  for (const texture of textures.filter((each) => !isWithinAnother(each) && each.box.width >= 64)) {
-    for (const { box, background } of findStrokeLines(image, texture.box)) {
-      const others = grid.overlapping(box), parent = holderOf(box);
-      if (others.some((other) => other.spread === 0 || found.includes(other))) continue;
-      const line = createObject("text", { box, color: background, spread: PHOTOGRAPH_SPREAD, regular: true }, parent);
+  // A photograph may have been cut into pieces, and a line runs across them.
+  for (
+    const texture of joinOverlapping(objects.filter(isTextured).map(({ box }) => box), 8).filter(({ width }) =>
+      width >= 64
+    )
+  ) {
+    for (const { box, background } of findStrokeLines(image, texture)) {
+      const others = grid.overlapping(box).filter((other) =>
+        other.kind === "text" || contains(grow(box, 2), other.box)
+      );
+      const isWholeAlready = (other: SceneObject): boolean =>
+        other.kind === "text" && other.spread === 0 && (other.box.width >= 0.8 * box.width || isOnFlat(other));
+      if (others.some((other) => isWholeAlready(other) || found.includes(other))) continue;
+      const line = createObject(
+        "text",
+        { box, color: background, spread: PHOTOGRAPH_SPREAD, regular: true },
+        holderOf(box),
+      );
       for (const other of others) replaced.add(other);
       found.push(line), grid.add(line, box);
     }

@@ -17,9 +17,15 @@ import { PARAMETERS } from "../parameters.ts";
 import { joinLines } from "./lines.ts";
 import type { Mark } from "./marks.ts";
 
-const TALLEST = 120, SHORTEST = 7;
+export const TALLEST = 120;
+const SHORTEST = 7;
 /** Of a line's box, at least this share is steep. Of the rows around it, at most this share of that. */
 const DENSEST = 0.2, CLEAREST = 0.3;
+
+/** Large letters are steep only along their outlines. */
+function isDense(steep: number, box: Box): boolean {
+  return steep >= DENSEST * Math.min(1, 24 / box.height) * area(box);
+}
 
 /** 1 for each pixel of a box across which the luminance steps steeply. */
 function steepPixels(image: Image, { x: left, y: top, width, height }: Box): Uint8Array {
@@ -62,7 +68,7 @@ export function findStrokeLines(image: Image, within: Box): Mark[] {
       boxBetween(edges[4 * label], edges[4 * label + 1], edges[4 * label + 2], edges[4 * label + 3]),
       -1,
     );
-    if (area(box) === 0 || box.height > TALLEST || areas[label] < DENSEST * area(box)) continue;
+    if (area(box) === 0 || box.height > TALLEST || !isDense(areas[label], box)) continue;
     letters.push({
       box,
       surface: -1,
@@ -87,7 +93,7 @@ export function findStrokeLines(image: Image, within: Box): Mark[] {
       }
     }
     const isClear = rows.length > 0 && busy / (rows.length * box.width) <= CLEAREST * line.area / area(box);
-    return isClear && line.area >= DENSEST * area(box)
+    return isClear && isDense(line.area, box)
       ? { ...line, box: translate(box, region.x, region.y), background: medianColor(around) }
       : [];
   });

@@ -10,6 +10,7 @@ import { PARAMETERS } from "../parameters.ts";
 import { fitLine, type GlyphFit } from "./glyphs.ts";
 import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
+import { misfitAtOneSize } from "./rescale.ts";
 import type { Span } from "./strip.ts";
 import { measureStrokes } from "./strokes.ts";
 import { type Bias, findRuns, type MeasuredWord, measureStyle, rasteriserBias, ratiosOf, type Style } from "./style.ts";
@@ -129,7 +130,7 @@ export class TextJudge {
   readonly #limits = new Map<number, number>();
 
   /** `fitted` has the words of each line that is in the target as it is. */
-  constructor(fitted: MeasuredWord[][], private readonly noise: NoiseModel) {
+  constructor(private readonly found: Correspondence, fitted: MeasuredWord[][], private readonly noise: NoiseModel) {
     const lines = fitted.filter((words) => sum(words, ({ letters }) => letters) >= 4).map((words) => ({
         words,
         ratios: ratiosOf(words),
@@ -229,6 +230,16 @@ export class TextJudge {
     return steps.length >= 2 && sum(steps, (step) => step) > 2 * Math.max(...steps);
   }
 
+  /** Whether a run that seems to be restyled has letters that no size or weight of its typeface has. */
+  #hasOtherShapes(run: MeasuredWord[], styles: Style[]): boolean {
+    const longest = run.filter(({ letters }) => letters >= 3).sort((a, b) => b.letters - a.letters).slice(0, 5);
+    if (longest.length === 0 || styles.every(({ what }) => what === "letter-spacing")) return false;
+    const misfit = median(longest.map((word) => misfitAtOneSize(this.found.source, this.found.target, word)));
+    const weight = styles.find(({ what }) => what === "text-weight"),
+      bolder = weight ? Math.abs(Math.log(weight.to! / weight.from!)) : 0;
+    return misfit > PARAMETERS.rescaledLimit + bolder / 2 + (this.noise.foreign ? PARAMETERS.rescaledForeign : 0);
+  }
+
   /** The edits of a text, and for each word those that touch it. */
   judge(words: MeasuredWord[]): Map<MeasuredWord, Edit[]> {
     const edits = new Map(words.map((word): [MeasuredWord, Edit[]] => [word, []])), { noise } = this;
@@ -265,6 +276,10 @@ export class TextJudge {
       const shapes = measureStyle(run, this.#bias, noise).filter((style) =>
         style.what !== "color" && Number.isFinite(style.to) && this.#isBorneOut(run, style)
       );
+      if (shapes.length > 0 && this.#hasOtherShapes(run, shapes)) {
+        record(run, { what: "font", subject: "text" });
+        continue;
+      }
       const isLone = run.length === 1 && isIcon(run[0]),
         isRestyled = shapes.length > 0 && !(isLone && shapes.some(({ what }) => what !== "text-size"));
       // An icon's thin parts come out otherwise in each program, as no letter's do.
@@ -293,7 +308,9 @@ export class TextJudge {
       // A pair of digits can be as square, but stands on the baseline of the words beside it and is no taller.
       const isTaller = ({ a, b }: MeasuredWord): boolean =>
         words.every((word) => word.a === a || Math.max(a.box.height, b.box.height) > word.a.box.height + 1);
-      const what = run.length === 1 && isIcon(run[0]) && isTaller(run[0]) ? "picture" : "text";
+      const isFigure = (word: MeasuredWord): boolean =>
+        (isIcon(word) && isTaller(word)) || word.a.box.height > 4 * word.a.box.width + 4;
+      const what = run.every(isFigure) && (run.length === 1 || !run.some(isIcon)) ? "picture" : "text";
       if (differing.has(run[0])) record(run, { what, subject: what });
     }
     return edits;
