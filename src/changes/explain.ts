@@ -10,7 +10,7 @@ import { explainMovement, type Move } from "./layout/movement.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, type Pair } from "./motion/correspondence.ts";
-import { isFigure, isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
+import { isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
 import { withoutSideEffects } from "./side_effects.ts";
 import { keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
@@ -154,12 +154,14 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     );
   }
 
-  // Within one rasteriser, a figure in which no edit was seen is still compared pixel by pixel.
+  // Within one rasteriser, what lies on the same place among the pixels and shows no edit is compared pixel by pixel.
+  const edited = new Set(marks.flatMap(({ edits, objects }) => edits.length > 0 ? objects : []));
   const unjudged = new Set(
-    marks.filter(({ edits, objects }) =>
-      !noise.foreign && edits.length === 0 && objects.length === 1 && isFigure(objects[0])
-    )
-      .map(({ objects }) => found.of(objects[0])).filter((pair) => !pair?.isCopy),
+    found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
+      !noise.foreign && !isCopy && !words && !edited.has(object) &&
+      (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
+      (fit?.glyphs ?? []).every(({ dx }) => dx === 0)
+    ),
   );
   const [inSource, inTarget] = findResidue({ ...request, shapes, stretched: new Set(stretched), unjudged }, [
       "source",
@@ -197,12 +199,12 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   const movesShow = moves.some(({ faint }) => !faint);
   const leftovers = new Map([
     ...marks.flatMap(({ edits }) => edits).filter(({ what }) => what === "picture").map((edit) =>
-      [edit, edit.places[0]] as const
+      [edit, { ...edit.places[0], strength: 255 }] as const
     ),
     ...accountant.leftovers,
   ]);
   const real = [...edits, ...movement.edits].filter((edit) => !noise.foreign || keepBorneOut(edit, found, noise));
-  const shown = withoutSideEffects(real, leftovers, matches, { source, target });
+  const shown = withoutSideEffects(real, leftovers, matches, found);
   const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,
     faint: isFaint(edit, source, target, limit, movesShow),

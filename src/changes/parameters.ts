@@ -4,7 +4,7 @@
  */
 export const PARAMETERS = {
   /** A glyph is another if this much of a stroke is left over, where one rasteriser drew both. */
-  glyphFloor: 0.16,
+  glyphFloor: 0.21,
   /** The same between two rasterisers, or under JPEG. */
   foreignGlyphFloor: 0.2,
   /** And this much more for each pixel by which the two space their letters otherwise, since letters touch. */

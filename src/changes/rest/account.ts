@@ -23,6 +23,7 @@ import { type Correspondence, OTHER } from "../motion/correspondence.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
+import { FAINT, type Leftover } from "../side_effects.ts";
 import { joinPatches, type Patch } from "./cells.ts";
 import { SHADOW_REACH } from "./residue.ts";
 
@@ -41,7 +42,7 @@ function placeOn(side: Side, box: Box, { x, y }: Point): Place {
 export class Accountant {
   readonly edits: Edit[] = [];
   /** Those of them that only tell of pixels which differ, each with where those are. */
-  readonly leftovers: Map<Edit, Place> = new Map();
+  readonly leftovers: Map<Edit, Leftover> = new Map();
   /** The source's objects that are gone or differ. */
   readonly changed = new Set<SceneObject>();
   readonly #cells: Record<Side, Set<Patch>>;
@@ -199,6 +200,7 @@ export class Accountant {
         largest = minBy(members, ({ box }) => -area(box))!,
         [by] = this.found.likelyShifts(box, side);
       const isWhole = area(largest.box) >= 0.7 * area(box), place = placeOn(side, box, by);
+      const strength = this.#cellsIn(side, box).reduce((most, cell) => Math.max(most, cell.strength), 0);
       this.settle({ [side]: box }, largest.kind === "box" ? NEAR : 4);
       this.settle(place, 2);
       if (members.every((member) => this.#isOutOfView(side, member.box, by))) continue;
@@ -209,7 +211,9 @@ export class Accountant {
         places: [place],
         ...isWhole && largest.kind === "box" && { color: largest.color },
       });
-      if (Math.min(box.width, box.height) <= SPECK) this.leftovers.set(this.edits.at(-1)!, place);
+      if (Math.min(box.width, box.height) <= SPECK || strength <= FAINT) {
+        this.leftovers.set(this.edits.at(-1)!, { ...place, strength });
+      }
     }
   }
 
@@ -307,7 +311,7 @@ export class Accountant {
               !differsBlurred(this.found, place.source, shift, this.noise)
             : patch.pixels * patch.strength < 24;
           const edit = isSlight || this.#isOutOfView(side, patch.box, by) ? undefined : this.#name(side, patch, place);
-          if (edit) this.edits.push(edit), this.leftovers.set(edit, place);
+          if (edit) this.edits.push(edit), this.leftovers.set(edit, { ...place, strength: patch.strength });
           // A picture is told whole, but what else differs in it may be no side effect.
           if (edit && edit.what !== "picture") this.settle(edit.places[0], 2);
           if (edit) this.settle(place, 2);

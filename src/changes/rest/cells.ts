@@ -69,6 +69,12 @@ export function maskOf(
   return mask;
 }
 
+/** Whether a pixel is in a straight run of its own colour, as one of a border is, and one of a smoothed curve is not. */
+function isStraight(words: Int32Array, at: number, width: number): boolean {
+  const isRun = (step: number): boolean => [-3, -2, -1, 1, 2, 3].every((i) => words[at + i * step] === words[at]);
+  return isRun(1) || isRun(width);
+}
+
 /** `spanOf` gives the columns of a band of rows that may differ. */
 export function differingCells(
   own: MaskedRaster,
@@ -121,7 +127,9 @@ export function differingCells(
         : 0;
       if (gap <= levels) continue;
       const mayBeSmoothed = !isTaken && hasRoom &&
-        (noise.foreign || (!isPhotograph && ((isInner && isBlend(words, at, width)) || isBlend(theirs, near, wide))));
+        (noise.foreign ||
+          (!isPhotograph && !(isStraight(words, at, width) && isStraight(theirs, there, wide)) &&
+            ((isInner && isBlend(words, at, width)) || isBlend(theirs, near, wide))));
       if (
         mayBeSmoothed &&
         (gap = beyondRange(word, theirs, near, wide, noise.foreign ? noise.share : 0.15, noise.loss > 0)) <= levels

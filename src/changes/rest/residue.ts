@@ -32,7 +32,7 @@ export interface ResidueRequest {
   /** Those of them that are drawn anew at another size. */
   stretched: Set<Match>;
   /** Marks that were found, but whose pixels are still to be compared. */
-  unjudged?: Set<Pair | undefined>;
+  unjudged?: Set<Pair>;
   /** Boxes of each image that need no comparing. */
   excused: Record<Side, Box[]>;
   noise: NoiseModel;

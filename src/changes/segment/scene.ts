@@ -113,7 +113,8 @@ function withStrokeLines(objects: SceneObject[], image: Image, holderOf: (box: B
         other.kind === "text" || contains(grow(box, 2), other.box)
       );
       const isWholeAlready = (other: SceneObject): boolean =>
-        other.kind === "text" && other.spread === 0 && (other.box.width >= 0.8 * box.width || isOnFlat(other));
+        other.kind === "text" && other.spread === 0 &&
+        (other.box.width >= 0.8 * box.width || (isOnFlat(other) && !contains(grow(box, 2), other.parent!.box)));
       if (others.some((other) => isWholeAlready(other) || found.includes(other))) continue;
       const line = createObject(
         "text",

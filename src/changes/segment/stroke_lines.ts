@@ -4,6 +4,7 @@ import {
   bottomEdge,
   type Box,
   boxBetween,
+  contains,
   fullBox,
   grow,
   intersect,
@@ -27,12 +28,11 @@ function isDense(steep: number, box: Box): boolean {
   return steep >= DENSEST * Math.min(1, 24 / box.height) * area(box);
 }
 
-/** 1 for each pixel of a box across which the luminance steps steeply. */
-function steepPixels(image: Image, { x: left, y: top, width, height }: Box): Uint8Array {
+/** How far the luminance steps across each pixel of a box. */
+function stepsOf(image: Image, { x: left, y: top, width, height }: Box): Uint8Array {
   const words = pixelWords(image),
     gray = new Uint8Array(width * height),
-    steep = new Uint8Array(width * height),
-    least = PARAMETERS.strokeStep;
+    steps = new Uint8Array(width * height);
   for (let y = 0, at = 0; y < height; y++) {
     for (let from = (top + y) * image.width + left, end = from + width; from < end; from++) {
       gray[at++] = luma(words[from]);
@@ -41,18 +41,15 @@ function steepPixels(image: Image, { x: left, y: top, width, height }: Box): Uin
   for (let y = 1; y < height - 1; y++) {
     for (let at = y * width + 1, end = at + width - 2; at < end; at++) {
       const own = gray[at], a = gray[at - 1], b = gray[at + 1], c = gray[at - width], d = gray[at + width];
-      if (Math.max(a, b, c, d, own) - Math.min(a, b, c, d, own) >= least) steep[at] = 1;
+      steps[at] = Math.max(a, b, c, d, own) - Math.min(a, b, c, d, own);
     }
   }
-  return steep;
+  return steps;
 }
 
-/** The lines in a box of an image. Their colour is not measured. */
-export function findStrokeLines(image: Image, within: Box): Mark[] {
-  const region = intersect(within, fullBox(image)),
-    { width, height } = region,
-    steep = steepPixels(image, region),
-    runs = new Runs(height);
+function linesIn(image: Image, region: Box, steps: Uint8Array, least: number): Mark[] {
+  const { width, height } = region, steep = new Uint8Array(steps.length), runs = new Runs(height);
+  for (let at = 0; at < steps.length; at++) if (steps[at] >= least) steep[at] = 1;
   for (let y = 0; y < height; y++) {
     for (let x = steep.indexOf(1, y * width); x >= 0 && x < (y + 1) * width; x = steep.indexOf(1, x)) {
       const start = x;
@@ -69,6 +66,9 @@ export function findStrokeLines(image: Image, within: Box): Mark[] {
       -1,
     );
     if (area(box) === 0 || box.height > TALLEST || !isDense(areas[label], box)) continue;
+    // The outline of a button is no letter.
+    const top = steep.subarray(box.y * width + box.x, box.y * width + rightEdge(box));
+    if (box.width > 1.5 * box.height && box.height >= 20 && top.reduce((a, b) => a + b) > 0.7 * box.width) continue;
     letters.push({
       box,
       surface: -1,
@@ -97,4 +97,16 @@ export function findStrokeLines(image: Image, within: Box): Mark[] {
       ? { ...line, box: translate(box, region.x, region.y), background: medianColor(around) }
       : [];
   });
+}
+
+/**
+ * The lines in a box of an image. Their colour is not measured. Those that stand out most come first, since at a lesser
+ * step they run into the details of the photograph.
+ */
+export function findStrokeLines(image: Image, within: Box): Mark[] {
+  const region = intersect(within, fullBox(image)), steps = stepsOf(image, region);
+  const [strong, all] = [1.7, 1].map((times) => linesIn(image, region, steps, times * PARAMETERS.strokeStep));
+  const isWhole = ({ box }: Mark): boolean =>
+    all.some((line) => contains(grow(line.box, 1), box) && line.box.height <= box.height + 4);
+  return [...strong.filter((line) => !isWhole(line)), ...all];
 }

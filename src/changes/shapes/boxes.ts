@@ -289,6 +289,9 @@ export class BoxMatcher {
       (2 * countOf(sides) < shown.filter(Boolean).length + Number(shown.includes(true)) ||
         this.#isTaken(object, inner.target))
     ) return undefined;
+    // A box that lost all that it held, and most of its size too, is gone.
+    const isShrunk = [0, 1].some((axis) => extent(inner.target, axis) < 0.6 * extent(own, axis));
+    if (!content && object.children.length > 0 && isShrunk) return undefined;
     const outer = { source: outside(own), target: outside(inner.target) },
       borders = kind === "box" ? this.#borderEdit(shape, inner, seen, outer) : [];
     return record(outer, seen, [...borders, ...this.#radiusEdit(outer, seen, kind, borders.length > 0)]);

@@ -100,6 +100,7 @@ function isOtherTypeface(words: MeasuredWord[], isWellFitted: (word: MeasuredWor
     (word) => word.mismatch > PARAMETERS.typefaceLimit && !isWellFitted(word) ? word.columns : 0,
   );
   if (length < 24 || unlike < 0.6 * length) return false;
+  if (words.some((word) => word.letters >= 3 && word.mismatch < 0.2 && isWellFitted(word))) return false;
   const stretches = words.map(({ a, b }) => Math.log(b.box.width / a.box.width)), usual = median(stretches);
   if (words.length >= 3) {
     return mismatch < 2.2 &&
@@ -181,7 +182,7 @@ export class TextJudge {
     // JPEG's ringing is the same in levels whatever the contrast, and so is a photograph's grain.
     const grain = 2.5 * this.noise.loss + (word.source[0].ink.object.spread > 2 ? 12 : 2);
     // Where one rasteriser drew a word at the same place among the pixels, its glyphs are the very same.
-    const own = this.noise.foreign || !word.glyphs || word.glyphs.length < 3
+    const own = this.noise.foreign || !word.glyphs || word.glyphs.length < 3 || word.glyphs.some(({ dx }) => dx !== 0)
       ? Infinity
       : 0.05 + 5 * median(word.glyphs.map(({ misfit }) => misfit));
     return Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));
@@ -203,7 +204,7 @@ export class TextJudge {
     const glyphs = run.flatMap(({ glyphs }) => glyphs ?? []), way = Math.sign(to! - from!);
     // Spacing leaves every glyph as it was, and two that touch may part: a few letters must all agree.
     if (what === "letter-spacing" && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
-      if (run.some((word) => this.#misfitting(word).length > 0)) return false;
+      if (run.some((word) => this.#misfitting(word).some(({ misfit }) => misfit > 0.46))) return false;
     }
     // Hinting rounds the height of small text by more than this.
     if (what === "text-size" && this.noise.foreign && Math.abs(to! - from!) < 0.5) return false;
