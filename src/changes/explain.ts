@@ -25,7 +25,8 @@ import { measureWords, TextJudge } from "./text/judge.ts";
 import { freeLines, LinePairer } from "./text/pair_lines.ts";
 import { piecesOf } from "./text/pieces.ts";
 import { wholeSpan } from "./text/strip.ts";
-import { inkColor, measureStrokes } from "./text/strokes.ts";
+import { brightness, inkColor, measureStrokes } from "./text/strokes.ts";
+import type { MeasuredWord } from "./text/style.ts";
 
 export interface ExplainOptions {
   provenance: Provenance;
@@ -85,11 +86,19 @@ function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => 
     texts = new Map(
       pairs.filter(({ fit, words }) => fit ?? words).map((pair) => [pair, measureWords(found, pair, noise)]),
     );
-  const judge = new TextJudge(found, [...texts].flatMap(([{ fit }, words]) => fit ? [words] : []), noise);
+  // A rasteriser thickens light text otherwise than dark, so each has its own judge if there is enough of it.
+  const fitted = [...texts].flatMap(([{ fit }, words]) => fit ? [words] : []);
+  const isLight = (words: MeasuredWord[]): boolean => words.length > 0 && brightness(words[0].a.total) > 0;
+  const [dark, light] = [false, true].map((polarity) => {
+    const own = fitted.filter((words) => isLight(words) === polarity);
+    return new TextJudge(found, own.length >= 8 ? own : fitted, noise);
+  });
   return pairs.flatMap((pair) => {
     const words = texts.get(pair);
     checkpoint();
-    const matches = words ? piecesOf(pair, words, judge.judge(words), noise) : [plainMatch(found, pair, noise)];
+    const matches = words
+      ? piecesOf(pair, words, (isLight(words) ? light : dark).judge(words), noise)
+      : [plainMatch(found, pair, noise)];
     // A speck, or a detail of a photograph, has no place that another program would agree on.
     const [{ box, spread }] = pair.objects, isVague = box.height < 7 || (spread > 2 && box.width < 2 * box.height);
     return noise.foreign && isVague ? matches.map((match) => ({ ...match, sharp: NONE_SHARP })) : matches;
@@ -176,6 +185,8 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     ...expected.length > 0 ? lines : freeLines(found, fresh),
   ]);
   accountant.tellPatches();
+
+  for (const mark of marks) mark.edits = mark.edits.map((edit) => accountant.asRecoloring(edit));
 
   const matches = [...marks, ...shapes],
     presence = accountant.edits.filter(({ what }) => what === "added" || what === "removed");

@@ -3,6 +3,7 @@
 import { sum } from "../collections.ts";
 import { area, type Box, contains, grow, intersect, joinOverlapping } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
+import { channelGap } from "../image/color.ts";
 import { extent, toBox } from "../image/edges.ts";
 import type { Edit, Place } from "./edit.ts";
 import type { Match } from "./match.ts";
@@ -66,7 +67,14 @@ export function withoutSideEffects(
       sum(grid.overlapping(place[side]), (box) => area(intersect(box, place[side]))) >= MOST * area(place[side]);
   });
   return edits.filter((edit) => {
-    const leftover = leftovers.get(edit);
+    const leftover = leftovers.get(edit), [{ source, target }] = edit.places;
+    if (edit.what === "color" && pushing.length > 0) {
+      // What is see-through takes on the gradient that it moved over, and a moved edge is blended anew.
+      const gap = channelGap(edit.from!, edit.to!);
+      if (gap <= FAINT / 2 && found.source.grid.overlapping(source).some(({ spread }) => spread > 0)) return false;
+      const isMoved = source.x !== target.x || source.y !== target.y;
+      if (leftover && isMoved && edit.of === "border" && gap <= 3 * FAINT) return false;
+    }
     if (!leftover) return true;
     const isTexture = pushing.length > 0 && leftover.strength <= FAINT && edit.what !== "shadow" &&
       edit.what !== "color";

@@ -13,6 +13,7 @@ import {
   translate,
 } from "../../image/box.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
+import { hasFringesInOne } from "../noise/fringes.ts";
 import { estimateNoise, type Provenance } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { SceneObject } from "../segment/scene.ts";
@@ -223,7 +224,7 @@ export class MarkFollower {
   isRedrawn(): boolean {
     const lines = this.found.pairs.filter(({ objects: [{ kind, box }] }) =>
       kind === "text" && box.width >= 2 * box.height
-    );
+    ).filter(({ source, target }) => Math.abs(target.width - source.width) <= 1 + 0.03 * source.width);
     const [copied, fitted] = [true, false].map((isCopied) =>
       sum(lines, ({ source, fit }) => {
         // A line on another background, or in another colour, keeps the very shapes of its glyphs.
@@ -231,6 +232,10 @@ export class MarkFollower {
         return isExact === isCopied ? source.width : 0;
       })
     );
-    return fitted > 6 * copied;
+    const fringed = sum(lines, ({ source, target, fit }) => {
+      const isInPlace = fit && source.x === target.x && source.y === target.y;
+      return isInPlace && hasFringesInOne(this.found.source, this.found.target, source) ? source.width : 0;
+    });
+    return fitted > 6 * copied || 4 * fringed > fitted + copied;
   }
 }

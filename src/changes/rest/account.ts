@@ -135,8 +135,12 @@ export class Accountant {
       }
       // An object is only what one image was cut into. It is gone if a good part of its outline or its ink is.
       const reach = cells.map(({ box }) => box).reduce(union);
+      // A box that lost all that it held is gone too, though a like one has taken its place.
+      const isEmptied = side === "source" && object.children.some(({ kind }) => kind === "text") &&
+        !object.children.some((child) => this.found.of(child));
       if (
-        area(intersect(reach, box)) < 0.4 * area(box) || (kind !== "box" && cells.every(({ edged }) => edged === 0))
+        (!isEmptied && area(intersect(reach, box)) < 0.4 * area(box)) ||
+        (kind !== "box" && cells.every(({ edged }) => edged === 0))
       ) continue;
       lacking.push(object), grid.add(object, box);
     }
@@ -255,6 +259,17 @@ export class Accountant {
       : undefined;
   }
 
+  /** A figure that differs may only have one colour for another: all over, or along its rim. */
+  asRecoloring(edit: Edit): Edit {
+    const [place] = edit.places, { source, target } = place, box = union(source, target);
+    const isInPlace = edit.what === "picture" && Math.max(box.width - source.width, box.height - source.height) <= 2;
+    const recolored = isInPlace && this.#recoloring({ source: box, target: box });
+    if (!recolored) return edit;
+    const core = grow(box, -Math.ceil(0.3 * Math.min(box.width, box.height)));
+    const of = this.#recoloring({ source: core, target: core }) ? "fill" : "border";
+    return { what: "color", of, subject: "picture", from: recolored.from, to: recolored.to, places: [place] };
+  }
+
   #name(side: Side, { box, edged, strength }: Patch, place: Place): Edit | undefined {
     const near = this.#shapes[side].overlapping(grow(box, 4)).map((shape) => ({ shape, own: toBox(shape[side]) })).sort(
       (a, b) => area(a.own) - area(b.own),
@@ -278,19 +293,23 @@ export class Accountant {
     }
     const picture = near.find(({ shape, own }) => shape.kind === "picture" && isIn(own));
     if (picture) return { what: "picture", subject: "picture", places: whole(picture.shape) };
-    if (strength <= DARKEST_SHADOW && caster && !isThin) return { what: "shadow", subject: "box", places: [place] };
-    const texture = near.find(({ shape, own }) => isTextured(shape.objects[0]) && isIn(own));
-    if (texture) {
-      return {
-        what: edged < area(box) / 50 && texture.shape.objects[0].regular ? "gradient" : "picture",
-        subject: "picture",
-        places: [place],
-      };
+    // The shadows of boxes in a row run into each other.
+    const inside = near.filter(({ shape, own }) => shape.kind === "box" && contains(grow(box, 4), own)).map(({ own }) =>
+      own
+    );
+    const isAround = inside.length > 1 && contains(grow(inside.reduce(union), SHADOW_REACH), box);
+    if (strength <= DARKEST_SHADOW && (caster || isAround) && !isThin) {
+      return { what: "shadow", subject: "box", places: [place] };
     }
+    const texture = near.find(({ shape, own }) => isTextured(shape.objects[0]) && isIn(own));
+
     const [own, other] = [this.#cellsIn(side, box), this.#cellsIn(OTHER[side], place[OTHER[side]])].map((cells) =>
       cells.some(({ edged }) => edged > 0)
     );
-    const isAlone = own && !other && area(box) >= 12;
+    const isAlone = own && !other && area(box) >= 12, isSmooth = texture?.shape.objects[0].regular;
+    if (texture && !(isSmooth && isAlone && strength > FAINT)) {
+      return { what: edged < area(box) / 50 && isSmooth ? "gradient" : "picture", subject: "picture", places: [place] };
+    }
     return {
       what: isAlone ? side === "source" ? "removed" : "added" : "other",
       subject: Math.min(box.width, box.height) <= 3 && isAlone ? "rule" : "area",

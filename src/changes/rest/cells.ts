@@ -69,12 +69,6 @@ export function maskOf(
   return mask;
 }
 
-/** Whether a pixel is in a straight run of its own colour, as one of a border is, and one of a smoothed curve is not. */
-function isStraight(words: Int32Array, at: number, width: number): boolean {
-  const isRun = (step: number): boolean => [-3, -2, -1, 1, 2, 3].every((i) => words[at + i * step] === words[at]);
-  return isRun(1) || isRun(width);
-}
-
 /** `spanOf` gives the columns of a band of rows that may differ. */
 export function differingCells(
   own: MaskedRaster,
@@ -128,13 +122,16 @@ export function differingCells(
       if (gap <= levels) continue;
       const mayBeSmoothed = !isTaken && hasRoom &&
         (noise.foreign ||
-          (!isPhotograph && !(isStraight(words, at, width) && isStraight(theirs, there, wide)) &&
+          (!isPhotograph &&
             ((isInner && isBlend(words, at, width)) || isBlend(theirs, near, wide))));
-      if (
-        mayBeSmoothed &&
-        (gap = beyondRange(word, theirs, near, wide, noise.foreign ? noise.share : 0.15, noise.loss > 0)) <= levels
-      ) continue;
-      wrong += !noise.foreign && gap - tint >= PARAMETERS.lonePixel ? needed : 1;
+      const isStrong = !noise.foreign && gap - tint >= PARAMETERS.lonePixel;
+      const beyond = mayBeSmoothed
+        ? beyondRange(word, theirs, near, wide, noise.foreign ? noise.share : 0.15, noise.loss > 0)
+        : gap;
+      // A border between light and dark looks like a blend of the two. So where nothing moved, enough of those count.
+      if (beyond > levels) gap = beyond;
+      else if (!isStrong || dx !== 0 || dy !== 0) continue;
+      wrong += !noise.foreign && beyond - tint >= PARAMETERS.lonePixel ? needed : 1;
       if (isQuick && wrong >= needed) return DIFFERS;
       strength = Math.max(strength, gap),
         left = Math.min(left, x),

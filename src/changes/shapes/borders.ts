@@ -1,7 +1,7 @@
 // One side of a box in both images, as the colours across it: whether it is there, and whether its border differs.
 import { type Cut, type Profile, profileOf, shiftBetween } from "../../align/rims.ts";
 import { minBy, sum } from "../../collections.ts";
-import { type Canvas, colorGap, lumaOf, mix, type Rgb } from "../../image/canvas.ts";
+import { type Canvas, colorGap, lumaOf, type Rgb } from "../../image/canvas.ts";
 import { outward } from "../../image/edges.ts";
 import type { NoiseModel } from "../noise/model.ts";
 
@@ -73,6 +73,12 @@ export interface BorderChange {
   outside: Rgb;
 }
 
+/** What is left of a difference of colours, without up to `most` of a step either way. */
+function acrossStep(difference: Rgb, step: Rgb, most: number): Rgb {
+  const along = sum(step.keys(), (c) => step[c] * difference[c]) / (sum(step, (value) => value ** 2) || 1);
+  return difference.map((value, c) => value - Math.max(-most, Math.min(most, along)) * step[c]);
+}
+
 /** What differs in two aligned profiles that the changes of the fill and of the surroundings do not account for. */
 export function borderChange(
   { colors: own }: Profile,
@@ -93,27 +99,29 @@ export function borderChange(
     at = sizes.indexOf(peak),
     width = sizes.filter((each) => each > (noise.foreign ? 0.7 : 0.5) * peak).length;
   const total = [0, 1, 2].map((c) => sum(excesses, (excess) => excess[c]));
-  // Two programs place an edge up to half a pixel apart, which adds as much of the step across it.
-  const doubt = noise.foreign
-    ? 2 * noise.colorFloor + noise.loss +
-      0.6 *
-        Math.max(
-          size(own[0].map((value, c) => value - own.at(-1)![c])),
-          size(other[0].map((value, c) => value - other.at(-1)![c])),
-        )
-    : noise.colorFloor + 1;
+  // Two programs place an edge up to half a pixel apart, which adds as much of the step across it, and no other hue.
+  const step = own[0].map((value, c) => (value + other[0][c] - own.at(-1)![c] - other.at(-1)![c]) / 2);
+  const unexplained = acrossStep(total, step, 0.6);
+  const doubt = noise.foreign ? 2 * noise.colorFloor + noise.loss + 0.06 * size(step) : noise.colorFloor + 1;
   // A shadow fades outward, and a border ends.
   const fades = sizes[Math.max(0, at - width - Number(noise.foreign))] > 0.3 * peak;
-  if ((noise.foreign ? Math.min(size(total), 2 * peak) : peak) <= doubt || width > WIDEST_BORDER || fades) {
+  if (
+    (noise.foreign
+        ? Math.min(noise.loss > 0 ? colorGap(unexplained, [0, 0, 0]) / 2 : size(unexplained), 2 * peak)
+        : peak) <= doubt || width > WIDEST_BORDER || fades
+  ) {
     return undefined;
   }
   if (!noise.foreign) return { from: own[at], to: other[at], width, outside: other[0] };
   // The blurred one has as much colour in sum as if it were sharp.
-  const [sharp, way] = noise.sharper === "target" ? [other, -1] : [own, 1], rest = mix(sharp[0], sharp.at(-1)!, 0.5);
-  const known = minBy(
-    sharp.slice(Math.max(0, at - 1), at + 2),
-    (color) => -colorGap(color, rest) - (color === sharp[at] ? 4 : 0),
-  )!;
-  const inferred = known.map((value, c) => Math.max(0, Math.min(255, value + way * total[c] / width)));
+  const [sharp, blurred, way] = noise.sharper === "target" ? [other, own, -1] : [own, other, 1], fill = sharp.at(-1)!;
+  const distinctness = (color: Rgb): number => Math.min(colorGap(color, sharp[0]), colorGap(color, fill));
+  const rim = minBy(sharp.slice(Math.max(0, at - 1), at + 2), (color) => -distinctness(color))!;
+  const known = distinctness(rim) > noise.colorFloor ? rim : fill,
+    rough = known.map((value, c) => value + way * total[c] / width);
+  // If all that parts it from the fill is where the edge lies, it has the colour of the fill.
+  const apart = rough.map((value, c) => value - blurred.at(-1)![c]);
+  const isFill = known !== fill && size(acrossStep(apart, step, 0.7)) <= doubt + 0.3 * size(unexplained);
+  const inferred = isFill ? blurred.at(-1)! : rough.map((value) => Math.max(0, Math.min(255, value)));
   return { from: way < 0 ? inferred : known, to: way < 0 ? known : inferred, width, outside: other[0] };
 }

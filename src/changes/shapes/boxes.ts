@@ -5,8 +5,8 @@ import { type Shape, SideFinder } from "../../align/sides.ts";
 import { median } from "../../collections.ts";
 import { area, type Box, contains, fullBox, grow, intersect, type Point } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { Canvas, type Rgb } from "../../image/canvas.ts";
-import { rgb } from "../../image/color.ts";
+import { Canvas, colorGap, type Rgb } from "../../image/canvas.ts";
+import { channelGap, rgb } from "../../image/color.ts";
 import {
   areaOf,
   type Edges,
@@ -124,10 +124,18 @@ export class BoxMatcher {
         acrossSide(known, this.#sides.cut(shape, inner.source, side)),
         acrossSide(other, this.#sides.cut(shape, inner.target, side)),
       ];
-      const change = sameShift(a, b, noise) === undefined ? borderChange(a, b, noise) : undefined;
-      return change ? { side, ...change } : [];
+      const change = borderChange(a, b, noise);
+      // A side that is no longer level is blended otherwise along its length, and has no new colour.
+      const isLevel = (canvas: Canvas, edges: Edges): boolean => {
+        const cut = this.#sides.cut(shape, edges, side), [from, to] = cut.span, third = (to - from) / 3;
+        const [first, last] = [from, to - third].map((at) => acrossSide(canvas, { ...cut, span: [at, at + third] }));
+        return first.colors.every((color, k) => colorGap(color, last.colors[k]) <= 2 * noise.levels);
+      };
+      return change && (isLevel(other, inner.target) || !isLevel(known, inner.source)) ? { side, ...change } : [];
     });
-    if (changed.length === 0) return [];
+    // Between two programs, one side can be off by chance. A border on one side alone is much less like its old self.
+    const gap = Math.max(0, ...changed.map(({ from, to }) => colorGap(from, to)));
+    if (gap <= (!noise.foreign ? 0 : changed.length >= 3 ? noise.loss > 0 ? 44 : 10 : 4 * noise.levels)) return [];
     const bands = (side: number, outside: number, inside: number): Place => ({
       source: bandAlong(inner.source, side, outside, inside),
       target: bandAlong(inner.target, side, outside, inside),
@@ -153,6 +161,12 @@ export class BoxMatcher {
       weight: 100 * changed.length,
       places,
     }];
+  }
+
+  /** Whether a box has its own colour a tenth of the way in from a corner, where a disc has not. */
+  #hasCorner({ box, color }: SceneObject): boolean {
+    const { words, image } = this.found.source, inset = Math.floor(box.width / 10);
+    return channelGap(words[(box.y + inset) * image.width + box.x + inset], color) <= 2 * this.noise.levels;
   }
 
   #excuseCorners({ source, target }: Outlines, radius: number, corners: readonly number[]): void {
@@ -186,7 +200,8 @@ export class BoxMatcher {
         ? []
         : { from, to };
     });
-    if (changed.length < (noise.foreign ? Math.max(2, corners.length - 1) : 2)) return [];
+    // Two corners alone can seem otherwise because something has come to lie against them.
+    if (changed.length < Math.max(2, corners.length - 1)) return [];
     const [from, to] = [median(changed.map(({ from }) => from)), median(changed.map(({ to }) => to))];
     this.#excuseCorners(edges, Math.max(from, to) + 1, SIDES);
     return [{
@@ -292,8 +307,16 @@ export class BoxMatcher {
     // A box that lost all that it held, and most of its size too, is gone.
     const isShrunk = [0, 1].some((axis) => extent(inner.target, axis) < 0.6 * extent(own, axis));
     if (!content && object.children.length > 0 && isShrunk) return undefined;
+    const holdsAnother = (): boolean =>
+      found.overlapping("target", toBox(inner.target)).some(({ source, target, objects }) =>
+        objects[0].kind === "text" && contains(toBox(inner.target), target) && area(intersect(source, box)) === 0
+      );
+    if (!content && kind === "box" && holdsAnother()) return undefined;
+    // No side of a disc is straight, so its rim is only comparable if it lies on the same pixels.
+    const isDisc = Math.abs(box.width - box.height) <= 2 && box.width <= 64 && !this.#hasCorner(object);
+    const hasRim = !isDisc || (!noise.foreign && guess.every((edge, side) => edge === own[side]));
     const outer = { source: outside(own), target: outside(inner.target) },
-      borders = kind === "box" ? this.#borderEdit(shape, inner, seen, outer) : [];
+      borders = kind === "box" && hasRim ? this.#borderEdit(shape, inner, seen, outer) : [];
     return record(outer, seen, [...borders, ...this.#radiusEdit(outer, seen, kind, borders.length > 0)]);
   }
 }

@@ -12,7 +12,7 @@ import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
 import { misfitAtOneSize } from "./rescale.ts";
 import type { Span } from "./strip.ts";
-import { measureStrokes } from "./strokes.ts";
+import { drawnColor, measureStrokes } from "./strokes.ts";
 import { type Bias, findRuns, type MeasuredWord, measureStyle, rasteriserBias, ratiosOf, type Style } from "./style.ts";
 import type { WordPair } from "./words.ts";
 
@@ -282,7 +282,8 @@ export class TextJudge {
         continue;
       }
       const isLone = run.length === 1 && isIcon(run[0]),
-        isRestyled = shapes.length > 0 && !(isLone && shapes.some(({ what }) => what !== "text-size"));
+        isRestyled = shapes.length > 0 &&
+          !(isLone && shapes.some(({ what, from, to }) => what !== "text-size" || Math.abs(to! - from!) < 1));
       // An icon's thin parts come out otherwise in each program, as no letter's do.
       const isOther = (word: MeasuredWord): boolean =>
         !word.glyphs ||
@@ -299,7 +300,11 @@ export class TextJudge {
       for (
         const style of measureStyle(kept, this.#bias, noise).filter((style) => style.what === "color" && isSure(style))
       ) {
-        record(kept, isSolid ? { ...style, of: "fill", subject: "picture" } : { ...style, subject: "text" });
+        const { source, target } = placeOf(kept),
+          [from, to] = noise.foreign
+            ? [style.from, style.to]
+            : [drawnColor(this.found.source, source, style.from!), drawnColor(this.found.target, target, style.to!)];
+        record(kept, { ...style, from, to, ...isSolid ? { of: "fill", subject: "picture" } : { subject: "text" } });
       }
     }
     const isShortMatch = (word: MeasuredWord, i: number): boolean =>

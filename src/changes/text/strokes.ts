@@ -1,6 +1,7 @@
 // The measurements of a word that tell its size, weight and colour.
-import { type Box, boxBetween } from "../../image/box.ts";
-import { rgb } from "../../image/color.ts";
+import { type Box, boxBetween, clipAll } from "../../image/box.ts";
+import { channelGap, rgb } from "../../image/color.ts";
+import type { Raster } from "../segment/scene.ts";
 import { type Moments, momentsOf } from "./ink.ts";
 import type { Span } from "./strip.ts";
 
@@ -99,4 +100,18 @@ export function followsBackground(
   const dot = (other: number[]): number => behind[0] * other[0] + behind[1] * other[1] + behind[2] * other[2];
   const share = Math.max(0, Math.min(0.92, dot(own) / (dot(behind) || 1)));
   return share > 0 && own.every((value, channel) => Math.abs(value - share * behind[channel]) <= limit);
+}
+
+/** The colour of a pixel in a box, if one is within a level or two of an estimate: that is the text's very colour. */
+export function drawnColor({ image, words }: Raster, box: Box, estimate: number): number {
+  let best = estimate, least = 3;
+  for (const { x, y, width, height } of clipAll([box], image)) {
+    for (let row = y; row < y + height; row++) {
+      for (const word of words.subarray(row * image.width + x, row * image.width + x + width)) {
+        const gap = channelGap(word, estimate);
+        if (gap < least) [best, least] = [word, gap];
+      }
+    }
+  }
+  return best;
 }

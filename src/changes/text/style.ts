@@ -201,7 +201,8 @@ export function measureStyle(words: MeasuredWord[], bias: Bias, noise: NoiseMode
   const ink = Math.log(sum(words, ({ b }) => strength(b.total)) / sum(words, ({ a }) => strength(a.total))) - 2 * size;
   if (
     weight !== 0 &&
-    (noise.loss === 0 || Math.abs(ink) > Math.max(0.4 * Math.abs(weight), 0.02 * noise.loss * hueOf(words[0].a)))
+    (noise.loss === 0 ||
+      Math.abs(ink) > Math.max(0.4 * Math.abs(weight), (0.15 + 0.02 * noise.loss) * hueOf(words[0].a)))
   ) {
     // A line of Latin text holds about 2.8 lengths of stroke for each of its own.
     const stroke = sum(words, ({ a }) => coverOf(a)) / (2.8 * length);
