@@ -6,7 +6,7 @@ export const PARAMETERS = {
   /** A glyph is another if this much of a stroke is left over, where one rasteriser drew both. */
   glyphFloor: 0.245,
   /** The same between two rasterisers, or under JPEG. */
-  foreignGlyphFloor: 0.22,
+  foreignGlyphFloor: 0.24,
   /** And this much more for each pixel by which the two space their letters otherwise, since letters touch. */
   floorPerJitter: 0.6,
   /** Letters that touch may leave over this many times more, for each such pixel. */

@@ -109,7 +109,15 @@ export class AxisSolver {
         }
       }
     };
-    // A set width comes first, since everything in it gives way to it. A narrow box may only hug its text.
+    // All gives way to a window of another width.
+    const window = graph.axis === 0 && open.find(({ isSize, from }) => isSize && from === 0);
+    if (window) {
+      this.edits.push({ edit: classEdit([window], Math.round(window.change), graph), matches: [] });
+      this.#join(window);
+      this.#squeezes.push({ rows: [0, Infinity], span: window.length, room: window.change });
+      this.#isDisturbed = true;
+    }
+    // A set width comes next, since everything in it gives way to it. A narrow box may only hug its text.
     for (const link of open) if (this.#isPushed(link, intruders)) this.#join(link);
     takeWidths(HUGGING);
     // So do margins that changed alike on both sides of a page.

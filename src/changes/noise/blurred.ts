@@ -8,6 +8,7 @@ import {
   fullBox,
   grow,
   intersect,
+  overlaps,
   type Point,
   rightEdge,
   translate,
@@ -89,7 +90,9 @@ function differsUnder(source: Raster, target: Raster, box: Box, shift: Point, no
     grow(fullBox(source.image), -1),
     translate(grow(fullBox(target.image), -1), -shift.x, -shift.y),
   );
-  if (!contains(grow(shared, 3), box)) return true;
+  // No square is centred on a border at the very rim.
+  const inner = grow(fullBox(source.image), -2), isRim = !overlaps(box, inner) || contains(box, inner);
+  if (isRim || !contains(grow(shared, 3), box)) return true;
   const whole = intersect(grow(box, SQUARE), shared);
   let wanted = 2 + Math.min(whole.width, whole.height) / 40;
   for (let y = whole.y; y < bottomEdge(whole); y += TILE) {

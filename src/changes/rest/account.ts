@@ -130,7 +130,8 @@ export class Accountant {
         if (kind === "box" && side === "target") this.#tellNewFill(object);
         continue;
       }
-      if (kind !== "text" && cells.every(({ strength }) => strength <= USUAL_SHADOW) && this.#casterOf(side, box)) {
+      const isSoft = kind !== "text" && (kind !== "box" || object.spread > 0 || Math.min(box.width, box.height) < 12);
+      if (isSoft && cells.every(({ strength }) => strength <= USUAL_SHADOW) && this.#casterOf(side, box)) {
         continue;
       }
       // An object is only what one image was cut into. It is gone if a good part of its outline or its ink is.

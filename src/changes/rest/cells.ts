@@ -85,7 +85,8 @@ export function differingCells(
     patches: Patch[] = [];
   const hasRoom = width > 2 && height > 2 && wide > 2 && tall > 2;
   // A frame that does not start on a whole pixel has a blended rim.
-  const rim = Number(noise.foreign), gapOf = noise.loss > 0 ? lossyGap : channelGap;
+  const inward = (at: number, size: number): number => Math.max(1, Math.min(size - 2, at)),
+    gapOf = noise.loss > 0 ? lossyGap : channelGap;
   let count = 0, isFlat = false;
 
   /** Undefined if the cell agrees. With `isQuick`, anything else if it does not. */
@@ -106,8 +107,8 @@ export function differingCells(
         word = words[at],
         y = at / width | 0,
         x = at - y * width,
-        u = Math.max(0, Math.min(wide - 1 - rim, Math.max(rim, x + dx))),
-        v = Math.max(0, Math.min(tall - 1 - rim, Math.max(rim, y + dy))),
+        u = Math.max(0, Math.min(wide - 1, x + dx)),
+        v = Math.max(0, Math.min(tall - 1, y + dy)),
         there = v * wide + u;
       const isTaken = other.mask[there] === TAKEN;
       if (word === theirs[there] && !isTaken) continue;
@@ -120,6 +121,10 @@ export function differingCells(
         ? Math.max(channelGap(word, words[at + 1]), channelGap(word, words[at + width])) - 2 * noise.levels
         : 0;
       if (gap <= levels) continue;
+      if (noise.foreign && hasRoom && (!isInner || near !== there)) {
+        const inner = words[inward(y, height) * width + inward(x, width)];
+        if (Math.min(gapOf(inner, theirs[there]), gapOf(word, theirs[near])) <= noise.levels) continue;
+      }
       const mayBeSmoothed = !isTaken && hasRoom &&
         (noise.foreign ||
           (!isPhotograph &&
@@ -154,8 +159,8 @@ export function differingCells(
       const right = Math.min(width, left + CELL);
       let first = 0, spread = 0;
       count = 0;
-      for (let y = Math.max(rim, top); y < Math.min(height - rim, bottom); y++) {
-        for (let at = y * width + Math.max(rim, left), end = y * width + Math.min(width - rim, right); at < end; at++) {
+      for (let y = top; y < bottom; y++) {
+        for (let at = y * width + left, end = y * width + right; at < end; at++) {
           if (mask[at] !== 0) continue;
           if (count === 0) first = words[at];
           else if (words[at] !== first && spread <= flatLimit + 2) {

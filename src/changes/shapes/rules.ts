@@ -157,6 +157,8 @@ export function matchRule(
     );
   const limit = noise.colorFloor + 1 + (noise.foreign ? 3 + noise.loss + 0.35 * channelGap(from, before) : 0),
     isRecolored = channelGap(from, to) > limit && !followsBackground(from, to, before, after, limit);
+  // One of another length and another colour is another line.
+  if (isRecolored && Math.abs(Math.log(extent(target, along) / extent(source, along))) > 0.7) return undefined;
   const edits: Edit[] = [{
     what: "color",
     of: thickness > 3 ? "fill" : "border",

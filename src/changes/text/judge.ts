@@ -247,8 +247,14 @@ export class TextJudge {
     const record = (run: MeasuredWord[], edit: Omit<Edit, "places">): void => {
       for (const line of splitWhere(run, (before, after) => startsLine(before, after, "target"))) {
         const place = placeOf(line),
-          wrong = edit.what === "text" && line.every((word) => this.#isWellFitted([word]))
-            ? line.flatMap((word) => this.#misfitting(word))
+          wrong = edit.what === "text" && line.every((word) =>
+              this.#isWellFitted([word]) && word.glyphs!.every(({ dx }, _, [first]) =>
+                Math.abs(dx - first.dx) < 0.5
+              )
+            )
+            ? line.flatMap((word) =>
+              this.#misfitting(word)
+            )
             : [];
         const core = wrong.length > 0 &&
           intersect(
