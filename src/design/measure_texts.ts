@@ -61,7 +61,11 @@ function findOtherWords(text: PageText, match: TextMatch, usual: number, design:
     const stencil = page.reader.lettering.get(text.words[word].text, text.font),
       fit = page.reader.refine(stencil, poseInPage(text, word, page));
     const own = Math.abs(fit.score) > 0.5 ? glyphMisfits(page.reader, stencil, fit) : [];
-    return misfits[word].some((misfit, glyph) => misfit - 1.5 * (own[glyph] ?? 0) > limit);
+    // A design tool curls the quotes that a page leaves straight.
+    const quotes = [...text.words[word].text].map((character) => /['"]/.test(character));
+    return misfits[word].some((misfit, glyph) =>
+      !quotes.slice(Math.max(0, glyph - 1), glyph + 2).includes(true) && misfit - 1.5 * (own[glyph] ?? 0) > limit
+    );
   });
 }
 

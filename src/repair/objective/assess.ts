@@ -1,7 +1,7 @@
 /** From a survey to the objective, without the distances that a fault in the content accounts for. */
 import { minBy } from "../../collections.ts";
 import type { Survey } from "../../design/survey.ts";
-import { areaOf, distanceBetween, expand, extent, holds, hullOf, sharedArea } from "../../image/edges.ts";
+import { areaOf, distanceBetween, expand, extent, holds, hullOf, sharedArea, SIDES } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
 import { childrenOf, isInside, lineage } from "../../page/layout.ts";
 import type { StandIn } from "../page/in_page_readings.ts";
@@ -80,9 +80,14 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   const turns = distances.terms.filter(({ relation }, i) => relation === "order" && now[i] > 0).slice(0, MOST_TURNS);
   (await live.tryStandIns(turns.map(({ ends }) => ({ hidden: ends![1] })))).forEach((without, k) => {
     // What is hidden has no place, and must not seem to have gone to the corner.
-    const errors = distances.errors(readings, {
-      layout: without.map((value, i) => value && Number.isFinite(value) ? value : readings.layout[i]),
-    });
+    const isHidden = (element: number): boolean => isInside(layout, element, turns[k].ends![1]);
+    for (
+      const at of [
+        ...[...texts.keys()].filter((text) => isHidden(layout.texts[text].element)).map((text) => gauges.textAt(text)),
+        ...[...survey.boxes.keys()].filter(isHidden).map((element) => gauges.edgesAt(element)),
+      ]
+    ) for (const side of SIDES) without[at + side] = readings.layout[at + side];
+    const errors = distances.errors(readings, { layout: without });
     const isTurned = (element: number): boolean => turns[k].ends!.some((end) => isInside(layout, element, end));
     distances.terms.forEach((term, i) => {
       const isBetween = term.container === turns[k].container && term.elements.some(isTurned);

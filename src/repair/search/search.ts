@@ -3,6 +3,7 @@ import { sum } from "../../collections.ts";
 import { colorGap } from "../../image/canvas.ts";
 import type { Survey } from "../../design/survey.ts";
 import { Draft } from "../css/draft.ts";
+import { countObjects } from "../findings.ts";
 import type { Assessment } from "../objective/assess.ts";
 
 /** A draft, and what the screenshot of the page with it showed. */
@@ -52,6 +53,12 @@ function inPlace({ texts }: Survey): number {
   return sum(counts, ({ words, isPlaced }) => isPlaced ? words : 0) / Math.max(1, sum(counts, ({ words }) => words));
 }
 
+/** Whether a screenshot shows less right than the first did, whatever the objective makes of it. */
+function isSetBack(first: Assessment, now: Assessment): boolean {
+  return inPlace(now.survey) < inPlace(first.survey) - 0.02 ||
+    countObjects(now).matching < countObjects(first).matching;
+}
+
 /** Returns the best draft that a screenshot confirmed, which at worst is the empty one. */
 export async function search(first: Assessment, steps: SearchSteps): Promise<Confirmed> {
   let best: Confirmed = { draft: new Draft(), assessment: first }, unscoped = best.draft;
@@ -75,8 +82,9 @@ export async function search(first: Assessment, steps: SearchSteps): Promise<Con
       if (!next) return best;
       const isBetter = await steps.lossOf(next.draft, next.assessment) + next.draft.price <
         await steps.lossOf(best.draft, next.assessment) + best.draft.price;
-      const [before, after] = [best.assessment.survey, next.assessment.survey];
-      if (isBetter && !isSpoiled(before, after) && inPlace(after) >= inPlace(first.survey) - 0.02) {
+      if (
+        isBetter && !isSpoiled(best.assessment.survey, next.assessment.survey) && !isSetBack(first, next.assessment)
+      ) {
         steps.onBest(best = next);
         unscoped = draft;
         if (count < fresh.length) return best;
