@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
+import { PARAMETERS } from "../src/changes/parameters.ts";
 import { generateCauses } from "./accuracy/cause_cases.ts";
 import { FLOORS, shortfalls, type Tally } from "./accuracy/floors.ts";
 import { generate } from "./accuracy/generate.ts";
@@ -29,6 +30,7 @@ On all the cases of fixtures/pages, it fails if a score is under its floor in sc
                    crops    so is a random box
                    none     make the suites' cases, and score nothing
   --match TEXT   score only the cases with this in their names, such as wallet/, /radius or /jpeg
+  --set NAME=N   score with another value for a threshold of src/changes/parameters.ts; may be repeated
   --faults N     the most kinds of fault on one page; the pages take turns (default: every kind)
   --height N     drop what starts below this many pixels (default: 3200)
   --crops N      how many random boxes to look for (default: 300)
@@ -41,6 +43,7 @@ const { values: flags, positionals } = parseArgs({
     reuse: { type: "boolean" },
     suite: { type: "string", multiple: true, default: [] },
     match: { type: "string", default: "" },
+    set: { type: "string", multiple: true, default: [] },
     faults: { type: "string" },
     height: { type: "string", default: "3200" },
     crops: { type: "string", default: "300" },
@@ -48,6 +51,14 @@ const { values: flags, positionals } = parseArgs({
     help: { type: "boolean" },
   },
 });
+
+for (const [name, value] of flags.set.map((setting) => setting.split("="))) {
+  if (!Object.hasOwn(PARAMETERS, name) || !Number.isFinite(parseFloat(value))) {
+    console.error(`--set needs NAME=NUMBER, where NAME is one of ${Object.keys(PARAMETERS).join(", ")}.`);
+    process.exit(2);
+  }
+  Object.assign(PARAMETERS, { [name]: parseFloat(value) });
+}
 
 /** The file of each suite's cases, and how they are marked. */
 const SUITES: Record<string, [file: string, mark: (folder: string) => AsyncIterable<Mark>]> = {

@@ -15,8 +15,6 @@ export interface Hints {
   near?: Point;
   /** Keep the tops of two versions of a page together. */
   fromTop?: boolean;
-  /** `scale` is the source's, where it could else be either image's. */
-  sourceIsMock?: boolean;
 }
 
 type Role = Placement["templateImage"];
@@ -203,9 +201,7 @@ export function relate(
     return { source: wholeView(source), target: wholeView(target), found: true };
   }
   const pair = { source: new PreparedImage(source, source.opaque), target: new PreparedImage(target, target.opaque) };
-  const ratios = scale
-    ? [...new Set([scale, hints.sourceIsMock ? scale : 1 / scale])]
-    : withFittedRatio(source, target);
+  const ratios = scale ? [...new Set([scale, 1 / scale])] : withFittedRatio(source, target);
   // An export of a whole page is told by its width, at a fraction of the cost of searching one image for the other.
   const byWidth = ratios.find((ratio) => Math.abs(source.width / ratio - target.width) <= 2) ?? ratios[0];
   const isExport = byWidth !== ratios[0] && isPageLike(reducedSize(source, byWidth), target, 2);

@@ -11,6 +11,7 @@ export type CauseKind =
   | "text"
   | "space"
   | "size"
+  | "alignment"
   | "radius"
   | "shadow"
   | "opacity"
@@ -25,7 +26,7 @@ export type CauseKind =
 export interface Cause {
   /** What was edited. */
   what: CauseKind;
-  /** The source's value: `#rrggbb` for a colour, or else a length in the target's pixels. Absent when unsure. */
+  /** The source's value: `#rrggbb` for a colour, a keyword for an alignment, or else a length in the target's pixels. Absent when unsure. */
   from?: string | number;
   /** The target's value. */
   to?: string | number;

@@ -71,7 +71,7 @@ function changesOf(edit: Edit, moves: Move[], sizes: Sizes): PlacedChange[] {
     return [{ kind, box: surplus(sizes[own], sizes[other], axis!), faint, edit }];
   }
   // A gap is told by what it moved, if it moved anything whole.
-  if ((what === "space" || what === "line-height") && moves.length > 0) return [];
+  if ((what === "space" || what === "line-height" || what === "alignment") && moves.length > 0) return [];
   return places.map(({ target, core }) => ({
     kind: what === "color" ? "recolored" : "changed",
     box: core ?? target,

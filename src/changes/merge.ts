@@ -43,6 +43,8 @@ function isSameEdit(leader: Edit, edit: Edit, noise: NoiseModel): boolean {
         Math.abs(to - from - leaderTo + leaderFrom) <= 1 && Math.abs(from - leaderFrom) <= 2;
     case "radius":
       return Math.abs(to - from - leaderTo + leaderFrom) <= 3.5;
+    case "alignment":
+      return from === leaderFrom && to === leaderTo;
     case "opacity":
       return Math.abs(to / from - leaderTo / leaderFrom) <= 0.1;
     case "font":

@@ -14,8 +14,7 @@ import type { Settings } from "./options.ts";
 export interface PipelineSettings extends Settings {
   /** Count two versions of a page with their tops together, even if their bottoms match better. */
   fromTop?: boolean;
-  /** `scale` is the source's, where it could else be either image's. */
-  sourceIsMock?: boolean;
+
   /** Compare transparency like any colour, where it would else mean "whatever is behind the mock". */
   literalAlpha?: boolean;
 }

@@ -17,6 +17,8 @@ import {
   type Size,
 } from "../image/box.ts";
 
+const ALIGNMENTS = ["left", "center", "right"];
+
 const MAX_PLACES = 8, NAMED_PLACES = 3;
 const MAX_SENTENCES = 4;
 
@@ -48,6 +50,7 @@ function scaled({ x, y }: Point, step: number): Point {
 function valuesOf({ what, from, to }: Edit, step: number): Pick<Cause, "from" | "to"> {
   if (from === undefined || to === undefined) return {};
   if (what === "color") return { from: ownHex(from), to: ownHex(to) };
+  if (what === "alignment") return { from: ALIGNMENTS[2 * from], to: ALIGNMENTS[2 * to] };
   if (what === "opacity") return { from: rounded(from, 2), to: rounded(to, 2) };
   const decimals = what === "text-weight" || what === "letter-spacing"
     ? 2
@@ -137,6 +140,8 @@ function tellEdit(edit: Edit, [box, ...others]: Box[], count: number, step: numb
         : `The corners of a box are about ${to} px round, not ${from}, ${where}`;
     case "shadow":
       return `A shadow or glow differs, ${where}`;
+    case "alignment":
+      return `Content is aligned ${to}, not ${from}, ${where}`;
     case "opacity":
       return `The opacity is ${to}, not ${from}, ${where}`;
     case "gradient":

@@ -103,8 +103,15 @@ Deno.test("an edit that harms the page is taken back, and the others stay", asyn
 });
 
 /** What a screenshot showed: one text, in this colour where the design's is black. */
-const shown = (ink = [0, 0, 0]) => ({
-  survey: { texts: new Map([[0, { ink: { design: [0, 0, 0], page: ink, doubt: 2 } }]]), boxes: new Map() },
+const shown = (ink = [0, 0, 0], top = 0) => ({
+  survey: {
+    texts: new Map([[0, {
+      ...{ words: [0, 3], design: [0, 0, 90, 12], page: [0, top, 90, top + 12] },
+      ink: { design: [0, 0, 0], page: ink, doubt: 2 },
+    }]]),
+    boxes: new Map(),
+  },
+  ...{ objective: { terms: [] }, errors: [], faults: [] },
 });
 
 /** Searches with rounds that each add the given properties. Each takes its `gains` off the loss. */
@@ -150,6 +157,11 @@ Deno.test("a round that spoils a colour in the screenshot is dropped, whatever i
   const confirm = (draft) =>
     Promise.resolve({ draft, assessment: shown(draft.edits.size > 1 ? [240, 240, 240] : undefined) });
   assert.equal((await searched([["top"], ["color"]], { top: 3, color: 50 }, { confirm })).best, "top");
+});
+
+Deno.test("a round that takes words out of their place is dropped, whatever it gains", async () => {
+  const confirm = (draft) => Promise.resolve({ draft, assessment: shown(undefined, draft.edits.size > 1 ? 6 : 0) });
+  assert.equal((await searched([["top"], ["width"]], { top: 3, width: 50 }, { confirm })).best, "top");
 });
 
 Deno.test("a round that gets no screenshot is dropped", async () => {

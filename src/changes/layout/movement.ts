@@ -7,6 +7,7 @@ import { ALL_SHARP, type Match } from "../match.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { AxisSolver, findIntruders, type LayoutEdit } from "./solver.ts";
 import { give } from "./leading.ts";
+import { findRealigned } from "./alignment.ts";
 import { LayoutGraph } from "./links.ts";
 import { findRigidGroups, type RigidGroups } from "./rigid.ts";
 
@@ -164,6 +165,8 @@ export function explainMovement(
 
   const swapped = findSwapped(graphs, rigids, shifts), swaps = groupMoves(swapped, shifts, graphs).map(movedEdit);
   const intruders = findIntruders([...presence, ...swaps], sizes);
+  const realigned = findRealigned(matches);
+  for (const match of realigned.flatMap(({ members }) => members)) solvers[0].pin(match);
   for (const solver of solvers) {
     for (const match of swapped) solver.pin(match);
     solver.solve(intruders, solvers.some(({ edits }) => edits.length > 0));
@@ -179,8 +182,16 @@ export function explainMovement(
       ...layout.filter((own) => !nudges.has(own)).map(({ edit }) => edit),
       ...[...new Set(nudges.values()), ...groupMoves(stray, shifts, graphs)].map(movedEdit),
       ...swaps,
+      ...realigned.map(({ edit }) => edit),
     ],
     moves,
-    edited: new Set([...layout.flatMap(({ matches }) => matches), ...swapped, ...stray].map((i) => matches[i])),
+    edited: new Set(
+      [
+        ...layout.flatMap(({ matches }) => matches),
+        ...realigned.flatMap(({ members }) => members),
+        ...swapped,
+        ...stray,
+      ].map((i) => matches[i]),
+    ),
   };
 }

@@ -1,0 +1,69 @@
+// No changed character passes, however the reference was drawn, and none is told as a change of style.
+import assert from "node:assert/strict";
+import { compare } from "../../mod.ts";
+import { browserTest } from "../support/browser.ts";
+
+const ROWS = [["$418.60", "$418.80"], ["-72.15", "72.15"], ["2.5 mg", "25 mg"], ["€340", "£340"], ["Paid", "Raid"]];
+const PROSE = "Each order is packed on the day that it is placed, and leaves the depot before six in the evening.";
+const THEMES = {
+  light: "background: #fff; color: #1f2937",
+  gradient: "background: linear-gradient(100deg, #1d4ed8, #a21caf); color: #fff",
+};
+const WAYS = {
+  same: {},
+  shifted: { shift: 7 },
+  "2x": { scale: 2 },
+  jpeg: { shot: { type: "jpeg", quality: 90 } },
+};
+
+function sheet(theme, values, shift = 0) {
+  const rows = values.map((value, i) => `<p>Line ${i + 1} of the statement<b id="v${i}">${value}</b></p>`).join("");
+  return `<style>html { ${theme}; min-height: 100% } body { margin: ${20 + shift}px 24px 0; font: 15px/26px sans-serif }
+    p { margin: 0 } b { position: absolute; left: 280px; font-weight: 400 }</style><p>${PROSE}</p>${rows}`;
+}
+
+async function opener(browser) {
+  const tabs = await Promise.all(
+    [1, 2].map((deviceScaleFactor) => browser.newPage({ viewport: { width: 420, height: 260 }, deviceScaleFactor })),
+  );
+  return async (html, { scale = 1, shot } = {}) => {
+    await tabs[scale - 1].setContent(html);
+    return await tabs[scale - 1].screenshot(shot);
+  };
+}
+
+browserTest("a changed digit, sign or letter is other words", async (browser, t) => {
+  const shoot = await opener(browser), before = ROWS.map(([value]) => value);
+  for (const [name, theme] of Object.entries(THEMES)) {
+    for (const [way, { shift, ...drawn }] of Object.entries(WAYS)) {
+      await t.step(`${name}, ${way}`, async () => {
+        const reference = await shoot(sheet(theme, before), drawn);
+        const kinds = async (values) =>
+          (await compare(reference, await shoot(sheet(theme, values, shift)))).causes
+            .map(({ what }) => what).filter((what) => !shift || what !== "space");
+        assert.deepEqual(await kinds(before), []);
+        for (const [i, [, after]] of ROWS.entries()) {
+          assert.match((await kinds(before.with(i, after))).join(), /^(text|removed)$/, after);
+        }
+      });
+    }
+  }
+});
+
+browserTest(
+  "within one rasteriser, a comma is no full stop, and a slightly heavier label is heavier",
+  async (browser) => {
+    const shoot = await opener(browser), page = (value) => shoot(sheet(THEMES.light, [value]));
+    const { causes } = await compare(await page("1,250"), await page("1.250"));
+    assert.deepEqual(causes.map(({ what }) => what), ["text"]);
+    const labels = (weight) =>
+      shoot(
+        `${
+          sheet(THEMES.light, ["1,250", "980", "14"])
+        }<style>p, b { font: ${weight} 15px/26px Inter, sans-serif }</style>`,
+      );
+    const heavier = await compare(await labels(400), await labels(500));
+    // Without a face of that weight, the two are the same picture.
+    if (heavier.verdict !== "identical") assert.equal(heavier.causes[0]?.what, "text-weight");
+  },
+);

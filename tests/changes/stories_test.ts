@@ -1,0 +1,69 @@
+// Edits that show in many places, or disturb what is around them, and are still told as what they are.
+import assert from "node:assert/strict";
+import { compare } from "../../mod.ts";
+import { browserTest } from "../support/browser.ts";
+
+const BASE = "body { margin: 0; font: 16px/24px sans-serif; color: #1f2937 } h2, p { margin: 8px 0 }";
+const CARD = `<style>div { width: 300px; margin: 30px; padding: 20px; background: #e0e7ff }
+  span { display: inline-block; padding: 8px 16px; background: #4338ca; color: #fff }</style>
+  <div><h2>Winter rates</h2><p>Two nights for the price of one</p><p>Until March</p><span>Book a room</span></div>`;
+const LIKE_ROWS = `<style>p { border-bottom: 1px solid #ddd; margin: 0 10px }</style>${
+  "<p>Invoice paid</p>".repeat(12)
+}`;
+const SKY = "radial-gradient(circle at 20% 30%, #0e7490, transparent 60%), linear-gradient(#312e81, #9d174d)";
+
+/** A page, what is added to it, and the fields of each cause. */
+const STORIES = {
+  "a card's opacity": [CARD, "div { opacity: .5 }", [{ what: "opacity" }]],
+  "another gradient": [
+    `${CARD}<style>div { background: linear-gradient(90deg, #bae6fd, #fecdd3) }</style>`,
+    "div { background: linear-gradient(90deg, #bbf7d0, #fde68a) }",
+    [{ what: "gradient" }],
+  ],
+  "centred content": [CARD, "div { text-align: center }", [{ what: "alignment", from: "left", to: "center" }]],
+  "another typeface, and no size": [CARD, "h2 { font-family: serif }", [{ what: "font" }]],
+  "a banner above like rows": [
+    LIKE_ROWS,
+    "body::before { content: ''; display: block; height: 40px; margin: 0 10px; background: #fef3c7 }",
+    [{ what: "added" }],
+  ],
+  "the border of a white checkbox on black": [
+    `<style>html { background: #1a1c23; color: #fff } body { color: #fff } p { margin: 30px }
+     i { display: inline-block; width: 12px; height: 12px; border: 1px solid #e2e8f0; border-radius: 4px; background: #fff }
+     </style><p><i></i>&nbsp; Remember this device</p><p>Sign in to go on</p>`,
+    "i { border-color: #7a7593 }",
+    [{ what: "color", of: "border", from: "#e2e8f0", to: "#7a7593" }],
+  ],
+  "the corners of a button, and not its shadow": [
+    `${CARD}<style>span { border-radius: 4px; box-shadow: 0 2px 4px #4338ca66 }</style>`,
+    "span { border-radius: 14px }",
+    [{ what: "radius" }],
+  ],
+  "the size of a heading on a backdrop": [
+    `<style>html { height: 100%; background: ${SKY} } h2 { margin: 60px; color: #fff }</style><h2>Under the northern sky</h2>`,
+    "h2 { font-size: 30px; margin-top: 57px; line-height: 30px }",
+    [{ what: "text-size" }],
+  ],
+};
+
+browserTest("each edit has its own story", async (browser, t) => {
+  const page = await browser.newPage({ viewport: { width: 480, height: 400 } });
+  const shoot = async (html) => (await page.setContent(`<style>${BASE}</style>${html}`), await page.screenshot());
+  for (const [name, [html, css, wanted]] of Object.entries(STORIES)) {
+    await t.step(name, async () => {
+      const { causes } = await compare(await shoot(html), await shoot(`${html}<style>${css}</style>`));
+      const told = JSON.stringify(causes.map(({ description }) => description));
+      assert.deepEqual(causes, wanted.map((fields, i) => ({ ...causes[i], ...fields })), told);
+    });
+  }
+
+  await t.step("a window that a scrollbar made narrower", async () => {
+    const html = `<style>body { text-align: center } section { display: flex; gap: 16px; margin: 24px }
+      section p { flex: 1; padding: 20px; background: #e5e7eb }</style><h2>Send funds</h2>
+      <section><p>Savings</p><p>Current</p></section>`;
+    const wide = await shoot(html);
+    await page.setViewportSize({ width: 465, height: 400 });
+    const { causes } = await compare(wide, await shoot(html));
+    assert.deepEqual(causes.map(({ what, from, to }) => [what, from, to]), [["size", 480, 465]]);
+  });
+});
