@@ -9,8 +9,8 @@ export const PARAMETERS = {
   foreignGlyphFloor: 0.24,
   /** And this much more for each pixel by which the two space their letters otherwise, since letters touch. */
   floorPerJitter: 0.6,
-  /** Letters that touch may leave over this many times more, for each such pixel. */
-  touchingPerJitter: 1.8,
+  /** Letters that touch may leave over this many times more, by the square of that. */
+  touchingPerJitter: 5,
   /** It must also be this many times what nine in ten glyphs of its size leave. */
   glyphRatio: 2,
   /** And among hundreds, this many times what 99 in 100 leave. */

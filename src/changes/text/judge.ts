@@ -189,7 +189,7 @@ export class TextJudge {
   }
 
   #misfitting(word: MeasuredWord, leniency: number = 1): GlyphFit[] {
-    const limit = leniency * this.limitOf(word), joined = 1 + PARAMETERS.touchingPerJitter * this.#jitter;
+    const limit = leniency * this.limitOf(word), joined = 1 + PARAMETERS.touchingPerJitter * this.#jitter ** 2;
     return word.glyphs?.filter(({ misfit, isJoined }) => misfit > limit * (isJoined ? joined : 1)) ?? [];
   }
 
