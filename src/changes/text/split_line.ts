@@ -1,4 +1,5 @@
 // Cuts a line of the source where it may be two things: at a wide gap, or beside an icon at its end.
+import { median } from "../../collections.ts";
 import { bottomEdge, type Box, boxBetween } from "../../image/box.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
 import { inkOf } from "./ink.ts";
@@ -25,8 +26,14 @@ export function splitLine(scene: Scene, line: SceneObject): SceneObject[] {
     }
     from = x + 1;
   }
+  // A capital, or two digits that touch, are as square as an icon. But they stand on the baseline, and are no taller.
+  const isLettering = (mark: Box): boolean => {
+    const others = marks.filter((other) => other !== mark);
+    return bottomEdge(mark) === median(others.map(bottomEdge)) && others.some(({ y }) => Math.abs(y - mark.y) <= 1);
+  };
   const isIcon = (i: number): boolean =>
-    i >= 0 && (i === 0 || i === marks.length - 1) && marks[i].height >= 9 && marks[i].width >= 0.8 * marks[i].height &&
+    i >= 0 && marks.length > 1 && (i === 0 || i === marks.length - 1) && !isLettering(marks[i]) &&
+    marks[i].height >= 9 && marks[i].width >= 0.8 * marks[i].height &&
     marks[i].width <= 1.6 * marks[i].height;
   const boxes: Box[] = [];
   marks.forEach((mark, i) => {
