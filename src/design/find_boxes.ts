@@ -138,16 +138,17 @@ export class BoxFinder {
       mayEnd: (side, off) =>
         this.root === 0 || (off < 48 && Math.abs(edges[side] - elements[this.root].edges[side]) < 1),
     });
+    // An icon's box may cut off its strokes or leave room around them, which makes the design's seem another size.
+    const slack = 0.9 + (smaller <= 48 ? 0.035 : 0.005) * smaller;
     if (isFitted && !found?.sides.some(Boolean)) {
       return this.#record(element, { edges: picture, sides: picture.map((at) => ({ at })) }, {
         picture,
         isCutOut: true,
-        // An icon's box may cut off its strokes, which makes the design's seem larger.
-        slack: 0.9 + (smaller <= 48 ? 0.035 : 0.005) * smaller,
+        slack,
       });
     }
     if (this.root === 0) this.#reachWindow(element, found!);
-    this.#record(element, found!, { picture });
+    this.#record(element, found!, { picture, ...draws === "picture" && smaller <= 32 && { slack } });
   }
 
   /** Whether a line belongs to another element, to a word, or to something longer than this element. */

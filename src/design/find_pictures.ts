@@ -77,11 +77,15 @@ export function findPicture({ edges, covers, guesses }: PictureSearch, design: S
     );
   }
   // The fewer its points, the better a picture fits by chance.
-  return fits.filter((fit) => strength(fit) >= (isIcon ? LEAST + 0.12 : LEAST)).map((fit) => ({
-    edges: whole(fit),
-    // A picture that lies behind others does not compete with them.
-    inks: covers.length === 0 ? [whole(fit)] : [],
-    evidence: (strength(fit) - 0.55) / 0.4 * (2 + Math.log2(Math.max(8, Math.min(width, height))) / 1.5) -
-      3 * Math.abs(Math.log(fit.size / scale)),
-  }));
+  const isExpected = ({ x, y }: Fit): boolean =>
+    poses.some((pose) => Math.hypot(pose.x - x, pose.y - y) <= Math.min(width, height) * scale);
+  return fits.filter((fit) => strength(fit) >= (!isIcon ? LEAST : isExpected(fit) ? LEAST + 0.12 : CERTAIN - 0.03)).map(
+    (fit) => ({
+      edges: whole(fit),
+      // A picture that lies behind others does not compete with them.
+      inks: covers.length === 0 ? [whole(fit)] : [],
+      evidence: (strength(fit) - 0.55) / 0.4 * (2 + Math.log2(Math.max(8, Math.min(width, height))) / 1.5) -
+        3 * Math.abs(Math.log(fit.size / scale)),
+    }),
+  );
 }

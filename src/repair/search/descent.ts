@@ -83,14 +83,15 @@ export class Descent {
     return true;
   }
 
-  /** A place only sums up the distances before it, so it has a say of its own only when they are all right. */
-  #wrong(stage: Quantity[]): number[] {
+  /** A place only sums up the distances before it, so it has a say of its own only when no more of them can be mended. */
+  #wrong(stage: Quantity[], ofPlaces: boolean): number[] {
     const { terms } = this.#problem.objective;
     const wrong = [...terms.keys()].filter((i) =>
       stage.includes(terms[i].quantity) && !terms[i].isHeld && isWrong(terms[i], this.#errors[i])
     );
     const turns = new Set(wrong.map((i) => terms[i])), distances = wrong.filter((i) => terms[i].relation !== "place");
-    return distances.length > 0 ? distances.filter((i) => !terms[i].waitsFor?.some((turn) => turns.has(turn))) : wrong;
+    const own = ofPlaces ? wrong.filter((i) => terms[i].relation === "place") : distances;
+    return own.filter((i) => !terms[i].waitsFor?.some((turn) => turns.has(turn)));
   }
 
   async #probe(candidates: Candidate[], stage: Quantity[], effects: Map<Candidate, Effect>): Promise<void> {
@@ -149,9 +150,14 @@ export class Descent {
   }
 
   /** Makes the best edit of a stage. Returns whether there was one. */
-  async #step(stage: Quantity[], effects: Map<Candidate, Effect>, spent: Set<Candidate>): Promise<boolean> {
+  async #step(
+    stage: Quantity[],
+    ofPlaces: boolean,
+    effects: Map<Candidate, Effect>,
+    spent: Set<Candidate>,
+  ): Promise<boolean> {
     const { page, objective: { terms }, layout, values, candidatesFor, hasTime } = this.#problem,
-      wrong = this.#wrong(stage),
+      wrong = this.#wrong(stage, ofPlaces),
       isWanted = new Set(wrong);
     for (const i of wrong) if (!this.#candidates.has(terms[i])) this.#candidates.set(terms[i], candidatesFor(terms[i]));
     const candidates = [...new Set(wrong.flatMap((i) => this.#candidates.get(terms[i])!))].filter((each) =>
@@ -183,7 +189,7 @@ export class Descent {
           !isWrong(term, this.#errors[k])
         );
         // An edit that only brings things nearer, or that moves an error elsewhere, makes up for some other fault.
-        if (gain > LEAST_GAIN && mended.length > broken.length) {
+        if (gain > LEAST_GAIN && mended.length > broken.length && !(ofPlaces && broken.length > 0)) {
           good.push({ ...trials[i], gain });
         }
       });
@@ -215,9 +221,11 @@ export class Descent {
     let before: Draft | undefined;
     while (before !== page.draft && hasTime()) {
       before = page.draft;
-      for (const stage of STAGES) {
+      for (
+        const [stage, ofPlaces] of [...STAGES.map((each) => [each, false] as const), [STAGES.at(-1)!, true] as const]
+      ) {
         const effects = new Map<Candidate, Effect>(), spent = new Set<Candidate>();
-        while (hasTime() && await this.#step(stage, effects, spent));
+        while (hasTime() && await this.#step(stage, ofPlaces, effects, spent));
       }
       await this.#prune();
     }
