@@ -30,6 +30,8 @@ export const PARAMETERS = {
   rescaledLimit: 0.2,
   /** How much more that is between two rasterisers. */
   rescaledForeign: 0.06,
+  /** And so has a line whose glyphs typically leave this share of what one glyph may. */
+  looseShare: 0.58,
   /** A change of size, weight or spacing has to explain this much, in squared standard deviations. */
   stylePrice: 10,
   /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */

@@ -200,8 +200,11 @@ export class BoxMatcher {
         ? []
         : { from, to };
     });
-    // Two corners alone can seem otherwise because something has come to lie against them.
-    if (changed.length < Math.max(2, corners.length - 1)) return [];
+    // Two of four round corners can seem otherwise because something has come to lie against them.
+    const roundIn = (canvas: Canvas, outline: Edges): number =>
+      corners.filter((corner) => (fitRadius(canvas, outline, corner, 1 + noise.loss) ?? 0) > 3).length;
+    if (changed.length < 2) return [];
+    if (changed.length === 2 && Math.max(roundIn(known, edges.source), roundIn(other, edges.target)) > 3) return [];
     const [from, to] = [median(changed.map(({ from }) => from)), median(changed.map(({ to }) => to))];
     this.#excuseCorners(edges, Math.max(from, to) + 1, SIDES);
     return [{

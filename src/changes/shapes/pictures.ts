@@ -5,7 +5,7 @@ import { shift, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
-import { type Correspondence, distinctShifts } from "../motion/correspondence.ts";
+import { type Correspondence } from "../motion/correspondence.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -125,16 +125,11 @@ export class PictureMatcher {
       ),
     );
     // What has no sure outline was stretched if the things on it or around it went different ways.
-    const around = distinctShifts([
-      ...found.overlapping("source", grow(box, 64)).map(({ source, target }) => ({
-        x: 0,
-        y: Math.round((target.y - source.y) / 3),
-      })),
-    ]);
-    const isStretched = isFramed || isWhole
-      ? resized > Number(noise.foreign) + 0.9
-      : around.length > 1 || around[0]?.y !== 0 && around.length > 0 ||
-        found.source.image.width !== found.target.image.width;
+    const isPushed = found.overlapping("source", grow(box, 64)).some(({ source, target }) =>
+      Math.abs(target.y - source.y) > 2 * noise.textSlack
+    );
+    const isStretched = isFramed || isWhole ? resized > Number(noise.foreign) + 0.9 : isPushed ||
+      found.source.image.width !== found.target.image.width;
     const isOther = isStretched && isWhole && Math.min(box.width, box.height) <= 48 &&
       lookDistance(found.source, object, found.target, other) > SAME_PICTURE;
     if (isStretched) this.stretched.push(paired);

@@ -21,7 +21,7 @@ export interface Shapes {
 }
 
 function isResized(source: Edges, target: Edges): boolean {
-  return [0, 1].some((axis) => Math.abs(target[axis + 2] - target[axis] - source[axis + 2] + source[axis]) >= 1.5);
+  return [0, 1].some((axis) => Math.abs(target[axis + 2] - target[axis] - source[axis + 2] + source[axis]) >= 2.5);
 }
 
 export function matchShapes(

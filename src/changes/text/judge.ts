@@ -231,6 +231,14 @@ export class TextJudge {
     return steps.length >= 2 && sum(steps, (step) => step) > 2 * Math.max(...steps);
   }
 
+  /** Whether a line lies where it did and is as long, yet most of its glyphs fit as badly as the worst of the others. */
+  #fitsLoosely(words: MeasuredWord[]): boolean {
+    const misfits = words.flatMap(({ glyphs }) => glyphs?.map(({ misfit }) => misfit) ?? []);
+    if (!this.noise.foreign || misfits.length < 6 || words.some(({ mismatch }) => mismatch > 0)) return false;
+    return median(misfits) > PARAMETERS.looseShare * this.limitOf(words[0]) &&
+      Math.abs(ratiosOf(words).cover - this.#bias.cover) < 0.3;
+  }
+
   /** Whether a run that seems to be restyled has letters that no size or weight of its typeface has. */
   #hasOtherShapes(run: MeasuredWord[], styles: Style[]): boolean {
     const longest = run.filter(({ letters }) => letters >= 3).sort((a, b) => b.letters - a.letters).slice(0, 5);
@@ -273,7 +281,7 @@ export class TextJudge {
         for (const word of line) edits.get(word)!.push(placed);
       }
     };
-    if (isOtherTypeface(words, (word) => this.#isWellFitted([word]))) {
+    if (this.#fitsLoosely(words) || isOtherTypeface(words, (word) => this.#isWellFitted([word]))) {
       return record(words, { what: "font", subject: "text" }), edits;
     }
     const others = new Set(

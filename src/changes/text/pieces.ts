@@ -88,7 +88,8 @@ function paragraphMatch(pair: Pair, words: MeasuredWord[], edits: Map<MeasuredWo
     kind: "text",
     source: toEdges(source),
     target: edges,
-    sharp: ALL_SHARP,
+    // Its lines end where they happen to break.
+    sharp: [true, true, false, true],
     slack: Math.max(0.7, noise.textSlack),
     objects: pair.objects,
     edits: all,
