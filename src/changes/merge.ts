@@ -125,7 +125,7 @@ function withWidespread(edits: Edit[]): Edit[] {
   if (!leader) return edits;
   const isSmall = ({ places: [{ target }] }: Edit): boolean => target.width <= 24 && target.height <= 24;
   return edits.map((edit) =>
-    isOfText(edit) && (isSmall(edit) || edit.what === "font") ? { ...leader, weight: 0, places: edit.places } : edit
+    isOfText(edit) && (isSmall(edit) || edit.what === "font") ? { ...leader, weight: 1e-6, places: edit.places } : edit
   );
 }
 

@@ -289,7 +289,8 @@ export class TextJudge {
     );
     for (const run of findRuns(words.filter((word) => !others.has(word)), noise)) {
       const shapes = measureStyle(run, this.#bias, noise).filter((style) =>
-        style.what !== "color" && Number.isFinite(style.to) && this.#isBorneOut(run, style)
+        style.what !== "color" && Number.isFinite(style.to) && run.some(({ a }) => a.box.height > 5) &&
+        this.#isBorneOut(run, style)
       );
       if (shapes.length > 0 && this.#hasOtherShapes(run, shapes)) {
         record(run, { what: "font", subject: "text" });

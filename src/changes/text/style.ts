@@ -153,6 +153,14 @@ function explainRatios(observed: number[], sigmas: number[]): { size: number; we
 /** At any quality JPEG halves the resolution of hue, so a thin stroke keeps only a share of its own. */
 const HUES_KEPT = [0.75, 0.5];
 
+/** No fading takes a hue this far, in levels. */
+const TINTED = 34;
+
+function hueGap(a: number, b: number): number {
+  const [own, other] = [toVector(a), toVector(b)], brighter = brightness(own) - brightness(other);
+  return Math.max(...own.map((value, channel) => Math.abs(value - other[channel] - brighter)));
+}
+
 /** The colour of ink whose brightness is its own, and whose hue has faded into that of its background. */
 function fadedColor({ background, total, peak }: ReturnType<typeof pooled>, kept: number): number {
   const grey = brightness(total), scale = peak / (strength(total) || 1);
@@ -167,11 +175,19 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   const few = 1 + words[0].a.box.height / lengthOf(words);
   const share = (noise.foreign ? 0.09 * few : 0.02) + (isReshaped ? 0.13 : 0) + 0.003 * noise.loss * hueOf(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
-  if (gap(from, to) <= limit || followsBackground(from, to, a.background, b.background, limit)) return undefined;
   const [sharp, blurred] = noise.sharper === "source" ? [a, to] : [b, from];
-  if (noise.loss > 0 && HUES_KEPT.some((kept) => gap(fadedColor(sharp, kept), blurred) <= limit)) return undefined;
+  // JPEG fades the hue of a stroke. It does not take it away, or give it another.
+  const isTinted = noise.loss > 0 && few < 1.3 && hueGap(a.background, 0) < TINTED / 2 &&
+    [1, ...HUES_KEPT].every((kept) => hueGap(fadedColor(sharp, kept), blurred) > TINTED);
+  if (followsBackground(from, to, a.background, b.background, isTinted ? 0 : limit)) return undefined;
+  if (!isTinted && gap(from, to) <= limit) return undefined;
+  if (!isTinted && noise.loss > 0 && HUES_KEPT.some((kept) => gap(fadedColor(sharp, kept), blurred) <= limit)) {
+    return undefined;
+  }
   // The amount of ink does not depend on how it is smoothed, so it has to agree.
-  if (!isReshaped && gap(from, inkColor(b, a.peak * strength(b.total) / strength(a.total))) <= limit) return undefined;
+  if (!isTinted && !isReshaped && gap(from, inkColor(b, a.peak * strength(b.total) / strength(a.total))) <= limit) {
+    return undefined;
+  }
   const [longA, longB] = [words.map(({ a }) => a), words.map(({ b }) => b)].map((all) =>
     all.filter(({ box }) => box.width >= box.height)
   );
