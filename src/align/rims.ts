@@ -71,6 +71,13 @@ export function standsOut({ color, outside, inside }: Rim, noise: number, isLoss
   return Math.max(Math.min(a, b) - own, own - Math.max(a, b)) > noise + 0.15 * colorGap(outside, inside);
 }
 
+/** Whether a border has an outer edge, where a shadow would fade. */
+export function isCrisp({ inset, color, outside }: Rim, { colors, start }: Profile, scale: number): boolean {
+  const edge = start + inset * scale, [before, after] = [Math.floor(edge) - 1, Math.ceil(edge)];
+  return before >= 0 &&
+    colorGap(colors[before], colors[Math.min(colors.length - 1, after)]) >= 0.5 * colorGap(color, outside);
+}
+
 /** The cuts within `reach` of one that have a step, the nearest first. */
 export function stepsNear(canvas: Canvas, cut: Cut, reach: number, least: number): Cut[] {
   const { scale } = canvas, centre = Math.round(cut.at * scale);

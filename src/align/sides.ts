@@ -8,6 +8,7 @@ import {
   type Cut,
   fitRim,
   hasStep,
+  isCrisp,
   isEven,
   outerStep,
   type Profile,
@@ -53,7 +54,7 @@ const OTHER_INSIDE = 2, OTHER_OUTSIDE = 1.2, OTHER_BORDER = 1, FARTHER = 0.45, P
 /** A side that costs less than this, where it was expected, is looked for no further. */
 const AS_EXPECTED = 0.6;
 /** Another is looked for this far, and twice that once it is known to be further out. */
-const REACH = 200;
+const REACH = 400;
 
 export class SideFinder {
   /** The least step that is an edge, and how far a colour may be off. */
@@ -93,7 +94,7 @@ export class SideFinder {
     if (by !== undefined) return { at: cut.at + way * by / scale };
     const fitted = fitRim(profile, scale, noise, width),
       isReal = fitted.width === width || fitted.width === 0 ||
-        (standsOut(fitted, noise, isLossy) && isEven(other, cut, 2 * noise));
+        (standsOut(fitted, noise, isLossy) && isCrisp(fitted, profile, scale) && isEven(other, cut, 2 * noise));
     const rim = isReal ? fitted : fitRim(profile, scale, Infinity, width),
       own = shown ? fitRim(shown, scale, noise, width) : { ...rim, width, inset: 0, color: rim.inside };
     const doubt = noise + (isLossy || scale < 2 ? 0.25 : 0.08) * contrastOf(profile);

@@ -94,7 +94,7 @@ export function measureBoxes(
         !box.isSeen[(corner + 1) % 4]
       ) return undefined;
       const fitted = fitRadius(design.canvas, box.design, corner, noise),
-        doubt = (design.canvas.scale < 2 ? 2 : 1.2) + 0.1 * radii[corner];
+        doubt = (design.canvas.scale >= 2 ? 1.2 : radii[corner] === 0 ? 3.5 : 2) + 0.1 * radii[corner];
       if (fitted === undefined || Math.abs(fitted - Math.min(80, radii[corner])) <= doubt) return undefined;
       // The same measure must give the page's own radius, unless the page draws no corner here.
       const own = fitRadius(page.canvas, inView("page", box.page), corner, noise) ??
@@ -106,9 +106,9 @@ export function measureBoxes(
     });
   }
   for (const [element, box] of boxes) {
-    const around: DesignBox | undefined = lineage(layout, element).slice(1).map((at) => boxes.get(at)).find((each) =>
-      each?.fill
-    );
+    // The body's background fills the whole window, wherever its own box ends.
+    const holder = lineage(layout, element).slice(1).find((at) => boxes.get(at)?.fill) ?? 0;
+    const around: DesignBox | undefined = boxes.get(holder <= 1 && boxes.get(0)?.fill ? 0 : holder);
     const isCast = layout.elements[element].style["box-shadow"] !== "none";
     if (!around?.fill || box.isCutOut || (!isCast && box.isSeen.filter(Boolean).length < 3)) continue;
     const { fill } = around,

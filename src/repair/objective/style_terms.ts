@@ -115,7 +115,14 @@ function rimTerms(subject: Subject, element: number, box: DesignBox, gauges: Gau
     const seen = box.borders[side], corner = box.radii[side], fill = box.fill?.design;
     // A border in the colour of the fill, or of what is around, cannot be seen.
     const isHidden = seen?.design.width === 0 && colorGap(border(now).color, seen.design.color) <= seen.doubt;
-    const differs = seen && !isHidden && (seen.design.width !== seen.page.width ||
+    // One side of a border that is the same all round is outvoted by the others: a neighbour's shadow may lie on it.
+    const isOutvoted = border(now).width > 0 &&
+      SIDES.filter((other) =>
+          other !== side && box.isSeen[other] && !box.borders[other] &&
+          gauges.border(now.paint, element, other).width === border(now).width &&
+          colorGap(gauges.border(now.paint, element, other).color, border(now).color) === 0
+        ).length === 3;
+    const differs = seen && !isHidden && !isOutvoted && (seen.design.width !== seen.page.width ||
       (seen.design.width > 0 && colorGap(seen.design.color, seen.page.color) > seen.doubt));
     const wanted = differs ? seen.design : border(now),
       doubt = seen?.doubt ?? 12,
@@ -125,7 +132,7 @@ function rimTerms(subject: Subject, element: number, box: DesignBox, gauges: Gau
       if (wanted.width === 0 || !differs) {
         return width === wanted.width && (width === 0 || colorGap(color, wanted.color) <= doubt)
           ? 0
-          : width > 0 && fill && colorGap(color, fill) <= doubt
+          : wanted.width === 0 && fill && colorGap(color, fill) <= doubt
           ? 0
           : 4 * doubt;
       }

@@ -21,7 +21,7 @@ export interface Choice {
 
 export type Candidate = Parameter | Choice;
 
-/** For an edit of what is meant to stay: a reset, or a step of a framework's scale. */
+/** For an edit of what is meant to stay: a reset, a full width, or a step of a framework's scale. */
 const SETTLED = 1.2;
 /** For overriding a utility class, whose colour is better changed in the theme. */
 const UTILITY = 0.05;
@@ -44,7 +44,7 @@ function priceOf(declaration: Declaration, { price, isTuned, channels }: Propert
     ? property.startsWith("--") ? SETTLED : overrides.rule.isGenerated && !isTuned ? UTILITY : 0
     : rule.added
     ? (isLength ? ADDING_LENGTH : ADDING) + (/-gap$/.test(property) ? 0.01 : 0)
-    : isReset(declaration)
+    : isReset(declaration) || (isLength && declaration.value === "100%")
     ? SETTLED
     : 0;
   return price + place + BREADTH * Math.min(20, rule.elements.length);

@@ -77,7 +77,7 @@ drivingTest("a fix that would overflow at 375 px is scoped to the page's own bre
     body: CARDS[1],
     css: `.card { width: 400px; margin: 24px; padding: 24px; background: #fff }
 @media (max-width: 600px) { h2 { font-size: 20px } }\n`,
-  }, ["width: 400px", "width: 280px"]);
+  }, ["width: 400px", "width: 180px"]);
   const result = await match(root);
   assert.deepEqual(result.fixes.map(({ selector, property, to, media }) => [selector, property, to, media]), [
     [".card", "width", "400px", "(min-width: 601px)"],
@@ -108,3 +108,17 @@ drivingTest("a 1440 px frame at 1x is not taken for 2x, even where the draft's t
   assert.equal(description, `h1.title "Plan the week together": font-size is 20px, the design's is 40px.`);
   assertMatches(result);
 });
+
+for (const shadow of ["0 4px 12px rgba(0, 0, 0, 0.1)", "0 8px 24px rgba(0, 0, 0, 0.2)"]) {
+  drivingTest(`a lost shadow, ${shadow}, neither passes nor becomes a border`, async (root) => {
+    const declaration = `box-shadow: ${shadow}`;
+    await draft(root, {
+      body: CARDS[1],
+      css:
+        `body { background: #eef1f6 } .card { width: 400px; margin: 40px; padding: 24px; background: #fff; ${declaration} }`,
+    }, [declaration, ""]);
+    const result = await match(root);
+    assert.deepEqual(result.fixes.map(({ property, to }) => `${property}: ${to}`), [declaration]);
+    assertMatches(result);
+  });
+}
