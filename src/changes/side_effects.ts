@@ -46,7 +46,9 @@ export function withoutSideEffects(
     !leftovers.has(edit) && edit.what !== "shadow" && (edit.what !== "color" || edit.of === "text")
   );
   if (reshaping.length === 0) return edits;
-  const pushing = reshaping.filter(({ what }) => !["text", "color", "radius", "opacity", "gradient"].includes(what));
+  const pushing = reshaping.filter(({ what, shift }) =>
+    shift || !["text", "color", "radius", "opacity", "gradient", "added", "removed"].includes(what)
+  );
   // A backdrop is scaled to its box, and so is drawn anew when that grows with what it holds.
   const backdrops = joinOverlapping(found.source.objects.filter(isTextured).map(({ box }) => box), 8).filter((box) =>
     pushing.some(({ places }) => places.some(({ source }) => contains(grow(box, REACH), source)))

@@ -24,14 +24,14 @@ const TEXT_KINDS: CauseKind[] = ["text", "font", "text-size", "text-weight", "le
 
 /** The first pattern that fits a property holds. */
 const KINDS_OF_PROPERTIES: [RegExp, CauseKind[]][] = [
-  [/image|^object|^mask/, ["picture", "color"]],
-  [/color|^(fill|stroke|opacity|mix-blend)/, ["color", "added", "removed", "picture"]],
+  [/image|^object|^mask/, ["picture", "gradient", "color"]],
+  [/color|^(fill|stroke|opacity|mix-blend)/, ["color", "opacity", "added", "removed", "picture"]],
   [/^font-size/, ["text-size", ...TEXT_KINDS]],
   [/^font-weight/, ["text-weight", ...TEXT_KINDS]],
   [/^font/, ["font", ...TEXT_KINDS]],
   [/spacing$/, ["letter-spacing", "space", ...TEXT_KINDS]],
   [/^line-height/, ["line-height", "space", "moved"]],
-  [/^text-(align|indent)/, ["moved", "space"]],
+  [/^text-(align|indent)/, ["alignment", "moved", "space"]],
   [/^(text|content|white-space|word|list-style)/, [...TEXT_KINDS, "added", "removed"]],
   [/radius/, ["radius"]],
   [/shadow|filter/, ["shadow", "color", "picture"]],
@@ -39,7 +39,7 @@ const KINDS_OF_PROPERTIES: [RegExp, CauseKind[]][] = [
   [/^(border|outline)/, ["size", "color", "added", "removed"]],
   [/width|height|^(flex|grid|aspect|scale|zoom)/, ["size", "space", "moved"]],
   [/^(display|visibility)/, ["other", "added", "removed", "moved"]],
-  [/^(inset|top|right|bottom|left|trans|align|justify|order|position|float)/, ["moved", "space"]],
+  [/^(inset|top|right|bottom|left|trans|align|justify|order|position|float)/, ["moved", "space", "alignment"]],
 ];
 
 function kindsOf({ styles, dom }: SourceEdit): CauseKind[] {

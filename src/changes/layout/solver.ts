@@ -109,8 +109,9 @@ export class AxisSolver {
         }
       }
     };
-    // All gives way to a window of another width.
-    const window = graph.axis === 0 && open.find(({ isSize, from }) => isSize && from === 0);
+    for (const link of open) if (this.#isPushed(link, intruders)) this.#join(link);
+    // All gives way to a window of another width, unless what was added there tells of that.
+    const window = graph.axis === 0 && open.find((link) => link.isSize && link.from === 0 && isOpen(link));
     if (window) {
       this.edits.push({ edit: classEdit([window], Math.round(window.change), graph), matches: [] });
       this.#join(window);
@@ -118,7 +119,6 @@ export class AxisSolver {
       this.#isDisturbed = true;
     }
     // A set width comes next, since everything in it gives way to it. A narrow box may only hug its text.
-    for (const link of open) if (this.#isPushed(link, intruders)) this.#join(link);
     takeWidths(HUGGING);
     // So do margins that changed alike on both sides of a page.
     for (const link of graph.axis === 0 ? open : []) {

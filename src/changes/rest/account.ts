@@ -216,7 +216,7 @@ export class Accountant {
         places: [place],
         ...isWhole && largest.kind === "box" && { color: largest.color },
       });
-      if (Math.min(box.width, box.height) <= SPECK || strength <= FAINT) {
+      if (Math.min(box.width, box.height) <= SPECK || (strength <= FAINT && !(isWhole && largest.kind === "box"))) {
         this.leftovers.set(this.edits.at(-1)!, { ...place, strength });
       }
     }

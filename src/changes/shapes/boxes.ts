@@ -307,9 +307,9 @@ export class BoxMatcher {
       (2 * countOf(sides) < shown.filter(Boolean).length + Number(shown.includes(true)) ||
         this.#isTaken(object, inner.target))
     ) return undefined;
-    // A box that lost all that it held, and most of its size too, is gone.
-    const isShrunk = [0, 1].some((axis) => extent(inner.target, axis) < 0.6 * extent(own, axis));
-    if (!content && object.children.length > 0 && isShrunk) return undefined;
+    // A box that lost all that it held, and its size too, is gone.
+    const isResized = [0, 1].some((axis) => Math.abs(extent(inner.target, axis) - extent(own, axis)) > 3);
+    if (!content && object.children.some(({ kind }) => kind === "text") && isResized) return undefined;
     const holdsAnother = (): boolean =>
       found.overlapping("target", toBox(inner.target)).some(({ source, target, objects }) =>
         objects[0].kind === "text" && contains(toBox(inner.target), target) && area(intersect(source, box)) === 0

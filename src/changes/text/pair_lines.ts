@@ -4,6 +4,7 @@ import {
   area,
   bottomEdge,
   type Box,
+  boxBetween,
   gapBetween,
   grow,
   intersect,
@@ -13,11 +14,12 @@ import {
   translate,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { boxAround, type Correspondence, type Pair } from "../motion/correspondence.ts";
+import { boxAround, type Correspondence, isCopy, type Pair } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster, SceneObject } from "../segment/scene.ts";
 import { inkOf } from "./ink.ts";
 import { lookDistance } from "./look.ts";
+import { cutLine } from "./split_line.ts";
 import { pairWords } from "./words.ts";
 
 interface Block {
@@ -182,11 +184,32 @@ export class LinePairer {
     }
   }
 
+  /** Pairs the start of a line whose last words are gone, which leaves those with no partner. */
+  #pairShortenedLines(): void {
+    const { source, target } = this.found, grid = BoxGrid.of(target.image, this.#free);
+    for (const line of this.#open()) {
+      const [by] = this.#shiftsOf(line.box, line), expected = translate(line.box, by.x, by.y);
+      const [other, ...more] = grid.overlapping(expected).filter((each) =>
+        this.#free.has(each) && isBeside(each.box, expected)
+      );
+      if (!other || more.length > 0 || other.box.width > expected.width - 2 * expected.height) continue;
+      const start = translate(other.box, -by.x, -by.y);
+      // The blank after it must be the source's too.
+      if (Math.abs(start.x - line.box.x) > 1 || !isCopy(source, target, grow(start, 3, 0), by)) continue;
+      const [kept] = cutLine(source, line, [
+        start,
+        boxBetween(rightEdge(start) + 3, line.box.y, rightEdge(line.box), bottomEdge(line.box)),
+      ]);
+      this.#take({ objects: [kept], others: [other], source: start, target: other.box, isCopy: true });
+    }
+  }
+
   run(): void {
     this.#pairSameLines(NEAR);
     this.#pairInPlace(0.85, findBlocks);
     this.#pairStrayBlocks();
     this.#pairSameLines(FAR);
+    this.#pairShortenedLines();
     this.#pairInPlace(0, findBlocks);
     this.#pairInPlace(0, (_, lines) => lines.map((line) => ({ lines: [line], box: line.box, length: 0 })));
   }

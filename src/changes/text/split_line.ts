@@ -7,7 +7,6 @@ import { inkOf } from "./ink.ts";
 /** In heights of the line: a gap that no space is, and the least beside an icon. */
 const WIDE_GAP = 0.7, ICON_GAP = 0.15;
 
-/** The parts take the line's place in the scene. */
 export function splitLine(scene: Scene, line: SceneObject): SceneObject[] {
   if (line.kind !== "text") return [line];
   const { box, peaks, values } = inkOf(scene, line),
@@ -46,7 +45,11 @@ export function splitLine(scene: Scene, line: SceneObject): SceneObject[] {
         Math.max(bottomEdge(last!), bottomEdge(mark)),
       );}
   });
-  if (boxes.length < 2) return [line];
+  return boxes.length < 2 ? [line] : cutLine(scene, line, boxes);
+}
+
+/** The parts take the line's place in the scene. */
+export function cutLine(scene: Scene, line: SceneObject, boxes: Box[]): SceneObject[] {
   const parts = boxes.map((box) => ({ ...line, box }));
   for (const list of [scene.objects, line.parent!.children]) list.splice(list.indexOf(line), 1, ...parts);
   return parts;
