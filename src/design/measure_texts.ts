@@ -2,7 +2,7 @@
 import { median, sum } from "../collections.ts";
 import { type Edges, hullOf, scaled } from "../image/edges.ts";
 import type { PageText } from "../page/layout.ts";
-import type { Canvas } from "../image/canvas.ts";
+import { type Canvas, colorGap } from "../image/canvas.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
 import { isTransferable, measureInk } from "./ink.ts";
 import { glyphMisfits } from "./judge_glyphs.ts";
@@ -127,6 +127,7 @@ function measureText(text: PageText, match: TextMatch, usual: number, design: So
     room: [Math.max(...widths), Math.min(...rows.slice(1).map(([next], i) => widths[i] + space + next[2] - next[0]))],
     ...inks && isTransferable(inks[0], inks[1]) &&
       { ink: { design: inks[0].color, page: inks[1].color, doubt: inks[0].doubt } },
+    ...inks && { contrast: colorGap(inks[1].color, inks[1].backdrop) },
     otherWords,
     inks: match.inks.map((ink) => scaled(ink, 1 / scale)),
   };

@@ -34,6 +34,8 @@ export interface DesignText extends Pair {
   /** The widths of its block at which it would wrap as it does. */
   room: [least: number, most: number];
   ink?: Seen<Rgb>;
+  /** How far the page's ink is from what lies behind it in the screenshot, in levels. */
+  contrast?: number;
   /** The words that the design lacks or spells otherwise. */
   otherWords: number[];
   inks: Edges[];

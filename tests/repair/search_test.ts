@@ -164,6 +164,16 @@ Deno.test("a round that takes words out of their place is dropped, whatever it g
   assert.equal((await searched([["top"], ["width"]], { top: 3, width: 50 }, { confirm })).best, "top");
 });
 
+Deno.test("a round after which a text no longer shows is dropped", async () => {
+  const faded = (contrast) => {
+    const assessment = shown();
+    assessment.survey.texts.get(0).contrast = contrast;
+    return assessment;
+  };
+  const confirm = (draft) => Promise.resolve({ draft, assessment: faded(draft.edits.size > 1 ? 3 : 200) });
+  assert.equal((await searched([["top"], ["padding"]], { top: 3, padding: 50 }, { confirm })).best, "top");
+});
+
 Deno.test("a round that gets no screenshot is dropped", async () => {
   assert.deepEqual(await searched([["top"]], { top: 3 }, { confirm: () => Promise.resolve(undefined) }), {
     best: "",

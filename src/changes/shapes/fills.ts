@@ -1,6 +1,6 @@
 // Whether a box has another fill or another gradient.
 import { commonest, quantile } from "../../collections.ts";
-import { area, contains, fullBox, grow } from "../../image/box.ts";
+import { area, contains, fullBox, grow, translate } from "../../image/box.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { extent, toBox } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
@@ -47,7 +47,8 @@ function samplePairs(
       Math.floor(target[axis] + (at + 0.5 - source[axis]) * extent(target, axis) / extent(source, axis))
     );
     const [by] = stretches || area(box) < LARGE ? [undefined] : found.likelyShifts(spot),
-      there = { ...spot, ...by ? { x: spot.x + by.x, y: spot.y + by.y } : { x, y } };
+      carried = by && translate(spot, by.x, by.y);
+    const there = carried && contains(toBox(target), carried) ? carried : { ...spot, x, y };
     if (!contains(fullBox(found.target.image), there) || found.overlapping("target", there).length > 0) continue;
     samples[0].push(own), samples[1].push(found.target.words[there.y * found.target.image.width + there.x]);
   }

@@ -5,7 +5,7 @@ import { shift, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
-import { type Correspondence } from "../motion/correspondence.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";

@@ -255,25 +255,14 @@ export class TextJudge {
     const record = (run: MeasuredWord[], edit: Omit<Edit, "places">): void => {
       for (const line of splitWhere(run, (before, after) => startsLine(before, after, "target"))) {
         const place = placeOf(line),
-          wrong = edit.what === "text" && line.every((word) =>
-              this.#isWellFitted([word]) && word.glyphs!.every(({ dx }, _, [first]) =>
-                Math.abs(dx - first.dx) < 0.5
-              )
-            )
-            ? line.flatMap((word) =>
-              this.#misfitting(word)
-            )
-            : [];
-        const core = wrong.length > 0 &&
-          intersect(
-            place.target,
-            boxBetween(
-              Math.floor(wrong[0].from + wrong[0].dx) - 1,
-              0,
-              Math.ceil(wrong.at(-1)!.to + wrong.at(-1)!.dx) + 1,
-              Infinity,
-            ),
-          );
+          glyphs = line.flatMap((word) => edit.what === "text" && word.glyphs || []);
+        // Pixels differ at the glyphs that do not fit, and at those that they pushed along.
+        const wrong = new Set(line.flatMap((word) => this.#misfitting(word)));
+        const touched = glyphs.filter((glyph) =>
+          wrong.has(glyph) || Math.abs(glyph.dx) >= (noise.foreign ? 0.5 : 0.25)
+        );
+        const core = touched.length > 0 && line.every((word) => this.#isWellFitted([word])) &&
+          intersect(place.target, boxBetween(touched[0].from - 1, 0, touched.at(-1)!.to + 1, Infinity));
         const placed = {
           ...edit,
           places: [core && core.width > 0 && 2 * core.width <= place.target.width ? { ...place, core } : place],

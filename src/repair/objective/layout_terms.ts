@@ -34,6 +34,8 @@ interface Block {
 const TEXT_SLACK = 0.7;
 /** A place counts for this much of a distance, and all of an axis for at most this many. Errors add up downward. */
 const PLACE_WEIGHT = 0.5, PLACES_WEIGHTS = [40, 8], PLACE_SLACK = 1.3;
+/** No button or field is taller. */
+const CONTROL = 72;
 /** Two versions of a font differ in width by up to this. */
 const WIDTH_DOUBT = 0.03;
 
@@ -244,6 +246,22 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
       link(element, minBy(parts.slice(0, i).reverse(), ({ design }) => distanceBetween(design, block.design))!, block)
     );
     const content = inFlow.length > 0 ? merged(element, inFlow) : undefined, box = boxes.get(element);
+    // A button whose top or bottom was not seen is no place to put a gap that belongs elsewhere.
+    if (box && !(box.isSeen[1] && box.isSeen[3]) && layout.elements[element].draws && extent(box.page, 1) <= CONTROL) {
+      const at = gauges.edgesAt(element), height = extent(box.page, 1);
+      terms.push({
+        ...{ quantity: "y", relation: "extent", channel: "layout", side: 3, isHeld: true, wanted: height },
+        ...{
+          slack: Math.max(24, 0.6 * height),
+          unit: 4,
+          weight: 4,
+          elements: [element],
+          container: element,
+          texts: [],
+        },
+        error: ({ layout }) => Math.max(0, layout[at + 3] - layout[at + 1] - height),
+      });
+    }
     if (!box?.isSeen.some(Boolean)) return content;
     const anchors = SIDES.map((side): Anchor[] =>
       box.isSeen[side]

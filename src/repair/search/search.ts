@@ -41,7 +41,11 @@ function isSpoiled(before: Survey, after: Survey): boolean {
       ].flatMap(([key, seen]) => seen ? [[key, colorGap(seen.design, seen.page) / (2 * seen.doubt + 8)]] : []),
     );
   const was = gaps(before);
-  return [...gaps(after)].some(([key, now]) => now > 1.5 && (was.get(key) ?? now) < 0.75);
+  // Only a screenshot shows that a picture has gone from behind a text.
+  const isFaded = [...after.texts].some(([i, { contrast }]) =>
+    contrast! < 16 && (before.texts.get(i)?.contrast ?? 0) > 48
+  );
+  return isFaded || [...gaps(after)].some(([key, now]) => now > 1.5 && (was.get(key) ?? now) < 0.75);
 }
 
 /** The share of the page's words that are where the design has them. */
