@@ -152,11 +152,28 @@ export function differingCells(
     };
   };
 
+  /** Whether a cell has the very same pixels under a shift, and none of them is another thing's. Most cells have. */
+  const isCopied = (left: number, top: number, right: number, bottom: number, { x: dx, y: dy }: Point): boolean => {
+    if (left + dx < 0 || top + dy < 0 || right + dx > wide || bottom + dy > tall) return false;
+    const taken = other.mask;
+    for (let y = top; y < bottom; y++) {
+      for (
+        let at = y * width + left, end = y * width + right, there = (y + dy) * wide + left + dx;
+        at < end;
+        at++, there++
+      ) {
+        if ((words[at] !== theirs[there] || taken[there] === TAKEN) && mask[at] === 0) return false;
+      }
+    }
+    return true;
+  };
+
   let last: Point = { x: 0, y: 0 };
   for (let top = 0; top < height; top += CELL) {
     const bottom = Math.min(height, top + CELL), [from, to] = spanOf(top, bottom);
     for (let left = from - from % CELL; left < Math.min(width, to); left += CELL) {
       const right = Math.min(width, left + CELL);
+      if (isCopied(left, top, right, bottom, last)) continue;
       let first = 0, spread = 0;
       count = 0;
       for (let y = top; y < bottom; y++) {

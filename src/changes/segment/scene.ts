@@ -102,11 +102,10 @@ function isOnFlat({ parent }: SceneObject): boolean {
 function withStrokeLines(objects: SceneObject[], image: Image, holderOf: (box: Box) => SceneObject): SceneObject[] {
   const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
   const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
-  // A photograph may have been cut into pieces, and a line runs across them.
+  // A photograph may have been cut into pieces, and a line runs across them. A smooth gradient flows around its text.
+  const photographs = objects.filter((object) => isTextured(object) && (object.kind === "picture" || !object.regular));
   for (
-    const texture of joinOverlapping(objects.filter(isTextured).map(({ box }) => box), 8).filter(({ width }) =>
-      width >= 64
-    )
+    const texture of joinOverlapping(photographs.map(({ box }) => box), 8).filter(({ width }) => width >= 64)
   ) {
     for (const { box, background } of findStrokeLines(image, texture)) {
       const others = grid.overlapping(box).filter((other) =>

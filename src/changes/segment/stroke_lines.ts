@@ -49,12 +49,13 @@ function stepsOf(image: Image, { x: left, y: top, width, height }: Box): Uint8Ar
 
 function linesIn(image: Image, region: Box, steps: Uint8Array, least: number): Mark[] {
   const { width, height } = region, steep = new Uint8Array(steps.length), runs = new Runs(height);
-  for (let at = 0; at < steps.length; at++) if (steps[at] >= least) steep[at] = 1;
   for (let y = 0; y < height; y++) {
-    for (let x = steep.indexOf(1, y * width); x >= 0 && x < (y + 1) * width; x = steep.indexOf(1, x)) {
-      const start = x;
-      while (steep[x]) x++;
-      runs.add(start - y * width, x - y * width);
+    // The last column is never steep.
+    for (let row = y * width, at = row, end = row + width; at < end; at++) {
+      if (steps[at] < least) continue;
+      const start = at;
+      while (steps[at] >= least) steep[at++] = 1;
+      runs.add(start - row, at - row);
     }
     runs.endRow(y);
   }

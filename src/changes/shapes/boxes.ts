@@ -135,7 +135,7 @@ export class BoxMatcher {
     });
     // Between two programs, one side can be off by chance. A border on one side alone is much less like its old self.
     const gap = Math.max(0, ...changed.map(({ from, to }) => colorGap(from, to)));
-    if (gap <= (!noise.foreign ? 0 : changed.length >= 3 ? noise.loss > 0 ? 44 : 10 : 4 * noise.levels)) return [];
+    if (gap <= (!noise.foreign ? 0 : changed.length >= 3 ? noise.loss > 0 ? 52 : 10 : 4 * noise.levels)) return [];
     const bands = (side: number, outside: number, inside: number): Place => ({
       source: bandAlong(inner.source, side, outside, inside),
       target: bandAlong(inner.target, side, outside, inside),

@@ -257,11 +257,13 @@ export function fitLine(
   /** Where a column of the source is among the target's samples, `by` quarters of a pixel on. */
   const placeOf = (x: number, by: number): number => ((x + reach) * PHASES + by) * count;
   let gain = mass / otherMass;
-  const errorOf = (first: number, last: number, by: number): number => {
+  /** Gives up once it is over `most`. */
+  const errorOf = (first: number, last: number, by: number, most: number = Infinity): number => {
     let total = 0;
-    for (let x = cuts[first].from; x < cuts[last].to; x++) {
-      for (let i = x * count, j = placeOf(x, by), end = i + count; i < end; i++, j++) {
-        total += (a[i] - gain * b[j]) ** 2;
+    for (let x = cuts[first].from, end = cuts[last].to; x < end && total < most; x++) {
+      for (let i = x * count, j = placeOf(x, by), stop = i + count; i < stop; i++, j++) {
+        const left = a[i] - gain * b[j];
+        total += left * left;
       }
     }
     return total;
@@ -273,7 +275,7 @@ export function fitLine(
       by <= Math.min(reach * PHASES, around + within);
       by += step
     ) {
-      const error = by === around ? least : errorOf(first, last, by);
+      const error = by === around ? least : errorOf(first, last, by, least);
       if (error < least) [best, least] = [by, error];
     }
     return best;
@@ -282,7 +284,12 @@ export function fitLine(
     search(i, i, search(i, i, around, within, 2), 1, 1);
   /** The first columns of the glyphs whose halves went different ways. */
   const parted = new Set<number>();
+  const known = new Map<number, number>();
   const misfitOf = (from: number, to: number, by: number): number => {
+    const key = (from * 1024 + to - from) * 1024 + by;
+    return known.get(key) ?? known.set(key, measureMisfit(from, to, by)).get(key)!;
+  };
+  const measureMisfit = (from: number, to: number, by: number): number => {
     const whole = misfitUnder(from, to, () => by);
     if (!isHinted || whole < 2 * GOOD_FIT || whole > 1 || to - from < 0.4 * height) return whole;
     const halves = shiftsOfHalves(to - from, PHASES + 1, (column, more) => {

@@ -241,7 +241,7 @@ export class TextJudge {
 
   /** Whether a run that seems to be restyled has letters that no size or weight of its typeface has. */
   #hasOtherShapes(run: MeasuredWord[], styles: Style[]): boolean {
-    const longest = run.filter(({ letters }) => letters >= 3).sort((a, b) => b.letters - a.letters).slice(0, 5);
+    const longest = run.filter(({ letters }) => letters >= 3).sort((a, b) => b.letters - a.letters).slice(0, 3);
     if (longest.length === 0 || styles.every(({ what }) => what === "letter-spacing")) return false;
     const misfit = median(longest.map((word) => misfitAtOneSize(this.found.source, this.found.target, word)));
     const weight = styles.find(({ what }) => what === "text-weight"),
