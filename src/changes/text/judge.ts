@@ -234,7 +234,9 @@ export class TextJudge {
   /** Whether a line lies where it did and is as long, yet most of its glyphs fit as badly as the worst of the others. */
   #fitsLoosely(words: MeasuredWord[]): boolean {
     const misfits = words.flatMap(({ glyphs }) => glyphs?.map(({ misfit }) => misfit) ?? []);
-    if (!this.noise.foreign || misfits.length < 6 || words.some(({ mismatch }) => mismatch > 0)) return false;
+    if (
+      !this.noise.foreign || this.noise.loss > 0 || misfits.length < 6 || words.some(({ mismatch }) => mismatch > 0)
+    ) return false;
     return median(misfits) > PARAMETERS.looseShare * this.limitOf(words[0]) &&
       Math.abs(ratiosOf(words).cover - this.#bias.cover) < 0.3;
   }
@@ -319,7 +321,8 @@ export class TextJudge {
       const isTaller = ({ a, b }: MeasuredWord): boolean =>
         words.every((word) => word.a === a || Math.max(a.box.height, b.box.height) > word.a.box.height + 1);
       const isFigure = (word: MeasuredWord): boolean =>
-        (isIcon(word) && isTaller(word)) || word.a.box.height > 4 * word.a.box.width + 4;
+        (isIcon(word) && isTaller(word)) ||
+        word.a.box.height > 4 * word.a.box.width + 4;
       const what = run.every(isFigure) && (run.length === 1 || !run.some(isIcon)) ? "picture" : "text";
       if (differing.has(run[0])) record(run, { what, subject: what });
     }
