@@ -94,7 +94,7 @@ export function measureBoxes(
         !box.isSeen[(corner + 1) % 4]
       ) return undefined;
       const fitted = fitRadius(design.canvas, box.design, corner, noise),
-        doubt = (design.canvas.scale >= 2 ? 1.2 : radii[corner] === 0 ? 3.5 : 2) + 0.1 * radii[corner];
+        doubt = (radii[corner] === 0 ? 3.5 : design.canvas.scale >= 2 ? 1.2 : 2) + 0.1 * radii[corner];
       if (fitted === undefined || Math.abs(fitted - Math.min(80, radii[corner])) <= doubt) return undefined;
       // The same measure must give the page's own radius, unless the page draws no corner here.
       const own = fitRadius(page.canvas, inView("page", box.page), corner, noise) ??

@@ -144,11 +144,15 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     );
   const isPoor = ({ elements }: Term): boolean =>
     elements.some((element) => poor.some((section) => isInside(layout, element, section)));
+  // Another icon of a font, or one that is turned, has no baseline in common with the page's.
+  const isWhollyOther = (text: number): boolean =>
+    texts.get(text)?.otherWords.length === 1 &&
+    /^\p{Co}$/u.test(layout.texts[text].words.map((word) => word.text).join(""));
   const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));
   const terms = [
     ...distances.terms.filter((term, i) =>
       !excused.has(term) && !isPoor(term) && !(isWrong(term, now[i]) && crosses(term)) &&
-      !(term.quantity === "x" && term.texts.some((text) => reworded.includes(text)))
+      !term.texts.some((text) => reworded.includes(text) && (term.quantity === "x" || isWhollyOther(text)))
     ),
     ...styleTerms(survey, gauges, readings, typefaces, live.scale).filter((term) =>
       term.isHeld ||
