@@ -114,8 +114,10 @@ export async function fitType(
       trials.push(await bestWeight(await attempt(sized, font, ANY)));
     }
   }
+  // One or two characters fit some typeface or other by chance.
+  const isTelling = text.words.map((word) => word.text).join("").length >= 3;
   const surprise = ({ family, weight }: Font): number =>
-    family !== text.font.family ? 0.015 + margin : weight !== text.font.weight ? margin : 0;
+    family !== text.font.family ? isTelling ? 0.015 + margin : Infinity : weight !== text.font.weight ? margin : 0;
   const free = minBy([own, ...trials], ({ font, score }) => surprise(font) - score)!, { font } = free;
 
   // A size and a tracking can stand in for each other. Each that is not the page's own must earn its place.
