@@ -254,10 +254,16 @@ export class BoxMatcher {
       mapEdges((side) =>
         isAtRim(own, side, 0) && (side >= 2 || side === 0 && moved?.[0] === 0) ? limits[1][side] : edges[side]
       );
-    const guesses = [
+    const places = [
       ...moved ? [mapEdges((side) => own[side] + moved[side])] : [],
       ...shifts.map(({ x, y }) => shift(own, x, y)),
     ].map(toRim).filter((guess) => content || !this.#isTaken(object, guess));
+    // With nothing in it to go by, a box is where its own fill is, if that is anywhere.
+    const { words, image } = found.target,
+      hasFill = ([left, top, right, bottom]: Edges): boolean =>
+        channelGap(words[(top + bottom >> 1) * image.width + (left + right >> 1)] ?? ~object.color, object.color) <=
+          noise.colorFloor;
+    const guesses = !content && kind === "box" && places.some(hasFill) ? places.filter(hasFill) : places;
     if (!regular) return record({ source: own, target: guesses[0] ?? own }, []);
     if (isUntouched) return record({ source: own, target: own }, [true, true, true, true]);
     if (guesses.length === 0) return undefined;
