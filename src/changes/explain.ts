@@ -138,13 +138,12 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     request = { found, noise, spans, allocator, excused };
 
   // The target is cut up only where it has something else.
-  const lost = scene.objects.filter((object) =>
-    (isMark(object) || object.kind === "picture") && !found.of(object) && !isUntouched(object.box)
-  );
+  const lost = scene.objects.filter((object) => isMark(object) && !found.of(object) && !isUntouched(object.box));
   const freshAround = (patches: Box[]): SceneObject[] => segmentAround(found.target, patches);
-  const expected = lost.filter(isMark).map(({ box, parent }) =>
-    found.likelyShifts(box, "source", parent).slice(0, 1).map(({ x, y }) => translate(box, x, y))[0]
-  );
+  const expected = lost.map(({ box, parent }) => {
+    const [{ x, y }] = found.likelyShifts(box, "source", parent);
+    return translate(box, x, y);
+  });
   let fresh = expected.length > 0
     ? freshAround([
       ...expected,

@@ -4,7 +4,7 @@ import { sum } from "../collections.ts";
 import { area, type Box, contains, grow, intersect, joinOverlapping } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { channelGap } from "../image/color.ts";
-import { extent, toBox } from "../image/edges.ts";
+import { sizeChange, toBox } from "../image/edges.ts";
 import type { Edit, Place } from "./edit.ts";
 import type { Match } from "./match.ts";
 import type { Correspondence } from "./motion/correspondence.ts";
@@ -29,10 +29,6 @@ function rimOf({ x, y, width, height }: Box): Box[] {
     { x, y, width: 0, height },
     { x: x + width, y, width: 0, height },
   ];
-}
-
-function isResized({ source, target }: Match): boolean {
-  return [0, 1].some((axis) => Math.abs(extent(target, axis) - extent(source, axis)) >= 2);
 }
 
 /** `leftovers` has the edits that only tell of pixels which differ, each with where those are. */
@@ -60,9 +56,9 @@ export function withoutSideEffects(
       ...reshaping.flatMap(({ what, places }) =>
         places.flatMap((place) => what === "radius" || what === "size" ? rimOf(place[side]) : place[side])
       ),
-      ...matches.filter((match) => pushing.length > 0 && match.kind === "box" && isResized(match)).flatMap((match) =>
-        rimOf(toBox(match[side]))
-      ),
+      ...matches.filter((match) =>
+        pushing.length > 0 && match.kind === "box" && sizeChange(match.source, match.target) >= 2
+      ).flatMap((match) => rimOf(toBox(match[side]))),
     ];
     for (const box of disturbed.map((each) => grow(each, REACH))) grid.add(box, box);
     return (place: Place): boolean =>

@@ -74,3 +74,8 @@ export function toEdges(box: Box): Edges {
 export function toBox([left, top, right, bottom]: Edges): Box {
   return boxBetween(Math.round(left), Math.round(top), Math.round(right), Math.round(bottom));
 }
+
+/** The most by which two rectangles differ in width or in height. */
+export function sizeChange(a: Edges, b: Edges): number {
+  return Math.max(...AXES.map((axis) => Math.abs(extent(b, axis) - extent(a, axis))));
+}

@@ -8,10 +8,10 @@ import {
   fullBox,
   grow,
   intersect,
+  joinOverlapping,
   overlaps,
   type Point,
   rightEdge,
-  union,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap } from "../../image/color.ts";
@@ -130,17 +130,15 @@ export function findResidue(
 
 /** Boxes that do not overlap, each around some of these with their surroundings. */
 function windowsAround(boxes: Box[], whole: Box): Box[] {
-  const windows: Box[] = [];
-  for (const box of boxes.toSorted((a, b) => a.y - b.y)) {
-    const { x, y, width, height } = intersect(grow(box, 2 * CONTEXT, CONTEXT), whole);
-    let window = { x: x - x % BLOCK, y: y - y % BLOCK, width: width + x % BLOCK, height: height + y % BLOCK };
-    for (
-      let at;
-      area(box) > 0 && width * height > 0 && (at = windows.findLastIndex((other) => overlaps(other, window))) >= 0;
-    ) window = union(window, windows.splice(at, 1)[0]);
-    if (width * height > 0) windows.push(window);
-  }
-  return windows;
+  const windows = boxes.toSorted((a, b) => a.y - b.y).map((box) => intersect(grow(box, 2 * CONTEXT, CONTEXT), whole))
+    .filter((window) => area(window) > 0)
+    .map(({ x, y, width, height }) => ({
+      x: x - x % BLOCK,
+      y: y - y % BLOCK,
+      width: width + x % BLOCK,
+      height: height + y % BLOCK,
+    }));
+  return joinOverlapping(windows, 0);
 }
 
 /** The objects of an image around some boxes, each after its parent. What a window cuts is left out, but for the end of a line. */

@@ -18,6 +18,7 @@ import {
   sharedArea,
   shift,
   SIDES,
+  sizeChange,
   toBox,
   toEdges,
 } from "../../image/edges.ts";
@@ -314,7 +315,7 @@ export class BoxMatcher {
         this.#isTaken(object, inner.target))
     ) return undefined;
     // A box that lost all that it held, and its size too, is gone.
-    const isResized = [0, 1].some((axis) => Math.abs(extent(inner.target, axis) - extent(own, axis)) > 3);
+    const isResized = sizeChange(own, inner.target) > 3;
     if (!content && object.children.some(({ kind }) => kind === "text") && isResized) return undefined;
     const holdsAnother = (): boolean =>
       found.overlapping("target", toBox(inner.target)).some(({ source, target, objects }) =>

@@ -1,7 +1,7 @@
 // Finds the pictures of the source in the target: as they are, at another size, or replaced by others.
 import { minBy } from "../../collections.ts";
 import { area, type Box, gapBetween, grow, intersect, type Point, translate } from "../../image/box.ts";
-import { shift, toEdges } from "../../image/edges.ts";
+import { shift, sizeChange, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
@@ -119,11 +119,7 @@ export class PictureMatcher {
       ? { ...match, target: toEdges(isWhole ? other.box : places[0]), sharp: isWhole ? ALL_SHARP : NONE_SHARP }
       : undefined;
     if (!paired) return undefined;
-    const resized = Math.max(
-      ...[0, 1].map((axis) =>
-        Math.abs(paired.target[axis + 2] - paired.target[axis] - paired.source[axis + 2] + paired.source[axis])
-      ),
-    );
+    const resized = sizeChange(paired.source, paired.target);
     // What has no sure outline was stretched if the things on it or around it went different ways.
     const isPushed = found.overlapping("source", grow(box, 64)).some(({ source, target }) =>
       Math.abs(target.y - source.y) > 2 * noise.textSlack

@@ -2,7 +2,7 @@
 import { minBy } from "../../collections.ts";
 import { bottomEdge, grow, type Point } from "../../image/box.ts";
 import { Canvas, colorGap, medianOf, type Rgb } from "../../image/canvas.ts";
-import { channelGap, rgb } from "../../image/color.ts";
+import { channelGap } from "../../image/color.ts";
 import { type Edges, expand, extent, mapEdges, middle, shift, toBox, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
@@ -10,7 +10,7 @@ import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, isCopy } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { SceneObject } from "../segment/scene.ts";
-import { followsBackground } from "../text/strokes.ts";
+import { followsBackground, toColor } from "../text/strokes.ts";
 
 /** A line is looked for this far from where its neighbours say, and goes on past gaps this long. */
 const REACH = 20, LONGEST_GAP = 10;
@@ -150,11 +150,7 @@ export function matchRule(
     own.ground,
     other.ground,
   ]
-    .map(([red, green, blue]) =>
-      rgb(
-        ...[red, green, blue].map((value) => Math.max(0, Math.min(255, Math.round(value)))) as [number, number, number],
-      )
-    );
+    .map(toColor);
   const limit = noise.colorFloor + 1 + (noise.foreign ? 3 + noise.loss + 0.35 * channelGap(from, before) : 0),
     isRecolored = channelGap(from, to) > limit && !followsBackground(from, to, before, after, limit);
   // One of another length and another colour is another line.

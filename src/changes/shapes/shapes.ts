@@ -1,6 +1,6 @@
 // Finds the source's rules, pictures and boxes in the target, once its text has been found, and compares each.
 import { area, type Box, grow } from "../../image/box.ts";
-import { type Edges, toBox } from "../../image/edges.ts";
+import { sizeChange, toBox } from "../../image/edges.ts";
 import type { Place } from "../edit.ts";
 import type { Match } from "../match.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
@@ -18,10 +18,6 @@ export interface Shapes {
   rims: Place[];
   /** The pictures and gradients that are drawn anew because their size changed. */
   stretched: Match[];
-}
-
-function isResized(source: Edges, target: Edges): boolean {
-  return [0, 1].some((axis) => Math.abs(target[axis + 2] - target[axis] - source[axis + 2] + source[axis]) >= 2.5);
 }
 
 export function matchShapes(
@@ -70,7 +66,7 @@ export function matchShapes(
     // A gradient is drawn anew when its box grows, which the window may hide but its content shows.
     if (
       match && isTextured(object) &&
-      (isResized(match.source, match.target) ||
+      (sizeChange(match.source, match.target) >= 2.5 ||
         (from && match.sharp.includes(false) &&
           from.some((edge, side) => side % 2 === 1 && Math.abs(to![side] - edge) > 2)))
     ) regrown.push(match);
