@@ -34,8 +34,10 @@ export interface Edit {
   between?: [Bound, Bound];
   /** For `added` and `removed` boxes and rules: their colour. */
   color?: number;
-  /** For `color`: what is behind it, in the target. */
-  backdrop?: number;
+  /** For `color`: what is behind it, in the source and in the target. */
+  backdrops?: [number, number];
+  /** For one that tells little more than that pixels differ: where those are, and by how much at most. */
+  leftover?: Place & { strength: number };
   /** For `moved`, how far. For others, how far they push what follows. */
   shift?: Point;
   faint?: boolean;

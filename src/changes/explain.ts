@@ -10,7 +10,7 @@ import { explainMovement, type Move } from "./layout/movement.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, type Pair } from "./motion/correspondence.ts";
-import { isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
+import { isFigure, isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
 import { withoutSideEffects } from "./side_effects.ts";
 import { keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
@@ -24,9 +24,9 @@ import { baselineOf, inkOf } from "./text/ink.ts";
 import { measureWords, TextJudge } from "./text/judge.ts";
 import { freeLines, LinePairer } from "./text/pair_lines.ts";
 import { piecesOf } from "./text/pieces.ts";
-import { wholeSpan } from "./text/strip.ts";
-import { brightness, inkColor, measureStrokes } from "./text/strokes.ts";
+import { brightness } from "./text/strokes.ts";
 import type { MeasuredWord } from "./text/style.ts";
+import { tellTypefaces } from "./text/typeface.ts";
 
 export interface ExplainOptions {
   provenance: Provenance;
@@ -44,13 +44,12 @@ export interface Explanation {
   edits: Edit[];
   /** All that has another place, whatever the reason. */
   moves: (Move & { faint: boolean })[];
-  matches: Match[];
   /** How many of the source's objects the target lacks or has otherwise. */
   changedObjects: number;
   totalObjects: number;
 }
 
-export const NO_EXPLANATION: Explanation = { edits: [], moves: [], matches: [], changedObjects: 0, totalObjects: 0 };
+export const NO_EXPLANATION: Explanation = { edits: [], moves: [], changedObjects: 0, totalObjects: 0 };
 
 /** The font size of a line, over the height of its ink, when some letters rise or descend. */
 const EM_PER_HEIGHT = 1.1;
@@ -93,12 +92,13 @@ function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => 
     const own = fitted.filter((words) => isLight(words) === polarity);
     return new TextJudge(found, own.length >= 8 ? own : fitted, noise);
   });
+  const verdicts = new Map(
+    [...texts.values()].map((words) => (checkpoint(), [words, (isLight(words) ? light : dark).judge(words)])),
+  );
+  tellTypefaces([...dark.restylings, ...light.restylings]);
   return pairs.flatMap((pair) => {
     const words = texts.get(pair);
-    checkpoint();
-    const matches = words
-      ? piecesOf(pair, words, (isLight(words) ? light : dark).judge(words), noise)
-      : [plainMatch(found, pair, noise)];
+    const matches = words ? piecesOf(pair, words, verdicts.get(words)!, noise) : [plainMatch(found, pair, noise)];
     // A speck, or a detail of a photograph, has no place that another program would agree on.
     const [{ box, spread }] = pair.objects, isVague = box.height < 7 || (spread > 2 && box.width < 2 * box.height);
     return noise.foreign && isVague ? matches.map((match) => ({ ...match, sharp: NONE_SHARP })) : matches;
@@ -152,6 +152,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
       ) => box),
     ])
     : undefined;
+  follower.followBack(freeLines(found, fresh ?? []));
   const lines = freeLines(found, fresh ?? []);
   new LinePairer(found, lines, checkpoint).run();
   const marks = judgeMarks(found, noise, checkpoint);
@@ -162,13 +163,15 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     );
   }
 
-  // Within one rasteriser, what lies on the same place among the pixels and shows no edit is compared pixel by pixel.
+  // What shows no edit is compared pixel by pixel too: a figure, and text that one rasteriser put on the same pixels.
   const edited = new Set(marks.flatMap(({ edits, objects }) => edits.length > 0 ? objects : []));
   const unjudged = new Set(
     found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
-      !noise.foreign && !isCopy && !words && !edited.has(object) &&
-      (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
-      (fit?.glyphs ?? []).every(({ dx }) => dx === 0)
+      !isCopy && !words && !edited.has(object) &&
+      (noise.foreign
+        ? isFigure(object, fit) && object.spread <= 2
+        : (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
+          (fit?.glyphs ?? []).every(({ dx }) => dx === 0))
     ),
   );
   const [inSource, inTarget] = findResidue({ ...request, shapes, stretched: new Set(stretched), unjudged }, [
@@ -194,27 +197,14 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     ...move,
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));
-  const inkIn = ({ places: [place] }: Edit): number[] =>
-    marks.filter(({ edits, text, source }) =>
-      text && edits.length === 0 && area(union(toBox(source), place.source)) === area(place.source)
-    ).map(({ objects }) => {
-      const strokes = measureStrokes(wholeSpan(inkOf(scene, objects[0])));
-      return inkColor(strokes, strokes.peak);
-    });
   const edits = withOpacity(
     [...new Set(matches.flatMap(({ edits }) => edits)), ...accountant.edits].filter(({ weight }) => weight !== -1),
+    found,
     noise,
-    inkIn,
   );
   const movesShow = moves.some(({ faint }) => !faint);
-  const leftovers = new Map([
-    ...marks.flatMap(({ edits }) => edits).filter(({ what }) => what === "picture").map((edit) =>
-      [edit, { ...edit.places[0], strength: 255 }] as const
-    ),
-    ...accountant.leftovers,
-  ]);
   const real = [...edits, ...movement.edits].filter((edit) => !noise.foreign || keepBorneOut(edit, found, noise));
-  const shown = withoutSideEffects(real, leftovers, matches, found);
+  const shown = withoutSideEffects(real, matches, found);
   const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,
     faint: isFaint(edit, source, target, limit, movesShow),
@@ -230,7 +220,6 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   return {
     edits: merged.sort((a, b) => visibility(b) - visibility(a)),
     moves: merged.length > 0 ? moves : [],
-    matches,
     changedObjects: merged.length > 0 ? Math.min(totalObjects, changed.size) : 0,
     totalObjects,
   };

@@ -96,7 +96,7 @@ function mergeGroup(group: Edit[]): Edit {
     sum(group, (edit) => weightOf(edit) * value(edit)) / sum(group, weightOf);
   const values = what === "text-size" || what === "text-weight" || what === "line-height"
     ? { to: from! * mean((edit) => edit.to! / edit.from!) }
-    : what === "letter-spacing" || what === "radius"
+    : what === "letter-spacing"
     ? { to: from! + mean((edit) => edit.to! - edit.from!) }
     : { to };
   const merged = { ...leader, ...values, weight: sum(group, weightOf), places: group.flatMap(({ places }) => places) };

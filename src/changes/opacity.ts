@@ -1,64 +1,87 @@
-// Several colours that all went the same share of the way to what is behind them are one opacity.
-import { minBy } from "../collections.ts";
-import { area, contains, grow } from "../image/box.ts";
+// A faded element keeps one share of every contrast in it. So edits that all kept the same share are one opacity.
+import { median, quantile, sum } from "../collections.ts";
+import { area, type Box, contains, fullBox, grow, intersect } from "../image/box.ts";
+import { colorGap, type Rgb, unpack } from "../image/canvas.ts";
 import { channelGap } from "../image/color.ts";
-import type { Edit } from "./edit.ts";
+import type { Edit, Place } from "./edit.ts";
+import type { Correspondence } from "./motion/correspondence.ts";
 import type { NoiseModel } from "./noise/model.ts";
-import { toVector } from "./text/strokes.ts";
+import type { Raster } from "./segment/scene.ts";
 
-/** How much of its contrast with a backdrop a colour kept, if that is all that happened to it. Over 1 if it gained. */
-function keptShare({ from, to, of }: Edit, backdrop: number, noise: NoiseModel): number | undefined {
-  const [a, b] = [from!, to!].map((color) => toVector(color).map((value, c) => value - toVector(backdrop)[c]));
-  const [strong, weak] = Math.hypot(...a) > Math.hypot(...b) ? [a, b] : [b, a],
-    share = weak.reduce((dot, value, c) => dot + value * strong[c], 0) / Math.hypot(...strong) ** 2;
+/** The least and the most of its contrast that a faded thing keeps. */
+const FAINTEST = 0.08, STRONGEST = 0.95;
+/** Two shares are one if their logarithms differ by less than this. */
+const ALIKE = 0.2;
+/** A picture is sampled at this many places each way. */
+const GRID = 16;
+
+/** The factor that takes some differences of colour to others, if one does to within `limit`. Over 1 if they grew. */
+function commonShare(from: Rgb[], to: Rgb[], limit: number): number | undefined {
+  const dot = (a: Rgb[], b: Rgb[]): number => sum(a.keys(), (i) => sum([0, 1, 2], (c) => a[i][c] * b[i][c]));
+  const [strong, weak] = dot(from, from) > dot(to, to) ? [from, to] : [to, from];
+  const share = dot(strong, weak) / dot(strong, strong);
+  const misses = weak.map((color, i) => colorGap(color, strong[i].map((value) => share * value)));
+  const isFade = share >= FAINTEST && share <= STRONGEST && quantile(misses, 0.85) <= limit;
+  return isFade ? strong === from ? share : 1 / share : undefined;
+}
+
+function contrast(color: number, backdrop: number): Rgb {
+  return unpack(color).map((value, c) => value - unpack(backdrop)[c]);
+}
+
+/** The mean colours of small squares all over a box, each less the mean of them all. */
+function sampleContrasts({ image, words }: Raster, box: Box): Rgb[] {
+  const { x, y, width, height } = intersect(grow(box, -3), grow(fullBox(image), -1));
+  const colors = Array.from({ length: GRID * GRID }, (_, i) => {
+    const at = (y + Math.floor(height * (i / GRID | 0) / GRID)) * image.width + x +
+      Math.floor(width * (i % GRID) / GRID);
+    const square = Array.from({ length: 9 }, (_, k) => words[at + ((k / 3 | 0) - 1) * image.width + k % 3 - 1]);
+    return [0, 8, 16].map((bits) => sum(square, (word) => word >> bits & 255) / 9);
+  });
+  const mean = [0, 1, 2].map((c) => sum(colors, (color) => color[c]) / colors.length);
+  return colors.map((color) => color.map((value, c) => value - mean[c]));
+}
+
+function pictureShare(found: Correspondence, { source, target }: Place, noise: NoiseModel): number | undefined {
+  if (Math.min(source.width, source.height) < 20) return undefined;
+  const from = sampleContrasts(found.source, source),
+    to = sampleContrasts(found.target, { ...source, x: target.x, y: target.y });
+  const spread = Math.min(
+    ...[from, to].map((colors) => quantile(colors.map((color) => colorGap(color, [0, 0, 0])), 0.7)),
+  );
+  return spread > noise.colorFloor + 2 ? commonShare(from, to, 1 + (noise.foreign ? 0.25 : 0.1) * spread) : undefined;
+}
+
+function keptShare(edit: Edit, found: Correspondence, noise: NoiseModel): number | undefined {
+  const { what, of, from, to, backdrops, places } = edit;
+  if (/picture|gradient|other|added|removed/.test(what)) return pictureShare(found, places[0], noise);
+  if (what !== "color" || !backdrops || channelGap(from!, backdrops[0]) < 24) return undefined;
   const limit = noise.colorFloor + 1 + (of === "fill" ? 0 : 3 + 3 * noise.loss + (noise.foreign ? 6 : 0));
-  if (share < 0.08 || share > 0.95 || weak.some((value, c) => Math.abs(value - share * strong[c]) > limit)) {
-    return undefined;
-  }
-  return strong === a ? share : 1 / share;
+  return commonShare([contrast(from!, backdrops[0])], [contrast(to!, backdrops[1])], limit);
 }
 
-/** Whether a colour lies off the line from a backdrop to black or white, so that another on its own line is no chance. */
-function hasHue(color: number, backdrop: number): boolean {
-  const offsets = toVector(color).map((value, c) => value - toVector(backdrop)[c]);
-  return Math.max(...offsets) - Math.min(...offsets) >= 48;
-}
-
-/** `inkIn` gives the colours of the unedited text in a place of the source. */
-export function withOpacity(edits: Edit[], noise: NoiseModel, inkIn: (edit: Edit) => number[]): Edit[] {
-  const colors = edits.filter(({ what }) => what === "color"), absorbed = new Set<Edit>(), found: Edit[] = [];
-  for (
-    const outer of colors.filter(({ of, backdrop }) => of !== "text" && backdrop !== undefined).sort((a, b) =>
-      area(b.places[0].target) - area(a.places[0].target)
-    )
-  ) {
-    const share = absorbed.has(outer) ? undefined : keptShare(outer, outer.backdrop!, noise),
-      room = grow(outer.places[0].target, 3);
-    if (share === undefined && channelGap(outer.from!, outer.backdrop!) > 12) continue;
-    const inner = edits.filter((edit) =>
-      edit !== outer && !absorbed.has(edit) && /color|picture|shadow|gradient/.test(edit.what) &&
-      contains(room, edit.places[0].target)
-    );
-    const shares = [outer, ...inner].flatMap((edit) =>
-      edit.what === "color" && channelGap(edit.from!, outer.backdrop!) > 24
-        ? { edit, share: keptShare(edit, outer.backdrop!, noise) }
-        : []
-    );
-    const usual = minBy(shares, ({ edit, share }) => share ? -(edit.weight ?? 1) : Infinity)?.share;
-    if (
-      usual === undefined || shares.some(({ share }) => share === undefined || Math.abs(Math.log(share / usual)) > 0.25)
-    ) continue;
-    const isShown = shares.some(({ edit }) => channelGap(edit.from!, shares[0].edit.from!) > 24) ||
-      (outer.of === "fill" && hasHue(outer.from!, outer.backdrop!) && inkIn(outer).length + inner.length > 0);
-    if (!isShown || inkIn(outer).some((ink) => channelGap(ink, outer.backdrop!) > 48)) continue;
-    for (const edit of [outer, ...inner]) absorbed.add(edit);
-    found.push({
-      what: "opacity",
-      subject: "box",
-      from: Math.min(1, 1 / usual),
-      to: Math.min(1, usual),
-      places: outer.places,
-    });
-  }
-  return [...edits.filter((edit) => !absorbed.has(edit)), ...found];
+export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseModel): Edit[] {
+  const faded = edits.flatMap((edit) => {
+    const share = keptShare(edit, found, noise);
+    return share ? { edit, share, box: edit.places[0].target } : [];
+  }).sort((a, b) => area(b.box) - area(a.box));
+  const alike = faded.filter(({ share }) => Math.abs(Math.log(share / faded[0].share)) <= ALIKE);
+  // One colour alone may as well have been given another value.
+  const isShown = alike.some(({ edit }) =>
+    edit.what !== "color" || channelGap(edit.from!, alike[0].edit.from ?? edit.from!) > 24 + 8 * noise.loss
+  );
+  if (!isShown) return edits;
+  const outermost = alike.filter(({ box }, i) => !alike.slice(0, i).some((outer) => contains(grow(outer.box, 3), box)));
+  const share = median(outermost.map(({ share }) => share));
+  const isAbsorbed = (edit: Edit): boolean =>
+    alike.some((each) => each.edit === edit) ||
+    (edit.leftover !== undefined || /color|shadow|gradient/.test(edit.what)) &&
+      outermost.some(({ box }) => contains(grow(box, 16), edit.places[0].target));
+  return [...edits.filter((edit) => !isAbsorbed(edit)), {
+    what: "opacity",
+    subject: "box",
+    from: Math.min(1, 1 / share),
+    to: Math.min(1, share),
+    places: outermost.map(({ edit }) => edit.places[0]),
+  }];
 }

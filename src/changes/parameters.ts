@@ -26,10 +26,8 @@ export const PARAMETERS = {
   restyledWordLimit: 1.1,
   /** Text whose words typically mismatch by more than this has other letter shapes than a bolder or larger setting. */
   typefaceLimit: 0.6,
-  /** So has text whose glyphs leave this much over when they are brought to one size, and more if it is bolder. */
-  rescaledLimit: 0.2,
-  /** How much more that is between two rasterisers. */
-  rescaledForeign: 0.06,
+  /** So has text that is this unlike its old self once its size and weight are allowed for. */
+  unlikeLimit: 0.355,
   /** And so has a line whose glyphs typically leave this share of what one glyph may. */
   looseShare: 0.58,
   /** A change of size, weight or spacing has to explain this much, in squared standard deviations. */

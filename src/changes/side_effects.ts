@@ -8,6 +8,7 @@ import { sizeChange, toBox } from "../image/edges.ts";
 import type { Edit, Place } from "./edit.ts";
 import type { Match } from "./match.ts";
 import type { Correspondence } from "./motion/correspondence.ts";
+import { distanceApart } from "./motion/search.ts";
 import { isTextured } from "./segment/scene.ts";
 
 /** How far around an edit its side effects reach. */
@@ -17,9 +18,8 @@ const MOST = 0.75;
 
 /** A texture of no more contrast than this passes for a flat fill, and stays behind when what is on it moves. */
 export const FAINT = 16;
-
-/** Where pixels differ, and by how much at most. */
-export type Leftover = Place & { strength: number };
+/** Two shadows that run into each other, or an edge that is blended anew, differ by no more than this. */
+const SOFT = 48;
 
 /** The four bands along a box's sides. */
 function rimOf({ x, y, width, height }: Box): Box[] {
@@ -31,15 +31,10 @@ function rimOf({ x, y, width, height }: Box): Box[] {
   ];
 }
 
-/** `leftovers` has the edits that only tell of pixels which differ, each with where those are. */
-export function withoutSideEffects(
-  edits: Edit[],
-  leftovers: Map<Edit, Leftover>,
-  matches: Match[],
-  found: Correspondence,
-): Edit[] {
-  const reshaping = edits.filter((edit) =>
-    !leftovers.has(edit) && edit.what !== "shadow" && (edit.what !== "color" || edit.of === "text")
+/** Leaves out the leftovers that other edits account for. Those that they may account for are told as `other`. */
+export function withoutSideEffects(edits: Edit[], matches: Match[], found: Correspondence): Edit[] {
+  const reshaping = edits.filter(({ leftover, what, of, shift }) =>
+    (!leftover || shift) && what !== "shadow" && (what !== "color" || of === "text")
   );
   if (reshaping.length === 0) return edits;
   const pushing = reshaping.filter(({ what, shift }) =>
@@ -53,8 +48,10 @@ export function withoutSideEffects(
     const grid = new BoxGrid<Box>(found[side].image);
     const disturbed = [
       ...backdrops,
-      ...reshaping.flatMap(({ what, places }) =>
-        places.flatMap((place) => what === "radius" || what === "size" ? rimOf(place[side]) : place[side])
+      ...reshaping.flatMap(({ what, places, leftover }) =>
+        leftover
+          ? []
+          : places.flatMap((place) => what === "radius" || what === "size" ? rimOf(place[side]) : place[side])
       ),
       ...matches.filter((match) =>
         pushing.length > 0 && match.kind === "box" && sizeChange(match.source, match.target) >= 2
@@ -64,19 +61,22 @@ export function withoutSideEffects(
     return (place: Place): boolean =>
       sum(grid.overlapping(place[side]), (box) => area(intersect(box, place[side]))) >= MOST * area(place[side]);
   });
-  return edits.filter((edit) => {
-    const leftover = leftovers.get(edit), [{ source, target }] = edit.places;
-    if (edit.what === "color" && pushing.length > 0) {
-      // What is see-through takes on the gradient that it moved over, and a moved edge is blended anew.
-      const gap = channelGap(edit.from!, edit.to!);
-      if (gap <= FAINT / 2 && found.source.grid.overlapping(source).some(({ spread }) => spread > 0)) return false;
-      const isMoved = source.x !== target.x || source.y !== target.y;
-      if (leftover && isMoved && edit.of === "border" && gap <= 3 * FAINT) return false;
-    }
-    if (!leftover) return true;
-    const isTexture = pushing.length > 0 && leftover.strength <= FAINT && edit.what !== "shadow" &&
-      edit.what !== "color";
-    const isRecoloring = edit.what === "color" && Math.min(leftover.source.width, leftover.source.height) > REACH + 8;
-    return isRecoloring || (!isTexture && !reaches.some((isWithin) => isWithin(leftover)));
+  /** Whether the things around a place went different ways, so that nothing says what belongs there. */
+  const isOnSeam = ({ source }: Place): boolean => {
+    const [first, ...others] = found.neighbourShifts(source, "source");
+    return pushing.length > 0 && others.some((shift) => distanceApart(shift, first) > 2);
+  };
+  return edits.flatMap((edit): Edit[] => {
+    const { leftover, what, places } = edit, [{ source }] = places;
+    // What is see-through takes on the gradient that it moved over.
+    const isTinged = what === "color" && pushing.length > 0 && channelGap(edit.from!, edit.to!) <= FAINT / 2 &&
+      found.source.grid.overlapping(source).some(({ spread }) => spread > 0);
+    if (isTinged) return [];
+    const isRecoloring = what === "color" && edit.of === "fill" && Math.min(source.width, source.height) > REACH + 8;
+    if (!leftover || (isRecoloring && leftover.strength > FAINT)) return [edit];
+    const isTexture = pushing.length > 0 && leftover.strength <= FAINT && what !== "shadow" && what !== "color";
+    if (isTexture || reaches.some((isWithin) => isWithin(leftover))) return [];
+    if (!isOnSeam(leftover)) return [edit];
+    return leftover.strength <= SOFT ? [] : [{ what: "other", subject: "area", places }];
   });
 }

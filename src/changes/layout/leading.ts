@@ -7,7 +7,7 @@ import type { Match } from "../match.ts";
 import type { LayoutGraph, Link } from "./links.ts";
 
 /** Lines of one paragraph are at most this many font sizes apart, as `em` is estimated. */
-const WIDEST_PITCH = 2.05;
+const WIDEST_PITCH = 2.6;
 const PITCH_SLACK = 1.45;
 
 /** How far a gap beside a match may change with the match's own edits: margins in em, and the shapes of letters. */

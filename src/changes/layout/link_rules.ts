@@ -48,7 +48,11 @@ export function givesWay(link: Link, change: number, squeezes: Squeeze[], graph:
   const [top, bottom] = graph.breadth(link, "source");
   const near = squeezes.filter(({ rows }) => rows[0] < bottom && top < rows[1]);
   if (!link.isSize && isStart(link.from) && link.length <= WIDEST_PADDING) return false;
-  if (!link.isSize) return Math.abs(change) <= sum(near, ({ room }) => Math.abs(room)) + (near.length > 0 ? 2 : 0);
+  // The columns of a table share out their room by what is in any of their rows.
+  const pressing = link.length + change >= LOOSE ? squeezes : near;
+  if (!link.isSize) {
+    return Math.abs(change) <= sum(pressing, ({ room }) => Math.abs(room)) + (pressing.length > 0 ? 2 : 0);
+  }
   // A box takes all of the difference, or its share of it, or is one of some cells that pass room between them.
   const isCell = graph.links.some((gap) =>
     !gap.isSize && gap.length <= 2 && (gap.from === link.to ? isStart(gap.to) : gap.to === link.from && isEnd(gap.from))

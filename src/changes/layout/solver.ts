@@ -5,7 +5,7 @@ import { append, DisjointSets, median, minBy, sum } from "../../collections.ts";
 import { type Box, fullBox, grow, overlaps, type Size } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import type { Edit } from "../edit.ts";
-import { toBox } from "../../image/edges.ts";
+import { type Edges, extent, toBox } from "../../image/edges.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { findLeading, give, type Leading } from "./leading.ts";
 import { isEnd, isStart, type LayoutGraph, type Link, matchOf } from "./links.ts";
@@ -47,12 +47,21 @@ export function findIntruders(edits: Edit[], sizes: Record<"source" | "target", 
   return { source: on("source", "removed"), target: on("target", "added") };
 }
 
+/** How far above or below a paragraph its row of cards may reach. */
+const ROW_REACH = 160;
+
+function isNearRows([, top, , bottom]: Edges, { from, to }: Link, graph: LayoutGraph): boolean {
+  return graph.position(from, "source") < bottom + ROW_REACH && graph.position(to, "source") > top - ROW_REACH;
+}
+
 export class AxisSolver {
   readonly edits: LayoutEdit[] = [];
   readonly #joined: DisjointSets;
   #open: Link[] = [];
   readonly #squeezes: Squeeze[] = [];
   readonly #textRatios: number[];
+  /** The paragraphs that have more or fewer lines, and how much taller that makes each. */
+  readonly #rewraps: { source: Edges; growth: number }[];
   #isDisturbed: boolean;
 
   constructor(
@@ -66,6 +75,10 @@ export class AxisSolver {
     for (let node = 0; node < 2 * matches.length; node++) this.#joined.join(node, rigid.sets.find(node));
     const reshaped = matches.filter(({ edits }) => edits.some(({ what }) => what !== "color" && what !== "radius"));
     this.#isDisturbed = reshaped.length > 0;
+    this.#rewraps = matches.flatMap(({ text, source, target }) => {
+      const growth = extent(target, 1) - extent(source, 1);
+      return text && Math.abs(growth) > 0.8 * text.em ? { source, growth } : [];
+    });
     this.#textRatios = [
       ...new Set(reshaped.flatMap(({ text }) => text && text.ratio !== 1 ? [Number(text.ratio.toFixed(2))] : [])),
     ];
@@ -284,12 +297,19 @@ export class AxisSolver {
 
   /** What is pushed by a fraction of a pixel snaps one way or the other. */
   #isRounding(link: Link): boolean {
-    return this.#isDisturbed && Math.abs(this.#change(link)) <= 0.8 + this.#slack(link);
+    return this.#isDisturbed &&
+      Math.abs(this.#change(link)) <= (this.#squeezes.length > 0 ? 1.1 : 0.8) + this.#slack(link);
   }
 
   /** Widths and slack in a row give way when something else there takes up more or less room. */
   #isElastic(link: Link): boolean {
     if (this.graph.axis === 1) {
+      // What stands beside a paragraph that wraps anew is centred on it, or stretched with it.
+      const isRewrapped = (growth: number): boolean =>
+        [1, 2].some((shares) => Math.abs(Math.abs(growth) / shares - Math.abs(link.change)) <= 1.5);
+      if (this.#rewraps.some(({ source, growth }) => isRewrapped(growth) && isNearRows(source, link, this.graph))) {
+        return true;
+      }
       // Slack at the foot of a column takes up some of a push, and passes on the rest.
       const [push, rest] = [this.rigid.shift(link.from), this.rigid.shift(link.to)],
         isFoot = !link.isSize && isEnd(link.to);

@@ -14,8 +14,17 @@ import { channelGap } from "../../image/color.ts";
 import { beyondRange } from "../../pixels/neighbourhood.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { Raster } from "../segment/scene.ts";
+import type { Side } from "../edit.ts";
+import { type Correspondence, OTHER } from "./correspondence.ts";
 
 const MOST_SAMPLES = 1500;
+/** A thing agrees if noise accounts for all but this share of its pixels. */
+export const AGREEING = 0.02;
+
+/** Whether a box of one image is in the other where its nearest neighbour says, and so needs no other account. */
+export function isInPlace(found: Correspondence, side: Side, box: Box, noise: NoiseModel): boolean {
+  return disagreement(found[side], found[OTHER[side]], box, found.likelyShifts(box, side)[0], noise).share <= AGREEING;
+}
 
 /** Of pixels from all over a box: the share that noise does not account for, and how far off they are in the mean. */
 export function disagreement(

@@ -116,8 +116,13 @@ export class Correspondence {
     );
   }
 
-  /** How a box may have moved from `side` to the other image, as its neighbours did. The likeliest comes first. */
+  /** How a box may have moved from `side` to the other image: as a neighbour did, or not at all. The likeliest first. */
   likelyShifts(box: Box, side: Side = "source", parent?: SceneObject): Point[] {
+    return distinctShifts([...this.neighbourShifts(box, side, parent), STILL]);
+  }
+
+  /** How the few things that are nearest to a box moved, at their ends that face it. */
+  neighbourShifts(box: Box, side: Side, parent?: SceneObject): Point[] {
     let near: Pair[] = [];
     for (let reach = 32; near.length < 4 && reach < 1100; reach *= 2) {
       near = this.overlapping(side, grow(box, 2 * reach, reach));
@@ -125,13 +130,12 @@ export class Correspondence {
     const nearest = near.map((pair) => ({ pair, apart: distanceTo(pair, side, box, parent) })).sort((a, b) =>
       a.apart - b.apart
     ).slice(0, 8);
-    const shifts = nearest.map(({ pair }): Point => {
+    return nearest.map(({ pair }): Point => {
       const own = pair[side], other = pair[OTHER[side]];
       return {
         x: box.x >= rightEdge(own) ? rightEdge(other) - rightEdge(own) : other.x - own.x,
         y: box.y >= bottomEdge(own) ? bottomEdge(other) - bottomEdge(own) : other.y - own.y,
       };
     });
-    return distinctShifts([...shifts, STILL]);
   }
 }

@@ -14,14 +14,15 @@ import {
 } from "../../image/box.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import { hasFringesInOne } from "../noise/fringes.ts";
-import { estimateNoise, type Provenance } from "../noise/model.ts";
+import { estimateNoise, type NoiseModel, type Provenance } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import type { SceneObject } from "../segment/scene.ts";
+import { adoptLine, type SceneObject } from "../segment/scene.ts";
 import { fitLine, type LineFit } from "../text/glyphs.ts";
 import { splitLine } from "../text/split_line.ts";
-import { disagreement } from "./agreement.ts";
+import { virtualObject } from "../text/ink.ts";
+import { AGREEING, disagreement, isInPlace } from "./agreement.ts";
 import { type Correspondence, distinctShifts, isCopy, type Pair, STILL } from "./correspondence.ts";
-import { MotionSearch } from "./search.ts";
+import { distanceApart, MotionSearch } from "./search.ts";
 
 /** Larger pictures can have things on them, and are looked for once those are known. */
 const LARGEST_MARK = 96;
@@ -29,6 +30,15 @@ const LARGEST_MARK = 96;
 const REMEMBERED = 6;
 /** A thing this large can be told from others by itself. */
 const DISTINCTIVE = { width: 20, area: 240 };
+
+/** A smaller thing fits too much to be looked for at all. */
+const SMALLEST_SOUGHT = 48;
+/** That a neighbour went somewhere counts as much as lying this near to the likeliest place. */
+const VOUCHED = 12;
+
+function isDistinctive(box: Box): boolean {
+  return box.width >= DISTINCTIVE.width && area(box) >= DISTINCTIVE.area;
+}
 
 export function isMark({ kind, box, regular }: SceneObject): boolean {
   return kind === "text" || (kind === "picture" && regular && Math.max(box.width, box.height) <= LARGEST_MARK);
@@ -39,6 +49,11 @@ export function isFigure({ kind, box }: SceneObject, fit?: LineFit): boolean {
   return kind !== "text" || box.height <= 5 || box.height > 8 * box.width ||
     (box.width >= 0.9 * box.height && box.width < 2 * box.height &&
       (fit?.glyphs ?? []).every(({ from }, i, all) => i === 0 || from === all[i - 1].to));
+}
+
+function isMostlyFitted(fit?: LineFit): boolean {
+  return fit !== undefined &&
+    4 * fit.glyphs.filter(({ misfit }) => misfit > PARAMETERS.lineLimit).length < fit.glyphs.length;
 }
 
 /** Says of a box whether the rows around it are equal in both images. */
@@ -55,18 +70,23 @@ export class MarkFollower {
   readonly #tried = new Map<SceneObject, Map<number, Pair | undefined>>();
   readonly search: MotionSearch;
   readonly #mayBeCopy: boolean;
+  /** The most noise that the files leave room for. */
+  readonly #lenient: NoiseModel;
   #copiedLines = 0;
+  /** How many searches in a row have found nothing. */
+  #fruitless = 0;
 
   constructor(
     private readonly found: Correspondence,
-    private readonly provenance: Provenance,
+    provenance: Provenance,
     private readonly checkpoint: () => void,
   ) {
     this.#mayBeCopy = !estimateNoise(provenance, false).foreign;
+    this.#lenient = estimateNoise(provenance, true);
     this.search = new MotionSearch(found.source, found.target, this.#mayBeCopy);
   }
 
-  #compare(object: SceneObject, shift: Point): Pair | undefined {
+  #compare(object: SceneObject, shift: Point, isSecondTry: boolean = false): Pair | undefined {
     const { source, target } = this.found,
       { box, kind, spread } = object,
       there = translate(box, shift.x, shift.y),
@@ -78,6 +98,9 @@ export class MarkFollower {
     ) return { ...pair, isCopy: true };
     this.checkpoint();
     const fit = kind === "text" && isWhole ? fitLine(source, box, target, shift, spread > 2, true) : undefined;
+    // At the end of its reach, a fit bends the line to get nearer.
+    const down = fit ? Math.round((fit.dy[0] + fit.dy[1]) / 2) : shift.y;
+    if (Math.abs(down - shift.y) >= 2 && !isSecondTry) return this.#compare(object, { x: shift.x, y: down }, true);
     if (fit && Math.max(fit.sequel, ...fit.glyphs.map(({ misfit }) => misfit)) <= PARAMETERS.lineLimit) {
       const [first, last] = [fit.glyphs[0], fit.glyphs.at(-1)!];
       return {
@@ -91,10 +114,10 @@ export class MarkFollower {
         ),
       };
     }
+    // On a photograph, much that is cut as a line is none, and no glyphs are found in it.
     const isLenient = !isWhole || isFigure(object, fit) ||
-      (spread > 2 && !this.#mayBeCopy && box.width < 2 * box.height);
-    return isLenient &&
-        disagreement(source, target, grow(box, 1), shift, estimateNoise(this.provenance, true)).share <= 0.02
+      (spread > 2 && (!isMostlyFitted(fit) || box.width < 2 * box.height));
+    return isLenient && disagreement(source, target, grow(box, 1), shift, this.#lenient).share <= AGREEING
       ? pair
       : undefined;
   }
@@ -118,11 +141,9 @@ export class MarkFollower {
     this.found.add(pair);
   }
 
-  /** Gives an object the first free place of these. A copy goes before what only fits. */
-  #place(object: SceneObject, shifts: Point[]): boolean {
-    const { found } = this,
-      isFree = (pair?: Pair): pair is Pair => pair !== undefined && !found.occupant(pair.target, object.kind);
-    const rough: Point[] = [];
+  /** Gives an object the first free place of these. Unless a neighbour went there, it must be what is left of the target. */
+  #place(object: SceneObject, shifts: Point[], vouched: Point[] = shifts): boolean {
+    const { found } = this, rough: Point[] = [];
     for (const shift of shifts) {
       // A fit looks a few pixels around by itself.
       if (
@@ -131,7 +152,10 @@ export class MarkFollower {
       ) continue;
       rough.push(shift);
       const pair = this.#at(object, shift);
-      if (isFree(pair)) return this.#take(pair), true;
+      if (!pair || found.occupant(pair.target, object.kind)) continue;
+      if (vouched.includes(shift) || !isInPlace(found, "target", pair.target, this.#lenient)) {
+        return this.#take(pair), true;
+      }
     }
     return false;
   }
@@ -145,11 +169,51 @@ export class MarkFollower {
       if (!pair || occupant?.objects[0] === next || chain.some(({ objects }) => objects[0] === occupant?.objects[0])) {
         return false;
       }
+      if (!contains(fullBox(this.found.target.image), pair.target)) return false;
       chain.push(pair);
       next = occupant?.objects[0];
     }
     for (const pair of chain) this.#take(pair);
     return true;
+  }
+
+  #likely({ box, parent }: SceneObject): Point[] {
+    return this.found.likelyShifts(box, "source", parent).slice(0, 4);
+  }
+
+  /** The motions found elsewhere. */
+  #remembered({ box }: SceneObject): Point[] {
+    return isDistinctive(box) && this.#fruitless <= PARAMETERS.fruitlessSearches
+      ? this.#motions.slice(0, REMEMBERED)
+      : [];
+  }
+
+  /** Looks no more once searches keep failing, as they do when all the text is set anew. */
+  #placeSought(place: () => boolean): boolean {
+    if (this.#fruitless > PARAMETERS.fruitlessSearches) return false;
+    const isFound = place();
+    this.#fruitless = isFound ? 0 : this.#fruitless + 1;
+    return isFound;
+  }
+
+  #placeFar(object: SceneObject, reach: number): boolean {
+    return this.#placeSought(() => {
+      const shifts = this.search.far(object.box, this.#likely(object)[0], reach, this.#copiedLines >= 2);
+      return this.#place(object, shifts, []) || shifts.slice(0, 2).some((shift) => this.#shove(object, shift));
+    });
+  }
+
+  /** A thing that repeats takes the place that is nearest to where its neighbour went. */
+  #placeNear(object: SceneObject): boolean {
+    const likely = this.#likely(object), [first] = likely, known = [...likely, STILL, ...this.#remembered(object)];
+    const cost = (shift: Point): number =>
+      Math.min(distanceApart(shift, first), likely.includes(shift) ? VOUCHED : Infinity);
+    const placeAmong = (shifts: Point[]): boolean =>
+      this.#place(object, shifts.sort((a, b) => cost(a) - cost(b)), likely);
+    return this.#place(object, [first]) ||
+      (area(object.box) >= SMALLEST_SOUGHT &&
+        this.#placeSought(() => placeAmong([...known, ...this.search.near(object.box, first)]))) ||
+      placeAmong(known);
   }
 
   run(isUntouched: (box: Box) => boolean): void {
@@ -163,60 +227,52 @@ export class MarkFollower {
         this.#take({ objects: [object], source: object.box, target: object.box, isCopy: true });
       }
     }
-    const isDistinctive = ({ box }: SceneObject): boolean =>
-      box.width >= DISTINCTIVE.width && area(box) >= DISTINCTIVE.area;
-    const rank = (object: SceneObject): number =>
-      isDistinctive(object) ? Number(sizes.get(sizeOf(object))!.length > 2) : 2;
-    let open = marks.filter((object) => !found.of(object)).sort((a, b) =>
-        rank(a) - rank(b) || a.box.y - b.box.y || a.box.x - b.box.x
-      ),
-      fruitless = 0;
-    const likely = (object: SceneObject): Point[] =>
-      found.likelyShifts(object.box, "source", object.parent).slice(0, 4);
+    const isUnique = (object: SceneObject): boolean =>
+      isDistinctive(object.box) && sizes.get(sizeOf(object))!.length <= 2;
+    const open = marks.filter((object) => !found.of(object)).sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);
     const known = (object: SceneObject): Point[] =>
-      distinctShifts([
-        ...likely(object),
-        STILL,
-        ...isDistinctive(object) && fruitless <= PARAMETERS.fruitlessSearches ? this.#motions.slice(0, REMEMBERED) : [],
-      ]);
-    const search = (object: SceneObject, reach: number): boolean => {
-      if (fruitless > PARAMETERS.fruitlessSearches) return false;
-      const shifts = this.search.shiftsOf(object.box, likely(object)[0], reach, this.#copiedLines >= 2);
-      const isFound = this.#place(object, shifts) || shifts.slice(0, 2).some((shift) => this.#shove(object, shift));
-      fruitless = isFound ? 0 : fruitless + 1;
-      return isFound;
-    };
+      distinctShifts([...this.#likely(object), STILL, ...this.#remembered(object)]);
     const unplaced = open.filter((object) =>
-      rank(object) === 0 && !this.#place(object, known(object)) && !search(object, 1200)
+      isUnique(object) && !this.#place(object, known(object)) && !this.#placeFar(object, 1200)
     );
     // What repeats goes by its neighbours, so those that have the nearest go first.
     const apart = new Map(
-      open.filter((object) => rank(object) > 0).map((object) => [object, found.distanceToFound(object)]),
+      open.filter((object) => !isUnique(object)).map((object) => [object, found.distanceToFound(object)]),
     );
-    open = [
-      ...unplaced,
-      ...[...apart.keys()].sort((a, b) => apart.get(a)! - apart.get(b)!).filter((object) =>
-        !this.#place(object, known(object))
-      ),
-    ];
-    fruitless = 0;
-    const settle = (object: SceneObject): boolean =>
-      found.of(object) !== undefined || this.#place(object, known(object)) || known(object).some((shift) =>
-        this.#shove(object, shift)
-      ) || (rank(object) === 1 && search(object, 400));
-    // An icon and its label are cut as one line, but need not go together.
-    open = open.filter((object) => !settle(object)).flatMap((line) => {
-      const parts = splitLine(found.source, line);
-      for (const part of parts) append(sizes, sizeOf(part), part);
-      return parts.length > 1 ? parts.filter((part) => !this.#place(part, likely(part))) : line;
-    });
-    // What is too small to be looked for far off may still have been nudged.
-    for (const object of open.filter((object) => rank(object) === 2 && area(object.box) >= 48).slice(0, 64)) {
-      const [first] = likely(object),
-        isNear = ({ x, y }: Point): boolean => Math.abs(x - first.x) <= 64 && Math.abs(y - first.y) <= 24;
-      if (!this.#place(object, likely(object))) {
-        this.#place(object, this.search.shiftsOf(object.box, first, 24, this.#copiedLines >= 2).filter(isNear));
-      }
+    this.#fruitless = 0;
+    unplaced.push(
+      ...[...apart.keys()].sort((a, b) => apart.get(a)! - apart.get(b)!).filter((object) => !this.#placeNear(object)),
+    );
+    this.#fruitless = 0;
+    for (const object of unplaced) {
+      const isPlaced = found.of(object) || this.#place(object, this.#likely(object)) ||
+        this.#likely(object).some((shift) => this.#shove(object, shift)) ||
+        (isDistinctive(object.box) && !isUnique(object) && this.#placeFar(object, 400));
+      // An icon and its label are cut as one line, but need not go together.
+      const parts = isPlaced ? [] : splitLine(found.source, object);
+      for (const part of parts.length > 1 ? parts : []) this.#placeNear(part);
+    }
+  }
+
+  /**
+   * Looks for lines of the target in the source, where that was not cut into plain lines. So a text is found if either image
+   * shows it clearly.
+   */
+  followBack(lines: SceneObject[]): void {
+    const { found } = this, { source, target } = found, search = new MotionSearch(target, source, false);
+    const isPlain = (object: SceneObject): boolean =>
+      object.kind === "text" && (object.spread <= 2 || found.of(object) !== undefined);
+    for (const line of lines.filter(({ box }) => isDistinctive(box))) {
+      const placeUnder = ({ x, y }: Point): boolean => {
+        const box = translate(line.box, x, y), object = virtualObject(source, box, line, target);
+        if (!contains(fullBox(source.image), box) || source.grid.overlapping(grow(box, -2)).some(isPlain)) return false;
+        const pair = this.#compare(object, { x: -x, y: -y });
+        if (!pair || !(pair.isCopy || pair.fit)) return false;
+        adoptLine(source, object);
+        return this.#take(pair), true;
+      };
+      const likely = found.likelyShifts(line.box, "target").slice(0, 3);
+      if (!likely.some(placeUnder) && line.spread > 2) search.near(line.box, likely[0]).some(placeUnder);
     }
   }
 

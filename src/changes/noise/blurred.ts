@@ -125,7 +125,7 @@ export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseMode
     const isSmallText = subject === "text" && height >= SMALL_TEXT.least && height <= SMALL_TEXT.most &&
       3 * width > height;
     if (what === "moved") return differsBlurred(found, source, STILL, noise);
-    if (isSmallText && !isLength && (what === "text" || width >= 3 * height)) return true;
+    if (isSmallText && !edit.leftover && (what === "text" || width >= 3 * height)) return true;
     // What is as it was in its old place has not changed, wherever else it was thought to be.
     return differsBlurred(found, union(source, translate(target, -shift.x, -shift.y)), shift, noise) &&
       differsBlurred(found, union(source, target), STILL, noise);

@@ -15,7 +15,7 @@ import {
   union,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { channelGap, medianColor } from "../../image/color.ts";
+import { channelGap, luma, medianColor } from "../../image/color.ts";
 import { toBox } from "../../image/edges.ts";
 import type { Edit, Place, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
@@ -23,14 +23,14 @@ import { type Correspondence, OTHER } from "../motion/correspondence.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
-import { FAINT, type Leftover } from "../side_effects.ts";
+import { FAINT } from "../side_effects.ts";
 import { joinPatches, type Patch } from "./cells.ts";
 import { SHADOW_REACH } from "./residue.ts";
 
 /** Objects this near to each other came or went together. */
 const NEAR = 16;
 /** No shadow is darker, and no edge of one is steeper. */
-const DARKEST_SHADOW = 110, USUAL_SHADOW = 64;
+const DARKEST_SHADOW = 110, USUAL_SHADOW = 64, SOFTEST_SHADOW = 40;
 /** What is no thicker than this may be only a piece of an edge. */
 const SPECK = 8;
 
@@ -41,8 +41,7 @@ function placeOn(side: Side, box: Box, { x, y }: Point): Place {
 
 export class Accountant {
   readonly edits: Edit[] = [];
-  /** Those of them that only tell of pixels which differ, each with where those are. */
-  readonly leftovers: Map<Edit, Leftover> = new Map();
+
   /** The source's objects that are gone or differ. */
   readonly changed = new Set<SceneObject>();
   readonly #cells: Record<Side, Set<Patch>>;
@@ -217,13 +216,15 @@ export class Accountant {
         ...isWhole && largest.kind === "box" && { color: largest.color },
       });
       if (Math.min(box.width, box.height) <= SPECK || (strength <= FAINT && !(isWhole && largest.kind === "box"))) {
-        this.leftovers.set(this.edits.at(-1)!, { ...place, strength });
+        this.edits.at(-1)!.leftover = { ...place, strength };
       }
     }
   }
 
   /** The colours before and after, if most of what differs in a place is one colour for another. */
-  #recoloring({ source, target }: Place): { from: number; to: number; share: number } | undefined {
+  #recoloring(
+    { source, target }: Place,
+  ): { from: number; to: number; of: "fill" | "border"; share: number } | undefined {
     const { found, noise } = this,
       [dx, dy] = [source.x - target.x, source.y - target.y],
       pixels: [number, number][] = [];
@@ -255,20 +256,50 @@ export class Accountant {
     // Something added or removed has the colour of its background on one side, which is also around it.
     const both = was.filter(([, color]) => channelGap(color, to) <= near).length;
     const share = both / differing.length, isSurface = share >= 0.8 && both * stride >= 4000;
+    // A border is thin, or runs around something that stays.
+    const isThin = Math.min(target.width, target.height) <= 3 ||
+      differing.length * stride <= 4.5 * 2 * (target.width + target.height) &&
+        channelGap(...this.#middleColors({ source, target })) <= noise.colorFloor + 2 * noise.loss;
     return isSurface || (share >= 0.25 && both >= (noise.foreign ? 0.6 : 0.8) * Math.max(was.length, is.length))
-      ? { from, to, share }
+      ? { from, to, share, of: isThin ? "border" : "fill" }
       : undefined;
+  }
+
+  #middleColors(place: Place): [number, number] {
+    const [a, b] = (["source", "target"] as const).map((side) => {
+      const { x, y, width, height } = place[side], { words, image } = this.found[side];
+      return words[(y + (height >> 1)) * image.width + x + (width >> 1)];
+    });
+    return [a, b];
   }
 
   /** A figure that differs may only have one colour for another: all over, or along its rim. */
   asRecoloring(edit: Edit): Edit {
     const [place] = edit.places, { source, target } = place, box = union(source, target);
-    const isInPlace = edit.what === "picture" && Math.max(box.width - source.width, box.height - source.height) <= 2;
+    const isInPlace = /^(picture|text)$/.test(edit.what) && box.width < 2 * box.height &&
+      Math.max(box.width - source.width, box.height - source.height) <= 2;
     const recolored = isInPlace && this.#recoloring({ source: box, target: box });
-    if (!recolored) return edit;
-    const core = grow(box, -Math.ceil(0.3 * Math.min(box.width, box.height)));
-    const of = this.#recoloring({ source: core, target: core }) ? "fill" : "border";
-    return { what: "color", of, subject: "picture", from: recolored.from, to: recolored.to, places: [place] };
+    return recolored
+      ? { what: "color", of: recolored.of, subject: "picture", from: recolored.from, to: recolored.to, places: [place] }
+      : edit;
+  }
+
+  /** Whether one image is softly darker than the other all along a place, as beside a box that is the colour of the page. */
+  #isShading({ source, target }: Place, strength: number): boolean {
+    const { found } = this, gaps: number[] = [];
+    if (strength > SOFTEST_SHADOW || Math.max(source.width, source.height) < 24) return false;
+    for (let y = 0; y < source.height; y += 2) {
+      for (let x = 0; x < source.width; x += 2) {
+        const [a, b] = [
+          found.source.words[(source.y + y) * found.source.image.width + source.x + x],
+          found.target.words[(target.y + y) * found.target.image.width + target.x + x],
+        ];
+        if (channelGap(a, b) > this.noise.colorFloor) gaps.push(luma(a) - luma(b));
+      }
+    }
+    const darker = gaps.filter((gap) => gap > 0).length;
+    return Math.max(darker, gaps.length - darker) >= 0.9 * gaps.length && new Set(gaps).size >= 5 &&
+      (gaps.length < 0.7 * area(source) / 4 || Math.min(source.width, source.height) <= SHADOW_REACH);
   }
 
   #name(side: Side, { box, edged, strength }: Patch, place: Place): Edit | undefined {
@@ -284,7 +315,7 @@ export class Accountant {
     if (recolored && !(caster && !isThin && strength <= USUAL_SHADOW && edged > 0 && recolored.share < 0.6)) {
       return {
         what: "color",
-        of: Math.min(box.width, box.height) <= 3 ? "border" : "fill",
+        of: recolored.of,
         subject: "area",
         from: recolored.from,
         to: recolored.to,
@@ -299,7 +330,7 @@ export class Accountant {
       own
     );
     const isAround = inside.length > 1 && contains(grow(inside.reduce(union), SHADOW_REACH), box);
-    if (strength <= DARKEST_SHADOW && (caster || isAround) && !isThin) {
+    if (strength <= DARKEST_SHADOW && (caster || isAround || this.#isShading(place, strength)) && !isThin) {
       return { what: "shadow", subject: "box", places: [place] };
     }
     const texture = near.find(({ shape, own }) => isTextured(shape.objects[0]) && isIn(own));
@@ -331,7 +362,7 @@ export class Accountant {
               !differsBlurred(this.found, place.source, shift, this.noise)
             : patch.pixels * patch.strength < 24;
           const edit = isSlight || this.#isOutOfView(side, patch.box, by) ? undefined : this.#name(side, patch, place);
-          if (edit) this.edits.push(edit), this.leftovers.set(edit, { ...place, strength: patch.strength });
+          if (edit) this.edits.push({ ...edit, leftover: { ...place, strength: patch.strength } });
           // A picture is told whole, but what else differs in it may be no side effect.
           if (edit && edit.what !== "picture") this.settle(edit.places[0], 2);
           if (edit) this.settle(place, 2);

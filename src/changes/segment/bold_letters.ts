@@ -46,7 +46,7 @@ export function findLetters<Own extends Shape>(
       small.overlapping({ ...point, width: 1, height: 1 }).every((other) =>
         other === shape || letters.has(other) || area(other.box) > 4 * area(shape.box)
       );
-    if (beside.some(isInk)) letters.add(shape);
+    if (beside.some((point) => hasLegs(shape) || isInk(point))) letters.add(shape);
   }
   return letters;
 }

@@ -142,6 +142,23 @@ function nest(objects: SceneObject[], page: SceneObject): void {
   }
 }
 
+/** Adds a line that the other image showed to be there, in place of the scraps that were cut from it. */
+export function adoptLine({ objects, grid, page }: Scene, line: SceneObject): void {
+  const near = grid.overlapping(line.box);
+  const scraps = near.filter(({ kind, box, children }) =>
+    children.length === 0 &&
+    2 * area(intersect(box, line.box)) > (kind === "text" ? Math.min(area(box), area(line.box)) : area(box))
+  );
+  for (const scrap of scraps) {
+    for (const list of [objects, scrap.parent!.children].filter((list) => list.includes(scrap))) {
+      list.splice(list.indexOf(scrap), 1);
+    }
+  }
+  const holders = near.filter(({ kind, box }) => kind === "box" && contains(grow(box, 2), line.box));
+  line.parent = minBy(holders.filter((holder) => !scraps.includes(holder)), ({ box }) => area(box)) ?? page;
+  line.parent.children.push(line), objects.push(line), grid.add(line, line.box);
+}
+
 export function segment(image: Image, loss: number, pairLoss: number = loss): Scene {
   const ringing = new Ringing(image, loss),
     runs = findFlatRuns(image, ringing),

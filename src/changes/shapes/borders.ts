@@ -2,6 +2,7 @@
 import { type Cut, type Profile, profileOf, shiftBetween } from "../../align/rims.ts";
 import { minBy, sum } from "../../collections.ts";
 import { type Canvas, colorGap, lumaOf, type Rgb } from "../../image/canvas.ts";
+import { channelGap } from "../../image/color.ts";
 import { outward } from "../../image/edges.ts";
 import type { NoiseModel } from "../noise/model.ts";
 
@@ -28,6 +29,13 @@ function stepsOf({ colors }: Profile, noise: NoiseModel): number[] {
       ? Math.max(Math.abs(lumaOf(color) - lumaOf(before)), colorGap(color, before) / 4)
       : colorGap(color, before);
   });
+}
+
+/** Whether one colour runs along the outside of a side, as it does not across a photograph or a line of text. */
+export function isPlainOutside(canvas: Canvas, cut: Cut, noise: NoiseModel): boolean {
+  const [from, to] = cut.span, at = cut.at + outward(cut.side) * (WIDEST_BORDER - 0.5);
+  const words = Array.from({ length: 16 }, (_, i) => canvas.on(cut.side % 2, at, from + (to - from) * (i + 0.5) / 16));
+  return words.filter((word, i) => i > 0 && channelGap(word, words[i - 1]) > noise.levels + 4).length <= 4;
 }
 
 /** How wide the border outside a surface is: up to the last step that is no mere shade of a shadow. */
@@ -69,8 +77,8 @@ export interface BorderChange {
   from: Rgb;
   to: Rgb;
   width: number;
-  /** The target's colour outside it. */
-  outside: Rgb;
+  /** The colour outside it, in the source and in the target. */
+  outside: Rgb[];
 }
 
 /** What is left of a difference of colours, without up to `most` of a step either way. */
@@ -79,12 +87,30 @@ function acrossStep(difference: Rgb, step: Rgb, most: number): Rgb {
   return difference.map((value, c) => value - Math.max(-most, Math.min(most, along)) * step[c]);
 }
 
+/** Colours as a JPEG may give them back: with their hue spread over `reach` pixels each way, and then clipped. */
+function smeared(colors: Rgb[], reach: number): Rgb[] {
+  return colors.map((color, k) => {
+    const around = colors.slice(Math.max(0, k - reach), k + reach + 1);
+    const mean = color.map((_, c) => sum(around, (each) => each[c]) / around.length);
+    return mean.map((value) => Math.max(0, Math.min(255, value + lumaOf(color) - lumaOf(mean))));
+  });
+}
+
 /** What differs in two aligned profiles that the changes of the fill and of the surroundings do not account for. */
 export function borderChange(
   { colors: own }: Profile,
   { colors: other }: Profile,
   noise: NoiseModel,
 ): BorderChange | undefined {
+  const isAsSmeared = (reach: number): boolean =>
+    !(noise.sharper === "source"
+      ? unexplainedChange(smeared(own, reach), other, noise)
+      : unexplainedChange(own, smeared(other, reach), noise));
+  const change = unexplainedChange(own, other, noise);
+  return change && noise.loss > 0 && [1, 2].some(isAsSmeared) ? undefined : change;
+}
+
+function unexplainedChange(own: Rgb[], other: Rgb[], noise: NoiseModel): BorderChange | undefined {
   const differences = own.map((color, k) => color.map((value, c) => other[k][c] - value)),
     ends = [differences[0], differences.at(-1)!];
   const excesses = differences.map((difference) =>
@@ -112,7 +138,7 @@ export function borderChange(
   ) {
     return undefined;
   }
-  if (!noise.foreign) return { from: own[at], to: other[at], width, outside: other[0] };
+  if (!noise.foreign) return { from: own[at], to: other[at], width, outside: [own[0], other[0]] };
   // The blurred one has as much colour in sum as if it were sharp.
   const [sharp, blurred, way] = noise.sharper === "target" ? [other, own, -1] : [own, other, 1], fill = sharp.at(-1)!;
   const distinctness = (color: Rgb): number => Math.min(colorGap(color, sharp[0]), colorGap(color, fill));
@@ -124,5 +150,5 @@ export function borderChange(
   const isFill = known !== fill &&
     size(acrossStep(apart, step, 0.7)) <= doubt + (noise.loss > 0 ? 0.3 : 0.08) * size(unexplained);
   const inferred = isFill ? blurred.at(-1)! : rough.map((value) => Math.max(0, Math.min(255, value)));
-  return { from: way < 0 ? inferred : known, to: way < 0 ? known : inferred, width, outside: other[0] };
+  return { from: way < 0 ? inferred : known, to: way < 0 ? known : inferred, width, outside: [own[0], other[0]] };
 }

@@ -26,14 +26,23 @@ import type { Edit, Place, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, distinctShifts, isCopy, STILL } from "../motion/correspondence.ts";
+import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { SceneObject } from "../segment/scene.ts";
-import { acrossSide, borderChange, borderWidth, edgeShift, sameShift, WIDEST_BORDER } from "./borders.ts";
+import { FAINT } from "../side_effects.ts";
+import { toColor } from "../text/strokes.ts";
+import {
+  acrossSide,
+  borderChange,
+  borderWidth,
+  edgeShift,
+  isPlainOutside,
+  sameShift,
+  WIDEST_BORDER,
+} from "./borders.ts";
 
 type Outlines = Record<Side, Edges>;
 type Content = { known: Edges; other: Edges };
-
-const toWord = (color: Rgb): number => rgb(Math.round(color[0]), Math.round(color[1]), Math.round(color[2]));
 
 /** A band along one side of a rectangle. */
 function bandAlong(edges: Edges, side: number, outside: number, inside: number): Box {
@@ -96,13 +105,30 @@ export class BoxMatcher {
       );
   }
 
+  /** Whether a side that was found away from its guess is where the source has something else, or its own as it was. */
+  #isAnothers(own: Edges, edges: Edges, side: number, guess: Edges): boolean {
+    const { found, noise } = this, { known, other } = this.#sides, key = side % 2 ? "y" : "x";
+    const shape = { edges, border: mapEdges(() => 0), radius: 8 }, cut = this.#sides.cut(shape, edges, side);
+    const by = {
+      x: Math.round(guess[side % 2 ? 0 : side] - own[side % 2 ? 0 : side]),
+      y: Math.round(guess[side % 2 ? side : 1] - own[side % 2 ? side : 1]),
+    };
+    if (Math.abs(edges[side] - guess[side]) < 1.5) return false;
+    if (noise.foreign && !differsBlurred(found, bandAlong(own, side, 4, 4), by, noise)) return true;
+    const [back] = found.likelyShifts(bandAlong(edges, side, 2, 2), "target"), along = back[side % 2 ? "x" : "y"];
+    const there: Cut = { side, at: cut.at + back[key], span: [cut.span[0] + along, cut.span[1] + along] };
+    return Math.abs(there.at - own[side]) > 3 &&
+      sameShift(acrossSide(known, there), acrossSide(other, cut), noise) !== undefined;
+  }
+
   /** Each side that the target has where it is expected, in the same colours or else in any. */
   #expectedSides(shape: Shape, guesses: Edges[], content?: Content): (number | undefined)[] {
     const { known, other } = this.#sides, { noise } = this;
     return SIDES.map((side) => {
-      const own = acrossSide(known, this.#sides.cut(shape, shape.edges, side));
+      const ownCut = this.#sides.cut(shape, shape.edges, side), own = acrossSide(known, ownCut);
       const cuts = guesses.filter((guess, i) =>
           guesses.findIndex((each) => Math.round(each[side]) === Math.round(guess[side])) === i &&
+          !this.#isTrespass(shape.edges, guess, side, guesses[0][side]) &&
           (!content ||
             outward(side) * (guess[side] - content.other[side]) >=
               Math.min(0, outward(side) * (shape.edges[side] - content.known[side])) - 2)
@@ -112,7 +138,9 @@ export class BoxMatcher {
       for (const shiftOf of [sameShift, edgeShift]) {
         for (const [i, cut] of cuts.entries()) {
           const by = shiftOf(own, profiles[i], noise);
-          if (by !== undefined) return cut.at - outward(side) * by;
+          const isAlike = shiftOf === sameShift || isPlainOutside(other, cut, noise) ||
+            !isPlainOutside(known, ownCut, noise);
+          if (by !== undefined && isAlike) return cut.at - outward(side) * by;
         }
       }
     });
@@ -148,7 +176,9 @@ export class BoxMatcher {
       SIDES.filter((corner) => changed.some(({ side }) => side === corner || side === (corner + 1) % 4)),
     );
     const { side, from, to, width, outside } =
-      changed.toSorted((a, b) => toWord(a.to) - toWord(b.to) || toWord(a.from) - toWord(b.from))[changed.length >> 1];
+      changed.toSorted((a, b) =>
+        toColor(a.to) - toColor(b.to) || toColor(a.from) - toColor(b.from)
+      )[changed.length >> 1];
     const places = [
       changed.length > 1 ? { source: toBox(outer.source), target: toBox(outer.target) } : bands(side, width, 0),
     ];
@@ -156,9 +186,11 @@ export class BoxMatcher {
       what: "color",
       of: "border",
       subject: "box",
-      from: toWord(from),
-      to: toWord(to),
-      backdrop: toWord(outside),
+      from: toColor(from),
+      to: toColor(to),
+      backdrops: [toColor(outside[0]), toColor(outside[1])],
+      // A side of a box that has moved or grown lies against other things, and is blended anew.
+      ...(changed.length < 3 || gap <= 3 * FAINT) && { leftover: { ...places[0], strength: gap } },
       weight: 100 * changed.length,
       places,
     }];
@@ -300,12 +332,12 @@ export class BoxMatcher {
       const start = outside(mapEdges((side) => sides[side] ?? guess[side])),
         hints = { guesses: [start], content, isFitted: given !== undefined || countOf(best) >= 2, mayEnd: () => false };
       const far = this.#sides.find({ ...shape, edges: outside(own), border: mapEdges((side) => widths[side]) }, hints);
-      sides = sides.map((at, side) =>
-        at ??
-          (far.sides[side] && !this.#isTrespass(own, far.edges, side, start[side])
-            ? far.edges[side] - outward(side) * widths[side]
-            : undefined)
-      );
+      sides = sides.map((at, side) => {
+        if (at !== undefined || !far.sides[side] || this.#isTrespass(own, far.edges, side, start[side])) return at;
+        return this.#isAnothers(outside(own), far.edges, side, start)
+          ? undefined
+          : far.edges[side] - outward(side) * widths[side];
+      });
     }
     const seen = sides.map((at) => at !== undefined),
       inner = { source: own, target: mapEdges((side) => sides[side] ?? guess[side]) };

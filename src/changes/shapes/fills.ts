@@ -90,7 +90,7 @@ export function fillEdit(
     subject: "box",
     from,
     to,
-    backdrop: behind?.[1],
+    backdrops: behind,
     weight: isSeeThrough ? -1 : 1e3 + Math.sqrt(area(box)),
     places,
   };

@@ -52,7 +52,7 @@ export class PictureMatcher {
     for (
       const shifts of [
         (): Point[] => likely.slice(0, 5),
-        (): Point[] => this.search.shiftsOf(core, likely[0], 400, false),
+        (): Point[] => this.search.far(core, likely[0], 400, false),
       ]
     ) {
       const rated = shifts().filter(isFree).map((by) => ({ by, ...rate(by) })),

@@ -161,7 +161,7 @@ export function matchRule(
     subject: "rule",
     from,
     to,
-    backdrop: after,
+    backdrops: [before, after],
     places: [{ source: box, target: toBox(target) }],
   }];
   // JPEG fades the ends of a pale line.

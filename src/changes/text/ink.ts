@@ -1,7 +1,7 @@
 // How much each pixel of a line of text or a picture stands out from its background, and the moments of that.
-import { commonest } from "../../collections.ts";
+import { commonest, median } from "../../collections.ts";
 import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
-import { medianColor } from "../../image/color.ts";
+import { luma, medianColor } from "../../image/color.ts";
 import { lossyGap } from "../noise/ringing.ts";
 import type { Raster, SceneObject } from "../segment/scene.ts";
 
@@ -34,6 +34,7 @@ export interface Moments {
 }
 
 export const SIGMAS_PER_EM = 5;
+const RIM_SAMPLES = 48;
 
 /** The moments of the columns from `from` to just before `to`, counted within the ink's box. */
 export function momentsOf({ box, sums }: Pick<Ink, "box" | "sums">, from: number, to: number): Moments {
@@ -52,23 +53,40 @@ export function momentsOf({ box, sums }: Pick<Ink, "box" | "sums">, from: number
   return { mass, energy, x: box.x + x + 0.5, y: box.y + y + 0.5, sigmaX, sigmaY };
 }
 
-/** The middle colour along the top and bottom of some columns of a box. */
-function colorAround({ words, image }: Raster, box: Box, from: number, to: number): number {
+/** The colours along the top and bottom of some columns of a box. */
+function colorsAround({ words, image }: Raster, box: Box, from: number, to: number): number[] {
   const samples: number[] = [], stride = 1 + (to - from >> 4);
   for (const y of [Math.max(0, box.y - 1), Math.min(image.height - 1, box.y + box.height)]) {
     for (let x = from; x < to; x += stride) samples.push(words[y * image.width + box.x + x]);
   }
-  return medianColor(samples);
+  return samples;
 }
 
-/** A plain surface has one colour. On a gradient, under a shadow or under JPEG, the pixels around the object tell it. */
-function backgroundsOf(scene: Raster, { color, spread }: SceneObject, box: Box): Int32Array {
+/** 1 if the text in a box is lighter than what is around it, and -1 if it is darker. */
+function polarityOf(scene: Raster, box: Box): number {
+  const ground = median(colorsAround(scene, box, 0, box.width).map(luma));
+  let skew = 0;
+  for (let y = box.y + (box.height >> 2); y < box.y + 0.75 * box.height; y += 2) {
+    for (let at = y * scene.image.width + box.x, end = at + box.width; at < end; at++) {
+      skew += (luma(scene.words[at]) - ground) ** 3;
+    }
+  }
+  return skew >= 0 ? 1 : -1;
+}
+
+/**
+ * A plain surface has one colour. Under a shadow or under JPEG, the pixels around the object tell it. On a photograph it
+ * is those of them that come nearest to the text's, so that few others pass for ink.
+ */
+function backgroundsOf(scene: Raster, { color, spread }: SceneObject, box: Box, polarity: number): Int32Array {
   const backgrounds = new Int32Array(box.width).fill(color);
   if (spread === 0 && scene.loss === 0) return backgrounds;
-  const pieces = spread > 2 ? Math.ceil(box.width / 12) : 1;
+  if (polarity === 0) return backgrounds.fill(medianColor(colorsAround(scene, box, 0, box.width)));
+  const pieces = Math.ceil(box.width / Math.max(12, box.height));
   for (let piece = 0; piece < pieces; piece++) {
     const from = Math.round(piece * box.width / pieces), to = Math.round((piece + 1) * box.width / pieces);
-    backgrounds.fill(colorAround(scene, box, from, to), from, to);
+    const colors = colorsAround(scene, box, from, to).sort((a, b) => polarity * (luma(a) - luma(b)));
+    backgrounds.fill(colors[Math.floor(0.75 * colors.length)], from, to);
   }
   return backgrounds;
 }
@@ -91,7 +109,8 @@ function measureInk(scene: Raster, object: SceneObject): Ink {
   const { words, image, pairLoss: loss } = scene,
     box = intersect(grow(object.box, 1), fullBox(image)),
     { width, height } = box;
-  const backgrounds = backgroundsOf(scene, object, box), values = new Uint8Array(width * height);
+  const polarity = object.kind === "text" && object.spread > 2 ? polarityOf(scene, box) : 0;
+  const backgrounds = backgroundsOf(scene, object, box, polarity), values = new Uint8Array(width * height);
   const peaks = new Uint8Array(width), stride = image.width;
   let peak = 0;
   for (let x = 0; x < width; x++) {
@@ -100,7 +119,8 @@ function measureInk(scene: Raster, object: SceneObject): Ink {
     let last = background, value = 0, strongest = 0;
     for (let at = box.y * stride + box.x + x, i = x; i < values.length; at += stride, i += width) {
       if (words[at] !== last) {
-        last = words[at], value = last === background ? 0 : lossyGap(last, background);
+        last = words[at];
+        value = last === background || polarity * (luma(last) - luma(background)) < -4 ? 0 : lossyGap(last, background);
         if (value > strongest) strongest = value;
       }
       values[i] = value;
@@ -139,19 +159,17 @@ export function baselineOf({ box, values, moments }: Ink): number {
 }
 
 /** A box of an image that shows what an object of the other image does, as an object of its own. */
-export function virtualObject(raster: Raster, box: Box, like: SceneObject): SceneObject {
-  const inside = intersect(box, fullBox(raster.image)), { words, image } = raster, samples: number[] = [];
-  // Most of a line's box is its background, and all of the rows just outside it unless it fits its own box tightly.
-  for (let i = 0; i < 48; i++) {
-    const y = Math.max(
-      0,
-      Math.min(
-        image.height - 1,
-        [inside.y - 1, inside.y, inside.y + inside.height - 1, inside.y + inside.height][i % 4],
-      ),
-    );
-    samples.push(words[y * image.width + inside.x + Math.floor(inside.width * i / 48)]);
-  }
+export function virtualObject(raster: Raster, box: Box, like: SceneObject, other: Raster): SceneObject {
+  const inside = intersect(box, fullBox(raster.image));
+  const read = ({ words, image }: Raster, { x, y, width, height }: Box, i: number): number =>
+    words[
+      Math.max(0, Math.min(image.height - 1, y + [-1, 0, height - 1, height][i % 4])) * image.width + x +
+      Math.floor(width * i / RIM_SAMPLES)
+    ];
+  // Its background shows along its rim, wherever the other's does.
+  const samples = Array.from({ length: RIM_SAMPLES }, (_, i) => i)
+    .sort((i, j) => lossyGap(read(other, like.box, i), like.color) - lossyGap(read(other, like.box, j), like.color))
+    .slice(0, RIM_SAMPLES / 3).map((i) => read(raster, inside, i));
   return {
     ...like,
     box: inside,

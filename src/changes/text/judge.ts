@@ -10,10 +10,19 @@ import { PARAMETERS } from "../parameters.ts";
 import { fitLine, type GlyphFit } from "./glyphs.ts";
 import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
-import { misfitAtOneSize } from "./rescale.ts";
+import { isOtherTypeface, type Restyling, restylingOf } from "./typeface.ts";
 import type { Span } from "./strip.ts";
 import { drawnColor, measureStrokes } from "./strokes.ts";
-import { type Bias, findRuns, type MeasuredWord, measureStyle, rasteriserBias, ratiosOf, type Style } from "./style.ts";
+import {
+  type Bias,
+  findRuns,
+  lengthOf,
+  type MeasuredWord,
+  measureStyle,
+  rasteriserBias,
+  ratiosOf,
+  type Style,
+} from "./style.ts";
 import type { WordPair } from "./words.ts";
 
 /** Fewer glyphs of a size than this say nothing of how well they usually fit. */
@@ -72,7 +81,7 @@ export function measureWords(
       return { ...word, glyphs: own.glyphs };
     });
   }
-  const [a, b] = [inkOf(source, object), inkOf(target, virtualObject(target, there, object))];
+  const [a, b] = [inkOf(source, object), inkOf(target, virtualObject(target, there, object, source))];
   // It was found before it was known whether one rasteriser drew both.
   const shift = { x: there.x - object.box.x, y: there.y - object.box.y };
   const strict = noise.foreign ? undefined : fitLine(source, object.box, target, shift, object.spread > 2, false);
@@ -92,36 +101,21 @@ export function measureWords(
   });
 }
 
-/** Other letter shapes keep the lengths of the words in proportion, which other words do not. */
-function isOtherTypeface(words: MeasuredWord[], isWellFitted: (word: MeasuredWord) => boolean): boolean {
-  const length = sum(words, ({ columns }) => columns), mismatch = median(words.map(({ mismatch }) => mismatch));
-  const unlike = sum(
-    words,
-    (word) => word.mismatch > PARAMETERS.typefaceLimit && !isWellFitted(word) ? word.columns : 0,
-  );
-  if (length < 24 || unlike < 0.6 * length) return false;
-  if (words.some((word) => word.letters >= 3 && word.mismatch < 0.2 && isWellFitted(word))) return false;
-  const stretches = words.map(({ a, b }) => Math.log(b.box.width / a.box.width)), usual = median(stretches);
-  if (words.length >= 3) {
-    return mismatch < 2.2 &&
-      stretches.filter((stretch) => Math.abs(stretch - usual) < 0.15).length >= 0.7 * words.length;
-  }
-  // A word or two could also be others, or only bolder or spaced, which alters small shapes.
-  const { cover, height } = ratiosOf(words), isSpaced = Math.abs(cover) < 0.12 && Math.abs(height) < 0.06;
-  if (Math.abs(usual) < 0.035 || (mismatch < 0.85 && isSpaced)) return false;
-  return words.every(isSame)
-    ? Math.abs(cover - 2 * usual) <= 0.25
-    : words.length > 1 && mismatch < 1.6 && Math.abs(usual) < 0.3 && words[0].letters >= 3;
+/** How many of a word's letters have a gap before them. */
+function partsOf({ letters, glyphs }: MeasuredWord): number {
+  return glyphs?.filter(({ from }, i) => i === 0 || from > glyphs[i - 1].to).length ?? letters;
 }
 
 /** A lone mark that is about square is an icon. */
-function isIcon({ letters, glyphs, a, b }: MeasuredWord): boolean {
-  const isOnePiece = letters === 1 || glyphs?.every(({ from }, i) => i === 0 || from === glyphs[i - 1].to);
-  return isOnePiece === true &&
+function isIcon(word: MeasuredWord): boolean {
+  const { letters, a, b } = word;
+  return (letters === 1 || partsOf(word) === 1) &&
     [a, b].every(({ box }) => box.height >= 9 && box.width >= 0.85 * box.height && box.width <= 1.5 * box.height);
 }
 
 export class TextJudge {
+  /** The runs that it has told as another size or weight. */
+  readonly restylings: Restyling[] = [];
   readonly #bias: Bias;
   /** How much wider, and how much more covered, a glyph of the target usually is. */
   readonly #usual: { drift: number; cover: number };
@@ -130,8 +124,13 @@ export class TextJudge {
   readonly #misfits = new Map<number, number[]>();
   readonly #limits = new Map<number, number>();
 
-  /** `fitted` has the words of each line that is in the target as it is. */
-  constructor(private readonly found: Correspondence, fitted: MeasuredWord[][], private readonly noise: NoiseModel) {
+  /** `inPlace` has the words of each line that is in the target as it is. */
+  constructor(private readonly found: Correspondence, inPlace: MeasuredWord[][], private readonly noise: NoiseModel) {
+    // Glyphs slide to fit, so some of these lines are in another size or weight, and say nothing of the rasterisers.
+    const fitted = inPlace.filter((words) => {
+      const { width, cover } = ratiosOf(words);
+      return Math.abs(width) < 0.04 + 1 / lengthOf(words) && Math.abs(cover) < 0.3;
+    });
     const lines = fitted.filter((words) => sum(words, ({ letters }) => letters) >= 4).map((words) => ({
         words,
         ratios: ratiosOf(words),
@@ -241,20 +240,13 @@ export class TextJudge {
       Math.abs(ratiosOf(words).cover - this.#bias.cover) < 0.3;
   }
 
-  /** Whether a run that seems to be restyled has letters that no size or weight of its typeface has. */
-  #hasOtherShapes(run: MeasuredWord[], styles: Style[]): boolean {
-    const longest = run.filter(({ letters }) => letters >= 3).sort((a, b) => b.letters - a.letters).slice(0, 3);
-    if (longest.length === 0 || styles.every(({ what }) => what === "letter-spacing")) return false;
-    const misfit = median(longest.map((word) => misfitAtOneSize(this.found.source, this.found.target, word)));
-    const weight = styles.find(({ what }) => what === "text-weight"),
-      bolder = weight ? Math.abs(Math.log(weight.to! / weight.from!)) : 0;
-    return misfit > PARAMETERS.rescaledLimit + bolder / 2 + (this.noise.foreign ? PARAMETERS.rescaledForeign : 0);
-  }
-
   /** The edits of a text, and for each word those that touch it. */
   judge(words: MeasuredWord[]): Map<MeasuredWord, Edit[]> {
     const edits = new Map(words.map((word): [MeasuredWord, Edit[]] => [word, []])), { noise } = this;
+    /** Set once a run is restyled, which may as well be why a word beside it fits badly. */
+    let isUnsteady = false;
     const record = (run: MeasuredWord[], edit: Omit<Edit, "places">): void => {
+      isUnsteady ||= /size|weight|spacing/.test(edit.what);
       for (const line of splitWhere(run, (before, after) => startsLine(before, after, "target"))) {
         const place = placeOf(line),
           glyphs = line.flatMap((word) => edit.what === "text" && word.glyphs || []);
@@ -265,8 +257,13 @@ export class TextJudge {
         );
         const core = touched.length > 0 && line.every((word) => this.#isWellFitted([word])) &&
           intersect(place.target, boxBetween(touched[0].from - 1, 0, touched.at(-1)!.to + 1, Infinity));
+        // A shape with no gaps in it, or one on a photograph, may be no text, and then its measurements mean little.
+        const isSure = edit.what === "text"
+          ? !isUnsteady
+          : (edit.subject === "text" && line[0].source[0].ink.object.spread <= 2 && sum(line, partsOf) >= 3);
         const placed = {
           ...edit,
+          ...!isSure && { leftover: { ...place, strength: 255 } },
           places: [core && core.width > 0 && 2 * core.width <= place.target.width ? { ...place, core } : place],
         };
         for (const word of line) edits.get(word)!.push(placed);
@@ -283,10 +280,6 @@ export class TextJudge {
         style.what !== "color" && Number.isFinite(style.to) && run.some(({ a }) => a.box.height > 5) &&
         this.#isBorneOut(run, style)
       );
-      if (shapes.length > 0 && this.#hasOtherShapes(run, shapes)) {
-        record(run, { what: "font", subject: "text" });
-        continue;
-      }
       const isLone = run.length === 1 && isIcon(run[0]),
         isRestyled = shapes.length > 0 &&
           !(isLone && shapes.some(({ what, from, to }) => what !== "text-size" || Math.abs(to! - from!) < 1));
@@ -298,11 +291,16 @@ export class TextJudge {
       const kept = run.filter((word) => !others.has(word));
       // Among other words, a short one can pass for the same by chance, and its measurements mean nothing.
       if (sum(kept, ({ letters }) => letters) < (others.size > 0 ? 4 : 1)) continue;
-      const isSolid = isLone && kept[0].a.mass > 0.7 * kept[0].a.peak * kept[0].a.box.width * kept[0].a.box.height;
+      const isSolid = isLone && kept[0].a.mass > 0.75 * kept[0].a.peak * kept[0].a.box.width * kept[0].a.box.height;
       const isSure = ({ from, to }: Style): boolean =>
         !noise.foreign || sum(kept, ({ a }) => a.box.width) >= 2.5 * Math.max(8, kept[0].a.box.height) ||
         channelGap(from!, to!) > 48;
       for (const style of isRestyled ? shapes : []) record(kept, { ...style, subject: "text" });
+      if (
+        isRestyled && shapes.some(({ what }) => what !== "letter-spacing") && kept.some(({ letters }) => letters >= 3)
+      ) {
+        this.restylings.push(restylingOf(this.found, kept, kept.flatMap((word) => edits.get(word)!), this.#bias));
+      }
       for (
         const style of measureStyle(kept, this.#bias, noise).filter((style) => style.what === "color" && isSure(style))
       ) {

@@ -6,6 +6,7 @@ import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import type { Pair } from "../motion/correspondence.ts";
+import type { SceneObject } from "../segment/scene.ts";
 import { baselineOf, SIGMAS_PER_EM } from "./ink.ts";
 import { placeOf, splitWhere, startsLine } from "./judge.ts";
 import { isBeside } from "./pair_lines.ts";
@@ -66,6 +67,13 @@ function movedApart(
     (own.length === 0 && Math.abs(lifted) > 1.2 + 1.5 * noise.textSlack);
 }
 
+function isFlushLeft(lines: SceneObject[]): boolean {
+  const left = Math.min(...lines.map(({ box }) => box.x));
+  return lines.every(({ box }) =>
+    lines.some((other) => isBeside(box, other.box) && other.box.x - left <= 0.25 * box.height)
+  );
+}
+
 function paragraphMatch(pair: Pair, words: MeasuredWord[], edits: Map<MeasuredWord, Edit[]>, noise: NoiseModel): Match {
   const all = [...new Set([...edits.values()].flat())], ratio = sizeRatio(all), em = emOf(words);
   const [own, other] = (["source", "target"] as const).map((side) =>
@@ -88,8 +96,8 @@ function paragraphMatch(pair: Pair, words: MeasuredWord[], edits: Map<MeasuredWo
     kind: "text",
     source: toEdges(source),
     target: edges,
-    // Its lines end where they happen to break.
-    sharp: [true, true, false, true],
+    // Its lines end where they happen to break, and if it is not set flush left they start anywhere too.
+    sharp: [isFlushLeft(pair.objects) && isFlushLeft(pair.others!), true, false, true],
     slack: Math.max(0.7, noise.textSlack),
     objects: pair.objects,
     edits: all,

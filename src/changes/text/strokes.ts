@@ -53,6 +53,7 @@ export function measureStrokes({ ink, from: first, to: last }: Span): Strokes {
       const word = words[at], background = backgrounds[x];
       if (word === background) continue;
       const value = values[y * width + x];
+      if (value === 0 && ink.object.spread > 2) continue;
       red += (word & 255) - (background & 255);
       green += (word >> 8 & 255) - (background >> 8 & 255);
       blue += (word >> 16 & 255) - (background >> 16 & 255);

@@ -51,6 +51,20 @@ export function lengthOf(words: MeasuredWord[]): number {
   return sum(words, ({ a }) => a.box.width);
 }
 
+/** How thick the strokes seem, in pixels. A line of Latin text holds about 2.8 lengths of stroke for each of its own. */
+function strokeOf(words: MeasuredWord[], side: "a" | "b"): number {
+  return sum(words, (word) => coverOf(word[side])) / (2.8 * sum(words, (word) => word[side].box.width));
+}
+
+/** A stroke under a pixel wide shows only as a paler one, and rasterisers give it up to this share more or less ink. */
+const HAIRLINE_DOUBT = 0.2;
+
+/** 1 for hairlines, and 0 for strokes that reach their colour. */
+function thinness(words: MeasuredWord[]): number {
+  const em = SIGMAS_PER_EM * words[0].a.sigmaY, stroke = Math.max(strokeOf(words, "a"), strokeOf(words, "b"));
+  return Math.max(0, Math.min(1, (1.3 - stroke) / 0.3, (0.085 - stroke / em) / 0.02));
+}
+
 /** The words as one: their total ink, and the peak that the better part of them reach. */
 function pooled(strokes: Strokes[]): Pick<Strokes, "background" | "total" | "peak"> {
   const total = [0, 1, 2].map((channel) => sum(strokes, (own) => own.total[channel])) as Vector;
@@ -100,11 +114,12 @@ function deviations(words: MeasuredWord[], { scatter }: Bias, noise: NoiseModel)
   // JPEG keeps hue worse than brightness, and pale strokes worse than strong ones.
   const lossy = 1 + noise.loss * (0.03 + 0.02 * hueOf(a) + 6 / Math.min(a.peak, b.peak));
   if (!noise.foreign) return [0.003 + 0.15 / length, 0.04, 0.028 * few, 0.028 * few];
+  const ofInk = 0.052 * few * lossy + HAIRLINE_DOUBT / 4 * thinness(words);
   return [
     Math.hypot(0.008 + 0.35 / length, scatter / Math.sqrt(length)),
     0.045,
-    0.052 * few * lossy,
-    0.052 * few * lossy,
+    ofInk,
+    ofInk,
   ];
 }
 
@@ -173,7 +188,8 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   const contrast = Math.max(gap(from, a.background), gap(to, b.background));
   // A thin stroke falls short of its colour, by more in one setting than in another, and shows its background instead.
   const few = 1 + words[0].a.box.height / lengthOf(words);
-  const share = (noise.foreign ? 0.09 * few : 0.02) + (isReshaped ? 0.13 : 0) + 0.003 * noise.loss * hueOf(a);
+  const share = (noise.foreign ? 0.09 * few + HAIRLINE_DOUBT * thinness(words) : 0.02) + (isReshaped ? 0.13 : 0) +
+    0.003 * noise.loss * hueOf(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
   const [sharp, blurred] = noise.sharper === "source" ? [a, to] : [b, from];
   // JPEG fades the hue of a stroke. It does not take it away, or give it another.
@@ -193,14 +209,13 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   );
   const core = (long: Strokes[], all: { peak: number }): number =>
     long.length >= 3 ? Math.max(all.peak, median(long.map(({ peak }) => peak))) : all.peak;
-  const stroke = sum(words, ({ a }) => coverOf(a)) / lengthOf(words);
   return {
     what: "color",
     of: "text",
     from: inkColor(a, core(longA, a)),
     to: inkColor(b, core(longB, b)),
-    backdrop: b.background,
-    weight: stroke ** 3 * Math.sqrt(lengthOf(words)),
+    backdrops: [a.background, b.background],
+    weight: strokeOf(words, "a") ** 3 * Math.sqrt(lengthOf(words)),
   };
 }
 
@@ -220,8 +235,7 @@ export function measureStyle(words: MeasuredWord[], bias: Bias, noise: NoiseMode
     (noise.loss === 0 ||
       Math.abs(ink) > Math.max(0.4 * Math.abs(weight), (0.15 + 0.02 * noise.loss) * hueOf(words[0].a)))
   ) {
-    // A line of Latin text holds about 2.8 lengths of stroke for each of its own.
-    const stroke = sum(words, ({ a }) => coverOf(a)) / (2.8 * length);
+    const stroke = strokeOf(words, "a");
     styles.push({ what: "text-weight", from: stroke, to: stroke * Math.exp(weight + size), weight: length });
   }
   if (spacing !== 0) {

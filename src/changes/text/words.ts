@@ -60,7 +60,7 @@ function stretchOf(source: Span[], target: Span[]): number {
 }
 
 /** How unlike two words are on their own, at the best of a few ways to sample them. */
-function mismatchAlone(source: Span[], target: Span[]): number {
+export function mismatchAlone(source: Span[], target: Span[]): number {
   const a = createStrip(source, { isWord: true }),
     stretch = stretchOf(source, target),
     samplings: Sampling[] = [{ stretch }, { stretch, phase: 0.5 }];

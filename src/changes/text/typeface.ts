@@ -1,0 +1,122 @@
+// Tells another size or weight from another typeface: brought to one size, the glyphs of one typeface fit each other.
+import { median, sum } from "../../collections.ts";
+import type { Edit } from "../edit.ts";
+import { PARAMETERS } from "../parameters.ts";
+import { mismatchAlone } from "./words.ts";
+import { type Box, grow, type Size } from "../../image/box.ts";
+import { createImage, pixelWords } from "../../image/image.ts";
+import type { Raster } from "../segment/scene.ts";
+import { fitLine } from "./glyphs.ts";
+import { lengthOf, type MeasuredWord, type Ratios, ratiosOf } from "./style.ts";
+
+const MARGIN = 10;
+
+/** Larger text is reduced to this standard deviation of its height, at which a bolder stroke still covers a lighter. */
+const LARGEST_SIGMA = 3.4;
+
+/** `size` pixels of a raster about a centre, each of which stands for `scale` of its own. */
+function redrawn(raster: Raster, size: Size, centre: number[], scale: number[]): Raster {
+  const image = createImage(size.width, size.height), { width, height, data } = raster.image;
+  const taps = Math.max(1, Math.round(scale[1])), sums = [0, 0, 0, 0];
+  for (let y = 0, at = 0; y < size.height; y++) {
+    for (let x = 0; x < size.width; x++, at += 4) {
+      sums.fill(0);
+      for (let tap = 0; tap < taps * taps; tap++) {
+        const u = Math.max(
+          0,
+          Math.min(width - 1.001, centre[0] + (x + (tap % taps + 0.5) / taps - size.width / 2) * scale[0]),
+        );
+        const v = Math.max(
+          0,
+          Math.min(height - 1.001, centre[1] + (y + ((tap / taps | 0) + 0.5) / taps - size.height / 2) * scale[1]),
+        );
+        for (let channel = 0, i = 4 * ((v | 0) * width + (u | 0)); channel < 4; channel++, i++) {
+          const upper = data[i] + u % 1 * (data[i + 4] - data[i]), k = i + 4 * width;
+          sums[channel] += upper + v % 1 * (data[k] + u % 1 * (data[k + 4] - data[k]) - upper);
+        }
+      }
+      for (let channel = 0; channel < 4; channel++) image.data[at + channel] = Math.round(sums[channel] / taps ** 2);
+    }
+  }
+  return { ...raster, image, words: pixelWords(image) };
+}
+
+/** What a word's glyphs typically leave over, once the target's is as wide and as tall as the source's. */
+export function misfitAtOneSize(source: Raster, target: Raster, { a, b, source: [{ ink }] }: MeasuredWord): number {
+  const step = Math.max(1, a.sigmaY / LARGEST_SIGMA), taller = b.sigmaY / a.sigmaY;
+  const box = { x: MARGIN, y: MARGIN, width: Math.ceil(a.box.width / step), height: Math.ceil(a.box.height / step) };
+  const middle = ({ x, width }: Box): number => x + (width - 1) / 2,
+    size = grow(box, MARGIN),
+    y = a.box.y + (a.box.height - 1) / 2;
+  const own = redrawn(source, size, [middle(a.box), y], [step, step]);
+  const other = redrawn(target, size, [middle(b.box), b.y - 0.5 + (y + 0.5 - a.y) * taller], [
+    step * b.box.width / a.box.width,
+    step * taller,
+  ]);
+  const fit = fitLine(own, box, other, { x: 0, y: 0 }, ink.object.spread > 2, true);
+  return fit ? median(fit.glyphs.map(({ misfit }) => misfit)) : 1;
+}
+
+/** A run of words that seems to be in another size or weight. */
+export interface Restyling extends Pick<Ratios, "width" | "cover"> {
+  edits: Edit[];
+  length: number;
+  /** How much of its difference no size or weight accounts for. */
+  unlikeness: number;
+}
+
+/** How much more ink a run has than its width accounts for. */
+function boldness({ width, cover }: Pick<Ratios, "width" | "cover">): number {
+  return cover - 2 * width;
+}
+
+export function restylingOf(
+  { source, target }: Record<"source" | "target", Raster>,
+  run: MeasuredWord[],
+  edits: Edit[],
+  bias: Ratios,
+): Restyling {
+  const longest = run.filter(({ letters }) => letters >= 3).sort((a, b) => b.letters - a.letters).slice(0, 3);
+  const ratios = ratiosOf(run),
+    [width, height, cover] = (["width", "height", "cover"] as const).map((key) => ratios[key] - bias[key]);
+  const bolder = boldness({ width, cover });
+  // The weights are those of a logistic regression on 976 runs from 159 pages.
+  const unlikeness = median(longest.map((word) => misfitAtOneSize(source, target, word))) +
+    0.4 * Math.min(3, median(longest.map((word) => mismatchAlone(word.source, word.target)))) +
+    0.6 * (Math.abs(width - height - 0.14 * bolder) - Math.abs(bolder));
+  return { edits, width, cover, length: lengthOf(run), unlikeness };
+}
+
+/** Makes `font` of the edits of runs that are unlike their old selves. One run says little, so those that changed alike vote. */
+export function tellTypefaces(all: Restyling[]): void {
+  const voters = all.toSorted((a, b) => b.length - a.length).slice(0, 200);
+  for (const own of all) {
+    const alike = [
+      own,
+      ...voters.filter((other) =>
+        other !== own && Math.abs(other.width - own.width) < 0.1 && Math.abs(other.cover - own.cover) < 0.3
+      ),
+    ];
+    if (sum(alike, ({ length, unlikeness }) => length * (unlikeness - PARAMETERS.unlikeLimit)) <= 0) continue;
+    for (const edit of own.edits) Object.assign(edit, { what: "font", from: undefined, to: undefined });
+  }
+}
+
+/** Whether words that do not fit are in another typeface. That keeps their lengths in proportion, which other words do not. */
+export function isOtherTypeface(words: MeasuredWord[], isWellFitted: (word: MeasuredWord) => boolean): boolean {
+  const length = sum(words, ({ columns }) => columns), mismatch = median(words.map(({ mismatch }) => mismatch));
+  const unlike = sum(
+    words,
+    (word) => word.mismatch > PARAMETERS.typefaceLimit && !isWellFitted(word) ? word.columns : 0,
+  );
+  const isSame = (word: MeasuredWord): boolean =>
+    word.letters >= 3 && (word.mismatch < 0.2 || word.glyphs?.every(({ misfit }) => misfit < 0.1) === true) &&
+    isWellFitted(word);
+  if (length < 24 || unlike < 0.6 * length || words.some(isSame)) return false;
+  // Words that still pair up are measured as a style, and then put to the vote.
+  if (words.every(({ mismatch }) => mismatch <= PARAMETERS.restyledWordLimit)) return false;
+  const stretches = words.map(({ a, b }) => Math.log(b.box.width / a.box.width)), usual = median(stretches);
+  return words.length >= 3
+    ? mismatch < 2.2 && stretches.filter((stretch) => Math.abs(stretch - usual) < 0.15).length >= 0.7 * words.length
+    : words.length > 1 && mismatch < 1.6 && Math.abs(usual) >= 0.035 && Math.abs(usual) < 0.3 && words[0].letters >= 3;
+}
