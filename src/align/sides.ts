@@ -79,11 +79,11 @@ export class SideFinder {
   }
 
   /** What the known picture shows at a side, if it shows an edge. */
-  shown(shape: Shape, side: number): Profile | undefined {
-    const cut = this.cut(shape, shape.edges, side), isInView = cut.at > 0.6 && cut.at < this.known.size(side % 2) - 0.6;
-    return isInView && stepsNear(this.known, cut, 1, this.step).length > 0
-      ? profileOf(this.known, cut, this.#depth(shape, side))
-      : undefined;
+  shown(shape: Shape, side: number, canvas: Canvas = this.known): Profile | undefined {
+const cut = this.cut(shape, shape.edges, side), isInView = cut.at > 0.6 && cut.at < canvas.size(side % 2) - 0.6;
+return isInView && stepsNear(canvas, cut, 1, this.step).length > 0
+  ? profileOf(canvas, cut, this.#depth(shape, side))
+  : undefined;
   }
 
   /** Places a side that lies about at a cut of the other picture, and reads its border. */

@@ -10,7 +10,7 @@ import { explainMovement, type Move } from "./layout/movement.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, type Pair } from "./motion/correspondence.ts";
-import { isFigure, isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
+import { isFigure, isIllustration, isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
 import { withoutSideEffects } from "./side_effects.ts";
 import { keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
@@ -83,7 +83,9 @@ function plainMatch(
 function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => void): Match[] {
   const { pairs } = found,
     texts = new Map(
-      pairs.filter(({ fit, words }) => fit ?? words).map((pair) => [pair, measureWords(found, pair, noise)]),
+      pairs.filter(({ fit, words, source }) => words ?? (fit && !isIllustration(source, fit))).map((
+        pair,
+      ) => [pair, measureWords(found, pair, noise)]),
     );
   // A rasteriser thickens light text otherwise than dark, so each has its own judge if there is enough of it.
   const fitted = [...texts].flatMap(([{ fit }, words]) => fit ? [words] : []);
@@ -101,7 +103,8 @@ function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => 
     const matches = words ? piecesOf(pair, words, verdicts.get(words)!, noise) : [plainMatch(found, pair, noise)];
     // A speck, or a detail of a photograph, has no place that another program would agree on.
     const [{ box, spread }] = pair.objects, isVague = box.height < 7 || (spread > 2 && box.width < 2 * box.height);
-    return noise.foreign && isVague ? matches.map((match) => ({ ...match, sharp: NONE_SHARP })) : matches;
+    const isDetail = spread > 2 && !words && !pair.isCopy;
+    return isDetail || (noise.foreign && isVague) ? matches.map((match) => ({ ...match, sharp: NONE_SHARP })) : matches;
   });
 }
 
@@ -169,7 +172,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
       !isCopy && !words && !edited.has(object) &&
       (noise.foreign
-        ? isFigure(object, fit) && object.spread <= 2
+        ? (isFigure(object, fit) || isIllustration(source, fit)) && object.spread <= 2
         : (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
           (fit?.glyphs ?? []).every(({ dx }) => dx === 0))
     ),
@@ -197,14 +200,10 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     ...move,
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));
-  const edits = withOpacity(
-    [...new Set(matches.flatMap(({ edits }) => edits)), ...accountant.edits].filter(({ weight }) => weight !== -1),
-    found,
-    noise,
-  );
+  const real = [...new Set(matches.flatMap(({ edits }) => edits)), ...accountant.edits, ...movement.edits]
+    .filter((edit) => edit.weight !== -1 && (!noise.foreign || keepBorneOut(edit, found, noise)));
   const movesShow = moves.some(({ faint }) => !faint);
-  const real = [...edits, ...movement.edits].filter((edit) => !noise.foreign || keepBorneOut(edit, found, noise));
-  const shown = withoutSideEffects(real, matches, found);
+  const shown = withoutSideEffects(withOpacity(real, found, noise), matches, found);
   const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,
     faint: isFaint(edit, source, target, limit, movesShow),

@@ -63,7 +63,10 @@ function keptShare(edit: Edit, found: Correspondence, noise: NoiseModel): number
 export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseModel): Edit[] {
   const faded = edits.flatMap((edit) => {
     const share = keptShare(edit, found, noise);
-    return share ? { edit, share, box: edit.places[0].target } : [];
+    // Blur and hinting alter a contrast too.
+    return share && Math.abs(Math.log(share)) > (noise.foreign ? 0.2 : 0)
+      ? { edit, share, box: edit.places[0].target }
+      : [];
   }).sort((a, b) => area(b.box) - area(a.box));
   const alike = faded.filter(({ share }) => Math.abs(Math.log(share / faded[0].share)) <= ALIKE);
   // One colour alone may as well have been given another value.

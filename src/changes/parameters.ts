@@ -20,6 +20,8 @@ export const PARAMETERS = {
   /** How far hinting may move a stroke up or down after its line was aligned: in pixels, and in heights of its glyph. */
   hintingReach: 0.8,
   hintingShare: 0.08,
+  /** What is left once strokes may move by a whole pixel counts this many times. */
+  snapPrice: 1.6,
   /** The share of its ink that a row may gain or lose by that, for each pixel of reach. */
   hintingFade: 0.2,
   /** Another size or weight leaves a word's mismatch in time warping under this, and other letters take it over. */

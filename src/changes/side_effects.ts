@@ -33,8 +33,10 @@ function rimOf({ x, y, width, height }: Box): Box[] {
 
 /** Leaves out the leftovers that other edits account for. Those that they may account for are told as `other`. */
 export function withoutSideEffects(edits: Edit[], matches: Match[], found: Correspondence): Edit[] {
-  const reshaping = edits.filter(({ leftover, what, of, shift }) =>
-    (!leftover || shift) && what !== "shadow" && (what !== "color" || of === "text")
+  // A leftover that pushed something is a thing in its own right.
+  const isSure = ({ leftover, shift }: Edit): boolean => !leftover || shift !== undefined;
+  const reshaping = edits.filter((edit) =>
+    isSure(edit) && edit.what !== "shadow" && (edit.what !== "color" || edit.of === "text")
   );
   if (reshaping.length === 0) return edits;
   const pushing = reshaping.filter(({ what, shift }) =>
@@ -48,10 +50,8 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     const grid = new BoxGrid<Box>(found[side].image);
     const disturbed = [
       ...backdrops,
-      ...reshaping.flatMap(({ what, places, leftover }) =>
-        leftover
-          ? []
-          : places.flatMap((place) => what === "radius" || what === "size" ? rimOf(place[side]) : place[side])
+      ...reshaping.flatMap(({ what, places }) =>
+        places.flatMap((place) => what === "radius" || what === "size" ? rimOf(place[side]) : place[side])
       ),
       ...matches.filter((match) =>
         pushing.length > 0 && match.kind === "box" && sizeChange(match.source, match.target) >= 2
@@ -73,7 +73,7 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
       found.source.grid.overlapping(source).some(({ spread }) => spread > 0);
     if (isTinged) return [];
     const isRecoloring = what === "color" && edit.of === "fill" && Math.min(source.width, source.height) > REACH + 8;
-    if (!leftover || (isRecoloring && leftover.strength > FAINT)) return [edit];
+    if (!leftover || isSure(edit) || (isRecoloring && leftover.strength > FAINT)) return [edit];
     const isTexture = pushing.length > 0 && leftover.strength <= FAINT && what !== "shadow" && what !== "color";
     if (isTexture || reaches.some((isWithin) => isWithin(leftover))) return [];
     if (!isOnSeam(leftover)) return [edit];

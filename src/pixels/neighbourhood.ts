@@ -1,7 +1,8 @@
 /** Comparing a pixel with the nine around its counterpart, which forgives what two programs do to an edge. */
 import { luma } from "../image/color.ts";
 
-const HUE_KEPT = 3 / 8;
+/** How much a difference of hue counts under JPEG, against one of brightness. */
+export const HUE_KEPT = 3 / 8;
 
 /**
  * How far a colour lies outside the range of the pixels around a place, in its worst channel, once a share of that range

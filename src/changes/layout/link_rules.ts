@@ -27,7 +27,13 @@ export function linkCost(link: Link, graph: LayoutGraph, rigid: RigidGroups): nu
   const isRagged = graph.axis === 0 && isEnd(link.to) && graph.matches[matchOf(link.from)].text !== undefined &&
     link.to > 1 &&
     length > graph.position(link.from - 1, "source") - graph.position(link.to - 1, "source") + 6;
-  if (isRagged) return 2 * length + 4 * LOOSE;
+  // A box that has another width, though its padding is as it was, has only centred this anew.
+  const isRecentred = graph.axis === 0 && isStart(link.from) && link.from > 1 &&
+    Math.abs(rigid.shift(link.from + 1) - rigid.shift(link.from)) > 2 &&
+    graph.linksAt(link.from).some((other) =>
+      !other.isSize && other.from === link.from && other.length < length && Math.abs(other.change) < 1
+    );
+  if (isRagged || isRecentred) return 2 * length + 4 * LOOSE;
   // Across, a large change is more often that of a width, which the gap beside it takes up.
   return (6 + length + Math.max(0, length - LOOSE + 8) +
     (graph.axis === 0 && isEnd(link.from) ? 5 * Math.max(0, Math.abs(link.change) - WIDEST_PADDING_CHANGE) : 0)) *
@@ -54,7 +60,7 @@ export function givesWay(link: Link, change: number, squeezes: Squeeze[], graph:
     return Math.abs(change) <= sum(pressing, ({ room }) => Math.abs(room)) + (pressing.length > 0 ? 2 : 0);
   }
   // A box takes all of the difference, or its share of it, or is one of some cells that pass room between them.
-  const isCell = graph.links.some((gap) =>
+  const isCell = [link.from, link.to].flatMap((node) => graph.linksAt(node)).some((gap) =>
     !gap.isSize && gap.length <= 2 && (gap.from === link.to ? isStart(gap.to) : gap.to === link.from && isEnd(gap.from))
   );
   const totals = near.length > 1

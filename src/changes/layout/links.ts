@@ -1,5 +1,6 @@
 // The layout along one axis as a graph. Its nodes are the edges of what both images have, each with the distance that
 // it moved. Its links are the sizes of those things and the gaps between edges that face each other.
+import { append } from "../../collections.ts";
 import { type Box, boxBetween } from "../../image/box.ts";
 import type { Axis, Bound } from "../edit.ts";
 import type { Match } from "../match.ts";
@@ -36,6 +37,7 @@ export class LayoutGraph {
   readonly links: Link[] = [];
   /** Neighbours that the target has in the opposite order. */
   readonly swapped: Link[] = [];
+  readonly #atNode = new Map<number, Link[]>();
 
   constructor(readonly matches: Match[], readonly axis: Axis) {
     const nodes = Array.from({ length: 2 * matches.length }, (_, node) => node).filter((node) => this.isSharp(node));
@@ -61,6 +63,13 @@ export class LayoutGraph {
       for (const before of seen) this.#addGap(before, node);
       if (isEnd(node) && this.isSharp(node - 1)) this.links.push(this.#link(node - 1, node));
     }
+  }
+
+  linksAt(node: number): Link[] {
+    if (this.#atNode.size === 0) {
+      for (const link of this.links) append(this.#atNode, link.from, link), append(this.#atNode, link.to, link);
+    }
+    return this.#atNode.get(node) ?? [];
   }
 
   isSharp(node: number): boolean {

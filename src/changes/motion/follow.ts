@@ -33,6 +33,8 @@ const DISTINCTIVE = { width: 20, area: 240 };
 
 /** A smaller thing fits too much to be looked for at all. */
 const SMALLEST_SOUGHT = 48;
+/** In a larger area, a few other characters are too few of its pixels to fail it, and so are left to be found as pixels. */
+const LARGEST_WORD = 2000;
 /** That a neighbour went somewhere counts as much as lying this near to the likeliest place. */
 const VOUCHED = 12;
 
@@ -51,9 +53,10 @@ export function isFigure({ kind, box }: SceneObject, fit?: LineFit): boolean {
       (fit?.glyphs ?? []).every(({ from }, i, all) => i === 0 || from === all[i - 1].to));
 }
 
-function isMostlyFitted(fit?: LineFit): boolean {
-  return fit !== undefined &&
-    4 * fit.glyphs.filter(({ misfit }) => misfit > PARAMETERS.lineLimit).length < fit.glyphs.length;
+/** Whether a mark is too tall for a letter or two, and has no more parts than that. */
+export function isIllustration({ height }: Box, fit?: LineFit): boolean {
+  return height > LARGEST_MARK / 2 &&
+    (fit?.glyphs ?? []).filter(({ from }, i, all) => i > 0 && from > all[i - 1].to).length < 2;
 }
 
 /** Says of a box whether the rows around it are equal in both images. */
@@ -72,7 +75,9 @@ export class MarkFollower {
   readonly #mayBeCopy: boolean;
   /** The most noise that the files leave room for. */
   readonly #lenient: NoiseModel;
+  /** How many lines were found with their very pixels, and how many drawn otherwise. */
   #copiedLines = 0;
+  #fittedLines = 0;
   /** How many searches in a row have found nothing. */
   #fruitless = 0;
 
@@ -97,7 +102,9 @@ export class MarkFollower {
       (isWhole || this.#motions.length + Number(shift === STILL) > 0) && isCopy(source, target, surroundings, shift)
     ) return { ...pair, isCopy: true };
     this.checkpoint();
-    const fit = kind === "text" && isWhole ? fitLine(source, box, target, shift, spread > 2, true) : undefined;
+    const fit = kind === "text" && isWhole
+      ? fitLine(source, box, target, shift, spread > 2, this.#copiedLines <= 2 * this.#fittedLines + 2)
+      : undefined;
     // At the end of its reach, a fit bends the line to get nearer.
     const down = fit ? Math.round((fit.dy[0] + fit.dy[1]) / 2) : shift.y;
     if (Math.abs(down - shift.y) >= 2 && !isSecondTry) return this.#compare(object, { x: shift.x, y: down }, true);
@@ -116,7 +123,8 @@ export class MarkFollower {
     }
     // On a photograph, much that is cut as a line is none, and no glyphs are found in it.
     const isLenient = !isWhole || isFigure(object, fit) ||
-      (spread > 2 && (!isMostlyFitted(fit) || box.width < 2 * box.height));
+      (spread > 2 && !this.#mayBeCopy && box.width < 2 * box.height) ||
+      (spread > 2 && !fit && area(box) > LARGEST_WORD);
     return isLenient && disagreement(source, target, grow(box, 1), shift, this.#lenient).share <= AGREEING
       ? pair
       : undefined;
@@ -138,6 +146,7 @@ export class MarkFollower {
     this.#motions.unshift(...known < 0 ? [shift] : this.#motions.splice(known, 1));
     this.#motions.length = Math.min(this.#motions.length, 4 * REMEMBERED);
     this.#copiedLines += Number(pair.isCopy === true && pair.source.width >= 3 * pair.source.height);
+    this.#fittedLines += Number(pair.fit !== undefined);
     this.found.add(pair);
   }
 
@@ -260,9 +269,12 @@ export class MarkFollower {
    */
   followBack(lines: SceneObject[]): void {
     const { found } = this, { source, target } = found, search = new MotionSearch(target, source, false);
-    const isPlain = (object: SceneObject): boolean =>
-      object.kind === "text" && (object.spread <= 2 || found.of(object) !== undefined);
     for (const line of lines.filter(({ box }) => isDistinctive(box))) {
+      const { width, height } = line.box;
+      const isPlain = (object: SceneObject): boolean =>
+        object.kind === "text" && (object.spread <= 2 || found.of(object) !== undefined ||
+          (Math.abs(Math.log(object.box.height / height)) < 0.4 &&
+            Math.abs(object.box.width - width) < 0.5 * width + height));
       const placeUnder = ({ x, y }: Point): boolean => {
         const box = translate(line.box, x, y), object = virtualObject(source, box, line, target);
         if (!contains(fullBox(source.image), box) || source.grid.overlapping(grow(box, -2)).some(isPlain)) return false;

@@ -15,6 +15,7 @@ import {
   union,
 } from "../../image/box.ts";
 import { luma } from "../../image/color.ts";
+import { HUE_KEPT } from "../../pixels/neighbourhood.ts";
 import type { Edit } from "../edit.ts";
 import { type Correspondence, distinctShifts, STILL } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -68,18 +69,25 @@ function differingSquares(
   for (let y = 1; y + SQUARE < tile.height; y += 2) {
     for (let x = 1; x + SQUARE < tile.width; x += 2) {
       const at = y * stride + x;
-      let gap = 0, low = 255, high = 0;
+      let gap = 0, contrast = 0;
       for (let channel = 0; channel < 4; channel++) {
-        const weight = noise.loss > 0 && channel < 3 ? 0.5 : 1;
+        const weight = noise.loss > 0 && channel < 3 ? HUE_KEPT : 1;
         gap = Math.max(gap, weight * beyond(a[channel], b[channel], at), weight * beyond(b[channel], a[channel], at));
       }
       if (gap <= noise.colorFloor) continue;
-      for (let k = 0; k < 2 * (SQUARE + 2) ** 2; k++) {
-        const i = k >> 1,
-          level = sumAt((k & 1 ? a : b)[3], at + ((i / (SQUARE + 2) | 0) - 1) * stride + i % (SQUARE + 2) - 1, 1);
-        low = Math.min(low, level), high = Math.max(high, level);
+      // JPEG spreads hue further, and the more so the stronger it is.
+      for (const channel of noise.loss > 0 ? [0, 2, 3] : [3]) {
+        const reach = channel < 3 ? 3 : 1;
+        let low = 255, high = 0;
+        for (let v = Math.max(0, y - reach); v < Math.min(tile.height, y + SQUARE + reach); v++) {
+          for (let u = Math.max(0, x - reach); u < Math.min(tile.width, x + SQUARE + reach); u++) {
+            const own = sumAt(a[channel], v * stride + u, 1), other = sumAt(b[channel], v * stride + u, 1);
+            low = Math.min(low, own, other), high = Math.max(high, own, other);
+          }
+        }
+        contrast = Math.max(contrast, high - low);
       }
-      if (gap > noise.colorFloor + PARAMETERS.blurredShare * (high - low)) count++;
+      if (gap > noise.colorFloor + PARAMETERS.blurredShare * contrast) count++;
     }
   }
   return count;
@@ -125,7 +133,10 @@ export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseMode
     const isSmallText = subject === "text" && height >= SMALL_TEXT.least && height <= SMALL_TEXT.most &&
       3 * width > height;
     if (what === "moved") return differsBlurred(found, source, STILL, noise);
-    if (isSmallText && !edit.leftover && (what === "text" || width >= 3 * height)) return true;
+    if (
+      isSmallText && !edit.leftover && what !== "added" && what !== "removed" &&
+      (what === "text" || width >= 3 * height)
+    ) return true;
     // What is as it was in its old place has not changed, wherever else it was thought to be.
     return differsBlurred(found, union(source, translate(target, -shift.x, -shift.y)), shift, noise) &&
       differsBlurred(found, union(source, target), STILL, noise);

@@ -1,5 +1,5 @@
 // Names what is left: the objects that only one image has, and then each patch that still differs.
-import { commonest, DisjointSets, minBy } from "../../collections.ts";
+import { commonest, DisjointSets, median, minBy } from "../../collections.ts";
 import {
   area,
   bottomEdge,
@@ -47,6 +47,8 @@ export class Accountant {
   readonly #cells: Record<Side, Set<Patch>>;
   readonly #grids: Record<Side, BoxGrid<Patch>>;
   readonly #shapes: Record<Side, BoxGrid<Match>>;
+  /** The image whose frame does not start on a whole pixel, if either. */
+  readonly #offGrid?: Side;
 
   constructor(
     private readonly found: Correspondence,
@@ -59,6 +61,10 @@ export class Accountant {
       source: BoxGrid.of(found.source.image, cells.source),
       target: BoxGrid.of(found.target.image, cells.target),
     };
+    const offsets = shapes.flatMap(({ source, target, sharp }) =>
+      source.flatMap((edge, side) => sharp[side] ? Math.abs(target[side] - edge - Math.round(target[side] - edge)) : [])
+    );
+    this.#offGrid = noise.foreign && median(offsets) > 0.2 ? OTHER[noise.sharper] : undefined;
     this.#shapes = { source: new BoxGrid(found.source.image), target: new BoxGrid(found.target.image) };
     for (const shape of shapes) {
       for (const side of ["source", "target"] as const) this.#shapes[side].add(shape, toBox(shape[side]));
@@ -86,6 +92,11 @@ export class Accountant {
       (rightEdge(box) + x > width || bottomEdge(box) + y > height + 1);
   }
 
+  /** Off the grid every line covers two pixels. One that covers one is the seam that shows where two fills meet. */
+  #isSeam(side: Side, { width, height }: Box): boolean {
+    return side === this.#offGrid && Math.min(width, height) === 1;
+  }
+
   /** A box that both images have, and along which this lies as a shadow would. */
   #casterOf(side: Side, box: Box): Match | undefined {
     return minBy(
@@ -105,7 +116,7 @@ export class Accountant {
     for (const object of objects) {
       const { box, kind, regular } = object, cells = this.#cellsIn(side, grow(box, 1));
       if (
-        cells.length === 0 ||
+        cells.length === 0 || this.#isSeam(side, box) ||
         (kind === "box" && (!regular || object.spread > 2 && Math.min(box.width, box.height) < 24))
       ) continue;
       if (grid.overlapping(box).some((outer) => contains(grow(outer.box, 2), box))) {
@@ -361,7 +372,9 @@ export class Accountant {
             ? patch.pixels * patch.strength < (isEdged ? 400 + 60 * this.noise.loss : 1500) ||
               !differsBlurred(this.found, place.source, shift, this.noise)
             : patch.pixels * patch.strength < 24;
-          const edit = isSlight || this.#isOutOfView(side, patch.box, by) ? undefined : this.#name(side, patch, place);
+          const edit = isSlight || this.#isSeam(side, patch.box) || this.#isOutOfView(side, patch.box, by)
+            ? undefined
+            : this.#name(side, patch, place);
           if (edit) this.edits.push({ ...edit, leftover: { ...place, strength: patch.strength } });
           // A picture is told whole, but what else differs in it may be no side effect.
           if (edit && edit.what !== "picture") this.settle(edit.places[0], 2);

@@ -94,8 +94,8 @@ export function isTextured({ kind, spread, box }: SceneObject): boolean {
   return Math.min(box.width, box.height) >= 24 && (kind === "picture" || (kind === "box" && spread > 2));
 }
 
-function isOnFlat({ parent }: SceneObject): boolean {
-  return parent!.parent !== undefined && parent!.spread <= 2 && parent!.regular;
+function isOnFlat({ parent, box }: SceneObject): boolean {
+  return parent!.parent !== undefined && parent!.spread <= 2 && parent!.regular && contains(grow(parent!.box, 2), box);
 }
 
 /** On a texture, the lines that are found by their strokes take the place of the others. */

@@ -28,11 +28,15 @@ function isDense(steep: number, box: Box): boolean {
   return steep >= DENSEST * Math.min(1, 24 / box.height) * area(box);
 }
 
-/** How far the luminance steps across each pixel of a box. */
-function stepsOf(image: Image, { x: left, y: top, width, height }: Box): Uint8Array {
+/** Most text on a photograph is white, and little else there is. */
+const WHITE = 240;
+
+/** How far the luminance steps across each pixel of a box: at all edges, and at those of white things alone. */
+function stepsOf(image: Image, { x: left, y: top, width, height }: Box): [Uint8Array, Uint8Array] {
   const words = pixelWords(image),
     gray = new Uint8Array(width * height),
-    steps = new Uint8Array(width * height);
+    steps = new Uint8Array(width * height),
+    ofWhite = new Uint8Array(width * height);
   for (let y = 0, at = 0; y < height; y++) {
     for (let from = (top + y) * image.width + left, end = from + width; from < end; from++) {
       gray[at++] = luma(words[from]);
@@ -41,10 +45,12 @@ function stepsOf(image: Image, { x: left, y: top, width, height }: Box): Uint8Ar
   for (let y = 1; y < height - 1; y++) {
     for (let at = y * width + 1, end = at + width - 2; at < end; at++) {
       const own = gray[at], a = gray[at - 1], b = gray[at + 1], c = gray[at - width], d = gray[at + width];
-      steps[at] = Math.max(a, b, c, d, own) - Math.min(a, b, c, d, own);
+      const lightest = Math.max(a, b, c, d, own);
+      steps[at] = lightest - Math.min(a, b, c, d, own);
+      if (lightest >= WHITE) ofWhite[at] = steps[at];
     }
   }
-  return steps;
+  return [steps, ofWhite];
 }
 
 function linesIn(image: Image, region: Box, steps: Uint8Array, least: number): Mark[] {
@@ -105,9 +111,14 @@ function linesIn(image: Image, region: Box, steps: Uint8Array, least: number): M
  * step they run into the details of the photograph.
  */
 export function findStrokeLines(image: Image, within: Box): Mark[] {
-  const region = intersect(within, fullBox(image)), steps = stepsOf(image, region);
-  const [strong, all] = [1.7, 1].map((times) => linesIn(image, region, steps, times * PARAMETERS.strokeStep));
+  const region = intersect(within, fullBox(image)),
+    [steps, ofWhite] = stepsOf(image, region),
+    least = PARAMETERS.strokeStep;
+  const [white, strong, all] = [
+    linesIn(image, region, ofWhite, least),
+    ...[1.7, 1].map((times) => linesIn(image, region, steps, times * least)),
+  ];
   const isWhole = ({ box }: Mark): boolean =>
     all.some((line) => contains(grow(line.box, 1), box) && line.box.height <= box.height + 4);
-  return [...strong.filter((line) => !isWhole(line)), ...all];
+  return [...[...white.filter(({ box }) => box.height >= 16), ...strong].filter((line) => !isWhole(line)), ...all];
 }

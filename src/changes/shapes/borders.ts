@@ -96,48 +96,51 @@ function smeared(colors: Rgb[], reach: number): Rgb[] {
   });
 }
 
+/** For each pixel of two profiles, how much they differ beyond the changes at their two ends. */
+function excessesOf(own: Rgb[], other: Rgb[]): Rgb[] {
+  const differences = own.map((color, k) => color.map((value, c) => other[k][c] - value)),
+    ends = [differences[0], differences.at(-1)!];
+  return differences.map((difference) =>
+    difference.map((value, c) =>
+      value - Math.max(Math.min(0, ends[0][c], ends[1][c]), Math.min(Math.max(0, ends[0][c], ends[1][c]), value))
+    )
+  );
+}
+
+function totalOf(colors: Rgb[]): Rgb {
+  return [0, 1, 2].map((c) => sum(colors, (color) => color[c]));
+}
+
 /** What differs in two aligned profiles that the changes of the fill and of the surroundings do not account for. */
 export function borderChange(
   { colors: own }: Profile,
   { colors: other }: Profile,
   noise: NoiseModel,
 ): BorderChange | undefined {
-  const isAsSmeared = (reach: number): boolean =>
-    !(noise.sharper === "source"
-      ? unexplainedChange(smeared(own, reach), other, noise)
-      : unexplainedChange(own, smeared(other, reach), noise));
-  const change = unexplainedChange(own, other, noise);
-  return change && noise.loss > 0 && [1, 2].some(isAsSmeared) ? undefined : change;
-}
-
-function unexplainedChange(own: Rgb[], other: Rgb[], noise: NoiseModel): BorderChange | undefined {
-  const differences = own.map((color, k) => color.map((value, c) => other[k][c] - value)),
-    ends = [differences[0], differences.at(-1)!];
-  const excesses = differences.map((difference) =>
-    difference.map((value, c) =>
-      value - Math.max(Math.min(0, ends[0][c], ends[1][c]), Math.min(Math.max(0, ends[0][c], ends[1][c]), value))
-    )
-  );
   const size = (excess: Rgb): number =>
     noise.loss > 0 ? Math.max(Math.abs(lumaOf(excess)), colorGap(excess, [0, 0, 0]) / 2) : colorGap(excess, [0, 0, 0]);
-  const sizes = excesses.map(size),
+  const excesses = excessesOf(own, other),
+    total = totalOf(excesses),
+    sizes = excesses.map(size),
     peak = Math.max(...sizes),
     at = sizes.indexOf(peak),
     width = sizes.filter((each) => each > (noise.foreign ? 0.7 : 0.5) * peak).length;
-  const total = [0, 1, 2].map((c) => sum(excesses, (excess) => excess[c]));
   // Two programs place an edge up to half a pixel apart, which adds as much of the step across it, and no other hue.
   const step = own[0].map((value, c) => (value + other[0][c] - own.at(-1)![c] - other.at(-1)![c]) / 2);
   const unexplained = acrossStep(total, step, 0.6);
+  const afterJpeg = (reach: number): number => {
+    const left = noise.sharper === "source"
+      ? excessesOf(smeared(own, reach), other)
+      : excessesOf(own, smeared(other, reach));
+    return colorGap(acrossStep(totalOf(left), step, 0.6), [0, 0, 0]) / 2;
+  };
+  const evidence = !noise.foreign
+    ? peak
+    : Math.min(2 * peak, ...noise.loss > 0 ? [0, 1, 2].map(afterJpeg) : [size(unexplained)]);
   const doubt = noise.foreign ? 2 * noise.colorFloor + noise.loss + 0.06 * size(step) : noise.colorFloor + 1;
   // A shadow fades outward, and a border ends.
   const fades = sizes[Math.max(0, at - width - Number(noise.foreign))] > 0.3 * peak;
-  if (
-    (noise.foreign
-        ? Math.min(noise.loss > 0 ? colorGap(unexplained, [0, 0, 0]) / 2 : size(unexplained), 2 * peak)
-        : peak) <= doubt || width > WIDEST_BORDER || fades
-  ) {
-    return undefined;
-  }
+  if (evidence <= doubt || width > WIDEST_BORDER || fades) return undefined;
   if (!noise.foreign) return { from: own[at], to: other[at], width, outside: [own[0], other[0]] };
   // The blurred one has as much colour in sum as if it were sharp.
   const [sharp, blurred, way] = noise.sharper === "target" ? [other, own, -1] : [own, other, 1], fill = sharp.at(-1)!;

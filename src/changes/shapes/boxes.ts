@@ -26,7 +26,7 @@ import type { Edit, Place, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, distinctShifts, isCopy, STILL } from "../motion/correspondence.ts";
-import { differsBlurred } from "../noise/blurred.ts";
+
 import type { NoiseModel } from "../noise/model.ts";
 import type { SceneObject } from "../segment/scene.ts";
 import { FAINT } from "../side_effects.ts";
@@ -45,7 +45,7 @@ type Outlines = Record<Side, Edges>;
 type Content = { known: Edges; other: Edges };
 
 /** A band along one side of a rectangle. */
-function bandAlong(edges: Edges, side: number, outside: number, inside: number): Box {
+export function bandAlong(edges: Edges, side: number, outside: number, inside: number): Box {
   return toBox(
     mapEdges((each) =>
       each === (side ^ 2)
@@ -109,12 +109,7 @@ export class BoxMatcher {
   #isAnothers(own: Edges, edges: Edges, side: number, guess: Edges): boolean {
     const { found, noise } = this, { known, other } = this.#sides, key = side % 2 ? "y" : "x";
     const shape = { edges, border: mapEdges(() => 0), radius: 8 }, cut = this.#sides.cut(shape, edges, side);
-    const by = {
-      x: Math.round(guess[side % 2 ? 0 : side] - own[side % 2 ? 0 : side]),
-      y: Math.round(guess[side % 2 ? side : 1] - own[side % 2 ? side : 1]),
-    };
     if (Math.abs(edges[side] - guess[side]) < 1.5) return false;
-    if (noise.foreign && !differsBlurred(found, bandAlong(own, side, 4, 4), by, noise)) return true;
     const [back] = found.likelyShifts(bandAlong(edges, side, 2, 2), "target"), along = back[side % 2 ? "x" : "y"];
     const there: Cut = { side, at: cut.at + back[key], span: [cut.span[0] + along, cut.span[1] + along] };
     return Math.abs(there.at - own[side]) > 3 &&
@@ -137,7 +132,9 @@ export class BoxMatcher {
         profiles = cuts.map((cut) => acrossSide(other, cut));
       for (const shiftOf of [sameShift, edgeShift]) {
         for (const [i, cut] of cuts.entries()) {
-          const by = shiftOf(own, profiles[i], noise);
+          // Any edge at all is believed only where the content says.
+          const isOffGuess = shiftOf === edgeShift && content && Math.abs(cut.at - guesses[0][side]) > 2;
+          const by = isOffGuess ? undefined : shiftOf(own, profiles[i], noise);
           const isAlike = shiftOf === sameShift || isPlainOutside(other, cut, noise) ||
             !isPlainOutside(known, ownCut, noise);
           if (by !== undefined && isAlike) return cut.at - outward(side) * by;
@@ -260,7 +257,13 @@ export class BoxMatcher {
     const isAtRim = (edges: Edges, side: number, image: number): boolean =>
       outward(side) * (edges[side] - limits[image][side]) >= -1;
     const record = ({ source, target }: Outlines, seen: boolean[], edits: Edit[] = []): Match => {
-      const sharp = SIDES.map((side) => seen[side] === true && !isAtRim(source, side, 0) && !isAtRim(target, side, 1));
+      // The rim of the image says nothing of where a box ends, but it is where a sidebar starts.
+      const isSidebar = (side: number): boolean =>
+        side % 2 === 0 && isAtRim(source, side, 0) && isAtRim(target, side, 1) && seen[side ^ 2] &&
+        !isAtRim(source, side ^ 2, 0);
+      const sharp = SIDES.map((side) =>
+        (seen[side] === true && !isAtRim(target, side, 1) && (side < 2 || !isAtRim(source, side, 0))) || isSidebar(side)
+      );
       const match = {
         kind,
         source,
@@ -338,6 +341,15 @@ export class BoxMatcher {
           ? undefined
           : far.edges[side] - outward(side) * widths[side];
       });
+    }
+    // A side that came away from the rim leaves the page bare there.
+    for (const side of [0, 1].filter((side) => isAtRim(own, side, 0) && moved !== undefined && moved[side] > 2)) {
+      const edges = mapEdges((each) => each === side ? own[side] + moved![side] : sides[each] ?? guess[each]);
+      const bare = bandAlong(edges, side, moved![side], 0), across = { x: 2, y: 2 };
+      const isBare = disagreement(found.target, found.target, grow(bare, -3), across, noise).share === 0;
+      if (!isBare || !this.#sides.shown({ ...shape, edges }, side, this.#sides.other)) continue;
+      sides[side] = edges[side];
+      this.rims.push({ source: bandAlong(own, side, 0, 0), target: bare });
     }
     const seen = sides.map((at) => at !== undefined),
       inner = { source: own, target: mapEdges((side) => sides[side] ?? guess[side]) };

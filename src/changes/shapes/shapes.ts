@@ -7,7 +7,8 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
-import { BoxMatcher } from "./boxes.ts";
+import { differsBlurred } from "../noise/blurred.ts";
+import { bandAlong, BoxMatcher } from "./boxes.ts";
 import { fillEdit } from "./fills.ts";
 import { PictureMatcher } from "./pictures.ts";
 import { matchRule } from "./rules.ts";
@@ -18,6 +19,16 @@ export interface Shapes {
   rims: Place[];
   /** The pictures and gradients that are drawn anew because their size changed. */
   stretched: Match[];
+}
+
+/** A soft or curved edge is measured otherwise in each program's picture. It has only moved if its pixels have. */
+function sureSides(found: Correspondence, { source, target, sharp, objects }: Match, noise: NoiseModel): boolean[] {
+  return sharp.map((isSharp, side) => {
+    const band = bandAlong(source, side, 4, 4), [by] = found.likelyShifts(band, "source", objects[0].parent);
+    return isSharp &&
+      (Math.abs(target[side] - source[side] - (side % 2 ? by.y : by.x)) < 1.5 ||
+        differsBlurred(found, band, by, noise));
+  });
 }
 
 export function matchShapes(
@@ -52,6 +63,7 @@ export function matchShapes(
       : object.kind === "box"
       ? boxes.match(object, isStill)
       : matchRule(found, object, noise, isStill);
+    if (match && noise.foreign) match.sharp = sureSides(found, match, noise);
     if (match) matches.set(object, match);
     if (match?.kind === "rule") found.add({ objects: [object], source: object.box, target: toBox(match.target) });
   }

@@ -314,7 +314,10 @@ export function fitLine(
     }
     if (isHinted && worst > GOOD_FIT * stroke && worst < stroke) {
       const reach = Math.min(PARAMETERS.hintingReach, PARAMETERS.hintingShare * Math.max(0, bottom - top));
-      worst = Math.min(worst, leftAfterHinting({ own: mine, other: theirs, rows: count }, reach));
+      const samples = { own: mine, other: theirs, rows: count };
+      worst = Math.min(worst, leftAfterHinting(samples, reach));
+      // A dot or a dash may be put a whole pixel off. So may the tail of a comma seem, so what is left then counts for more.
+      if (worst > 3 * GOOD_FIT * stroke) worst = Math.min(worst, PARAMETERS.snapPrice * leftAfterHinting(samples, 1));
     }
     // A full stop is fainter than a stroke once both are blurred, and so is what tells it from a comma.
     return worst / Math.max(0.6 * stroke, Math.min(stroke, peak));

@@ -27,6 +27,8 @@ import type { WordPair } from "./words.ts";
 
 /** Fewer glyphs of a size than this say nothing of how well they usually fit. */
 const LEAST_GLYPHS = 24;
+/** No two characters mismatch as little as this. */
+const SAME_FIGURE = 0.1;
 
 function spanBox({ ink: { box, object }, from, to }: Span): Box {
   return boxBetween(box.x + from, object.box.y, box.x + to, bottomEdge(object.box));
@@ -74,6 +76,10 @@ export function measureWords(
         box = { ...a.box, y: ink.object.box.y, height: ink.object.box.height };
       const own = isLikeSized ? fitLine(source, box, target, shift, ink.object.spread > 2, noise.foreign) : undefined;
       if (!own) return word;
+      // A solid figure has no strokes to measure a misfit by.
+      if (word.letters === 1 && word.mismatch < SAME_FIGURE) {
+        return { ...word, glyphs: own.glyphs.map((glyph) => ({ ...glyph, misfit: 0 })) };
+      }
       // What the target's word has beyond the source's glyphs is another character too.
       const [first, last] = [own.glyphs[0], own.glyphs.at(-1)!], least = Math.max(2.5, 0.2 * box.height);
       if (first.from + first.dx - b.box.x >= least) first.misfit = 1;
@@ -86,7 +92,22 @@ export function measureWords(
   const shift = { x: there.x - object.box.x, y: there.y - object.box.y };
   const strict = noise.foreign ? undefined : fitLine(source, object.box, target, shift, object.spread > 2, false);
   const isSnapped = strict && median(strict.glyphs.map(({ misfit }) => misfit)) < PARAMETERS.glyphFloor;
-  return splitWhere((isSnapped ? strict : fit).glyphs, (_, { startsWord }) => startsWord).map((glyphs) => {
+  const worst = (glyphs: GlyphFit[]): number => Math.max(...glyphs.map(({ misfit }) => misfit));
+  /** A word may have a colour of its own, or have been nudged, which one fit of the whole line cannot follow. */
+  const alone = (glyphs: GlyphFit[], _: number, all: GlyphFit[][]): GlyphFit[] => {
+    if (all.length === 1 || worst(glyphs) < PARAMETERS.glyphFloor || worst(glyphs) >= 1) return glyphs;
+    const box = boxBetween(glyphs[0].from, object.box.y, glyphs.at(-1)!.to, bottomEdge(object.box));
+    const own = fitLine(
+      source,
+      box,
+      target,
+      { x: Math.round(glyphs[0].dx), y: shift.y },
+      object.spread > 2,
+      !isSnapped,
+    );
+    return own && worst(own.glyphs) < 0.5 * worst(glyphs) ? own.glyphs : glyphs;
+  };
+  return splitWhere((isSnapped ? strict : fit).glyphs, (_, { startsWord }) => startsWord).map(alone).map((glyphs) => {
     const [first, last] = [glyphs[0], glyphs.at(-1)!],
       column = (x: number): number => Math.max(0, Math.min(b.box.width, Math.round(x) - b.box.x));
     const spans = {
@@ -259,7 +280,7 @@ export class TextJudge {
           intersect(place.target, boxBetween(touched[0].from - 1, 0, touched.at(-1)!.to + 1, Infinity));
         // A shape with no gaps in it, or one on a photograph, may be no text, and then its measurements mean little.
         const isSure = edit.what === "text"
-          ? !isUnsteady
+          ? !isUnsteady && place.source.height > 3
           : (edit.subject === "text" && line[0].source[0].ink.object.spread <= 2 && sum(line, partsOf) >= 3);
         const placed = {
           ...edit,

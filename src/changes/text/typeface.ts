@@ -87,6 +87,9 @@ export function restylingOf(
   return { edits, width, cover, length: lengthOf(run), unlikeness };
 }
 
+/** Another size is the commoner edit, so a typeface must win by this much: a hundred pixels of text that are 0.06 over. */
+const PRIOR = 6;
+
 /** Makes `font` of the edits of runs that are unlike their old selves. One run says little, so those that changed alike vote. */
 export function tellTypefaces(all: Restyling[]): void {
   const voters = all.toSorted((a, b) => b.length - a.length).slice(0, 200);
@@ -97,7 +100,7 @@ export function tellTypefaces(all: Restyling[]): void {
         other !== own && Math.abs(other.width - own.width) < 0.1 && Math.abs(other.cover - own.cover) < 0.3
       ),
     ];
-    if (sum(alike, ({ length, unlikeness }) => length * (unlikeness - PARAMETERS.unlikeLimit)) <= 0) continue;
+    if (sum(alike, ({ length, unlikeness }) => length * (unlikeness - PARAMETERS.unlikeLimit)) <= PRIOR) continue;
     for (const edit of own.edits) Object.assign(edit, { what: "font", from: undefined, to: undefined });
   }
 }
