@@ -11,7 +11,7 @@ import { ALL_SHARP, type Match, NONE_SHARP } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, type Pair } from "./motion/correspondence.ts";
 import { isFigure, isIllustration, isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
-import { withoutSideEffects } from "./side_effects.ts";
+import { SOFT, withoutSideEffects } from "./side_effects.ts";
 import { keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
 import { withOpacity } from "./opacity.ts";
@@ -170,7 +170,8 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   const edited = new Set(marks.flatMap(({ edits, objects }) => edits.length > 0 ? objects : []));
   const unjudged = new Set(
     found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
-      !isCopy && !words && !edited.has(object) &&
+      !isCopy && (!words || (source.x === target.x && source.y === target.y && !noise.foreign)) &&
+      !edited.has(object) &&
       (noise.foreign
         ? (isFigure(object, fit) || isIllustration(source, fit)) && object.spread <= 2
         : (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
@@ -194,7 +195,9 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   for (const mark of marks) mark.edits = mark.edits.map((edit) => accountant.asRecoloring(edit));
 
   const matches = [...marks, ...shapes],
-    presence = accountant.edits.filter(({ what }) => what === "added" || what === "removed");
+    presence = accountant.edits.filter(({ what, leftover }) =>
+      /added|removed/.test(what) && (leftover?.strength ?? 255) > SOFT
+    );
   const movement = explainMovement({ source, target }, matches, presence, noise);
   const moves = movement.moves.map((move) => ({
     ...move,

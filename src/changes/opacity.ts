@@ -9,7 +9,7 @@ import type { NoiseModel } from "./noise/model.ts";
 import type { Raster } from "./segment/scene.ts";
 
 /** The least and the most of its contrast that a faded thing keeps. */
-const FAINTEST = 0.08, STRONGEST = 0.95;
+const FAINTEST = 0.08, STRONGEST = 0.9;
 /** Two shares are one if their logarithms differ by less than this. */
 const ALIKE = 0.2;
 /** A picture is sampled at this many places each way. */
@@ -74,10 +74,19 @@ export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseMo
     edit.what !== "color" || channelGap(edit.from!, alike[0].edit.from ?? edit.from!) > 24 + 8 * noise.loss
   );
   if (!isShown) return edits;
-  const outermost = alike.filter(({ box }, i) => !alike.slice(0, i).some((outer) => contains(grow(outer.box, 3), box)));
-  const share = median(outermost.map(({ share }) => share));
+  const share = median(alike.map(({ share }) => share));
+  // A pale fill has too little contrast to tell a share, but enough to bear one out.
+  const isBorneOut = ({ what, from, to, backdrops }: Edit): boolean =>
+    what === "color" && backdrops !== undefined &&
+    colorGap(contrast(from!, backdrops[0]).map((value) => share * value), contrast(to!, backdrops[1])) <=
+      noise.colorFloor + 1;
+  const members = edits.filter((edit) => isBorneOut(edit) || alike.some((each) => each.edit === edit))
+    .map((edit) => ({ edit, box: edit.places[0].target })).sort((a, b) => area(b.box) - area(a.box));
+  const outermost = members.filter(({ box }, i) =>
+    !members.slice(0, i).some((outer) => contains(grow(outer.box, 3), box))
+  );
   const isAbsorbed = (edit: Edit): boolean =>
-    alike.some((each) => each.edit === edit) ||
+    members.some((each) => each.edit === edit) ||
     (edit.leftover !== undefined || /color|shadow|gradient/.test(edit.what)) &&
       outermost.some(({ box }) => contains(grow(box, 16), edit.places[0].target));
   return [...edits.filter((edit) => !isAbsorbed(edit)), {

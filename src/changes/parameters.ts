@@ -6,13 +6,17 @@ export const PARAMETERS = {
   /** A glyph is another if this much of a stroke is left over, where one rasteriser drew both. */
   glyphFloor: 0.245,
   /** The same between two rasterisers, or under JPEG. */
-  foreignGlyphFloor: 0.24,
+  foreignGlyphFloor: 0.26,
   /** And this much more for each pixel by which the two space their letters otherwise, since letters touch. */
   floorPerJitter: 0.6,
   /** Letters that touch may leave over this many times more, by the square of that. */
   touchingPerJitter: 5,
   /** It must also be this many times what nine in ten glyphs of its size leave. */
   glyphRatio: 2,
+  /** Those limits are for a page of 1,500 glyphs. With fewer to fit badly by chance, they fall by this power. */
+  crowdPower: 0.065,
+  /** Two letters that are set as one glyph may leave over this many times more. */
+  wideGlyph: 1.2,
   /** And among hundreds, this many times what 99 in 100 leave. */
   rareRatio: 1.35,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */
@@ -20,8 +24,8 @@ export const PARAMETERS = {
   /** How far hinting may move a stroke up or down after its line was aligned: in pixels, and in heights of its glyph. */
   hintingReach: 0.8,
   hintingShare: 0.08,
-  /** What is left once strokes may move by a whole pixel counts this many times. */
-  snapPrice: 1.6,
+  /** The share that still counts of what hinting could account for, since another character can look like hinting. */
+  unhintedShare: 0.13,
   /** The share of its ink that a row may gain or lose by that, for each pixel of reach. */
   hintingFade: 0.2,
   /** Another size or weight leaves a word's mismatch in time warping under this, and other letters take it over. */
@@ -31,7 +35,7 @@ export const PARAMETERS = {
   /** So has text that is this unlike its old self once its size and weight are allowed for. */
   unlikeLimit: 0.355,
   /** And so has a line whose glyphs typically leave this share of what one glyph may. */
-  looseShare: 0.58,
+  looseShare: 0.66,
   /** A change of size, weight or spacing has to explain this much, in squared standard deviations. */
   stylePrice: 10,
   /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */

@@ -19,7 +19,7 @@ const MOST = 0.75;
 /** A texture of no more contrast than this passes for a flat fill, and stays behind when what is on it moves. */
 export const FAINT = 16;
 /** Two shadows that run into each other, or an edge that is blended anew, differ by no more than this. */
-const SOFT = 48;
+export const SOFT = 48;
 
 /** The four bands along a box's sides. */
 function rimOf({ x, y, width, height }: Box): Box[] {

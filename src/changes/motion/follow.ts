@@ -33,8 +33,7 @@ const DISTINCTIVE = { width: 20, area: 240 };
 
 /** A smaller thing fits too much to be looked for at all. */
 const SMALLEST_SOUGHT = 48;
-/** In a larger area, a few other characters are too few of its pixels to fail it, and so are left to be found as pixels. */
-const LARGEST_WORD = 2000;
+
 /** That a neighbour went somewhere counts as much as lying this near to the likeliest place. */
 const VOUCHED = 12;
 
@@ -121,10 +120,9 @@ export class MarkFollower {
         ),
       };
     }
-    // On a photograph, much that is cut as a line is none, and no glyphs are found in it.
+
     const isLenient = !isWhole || isFigure(object, fit) ||
-      (spread > 2 && !this.#mayBeCopy && box.width < 2 * box.height) ||
-      (spread > 2 && !fit && area(box) > LARGEST_WORD);
+      (spread > 2 && !this.#mayBeCopy && box.width < 2 * box.height);
     return isLenient && disagreement(source, target, grow(box, 1), shift, this.#lenient).share <= AGREEING
       ? pair
       : undefined;
@@ -162,7 +160,7 @@ export class MarkFollower {
       rough.push(shift);
       const pair = this.#at(object, shift);
       if (!pair || found.occupant(pair.target, object.kind)) continue;
-      if (vouched.includes(shift) || !isInPlace(found, "target", pair.target, this.#lenient)) {
+      if (shift === STILL || vouched.includes(shift) || !isInPlace(found, "target", pair.target, this.#lenient)) {
         return this.#take(pair), true;
       }
     }
@@ -195,6 +193,11 @@ export class MarkFollower {
     return isDistinctive(box) && this.#fruitless <= PARAMETERS.fruitlessSearches
       ? this.#motions.slice(0, REMEMBERED)
       : [];
+  }
+
+  #placeKnown(object: SceneObject): boolean {
+    const likely = this.#likely(object);
+    return this.#place(object, distinctShifts([...likely, STILL, ...this.#remembered(object)]), likely);
   }
 
   /** Looks no more once searches keep failing, as they do when all the text is set anew. */
@@ -239,10 +242,9 @@ export class MarkFollower {
     const isUnique = (object: SceneObject): boolean =>
       isDistinctive(object.box) && sizes.get(sizeOf(object))!.length <= 2;
     const open = marks.filter((object) => !found.of(object)).sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);
-    const known = (object: SceneObject): Point[] =>
-      distinctShifts([...this.#likely(object), STILL, ...this.#remembered(object)]);
+
     const unplaced = open.filter((object) =>
-      isUnique(object) && !this.#place(object, known(object)) && !this.#placeFar(object, 1200)
+      isUnique(object) && !this.#placeKnown(object) && !this.#placeFar(object, 1200)
     );
     // What repeats goes by its neighbours, so those that have the nearest go first.
     const apart = new Map(

@@ -290,6 +290,9 @@ export class Accountant {
     const isInPlace = /^(picture|text)$/.test(edit.what) && box.width < 2 * box.height &&
       Math.max(box.width - source.width, box.height - source.height) <= 2;
     const recolored = isInPlace && this.#recoloring({ source: box, target: box });
+    if (recolored && edit.what === "text" && recolored.of === "fill") {
+      return { ...edit, what: "color", of: "text", from: recolored.from, to: recolored.to };
+    }
     return recolored
       ? { what: "color", of: recolored.of, subject: "picture", from: recolored.from, to: recolored.to, places: [place] }
       : edit;

@@ -61,6 +61,8 @@ export interface Scene extends Raster {
 
 /** A smooth region whose colours spread this far is no fill. */
 const PHOTOGRAPH_SPREAD = 8;
+/** How far a line may run on past a photograph's detail. */
+const OVERHANG = 320;
 
 function createObject(
   kind: ObjectKind,
@@ -103,17 +105,29 @@ function withStrokeLines(objects: SceneObject[], image: Image, holderOf: (box: B
   const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
   const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
   // A photograph may have been cut into pieces, and a line runs across them. A smooth gradient flows around its text.
-  const photographs = objects.filter((object) => isTextured(object) && (object.kind === "picture" || !object.regular));
-  for (
-    const texture of joinOverlapping(photographs.map(({ box }) => box), 8).filter(({ width }) => width >= 64)
-  ) {
-    for (const { box, background } of findStrokeLines(image, texture)) {
+  const textured = objects.filter(isTextured),
+    pieces = textured.filter(({ kind, regular }) => kind === "picture" || !regular);
+  const photographs = joinOverlapping(textured.map(({ box }) => box), 8)
+    .filter((box) => box.width >= 64 && pieces.some((piece) => overlaps(piece.box, box)));
+  for (const photograph of photographs) {
+    // Where it is smooth, a photograph passes for a plain surface, and a line runs on over that.
+    const around = objects.filter(({ kind, regular, box }) =>
+        kind === "box" && !regular && overlaps(box, photograph)
+      ).length > 0
+      ? OVERHANG
+      : 0;
+    for (
+      const { box, background } of findStrokeLines(image, grow(photograph, around, 0)).filter(({ box }) =>
+        overlaps(box, photograph)
+      )
+    ) {
       const others = grid.overlapping(box).filter((other) =>
         other.kind === "text" || contains(grow(box, 2), other.box)
       );
       const isWholeAlready = (other: SceneObject): boolean =>
-        other.kind === "text" && other.spread === 0 &&
-        (other.box.width >= 0.8 * box.width || (isOnFlat(other) && !contains(grow(box, 2), other.parent!.box)));
+        other.kind === "text" && (other.spread === 0 || other.parent!.regular) &&
+        (other.box.width >= 0.8 * box.width && other.box.height <= 1.2 * box.height + 2 ||
+          (isOnFlat(other) && contains(other.parent!.box, box)));
       if (others.some((other) => isWholeAlready(other) || found.includes(other))) continue;
       const line = createObject(
         "text",

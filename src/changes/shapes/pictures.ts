@@ -4,7 +4,7 @@ import { area, type Box, gapBetween, grow, intersect, type Point, translate } fr
 import { shift, sizeChange, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
-import { disagreement } from "../motion/agreement.ts";
+import { disagreement, isInPlace } from "../motion/agreement.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -52,7 +52,10 @@ export class PictureMatcher {
     for (
       const shifts of [
         (): Point[] => likely.slice(0, 5),
-        (): Point[] => this.search.far(core, likely[0], 400, false),
+        (): Point[] =>
+          this.search.far(core, likely[0], 400, false).filter(({ x, y }) =>
+            !isInPlace(this.found, "target", translate(box, x, y), this.noise)
+          ),
       ]
     ) {
       const rated = shifts().filter(isFree).map((by) => ({ by, ...rate(by) })),

@@ -1,6 +1,6 @@
 // Lays a line of the source on the target glyph by glyph, and says how much of each is left over. The line may be
 // stretched down, as hinting does, and each glyph may move a little across.
-import { median, quantile } from "../../collections.ts";
+import { median, quantile, sum } from "../../collections.ts";
 import { type Box, grow, type Point, translate } from "../../image/box.ts";
 import { luma } from "../../image/color.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -315,9 +315,15 @@ export function fitLine(
     if (isHinted && worst > GOOD_FIT * stroke && worst < stroke) {
       const reach = Math.min(PARAMETERS.hintingReach, PARAMETERS.hintingShare * Math.max(0, bottom - top));
       const samples = { own: mine, other: theirs, rows: count };
-      worst = Math.min(worst, leftAfterHinting(samples, reach));
-      // A dot or a dash may be put a whole pixel off. So may the tail of a comma seem, so what is left then counts for more.
-      if (worst > 3 * GOOD_FIT * stroke) worst = Math.min(worst, PARAMETERS.snapPrice * leftAfterHinting(samples, 1));
+      // A dash may be put a whole pixel off. Unlike a comma that has become a full stop, it keeps its ink.
+      const isDash = bottom - top <= 4 &&
+        Math.abs(Math.log(sum(theirs, (value) => value) / sum(mine, (value) => value))) < 0.2;
+      const left = Math.min(
+        worst,
+        leftAfterHinting(samples, reach),
+        isDash ? 1.6 * leftAfterHinting(samples, 1) : Infinity,
+      );
+      worst = left + PARAMETERS.unhintedShare * (worst - left);
     }
     // A full stop is fainter than a stroke once both are blurred, and so is what tells it from a comma.
     return worst / Math.max(0.6 * stroke, Math.min(stroke, peak));

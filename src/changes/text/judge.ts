@@ -77,7 +77,7 @@ export function measureWords(
       const own = isLikeSized ? fitLine(source, box, target, shift, ink.object.spread > 2, noise.foreign) : undefined;
       if (!own) return word;
       // A solid figure has no strokes to measure a misfit by.
-      if (word.letters === 1 && word.mismatch < SAME_FIGURE) {
+      if (noise.foreign && word.letters === 1 && word.mismatch < SAME_FIGURE) {
         return { ...word, glyphs: own.glyphs.map((glyph) => ({ ...glyph, misfit: 0 })) };
       }
       // What the target's word has beyond the source's glyphs is another character too.
@@ -142,11 +142,13 @@ export class TextJudge {
   readonly #usual: { drift: number; cover: number };
   /** How far a glyph usually is from where its neighbour says: about 0.4 px if one program puts each on a whole pixel. */
   readonly #jitter: number;
+  readonly #glyphCount: number;
   readonly #misfits = new Map<number, number[]>();
   readonly #limits = new Map<number, number>();
 
   /** `inPlace` has the words of each line that is in the target as it is. */
   constructor(private readonly found: Correspondence, inPlace: MeasuredWord[][], private readonly noise: NoiseModel) {
+    this.#glyphCount = sum(found.pairs, ({ fit }) => fit?.glyphs.length ?? 0);
     // Glyphs slide to fit, so some of these lines are in another size or weight, and say nothing of the rasterisers.
     const fitted = inPlace.filter((words) => {
       const { width, cover } = ratiosOf(words);
@@ -197,7 +199,10 @@ export class TextJudge {
       const floor = this.noise.foreign
         ? PARAMETERS.foreignGlyphFloor + PARAMETERS.floorPerJitter * this.#jitter
         : PARAMETERS.glyphFloor;
-      this.#limits.set(size, Math.max(floor, PARAMETERS.glyphRatio * quantile(misfits, 0.9), rarest));
+      const crowd = this.noise.foreign
+        ? Math.min(1, Math.max(280, this.#glyphCount) / 1500) ** PARAMETERS.crowdPower
+        : 1;
+      this.#limits.set(size, crowd * Math.max(floor, PARAMETERS.glyphRatio * quantile(misfits, 0.9), rarest));
     }
     // JPEG's ringing is the same in levels whatever the contrast, and so is a photograph's grain.
     const grain = 2.5 * this.noise.loss + (word.source[0].ink.object.spread > 2 ? 12 : 2);
@@ -210,7 +215,11 @@ export class TextJudge {
 
   #misfitting(word: MeasuredWord, leniency: number = 1): GlyphFit[] {
     const limit = leniency * this.limitOf(word), joined = 1 + PARAMETERS.touchingPerJitter * this.#jitter ** 2;
-    return word.glyphs?.filter(({ misfit, isJoined }) => misfit > limit * (isJoined ? joined : 1)) ?? [];
+    const isWide = ({ from, to }: GlyphFit): boolean =>
+      this.noise.foreign && to - from >= Math.max(11, 0.8 * word.a.box.height);
+    return word.glyphs?.filter((glyph) =>
+      glyph.misfit > limit * Math.max(glyph.isJoined ? joined : 1, isWide(glyph) ? PARAMETERS.wideGlyph : 1)
+    ) ?? [];
   }
 
   /** Whether at least half of a run's glyphs are the same shapes in both. */
@@ -281,7 +290,9 @@ export class TextJudge {
         // A shape with no gaps in it, or one on a photograph, may be no text, and then its measurements mean little.
         const isSure = edit.what === "text"
           ? !isUnsteady && place.source.height > 3
-          : (edit.subject === "text" && line[0].source[0].ink.object.spread <= 2 && sum(line, partsOf) >= 3);
+          : edit.subject === "text" && (line[0].source[0].ink.object.spread > 2
+            ? sum(line, partsOf) >= 5
+            : sum(line, partsOf) >= 3 || place.source.width >= 3 * place.source.height);
         const placed = {
           ...edit,
           ...!isSure && { leftover: { ...place, strength: 255 } },

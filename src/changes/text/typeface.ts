@@ -88,7 +88,7 @@ export function restylingOf(
 }
 
 /** Another size is the commoner edit, so a typeface must win by this much: a hundred pixels of text that are 0.06 over. */
-const PRIOR = 6;
+const PRIOR = 4;
 
 /** Makes `font` of the edits of runs that are unlike their old selves. One run says little, so those that changed alike vote. */
 export function tellTypefaces(all: Restyling[]): void {
