@@ -10,7 +10,8 @@ import { explainMovement, type Move } from "./layout/movement.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, type Pair } from "./motion/correspondence.ts";
-import { isFigure, isIllustration, isMark, MarkFollower, untouchedTest } from "./motion/follow.ts";
+import { CopiedRows } from "./motion/rows.ts";
+import { isFigure, isIllustration, isMark, MarkFollower } from "./motion/follow.ts";
 import { SOFT, withoutSideEffects } from "./side_effects.ts";
 import { keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
@@ -121,8 +122,14 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   const { ignore, allocator, provenance, limit, checkpoint } = options,
     source = withIgnored(original, target, ignore, allocator);
   const pairLoss = Math.max(provenance.loss.source, provenance.loss.target),
-    scene = segment(source, provenance.loss.source, pairLoss),
-    totalObjects = scene.objects.length;
+    rows = new CopiedRows(source, target, spans);
+  const scene = segment(
+      source,
+      provenance.loss.source,
+      pairLoss,
+      (box) => rows.hasCopy(box),
+    ),
+    totalObjects = scene.count;
   const isSameSize = source.width === target.width && source.height === target.height;
   if (isSameSize && spans.end.every((end) => end === 0)) return { ...NO_EXPLANATION, totalObjects };
   const found = new Correspondence(scene, {
@@ -131,17 +138,14 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     loss: provenance.loss.target,
     pairLoss,
   });
-  const isInEqualRows = untouchedTest(spans),
-    isUntouched = (box: Box): boolean =>
-      isInEqualRows(box) && (isSameSize || box.x + box.width < Math.min(source.width, target.width) - 4);
   const follower = new MarkFollower(found, provenance, checkpoint);
-  follower.run(isUntouched);
+  follower.run(rows);
   const noise = estimateNoise(provenance, follower.isRedrawn()),
     excused = { source: [...ignore], target: [...ignore] },
-    request = { found, noise, spans, allocator, excused };
+    request = { found, noise, rows, allocator, excused };
 
   // The target is cut up only where it has something else.
-  const lost = scene.objects.filter((object) => isMark(object) && !found.of(object) && !isUntouched(object.box));
+  const lost = scene.objects.filter((object) => isMark(object) && !found.of(object));
   const freshAround = (patches: Box[]): SceneObject[] => segmentAround(found.target, patches);
   const expected = lost.map(({ box, parent }) => {
     const [{ x, y }] = found.likelyShifts(box, "source", parent);
@@ -159,7 +163,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   const lines = freeLines(found, fresh ?? []);
   new LinePairer(found, lines, checkpoint).run();
   const marks = judgeMarks(found, noise, checkpoint);
-  const { shapes, rims, stretched } = matchShapes(found, follower.search, fresh ?? [], noise, isUntouched, checkpoint);
+  const { shapes, rims, stretched } = matchShapes(found, follower.search, fresh ?? [], noise, rows, checkpoint);
   for (const side of ["source", "target"] as Side[]) {
     excused[side].push(
       ...rims.map((rim) => rim[side]),

@@ -51,5 +51,5 @@ export const PARAMETERS = {
   /** Within one rasteriser, a lone pixel that is this far off is a change, and a fainter one is not. */
   lonePixel: 48,
   /** How many searches for a new motion may fail in a row, before the rest is taken to have no counterpart. */
-  fruitlessSearches: 12,
+  fruitlessSearches: 8,
 };

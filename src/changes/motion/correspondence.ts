@@ -43,7 +43,12 @@ export function distinctShifts(shifts: Point[]): Point[] {
 }
 
 /** Whether the target has the very pixels of a box of the source, as far as both images have them. */
-export function isCopy(source: Raster, target: Raster, box: Box, { x: dx, y: dy }: Point): boolean {
+export function isCopy(
+  source: Pick<Raster, "image" | "words">,
+  target: Pick<Raster, "image" | "words">,
+  box: Box,
+  { x: dx, y: dy }: Point,
+): boolean {
   const { x, y, width, height } = intersect(
     intersect(box, fullBox(source.image)),
     translate(fullBox(target.image), -dx, -dy),

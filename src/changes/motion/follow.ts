@@ -12,7 +12,7 @@ import {
   type Point,
   translate,
 } from "../../image/box.ts";
-import type { RowSpans } from "../../pixels/row_spans.ts";
+
 import { hasFringesInOne } from "../noise/fringes.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -22,6 +22,7 @@ import { splitLine } from "../text/split_line.ts";
 import { virtualObject } from "../text/ink.ts";
 import { AGREEING, disagreement, isInPlace } from "./agreement.ts";
 import { type Correspondence, distinctShifts, isCopy, type Pair, STILL } from "./correspondence.ts";
+import type { CopiedRows } from "./rows.ts";
 import { distanceApart, MotionSearch } from "./search.ts";
 
 /** Larger pictures can have things on them, and are looked for once those are known. */
@@ -58,15 +59,6 @@ export function isIllustration({ height }: Box, fit?: LineFit): boolean {
     (fit?.glyphs ?? []).filter(({ from }, i, all) => i > 0 && from > all[i - 1].to).length < 2;
 }
 
-/** Says of a box whether the rows around it are equal in both images. */
-export function untouchedTest({ start, end }: RowSpans): (box: Box) => boolean {
-  const rows = start.length, differingAbove = new Int32Array(rows + 1);
-  for (let y = 0; y < rows; y++) differingAbove[y + 1] = differingAbove[y] + Number(end[y] > start[y]);
-  return (box) =>
-    bottomEdge(box) <= rows &&
-    differingAbove[Math.min(rows, bottomEdge(box) + 4)] === differingAbove[Math.max(0, box.y - 4)];
-}
-
 export class MarkFollower {
   readonly #motions: Point[] = [];
   readonly #tried = new Map<SceneObject, Map<number, Pair | undefined>>();
@@ -77,6 +69,7 @@ export class MarkFollower {
   /** How many lines were found with their very pixels, and how many drawn otherwise. */
   #copiedLines = 0;
   #fittedLines = 0;
+  #hasFailed = false;
   /** How many searches in a row have found nothing. */
   #fruitless = 0;
 
@@ -90,6 +83,21 @@ export class MarkFollower {
     this.search = new MotionSearch(found.source, found.target, this.#mayBeCopy);
   }
 
+  /** While lines keep failing, as they do in another typeface, the start of each is tried first. */
+  #fit({ box, spread }: SceneObject, shift: Point): LineFit | undefined {
+    const isHinted = this.#copiedLines <= 2 * this.#fittedLines + 2;
+    const fitOf = (part: Box): LineFit | undefined =>
+      fitLine(this.found.source, part, this.found.target, shift, {
+        isTextured: spread > 2,
+        isHinted,
+        mustFit: box.width >= 2 * box.height && spread <= 2,
+      });
+    const isHopeless = this.#hasFailed && box.width > 6 * box.height && !fitOf({ ...box, width: 3 * box.height });
+    const fit = isHopeless ? undefined : fitOf(box);
+    this.#hasFailed = !fit;
+    return fit;
+  }
+
   #compare(object: SceneObject, shift: Point, isSecondTry: boolean = false): Pair | undefined {
     const { source, target } = this.found,
       { box, kind, spread } = object,
@@ -101,9 +109,7 @@ export class MarkFollower {
       (isWhole || this.#motions.length + Number(shift === STILL) > 0) && isCopy(source, target, surroundings, shift)
     ) return { ...pair, isCopy: true };
     this.checkpoint();
-    const fit = kind === "text" && isWhole
-      ? fitLine(source, box, target, shift, spread > 2, this.#copiedLines <= 2 * this.#fittedLines + 2)
-      : undefined;
+    const fit = kind === "text" && isWhole ? this.#fit(object, shift) : undefined;
     // At the end of its reach, a fit bends the line to get nearer.
     const down = fit ? Math.round((fit.dy[0] + fit.dy[1]) / 2) : shift.y;
     if (Math.abs(down - shift.y) >= 2 && !isSecondTry) return this.#compare(object, { x: shift.x, y: down }, true);
@@ -228,16 +234,15 @@ export class MarkFollower {
       placeAmong(known);
   }
 
-  run(isUntouched: (box: Box) => boolean): void {
+  run(rows: CopiedRows): void {
     const { found } = this,
       marks = found.source.objects.filter(isMark),
       sizes = new Map<number, SceneObject[]>(),
       sizeOf = ({ box }: SceneObject): number => 4096 * (box.height >> 1) + (box.width >> 1);
     for (const object of marks) {
       append(sizes, sizeOf(object), object);
-      if (isUntouched(object.box) && contains(fullBox(found.target.image), object.box)) {
-        this.#take({ objects: [object], source: object.box, target: object.box, isCopy: true });
-      }
+      const { box } = object, by = rows.shiftOf(box);
+      if (by) this.#take({ objects: [object], source: box, target: translate(box, by.x, by.y), isCopy: true });
     }
     const isUnique = (object: SceneObject): boolean =>
       isDistinctive(object.box) && sizes.get(sizeOf(object))!.length <= 2;

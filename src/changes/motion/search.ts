@@ -12,7 +12,7 @@ import type { Raster } from "../segment/scene.ts";
 const LONGEST_TILE = 4;
 /** About how many points stand for a tile. */
 const POINTS = 300;
-const LEAST_SCORE = 0.65;
+const LEAST_SCORE = 0.7;
 /** How far a thing may have been nudged from where its neighbours went. */
 const NUDGE = { across: 48, down: 24 };
 

@@ -168,7 +168,7 @@ export function differingCells(
     return true;
   };
 
-  let last: Point = { x: 0, y: 0 };
+  let last: Point = { x: 0, y: 0 }, refilled: number[] = [];
   for (let top = 0; top < height; top += CELL) {
     const bottom = Math.min(height, top + CELL), [from, to] = spanOf(top, bottom);
     for (let left = from - from % CELL; left < Math.min(width, to); left += CELL) {
@@ -187,9 +187,16 @@ export function differingCells(
         }
       }
       isFlat = spread <= flatLimit + 2 * Number(noise.foreign);
-      if (count === 0 || !compare(last, 0, false, true)) continue;
+      if (count === 0) continue;
+      // A surface that has another fill would be looked up anew for each of its cells.
+      const facing =
+        theirs[Math.max(0, Math.min(tall - 1, top + last.y)) * wide + Math.max(0, Math.min(wide - 1, left + last.x))];
+      if ((isFlat && first === refilled[0] && facing === refilled[1]) || !compare(last, 0, false, true)) continue;
       const { shifts, fills, tint, isPhotograph } = around(boxBetween(left, top, right, bottom));
-      if (isFlat && fills.some((fill) => channelGap(fill, first) <= flatLimit)) continue;
+      if (isFlat && fills.some((fill) => channelGap(fill, first) <= flatLimit)) {
+        refilled = [first, facing];
+        continue;
+      }
       const agreeing = shifts.find((shift) => !compare(shift, tint, isPhotograph, true));
       if (agreeing) last = agreeing;
       else patches.push(compare(shifts[0], tint, isPhotograph, false)!);

@@ -17,7 +17,7 @@ import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap } from "../../image/color.ts";
 import { toBox } from "../../image/edges.ts";
 import { crop } from "../../image/image.ts";
-import type { RowSpans } from "../../pixels/row_spans.ts";
+import type { CopiedRows } from "../motion/rows.ts";
 import type { Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { type Correspondence, distinctShifts, OTHER, type Pair } from "../motion/correspondence.ts";
@@ -36,7 +36,7 @@ export interface ResidueRequest {
   /** Boxes of each image that need no comparing. */
   excused: Record<Side, Box[]>;
   noise: NoiseModel;
-  spans: RowSpans;
+  rows: CopiedRows;
   allocator: Allocator;
 }
 
@@ -54,7 +54,7 @@ function fillsOf({ objects: [{ color }], edits }: Match): Record<Side, number> {
 
 /** The cells of each of `sides` that differ. */
 export function findResidue(
-  { found, shapes, stretched, unjudged, excused, noise, spans, allocator }: ResidueRequest,
+  { found, shapes, stretched, unjudged, excused, noise, rows, allocator }: ResidueRequest,
   sides: Side[],
 ): Patch[][] {
   const { pairs } = found, marks = pairs.filter((pair) => pair.objects[0].kind !== "rule" && !unjudged?.has(pair));
@@ -80,6 +80,8 @@ export function findResidue(
       }
     }
     const spanOf = (top: number, bottom: number): [number, number] => {
+      const { spans } = rows;
+      if (top >= rows.footOf(side)) return [0, 0];
       if (bottom > spans.start.length || !isSameWidth || isMoved.subarray(top, bottom).includes(1)) {
         return [0, image.width];
       }

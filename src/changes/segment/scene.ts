@@ -57,6 +57,8 @@ export interface Scene extends Raster {
   /** Each after its parent. */
   objects: SceneObject[];
   grid: BoxGrid<SceneObject>;
+  /** How many there are, with a photograph and the text on it as one. */
+  count: number;
 }
 
 /** A smooth region whose colours spread this far is no fill. */
@@ -100,22 +102,31 @@ function isOnFlat({ parent, box }: SceneObject): boolean {
   return parent!.parent !== undefined && parent!.spread <= 2 && parent!.regular && contains(grow(parent!.box, 2), box);
 }
 
+/** What is no word, and lies on a smooth part of a photograph, is a detail of that. */
+function isDetail({ kind, box, parent }: SceneObject): boolean {
+  return kind !== "box" && isTextured(parent!) && !parent!.regular && box.width < 3 * box.height;
+}
+
 /** On a texture, the lines that are found by their strokes take the place of the others. */
-function withStrokeLines(objects: SceneObject[], image: Image, holderOf: (box: Box) => SceneObject): SceneObject[] {
+function withStrokeLines(
+  objects: SceneObject[],
+  image: Image,
+  holderOf: (box: Box) => SceneObject,
+  isFinished: (box: Box) => boolean,
+): SceneObject[] {
   const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
   const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
   // A photograph may have been cut into pieces, and a line runs across them. A smooth gradient flows around its text.
-  const textured = objects.filter(isTextured),
-    pieces = textured.filter(({ kind, regular }) => kind === "picture" || !regular);
-  const photographs = joinOverlapping(textured.map(({ box }) => box), 8)
-    .filter((box) => box.width >= 64 && pieces.some((piece) => overlaps(piece.box, box)));
-  for (const photograph of photographs) {
+  const pieces = objects.filter((object) => isTextured(object) && (object.kind === "picture" || !object.regular));
+  for (
+    const photograph of joinOverlapping(pieces.map(({ box }) => box), 8).filter((box) =>
+      box.width >= 64 && !isFinished(box)
+    )
+  ) {
     // Where it is smooth, a photograph passes for a plain surface, and a line runs on over that.
-    const around = objects.filter(({ kind, regular, box }) =>
-        kind === "box" && !regular && overlaps(box, photograph)
-      ).length > 0
-      ? OVERHANG
-      : 0;
+    const isBlended = ({ kind, regular, spread, box }: SceneObject): boolean =>
+      kind === "box" && (!regular || spread > 4) && overlaps(box, photograph);
+    const around = objects.some(isBlended) ? OVERHANG : 0;
     for (
       const { box, background } of findStrokeLines(image, grow(photograph, around, 0)).filter(({ box }) =>
         overlaps(box, photograph)
@@ -138,9 +149,6 @@ function withStrokeLines(objects: SceneObject[], image: Image, holderOf: (box: B
       found.push(line), grid.add(line, box);
     }
   }
-  // What is left there and is no word is a detail of the texture.
-  const isDetail = ({ kind, box, parent }: SceneObject): boolean =>
-    kind !== "box" && isTextured(parent!) && !parent!.regular && box.width < 3 * box.height;
   return [...objects.filter((object) => !replaced.has(object) && !isDetail(object)), ...found];
 }
 
@@ -173,7 +181,13 @@ export function adoptLine({ objects, grid, page }: Scene, line: SceneObject): vo
   line.parent.children.push(line), objects.push(line), grid.add(line, line.box);
 }
 
-export function segment(image: Image, loss: number, pairLoss: number = loss): Scene {
+/** No text is looked for on a photograph that `isFinished`. */
+export function segment(
+  image: Image,
+  loss: number,
+  pairLoss: number = loss,
+  isFinished: (box: Box) => boolean = () => false,
+): Scene {
   const ringing = new Ringing(image, loss),
     runs = findFlatRuns(image, ringing),
     found = findSurfaces(image, runs, ringing);
@@ -242,7 +256,16 @@ export function segment(image: Image, loss: number, pairLoss: number = loss): Sc
   const solid = all.filter((object) =>
     object.kind === "text" ? !isInPicture(object) || isOnFlat(object) : worded.has(object) || !isInPicture(object)
   );
-  const objects = withStrokeLines(solid, image, smallestAround);
+  const objects = withStrokeLines(solid, image, smallestAround, isFinished);
   nest(objects, page);
-  return { image, words: pixelWords(image), loss, pairLoss, page, objects, grid: BoxGrid.of(image, objects) };
+  return {
+    image,
+    words: pixelWords(image),
+    loss,
+    pairLoss,
+    page,
+    count: solid.filter((object) => !isDetail(object)).length,
+    objects,
+    grid: BoxGrid.of(image, objects),
+  };
 }

@@ -11,6 +11,7 @@ import {
   rightEdge,
   translate,
 } from "../../image/box.ts";
+import { sum } from "../../collections.ts";
 import { luma, medianColor } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { labelRuns, Runs } from "../../pixels/runs.ts";
@@ -31,37 +32,51 @@ function isDense(steep: number, box: Box): boolean {
 /** Most text on a photograph is white, and little else there is. */
 const WHITE = 240;
 
-/** How far the luminance steps across each pixel of a box: at all edges, and at those of white things alone. */
-function stepsOf(image: Image, { x: left, y: top, width, height }: Box): [Uint8Array, Uint8Array] {
-  const words = pixelWords(image),
-    gray = new Uint8Array(width * height),
-    steps = new Uint8Array(width * height),
-    ofWhite = new Uint8Array(width * height);
+/** What a pixel's step is: enough for the edge of a letter, well over that, and beside something white. */
+const STEEP = 1, STRONG = 2, BESIDE_WHITE = 4;
+
+/** Those flags for each pixel of a box, and the runs of steep ones. */
+function findSteps(image: Image, { x: left, y: top, width, height }: Box): { flags: Uint8Array; runs: Runs } {
+  const words = pixelWords(image), flags = new Uint8Array(width * height), runs = new Runs(height);
+  const least = PARAMETERS.strokeStep | 0, strong = 1.7 * least | 0, gray = new Uint8Array(width * height);
   for (let y = 0, at = 0; y < height; y++) {
     for (let from = (top + y) * image.width + left, end = from + width; from < end; from++) {
       gray[at++] = luma(words[from]);
     }
   }
-  for (let y = 1; y < height - 1; y++) {
-    for (let at = y * width + 1, end = at + width - 2; at < end; at++) {
+  for (let y = 0; y < height; y++) {
+    for (let x = 1, at = y * width + 1, start = -1; x < width && y > 0 && y < height - 1; x++, at++) {
       const own = gray[at], a = gray[at - 1], b = gray[at + 1], c = gray[at - width], d = gray[at + width];
-      const lightest = Math.max(a, b, c, d, own);
-      steps[at] = lightest - Math.min(a, b, c, d, own);
-      if (lightest >= WHITE) ofWhite[at] = steps[at];
+      // Most of a photograph is calm, which this upper bound on the step shows sooner.
+      const isCalm = 2 *
+              ((a - own ^ a - own >> 31) | (b - own ^ b - own >> 31) | (c - own ^ c - own >> 31) |
+                (d - own ^ d - own >> 31)) + 2 < least;
+      const lightest = isCalm || x === width - 1 ? 0 : Math.max(a, b, c, d, own),
+        step = lightest && lightest - Math.min(a, b, c, d, own);
+      if (step >= least) {
+        flags[at] = STEEP | (step >= strong ? STRONG : 0) | (lightest >= WHITE ? BESIDE_WHITE : 0);
+        if (start < 0) start = x;
+      } else if (start >= 0) runs.add(start, x), start = -1;
     }
+    runs.endRow(y);
   }
-  return [steps, ofWhite];
+  return { flags, runs };
 }
 
-function linesIn(image: Image, region: Box, steps: Uint8Array, least: number): Mark[] {
-  const { width, height } = region, steep = new Uint8Array(steps.length), runs = new Runs(height);
+function linesIn(
+  image: Image,
+  region: Box,
+  { flags, runs: steep }: ReturnType<typeof findSteps>,
+  flag: number,
+): Mark[] {
+  const { width, height } = region, runs = new Runs(height), has = (at: number): number => flags[at] & flag ? 1 : 0;
   for (let y = 0; y < height; y++) {
-    // The last column is never steep.
-    for (let row = y * width, at = row, end = row + width; at < end; at++) {
-      if (steps[at] < least) continue;
-      const start = at;
-      while (steps[at] >= least) steep[at++] = 1;
-      runs.add(start - row, at - row);
+    for (let run = steep.rows[y], row = y * width; run < steep.rows[y + 1]; run++) {
+      for (let x = steep.start[run]; x < steep.end[run]; x++) {
+        const start = x;
+        while (has(row + x)) x++;
+        if (x > start) runs.add(start, x);
+      }
     }
     runs.endRow(y);
   }
@@ -74,8 +89,9 @@ function linesIn(image: Image, region: Box, steps: Uint8Array, least: number): M
     );
     if (area(box) === 0 || box.height > TALLEST || !isDense(areas[label], box)) continue;
     // The outline of a button is no letter.
-    const top = steep.subarray(box.y * width + box.x, box.y * width + rightEdge(box));
-    if (box.width > 1.5 * box.height && box.height >= 20 && top.reduce((a, b) => a + b) > 0.7 * box.width) continue;
+    const isRuled = (): boolean =>
+      sum(Array(box.width).keys(), (x) => has(box.y * width + box.x + x)) > 0.7 * box.width;
+    if (box.width > 1.5 * box.height && box.height >= 20 && isRuled()) continue;
     letters.push({
       box,
       surface: -1,
@@ -96,7 +112,7 @@ function linesIn(image: Image, region: Box, steps: Uint8Array, least: number): M
     let busy = 0;
     for (const y of rows) {
       for (let x = box.x; x < rightEdge(box); x++) {
-        busy += steep[y * width + x], x % 4 === 0 && around.push(words[(region.y + y) * image.width + region.x + x]);
+        busy += has(y * width + x), x % 4 === 0 && around.push(words[(region.y + y) * image.width + region.x + x]);
       }
     }
     const isClear = rows.length > 0 && busy / (rows.length * box.width) <= CLEAREST * line.area / area(box);
@@ -112,12 +128,8 @@ function linesIn(image: Image, region: Box, steps: Uint8Array, least: number): M
  */
 export function findStrokeLines(image: Image, within: Box): Mark[] {
   const region = intersect(within, fullBox(image)),
-    [steps, ofWhite] = stepsOf(image, region),
-    least = PARAMETERS.strokeStep;
-  const [white, strong, all] = [
-    linesIn(image, region, ofWhite, least),
-    ...[1.7, 1].map((times) => linesIn(image, region, steps, times * least)),
-  ];
+    steps = findSteps(image, region);
+  const [white, strong, all] = [BESIDE_WHITE, STRONG, STEEP].map((flag) => linesIn(image, region, steps, flag));
   const isWhole = ({ box }: Mark): boolean =>
     all.some((line) => contains(grow(line.box, 1), box) && line.box.height <= box.height + 4);
   return [...[...white.filter(({ box }) => box.height >= 16), ...strong].filter((line) => !isWhole(line)), ...all];

@@ -247,12 +247,12 @@ export class BoxMatcher {
     }];
   }
 
-  /** Undefined if the target has no such box. Those that it holds come first. `given` is its motion, if that is known. */
-  match(object: SceneObject, isUntouched: boolean, given?: Point): Match | undefined {
+  /** Undefined if the target has no such box. Those that it holds come first. `given` is its motion, if that is known, and `copied` if its rows are copies too. */
+  match(object: SceneObject, copied?: Point, given?: Point): Match | undefined {
     const { noise, found } = this,
       { box, regular, kind } = object,
       own = toEdges(box),
-      content = kind === "box" && !isUntouched ? this.contentOf(object) : undefined;
+      content = kind === "box" && !copied ? this.contentOf(object) : undefined;
     const limits = [found.source.image, found.target.image].map((image) => toEdges(fullBox(image)));
     const isAtRim = (edges: Edges, side: number, image: number): boolean =>
       outward(side) * (edges[side] - limits[image][side]) >= -1;
@@ -277,11 +277,13 @@ export class BoxMatcher {
       if (sharp.includes(true)) this.#taken.add(match, toBox(target));
       return match;
     };
-    const around = isUntouched
-      ? [STILL]
-      : given
-      ? [given]
-      : found.likelyShifts(box, "source", object.parent).slice(0, 3);
+    if (copied) {
+      return record(
+        { source: own, target: shift(own, copied.x, copied.y) },
+        SIDES.map((side) => regular && !isAtRim(own, side, 0)),
+      );
+    }
+    const around = given ? [given] : found.likelyShifts(box, "source", object.parent).slice(0, 3);
     const moved = content && mapEdges((side) => Math.round(content.other[side] - content.known[side]));
     const shifts = distinctShifts(
       moved ? [{ x: moved[0], y: moved[1] }, { x: moved[2], y: moved[3] }, ...around, STILL] : around,
@@ -301,7 +303,7 @@ export class BoxMatcher {
           noise.colorFloor;
     const guesses = !content && kind === "box" && places.some(hasFill) ? places.filter(hasFill) : places;
     if (!regular) return record({ source: own, target: guesses[0] ?? own }, []);
-    if (isUntouched) return record({ source: own, target: own }, [true, true, true, true]);
+
     if (guesses.length === 0) return undefined;
 
     const shape: Shape = { edges: own, border: mapEdges(() => 0), radius: Math.min(16, box.width / 4, box.height / 2) };
@@ -317,7 +319,7 @@ export class BoxMatcher {
     );
     const outside = (edges: Edges): Edges => mapEdges((side) => edges[side] + outward(side) * widths[side]);
     if (hasSameRim(guesses[0])) {
-      return record({ source: outside(own), target: outside(guesses[0]) }, [true, true, true, true]);
+      return record({ source: outside(own), target: outside(guesses[0]) }, SIDES.map((side) => !isAtRim(own, side, 0)));
     }
 
     const shown = SIDES.map((side) =>

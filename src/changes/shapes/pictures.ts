@@ -77,11 +77,11 @@ export class PictureMatcher {
     }
   }
 
-  match(object: SceneObject, isUntouched: boolean): Match | undefined {
+  match(object: SceneObject, copied?: Point): Match | undefined {
     const { found, noise } = this,
       { box, regular, parent } = object,
       source = toEdges(box),
-      by = isUntouched ? { x: 0, y: 0 } : this.#motionOf(object);
+      by = copied ?? this.#motionOf(object);
     const match = {
       kind: "picture" as const,
       source,
@@ -93,10 +93,10 @@ export class PictureMatcher {
     if (by) {
       this.#taken.push(translate(box, by.x, by.y));
       // Its frame may have grown or shrunk around it.
-      const framed = regular && !isUntouched ? this.boxes.match(object, false, by) : undefined;
+      const framed = regular && !copied ? this.boxes.match(object, undefined, by) : undefined;
       return framed?.sharp.includes(true)
         ? framed
-        : { ...match, target: shift(source, by.x, by.y), sharp: isUntouched ? match.sharp : NONE_SHARP };
+        : { ...match, target: shift(source, by.x, by.y), sharp: copied ? match.sharp : NONE_SHARP };
     }
     const shifts = found.likelyShifts(box, "source", parent).slice(0, 3),
       places = shifts.map(({ x, y }) => translate(box, x, y));
@@ -112,7 +112,7 @@ export class PictureMatcher {
         200 * unlike(other.box) + Math.min(...places.map(({ x, y }) => Math.hypot(x - other.box.x, y - other.box.y))) +
         (other.kind === "box" ? 40 : 0),
     );
-    const framed = regular ? this.boxes.match(object, false) : undefined,
+    const framed = regular ? this.boxes.match(object) : undefined,
       isFramed = framed !== undefined && framed.sharp.filter(Boolean).length >= 3;
     if (other) this.#free.delete(other);
     const isWhole = other !== undefined && regular && other.regular;

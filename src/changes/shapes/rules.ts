@@ -72,11 +72,11 @@ export function matchRule(
   found: Correspondence,
   object: SceneObject,
   noise: NoiseModel,
-  isUntouched: boolean,
+  copied?: Point,
 ): Match | undefined {
   const { box } = object,
     source = toEdges(box),
-    shifts: Point[] = isUntouched ? [{ x: 0, y: 0 }] : found.likelyShifts(box, "source", object.parent).slice(0, 3);
+    shifts: Point[] = copied ? [copied] : found.likelyShifts(box, "source", object.parent).slice(0, 3);
   const match = {
     kind: "rule" as const,
     source,
@@ -94,9 +94,8 @@ export function matchRule(
     match.sharp = NONE_SHARP,
       shifts.unshift({ x: words.target.x - words.source.x, y: bottomEdge(words.target) - bottomEdge(words.source) });
   }
-  const same = shifts.find((by) =>
-    isUntouched || (isCopy(found.source, found.target, grow(box, 3), by) && isFree(shift(source, by.x, by.y)))
-  );
+  const same = copied ??
+    shifts.find((by) => isCopy(found.source, found.target, grow(box, 3), by) && isFree(shift(source, by.x, by.y)));
   if (same) return { ...match, target: shift(source, same.x, same.y) };
   const across = Number(box.width > box.height),
     along = 1 - across,

@@ -1,9 +1,10 @@
 // Finds the source's rules, pictures and boxes in the target, once its text has been found, and compares each.
-import { area, type Box, grow } from "../../image/box.ts";
+import { area, grow } from "../../image/box.ts";
 import { sizeChange, toBox } from "../../image/edges.ts";
 import type { Place } from "../edit.ts";
 import type { Match } from "../match.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
+import type { CopiedRows } from "../motion/rows.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
@@ -36,7 +37,7 @@ export function matchShapes(
   search: MotionSearch,
   fresh: SceneObject[],
   noise: NoiseModel,
-  isUntouched: (box: Box) => boolean,
+  rows: CopiedRows,
   checkpoint: () => void,
 ): Shapes {
   const boxes = new BoxMatcher(found, noise),
@@ -56,14 +57,13 @@ export function matchShapes(
     ]
   ) {
     checkpoint();
-    const isStill = isUntouched(object.box) &&
-      !object.children.some((child) => found.of(child)?.target.y !== child.box.y && found.of(child));
+    const copied = rows.shiftOf(object.box);
     const match = object.kind === "picture"
-      ? pictures.match(object, isStill)
+      ? pictures.match(object, copied)
       : object.kind === "box"
-      ? boxes.match(object, isStill)
-      : matchRule(found, object, noise, isStill);
-    if (match && noise.foreign) match.sharp = sureSides(found, match, noise);
+      ? boxes.match(object, copied)
+      : matchRule(found, object, noise, copied);
+    if (match && noise.foreign && !copied) match.sharp = sureSides(found, match, noise);
     if (match) matches.set(object, match);
     if (match?.kind === "rule") found.add({ objects: [object], source: object.box, target: toBox(match.target) });
   }
@@ -72,7 +72,7 @@ export function matchShapes(
     object?.parent && [object.color, matches.get(object)?.edits.find(({ of }) => of === "fill")?.to ?? object.color];
   for (const object of inward.toReversed()) {
     const match = matches.get(object),
-      edit = match && !isUntouched(object.box) && fillEdit(found, match, noise, colorsOf(object.parent));
+      edit = match && !rows.shiftOf(object.box) && fillEdit(found, match, noise, colorsOf(object.parent));
     const content = match && isTextured(object) && boxes.contentOf(object),
       [from, to] = content ? [content.known, content.other] : [];
     // A gradient is drawn anew when its box grows, which the window may hide but its content shows.

@@ -218,14 +218,21 @@ function cutGlyphs(
   return glyphs;
 }
 
-/** Undefined if the line is not there at all. `isHinted` allows for strokes that were snapped to pixels. */
+export interface FitOptions {
+  isTextured: boolean;
+  /** Allow for strokes that were snapped to pixels. */
+  isHinted: boolean;
+  /** Give up at the first glyph that is plainly another. */
+  mustFit?: boolean;
+}
+
+/** Undefined if the line is not there at all. */
 export function fitLine(
   source: Raster,
   box: Box,
   target: Raster,
   shift: Point,
-  isTextured: boolean,
-  isHinted: boolean,
+  { isTextured, isHinted, mustFit }: FitOptions,
 ): LineFit | undefined {
   const { width, height } = box,
     side = Math.ceil(0.6 * height) + 2,
@@ -339,7 +346,9 @@ export function fitLine(
     if (misfit <= (i === 0 ? 2 * GOOD_FIT : PARAMETERS.lineLimit)) continue;
     const further = place(i, ahead(PHASES * (i === 0 ? reach : side)), 2);
     if (misfitOf(cuts[i].from, cuts[i].to, further) < 0.6 * misfit) shifts[i] = further;
-    else if (misfit > PARAMETERS.lineLimit && ++bad > 3 + 0.5 * i) return undefined;
+    else if (
+      misfit > PARAMETERS.lineLimit && (++bad > 3 + 0.5 * i || (mustFit && misfit > 1.5 * PARAMETERS.lineLimit))
+    ) return undefined;
   }
   const covers = cuts.map(({ from, to }, i) => {
     let [sumA, sumB] = [1e-6, 1e-6];

@@ -74,7 +74,9 @@ export function measureWords(
         isLikeSized = word.source.length + word.target.length === 2 && Math.abs(Math.log(b.sigmaY / a.sigmaY)) < 0.25;
       const shift = { x: b.box.x - a.box.x, y: Math.round(b.y - a.y) },
         box = { ...a.box, y: ink.object.box.y, height: ink.object.box.height };
-      const own = isLikeSized ? fitLine(source, box, target, shift, ink.object.spread > 2, noise.foreign) : undefined;
+      const own = isLikeSized
+        ? fitLine(source, box, target, shift, { isTextured: ink.object.spread > 2, isHinted: noise.foreign })
+        : undefined;
       if (!own) return word;
       // A solid figure has no strokes to measure a misfit by.
       if (noise.foreign && word.letters === 1 && word.mismatch < SAME_FIGURE) {
@@ -90,7 +92,9 @@ export function measureWords(
   const [a, b] = [inkOf(source, object), inkOf(target, virtualObject(target, there, object, source))];
   // It was found before it was known whether one rasteriser drew both.
   const shift = { x: there.x - object.box.x, y: there.y - object.box.y };
-  const strict = noise.foreign ? undefined : fitLine(source, object.box, target, shift, object.spread > 2, false);
+  const strict = noise.foreign
+    ? undefined
+    : fitLine(source, object.box, target, shift, { isTextured: object.spread > 2, isHinted: false });
   const isSnapped = strict && median(strict.glyphs.map(({ misfit }) => misfit)) < PARAMETERS.glyphFloor;
   const worst = (glyphs: GlyphFit[]): number => Math.max(...glyphs.map(({ misfit }) => misfit));
   /** A word may have a colour of its own, or have been nudged, which one fit of the whole line cannot follow. */
@@ -102,8 +106,7 @@ export function measureWords(
       box,
       target,
       { x: Math.round(glyphs[0].dx), y: shift.y },
-      object.spread > 2,
-      !isSnapped,
+      { isTextured: object.spread > 2, isHinted: !isSnapped },
     );
     return own && worst(own.glyphs) < 0.5 * worst(glyphs) ? own.glyphs : glyphs;
   };

@@ -53,7 +53,7 @@ export function misfitAtOneSize(source: Raster, target: Raster, { a, b, source: 
     step * b.box.width / a.box.width,
     step * taller,
   ]);
-  const fit = fitLine(own, box, other, { x: 0, y: 0 }, ink.object.spread > 2, true);
+  const fit = fitLine(own, box, other, { x: 0, y: 0 }, { isTextured: ink.object.spread > 2, isHinted: true });
   return fit ? median(fit.glyphs.map(({ misfit }) => misfit)) : 1;
 }
 
@@ -62,7 +62,7 @@ export interface Restyling extends Pick<Ratios, "width" | "cover"> {
   edits: Edit[];
   length: number;
   /** How much of its difference no size or weight accounts for. */
-  unlikeness: number;
+  unlikeness(): number;
 }
 
 /** How much more ink a run has than its width accounts for. */
@@ -81,26 +81,28 @@ export function restylingOf(
     [width, height, cover] = (["width", "height", "cover"] as const).map((key) => ratios[key] - bias[key]);
   const bolder = boldness({ width, cover });
   // The weights are those of a logistic regression on 976 runs from 159 pages.
-  const unlikeness = median(longest.map((word) => misfitAtOneSize(source, target, word))) +
-    0.4 * Math.min(3, median(longest.map((word) => mismatchAlone(word.source, word.target)))) +
-    0.6 * (Math.abs(width - height - 0.14 * bolder) - Math.abs(bolder));
+  let known: number | undefined;
+  const unlikeness = (): number =>
+    known ??= median(longest.map((word) => misfitAtOneSize(source, target, word))) +
+      0.4 * Math.min(3, median(longest.map((word) => mismatchAlone(word.source, word.target)))) +
+      0.6 * (Math.abs(width - height - 0.14 * bolder) - Math.abs(bolder));
   return { edits, width, cover, length: lengthOf(run), unlikeness };
 }
 
 /** Another size is the commoner edit, so a typeface must win by this much: a hundred pixels of text that are 0.06 over. */
 const PRIOR = 4;
+const VOTERS = 5;
 
 /** Makes `font` of the edits of runs that are unlike their old selves. One run says little, so those that changed alike vote. */
 export function tellTypefaces(all: Restyling[]): void {
-  const voters = all.toSorted((a, b) => b.length - a.length).slice(0, 200);
+  const longest = all.toSorted((a, b) => b.length - a.length).slice(0, 200);
   for (const own of all) {
-    const alike = [
-      own,
-      ...voters.filter((other) =>
-        other !== own && Math.abs(other.width - own.width) < 0.1 && Math.abs(other.cover - own.cover) < 0.3
-      ),
-    ];
-    if (sum(alike, ({ length, unlikeness }) => length * (unlikeness - PARAMETERS.unlikeLimit)) <= PRIOR) continue;
+    const alike = [...new Set([...longest, own])].filter(({ width, cover }) =>
+      Math.abs(width - own.width) < 0.1 && Math.abs(cover - own.cover) < 0.3
+    );
+    if (
+      sum(alike.slice(0, VOTERS), ({ length, unlikeness }) => length * (unlikeness() - PARAMETERS.unlikeLimit)) <= PRIOR
+    ) continue;
     for (const edit of own.edits) Object.assign(edit, { what: "font", from: undefined, to: undefined });
   }
 }

@@ -1,0 +1,53 @@
+// The rows that both images have as they are: in place, or at the foot after all above it grew or shrank. What lies in
+// them is finished, and is neither looked for nor measured.
+import { Buffer } from "node:buffer";
+import { bottomEdge, type Box, type Point, rightEdge } from "../../image/box.ts";
+import { type Image, pixelWords } from "../../image/image.ts";
+import type { RowSpans } from "../../pixels/row_spans.ts";
+import type { Side } from "../edit.ts";
+import { isCopy, STILL } from "./correspondence.ts";
+
+/** A thing is finished if this many rows and columns around it are too. */
+const MARGIN = 4;
+
+export class CopiedRows {
+  /** For each row, how many above it differ in place. */
+  readonly #differingAbove: Int32Array;
+  /** The first row of the foot, in each image. */
+  readonly #foot: Record<Side, number>;
+  readonly #drop: Point;
+  readonly #right: number;
+
+  constructor(private readonly source: Image, private readonly target: Image, readonly spans: RowSpans) {
+    const { start, end } = spans, rows = start.length, above = this.#differingAbove = new Int32Array(rows + 1);
+    for (let y = 0; y < rows; y++) above[y + 1] = above[y] + Number(end[y] > start[y]);
+    const rowUp = ({ data, width, height }: Image, up: number): Uint8Array =>
+      data.subarray(4 * width * (height - up - 1), 4 * width * (height - up));
+    const isSameWidth = source.width === target.width,
+      most = isSameWidth && source.height !== target.height ? rows - above.lastIndexOf(0) : 0;
+    let count = 0;
+    while (count < most && Buffer.compare(rowUp(source, count), rowUp(target, count)) === 0) count++;
+    this.#foot = { source: source.height - count, target: target.height - count };
+    this.#drop = { x: 0, y: target.height - source.height };
+    this.#right = isSameWidth ? Infinity : Math.min(source.width, target.width) - MARGIN;
+  }
+
+  /** Where a box of the source went, if its rows are copied. */
+  shiftOf(box: Box): Point | undefined {
+    const above = this.#differingAbove, rows = above.length - 1;
+    if (box.y - MARGIN >= this.#foot.source) return this.#drop;
+    const isStill = bottomEdge(box) <= Math.min(rows, this.#foot.source) && rightEdge(box) < this.#right &&
+      above[Math.min(rows, bottomEdge(box) + MARGIN)] === above[Math.max(0, box.y - MARGIN)];
+    return isStill ? STILL : undefined;
+  }
+
+  /** Whether the target has the very pixels of a box, in place or as far down as its foot is. */
+  hasCopy(box: Box): boolean {
+    const [source, target] = [this.source, this.target].map((image) => ({ image, words: pixelWords(image) }));
+    return this.shiftOf(box) !== undefined || [STILL, this.#drop].some((shift) => isCopy(source, target, box, shift));
+  }
+
+  footOf(side: Side): number {
+    return this.#foot[side];
+  }
+}
