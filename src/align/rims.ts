@@ -1,5 +1,6 @@
 /** One side of a box in a picture: the colours across it, where exactly it is, and its border. */
 
+import { sum } from "../collections.ts";
 import { channelGap, luma } from "../image/color.ts";
 import { outward } from "../image/edges.ts";
 import { type Canvas, colorGap, lumaOf, medianOf, mix, type Rgb } from "../image/canvas.ts";
@@ -120,6 +121,32 @@ export function outerStep({ colors, start }: Profile): number {
 /** JPEG keeps luminance far better than colour. */
 function squaredError(a: Rgb, b: Rgb, hueWeight: number = 0.1): number {
   return (lumaOf(a) - lumaOf(b)) ** 2 + hueWeight * colorGap(a, b) ** 2;
+}
+
+/** Colours as a JPEG may give them back: with their hue spread over `reach` pixels each way, and then clipped. */
+export function smeared(colors: Rgb[], reach: number): Rgb[] {
+  return colors.map((color, k) => {
+    const around = colors.slice(Math.max(0, k - reach), k + reach + 1),
+      mean = totalOf(around).map((total) => total / around.length);
+    return mean.map((value) => Math.max(0, Math.min(255, value + lumaOf(color) - lumaOf(mean))));
+  });
+}
+
+export function totalOf(colors: Rgb[]): Rgb {
+  return [0, 1, 2].map((c) => sum(colors, (color) => color[c]));
+}
+
+/** How much more of some hue a JPEG's profile has in sum than a sharp one that lies `by` pixels inward of it. */
+export function hueGained(design: Profile, page: Profile, by: number): number {
+  const shifted = design.colors.map((_, k) => {
+    const at = Math.max(0, Math.min(page.colors.length - 1, k - by + page.start - design.start));
+    return mix(page.colors[at | 0], page.colors[Math.ceil(at)], at % 1);
+  });
+  const own = totalOf(design.colors);
+  return Math.min(...[0, 1, 2].map((reach) => {
+    const gained = totalOf(smeared(shifted, reach)).map((total, c) => own[c] - total);
+    return Math.max(...gained) - Math.min(...gained);
+  }));
 }
 
 /** How far inward a design's profile is of the page's, in pixels, if it is the same but for that. */

@@ -8,6 +8,7 @@ import {
   type Cut,
   fitRim,
   hasStep,
+  hueGained,
   isCrisp,
   isEven,
   outerStep,
@@ -24,12 +25,16 @@ export interface Shape {
   edges: Edges;
   border: Edges;
   radius: number;
+  /** How far in from each side its content starts, if it has any. */
+  clear?: Edges;
 }
 
 export interface FoundSide {
   at: number;
   /** Where the two differ in their colours across it, and the known one shows its own border as it is. */
   border?: { known: Border; other: Border; doubt: number };
+  /** The colour around it, if its border could as well have that colour and lie outside `at`. */
+  outside?: Rgb;
 }
 
 export interface Hints {
@@ -73,25 +78,36 @@ export class SideFinder {
     return { side, at: edges[side], span: to > from ? [from, to] : [middle(core, other) - 1, middle(core, other) + 1] };
   }
 
-  #depth({ edges, border }: Shape, side: number): number {
-    const size = extent(edges, side % 2);
-    return size <= 4 ? size + 3 : Math.min(Math.max(border[side], 1) + 4, Math.max(border[side] + 1, size / 2));
+  #depth({ edges, border, clear }: Shape, side: number): number {
+    const size = extent(edges, side % 2), room = Math.min(size / 2, (clear?.[side] ?? Infinity) - 1);
+    return size <= 4 ? size + 3 : Math.min(Math.max(border[side], 1) + 4, Math.max(border[side] + 2, room));
   }
 
   /** What the known picture shows at a side, if it shows an edge. */
   shown(shape: Shape, side: number, canvas: Canvas = this.known): Profile | undefined {
-const cut = this.cut(shape, shape.edges, side), isInView = cut.at > 0.6 && cut.at < canvas.size(side % 2) - 0.6;
-return isInView && stepsNear(canvas, cut, 1, this.step).length > 0
-  ? profileOf(canvas, cut, this.#depth(shape, side))
-  : undefined;
+    const cut = this.cut(shape, shape.edges, side), isInView = cut.at > 0.6 && cut.at < canvas.size(side % 2) - 0.6;
+    return isInView && stepsNear(canvas, cut, 1, this.step).length > 0
+      ? profileOf(canvas, cut, this.#depth(shape, side))
+      : undefined;
+  }
+
+  /** Where a side is, if the other picture has it close to a cut just as the known one does. */
+  #sameSide(shape: Shape, cut: Cut, shown: Profile): FoundSide | undefined {
+    const { other, noise, isLossy } = this, { scale } = other, contrast = contrastOf(shown);
+    const profile = profileOf(other, cut, this.#depth(shape, cut.side));
+    const by = shiftBetween(profile, shown, scale, Math.min(noise + 0.08 * contrast, 2 + 0.3 * contrast), isLossy);
+    // JPEG moves hue from pixel to pixel, and so a border in another shows only in their sum.
+    const isTinted = by !== undefined && isLossy && shape.border[cut.side] > 0 &&
+      hueGained(profile, shown, by) > scale * (30 + 0.25 * contrast);
+    return by === undefined || isTinted ? undefined : { at: cut.at - outward(cut.side) * by / scale };
   }
 
   /** Places a side that lies about at a cut of the other picture, and reads its border. */
   measure(shape: Shape, cut: Cut, shown: Profile | undefined): FoundSide {
     const { other, noise, isLossy } = this, { scale } = other, way = -outward(cut.side), width = shape.border[cut.side];
     const profile = profileOf(other, cut, this.#depth(shape, cut.side)),
-      by = shown && shiftBetween(profile, shown, scale, noise + 0.08 * contrastOf(shown), isLossy);
-    if (by !== undefined) return { at: cut.at + way * by / scale };
+      same = shown && this.#sameSide(shape, cut, shown);
+    if (same) return same;
     const fitted = fitRim(profile, scale, noise, width),
       isReal = fitted.width === width || fitted.width === 0 ||
         (standsOut(fitted, noise, isLossy) && isCrisp(fitted, profile, scale) && isEven(other, cut, 2 * noise));
@@ -104,6 +120,14 @@ return isInView && stepsNear(canvas, cut, 1, this.step).length > 0
         (shown && (rim.width === own.width || !isPlain)
           ? (outerStep(profile) - outerStep(shown)) / scale
           : rim.inset - own.inset);
+    // Where no border stands out, one may have the colour of the fill. Only the box's size can say that it has not.
+    const isPlainEdge = shown && own.width > 0 && isPlain && !standsOut(rim, noise, true) &&
+      colorGap(rim.outside, rim.inside) > 2 * doubt &&
+      colorGap(own.color, rim.outside) > 2 * doubt;
+    if (isPlainEdge) {
+      const border = { other: { width, color: rim.inside }, known: { width, color: own.color }, doubt };
+      return { at: cut.at + way * fitRim(profile, scale, Infinity, 0).inset, border, outside: rim.outside };
+    }
     // A border in the colour of the other picture's surroundings is not seen there.
     if (rim.width === 0 && own.width > 0 && colorGap(own.color, rim.outside) <= 2 * doubt) {
       return { at: at - way * own.width };
@@ -174,12 +198,12 @@ return isInView && stepsNear(canvas, cut, 1, this.step).length > 0
   }
 
   /** Whether both sides next to one go on beyond it. */
-  #runsOn(canvas: Canvas, edges: Edges, side: number): boolean {
+  #runsOn(canvas: Canvas, edges: Edges, side: number, shown: (Profile | undefined)[]): boolean {
     const from = edges[side] + 4 * outward(side) - 1.5;
-    return [1, 3].every((turn) =>
-      stepsNear(canvas, { side: (side + turn) % 4, at: edges[(side + turn) % 4], span: [from, from + 3] }, 1, this.step)
-        .length > 0
-    );
+    return [(side + 1) % 4, (side + 3) % 4].every((next) => {
+      const least = Math.max(this.step, 0.25 * contrastOf(shown[next]!));
+      return stepsNear(canvas, { side: next, at: edges[next], span: [from, from + 3] }, 1, least).length > 0;
+    });
   }
 
   #from(shape: Shape, first: Edges, shown: (Profile | undefined)[], hints: Hints): FoundBox {
@@ -187,6 +211,7 @@ return isInView && stepsNear(canvas, cut, 1, this.step).length > 0
       { edges: own } = shape,
       edges: Edges = [...first],
       sides: FoundBox["sides"] = SIDES.map(() => undefined);
+    const isAsExpected: boolean[] = [];
     // The long sides say where to look for the short ones.
     for (const side of extent(own, 0) >= extent(own, 1) ? [1, 3, 0, 2] : [0, 2, 1, 3]) {
       const profile = shown[side], size = extent(own, side % 2), way = outward(side);
@@ -229,15 +254,21 @@ return isInView && stepsNear(canvas, cut, 1, this.step).length > 0
         };
         return this.#search(shape, this.cut(shape, edges, side, core), profile, range, DEAREST, hints);
       };
-      const found = sides[side] =
-        this.#search(shape, this.cut(shape, edges, side), profile, around(2), AS_EXPECTED, hints) ?? far();
+      const expected = this.cut(shape, edges, side);
+      const same = this.#sameSide(shape, expected, profile);
+      isAsExpected[side] = same !== undefined;
+      const found = sides[side] = same ??
+        this.#search(shape, expected, profile, around(2), AS_EXPECTED, hints) ?? far();
       if (found && !content && !isFitted && !sides[side ^ 2]) edges[side ^ 2] += found.at - edges[side];
       if (found) edges[side] = found.at;
     }
     // An edge of something inside the box is given away by the box's own sides, which run on past it.
     for (const side of content ? SIDES : []) {
       for (let tries = 0; tries < 3 && sides[side] && sides[(side + 1) % 4] && sides[(side + 3) % 4]; tries++) {
-        if (!this.#runsOn(this.other, edges, side) || this.#runsOn(this.known, own, side)) break;
+        if (
+          isAsExpected[side] || !this.#runsOn(this.other, edges, side, shown) ||
+          this.#runsOn(this.known, own, side, shown)
+        ) break;
         const past = { ...this.cut(shape, edges, side), at: edges[side] + 4 * outward(side) };
         sides[side] = this.#search(
           shape,
@@ -250,11 +281,24 @@ return isInView && stepsNear(canvas, cut, 1, this.step).length > 0
         edges[side] = sides[side]?.at ?? edges[side];
       }
     }
+    const [, top, , bottom] = sides, rim = shape.border[1] + shape.border[3];
+    if (top?.outside && bottom?.outside && Math.abs(bottom.at - top.at + rim - extent(own, 1)) < rim / 2) {
+      sides.forEach((found, side) => {
+        if (found?.outside) {
+          edges[side] = found.at += outward(side) * shape.border[side], found.border!.other.color = found.outside;
+        }
+      });
+    }
     return { edges, sides };
   }
 
   /** With no content to go by, a box is known by most of its sides or not at all. */
-  find(shape: Shape, hints: Hints): FoundBox {
+  find(outline: Shape, hints: Hints): FoundBox {
+    const { content } = hints;
+    const shape = {
+      ...outline,
+      clear: content && mapEdges((side) => outward(side) * (outline.edges[side] - content.known[side])),
+    };
     const shown = SIDES.map((side) => this.shown(shape, side)),
       wanted = shown.filter(Boolean).length,
       count = ({ sides }: FoundBox): number => sides.filter(Boolean).length;

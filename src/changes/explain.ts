@@ -45,12 +45,13 @@ export interface Explanation {
   edits: Edit[];
   /** All that has another place, whatever the reason. */
   moves: (Move & { faint: boolean })[];
+  matches: Match[];
   /** How many of the source's objects the target lacks or has otherwise. */
   changedObjects: number;
   totalObjects: number;
 }
 
-export const NO_EXPLANATION: Explanation = { edits: [], moves: [], changedObjects: 0, totalObjects: 0 };
+export const NO_EXPLANATION: Explanation = { edits: [], moves: [], matches: [], changedObjects: 0, totalObjects: 0 };
 
 /** The font size of a line, over the height of its ink, when some letters rise or descend. */
 const EM_PER_HEIGHT = 1.1;
@@ -226,6 +227,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   return {
     edits: merged.sort((a, b) => visibility(b) - visibility(a)),
     moves: merged.length > 0 ? moves : [],
+    matches,
     changedObjects: merged.length > 0 ? Math.min(totalObjects, changed.size) : 0,
     totalObjects,
   };

@@ -144,5 +144,6 @@ export function conclude(pair: AlignedPair, explained: Explanation, pixels: Pixe
     base: compositeBase(pair).base,
     marks: edits.slice(0, MAX_CAUSES).flatMap(marksOf),
     edits,
+    matches: explanation.matches,
   };
 }

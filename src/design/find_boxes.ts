@@ -187,11 +187,12 @@ export class BoxFinder {
     let framed = 0;
     for (const side of SIDES) {
       const isSettled = known?.isSeen[side] || guess[side] < 2 || guess[side] > canvas.size(side % 2) - 2;
-      const steps = isSettled
-        ? []
-        : stepsNear(canvas, this.#sides.cut(shape, guess, side, trimmed), NEW_SIDE_REACH, step + 1).filter((cut) =>
-          isEven(canvas, cut, 2 * noise)
-        );
+      const steps = isSettled ? [] : stepsNear(
+        canvas,
+        this.#sides.cut(shape, guess, side, trimmed),
+        NEW_SIDE_REACH,
+        this.design.isLossy ? noise + 2 : step + 1,
+      ).filter((cut) => isEven(canvas, cut, 2 * noise));
       if (isSettled || steps.length > 0) framed++;
       const cut = minBy(steps.filter(({ at }) => Math.abs(at - steps[0].at) <= 2), ({ at }) => -outward(side) * at);
       if (!cut || this.#sides.shown(shape, side) || this.#isAnothers(element, guess, cut)) continue;

@@ -58,6 +58,12 @@ function probesOf({ words }: PageText): number[] {
   );
 }
 
+function isSetAs({ font, words }: TextMatch, { family, weight, size, tracking }: Font, scale: number): boolean {
+  const fit = words.find((fit) => fit)!;
+  return font.family === family && font.weight === weight && Math.abs(Math.log(fit.size / scale / size)) < 0.02 &&
+    Math.abs(font.tracking + fit.tracking - tracking) < 0.015;
+}
+
 export class TextFinder {
   readonly #reader: WordReader;
   readonly #typefaces: Typeface[];
@@ -66,6 +72,8 @@ export class TextFinder {
   readonly #settings = new Map<string, Setting[]>();
   /** Where a text was looked for in every way. */
   readonly #searched = new Map<number, Edges>();
+  /** The font that each text had in the page when it was last looked at. */
+  readonly #fonts = new Map<number, string>();
 
   constructor(reader: WordReader, typefaces: Typeface[], hasTime: () => boolean) {
     [this.#reader, this.#typefaces, this.#hasTime] = [reader, typefaces, hasTime];
@@ -258,6 +266,17 @@ export class TextFinder {
           numbers[i],
           match.isFitted ? match : await fitType(this.#reader, own[i], match, this.#typefaces, scale),
         );
+      }
+    }
+    // Of two settings that fit alike the page's own is believed, so an edit of the page's calls for another look.
+    for (const [number, text] of texts) {
+      const key = JSON.stringify(text.font), match = known.get(number), before = this.#fonts.get(number);
+      this.#fonts.set(number, key);
+      if (
+        match && before && before !== key && match.words.length === text.words.length &&
+        !isSetAs(match, text.font, scale) && this.#hasTime()
+      ) {
+        known.set(number, await fitType(this.#reader, text, match, this.#typefaces, scale));
       }
     }
     return unsearched;

@@ -101,7 +101,19 @@ export async function fitType(
     return best;
   };
 
-  const own = await attempt(start, text.font, ANY);
+  // Most often the weight alone is another, and then the lengths of the words bear that out.
+  const asSet = { size: text.font.size * scale, tracking: 0 }, reweighted: Trial[] = [];
+  if (match.font.family === text.font.family && Math.abs(Math.log(start.fits[0].size / asSet.size)) < 0.12) {
+    for (const font of [text.font, ...otherWeights(text.font, typefaces).slice(0, 4)]) {
+      reweighted.push(await attempt(start, font, {}, asSet));
+    }
+  }
+  const typical = ({ fits }: Trial, key: "size" | "tracking"): number =>
+    median(fits.flatMap((fit, i) => Array(counts[i]).fill(fit[key])));
+  let own = await attempt(start, text.font, ANY);
+  // Letters that are pushed together blur into each other, so they are drawn anew as they are spaced.
+  const spacing = Math.round(50 * (text.font.tracking + typical(own, "tracking"))) / 50;
+  if (Math.abs(spacing - text.font.tracking) > 0.03) own = await attempt(own, { ...text.font, tracking: spacing }, ANY);
   const trials = [
     await bestWeight(own),
     ...match.font.family === text.font.family ? [] : [await bestWeight(await attempt(start, match.font, ANY))],
@@ -121,19 +133,28 @@ export async function fitType(
   const free = minBy([own, ...trials], ({ font, score }) => surprise(font) - score)!, { font } = free;
 
   // A size and a tracking can stand in for each other. Each that is not the page's own must earn its place.
-  const hypotheses: [Trial, price: number][] = [
-    [await attempt(free, font, { size: true }, { tracking: 0 }), 0],
-    [await attempt(free, font, { tracking: true }, { size: text.font.size * scale }), 0],
-    [await attempt(free, font, { size: true }, { tracking: -font.tracking }), margin],
-    [free, 2 * margin],
-  ];
-  const typical = ({ fits }: Trial, key: "size" | "tracking"): number =>
-    median(fits.flatMap((fit, i) => Array(counts[i]).fill(fit[key])));
-  const isOwnSize = (trial: Trial): boolean =>
-    Math.abs(Math.log(typical(trial, "size") / (text.font.size * scale))) < 0.025;
-  hypotheses[0][1] = isOwnSize(hypotheses[0][0]) ? -2 * margin : 0;
+  const hypotheses: [Trial, price: number][] = [];
+  for (const loose of new Set([free, ...font.family === text.font.family ? [own] : []])) {
+    const font = { ...loose.font, tracking: text.font.tracking },
+      sized = await attempt(loose, font, { size: true }, { tracking: 0 });
+    const isOwnSize = Math.abs(Math.log(typical(sized, "size") / asSet.size)) < 0.025, price = surprise(font);
+    hypotheses.push(
+      [sized, price - (isOwnSize ? 2 * margin : 0)],
+      [await attempt(loose, loose.font, { tracking: true }, { size: asSet.size }), price],
+      [
+        font.tracking === 0 ? sized : await attempt(loose, { ...font, tracking: 0 }, { size: true }, { tracking: 0 }),
+        price + margin / 2,
+      ],
+      [loose, price + 2 * margin],
+    );
+  }
+  hypotheses.push(
+    ...reweighted.map((
+      trial,
+    ): [Trial, number] => [trial, surprise(trial.font) - (trial.font === text.font ? 2 : 1.5) * margin]),
+  );
   const [chosen] = minBy(hypotheses, ([{ score }, price]) => price - score)!;
   const shape = { size: typical(chosen, "size"), tracking: typical(chosen, "tracking") };
-  await lettering.prepare(wordsIn(text, font));
-  return reader.follow(text, font, sample[0], (await attempt(chosen, font, {}, shape)).fits[0]);
+  await lettering.prepare(wordsIn(text, chosen.font));
+  return reader.follow(text, chosen.font, sample[0], (await attempt(chosen, chosen.font, {}, shape)).fits[0]);
 }

@@ -78,7 +78,7 @@ export function measureInk(canvas: Canvas, words: [Stencil, Pose][], isLossy: bo
   return {
     color,
     backdrop,
-    doubt: smear + colorGap(color, backdrop) * (0.02 + 0.13 * thinness) + (isFlat ? 0 : unevenness),
+    doubt: smear + colorGap(color, backdrop) * (0.04 + 0.13 * thinness) + (isFlat ? 0 : unevenness),
   };
 }
 

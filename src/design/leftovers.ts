@@ -1,6 +1,6 @@
 /** What one picture has that the other lacks, once the texts and the boxes' sides that both have are set aside. */
 import { append, DisjointSets, minBy } from "../collections.ts";
-import { channelGap } from "../image/color.ts";
+import { channelGap, lossyGap } from "../image/color.ts";
 import {
   areaOf,
   distanceBetween,
@@ -18,6 +18,7 @@ import {
 } from "../image/edges.ts";
 import { type Image, pixelWords } from "../image/image.ts";
 import { colorGap } from "../image/canvas.ts";
+import { beyondRange } from "../pixels/neighbourhood.ts";
 import type { Leftover, Pair, Survey } from "./survey.ts";
 
 type View = "design" | "page";
@@ -110,7 +111,7 @@ function differingCells(
     { width, height } = own.image,
     words = pixelWords(own.image),
     theirs = pixelWords(other.image);
-  const mask = own.mask, [plain] = TOLERANCE[isLossy ? "lossy" : "lossless"];
+  const gapOf = isLossy ? lossyGap : channelGap, mask = own.mask, [plain] = TOLERANCE[isLossy ? "lossy" : "lossless"];
   const boxes = [...survey.boxes],
     placed: Pair[] = [
       ...survey.texts.values(),
@@ -138,17 +139,8 @@ function differingCells(
         other.mask[there] === TAKEN && pixels.length > 1 && tolerance !== TOLERANCE.picture && ++wrong >= LEAST_PIXELS
       ) return false;
       if (channelGap(word, theirs[there]) <= levels + tint) continue;
-      for (let bits = 0; bits < 24; bits += 8) {
-        let low = 255, high = 0;
-        for (let k = 0; k < 9; k++) {
-          const value = theirs[there + ((k / 3 | 0) - 1) * wide + k % 3 - 1] >> bits & 255;
-          low = Math.min(low, value), high = Math.max(high, value);
-        }
-        const value = word >> bits & 255;
-        if (Math.max(low - value, value - high) <= levels + tint + share * (high - low)) continue;
-        if (++wrong >= Math.min(LEAST_PIXELS, pixels.length)) return false;
-        break;
-      }
+      const isWrong = beyondRange(word, theirs, there, wide, share, isLossy && pixels.length > 1) > levels + tint;
+      if (isWrong && ++wrong >= Math.min(LEAST_PIXELS, pixels.length)) return false;
     }
     return true;
   };
@@ -175,14 +167,13 @@ function differingCells(
             (word === words[at + 1] && word === words[at + width] && word === words[at - 1] &&
               word === words[at - width]) || mask[at]
           ) continue;
-          if (
-            Math.max(
-              channelGap(word, words[at + 1]),
-              channelGap(word, words[at - 1]),
-              channelGap(word, words[at + width]),
-              channelGap(word, words[at - width]),
-            ) <= plain
-          ) continue;
+          const step = Math.max(
+            gapOf(word, words[at + 1]),
+            gapOf(word, words[at - 1]),
+            gapOf(word, words[at + width]),
+            gapOf(word, words[at - width]),
+          );
+          if (step <= plain) continue;
           pixels.push(at);
           x0 = Math.min(x0, x), y0 = Math.min(y0, y), x1 = Math.max(x1, x + 1), y1 = Math.max(y1, y + 1);
         }

@@ -94,7 +94,8 @@ export function measureBoxes(
         !box.isSeen[(corner + 1) % 4]
       ) return undefined;
       const fitted = fitRadius(design.canvas, box.design, corner, noise),
-        doubt = (radii[corner] === 0 ? 3.5 : design.canvas.scale >= 2 ? 1.2 : 2) + 0.1 * radii[corner];
+        doubt = (radii[corner] === 0 ? 3.5 : design.canvas.scale >= 2 ? 1.2 : design.isLossy ? 3 : 2) +
+          0.1 * radii[corner];
       if (fitted === undefined || Math.abs(fitted - Math.min(80, radii[corner])) <= doubt) return undefined;
       // The same measure must give the page's own radius, unless the page draws no corner here.
       const own = fitRadius(page.canvas, inView("page", box.page), corner, noise) ??
@@ -103,6 +104,17 @@ export function measureBoxes(
           Math.abs(fitted - own) <= doubt * (draws === "picture" ? 2 : 1)
         ? undefined
         : { design: fitted, page: own, doubt };
+    });
+    // What lies against one corner can pass for another radius. A rule sets the like corners together.
+    const claims = box.radii;
+    box.radii = claims.map((claim, corner) => {
+      const alike = SIDES.filter((other) =>
+        radii[other] === radii[corner] && box.isSeen[other] && box.isSeen[(other + 1) % 4]
+      );
+      const agreeing = alike.filter((other) =>
+        claims[other] && Math.abs(claims[other].design - (claim?.design ?? NaN)) <= 2 * claims[other].doubt
+      );
+      return agreeing.length >= Math.min(2, alike.length) ? claim : undefined;
     });
   }
   for (const [element, box] of boxes) {

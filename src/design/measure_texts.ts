@@ -4,6 +4,7 @@ import { type Edges, hullOf, scaled } from "../image/edges.ts";
 import type { PageText } from "../page/layout.ts";
 import { type Canvas, colorGap } from "../image/canvas.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
+import { lengthOf } from "./find_texts.ts";
 import { isTransferable, measureInk } from "./ink.ts";
 import { glyphMisfits } from "./judge_glyphs.ts";
 import type { Stencil } from "./lettering.ts";
@@ -26,6 +27,8 @@ const LEAST_MISFIT = 0.17, MISFIT_RATIO = 4;
 /** In another typeface, most characters leave this much. */
 const OTHER_FACE = 0.25;
 const INK_WORDS = 5;
+/** Under JPEG a character or two take on the hue of whatever is beside them, and are this many times less sure. */
+const SMEARED = 2.2;
 
 const judged = new WeakMap<TextMatch, number[][]>();
 
@@ -62,9 +65,13 @@ function findOtherWords(text: PageText, match: TextMatch, usual: number, design:
       fit = page.reader.refine(stencil, poseInPage(text, word, page));
     const own = Math.abs(fit.score) > 0.5 ? glyphMisfits(page.reader, stencil, fit) : [];
     // A design tool curls the quotes that a page leaves straight.
-    const quotes = [...text.words[word].text].map((character) => /['"]/.test(character));
+    const characters = [...text.words[word].text], quotes = characters.map((character) => /['"]/.test(character));
+    // One program sets two letters as a ligature where another does not.
+    const isLigated = (glyph: number): boolean =>
+      /f[fijlt]|t[ti]/.test(characters.slice(Math.max(0, glyph - 1), glyph + 2).join(""));
     return misfits[word].some((misfit, glyph) =>
-      !quotes.slice(Math.max(0, glyph - 1), glyph + 2).includes(true) && misfit - 1.5 * (own[glyph] ?? 0) > limit
+      !quotes.slice(Math.max(0, glyph - 1), glyph + 2).includes(true) &&
+      misfit - 1.5 * (own[glyph] ?? 0) > limit * (isLigated(glyph) ? 2 : 1)
     );
   });
 }
@@ -126,7 +133,13 @@ function measureText(text: PageText, match: TextMatch, usual: number, design: So
     ...lines.length > 1 && { pitch: (baselines.at(-1)! - baselines[0]) / (lines.length - 1) },
     room: [Math.max(...widths), Math.min(...rows.slice(1).map(([next], i) => widths[i] + space + next[2] - next[0]))],
     ...inks && isTransferable(inks[0], inks[1]) &&
-      { ink: { design: inks[0].color, page: inks[1].color, doubt: inks[0].doubt } },
+      {
+        ink: {
+          design: inks[0].color,
+          page: inks[1].color,
+          doubt: inks[0].doubt * (design.isLossy && lengthOf(text) < 3 ? SMEARED : 1),
+        },
+      },
     ...inks && { contrast: colorGap(inks[1].color, inks[1].backdrop) },
     otherWords,
     inks: match.inks.map((ink) => scaled(ink, 1 / scale)),

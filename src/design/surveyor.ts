@@ -8,6 +8,7 @@ import { isInside, type Layout, type PageText } from "../page/layout.ts";
 import { Luminance } from "../align/band_pass.ts";
 import { Canvas } from "../image/canvas.ts";
 import { BoxFinder } from "./find_boxes.ts";
+import { findIcon, isIcon } from "./find_icons.ts";
 import { edgesOf, TextFinder } from "./find_texts.ts";
 import { wordsIn } from "./fit_type.ts";
 import { type TextMatch, WordReader } from "./follow_words.ts";
@@ -97,7 +98,25 @@ export class Surveyor {
     };
     const frame: Pair = { design: [0, 0, design.canvas.width, design.canvas.height], page: framed };
     const found = measureTexts(texts, this.matches, design, page), placements = new Placements(layout, frame);
-    for (const [number, text] of found) placements.add(layout.texts[number].element, text);
+    const icons = [...texts].filter(([, text]) => isIcon(text));
+    for (const [number, text] of found) {
+      if (!isIcon(layout.texts[number])) placements.add(layout.texts[number].element, text);
+    }
+    const drawnIcons = icons.map(([number, text]) => {
+      const known = found.get(number), { edges } = layout.elements[text.element];
+      const offsets = placements.guesses(text.element).map(([x, y]) => [x - edges[0], y - edges[1]]);
+      return findIcon(
+        text,
+        [...offsets, ...known ? [[known.design[0] - known.page[0], known.design[3] - known.page[3]]] : []],
+        known,
+        design,
+        page,
+      ) ?? known;
+    });
+    icons.forEach(([number, { element }], i) => {
+      const icon = drawnIcons[i];
+      if (icon) found.set(number, icon), placements.add(element, icon);
+    });
 
     const finder = new BoxFinder(
         layout,

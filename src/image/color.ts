@@ -59,6 +59,14 @@ export function over(top: number, backdrop: number): number {
   );
 }
 
+/** How much a difference of hue counts under JPEG, which keeps it far worse than brightness. */
+export const HUE_KEPT = 3 / 8;
+
+/** The difference between two colours, less what JPEG does to hue. */
+export function lossyGap(a: number, b: number): number {
+  return Math.max(Math.abs(luma(a) - luma(b)), HUE_KEPT * channelGap(a, b) | 0);
+}
+
 /** The median of each channel. */
 export function medianColor(words: number[]): number {
   const [red, green, blue] = [0, 8, 16].map((shift) => median(words.map((word) => (word >> shift) & 255)) | 0);

@@ -1,8 +1,5 @@
 /** Comparing a pixel with the nine around its counterpart, which forgives what two programs do to an edge. */
-import { luma } from "../image/color.ts";
-
-/** How much a difference of hue counts under JPEG, against one of brightness. */
-export const HUE_KEPT = 3 / 8;
+import { HUE_KEPT, luma } from "../image/color.ts";
 
 /**
  * How far a colour lies outside the range of the pixels around a place, in its worst channel, once a share of that range

@@ -86,6 +86,7 @@ function distanceFacts(term: Term, error: number, { readings, survey: { layout, 
     : undefined;
   const isSize = relation === "extent" ||
     (relation === "inset" && side! >= 2 && sizes &&
+      Math.abs(extent(sizes.page, across) - extent(sizes.design, across)) >= 1 &&
       Math.abs(extent(sizes.page, across) - extent(sizes.design, across) - error) <= 1.5 &&
       Math.min(wanted, wanted + error) > layout.elements[container].padding[side!] + 12);
   if (isSize) {

@@ -1,5 +1,6 @@
 import type { Overlay } from "../align/overlay.ts";
 import type { Edit } from "../changes/edit.ts";
+import type { Match } from "../changes/match.ts";
 import type { Image } from "../image/image.ts";
 import type { Heat } from "../pixels/heat.ts";
 import type { Mark } from "../render/marks.ts";
@@ -16,5 +17,6 @@ export interface Analysis {
   marks: Mark[];
   /** The causes in full and in their order, the omitted ones too. */
   edits: Edit[];
-  
+  /** What both images have. None if they are the same. */
+  matches: Match[];
 }

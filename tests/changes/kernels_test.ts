@@ -1,11 +1,12 @@
 // The tuned loops of segmenting and of measuring text, against plain versions of them.
+import { lossyGap } from "../../image/color.ts";
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { decodeImage } from "../../codecs/decode.ts";
 import { inkOf, momentsOf } from "../../src/changes/text/ink.ts";
 import { COLUMNS_PER_SIGMA, createStrip, ROWS, wholeSpan } from "../../src/changes/text/strip.ts";
 import { warp } from "../../src/changes/text/warp.ts";
-import { lossyGap, Ringing } from "../../src/changes/noise/ringing.ts";
+import { Ringing } from "../../src/changes/noise/ringing.ts";
 import { findFlatRuns } from "../../src/changes/segment/flat_runs.ts";
 import { segment } from "../../src/changes/segment/scene.ts";
 import { pixelWords } from "../../src/image/image.ts";

@@ -14,8 +14,8 @@ import {
   translate,
   union,
 } from "../../image/box.ts";
-import { luma } from "../../image/color.ts";
-import { HUE_KEPT } from "../../pixels/neighbourhood.ts";
+import { HUE_KEPT, luma } from "../../image/color.ts";
+
 import type { Edit } from "../edit.ts";
 import { type Correspondence, distinctShifts, STILL } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";

@@ -1,14 +1,9 @@
 // How far JPEG has disturbed each part of an image. It rings in the blocks that hold an edge, by that edge's contrast.
-import { channelGap, luma } from "../../image/color.ts";
+import { channelGap, lossyGap } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 
 /** Gradients and their dithering move by this much from one pixel to the next. */
 export const SMOOTH_STEP = 2;
-
-/** The difference between two colours, less what JPEG does to hue, which it keeps far worse than brightness. */
-export function lossyGap(a: number, b: number): number {
-  return Math.max(Math.abs(luma(a) - luma(b)), channelGap(a, b) * 3 >> 3);
-}
 
 export class Ringing {
   readonly #columns: number;

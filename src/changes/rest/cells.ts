@@ -12,10 +12,9 @@ import {
   type Size,
   union,
 } from "../../image/box.ts";
-import { channelGap } from "../../image/color.ts";
+import { channelGap, lossyGap } from "../../image/color.ts";
 import { beyondRange, isBlend } from "../../pixels/neighbourhood.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { lossyGap } from "../noise/ringing.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 

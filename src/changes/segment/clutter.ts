@@ -1,8 +1,8 @@
 // The smooth parts of a photograph can run into the surface around it, and leave its details strewn about as marks.
+import { lossyGap } from "../../image/color.ts";
 import { DisjointSets, minBy } from "../../collections.ts";
 import { area, type Box, contains, grow, intersect, overlaps, type Size, union } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { lossyGap } from "../noise/ringing.ts";
 import type { Mark } from "./marks.ts";
 import type { Surface } from "./surfaces.ts";
 

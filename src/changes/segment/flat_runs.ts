@@ -1,9 +1,9 @@
 // The first step of segmenting: the stretches of each row along which the colour hardly changes.
-import { channelGap, inEachChannel, isSurelyWithin } from "../../image/color.ts";
+import { channelGap, inEachChannel, isSurelyWithin, lossyGap } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { isLikeNextRow } from "../../pixels/row_spans.ts";
 import { Runs } from "../../pixels/runs.ts";
-import { lossyGap, type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
+import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
 
 /** Shorter stretches are the strokes of letters, and the gaps between them. */
 const LEAST_RUN = 4;

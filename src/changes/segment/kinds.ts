@@ -1,8 +1,7 @@
 // Sorts marks into letters, pictures and rules, and drops those that are only a box's border or shadow.
 import { area, bottomEdge, type Box, contains, grow, intersect, rightEdge, type Size } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { channelGap } from "../../image/color.ts";
-import { lossyGap } from "../noise/ringing.ts";
+import { channelGap, lossyGap } from "../../image/color.ts";
 import type { Mark } from "./marks.ts";
 import type { Surface } from "./surfaces.ts";
 

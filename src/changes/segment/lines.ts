@@ -1,9 +1,9 @@
 // Joins letters, words and the small icons beside them into lines.
+import { lossyGap } from "../../image/color.ts";
 import { DisjointSets } from "../../collections.ts";
 import { bottomEdge, type Box, boxBetween, grow, rightEdge, type Size, union } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
-import { lossyGap } from "../noise/ringing.ts";
 import type { Mark } from "./marks.ts";
 
 function sharedRows(a: Box, b: Box): number {

@@ -1,10 +1,10 @@
 // Marks are what interrupts a surface: letters, icons, rules and photographs.
 import { append, median } from "../../collections.ts";
 import { area, bottomEdge, type Box, boxBetween } from "../../image/box.ts";
-import { channelGap } from "../../image/color.ts";
+import { channelGap, lossyGap } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { labelRuns, Runs } from "../../pixels/runs.ts";
-import { lossyGap, type Ringing } from "../noise/ringing.ts";
+import { type Ringing } from "../noise/ringing.ts";
 import type { Surface, Surfaces } from "./surfaces.ts";
 
 export interface Mark {

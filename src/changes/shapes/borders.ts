@@ -1,5 +1,5 @@
 // One side of a box in both images, as the colours across it: whether it is there, and whether its border differs.
-import { type Cut, type Profile, profileOf, shiftBetween } from "../../align/rims.ts";
+import { type Cut, type Profile, profileOf, shiftBetween, smeared, totalOf } from "../../align/rims.ts";
 import { minBy, sum } from "../../collections.ts";
 import { type Canvas, colorGap, lumaOf, type Rgb } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
@@ -87,15 +87,6 @@ function acrossStep(difference: Rgb, step: Rgb, most: number): Rgb {
   return difference.map((value, c) => value - Math.max(-most, Math.min(most, along)) * step[c]);
 }
 
-/** Colours as a JPEG may give them back: with their hue spread over `reach` pixels each way, and then clipped. */
-function smeared(colors: Rgb[], reach: number): Rgb[] {
-  return colors.map((color, k) => {
-    const around = colors.slice(Math.max(0, k - reach), k + reach + 1);
-    const mean = color.map((_, c) => sum(around, (each) => each[c]) / around.length);
-    return mean.map((value) => Math.max(0, Math.min(255, value + lumaOf(color) - lumaOf(mean))));
-  });
-}
-
 /** For each pixel of two profiles, how much they differ beyond the changes at their two ends. */
 function excessesOf(own: Rgb[], other: Rgb[]): Rgb[] {
   const differences = own.map((color, k) => color.map((value, c) => other[k][c] - value)),
@@ -105,10 +96,6 @@ function excessesOf(own: Rgb[], other: Rgb[]): Rgb[] {
       value - Math.max(Math.min(0, ends[0][c], ends[1][c]), Math.min(Math.max(0, ends[0][c], ends[1][c]), value))
     )
   );
-}
-
-function totalOf(colors: Rgb[]): Rgb {
-  return [0, 1, 2].map((c) => sum(colors, (color) => color[c]));
 }
 
 /** What differs in two aligned profiles that the changes of the fill and of the surroundings do not account for. */

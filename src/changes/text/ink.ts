@@ -1,8 +1,7 @@
 // How much each pixel of a line of text or a picture stands out from its background, and the moments of that.
 import { commonest, median } from "../../collections.ts";
 import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
-import { luma, medianColor } from "../../image/color.ts";
-import { lossyGap } from "../noise/ringing.ts";
+import { lossyGap, luma, medianColor } from "../../image/color.ts";
 import type { Raster, SceneObject } from "../segment/scene.ts";
 
 export interface Ink {

@@ -1,6 +1,6 @@
 // The measurements of a word that tell its size, weight and colour.
 import { type Box, boxBetween, clipAll } from "../../image/box.ts";
-import { channelGap, rgb } from "../../image/color.ts";
+import { channelGap, HUE_KEPT, rgb } from "../../image/color.ts";
 import type { Raster } from "../segment/scene.ts";
 import { type Moments, momentsOf } from "./ink.ts";
 import type { Span } from "./strip.ts";
@@ -34,7 +34,7 @@ export function brightness([red, green, blue]: number[]): number {
 /** As `lossyGap`, for a difference. */
 export function strength(vector: number[]): number {
   const [red, green, blue] = vector;
-  return Math.max(Math.abs(brightness(vector)), 3 / 8 * Math.max(Math.abs(red), Math.abs(green), Math.abs(blue)));
+  return Math.max(Math.abs(brightness(vector)), HUE_KEPT * Math.max(Math.abs(red), Math.abs(green), Math.abs(blue)));
 }
 
 /** The share of the inked pixels that count as cores. Under JPEG the very strongest overshoot. */

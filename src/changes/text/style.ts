@@ -1,9 +1,8 @@
 // Tells a change of size, weight, spacing and colour from the measurements of the same words in both images.
 import { median, minBy, quantile, sum } from "../../collections.ts";
-import { channelGap } from "../../image/color.ts";
+import { channelGap, lossyGap } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { lossyGap } from "../noise/ringing.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { GlyphFit } from "./glyphs.ts";
 import { SIGMAS_PER_EM } from "./ink.ts";

@@ -1,5 +1,6 @@
 /** From a survey to the objective, without the distances that a fault in the content accounts for. */
 import { minBy } from "../../collections.ts";
+import { isIcon } from "../../design/find_icons.ts";
 import type { Survey } from "../../design/survey.ts";
 import { areaOf, distanceBetween, expand, extent, holds, hullOf, sharedArea, SIDES } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
@@ -147,7 +148,7 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   // Another icon of a font, or one that is turned, has no baseline in common with the page's.
   const isWhollyOther = (text: number): boolean =>
     texts.get(text)?.otherWords.length === 1 &&
-    /^\p{Co}$/u.test(layout.texts[text].words.map((word) => word.text).join(""));
+    isIcon(layout.texts[text]);
   const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));
   const terms = [
     ...distances.terms.filter((term, i) =>

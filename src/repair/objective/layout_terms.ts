@@ -33,7 +33,7 @@ interface Block {
 /** Design tools and browsers round a baseline their own ways. */
 const TEXT_SLACK = 0.7;
 /** A place counts for this much of a distance, and all of an axis for at most this many. Errors add up downward. */
-const PLACE_WEIGHT = 0.5, PLACES_WEIGHTS = [40, 8], PLACE_SLACK = 1.3;
+const PLACE_WEIGHT = 0.5, PLACES_WEIGHTS = [40, 8], PLACE_SLACK = 1.5;
 /** No button or field is taller. */
 const CONTROL = 72;
 /** Two versions of a font differ in width by up to this. */
@@ -292,7 +292,7 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
     at: side === 3 ? 1 : -1,
     offset: side === 2 ? frame.design[2] : 0,
     design: frame.design[side],
-    slack: 0.55,
+    slack: 1,
   }]);
   const page = { element: 0, ...frame, anchors };
   enclose(page, whole);

@@ -64,6 +64,8 @@ export function costOf({ slack, unit, weight }: Term, error: number): number {
   return weight * (size <= slack ? 0.08 * (size / slack) ** 2 : 1 + 0.35 * Math.log1p((size - slack) / unit));
 }
 
+const SLIGHT = 0.15;
+
 export class Objective {
   readonly terms: Term[];
 
@@ -80,6 +82,11 @@ export class Objective {
   }
 
   loss(errors: Float64Array): number {
-    return this.terms.reduce((total, term, i) => total + costOf(term, errors[i]), 0);
+    let wrong = 0, slight = 0;
+    this.terms.forEach((term, i) =>
+      isWrong(term, errors[i]) ? wrong += costOf(term, errors[i]) : slight += costOf(term, errors[i])
+    );
+    // Slight errors share the bias of one rasteriser, so that many of them say little more than a few.
+    return wrong + SLIGHT * Math.log1p(slight / SLIGHT);
   }
 }

@@ -65,8 +65,13 @@ export class LivePage implements TrialPage {
     }
     [this.viewport, this.scale] = [viewport, scale];
     await this.page.emulate({ viewport, scale });
-    // Scripts hear of the new size before the next frame, and may make their elements anew.
-    await this.page.call(() => new Promise((done) => requestAnimationFrame(done)));
+    // The new size takes some frames to arrive. Scripts hear of it before the next, and may make their elements anew.
+    await this.page.call(async ({ width, height }) => {
+      for (let frames = 0, isSized = false; !isSized && frames < 60; frames++) {
+        isSized = innerWidth === width && innerHeight === height;
+        await new Promise((done) => requestAnimationFrame(done));
+      }
+    }, viewport);
     await inSession(this.page, indexPage);
     if (this.#watch) await this.watch(this.#watch);
   }

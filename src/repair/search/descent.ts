@@ -32,12 +32,30 @@ interface Effect {
   from?: number;
 }
 
-/** Each stage changes what the later ones measure. */
-const STAGES: Quantity[][] = [["family", "weight", "size"], ["tracking", "leading"], ["ink", "fill"], [
-  "border",
-  "radius",
-  "shadow",
-], ["x", "y"]];
+interface Stage {
+  quantities: Quantity[];
+  /** It mends where things are, and not the distances between them. */
+  ofPlaces?: boolean;
+  /** It may give a rule a length that it lacks. */
+  addsLengths?: boolean;
+}
+
+/** Each stage changes what the later ones measure. A wrong length is likelier than a missing one, and far fewer are written. */
+const STAGES: Stage[] = [
+  { quantities: ["family", "weight", "size"] },
+  { quantities: ["tracking", "leading"] },
+  { quantities: ["ink", "fill"] },
+  { quantities: ["border", "radius", "shadow"] },
+  { quantities: ["x", "y"] },
+  { quantities: ["x", "y"], addsLengths: true },
+  { quantities: ["x", "y"], addsLengths: true, ofPlaces: true },
+];
+
+function isNewLength(candidate: Candidate): boolean {
+  if (!(candidate instanceof Parameter)) return false;
+  const { declaration: { rule, overrides }, channels } = candidate;
+  return rule.added !== undefined && !overrides && channels.join() === "layout";
+}
 /** The time is checked after this many trials, and this many predictions are tried at a time. */
 const BATCH = 48, SHORTLIST = 6;
 /** An edit must gain this much over its price. */
@@ -151,8 +169,7 @@ export class Descent {
 
   /** Makes the best edit of a stage. Returns whether there was one. */
   async #step(
-    stage: Quantity[],
-    ofPlaces: boolean,
+    { quantities: stage, ofPlaces = false, addsLengths = false }: Stage,
     effects: Map<Candidate, Effect>,
     spent: Set<Candidate>,
   ): Promise<boolean> {
@@ -161,7 +178,7 @@ export class Descent {
       isWanted = new Set(wrong);
     for (const i of wrong) if (!this.#candidates.has(terms[i])) this.#candidates.set(terms[i], candidatesFor(terms[i]));
     const candidates = [...new Set(wrong.flatMap((i) => this.#candidates.get(terms[i])!))].filter((each) =>
-      !spent.has(each)
+      !spent.has(each) && (addsLengths || !isNewLength(each))
     );
     await this.#probe(candidates, stage, effects);
     const ranked = candidates.flatMap((candidate) =>
@@ -206,12 +223,25 @@ export class Descent {
     return false;
   }
 
-  /** Takes out each edit that no longer pays for itself. */
+  /** Takes out each edit that no longer pays for itself, and gives each length the value that is best beside the others. */
   async #prune(): Promise<void> {
-    const { page } = this.#problem;
+    const { page, values, layout } = this.#problem;
     for (const slot of [...page.draft.edits.keys()].reverse()) {
-      const draft = page.draft.without(slot), [errors] = await this.#try([{ draft, channels: ALL_CHANNELS }]);
-      if (errors && this.#total(draft, errors) < this.#total(page.draft, this.#errors)) await this.#adopt(draft);
+      const now = slot instanceof Parameter ? slot.quantity(page.draft)?.value : undefined;
+      const drafts = [
+        page.draft.without(slot),
+        ...now === undefined
+          ? []
+          : [0.98, 1.02].flatMap((times) =>
+            (slot as Parameter).near(page.draft, now + (times - 1) * Math.min(50, Math.abs(now)), values, layout)
+          ),
+      ];
+      const distinct = [...new Map(drafts.map((draft) => [draft.edits.get(slot)?.text, draft])).values()];
+      const totals = (await this.#try(distinct.map((draft) => ({ draft, channels: ALL_CHANNELS })))).map((errors, i) =>
+        this.#total(distinct[i], errors)
+      );
+      const least = Math.min(...totals);
+      if (least < this.#total(page.draft, this.#errors) - 1e-6) await this.#adopt(distinct[totals.indexOf(least)]);
     }
   }
 
@@ -221,11 +251,9 @@ export class Descent {
     let before: Draft | undefined;
     while (before !== page.draft && hasTime()) {
       before = page.draft;
-      for (
-        const [stage, ofPlaces] of [...STAGES.map((each) => [each, false] as const), [STAGES.at(-1)!, true] as const]
-      ) {
+      for (const stage of STAGES) {
         const effects = new Map<Candidate, Effect>(), spent = new Set<Candidate>();
-        while (hasTime() && await this.#step(stage, ofPlaces, effects, spent));
+        while (hasTime() && await this.#step(stage, effects, spent));
       }
       await this.#prune();
     }

@@ -38,18 +38,9 @@ export class Scoper {
   readonly #live: LivePage;
   readonly #declarations: Declarations;
   readonly #queries: string[];
-  /** What is wrong with the unedited page, by width. */
-  readonly #before = new Map<number, Problems>();
 
   constructor(live: LivePage, declarations: Declarations, queries: string[]) {
     [this.#live, this.#declarations, this.#queries] = [live, declarations, queries];
-  }
-
-  async #harms(draft: Draft): Promise<boolean> {
-    const live = this.#live, { width } = live.viewport;
-    if (!this.#before.has(width)) await live.apply(new Draft()), this.#before.set(width, await live.problems());
-    await live.apply(draft);
-    return newProblems(this.#before.get(width)!, await live.problems()).length > 0;
   }
 
   /** The declarations that must be left out for a draft to do no harm at the present width. */
@@ -57,9 +48,15 @@ export class Scoper {
     const offenders: Declaration[] = [],
       all = draft.declarations(),
       without = (some: Declaration[]): Draft => draft.without(...some.flatMap((each) => draft.slotsOf(each)));
-    if (!await this.#harms(draft)) return [];
+    const problemsWith = async (
+      each: Draft,
+    ): Promise<Problems> => (await this.#live.apply(each), this.#live.problems());
+    // Read anew at each visit, since a page's scripts may leave it otherwise after every resizing.
+    const before = await problemsWith(new Draft());
+    const harms = async (each: Draft): Promise<boolean> => newProblems(before, await problemsWith(each)).length > 0;
+    if (!await harms(draft)) return [];
     for (const [i, declaration] of all.entries()) {
-      if (await this.#harms(without([...offenders, ...all.slice(i + 1)]))) offenders.push(declaration);
+      if (await harms(without([...offenders, ...all.slice(i + 1)]))) offenders.push(declaration);
     }
     return offenders;
   }
