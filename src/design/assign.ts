@@ -16,6 +16,8 @@ export interface Seeker<Own extends Candidate> {
   /** In the page, at the design's scale. */
   edges: Edges;
   candidates: Own[];
+  /** What speaks against a candidate for this one of several like seekers. */
+  doubt?(candidate: Own): number;
 }
 
 interface State {
@@ -62,13 +64,15 @@ export function assign<Own extends Candidate>(seekers: Seeker<Own>[], unit: numb
   };
 
   let beam: State[] = [{ cost: 0, used: new Uint8Array(numbers.size) }];
-  seekers.forEach(({ edges, candidates }, seeker) => {
+  seekers.forEach(({ edges, candidates, doubt }, seeker) => {
     const steps = beam.flatMap((state) => [
       { state, cost: state.cost, candidate: -1 },
       ...candidates.flatMap((each, candidate) =>
-        state.used[numbers.get(each)!]
-          ? []
-          : { state, candidate, cost: state.cost + jump(state.picks, edges, each.edges) - each.evidence }
+        state.used[numbers.get(each)!] ? [] : {
+          state,
+          candidate,
+          cost: state.cost + jump(state.picks, edges, each.edges) - each.evidence + (doubt?.(each) ?? 0),
+        }
       ),
     ]).sort((a, b) => a.cost - b.cost);
     // A few ways to each place, so that the beam is not all one guess.

@@ -204,6 +204,11 @@ export class TextFinder {
       candidates: known.has(numbers[i])
         ? [{ ...known.get(numbers[i])!, evidence: 100, isFitted: true }]
         : [] as Found[],
+      // Light text may have to become dark. But of two places with the same words, the one in a like colour is likelier.
+      doubt: ({ words, evidence }: Found): number =>
+        words.find((fit) => fit)!.score * text.lightness < 0
+          ? Math.abs(text.lightness) * Math.min(2, 0.3 * evidence)
+          : 0,
     }));
     const alike = new Map<string, number[]>(),
       unsearched: number[] = [],

@@ -255,6 +255,9 @@ export function readLayout(index: PageIndex, properties: string[]): Layout {
       zoom,
       ascent: zoom * index.penFor(style).measureText("").fontBoundingBoxAscent,
       isRightToLeft: style.direction === "rtl",
+      lightness: (index.toRgba(style.color) ?? [128, 128, 128]).slice(0, 3).reduce((total, value) =>
+            total + value
+          ) / 382.5 - 1,
     };
   });
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;

@@ -66,6 +66,8 @@ export interface PageText {
   /** From the top of a word's box to its baseline. */
   ascent: number;
   isRightToLeft: boolean;
+  /** Of its colour: from -1 for black to 1 for white. */
+  lightness: number;
 }
 
 /** Elements and texts keep their numbers for as long as the page is open. Each element comes after its parent. */

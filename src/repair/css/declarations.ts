@@ -1,10 +1,10 @@
 /** The declarations that a person could edit or add to restyle an element. */
 import { append, minBy } from "../../collections.ts";
-import { type Layout, selectorOf } from "../../page/layout.ts";
+import { type Layout, lineage, selectorOf } from "../../page/layout.ts";
 import { type Declaration, type Rule, soleClass } from "./rules.ts";
 import { splitValue } from "./syntax.ts";
 
-type Host = Pick<Rule, "selector" | "sheet" | "file" | "added" | "media" | "elements">;
+type Host = Pick<Rule, "selector" | "sheet" | "file" | "added" | "media" | "elements" | "isNarrow">;
 
 const VARIABLE = /var\(\s*(--[^\s,)]+)/g;
 
@@ -28,6 +28,7 @@ export class Declarations {
   readonly #variables = new Map<string, Declaration[]>();
   readonly #users = new Map<string, Set<string>>();
   readonly #added = new Map<string, Rule>();
+  readonly #narrowHosts = new Map<number, Host | undefined>();
   /** The user's last stylesheet. */
   readonly #home: Pick<Rule, "sheet" | "file">;
 
@@ -125,6 +126,32 @@ export class Declarations {
       important: false,
       parts,
     });
+  }
+
+  /** The same for one of several like elements alone, if what holds it sets it apart. */
+  narrowed(element: number, property: string, value: string): Declaration | undefined {
+    if (!this.#narrowHosts.has(element)) {
+      const layout = this.#layout, { selector, elements: like } = this.#own(element);
+      const depth = selector.split(" > ").length;
+      const isOnlyAround = (holder: number): boolean =>
+        layout.elements[holder].classes.length > 0 &&
+        like.every((other) =>
+          other === element ||
+          lineage(layout, other).slice(depth).every((at) => selectorOf(layout, at) !== selectorOf(layout, holder))
+        );
+      const holder = like.length > 1 ? lineage(layout, element).slice(depth, depth + 3).find(isOnlyAround) : undefined;
+      this.#narrowHosts.set(
+        element,
+        holder === undefined ? undefined : {
+          ...this.#home,
+          selector: `${selectorOf(layout, holder)} ${selector}`,
+          elements: [element],
+          isNarrow: true,
+        },
+      );
+    }
+    const host = this.#narrowHosts.get(element), parts = splitValue(value).map((text) => ({ text, resolved: text }));
+    return host && this.#declare(host, { property, value, important: false, parts });
   }
 
   /** The same declaration in a new rule that holds only under a media query. Undefined for a `style` attribute. */

@@ -21,6 +21,8 @@ export interface Rule {
   isGenerated?: boolean;
   /** For a rule that the repair adds: its selector as its file must spell it. */
   added?: string;
+  /** It is added for one of several like elements. */
+  isNarrow?: boolean;
 }
 
 export interface Part {

@@ -27,6 +27,8 @@ const SETTLED = 1.2;
 const UTILITY = 0.05;
 /** For each element that a rule styles, so that of two edits that do the same the narrower is made. */
 const BREADTH = 0.0005;
+/** For setting one of several like elements apart. */
+const NARROW = 0.3;
 
 export function withChoice(draft: Draft, { slot, text, price }: Choice): Draft {
   return draft.with(slot, text, price);
@@ -47,7 +49,7 @@ function priceOf(declaration: Declaration, { price, isTuned, channels }: Propert
     : isReset(declaration) || (isLength && declaration.value === "100%")
     ? SETTLED
     : 0;
-  return price + place + BREADTH * Math.min(20, rule.elements.length);
+  return price + place + (rule.isNarrow ? NARROW : 0) + BREADTH * Math.min(20, rule.elements.length);
 }
 
 /** The elements whose written declarations may matter to a term, and those of them that may be given new ones. */
@@ -182,8 +184,13 @@ export class Candidates {
       ...given.flatMap((element) =>
         (property.added?.(elements[element], elements[elements[element].parent], term) ?? []).flatMap(
           ([name, value]) => {
-            const declaration = declarations.lacking(element, name, value);
-            return declaration ? this.#of(declaration, name, element, property, term, backdrop) : [];
+            const hosts = [
+              declarations.lacking(element, name, value),
+              term.channel === "layout" && declarations.narrowed(element, name, value),
+            ];
+            return hosts.flatMap((declaration) =>
+              declaration ? this.#of(declaration, name, element, property, term, backdrop) : []
+            );
           },
         )
       ),

@@ -2,14 +2,15 @@
  * Greedy descent on the objective plus the draft's price. Each candidate is tried once in the browser, for its effect or
  * its slopes. Those predict the best few at each step, and the browser decides among them.
  */
-import { median } from "../../collections.ts";
+import { median, minBy } from "../../collections.ts";
 import type { Layout } from "../../page/layout.ts";
 import { newProblems, type Problems } from "../../page/problems.ts";
 import type { Draft } from "../css/draft.ts";
-import { costOf, isWrong, type Objective, type Quantity, type Term } from "../objective/term.ts";
+import { costOf, isWrong, Objective, type Quantity, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS, type Trial, type TrialPage } from "../page/live_page.ts";
 import type { Readings } from "../page/session.ts";
 import { type Candidate, withChoice } from "./candidates.ts";
+import { type Column, jointSteps } from "./joint.ts";
 import { Parameter } from "./parameter.ts";
 import type { RoundValues } from "./round_values.ts";
 
@@ -38,6 +39,12 @@ interface Stage {
   ofPlaces?: boolean;
   /** It may give a rule a length that it lacks. */
   addsLengths?: boolean;
+  /** It may set one of several like elements apart. */
+  isNarrow?: boolean;
+  /** It ends with edits of several lengths at once. */
+  isJoint?: boolean;
+  /** It follows a stage that hardly changes any slope. */
+  keepsSlopes?: boolean;
 }
 
 /** Each stage changes what the later ones measure. A wrong length is likelier than a missing one, and far fewer are written. */
@@ -46,9 +53,10 @@ const STAGES: Stage[] = [
   { quantities: ["tracking", "leading"] },
   { quantities: ["ink", "fill"] },
   { quantities: ["border", "radius", "shadow"] },
-  { quantities: ["x", "y"] },
-  { quantities: ["x", "y"], addsLengths: true },
-  { quantities: ["x", "y"], addsLengths: true, ofPlaces: true },
+  { quantities: ["x", "y"], isJoint: true },
+  { quantities: ["x", "y"], addsLengths: true, isJoint: true },
+  { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true },
+  { quantities: ["x", "y"], addsLengths: true, ofPlaces: true, keepsSlopes: true },
 ];
 
 function isNewLength(candidate: Candidate): boolean {
@@ -61,6 +69,8 @@ const BATCH = 48, SHORTLIST = 6;
 /** An edit must gain this much over its price. */
 const LEAST_GAIN = 0.02;
 const MOST_LEFT = 0.15;
+/** About what the edits that follow a change of direction win back. */
+const TURN_CREDIT = 3;
 
 export class Descent {
   readonly #problem: SearchProblem;
@@ -68,7 +78,20 @@ export class Descent {
   #errors: Float64Array;
   readonly #candidates = new Map<Term, Candidate[]>();
 
+  /** The objective of the present stage. */
+  #objective: Objective;
+  /**
+   * The same without the places down the page. Those add up all the gaps above them, and so would reward one wrong gap
+   * for making up for another.
+   */
+  readonly #ofDistances: Objective;
+
   constructor(problem: SearchProblem) {
+    this.#objective = this.#ofDistances = new Objective(
+      problem.objective.terms.map((term) =>
+        term.relation === "place" && term.quantity === "y" ? { ...term, weight: 0 } : term
+      ),
+    );
     [this.#problem, this.#readings, this.#errors] = [
       problem,
       problem.readings,
@@ -76,8 +99,8 @@ export class Descent {
     ];
   }
 
-  #total(draft: Draft, errors: Float64Array): number {
-    return this.#problem.objective.loss(errors) + draft.price;
+  #total(draft: Draft, errors: Float64Array, objective: Objective = this.#objective): number {
+    return objective.loss(errors) + draft.price;
   }
 
   /** The errors with each trial, as far as there is time. */
@@ -135,10 +158,11 @@ export class Descent {
   /** What a candidate would gain if effects added up, and for a parameter at which value. */
   #predict(
     candidate: Candidate,
-    { terms: touched, changes, from }: Effect,
+    effect: Effect,
     wrong: Set<number>,
   ): { gain: number; value?: number } {
-    const { page: { draft }, objective: { terms } } = this.#problem, errors = this.#errors;
+    const { terms: touched, changes } = effect;
+    const { page: { draft } } = this.#problem, { terms } = this.#objective, errors = this.#errors;
     const gainAt = (step: number): number =>
       touched.reduce(
         (gain, term, k) =>
@@ -148,10 +172,10 @@ export class Descent {
     const mendable = [...touched.keys()].filter((k) => wrong.has(touched[k]));
     if (mendable.length === 0) return { gain: -Infinity };
     if (!(candidate instanceof Parameter)) {
-      return { gain: gainAt(1) - candidate.price + (draft.edits.get(candidate.slot)?.price ?? 0) };
+      const credit = mendable.some((k) => terms[touched[k]].relation === "order") ? TURN_CREDIT : 0;
+      return { gain: gainAt(1) + credit - candidate.price + (draft.edits.get(candidate.slot)?.price ?? 0) };
     }
-    const now = candidate.quantity(draft);
-    if (!now) return { gain: -Infinity };
+    if (!candidate.quantity(draft)) return { gain: -Infinity };
     const exact = mendable.map((k) => -errors[touched[k]] / changes[k]),
       steps = [...new Map(exact.map((step) => [step.toPrecision(3), step])).values()].slice(0, 16);
     const gains = steps.map(gainAt), gain = Math.max(...gains), best = steps[gains.indexOf(gain)];
@@ -160,7 +184,7 @@ export class Descent {
         Math.abs((each - best) * changes[mendable[k]]) <= 2 * terms[touched[mendable[k]]].slack
       ),
     );
-    const start = draft.edits.has(candidate) ? now.value : from!;
+    const start = this.#valueOf(candidate, effect);
     return {
       gain: gain - (draft.edits.has(candidate) ? 0 : candidate.price),
       value: start + (Number.isNaN(step) ? best : step),
@@ -169,7 +193,7 @@ export class Descent {
 
   /** Makes the best edit of a stage. Returns whether there was one. */
   async #step(
-    { quantities: stage, ofPlaces = false, addsLengths = false }: Stage,
+    { quantities: stage, ofPlaces = false, addsLengths = false, isNarrow = false }: Stage,
     effects: Map<Candidate, Effect>,
     spent: Set<Candidate>,
   ): Promise<boolean> {
@@ -178,7 +202,8 @@ export class Descent {
       isWanted = new Set(wrong);
     for (const i of wrong) if (!this.#candidates.has(terms[i])) this.#candidates.set(terms[i], candidatesFor(terms[i]));
     const candidates = [...new Set(wrong.flatMap((i) => this.#candidates.get(terms[i])!))].filter((each) =>
-      !spent.has(each) && (addsLengths || !isNewLength(each))
+      !spent.has(each) && (addsLengths || !isNewLength(each)) &&
+      (isNarrow || !(each instanceof Parameter ? each : each.slot).declaration.rule.isNarrow)
     );
     await this.#probe(candidates, stage, effects);
     const ranked = candidates.flatMap((candidate) =>
@@ -195,7 +220,9 @@ export class Descent {
           : [withChoice(page.draft, candidate)]).map((draft) => ({ candidate, draft, channels: candidate.channels }))
       );
       (await this.#try(trials)).forEach((errors, i) => {
-        const gain = total - this.#total(trials[i].draft, errors);
+        // Once two things stand the other way round, the distances between them are still to be mended.
+        const isTurn = wrong.some((term) => terms[term].relation === "order" && !isWrong(terms[term], errors[term]));
+        const gain = total - this.#total(trials[i].draft, errors) + (isTurn ? TURN_CREDIT : 0);
         // A keyword has no value to tune, so it is no chance if it takes away most of an error.
         const share = trials[i].candidate instanceof Parameter || !stage.includes("x") ? 0 : MOST_LEFT;
         const mended = wrong.filter((term) =>
@@ -206,7 +233,11 @@ export class Descent {
           !isWrong(term, this.#errors[k])
         );
         // An edit that only brings things nearer, or that moves an error elsewhere, makes up for some other fault.
-        if (gain > LEAST_GAIN && mended.length > broken.length && !(ofPlaces && broken.length > 0)) {
+        if (
+          gain > LEAST_GAIN && (mended.length > broken.length || (isTurn && broken.every(({ relation }) =>
+            relation !== "order"
+          ))) && !(ofPlaces && broken.length > 0)
+        ) {
           good.push({ ...trials[i], gain });
         }
       });
@@ -221,6 +252,68 @@ export class Descent {
       }
     }
     return false;
+  }
+
+  /** The draft with some parameters changed by about these steps, each to the value that a person would write. */
+  #rounded(steps: [Parameter, number][], effects: Map<Candidate, Effect>): Draft | undefined {
+    const { page, values, layout } = this.#problem, errors = this.#errors.slice();
+    const after = (base: Float64Array, { terms, changes }: Effect, step: number): Float64Array => {
+      const next = base.slice();
+      terms.forEach((term, k) => next[term] += step * changes[k]);
+      return next;
+    };
+    for (const [parameter, step] of steps) errors.set(after(errors, effects.get(parameter)!, step));
+    let draft = page.draft;
+    for (const [parameter, step] of steps) {
+      const effect = effects.get(parameter)!, wanted = this.#valueOf(parameter, effect) + step;
+      const errorsOf = (each: Draft): Float64Array => after(errors, effect, parameter.quantity(each)!.value - wanted);
+      const best = parameter.quantity(draft) &&
+        minBy(parameter.near(draft, wanted, values, layout), (each) => this.#total(each, errorsOf(each)));
+      if (!best) return undefined;
+      errors.set(errorsOf(draft = best));
+    }
+    return draft;
+  }
+
+  #valueOf(parameter: Parameter, { from }: Effect): number {
+    const { draft } = this.#problem.page;
+    return draft.edits.has(parameter) ? parameter.quantity(draft)!.value : from!;
+  }
+
+  /** Makes the best edit of several lengths at once. Returns whether there was one. */
+  async #jointStep(stage: Stage, effects: Map<Candidate, Effect>): Promise<boolean> {
+    const { page } = this.#problem, { terms } = this.#objective, wrong = this.#wrong(stage.quantities, false);
+    const edited = [...page.draft.edits.keys()].filter((slot) =>
+      slot instanceof Parameter && slot.channels.join() === "layout"
+    );
+    await this.#probe(edited as Parameter[], stage.quantities, effects);
+    const parameters = [...effects.keys()].filter((each): each is Parameter =>
+      each instanceof Parameter && effects.get(each)!.terms.length > 0 && each.quantity(page.draft) !== undefined
+    );
+    const columns = parameters.map((each): Column => ({
+      ...effects.get(each)!,
+      price: page.draft.edits.has(each) ? 0 : each.price,
+      allows: (step) => this.#valueOf(each, effects.get(each)!) + step >= 0,
+    }));
+    const drafts = wrong.filter((i) => terms[i].relation !== "order").slice(0, BATCH).flatMap((seed) => {
+      const steps = jointSteps(terms, this.#errors, columns, seed);
+      return steps.length > 1 && this.#rounded(steps.map(([column, step]) => [parameters[column], step]), effects) ||
+        [];
+    });
+    const results = await this.#try(drafts.map((draft) => ({ draft, channels: ALL_CHANNELS }))),
+      total = this.#total(page.draft, this.#errors);
+    const good = results.map((errors, i) => ({
+      errors,
+      draft: drafts[i],
+      gain: total - this.#total(drafts[i], errors),
+    }))
+      .filter(({ errors, gain }) => gain > LEAST_GAIN && this.#wrongCount(errors) < this.#wrongCount(this.#errors));
+    for (const { draft } of good.sort((a, b) => b.gain - a.gain)) if (await this.#adopt(draft)) return true;
+    return false;
+  }
+
+  #wrongCount(errors: Float64Array): number {
+    return this.#ofDistances.terms.filter((term, i) => term.relation !== "place" && isWrong(term, errors[i])).length;
   }
 
   /** Takes out each edit that no longer pays for itself, and gives each length the value that is best beside the others. */
@@ -238,7 +331,7 @@ export class Descent {
       ];
       const distinct = [...new Map(drafts.map((draft) => [draft.edits.get(slot)?.text, draft])).values()];
       const totals = (await this.#try(distinct.map((draft) => ({ draft, channels: ALL_CHANNELS })))).map((errors, i) =>
-        this.#total(distinct[i], errors)
+        this.#wrongCount(errors) > this.#wrongCount(this.#errors) ? Infinity : this.#total(distinct[i], errors)
       );
       const least = Math.min(...totals);
       if (least < this.#total(page.draft, this.#errors) - 1e-6) await this.#adopt(distinct[totals.indexOf(least)]);
@@ -251,9 +344,14 @@ export class Descent {
     let before: Draft | undefined;
     while (before !== page.draft && hasTime()) {
       before = page.draft;
+
+      let effects = new Map<Candidate, Effect>();
       for (const stage of STAGES) {
-        const effects = new Map<Candidate, Effect>(), spent = new Set<Candidate>();
+        this.#objective = stage.ofPlaces ? this.#problem.objective : this.#ofDistances;
+        effects = new Map([...effects].filter(([candidate]) => stage.keepsSlopes && candidate instanceof Parameter));
+        const spent = new Set<Candidate>();
         while (hasTime() && await this.#step(stage, effects, spent));
+        while (stage.isJoint && hasTime() && await this.#jointStep(stage, effects));
       }
       await this.#prune();
     }

@@ -194,7 +194,7 @@ export const PROPERTIES: Property[] = [
     mends: ["x", "y"],
     channels: LAYOUT,
     price: LENGTH,
-    keywords: ["flex", "block"],
+    keywords: ["flex", "block", "contents"],
     added: (element, _, { relation }) => relation === "order" ? [["display", element.style.display]] : [],
   },
   {

@@ -87,7 +87,8 @@ export async function search(first: Assessment, steps: SearchSteps): Promise<Con
       const isBetter = await steps.lossOf(next.draft, next.assessment) + next.draft.price <
         await steps.lossOf(best.draft, next.assessment) + best.draft.price;
       if (
-        isBetter && !isSpoiled(best.assessment.survey, next.assessment.survey) && !isSetBack(first, next.assessment)
+        isBetter && !isSpoiled(best.assessment.survey, next.assessment.survey) && !isSetBack(first, next.assessment) &&
+        inPlace(next.assessment.survey) > inPlace(best.assessment.survey) - 0.1
       ) {
         steps.onBest(best = next);
         unscoped = draft;
