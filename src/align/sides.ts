@@ -42,6 +42,8 @@ export interface Hints {
   guesses: Edges[];
   /** Around what it holds, in each picture. */
   content?: { known: Edges; other: Edges };
+  /** For each side, where things that the known picture has right against it were found. */
+  abutting?: number[][];
   /** The guess is of each side, and not only of the place. */
   isFitted?: boolean;
   /** Whether a side that is this far from its guess may be the picture's own edge. */
@@ -146,7 +148,9 @@ export class SideFinder {
   }
 
   /** Each cut with a step from one place outward to another, and how many edges came before it. */
-  *#steps(canvas: Canvas, along: Cut, from: number, to: number): Generator<[Cut, passed: number]> {
+  *#steps(canvas: Canvas, along: Cut, from: number, to: number, shown: Profile): Generator<[Cut, passed: number]> {
+    // A photograph has slight steps all over.
+    const marked = Math.max(this.step, 0.25 * contrastOf(shown));
     const { scale } = canvas, way = outward(along.side), limit = canvas.size(along.side % 2);
     for (
       let pixel = Math.round(from * scale), edges = 0, last = -Infinity;
@@ -156,9 +160,10 @@ export class SideFinder {
       const cut = { ...along, at: pixel / scale };
       if (way < 0 ? cut.at <= 0 : cut.at >= limit) return yield [{ ...cut, at: way < 0 ? 0 : limit }, edges];
       if (cut.at <= 0 || cut.at >= limit || !hasStep(canvas, cut, this.step)) continue;
-      if (way * (cut.at - from) > 3 && way * cut.at - last > 2.5) edges++;
-      last = way * cut.at;
-      yield [cut, Math.max(0, edges - 1)];
+      const isMarked = hasStep(canvas, cut, marked);
+      if (isMarked && way * (cut.at - from) > 3 && way * cut.at - last > 2.5) edges++;
+      if (isMarked) last = way * cut.at;
+      yield [cut, Math.max(0, edges - Number(way * cut.at - last <= 2.5))];
     }
   }
 
@@ -181,7 +186,15 @@ export class SideFinder {
       ? minBy(shown.colors, (color) => -Math.min(colorGap(color, outside), colorGap(color, inside)))
       : undefined;
     let best: Cut | undefined, least = dearest;
-    for (const [cut, passed] of this.#steps(this.other, wanted, range.inner, wanted.at + outward(side) * range.reach)) {
+    for (
+      const [cut, passed] of this.#steps(
+        this.other,
+        wanted,
+        range.inner,
+        wanted.at + outward(side) * range.reach,
+        shown,
+      )
+    ) {
       const off = Math.abs(cut.at - wanted.at), isEnd = cut.at === 0 || cut.at === limit;
       const base = FARTHER * Math.log1p(off / 3) +
         PASSED_EDGE * Math.min(off > 2 ? 2 : 1, Math.max(0, passed - range.passing));
@@ -245,6 +258,7 @@ export class SideFinder {
             this.cut(shape, own, side, content.known),
             content.known[side] - 1.5 * way,
             own[side],
+            profile,
           ),
         ];
         const range = {
@@ -255,10 +269,23 @@ export class SideFinder {
         return this.#search(shape, this.cut(shape, edges, side, core), profile, range, DEAREST, hints);
       };
       const expected = this.cut(shape, edges, side);
+      const abutting = (): FoundSide | undefined =>
+        (hints.abutting?.[side] ?? []).filter((at) => way * (at - (content?.other[side] ?? edges[side ^ 2])) > 0)
+          .map((at) =>
+            this.#search(
+              shape,
+              { ...expected, at },
+              profile,
+              { inner: at - 2 * way, reach: 2, passing: Infinity },
+              DEAREST,
+              hints,
+            )
+          )
+          .find(Boolean);
       const same = this.#sameSide(shape, expected, profile);
       isAsExpected[side] = same !== undefined;
       const found = sides[side] = same ??
-        this.#search(shape, expected, profile, around(2), AS_EXPECTED, hints) ?? far();
+        this.#search(shape, expected, profile, around(2), AS_EXPECTED, hints) ?? far() ?? abutting();
       if (found && !content && !isFitted && !sides[side ^ 2]) edges[side ^ 2] += found.at - edges[side];
       if (found) edges[side] = found.at;
     }

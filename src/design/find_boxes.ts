@@ -134,6 +134,13 @@ export class BoxFinder {
       guesses: isFitted ? [picture] : this.placements.guesses(element),
       content: content && { known: this.#inShot(content.page), other: content.design },
       isFitted,
+      abutting: SIDES.map((side) =>
+        [...this.boxes.values()].flatMap(({ page, design, isSeen }) =>
+          isSeen[side ^ 2] && Math.abs(page[side ^ 2] - edges[side]) < 1 && overlap(page, edges, 1 - side % 2) > 0
+            ? design[side ^ 2]
+            : []
+        )
+      ),
       // A design of a part may be cut anywhere. Only an export of the element itself ends where that does.
       mayEnd: (side, off) =>
         this.root === 0 || (off < 48 && Math.abs(edges[side] - elements[this.root].edges[side]) < 1),

@@ -138,10 +138,12 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   const unplaced = survey.leftovers.filter(({ in: where, picture, isSmooth }) =>
     where !== "page" && !isSmooth && picture !== undefined && !survey.boxes.get(picture)!.isSeen.some(Boolean)
   );
-  const crosses = ({ span }: Term): boolean =>
+  // With its margins, a thing takes up no more than a few times its own size.
+  const crosses = ({ span, quantity }: Term, error: number): boolean =>
     span !== undefined &&
     [...lacking, ...unplaced].some(({ design }) =>
-      sharedArea(expand(span, 0.5), design) > 0.2 * Math.min(areaOf(span), areaOf(design))
+      sharedArea(expand(span, 0.5), design) > 0.2 * Math.min(areaOf(span), areaOf(design)) &&
+      Math.abs(error) <= 40 + 4 * extent(design, Number(quantity === "y"))
     );
   const isPoor = ({ elements }: Term): boolean =>
     elements.some((element) => poor.some((section) => isInside(layout, element, section)));
@@ -152,7 +154,7 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));
   const terms = [
     ...distances.terms.filter((term, i) =>
-      !excused.has(term) && !isPoor(term) && !(isWrong(term, now[i]) && crosses(term)) &&
+      !excused.has(term) && !isPoor(term) && !(isWrong(term, now[i]) && crosses(term, now[i])) &&
       !term.texts.some((text) => reworded.includes(text) && (term.quantity === "x" || isWhollyOther(text)))
     ),
     ...styleTerms(survey, gauges, readings, typefaces, live.scale).filter((term) =>

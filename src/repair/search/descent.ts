@@ -59,6 +59,14 @@ const STAGES: Stage[] = [
   { quantities: ["x", "y"], addsLengths: true, ofPlaces: true, keepsSlopes: true },
 ];
 
+/** How much of its weight a term has in a stage. */
+function sayOf({ channel, relation, quantity }: Term, { quantities, ofPlaces }: Stage): number {
+  // A place down the page adds up all the gaps above it, and so would reward one wrong gap for making up for another.
+  if (relation === "place" && quantity === "y" && !ofPlaces) return 0;
+  // The layout is mended after the type, and may only seem right with the wrong type.
+  return channel === "layout" && !quantities.includes("x") ? 0.15 : 1;
+}
+
 function isNewLength(candidate: Candidate): boolean {
   if (!(candidate instanceof Parameter)) return false;
   const { declaration: { rule, overrides }, channels } = candidate;
@@ -80,18 +88,9 @@ export class Descent {
 
   /** The objective of the present stage. */
   #objective: Objective;
-  /**
-   * The same without the places down the page. Those add up all the gaps above them, and so would reward one wrong gap
-   * for making up for another.
-   */
-  readonly #ofDistances: Objective;
 
   constructor(problem: SearchProblem) {
-    this.#objective = this.#ofDistances = new Objective(
-      problem.objective.terms.map((term) =>
-        term.relation === "place" && term.quantity === "y" ? { ...term, weight: 0 } : term
-      ),
-    );
+    this.#objective = problem.objective;
     [this.#problem, this.#readings, this.#errors] = [
       problem,
       problem.readings,
@@ -296,9 +295,19 @@ export class Descent {
       allows: (step) => this.#valueOf(each, effects.get(each)!) + step >= 0,
     }));
     const drafts = wrong.filter((i) => terms[i].relation !== "order").slice(0, BATCH).flatMap((seed) => {
-      const steps = jointSteps(terms, this.#errors, columns, seed);
-      return steps.length > 1 && this.#rounded(steps.map(([column, step]) => [parameters[column], step]), effects) ||
-        [];
+      const slopeOf = ({ terms, changes }: Column): number => changes[terms.indexOf(seed)] ?? 0;
+      // Of two equal margins that collapse, either makes a gap wider, but only both make it narrower.
+      const margins = columns.flatMap((column, i): [number, number][] =>
+        parameters[i].role.startsWith("margin") && terms[seed].relation === "gap" && slopeOf(column) > 0 &&
+          this.#errors[seed] > 0 &&
+          this.#valueOf(parameters[i], effects.get(parameters[i])!) > 0 && !parameters[i].role.endsWith("block") &&
+          column.terms.length > 0
+          ? [[i, -this.#errors[seed] / slopeOf(column)]]
+          : []
+      );
+      return [jointSteps(terms, this.#errors, columns, seed), margins.length <= 3 ? margins : []].flatMap((steps) =>
+        steps.length > 1 && this.#rounded(steps.map(([column, step]) => [parameters[column], step]), effects) || []
+      );
     });
     const results = await this.#try(drafts.map((draft) => ({ draft, channels: ALL_CHANNELS }))),
       total = this.#total(page.draft, this.#errors);
@@ -313,7 +322,7 @@ export class Descent {
   }
 
   #wrongCount(errors: Float64Array): number {
-    return this.#ofDistances.terms.filter((term, i) => term.relation !== "place" && isWrong(term, errors[i])).length;
+    return this.#objective.terms.filter((term, i) => term.relation !== "place" && isWrong(term, errors[i])).length;
   }
 
   /** Takes out each edit that no longer pays for itself, and gives each length the value that is best beside the others. */
@@ -340,14 +349,16 @@ export class Descent {
 
   /** Leaves the page with the best draft that it finds. */
   async run(): Promise<void> {
-    const { page, hasTime } = this.#problem;
+    const { page, objective, hasTime } = this.#problem;
     let before: Draft | undefined;
     while (before !== page.draft && hasTime()) {
       before = page.draft;
 
       let effects = new Map<Candidate, Effect>();
       for (const stage of STAGES) {
-        this.#objective = stage.ofPlaces ? this.#problem.objective : this.#ofDistances;
+        this.#objective = new Objective(
+          objective.terms.map((term) => ({ ...term, weight: term.weight * sayOf(term, stage) })),
+        );
         effects = new Map([...effects].filter(([candidate]) => stage.keepsSlopes && candidate instanceof Parameter));
         const spent = new Set<Candidate>();
         while (hasTime() && await this.#step(stage, effects, spent));
