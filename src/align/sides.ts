@@ -112,7 +112,10 @@ export class SideFinder {
     if (same) return same;
     const fitted = fitRim(profile, scale, noise, width),
       isReal = fitted.width === width || fitted.width === 0 ||
-        (standsOut(fitted, noise, isLossy) && isCrisp(fitted, profile, scale) && isEven(other, cut, 2 * noise));
+        // A strip in the colour of the box's surroundings is a gap to its neighbour.
+        (standsOut(fitted, noise, isLossy) &&
+          !shown?.colors.slice(0, shown.start).some((color) => colorGap(fitted.color, color) <= noise) &&
+          isCrisp(fitted, profile, scale) && isEven(other, cut, 2 * noise));
     const rim = isReal ? fitted : fitRim(profile, scale, Infinity, width),
       own = shown ? fitRim(shown, scale, noise, width) : { ...rim, width, inset: 0, color: rim.inside };
     const doubt = noise + (isLossy || scale < 2 ? 0.25 : 0.08) * contrastOf(profile);

@@ -1,6 +1,7 @@
 /** From a survey to the objective, without the distances that a fault in the content accounts for. */
 import { minBy } from "../../collections.ts";
 import { isIcon } from "../../design/find_icons.ts";
+import { LARGEST_ICON } from "../../design/find_pictures.ts";
 import type { Survey } from "../../design/survey.ts";
 import { areaOf, distanceBetween, expand, extent, holds, hullOf, sharedArea, SIDES } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
@@ -151,10 +152,20 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   const isWhollyOther = (text: number): boolean =>
     texts.get(text)?.otherWords.length === 1 &&
     isIcon(layout.texts[text]);
+  // Nor has another small picture any outline in common with the page's.
+  const otherIcons = new Set(
+    faults.flatMap(({ what, element, page }) =>
+      what === "picture" && layout.elements[element].tag === "svg" &&
+        Math.min(extent(page, 0), extent(page, 1)) <= LARGEST_ICON
+        ? element
+        : []
+    ),
+  );
   const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));
   const terms = [
     ...distances.terms.filter((term, i) =>
-      !excused.has(term) && !isPoor(term) && !(isWrong(term, now[i]) && crosses(term, now[i])) &&
+      !excused.has(term) && !isPoor(term) && !term.elements.some((element) => otherIcons.has(element)) &&
+      !(isWrong(term, now[i]) && crosses(term, now[i])) &&
       !term.texts.some((text) => reworded.includes(text) && (term.quantity === "x" || isWhollyOther(text)))
     ),
     ...styleTerms(survey, gauges, readings, typefaces, live.scale).filter((term) =>

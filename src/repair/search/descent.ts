@@ -338,7 +338,12 @@ export class Descent {
             (slot as Parameter).near(page.draft, now + (times - 1) * Math.min(50, Math.abs(now)), values, layout)
           ),
       ];
-      const distinct = [...new Map(drafts.map((draft) => [draft.edits.get(slot)?.text, draft])).values()];
+      // Another value must be a rounder one.
+      const distinct = [
+        ...new Map(
+          drafts.filter(({ price }) => price < page.draft.price).map((draft) => [draft.edits.get(slot)?.text, draft]),
+        ).values(),
+      ];
       const totals = (await this.#try(distinct.map((draft) => ({ draft, channels: ALL_CHANNELS })))).map((errors, i) =>
         this.#wrongCount(errors) > this.#wrongCount(this.#errors) ? Infinity : this.#total(distinct[i], errors)
       );

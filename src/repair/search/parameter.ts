@@ -16,6 +16,9 @@ const LEAST_NEW_SPACE = 3, WIDEST_SPACE = 0.2;
 /** For splitting a shorthand's equal sides, above all opposite ones; for leaving a variable; and for each doubling of a length. */
 const SPLIT = 0.1, LOPSIDED = 0.45, LITERAL = 0.25, DOUBLING = 0.05;
 
+/** For each halving of a size after the first, since a box that is squashed only stands in for a margin. */
+const HALVING = 0.6;
+
 /** The sets of a shorthand's sides that a person changes together. */
 function placeSets(declaration: Declaration): number[][] {
   const texts = componentsOf(declaration).map(({ text }) => text), count = sideCount(declaration);
@@ -158,7 +161,10 @@ export class Parameter implements Slot {
         this.set(
           draft,
           value,
-          price + (isSpace ? DOUBLING * Math.log2(1 + Math.max(0, length(value) - length(written)) / 32) : 0),
+          price + (isSpace ? DOUBLING * Math.log2(1 + Math.max(0, length(value) - length(written)) / 32) : 0) +
+            (/(width|height)$/.test(role) && !role.startsWith("line") && written > value && value > 0
+              ? HALVING * Math.max(0, Math.log2(written / value) - 1)
+              : 0),
         )
       );
   }

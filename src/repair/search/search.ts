@@ -63,44 +63,49 @@ function isSetBack(first: Assessment, now: Assessment): boolean {
     countObjects(now).matching < countObjects(first).matching;
 }
 
+/** The next draft, from one that is not scoped. */
+async function nextDraft(from: Draft, assessment: Assessment, mayRedo: boolean, steps: SearchSteps): Promise<Draft> {
+  const draft = await steps.improve(from, assessment);
+  if (!mayRedo || draft.edits.size <= 1 || draft.edits.size > MOST_REDONE || !steps.hasTime()) return draft;
+  // The first edits were made for a rougher survey, and later ones may only make up for them.
+  const anew = await steps.improve(new Draft(), assessment);
+  const totalOf = async (each: Draft): Promise<number> => await steps.lossOf(each, assessment) + each.price;
+  return await totalOf(anew) < await totalOf(draft) - 0.1 ? anew : draft;
+}
+
+function isSameDraft(a: Draft, b: Draft): boolean {
+  return a.edits.size === b.edits.size && [...a.edits].every(([slot, { text }]) => b.edits.get(slot)?.text === text);
+}
+
 /** Returns the best draft that a screenshot confirmed, which at worst is the empty one. */
 export async function search(first: Assessment, steps: SearchSteps): Promise<Confirmed> {
-  let best: Confirmed = { draft: new Draft(), assessment: first }, unscoped = best.draft;
-  for (let round = 0; round < MOST_ROUNDS && steps.hasTime(); round++) {
-    const { assessment } = best,
-      totalOf = async (draft: Draft): Promise<number> => await steps.lossOf(draft, assessment) + draft.price;
-    let draft = await steps.improve(unscoped, assessment);
-    // The first edits were made for a rougher survey, and later ones may only make up for them.
-    if (
-      round > 0 && draft.edits.size > 1 && draft.edits.size <= MOST_REDONE && (round === 1 || draft !== unscoped) &&
-      steps.hasTime()
-    ) {
-      const anew = await steps.improve(new Draft(), assessment);
-      if (await totalOf(anew) < await totalOf(draft) - 0.1) draft = anew;
-    }
-    const fresh = [...draft.edits.keys()].filter((slot) => draft.edits.get(slot) !== unscoped.edits.get(slot));
-    if (fresh.length === 0 && draft.edits.size === unscoped.edits.size) break;
-    // If the screenshot does not bear the round out, its earlier edits, which gained most, are tried alone.
-    for (let count = fresh.length;; count >>= 1) {
-      const next = await steps.confirm(draft);
-      if (!next) return best;
-      const isBetter = await steps.lossOf(next.draft, next.assessment) + next.draft.price <
-        await steps.lossOf(best.draft, next.assessment) + best.draft.price;
-      if (
-        isBetter && !isSpoiled(best.assessment.survey, next.assessment.survey) && !isSetBack(first, next.assessment) &&
-        inPlace(next.assessment.survey) > inPlace(best.assessment.survey) - 0.1
-      ) {
-        steps.onBest(best = next);
-        unscoped = draft;
-        if (count < fresh.length) return best;
-        break;
-      }
-      if (count <= 1 || !steps.hasTime()) return best;
-      draft = new Draft([
-        ...unscoped.edits,
-        ...fresh.slice(0, count >> 1).map((slot) => [slot, draft.edits.get(slot)!] as const),
-      ]);
-    }
+  let best: Confirmed = { draft: new Draft(), assessment: first }, bestUnscoped = best.draft;
+  /** Undefined if the time for a screenshot is up. */
+  const offer = async (draft: Draft): Promise<Assessment | undefined> => {
+    const next = await steps.confirm(draft);
+    if (!next) return undefined;
+    const { assessment } = next,
+      totalOf = async (each: Confirmed): Promise<number> =>
+        await steps.lossOf(each.draft, assessment) + each.draft.price;
+    const isBetter = await totalOf(next) < await totalOf(best) &&
+      !isSpoiled(best.assessment.survey, assessment.survey) &&
+      !isSetBack(first, assessment) && inPlace(assessment.survey) > inPlace(best.assessment.survey) - 0.1;
+    if (isBetter) steps.onBest(best = next), bestUnscoped = draft;
+    return assessment;
+  };
+  // A draft that its screenshot does not bear out gets one more round, since that screenshot says what is wrong with it.
+  let draft = best.draft, assessment: Assessment | undefined = first;
+  for (let round = 0, refusals = 0; round < MOST_ROUNDS && refusals < 2 && steps.hasTime(); round++) {
+    const next = await nextDraft(draft, assessment, round === 1, steps);
+    if (isSameDraft(next, draft)) break;
+    if (!(assessment = await offer(draft = next))) return best;
+    refusals = draft === bestUnscoped ? 0 : refusals + 1;
+  }
+  // Failing that, its earlier edits, which gained most, are tried alone.
+  const kept = bestUnscoped,
+    fresh = [...draft.edits].filter(([slot, edit]) => kept.edits.get(slot)?.text !== edit.text);
+  for (let count = fresh.length >> 1; count > 0 && kept === bestUnscoped && steps.hasTime(); count >>= 1) {
+    if (!await offer(new Draft([...kept.edits, ...fresh.slice(0, count)]))) break;
   }
   return best;
 }
