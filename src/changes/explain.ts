@@ -1,33 +1,27 @@
 // From two images to the edits between them: find where the source's objects went, judge each there, and name what is left.
 import type { Allocator } from "../image/allocator.ts";
-import { area, type Box, clipAll, translate, union } from "../image/box.ts";
-import { toBox, toEdges } from "../image/edges.ts";
+import { type Box, clipAll, translate, union } from "../image/box.ts";
 import { copyBox, type Image, pixelWords } from "../image/image.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
 import type { Edit, Side } from "./edit.ts";
 import { isFaint, staysUnder } from "./faint.ts";
 import { explainMovement, type Move } from "./layout/movement.ts";
-import { ALL_SHARP, type Match, NONE_SHARP } from "./match.ts";
+import type { Match } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
-import { Correspondence, type Pair } from "./motion/correspondence.ts";
+import { Correspondence } from "./motion/correspondence.ts";
 import { CopiedRows } from "./motion/rows.ts";
-import { isFigure, isIllustration, isMark, MarkFollower } from "./motion/follow.ts";
+import { isMark, MarkFollower } from "./motion/follow.ts";
 import { SOFT, withoutSideEffects } from "./side_effects.ts";
 import { keepBorneOut } from "./noise/blurred.ts";
-import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
+import { estimateNoise, type Provenance } from "./noise/model.ts";
 import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
 import { joinPatches } from "./rest/cells.ts";
 import { findResidue, segmentAround } from "./rest/residue.ts";
 import { type SceneObject, segment } from "./segment/scene.ts";
 import { matchShapes } from "./shapes/shapes.ts";
-import { baselineOf, inkOf } from "./text/ink.ts";
-import { measureWords, TextJudge } from "./text/judge.ts";
+import { judgeMarks, pairsToCompare } from "./text/judge_marks.ts";
 import { freeLines, LinePairer } from "./text/pair_lines.ts";
-import { piecesOf } from "./text/pieces.ts";
-import { brightness } from "./text/strokes.ts";
-import type { MeasuredWord } from "./text/style.ts";
-import { tellTypefaces } from "./text/typeface.ts";
 
 export interface ExplainOptions {
   provenance: Provenance;
@@ -52,63 +46,6 @@ export interface Explanation {
 }
 
 export const NO_EXPLANATION: Explanation = { edits: [], moves: [], matches: [], changedObjects: 0, totalObjects: 0 };
-
-/** The font size of a line, over the height of its ink, when some letters rise or descend. */
-const EM_PER_HEIGHT = 1.1;
-
-/** For a mark that is in the target as it is, and needs no more judging. */
-function plainMatch(
-  { source: scene }: Correspondence,
-  { objects, source, target, isCopy }: Pair,
-  noise: NoiseModel,
-): Match {
-  const [object] = objects, baseline = (): number => baselineOf(inkOf(scene, object));
-  const text = {
-    em: EM_PER_HEIGHT * source.height,
-    ratio: 1,
-    baselines: (): [number, number] => [baseline(), baseline()],
-    tone: () => Math.max(...inkOf(scene, object).peaks),
-  };
-  const slack = isCopy ? noise.edgeSlack : Math.max(1, noise.textSlack) + 0.5;
-  return {
-    kind: object.kind,
-    source: toEdges(source),
-    target: toEdges(target),
-    sharp: ALL_SHARP,
-    slack,
-    objects,
-    edits: [],
-    ...object.kind === "text" && { text },
-  };
-}
-
-function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => void): Match[] {
-  const { pairs } = found,
-    texts = new Map(
-      pairs.filter(({ fit, words, source }) => words ?? (fit && !isIllustration(source, fit))).map((
-        pair,
-      ) => [pair, measureWords(found, pair, noise)]),
-    );
-  // A rasteriser thickens light text otherwise than dark, so each has its own judge if there is enough of it.
-  const fitted = [...texts].flatMap(([{ fit }, words]) => fit ? [words] : []);
-  const isLight = (words: MeasuredWord[]): boolean => words.length > 0 && brightness(words[0].a.total) > 0;
-  const [dark, light] = [false, true].map((polarity) => {
-    const own = fitted.filter((words) => isLight(words) === polarity);
-    return new TextJudge(found, own.length >= 8 ? own : fitted, noise);
-  });
-  const verdicts = new Map(
-    [...texts.values()].map((words) => (checkpoint(), [words, (isLight(words) ? light : dark).judge(words)])),
-  );
-  tellTypefaces([...dark.restylings, ...light.restylings]);
-  return pairs.flatMap((pair) => {
-    const words = texts.get(pair);
-    const matches = words ? piecesOf(pair, words, verdicts.get(words)!, noise) : [plainMatch(found, pair, noise)];
-    // A speck, or a detail of a photograph, has no place that another program would agree on.
-    const [{ box, spread }] = pair.objects, isVague = box.height < 7 || (spread > 2 && box.width < 2 * box.height);
-    const isDetail = spread > 2 && !words && !pair.isCopy;
-    return isDetail || (noise.foreign && isVague) ? matches.map((match) => ({ ...match, sharp: NONE_SHARP })) : matches;
-  });
-}
 
 function withIgnored(source: Image, target: Image, ignore: Box[], allocator: Allocator): Image {
   if (ignore.length === 0) return source;
@@ -171,18 +108,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     );
   }
 
-  // What shows no edit is compared pixel by pixel too: a figure, and text that one rasteriser put on the same pixels.
-  const edited = new Set(marks.flatMap(({ edits, objects }) => edits.length > 0 ? objects : []));
-  const unjudged = new Set(
-    found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
-      !isCopy && (!words || (source.x === target.x && source.y === target.y && !noise.foreign)) &&
-      !edited.has(object) &&
-      (noise.foreign
-        ? (isFigure(object, fit) || isIllustration(source, fit)) && object.spread <= 2
-        : (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
-          (fit?.glyphs ?? []).every(({ dx }) => dx === 0))
-    ),
-  );
+  const unjudged = pairsToCompare(found, marks, noise);
   const [inSource, inTarget] = findResidue({ ...request, shapes, stretched: new Set(stretched), unjudged }, [
       "source",
       "target",

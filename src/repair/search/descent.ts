@@ -2,17 +2,18 @@
  * Greedy descent on the objective plus the draft's price. Each candidate is tried once in the browser, for its effect or
  * its slopes. Those predict the best few at each step, and the browser decides among them.
  */
-import { median, minBy } from "../../collections.ts";
 import type { Layout } from "../../page/layout.ts";
 import { newProblems, type Problems } from "../../page/problems.ts";
 import type { Draft } from "../css/draft.ts";
-import { costOf, isWrong, Objective, type Quantity, type Term } from "../objective/term.ts";
+import { isWrong, Objective, type Quantity, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS, type Trial, type TrialPage } from "../page/live_page.ts";
 import type { Readings } from "../page/session.ts";
 import { type Candidate, withChoice } from "./candidates.ts";
 import { type Column, jointSteps } from "./joint.ts";
+import { type Effect, type Position, predict, rounded, TURN_CREDIT, valueOf } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
 import type { RoundValues } from "./round_values.ts";
+import { admits, sayOf, type Stage, STAGES } from "./stages.ts";
 
 export interface SearchProblem {
   page: TrialPage;
@@ -26,59 +27,12 @@ export interface SearchProblem {
   hasTime(): boolean;
 }
 
-/** How each term's error changes: with a choice, or for each unit of a parameter from `from`. */
-interface Effect {
-  terms: number[];
-  changes: number[];
-  from?: number;
-}
-
-interface Stage {
-  quantities: Quantity[];
-  /** It mends where things are, and not the distances between them. */
-  ofPlaces?: boolean;
-  /** It may give a rule a length that it lacks. */
-  addsLengths?: boolean;
-  /** It may set one of several like elements apart. */
-  isNarrow?: boolean;
-  /** It ends with edits of several lengths at once. */
-  isJoint?: boolean;
-  /** It follows a stage that hardly changes any slope. */
-  keepsSlopes?: boolean;
-}
-
-/** Each stage changes what the later ones measure. A wrong length is likelier than a missing one, and far fewer are written. */
-const STAGES: Stage[] = [
-  { quantities: ["family", "weight", "size"] },
-  { quantities: ["tracking", "leading"] },
-  { quantities: ["ink", "fill"] },
-  { quantities: ["border", "radius", "shadow"] },
-  { quantities: ["x", "y"], isJoint: true },
-  { quantities: ["x", "y"], addsLengths: true, isJoint: true },
-  { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true },
-  { quantities: ["x", "y"], addsLengths: true, ofPlaces: true, keepsSlopes: true },
-];
-
-/** How much of its weight a term has in a stage. */
-function sayOf({ channel, relation, quantity }: Term, { quantities, ofPlaces }: Stage): number {
-  // A place down the page adds up all the gaps above it, and so would reward one wrong gap for making up for another.
-  if (relation === "place" && quantity === "y" && !ofPlaces) return 0;
-  // The layout is mended after the type, and may only seem right with the wrong type.
-  return channel === "layout" && !quantities.includes("x") ? 0.15 : 1;
-}
-
-function isNewLength(candidate: Candidate): boolean {
-  if (!(candidate instanceof Parameter)) return false;
-  const { declaration: { rule, overrides }, channels } = candidate;
-  return rule.added !== undefined && !overrides && channels.join() === "layout";
-}
 /** The time is checked after this many trials, and this many predictions are tried at a time. */
 const BATCH = 48, SHORTLIST = 6;
 /** An edit must gain this much over its price. */
 const LEAST_GAIN = 0.02;
+/** A keyword may leave this share of an error. */
 const MOST_LEFT = 0.15;
-/** About what the edits that follow a change of direction win back. */
-const TURN_CREDIT = 3;
 
 export class Descent {
   readonly #problem: SearchProblem;
@@ -98,8 +52,12 @@ export class Descent {
     ];
   }
 
-  #total(draft: Draft, errors: Float64Array, objective: Objective = this.#objective): number {
-    return objective.loss(errors) + draft.price;
+  get #position(): Position {
+    return { draft: this.#problem.page.draft, objective: this.#objective, errors: this.#errors };
+  }
+
+  #total(draft: Draft, errors: Float64Array): number {
+    return this.#objective.loss(errors) + draft.price;
   }
 
   /** The errors with each trial, as far as there is time. */
@@ -154,59 +112,25 @@ export class Descent {
     });
   }
 
-  /** What a candidate would gain if effects added up, and for a parameter at which value. */
-  #predict(
-    candidate: Candidate,
-    effect: Effect,
-    wrong: Set<number>,
-  ): { gain: number; value?: number } {
-    const { terms: touched, changes } = effect;
-    const { page: { draft } } = this.#problem, { terms } = this.#objective, errors = this.#errors;
-    const gainAt = (step: number): number =>
-      touched.reduce(
-        (gain, term, k) =>
-          gain + costOf(terms[term], errors[term]) - costOf(terms[term], errors[term] + step * changes[k]),
-        0,
-      );
-    const mendable = [...touched.keys()].filter((k) => wrong.has(touched[k]));
-    if (mendable.length === 0) return { gain: -Infinity };
-    if (!(candidate instanceof Parameter)) {
-      const credit = mendable.some((k) => terms[touched[k]].relation === "order") ? TURN_CREDIT : 0;
-      return { gain: gainAt(1) + credit - candidate.price + (draft.edits.get(candidate.slot)?.price ?? 0) };
-    }
-    if (!candidate.quantity(draft)) return { gain: -Infinity };
-    const exact = mendable.map((k) => -errors[touched[k]] / changes[k]),
-      steps = [...new Map(exact.map((step) => [step.toPrecision(3), step])).values()].slice(0, 16);
-    const gains = steps.map(gainAt), gain = Math.max(...gains), best = steps[gains.indexOf(gain)];
-    const step = median(
-      exact.filter((each, k) =>
-        Math.abs((each - best) * changes[mendable[k]]) <= 2 * terms[touched[mendable[k]]].slack
-      ),
-    );
-    const start = this.#valueOf(candidate, effect);
-    return {
-      gain: gain - (draft.edits.has(candidate) ? 0 : candidate.price),
-      value: start + (Number.isNaN(step) ? best : step),
-    };
-  }
-
   /** Makes the best edit of a stage. Returns whether there was one. */
   async #step(
-    { quantities: stage, ofPlaces = false, addsLengths = false, isNarrow = false }: Stage,
+    current: Stage,
     effects: Map<Candidate, Effect>,
     spent: Set<Candidate>,
   ): Promise<boolean> {
+    const { quantities: stage, ofPlaces = false } = current;
     const { page, objective: { terms }, layout, values, candidatesFor, hasTime } = this.#problem,
       wrong = this.#wrong(stage, ofPlaces),
       isWanted = new Set(wrong);
     for (const i of wrong) if (!this.#candidates.has(terms[i])) this.#candidates.set(terms[i], candidatesFor(terms[i]));
     const candidates = [...new Set(wrong.flatMap((i) => this.#candidates.get(terms[i])!))].filter((each) =>
-      !spent.has(each) && (addsLengths || !isNewLength(each)) &&
-      (isNarrow || !(each instanceof Parameter ? each : each.slot).declaration.rule.isNarrow)
+      !spent.has(each) && admits(current, each)
     );
     await this.#probe(candidates, stage, effects);
     const ranked = candidates.flatMap((candidate) =>
-      effects.has(candidate) ? { candidate, ...this.#predict(candidate, effects.get(candidate)!, isWanted) } : []
+      effects.has(candidate)
+        ? { candidate, ...predict(this.#position, candidate, effects.get(candidate)!, isWanted) }
+        : []
     )
       .filter(({ gain }) => gain > 0).sort((a, b) => b.gain - a.gain);
     const total = this.#total(page.draft, this.#errors),
@@ -253,32 +177,6 @@ export class Descent {
     return false;
   }
 
-  /** The draft with some parameters changed by about these steps, each to the value that a person would write. */
-  #rounded(steps: [Parameter, number][], effects: Map<Candidate, Effect>): Draft | undefined {
-    const { page, values, layout } = this.#problem, errors = this.#errors.slice();
-    const after = (base: Float64Array, { terms, changes }: Effect, step: number): Float64Array => {
-      const next = base.slice();
-      terms.forEach((term, k) => next[term] += step * changes[k]);
-      return next;
-    };
-    for (const [parameter, step] of steps) errors.set(after(errors, effects.get(parameter)!, step));
-    let draft = page.draft;
-    for (const [parameter, step] of steps) {
-      const effect = effects.get(parameter)!, wanted = this.#valueOf(parameter, effect) + step;
-      const errorsOf = (each: Draft): Float64Array => after(errors, effect, parameter.quantity(each)!.value - wanted);
-      const best = parameter.quantity(draft) &&
-        minBy(parameter.near(draft, wanted, values, layout), (each) => this.#total(each, errorsOf(each)));
-      if (!best) return undefined;
-      errors.set(errorsOf(draft = best));
-    }
-    return draft;
-  }
-
-  #valueOf(parameter: Parameter, { from }: Effect): number {
-    const { draft } = this.#problem.page;
-    return draft.edits.has(parameter) ? parameter.quantity(draft)!.value : from!;
-  }
-
   /** Makes the best edit of several lengths at once. Returns whether there was one. */
   async #jointStep(stage: Stage, effects: Map<Candidate, Effect>): Promise<boolean> {
     const { page } = this.#problem, { terms } = this.#objective, wrong = this.#wrong(stage.quantities, false);
@@ -292,7 +190,7 @@ export class Descent {
     const columns = parameters.map((each): Column => ({
       ...effects.get(each)!,
       price: page.draft.edits.has(each) ? 0 : each.price,
-      allows: (step) => this.#valueOf(each, effects.get(each)!) + step >= 0,
+      allows: (step) => valueOf(page.draft, each, effects.get(each)!) + step >= 0,
     }));
     const drafts = wrong.filter((i) => terms[i].relation !== "order").slice(0, BATCH).flatMap((seed) => {
       const slopeOf = ({ terms, changes }: Column): number => changes[terms.indexOf(seed)] ?? 0;
@@ -300,13 +198,16 @@ export class Descent {
       const margins = columns.flatMap((column, i): [number, number][] =>
         parameters[i].role.startsWith("margin") && terms[seed].relation === "gap" && slopeOf(column) > 0 &&
           this.#errors[seed] > 0 &&
-          this.#valueOf(parameters[i], effects.get(parameters[i])!) > 0 && !parameters[i].role.endsWith("block") &&
+          valueOf(page.draft, parameters[i], effects.get(parameters[i])!) > 0 &&
+          !parameters[i].role.endsWith("block") &&
           column.terms.length > 0
           ? [[i, -this.#errors[seed] / slopeOf(column)]]
           : []
       );
       return [jointSteps(terms, this.#errors, columns, seed), margins.length <= 3 ? margins : []].flatMap((steps) =>
-        steps.length > 1 && this.#rounded(steps.map(([column, step]) => [parameters[column], step]), effects) || []
+        steps.length > 1 &&
+          rounded(this.#position, steps.map(([column, step]) => [parameters[column], step]), effects, this.#problem) ||
+        []
       );
     });
     const results = await this.#try(drafts.map((draft) => ({ draft, channels: ALL_CHANNELS }))),

@@ -1,0 +1,84 @@
+/** From paired lines and icons to matches that carry their edits. */
+import { toEdges } from "../../image/edges.ts";
+import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
+import type { Correspondence, Pair } from "../motion/correspondence.ts";
+import { isFigure, isIllustration } from "../motion/follow.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { baselineOf, inkOf } from "./ink.ts";
+import { measureWords, TextJudge } from "./judge.ts";
+import { piecesOf } from "./pieces.ts";
+import { brightness } from "./strokes.ts";
+import type { MeasuredWord } from "./style.ts";
+import { tellTypefaces } from "./typeface.ts";
+
+/** The font size of a line, over the height of its ink, when some letters rise or descend. */
+const EM_PER_HEIGHT = 1.1;
+
+/** For a mark that is in the target as it is, and needs no more judging. */
+function plainMatch(
+  { source: scene }: Correspondence,
+  { objects, source, target, isCopy }: Pair,
+  noise: NoiseModel,
+): Match {
+  const [object] = objects, baseline = (): number => baselineOf(inkOf(scene, object));
+  const text = {
+    em: EM_PER_HEIGHT * source.height,
+    ratio: 1,
+    baselines: (): [number, number] => [baseline(), baseline()],
+    tone: () => Math.max(...inkOf(scene, object).peaks),
+  };
+  const slack = isCopy ? noise.edgeSlack : Math.max(1, noise.textSlack) + 0.5;
+  return {
+    kind: object.kind,
+    source: toEdges(source),
+    target: toEdges(target),
+    sharp: ALL_SHARP,
+    slack,
+    objects,
+    edits: [],
+    ...object.kind === "text" && { text },
+  };
+}
+
+export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => void): Match[] {
+  const { pairs } = found,
+    texts = new Map(
+      pairs.filter(({ fit, words, source }) => words ?? (fit && !isIllustration(source, fit))).map((
+        pair,
+      ) => [pair, measureWords(found, pair, noise)]),
+    );
+  // A rasteriser thickens light text otherwise than dark, so each has its own judge if there is enough of it.
+  const fitted = [...texts].flatMap(([{ fit }, words]) => fit ? [words] : []);
+  const isLight = (words: MeasuredWord[]): boolean => words.length > 0 && brightness(words[0].a.total) > 0;
+  const [dark, light] = [false, true].map((polarity) => {
+    const own = fitted.filter((words) => isLight(words) === polarity);
+    return new TextJudge(found, own.length >= 8 ? own : fitted, noise);
+  });
+  const verdicts = new Map(
+    [...texts.values()].map((words) => (checkpoint(), [words, (isLight(words) ? light : dark).judge(words)])),
+  );
+  tellTypefaces([...dark.restylings, ...light.restylings]);
+  return pairs.flatMap((pair) => {
+    const words = texts.get(pair);
+    const matches = words ? piecesOf(pair, words, verdicts.get(words)!, noise) : [plainMatch(found, pair, noise)];
+    // A speck, or a detail of a photograph, has no place that another program would agree on.
+    const [{ box, spread }] = pair.objects, isVague = box.height < 7 || (spread > 2 && box.width < 2 * box.height);
+    const isDetail = spread > 2 && !words && !pair.isCopy;
+    return isDetail || (noise.foreign && isVague) ? matches.map((match) => ({ ...match, sharp: NONE_SHARP })) : matches;
+  });
+}
+
+/** What shows no edit is compared pixel by pixel too: a figure, and text that one rasteriser put on the same pixels. */
+export function pairsToCompare(found: Correspondence, marks: Match[], noise: NoiseModel): Set<Pair> {
+  const edited = new Set(marks.flatMap(({ edits, objects }) => edits.length > 0 ? objects : []));
+  return new Set(
+    found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
+      !isCopy && (!words || (source.x === target.x && source.y === target.y && !noise.foreign)) &&
+      !edited.has(object) &&
+      (noise.foreign
+        ? (isFigure(object, fit) || isIllustration(source, fit)) && object.spread <= 2
+        : (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
+          (fit?.glyphs ?? []).every(({ dx }) => dx === 0))
+    ),
+  );
+}

@@ -1,0 +1,50 @@
+/** The order in which the search mends a page, and what it may edit at each stage. */
+import type { Quantity, Term } from "../objective/term.ts";
+import type { Candidate } from "./candidates.ts";
+import { Parameter } from "./parameter.ts";
+
+export interface Stage {
+  quantities: Quantity[];
+  /** It mends where things are, and not the distances between them. */
+  ofPlaces?: boolean;
+  /** It may give a rule a length that it lacks. */
+  addsLengths?: boolean;
+  /** It may set one of several like elements apart. */
+  isNarrow?: boolean;
+  /** It ends with edits of several lengths at once. */
+  isJoint?: boolean;
+  /** It follows a stage that hardly changes any slope. */
+  keepsSlopes?: boolean;
+}
+
+/** Each stage changes what the later ones measure. A wrong length is likelier than a missing one, and far fewer are written. */
+export const STAGES: Stage[] = [
+  { quantities: ["family", "weight", "size"] },
+  { quantities: ["tracking", "leading"] },
+  { quantities: ["ink", "fill"] },
+  { quantities: ["border", "radius", "shadow"] },
+  { quantities: ["x", "y"], isJoint: true },
+  { quantities: ["x", "y"], addsLengths: true, isJoint: true },
+  { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true },
+  { quantities: ["x", "y"], addsLengths: true, ofPlaces: true, keepsSlopes: true },
+];
+
+/** How much of its weight a term has in a stage. */
+export function sayOf({ channel, relation, quantity }: Term, { quantities, ofPlaces }: Stage): number {
+  // A place down the page adds up all the gaps above it, and so would reward one wrong gap for making up for another.
+  if (relation === "place" && quantity === "y" && !ofPlaces) return 0;
+  // The layout is mended after the type, and may only seem right with the wrong type.
+  return channel === "layout" && !quantities.includes("x") ? 0.15 : 1;
+}
+
+function isNewLength(candidate: Candidate): boolean {
+  if (!(candidate instanceof Parameter)) return false;
+  const { declaration: { rule, overrides }, channels } = candidate;
+  return rule.added !== undefined && !overrides && channels.join() === "layout";
+}
+
+/** Whether a stage may try a candidate. */
+export function admits({ addsLengths, isNarrow }: Stage, candidate: Candidate): boolean {
+  const { rule } = (candidate instanceof Parameter ? candidate : candidate.slot).declaration;
+  return (addsLengths || !isNewLength(candidate)) && (isNarrow || !rule.isNarrow);
+}
