@@ -65,6 +65,13 @@ export function isEven(canvas: Canvas, { side, at, span: [from, to] }: Cut, nois
   });
 }
 
+/** How far a colour is from any blend of one with at most `most` of another. */
+export function offBlend(color: Rgb, from: Rgb, to: Rgb, most: number): number {
+  const along = sum([0, 1, 2], (c) => (color[c] - from[c]) * (to[c] - from[c])),
+    length = sum([0, 1, 2], (c) => (to[c] - from[c]) ** 2);
+  return colorGap(color, mix(from, to, Math.max(0, Math.min(most, along / (length || 1)))));
+}
+
 /** Whether a border stands out from what is on both sides of it by more than ringing or smoothing would. */
 export function standsOut({ color, outside, inside }: Rim, noise: number, isLossy: boolean): boolean {
   if (!isLossy) return Math.min(colorGap(color, outside), colorGap(color, inside)) > noise;

@@ -11,6 +11,7 @@ import {
   hueGained,
   isCrisp,
   isEven,
+  offBlend,
   outerStep,
   type Profile,
   profileOf,
@@ -58,10 +59,13 @@ export interface FoundBox {
 
 /** What a side costs for each way in which it is unlike the known one, and the most that it may. */
 const OTHER_INSIDE = 2, OTHER_OUTSIDE = 1.2, OTHER_BORDER = 1, FARTHER = 0.45, PASSED_EDGE = 1.3, DEAREST = 3.7;
+
 /** A side that costs less than this, where it was expected, is looked for no further. */
 const AS_EXPECTED = 0.6;
 /** Another is looked for this far, and twice that once it is known to be further out. */
 const REACH = 400;
+/** A step of this many levels is an edge, however much stronger the one that is looked for. */
+const MARKED = 24;
 
 export class SideFinder {
   /** The least step that is an edge, and how far a colour may be off. */
@@ -98,9 +102,9 @@ export class SideFinder {
     const { other, noise, isLossy } = this, { scale } = other, contrast = contrastOf(shown);
     const profile = profileOf(other, cut, this.#depth(shape, cut.side));
     const by = shiftBetween(profile, shown, scale, Math.min(noise + 0.08 * contrast, 2 + 0.3 * contrast), isLossy);
-    // JPEG moves hue from pixel to pixel, and so a border in another shows only in their sum.
-    const isTinted = by !== undefined && isLossy && shape.border[cut.side] > 0 &&
-      hueGained(profile, shown, by) > scale * (30 + 0.25 * contrast);
+    // JPEG and smoothing move hue from pixel to pixel, and so a border in another shows best in their sum.
+    const isTinted = by !== undefined && shape.border[cut.side] > 0 &&
+      hueGained(profile, shown, by) > scale * (30 + (isLossy ? 0.25 : 0.1) * contrast);
     return by === undefined || isTinted ? undefined : { at: cut.at - outward(cut.side) * by / scale };
   }
 
@@ -118,7 +122,10 @@ export class SideFinder {
           isCrisp(fitted, profile, scale) && isEven(other, cut, 2 * noise));
     const rim = isReal ? fitted : fitRim(profile, scale, Infinity, width),
       own = shown ? fitRim(shown, scale, noise, width) : { ...rim, width, inset: 0, color: rim.inside };
-    const doubt = noise + (isLossy || scale < 2 ? 0.25 : 0.08) * contrastOf(profile);
+    // A thin line takes on some of the colours beside it, and of no others unless JPEG spreads them.
+    const least = noise + 0.08 * contrastOf(profile),
+      isBlend = isLossy || [rim.outside, rim.inside].some((side) => offBlend(rim.color, own.color, side, 0.5) <= least);
+    const doubt = isBlend && (isLossy || scale < 2) ? noise + 0.25 * contrastOf(profile) : least;
     const isPlain = !shown || (own.width === width && Math.abs(own.inset) < 0.6);
     const at = cut.at +
       way *
@@ -126,7 +133,9 @@ export class SideFinder {
           ? (outerStep(profile) - outerStep(shown)) / scale
           : rim.inset - own.inset);
     // Where no border stands out, one may have the colour of the fill. Only the box's size can say that it has not.
-    const isPlainEdge = shown && own.width > 0 && isPlain && !standsOut(rim, noise, true) &&
+    const isSmoothing = isLossy ||
+      (scale < 2 ? offBlend(rim.color, rim.outside, rim.inside, 1) <= 2 * noise : !standsOut(rim, least, false));
+    const isPlainEdge = shown && own.width > 0 && isPlain && !standsOut(rim, noise, true) && isSmoothing &&
       colorGap(rim.outside, rim.inside) > 2 * doubt &&
       colorGap(own.color, rim.outside) > 2 * doubt;
     if (isPlainEdge) {
@@ -150,10 +159,14 @@ export class SideFinder {
       : { at };
   }
 
+  /** The least step that could be an edge like this one. A photograph has slighter ones all over. */
+  #markedStep(shown: Profile): number {
+    return Math.max(this.step, Math.min(MARKED, 0.25 * contrastOf(shown)));
+  }
+
   /** Each cut with a step from one place outward to another, and how many edges came before it. */
   *#steps(canvas: Canvas, along: Cut, from: number, to: number, shown: Profile): Generator<[Cut, passed: number]> {
-    // A photograph has slight steps all over.
-    const marked = Math.max(this.step, 0.25 * contrastOf(shown));
+    const marked = this.#markedStep(shown);
     const { scale } = canvas, way = outward(along.side), limit = canvas.size(along.side % 2);
     for (
       let pixel = Math.round(from * scale), edges = 0, last = -Infinity;
@@ -217,7 +230,7 @@ export class SideFinder {
   #runsOn(canvas: Canvas, edges: Edges, side: number, shown: (Profile | undefined)[]): boolean {
     const from = edges[side] + 4 * outward(side) - 1.5;
     return [(side + 1) % 4, (side + 3) % 4].every((next) => {
-      const least = Math.max(this.step, 0.25 * contrastOf(shown[next]!));
+      const least = this.#markedStep(shown[next]!);
       return stepsNear(canvas, { side: next, at: edges[next], span: [from, from + 3] }, 1, least).length > 0;
     });
   }
@@ -324,10 +337,13 @@ export class SideFinder {
 
   /** With no content to go by, a box is known by most of its sides or not at all. */
   find(outline: Shape, hints: Hints): FoundBox {
-    const { content } = hints;
+    const { content, isFitted } = hints;
     const shape = {
       ...outline,
-      clear: content && mapEdges((side) => outward(side) * (outline.edges[side] - content.known[side])),
+      // A picture's own detail starts right at its side.
+      clear: mapEdges((side) =>
+        content ? outward(side) * (outline.edges[side] - content.known[side]) : isFitted ? 3 : Infinity
+      ),
     };
     const shown = SIDES.map((side) => this.shown(shape, side)),
       wanted = shown.filter(Boolean).length,

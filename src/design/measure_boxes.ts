@@ -1,6 +1,7 @@
 /** The fill, corners and shadow of each box that was found, in the design and in the page. */
 import { fitRadius } from "../align/corners.ts";
-import { median } from "../collections.ts";
+import type { Border } from "../align/rims.ts";
+import { median, minBy, sum } from "../collections.ts";
 import { luma } from "../image/color.ts";
 import { type Edges, expand, extent, holdsPoint, outward, sharedArea, shift, SIDES } from "../image/edges.ts";
 import { isInside, lineage } from "../page/layout.ts";
@@ -49,6 +50,18 @@ function darknessAround(canvas: Canvas, edges: Edges, within: Edges, covers: Edg
   );
 }
 
+/**
+ * JPEG smears each side of a border in its own way, and smoothing does a little. Where the page's sides are all alike, the
+ * most typical reading stands for the others.
+ */
+function withTypicalBorder(borders: DesignBox["borders"], isLossy: boolean): DesignBox["borders"] {
+  const read = borders.filter((each) => each !== undefined);
+  const apart = (a: Border, b: Border): number => colorGap(a.color, b.color) + 64 * Math.abs(a.width - b.width);
+  if (read.length < 3 || read.some(({ page }) => page.width === 0 || apart(page, read[0].page) > 16)) return borders;
+  const typical = minBy(read, (own) => sum(read, (other) => apart(own.design, other.design)));
+  return borders.map((each) => each && (isLossy || apart(each.design, typical!.design) <= each.doubt) ? typical : each);
+}
+
 export function measureBoxes(
   { layout, boxes, texts, root }: Omit<Survey, "leftovers" | "unsearched">,
   design: Source,
@@ -86,6 +99,7 @@ export function measureBoxes(
       both((view) =>
         flatColor(sources[view].canvas, inView(view, box[view]), inset, coversOf(view, element, box, 0), noise + 2)
       );
+    box.borders = withTypicalBorder(box.borders, design.isLossy);
     if (fill) box.fill = { ...fill, doubt: design.isLossy && thin < 24 ? 12 : design.isLossy ? 3 : 1.5 };
     box.radii = SIDES.map((corner) => {
       // A small picture's corners are as likely to be its own as its element's.
@@ -94,7 +108,7 @@ export function measureBoxes(
         !box.isSeen[(corner + 1) % 4]
       ) return undefined;
       const fitted = fitRadius(design.canvas, box.design, corner, noise),
-        doubt = (radii[corner] === 0 ? 3.5 : design.canvas.scale >= 2 ? 1.2 : design.isLossy ? 3 : 2) +
+        doubt = (radii[corner] === 0 ? 3.5 : design.canvas.scale >= 2 ? 1.2 : design.isLossy ? 3 : 1.4) +
           0.1 * radii[corner];
       if (fitted === undefined || Math.abs(fitted - Math.min(80, radii[corner])) <= doubt) return undefined;
       // The same measure must give the page's own radius, unless the page draws no corner here.

@@ -7,6 +7,7 @@ import { areaOf, distanceBetween, expand, extent, holds, hullOf, sharedArea, SID
 import type { Typeface } from "../../page/in_page_fonts.ts";
 import { childrenOf, isInside, lineage } from "../../page/layout.ts";
 import type { StandIn } from "../page/in_page_readings.ts";
+import { Draft } from "../css/draft.ts";
 import type { LivePage } from "../page/live_page.ts";
 import type { Readings } from "../page/session.ts";
 import { type ContentFault, findContentFaults, poorSections } from "./content.ts";
@@ -63,7 +64,8 @@ function standInsFor({ layout, texts, boxes, root }: Survey, { what, design, ele
 export async function assess(live: LivePage, survey: Survey, typefaces: Typeface[]): Promise<Assessment> {
   const { layout, texts } = survey, gauges = new Gauges(survey, typefaces.map(({ family }) => family));
   await live.watch(gauges.watch);
-  const readings = await live.read(),
+  const untouched = await live.read(new Draft()),
+    readings = await live.read(),
     distances = new Objective(layoutTerms(survey, gauges)),
     now = distances.errors(readings);
   const errorsWith = async (standIns: StandIn[]): Promise<Float64Array[]> =>
@@ -168,7 +170,7 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
       !(isWrong(term, now[i]) && crosses(term, now[i])) &&
       !term.texts.some((text) => reworded.includes(text) && (term.quantity === "x" || isWhollyOther(text)))
     ),
-    ...styleTerms(survey, gauges, readings, typefaces, live.scale).filter((term) =>
+    ...styleTerms(survey, gauges, { now: readings, untouched }, typefaces, live.scale).filter((term) =>
       term.isHeld ||
       (!isPoor(term) && !(term.channel === "type" && term.quantity !== "family" && lost.has(term.texts[0])))
     ),

@@ -181,10 +181,16 @@ function rimTerms(subject: Subject, element: number, box: DesignBox, gauges: Gau
   return [...terms, { ...own, quantity: "shadow", slack: doubt, unit: 0.05, weight: PAINT_WEIGHT, wanted, error }];
 }
 
+/** How far a value lies outside the range between two others. */
+function beyond(value: number, a: number, b: number): number {
+  return value - Math.max(Math.min(a, b), Math.min(Math.max(a, b), value));
+}
+
+/** What the design says nothing about is held: it may stay as it is `now`, or go back to how it was with no edit. */
 export function styleTerms(
   survey: Survey,
   gauges: Gauges,
-  now: Readings,
+  { now, untouched }: { now: Readings; untouched: Readings },
   typefaces: Typeface[],
   scale: number,
 ): Term[] {
@@ -212,7 +218,7 @@ export function styleTerms(
         slack: 0.3 * size,
         unit: 4,
         wanted: size,
-        error: ({ type }) => type[at] - size,
+        error: ({ type }) => beyond(type[at], size, untouched.type[at]),
       });
     }
     if (text?.ink) terms.push(colorTerm("ink", subject, text.ink, ink, now));
@@ -223,7 +229,7 @@ export function styleTerms(
         slack: 32,
         unit: 24,
         wanted: color,
-        error: (readings) => colorGap(ink(readings), color),
+        error: (readings) => Math.min(colorGap(ink(readings), color), colorGap(ink(readings), ink(untouched))),
       });}
   }
   for (const [element, box] of boxes) {
@@ -240,7 +246,7 @@ export function styleTerms(
         slack: 32,
         unit: 24,
         wanted: color,
-        error: (readings) => colorGap(fill(readings), color),
+        error: (readings) => Math.min(colorGap(fill(readings), color), colorGap(fill(readings), fill(untouched))),
       });}
     if (element > 0) terms.push(...rimTerms(subject, element, box, gauges, now));
     for (const axis of element > 0 ? [0, 1].filter((axis) => !box.isSeen[axis] || !box.isSeen[axis + 2]) : []) {
@@ -254,7 +260,7 @@ export function styleTerms(
         unit: 0.1,
         weight: 1,
         wanted: length(now),
-        error: (readings) => Math.log(length(readings) / length(now)),
+        error: (readings) => beyond(Math.log(length(readings)), Math.log(length(now)), Math.log(length(untouched))),
       });
     }
   }

@@ -39,8 +39,9 @@ export function sayOf({ channel, relation, quantity }: Term, { quantities, ofPla
 
 function isNewLength(candidate: Candidate): boolean {
   if (!(candidate instanceof Parameter)) return false;
-  const { declaration: { rule, overrides }, channels } = candidate;
-  return rule.added !== undefined && !overrides && channels.join() === "layout";
+  const { declaration: { rule, overrides, value }, channels } = candidate;
+  // To fill its container is a keyword's job, so a length in its place is as good as new.
+  return (value === "100%" || (rule.added !== undefined && !overrides)) && channels.join() === "layout";
 }
 
 /** Whether a stage may try a candidate. */
