@@ -8,11 +8,11 @@ import { isFaint, staysUnder } from "./faint.ts";
 import { explainMovement, type Move } from "./layout/movement.ts";
 import type { Match } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
-import { Correspondence } from "./motion/correspondence.ts";
+import { Correspondence, STILL } from "./motion/correspondence.ts";
 import { CopiedRows } from "./motion/rows.ts";
 import { isMark, MarkFollower } from "./motion/follow.ts";
 import { SOFT, withoutSideEffects } from "./side_effects.ts";
-import { keepBorneOut } from "./noise/blurred.ts";
+import { differsBlurred, keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type Provenance } from "./noise/model.ts";
 import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
@@ -130,7 +130,9 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
       /added|removed/.test(what) && (leftover?.strength ?? 255) > SOFT
     );
   const movement = explainMovement({ source, target }, matches, presence, noise);
-  const moves = movement.moves.map((move) => ({
+  const moves = movement.moves.filter(({ place }) =>
+    !noise.foreign || differsBlurred(found, place.source, STILL, noise)
+  ).map((move) => ({
     ...move,
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));

@@ -1,5 +1,4 @@
 // The tuned loops of segmenting and of measuring text, against plain versions of them.
-import { lossyGap } from "../../image/color.ts";
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { decodeImage } from "../../codecs/decode.ts";
@@ -9,6 +8,7 @@ import { warp } from "../../src/changes/text/warp.ts";
 import { Ringing } from "../../src/changes/noise/ringing.ts";
 import { findFlatRuns } from "../../src/changes/segment/flat_runs.ts";
 import { segment } from "../../src/changes/segment/scene.ts";
+import { lossyGap } from "../../src/image/color.ts";
 import { pixelWords } from "../../src/image/image.ts";
 import { fixture, imageOf } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";

@@ -15,6 +15,18 @@ const SKY = "radial-gradient(circle at 20% 30%, #0e7490, transparent 60%), linea
 /** A page, what is added to it, and the fields of each cause. */
 const STORIES = {
   "a card's opacity": [CARD, "div { opacity: .5 }", [{ what: "opacity" }]],
+  "the opacity of a picture": [
+    `<style>i { display: block; width: 160px; height: 110px; margin: 30px;
+      background: repeating-conic-gradient(at 30% 40%, #0e7490, #f59e0b 9%, #312e81 14%) }</style><i></i>`,
+    "i { opacity: .6 }",
+    [{ what: "opacity" }],
+  ],
+  "a label that went to the far side": [
+    `${CARD}<style>span { background: none; color: inherit }</style>`,
+    "span { margin-left: 170px }",
+    [{ what: "space" }],
+  ],
+  "the typeface of a whole page": [CARD, "body { font-family: monospace }", [{ what: "font" }]],
   "another gradient": [
     `${CARD}<style>div { background: linear-gradient(90deg, #bae6fd, #fecdd3) }</style>`,
     "div { background: linear-gradient(90deg, #bbf7d0, #fde68a) }",

@@ -96,6 +96,28 @@ Deno.test("an edit that only moves an error elsewhere is not made", async () => 
   assert.deepEqual(listed(await descend()), []);
 });
 
+Deno.test("a wider gap and the wider container that it needs are edited together", async () => {
+  // Three columns share the container, and are the right width as it is.
+  const { descend } = model(
+    { "row-gap": "8px", "height": "616px" },
+    (now) => {
+      const gap = parseFloat(now["row-gap"]), column = (parseFloat(now.height) - 2 * gap) / 3;
+      return [gap, gap, column, column, column];
+    },
+    [32, 32, 200, 200, 200],
+  );
+  assert.deepEqual(listed(await descend()).sort(), ["height: 664px", "row-gap: 32px"]);
+});
+
+Deno.test("two margins that collapse into one gap are narrowed together", async () => {
+  const { descend } = model(
+    { "margin-bottom": "48px", "margin-top": "48px" },
+    (now) => [0, 0, 0].fill(Math.max(...Object.values(now).map(parseFloat))),
+    [16, 16, 16],
+  );
+  assert.deepEqual(listed(await descend()).sort(), ["margin-bottom: 16px", "margin-top: 16px"]);
+});
+
 Deno.test("an edit that harms the page is taken back, and the others stay", async () => {
   const { page, descend } = spaced({ "margin-top": "8px", "row-gap": "8px" }, [48, 24]);
   page.overflows = (now) => parseFloat(now["margin-top"]) > 30;
@@ -115,12 +137,12 @@ const shown = (ink = [0, 0, 0], top = 0) => ({
 });
 
 /** Searches with rounds that each add the given properties. Each takes its `gains` off the loss. */
-async function searched(rounds, gains, steps = {}) {
+async function searched([first, ...later], gains, steps = {}) {
   const heard = [], names = (draft) => draft.declarations().map(({ property }) => property);
   const { draft } = await search(shown(), {
     improve: (draft) =>
       Promise.resolve(
-        draft.edits.size === 0 && heard.length > 0 ? draft : (rounds.shift() ?? []).reduce(
+        (draft.edits.size === 0 ? first : later.shift() ?? []).reduce(
           (draft, name) => draft.with({ declaration: declared(name, "0"), places: [] }, "8px", 0.5),
           draft,
         ),
@@ -146,6 +168,11 @@ Deno.test("a round that is worse, or not worth its price, is dropped for the bes
     assert.deepEqual(await searched([["top"], ["left"]], { top: 3, left }), { best: "top", heard: ["top"] });
   }
   assert.deepEqual(await searched([["top"]], { top: -1 }), { best: "", heard: [] });
+});
+
+Deno.test("a round that is worse gets one more, which may make it the best", async () => {
+  const { best, heard } = await searched([["top"], ["left"]], { top: -1, left: 5 });
+  assert.deepEqual([best, heard], ["top left", ["top left"]]);
 });
 
 Deno.test("of a round that is worse as a whole, the first edits are tried alone", async () => {

@@ -375,7 +375,9 @@ export class Accountant {
             ? patch.pixels * patch.strength < (isEdged ? 400 + 60 * this.noise.loss : 1500) ||
               !differsBlurred(this.found, place.source, shift, this.noise)
             : patch.pixels * patch.strength < 24;
-          const edit = isSlight || this.#isSeam(side, patch.box) || this.#isOutOfView(side, patch.box, by)
+          // Past the end of the other image, a bare fill has nothing to differ from.
+          const isBeyond = !isEdged && !overlaps(fullBox(this.found[OTHER[side]].image), place[OTHER[side]]);
+          const edit = isSlight || isBeyond || this.#isSeam(side, patch.box) || this.#isOutOfView(side, patch.box, by)
             ? undefined
             : this.#name(side, patch, place);
           if (edit) this.edits.push({ ...edit, leftover: { ...place, strength: patch.strength } });

@@ -290,7 +290,9 @@ export class BoxMatcher {
     );
     const toRim = (edges: Edges): Edges =>
       mapEdges((side) =>
-        isAtRim(own, side, 0) && (side >= 2 || side === 0 && moved?.[0] === 0) ? limits[1][side] : edges[side]
+        isAtRim(own, side, 0) && (side >= 2 || side === 0 && moved?.[0] === 0)
+          ? own[side] + limits[1][side] - limits[0][side]
+          : edges[side]
       );
     const places = [
       ...moved ? [mapEdges((side) => own[side] + moved[side])] : [],
@@ -298,9 +300,9 @@ export class BoxMatcher {
     ].map(toRim).filter((guess) => content || !this.#isTaken(object, guess));
     // With nothing in it to go by, a box is where its own fill is, if that is anywhere.
     const { words, image } = found.target,
-      hasFill = ([left, top, right, bottom]: Edges): boolean =>
-        channelGap(words[(top + bottom >> 1) * image.width + (left + right >> 1)] ?? ~object.color, object.color) <=
-          noise.colorFloor;
+      colorAmid = ([left, top, right, bottom]: Edges): number =>
+        words[(top + bottom >> 1) * image.width + (left + right >> 1)] ?? ~object.color,
+      hasFill = (edges: Edges): boolean => channelGap(colorAmid(edges), object.color) <= noise.colorFloor;
     const guesses = !content && kind === "box" && places.some(hasFill) ? places.filter(hasFill) : places;
     if (!regular) return record({ source: own, target: guesses[0] ?? own }, []);
 
@@ -348,7 +350,8 @@ export class BoxMatcher {
     for (const side of [0, 1].filter((side) => isAtRim(own, side, 0) && moved !== undefined && moved[side] > 2)) {
       const edges = mapEdges((each) => each === side ? own[side] + moved![side] : sides[each] ?? guess[each]);
       const bare = bandAlong(edges, side, moved![side], 0), across = { x: 2, y: 2 };
-      const isBare = disagreement(found.target, found.target, grow(bare, -3), across, noise).share === 0;
+      const isBare = object.parent && channelGap(colorAmid(toEdges(bare)), object.parent.color) <= noise.levels &&
+        disagreement(found.target, found.target, grow(bare, -3), across, noise).share === 0;
       if (!isBare || !this.#sides.shown({ ...shape, edges }, side, this.#sides.other)) continue;
       sides[side] = edges[side];
       this.rims.push({ source: bandAlong(own, side, 0, 0), target: bare });

@@ -14,12 +14,12 @@ h1, h2, p { margin: 0 }
 const page = (body) => `<!doctype html>\n<meta charset="utf-8">\n<link rel="stylesheet" href="style.css">\n${body}\n`;
 
 /** Draws the design from the right sources, and leaves the sources with each of `faults` made in them. */
-export async function draft(root, { body, css, viewport = [1280, 480], scale = 1, selector }, ...faults) {
+export async function draft(root, { body, css, viewport = [1280, 480], scale = 1, selector, shot }, ...faults) {
   const browser = await launch(["--disable-lcd-text"]), [width, height] = viewport;
   try {
     const tab = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale });
     await tab.setContent(`<!doctype html><style>${BASE}${css} * { text-rendering: geometricPrecision }</style>${body}`);
-    await (selector ? tab.locator(selector) : tab).screenshot({ path: join(root, "design.png") });
+    await (selector ? tab.locator(selector) : tab).screenshot({ path: join(root, "design.png"), ...shot });
   } finally {
     await browser.close();
   }

@@ -1,0 +1,61 @@
+/** What `match` must see in a design, and what it must not. */
+import assert from "node:assert/strict";
+import { drivingTest } from "../../support/site.ts";
+import { assertMatches, draft, listed, match } from "./drafts.ts";
+
+const OFFER = {
+  body: `<section class="card"><h2>Family plan</h2><p>Up to five people</p><a class="button">Choose plan</a></section>`,
+  css: `body { background: #047857 }
+.card { width: 300px; margin: 40px; padding: 24px; border: 1px solid #d9d9d9; background: #fff }
+.button { display: block; margin-top: 16px; padding: 8px; border: 1px solid #5eba00; border-radius: 3px; background: #5eba00 }
+`,
+};
+
+const edited = ({ fixes }) => fixes.map(({ selector, property }) => `${selector} ${property}`);
+
+drivingTest("a border that is between its fill and its surroundings in lightness is seen", async (root) => {
+  await draft(root, { ...OFFER, scale: 2 }, ["#d9d9d9", "#fff"]);
+  assert.deepEqual(listed(await match(root)), [".card border: 1px solid #d9d9d9 style.css:4"]);
+});
+
+drivingTest("a border as light as its fill, and in another hue, is seen", async (root) => {
+  await draft(root, OFFER, ["solid #5eba00", "solid #968238"]);
+  assert.deepEqual(listed(await match(root)), [".button border: 1px solid #5eba00 style.css:5"]);
+});
+
+drivingTest("a JPEG of the page itself is noise, and its smeared border is one colour all round", async (root) => {
+  const scene = { ...OFFER, shot: { type: "jpeg", quality: 85 } };
+  await draft(root, scene);
+  assert.equal((await match(root)).verdict, "noise");
+  await draft(root, scene, ["solid #5eba00", "solid #1d4ed8"]);
+  assert.deepEqual(edited(await match(root)), [".button border"]);
+});
+
+drivingTest("a pale edge is not passed over for a strong one that the page has against it", async (root) => {
+  await draft(root, {
+    body: `<form><p class="field">you@example.com</p><p class="send">Subscribe</p></form>`,
+    css: `body { background: #f5f5f5 }
+form { display: flex; gap: 12px; width: 340px; margin: 40px }
+.field { width: 100%; padding: 8px 16px; border: 1px solid #d9d9d9; background: #fff }
+.send { padding: 8px 16px; background: #2c2c2c; color: #fff }
+`,
+    scale: 2,
+  }, ["gap: 12px; ", ""]);
+  const result = await match(root);
+  assert.match(listed(result).join(), /^form (column-)?gap: 12px style.css:undefined$/);
+  assertMatches(result);
+});
+
+drivingTest("one of several like elements gets a rule of its own", async (root) => {
+  await draft(root, {
+    body: `<nav>${["Overview", "Billing", "Members", "Sign out"].map((name) => `<p>${name}</p>`).join("")}</nav>`,
+    css: `nav { width: 200px; margin: 40px; padding: 16px; background: #fff }
+nav p { margin-top: 8px }
+nav p:last-child { margin-top: 48px }
+`,
+  }, ["nav p:last-child { margin-top: 48px }\n", ""]);
+  const result = await match(root);
+  assert.equal(result.fixes.length, 1);
+  assert.match(result.fixes[0].selector, /:(last|nth)-/);
+  assertMatches(result);
+});
