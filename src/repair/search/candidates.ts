@@ -21,7 +21,7 @@ export interface Choice {
 
 export type Candidate = Parameter | Choice;
 
-/** For an edit of what is meant to stay: a reset, a full width, or a step of a framework's scale. */
+/** For an edit of what is meant to stay. */
 const SETTLED = 1.2;
 /** For overriding a utility class, whose colour is better changed in the theme. */
 const UTILITY = 0.05;
@@ -39,15 +39,21 @@ function isReset({ rule: { selector }, value }: Declaration): boolean {
   return /^0\w*$/.test(value) && /[*,]/.test(selector) && !/[.#]/.test(selector);
 }
 
+/** Whether a length is written to stay as it is: a reset, a full width, or a step of a framework's scale. */
+export function isSettled(declaration: Declaration): boolean {
+  const { overrides, property, value, rule } = declaration;
+  return overrides ? property.startsWith("--") : !rule.added && (isReset(declaration) || value === "100%");
+}
+
 function priceOf(declaration: Declaration, { price, isTuned, channels }: Property): number {
   const isLength = isTuned && channels.length === 1 && channels[0] === "layout";
   const { overrides, property, rule } = declaration;
-  const place = overrides
-    ? property.startsWith("--") ? SETTLED : overrides.rule.isGenerated && !isTuned ? UTILITY : 0
+  const place = isSettled(declaration) && (isLength || declaration.value !== "100%")
+    ? SETTLED
+    : overrides
+    ? overrides.rule.isGenerated && !isTuned ? UTILITY : 0
     : rule.added
     ? (isLength ? ADDING_LENGTH : ADDING) + (/-gap$/.test(property) ? 0.01 : 0)
-    : isReset(declaration) || (isLength && declaration.value === "100%")
-    ? SETTLED
     : 0;
   return price + place + (rule.isNarrow ? NARROW : 0) + BREADTH * Math.min(20, rule.elements.length);
 }

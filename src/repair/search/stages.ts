@@ -1,13 +1,13 @@
 /** The order in which the search mends a page, and what it may edit at each stage. */
 import type { Quantity, Term } from "../objective/term.ts";
-import type { Candidate } from "./candidates.ts";
+import { type Candidate, isSettled } from "./candidates.ts";
 import { Parameter } from "./parameter.ts";
 
 export interface Stage {
   quantities: Quantity[];
   /** It mends where things are, and not the distances between them. */
   ofPlaces?: boolean;
-  /** It may give a rule a length that it lacks. */
+  /** It may give a rule a length that it lacks, or edit one that is settled. */
   addsLengths?: boolean;
   /** It may set one of several like elements apart. */
   isNarrow?: boolean;
@@ -39,9 +39,8 @@ export function sayOf({ channel, relation, quantity }: Term, { quantities, ofPla
 
 function isNewLength(candidate: Candidate): boolean {
   if (!(candidate instanceof Parameter)) return false;
-  const { declaration: { rule, overrides, value }, channels } = candidate;
-  // To fill its container is a keyword's job, so a length in its place is as good as new.
-  return (value === "100%" || (rule.added !== undefined && !overrides)) && channels.join() === "layout";
+  const { declaration, channels } = candidate, { rule, overrides } = declaration;
+  return channels.join() === "layout" && (isSettled(declaration) || (rule.added !== undefined && !overrides));
 }
 
 /** Whether a stage may try a candidate. */

@@ -42,20 +42,21 @@ form { display: flex; gap: 12px; width: 340px; margin: 40px }
     scale: 2,
   }, ["gap: 12px; ", ""]);
   const result = await match(root);
-  assert.match(listed(result).join(), /^form (column-)?gap: 12px style.css:undefined$/);
+  assert.match(listed(result).join(), /^body > form (column-)?gap: 12px style.css:undefined$/);
   assertMatches(result);
 });
 
 drivingTest("one of several like elements gets a rule of its own", async (root) => {
   await draft(root, {
-    body: `<nav>${["Overview", "Billing", "Members", "Sign out"].map((name) => `<p>${name}</p>`).join("")}</nav>`,
-    css: `nav { width: 200px; margin: 40px; padding: 16px; background: #fff }
-nav p { margin-top: 8px }
-nav p:last-child { margin-top: 48px }
+    body: `<main><div class="news"><h2>News</h2><p class="note">Two posts this week</p></div>
+<div class="help"><h2>Help</h2><p class="note">Ask us anything</p></div></main>`,
+    css: `main { display: flex; gap: 40px; margin: 40px }
+.note { margin-top: 8px }
+.help .note { margin-top: 48px }
 `,
-  }, ["nav p:last-child { margin-top: 48px }\n", ""]);
+  }, [".help .note { margin-top: 48px }\n", ""]);
   const result = await match(root);
   assert.equal(result.fixes.length, 1);
-  assert.match(result.fixes[0].selector, /:(last|nth)-/);
+  assert.match(listed(result)[0], /^\.help .* (margin|padding)-(top|bottom): 4[08]px/);
   assertMatches(result);
 });
