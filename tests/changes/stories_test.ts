@@ -46,6 +46,13 @@ const STORIES = {
     "i { border-color: #7a7593 }",
     [{ what: "color", of: "border", from: "#e2e8f0", to: "#7a7593" }],
   ],
+  "the border of a white radio button on black": [
+    `<style>html { background: #1a1c23 } body { color: #fff } p { margin: 30px }
+     i { display: inline-block; width: 12px; height: 12px; border: 1px solid #e2e8f0; border-radius: 50%; background: #fff }
+     </style><p><i></i>&nbsp; Personal</p><p>Choose the type of your account</p>`,
+    "i { border-color: #83cc97 }",
+    [{ count: 1 }],
+  ],
   "the corners of a button, and not its shadow": [
     `${CARD}<style>span { border-radius: 4px; box-shadow: 0 2px 4px #4338ca66 }</style>`,
     "span { border-radius: 14px }",

@@ -220,9 +220,13 @@ export class TextJudge {
     const limit = leniency * this.limitOf(word), joined = 1 + PARAMETERS.touchingPerJitter * this.#jitter ** 2;
     const isWide = ({ from, to }: GlyphFit): boolean =>
       this.noise.foreign && to - from >= Math.max(11, 0.8 * word.a.box.height);
-    return word.glyphs?.filter((glyph) =>
-      glyph.misfit > limit * Math.max(glyph.isJoined ? joined : 1, isWide(glyph) ? PARAMETERS.wideGlyph : 1)
-    ) ?? [];
+    const { glyphs = [] } = word, over = glyphs.filter(({ misfit }) => misfit > limit);
+    // A few letters may touch in one image and not in the other, but not most.
+    return over.length >= Math.max(4, 0.7 * glyphs.length)
+      ? over
+      : over.filter((glyph) =>
+        glyph.misfit > limit * Math.max(glyph.isJoined ? joined : 1, isWide(glyph) ? PARAMETERS.wideGlyph : 1)
+      );
   }
 
   /** Whether at least half of a run's glyphs are the same shapes in both. */

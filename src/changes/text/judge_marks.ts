@@ -1,9 +1,11 @@
 /** From paired lines and icons to matches that carry their edits. */
+import type { Box } from "../../image/box.ts";
 import { toEdges } from "../../image/edges.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import { isFigure, isIllustration } from "../motion/follow.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import type { GlyphFit } from "./glyphs.ts";
 import { baselineOf, inkOf } from "./ink.ts";
 import { measureWords, TextJudge } from "./judge.ts";
 import { piecesOf } from "./pieces.ts";
@@ -68,6 +70,19 @@ export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint:
   });
 }
 
+/** Whether several glyphs in a row went the same way across. One that is redrawn may fit best a little off by itself. */
+function isNudged(glyphs: GlyphFit[]): boolean {
+  const length = Math.min(3, glyphs.length);
+  return glyphs.some(({ dx }, i) =>
+    i + length <= glyphs.length && glyphs.slice(i, i + length).every((next) => next.dx * dx > 0)
+  );
+}
+
+/** As a checkbox is, whose fill passes for the ground of its corners. */
+function isSquare({ width, height }: Box): boolean {
+  return height >= 10 && Math.abs(width - height) <= 1;
+}
+
 /** What shows no edit is compared pixel by pixel too: a figure, and text that one rasteriser put on the same pixels. */
 export function pairsToCompare(found: Correspondence, marks: Match[], noise: NoiseModel): Set<Pair> {
   const edited = new Set(marks.flatMap(({ edits, objects }) => edits.length > 0 ? objects : []));
@@ -76,9 +91,9 @@ export function pairsToCompare(found: Correspondence, marks: Match[], noise: Noi
       !isCopy && (!words || (source.x === target.x && source.y === target.y && !noise.foreign)) &&
       !edited.has(object) &&
       (noise.foreign
-        ? (isFigure(object, fit) || isIllustration(source, fit)) && object.spread <= 2
+        ? (isFigure(object, fit) || isIllustration(source, fit) || isSquare(source)) && object.spread <= 2
         : (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
-          (fit?.glyphs ?? []).every(({ dx }) => dx === 0))
+          !isNudged(fit?.glyphs ?? []))
     ),
   );
 }
