@@ -6,6 +6,8 @@ import type { Problems, TextProblem } from "./problems.ts";
 export function findProblems(index: PageIndex): Problems {
   /** WCAG's ratio for text that can barely be made out. Designs use 2 for placeholders. */
   const FAINTEST = 1.4;
+  /** A text is squeezed if it has this many lines, and none is longer than this many ems. */
+  const SQUEEZED = { lines: 4, ems: 6 };
   const { elements, parents, styles } = index, range = new Range(), texts: Problems["texts"] = [];
   const rects = elements.map((element) => element.getBoundingClientRect());
   const isShown = (element: number): boolean =>
@@ -38,8 +40,11 @@ export function findProblems(index: PageIndex): Problems {
     range.selectNodeContents(node);
     const own = isShown(element) ? [...range.getClientRects()].filter(({ width }) => width > 0) : [];
     if (own.length === 0) texts.push([text, "hidden"]);
-    // The band of the letters themselves: a font's box is taller, and may reach into the next line's.
     const size = parseFloat(style.fontSize);
+    if (own.length >= SQUEEZED.lines && own.every(({ width }) => width < SQUEEZED.ems * size)) {
+      texts.push([text, "squeezed"]);
+    }
+    // The band of the letters themselves: a font's box is taller, and may reach into the next line's.
     return own.map(({ x, y, width, height }) => ({
       text,
       element,
@@ -59,6 +64,9 @@ export function findProblems(index: PageIndex): Problems {
         (overflowY !== "visible" && down < rect.height - 2);
     };
     if (rect.left + scrollX < -2 || rect.top + scrollY < -2 || around.some(isCutBy)) add("clipped");
+    const holder = painted.findLast(({ element }) => element >= 2 && around.includes(element));
+    const [across, down] = shared(rect, holder ? rects[holder.element] : rect);
+    if (across < rect.width - 2 || down < rect.height - 2) add("spilled");
     for (let next = at + 1; next < lines.length && lines[next].rect.top < rect.bottom - 1; next++) {
       if (shared(rect, lines[next].rect)[0] > 2) add("overlapped"), add("overlapped", lines[next].text);
     }

@@ -3,7 +3,7 @@
  * its slopes. Those predict the best few at each step, and the browser decides among them.
  */
 import type { Layout } from "../../page/layout.ts";
-import { newProblems, type Problems } from "../../page/problems.ts";
+import { harmsFrame, type Problems } from "../../page/problems.ts";
 import type { Draft } from "../css/draft.ts";
 import { isWrong, Objective, type Quantity, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS, type Trial, type TrialPage } from "../page/live_page.ts";
@@ -75,7 +75,7 @@ export class Descent {
   async #adopt(draft: Draft): Promise<boolean> {
     const { page, objective, problems } = this.#problem, before = page.draft;
     await page.apply(draft);
-    if (newProblems(problems, await page.problems()).length > 0) return await page.apply(before), false;
+    if (harmsFrame(problems, await page.problems())) return await page.apply(before), false;
     this.#readings = (await page.try([{ draft, channels: ALL_CHANNELS }]))[0] as Readings;
     this.#errors = objective.errors(this.#readings);
     return true;

@@ -1,14 +1,26 @@
 /** Keeps a draft from harming the page at other widths, by putting the edits that would under a media query. */
-import { newProblems, type Problems } from "../../page/problems.ts";
+import { harmsFrame, newProblems, type Problems } from "../../page/problems.ts";
 import type { Declarations } from "../css/declarations.ts";
 import { Draft } from "../css/draft.ts";
 import type { Declaration } from "../css/rules.ts";
 import type { LivePage } from "../page/live_page.ts";
+import { PROPERTIES } from "./properties.ts";
 
 /** A phone, a tablet and a laptop. */
 const WIDTHS = [375, 768, 1440];
 /** For a page that has none between two widths. */
 const USUAL_BREAKPOINTS = [768, 1024, 1280];
+
+/** A few new declarations may have been lost, and belong at every width. More than this are a layout for the frame alone. */
+const MOST_RESTORED = 4;
+/** A window that is this many times wider or narrower than the frame has a layout of its own. */
+const FAR = 1.4;
+
+/** Whether an edit lays things out in a way that the page did not, where others only correct a length. */
+function isRearrangement({ rule, property, overrides }: Declaration, value: string): boolean {
+  const isLayout = PROPERTIES.find(({ written }) => written.test(property))?.channels.join() === "layout";
+  return isLayout && Boolean(rule.selector) && ((rule.added !== undefined && !overrides) || !/\d/.test(value));
+}
 
 /** The first width of each range that the page's queries tell apart. */
 function breakpointsOf(queries: string[]): number[] {
@@ -43,18 +55,35 @@ export class Scoper {
     [this.#live, this.#declarations, this.#queries] = [live, declarations, queries];
   }
 
+  /** Those of a draft's rearrangements that move something at the present width, if it has many. */
+  async #rearrangements(draft: Draft): Promise<Declaration[]> {
+    const all = draft.declarations().filter((each) => isRearrangement(each, draft.valueOf(each)));
+    if (all.length <= MOST_RESTORED) return [];
+    const [whole, ...others] = await this.#live.try(
+      [draft, ...all.map((each) => draft.without(...draft.slotsOf(each)))].map((draft) => ({
+        draft,
+        channels: ["layout"],
+      })),
+    );
+    return all.filter((_, i) => others[i].layout!.some((edge, k) => Math.abs(edge - whole.layout![k]) > 0.5));
+  }
+
   /** The declarations that must be left out for a draft to do no harm at the present width. */
-  async #offenders(draft: Draft): Promise<Declaration[]> {
-    const offenders: Declaration[] = [],
-      all = draft.declarations(),
+  async #offenders(draft: Draft, frame: number): Promise<Declaration[]> {
+    const { width } = this.#live.viewport, isFar = Math.max(width / frame, frame / width) > FAR;
+    const offenders = isFar ? await this.#rearrangements(draft) : [],
+      all = draft.declarations().filter((each) => !offenders.includes(each)),
       without = (some: Declaration[]): Draft => draft.without(...some.flatMap((each) => draft.slotsOf(each)));
     const problemsWith = async (
       each: Draft,
     ): Promise<Problems> => (await this.#live.apply(each), this.#live.problems());
     // Read anew at each visit, since a page's scripts may leave it otherwise after every resizing.
     const before = await problemsWith(new Draft());
-    const harms = async (each: Draft): Promise<boolean> => newProblems(before, await problemsWith(each)).length > 0;
-    if (!await harms(draft)) return [];
+    const harms = async (each: Draft): Promise<boolean> => {
+      const now = await problemsWith(each);
+      return width === frame ? harmsFrame(before, now) : newProblems(before, now).length > 0;
+    };
+    if (!await harms(without(offenders))) return offenders;
     for (const [i, declaration] of all.entries()) {
       if (await harms(without([...offenders, ...all.slice(i + 1)]))) offenders.push(declaration);
     }
@@ -73,7 +102,7 @@ export class Scoper {
       isClean = true;
       for (const width of [...WIDTHS.filter((width) => width !== viewport.width), viewport.width]) {
         await live.resize({ width, height: viewport.height });
-        for (const offender of await this.#offenders(result)) {
+        for (const offender of await this.#offenders(result, viewport.width)) {
           const own = originals.get(offender) ?? offender,
             widths = [...harmed.get(own) ?? [], width],
             slots = result.slotsOf(offender);

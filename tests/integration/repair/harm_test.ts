@@ -88,6 +88,53 @@ drivingTest("a fix that would overflow at 375 px is scoped to the page's own bre
   assert.equal((await match(root)).verdict, "noise");
 });
 
+drivingTest("a row that would squeeze its text at 375 px is a row only in wide windows", async (root) => {
+  const notes = [
+    "Pay in at any post office",
+    "Send money to a friend",
+    "See what you have spent",
+    "Save for a rainy day",
+  ];
+  await draft(root, {
+    body: `<main>${notes.map((note) => `<p>${note}, and it is done at once</p>`).join("")}</main>`,
+    css: "main { display: flex; flex-direction: row; gap: 16px; padding: 24px }\nmain p { flex: 1 }\n",
+  }, ["flex-direction: row", "flex-direction: column"]);
+  const { fixes } = await match(root);
+  assert.deepEqual(fixes.map(({ property, to, media }) => [property, to, media]), [
+    ["flex-direction", "row", "(min-width: 1280px)"],
+  ]);
+});
+
+drivingTest("a new layout of many declarations is kept to the frame's width", async (root) => {
+  const words = ["Savings", "Pensions", "Mortgages", "Insurance", "Investments"];
+  const indents = words.map((word, i) => `.${word.toLowerCase()} { margin-left: ${[24, 80, 48, 128, 96][i]}px }\n`)
+    .join("");
+  await draft(root, {
+    body: `<h2>What we offer</h2>${
+      words.map((word) => `<p class="${word.toLowerCase()}">${word} for all</p>`).join("")
+    }`,
+    css: indents,
+  }, [indents, ""]);
+  const result = await match(root);
+  assert.deepEqual(result.fixes.map(({ media }) => media), Array(5).fill("(min-width: 1280px)"));
+  assertMatches(result);
+});
+
+drivingTest("larger text is not left to spill out of its box", async (root) => {
+  await draft(
+    root,
+    {
+      body: `<section><p>Cover for all that you own, wherever you take it, for one low price a month</p></section>`,
+      css: `body { background-image: linear-gradient(#fff, #fff) }
+section { width: 300px; margin: 40px; padding: 16px; overflow: visible; background: #1e1b4b; color: #fff; font-size: 24px }\n`,
+    },
+    ["overflow: visible", "aspect-ratio: 5; min-height: 0"],
+    ["font-size: 24px", "font-size: 14px"],
+  );
+  const { fixes } = await match(root), names = fixes.map(({ property }) => property);
+  assert.ok(!names.includes("font-size") || names.some((name) => /height|padding/.test(name)), names.join());
+});
+
 drivingTest("a fix that would overflow at 375 px is left out where it cannot be scoped", async (root) => {
   await draft(root, {
     body: CARDS[1].replace('class="card"', 'class="card" style="width: 400px"'),
