@@ -67,3 +67,28 @@ browserTest(
     if (heavier.verdict !== "identical") assert.equal(heavier.causes[0]?.what, "text-weight");
   },
 );
+
+const CONTROLS = `<style>html { background: #1a1c23 } body { margin: 24px; font: 15px/32px sans-serif; color: #e5e7eb }
+  i { display: inline-block; width: 14px; height: 14px; border-radius: 3px; background: #fff }
+  u { display: inline-block; width: 44px; height: 20px; border-radius: 10px; vertical-align: middle; background: #2b2f3a }
+  b { font-size: 20px } p { margin: 0 } hr { border: 0; border-top: 1px solid #3f4452 }</style>
+  <p>${PROSE}</p><p><i></i>&nbsp; Remember me</p><p><u></u> Send me news</p><hr><p><b>22</b></p>`;
+
+browserTest("small things beside text do not pass against another program's picture", async (browser, t) => {
+  const shoot = await opener(browser);
+  for (
+    const [css, way, what] of [
+      ["i { background: #ffccf3 }", "2x", "color"],
+      ["u { background: #14483a }", "2x", "color"],
+      ["b { font-size: 23px }", "2x", "text-size"],
+      ["hr { border-color: #3f44b0 }", "jpeg", "color"],
+    ]
+  ) {
+    await t.step(css, async () => {
+      const reference = await shoot(CONTROLS, WAYS[way]);
+      assert.equal((await compare(reference, await shoot(CONTROLS))).verdict, "noise");
+      const { causes } = await compare(reference, await shoot(`${CONTROLS}<style>${css}</style>`));
+      assert.equal(causes[0]?.what, what, JSON.stringify(causes.map(({ description }) => description)));
+    });
+  }
+});

@@ -52,14 +52,25 @@ function fillsOf({ objects: [{ color }], edits }: Match): Record<Side, number> {
   return { source: color, target: edits.find(({ of }) => of === "fill")?.to ?? color };
 }
 
+/** A line may start with a control, which glyphs say little about: a pale switch has none, and a checkbox only corners. */
+function judgedBoxes(pair: Pair, side: Side): Box[] {
+  const { fit, source } = pair, glyphs = fit?.glyphs ?? [], own = pair[side];
+  const second = glyphs.findIndex(({ from }, i) =>
+    i > 0 && from - glyphs[i - 1].to >= 4 && from - source.x > source.height
+  );
+  const isSquare = second > 0 && Math.abs(glyphs[second - 1].to - source.x - source.height) <= 0.2 * source.height;
+  const unread = (glyphs[isSquare ? second : 0]?.from ?? source.x) - source.x;
+  if (unread >= source.height) return [{ ...own, x: own.x + unread, width: own.width - unread }];
+  return (side === "source" ? pair.objects : pair.others)?.map(({ box }) => box) ?? [pair.target];
+}
+
 /** The cells of each of `sides` that differ. */
 export function findResidue(
   { found, shapes, stretched, unjudged, excused, noise, rows, allocator }: ResidueRequest,
   sides: Side[],
 ): Patch[][] {
   const { pairs } = found, marks = pairs.filter((pair) => pair.objects[0].kind !== "rule" && !unjudged?.has(pair));
-  const judged = (side: Side): Box[] =>
-    marks.flatMap((pair) => (side === "source" ? pair.objects : pair.others)?.map(({ box }) => box) ?? pair.target);
+  const judged = (side: Side): Box[] => marks.flatMap((pair) => judgedBoxes(pair, side));
   const [source, target] = (["source", "target"] as const).map((side) => ({
     ...found[side],
     mask: maskOf(

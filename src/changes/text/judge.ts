@@ -249,9 +249,14 @@ export class TextJudge {
         (what === "text-size" && run[0].mismatch < PARAMETERS.typefaceLimit);
     }
     if (glyphs.length < (this.noise.foreign ? 4 : 2)) {
+      // Hinting makes a few letters taller or heavier, but not wider as well. A square icon may come out either.
+      const { width, height } = ratiosOf(run),
+        isScaled = what === "text-size" && Math.min(way * width, way * height) > 0.1 &&
+          lengthOf(run) > 1.25 * run[0].a.box.height;
       return this.noise.foreign
-        ? what === "text-weight" && glyphs.length >= 2 &&
-          glyphs.every(({ cover }) => way * (cover - this.#usual.cover) > 0.16)
+        ? glyphs.length >= 2 &&
+          (isScaled ||
+            (what === "text-weight" && glyphs.every(({ cover }) => way * (cover - this.#usual.cover) > 0.16)))
         : run.every((word) => this.#misfitting(word).length === 0);
     }
     if (what === "text-weight") {

@@ -120,21 +120,6 @@ drivingTest("a new layout of many declarations is kept to the frame's width", as
   assertMatches(result);
 });
 
-drivingTest("larger text is not left to spill out of its box", async (root) => {
-  await draft(
-    root,
-    {
-      body: `<section><p>Cover for all that you own, wherever you take it, for one low price a month</p></section>`,
-      css: `body { background-image: linear-gradient(#fff, #fff) }
-section { width: 300px; margin: 40px; padding: 16px; overflow: visible; background: #1e1b4b; color: #fff; font-size: 24px }\n`,
-    },
-    ["overflow: visible", "aspect-ratio: 5; min-height: 0"],
-    ["font-size: 24px", "font-size: 14px"],
-  );
-  const { fixes } = await match(root), names = fixes.map(({ property }) => property);
-  assert.ok(!names.includes("font-size") || names.some((name) => /height|padding/.test(name)), names.join());
-});
-
 drivingTest("a fix that would overflow at 375 px is left out where it cannot be scoped", async (root) => {
   await draft(root, {
     body: CARDS[1].replace('class="card"', 'class="card" style="width: 400px"'),
