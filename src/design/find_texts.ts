@@ -31,6 +31,9 @@ const TRACKINGS = [0, 0.07, 0.14, 0.21, 0.3, -0.05];
 /** A text with fewer characters fits in too many places, and is looked for only near its neighbours. */
 const DISTINCTIVE = 3;
 
+/** A text of more words than this is not looked for in capitals. */
+const LONGEST_LABEL = 6;
+
 const RATIOS = Array.from({ length: 2 * SIZE_STEPS + 1 }, (_, i) => SIZE_STEP ** (i % 2 ? (i + 1) / 2 : -i / 2));
 
 export function lengthOf({ words }: PageText): number {
@@ -151,11 +154,13 @@ export class TextFinder {
       ({ weight }) => Math.abs(weight - (font.weight < 600 ? 700 : 400)),
     );
     const isShort = lengthOf(text) < DISTINCTIVE;
+    const isLabel = !isShort && text.words.length <= LONGEST_LABEL && /\p{Ll}/u.test(text.words[first].text);
     const stages: [word: number | undefined, Setting[]][] = [
       [first, [{ font, ratio: 1, tracking: 0 }, ...this.#settings.get(key) ?? []]],
       [first, sizes(font)],
       [first, contrasting ? sizes(contrasting) : []],
       [second, sizes(font)],
+      [first, isLabel ? [0, 0.1].flatMap((tracking) => sizes({ ...font, isUppercase: true }, tracking)) : []],
       [first, isShort ? [] : otherFamilies(font, this.#typefaces).slice(0, 3).flatMap((other) => sizes(other))],
       [
         first,
@@ -181,7 +186,8 @@ export class TextFinder {
         if (!isBest && (Math.abs(rough[1].score) < 0.8 || tried.length > 12)) break;
         const match = await this.#follow(text, word, rough, !isShort);
         const fitted = match && match.score >= 0.4 && await fitType(reader, text, match, this.#typefaces, scale);
-        if (fitted && isLegible(fitted.words.find((fit) => fit)!.size)) matches.push(fitted);
+        const isBelieved = fitted && (own.isUppercase === font.isUppercase || fitted.score >= CERTAIN);
+        if (isBelieved && isLegible(fitted.words.find((fit) => fit)!.size)) matches.push(fitted);
       }
       const best = minBy(matches, ({ score }) => -score), fit = best?.words.find((fit) => fit);
       if (!best || best.score < (isShort ? CERTAIN : BEYOND_DOUBT)) continue;

@@ -53,6 +53,9 @@ export async function fitType(
   typefaces: Typeface[],
   scale: number,
 ): Promise<TextMatch> {
+  if (match.font.isUppercase && !text.font.isUppercase) {
+    return await fitType(reader, { ...text, font: { ...text.font, isUppercase: true } }, match, typefaces, scale);
+  }
   const { lettering } = reader,
     stencil = (word: number, font: Font): Stencil => lettering.get(text.words[word].text, font);
   const worth = (word: number): number => Math.min(8, stencil(word, match.font).count) * match.words[word]!.score ** 8;

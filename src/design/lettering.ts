@@ -52,6 +52,10 @@ export class Stencil {
   }
 }
 
+function spelled(text: string, { isUppercase }: Font): string {
+  return isUppercase ? text.toUpperCase() : text;
+}
+
 export class Lettering {
   readonly #draw: DrawWords;
   readonly #stencils = new Map<string, Stencil>();
@@ -60,14 +64,16 @@ export class Lettering {
     this.#draw = draw;
   }
 
-  static #key(text: string, { family, size, weight, style, tracking, features }: Font): string {
-    return [family, size, weight, style, tracking, features, text].join("\n");
+  static #key(text: string, font: Font): string {
+    const { family, size, weight, style, tracking, features } = font;
+    return [family, size, weight, style, tracking, features, spelled(text, font)].join("\n");
   }
 
   /** Has the page draw those that it has not drawn yet. */
   async prepare(wanted: [text: string, font: Font][]): Promise<void> {
     const lacking = new Map(
-      wanted.map((word) => [Lettering.#key(...word), word] as const).filter(([key]) => !this.#stencils.has(key)),
+      wanted.map(([text, font]): [string, [string, Font]] => [Lettering.#key(text, font), [spelled(text, font), font]])
+        .filter(([key]) => !this.#stencils.has(key)),
     );
     const drawn = lacking.size > 0 ? await this.#draw({ em: EM, words: [...lacking.values()] }) : [];
     [...lacking.keys()].forEach((key, i) => this.#stencils.set(key, new Stencil(drawn[i])));

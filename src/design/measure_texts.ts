@@ -124,7 +124,9 @@ function measureText(text: PageText, match: TextMatch, usual: number, design: So
       ) => [edges[0], edges[1] + text.ascent - CAP_HEIGHT * size / scale, edges[2], edges[1] + text.ascent]),
     ),
     design: [left, baselines[0] - CAP_HEIGHT * size / scale, right, baselines.at(-1)!],
-    font: hasType ? { ...match.font, size: size / scale, tracking: match.font.tracking + tracking } : text.font,
+    font: hasType
+      ? { ...match.font, size: size / scale, tracking: match.font.tracking + tracking }
+      : { ...text.font, isUppercase: match.font.isUppercase },
     hasType,
     score,
     isOtherFace,

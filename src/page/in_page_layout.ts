@@ -250,6 +250,7 @@ export function readLayout(index: PageIndex, properties: string[]): Layout {
         weight: Number(style.fontWeight),
         style: style.fontStyle,
         tracking: (parseFloat(style.letterSpacing) || 0) / size,
+        isUppercase: style.textTransform === "uppercase",
         features: `font-variant: ${style.fontVariant}; font-feature-settings: ${style.fontFeatureSettings}`,
       },
       zoom,

@@ -40,6 +40,8 @@ export interface Font {
   style: string;
   /** Letter spacing, in ems. */
   tracking: number;
+  /** It is set in capitals, however it is written. */
+  isUppercase: boolean;
   /** Declarations that choose among the font's glyphs. */
   features: string;
 }

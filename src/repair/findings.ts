@@ -44,6 +44,8 @@ function styleFacts(term: Term, error: number, { readings, survey }: Assessment)
       return { what: "line-height", property: "line-height", ...lengths(1) };
     case "family":
       return { what: "font", property: "font-family", from: String(wanted), to: String(present) };
+    case "case":
+      return { what: "font", property: "text-transform", from: "uppercase", to: "none" };
     case "radius":
       return { what: "radius", property: "border-radius", ...lengths(1) };
     case "shadow":

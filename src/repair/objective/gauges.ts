@@ -6,7 +6,7 @@ import { outward, SIDES } from "../../image/edges.ts";
 import { blockOf, type Layout } from "../../page/layout.ts";
 import type { Watch } from "../page/in_page_readings.ts";
 
-const PER_TEXT = { layout: 6, type: 5, paint: 4 }, PER_ELEMENT = { fill: 5, rim: 36 };
+const PER_TEXT = { layout: 6, type: 6, paint: 4 }, PER_ELEMENT = { fill: 5, rim: 36 };
 const WHITE: Rgb = [255, 255, 255];
 
 /** The normal distribution's integral, to within 0.01. */
@@ -65,7 +65,7 @@ export class Gauges {
     return this.#texts.get(text)!.at;
   }
 
-  /** In `type`: a text's size, weight, letter spacing, line height and family. */
+  /** In `type`: a text's size, weight, letter spacing, line height and family, and whether it is set in capitals. */
   typeAt(text: number): number {
     return PER_TEXT.type * this.#texts.get(text)!.index;
   }

@@ -221,6 +221,18 @@ export function styleTerms(
         error: ({ type }) => beyond(type[at], size, untouched.type[at]),
       });
     }
+    if (text?.font.isUppercase) {
+      terms.push({
+        ...subject,
+        quantity: "case",
+        channel: "type",
+        slack: 0.5,
+        unit: 1,
+        weight: TYPE_WEIGHT,
+        wanted: "uppercase",
+        error: ({ type }) => 1 - type[at + 5],
+      });
+    }
     if (text?.ink) terms.push(colorTerm("ink", subject, text.ink, ink, now));
     else {terms.push({
         ...held,

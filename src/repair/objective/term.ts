@@ -12,6 +12,7 @@ export type Quantity =
   | "tracking"
   | "leading"
   | "family"
+  | "case"
   | "ink"
   | "fill"
   | "border"

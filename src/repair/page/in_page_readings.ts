@@ -82,6 +82,7 @@ export function watchPage(session: Session, { elements, texts, families }: Watch
           parseFloat(style.letterSpacing) || 0,
           leading,
           families.indexOf(style.fontFamily),
+          Number(style.textTransform === "uppercase"),
         ];
       }),
     paint: () => [

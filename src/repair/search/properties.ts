@@ -69,6 +69,14 @@ export const PROPERTIES: Property[] = [
   { written: /^font(-weight)?$/, mends: ["weight"], channels: TYPE, price: STYLE, added: computed("font-weight") },
   { written: /^font-family$/, mends: ["family"], channels: TYPE, price: STYLE, added: computed("font-family") },
   {
+    written: /^text-transform$/,
+    mends: ["case"],
+    channels: TYPE,
+    price: STYLE,
+    keywords: ["uppercase"],
+    added: () => [["text-transform", "none"]],
+  },
+  {
     written: /^letter-spacing$/,
     mends: ["tracking"],
     channels: TYPE,

@@ -19,7 +19,7 @@ export interface Stage {
 
 /** Each stage changes what the later ones measure. A wrong length is likelier than a missing one, and far fewer are written. */
 export const STAGES: Stage[] = [
-  { quantities: ["family", "weight", "size"] },
+  { quantities: ["family", "case", "weight", "size"] },
   { quantities: ["tracking", "leading"] },
   { quantities: ["ink", "fill"] },
   { quantities: ["border", "radius", "shadow"] },

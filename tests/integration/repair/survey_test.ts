@@ -60,3 +60,16 @@ drivingTest("one of several like elements gets a rule of its own", async (root) 
   assert.match(listed(result)[0], /^\.help .* (margin|padding)-(top|bottom): 4[08]px/);
   assertMatches(result);
 });
+
+drivingTest("a label that the design sets in capitals is the same words", async (root) => {
+  await draft(root, {
+    body: `<main><h2>Life cover</h2><p>For you and those you love</p><a class="more">View plans</a></main>`,
+    css: "main { margin: 40px }\n.more { display: block; margin-top: 16px; text-transform: uppercase }\n",
+  }, ["; text-transform: uppercase", ""]);
+  const result = await match(root);
+  assert.deepEqual(result.causes.map(({ description }) => description), [
+    `a.more "View plans": text-transform is none, the design's is uppercase.`,
+  ]);
+  assert.deepEqual(listed(result), [".more text-transform: uppercase style.css:undefined"]);
+  assertMatches(result);
+});
