@@ -2,7 +2,7 @@
 import { fitRadius } from "../align/corners.ts";
 import type { Border } from "../align/rims.ts";
 import { median, minBy, sum } from "../collections.ts";
-import { luma } from "../image/color.ts";
+import { channelGap, luma } from "../image/color.ts";
 import { type Edges, expand, extent, holdsPoint, outward, sharedArea, shift, SIDES } from "../image/edges.ts";
 import { isInside, lineage } from "../page/layout.ts";
 import { type Canvas, colorGap, lumaOf, medianOf, type Rgb, unpack } from "../image/canvas.ts";
@@ -62,6 +62,13 @@ function withTypicalBorder(borders: DesignBox["borders"], isLossy: boolean): Des
   return borders.map((each) => each && (isLossy || apart(each.design, typical!.design) <= each.doubt) ? typical : each);
 }
 
+/** Whether a box stands out strongly at a corner, whose roundness is then measured better. */
+function isStark(canvas: Canvas, edges: Edges, corner: number, inset: number): boolean {
+  const [x, y] = [corner === 0 || corner === 3 ? 0 : 2, corner < 2 ? 1 : 3];
+  const [outside, inside] = [2, -inset].map((by) => canvas.at(edges[x] + by * outward(x), edges[y] + by * outward(y)));
+  return channelGap(outside, inside) >= 64;
+}
+
 export function measureBoxes(
   { layout, boxes, texts, root }: Omit<Survey, "leftovers" | "unsearched">,
   design: Source,
@@ -108,9 +115,19 @@ export function measureBoxes(
         !box.isSeen[(corner + 1) % 4]
       ) return undefined;
       const fitted = fitRadius(design.canvas, box.design, corner, noise),
-        doubt = (radii[corner] === 0 ? 3.5 : design.canvas.scale >= 2 ? 1.2 : design.isLossy ? 3 : 1.4) +
+        doubt = (radii[corner] === 0
+          ? 3.5
+          : design.canvas.scale >= 2
+          ? 1.2
+          : design.isLossy
+          ? 3
+          : isStark(design.canvas, box.design, corner, inset)
+          ? 1.4
+          : 2) +
           0.1 * radii[corner];
-      if (fitted === undefined || Math.abs(fitted - Math.min(80, radii[corner])) <= doubt) return undefined;
+      if (fitted === undefined || Math.abs(fitted - Math.min(80, radii[corner])) <= doubt) {
+        return undefined;
+      }
       // The same measure must give the page's own radius, unless the page draws no corner here.
       const own = fitRadius(page.canvas, inView("page", box.page), corner, noise) ??
         (box.borders[corner]?.page.width === 0 ? radii[corner] : undefined);
