@@ -238,8 +238,9 @@ export class TextJudge {
   /** Whether the glyphs of a run bear out a change that its totals suggest, which one other character does too. */
   #isBorneOut(run: MeasuredWord[], { what, from, to }: Style): boolean {
     const glyphs = run.flatMap(({ glyphs }) => glyphs ?? []), way = Math.sign(to! - from!);
-    // Spacing leaves every glyph as it was, and two that touch may part: a few letters must all agree.
-    if (what === "letter-spacing" && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
+    // Spacing, or a slightly other size, leaves every glyph much as it was: a few letters must all agree.
+    const isSlight = what === "letter-spacing" || (what === "text-size" && Math.abs(Math.log(to! / from!)) < 0.07);
+    if (isSlight && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
       if (run.some((word) => this.#misfitting(word).some(({ misfit }) => misfit > 0.46))) return false;
     }
     // Hinting rounds the height of small text by more than this.
