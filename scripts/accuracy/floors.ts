@@ -6,19 +6,19 @@ export type Tally = [right: number, total: number];
  * with faults, `noticed` counts those called changed, and `exact` those with the right causes and no other.
  */
 export const FLOORS: Record<string, number> = {
-  "rules": 86,
+  "rules": 88,
   "rules/noticed": 100,
-  "mocks": 83,
+  "mocks": 84,
   "mocks/noticed": 97,
   "mocks/finished": 90,
   "mocks/word": 100,
-  "text/found": 86,
-  "text/named": 85,
+  "text/found": 89,
+  "text/named": 88,
   "text/quiet": 95,
   "text/same/found": 100,
   "text/same/quiet": 100,
   "text/shifted/quiet": 100,
-  "explain": 93,
+  "explain": 95,
   "locate": 90,
   "crops": 98,
 };
