@@ -130,9 +130,11 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
       /added|removed/.test(what) && (leftover?.strength ?? 255) > SOFT
     );
   const movement = explainMovement({ source, target }, matches, presence, noise);
-  const moves = movement.moves.filter(({ place }) =>
-    !noise.foreign || differsBlurred(found, place.source, STILL, noise)
-  ).map((move) => ({
+  // A figure can fit another program's picture a little way off, though its pixels have stayed.
+  const hasMoved = ({ place: { source, target } }: Move): boolean =>
+    !noise.foreign || Math.max(Math.abs(target.x - source.x), Math.abs(target.y - source.y)) <= 3 ||
+    differsBlurred(found, source, STILL, noise);
+  const moves = movement.moves.filter(hasMoved).map((move) => ({
     ...move,
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));

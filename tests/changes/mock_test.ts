@@ -33,8 +33,9 @@ browserTest("faults against a 2x export are each told", async (browser, t) => {
     "p { color: #94a3b8 }",
     ({ summary }) => assert.match(summary.description, /#64748b (to|became) #94a3b8/),
   );
-  await check("#card { border-color: #cbd5e1 }", ({ changes }) => {
-    assert.deepEqual(changes.map(({ kind, from, to }) => [kind, from, to]), [["recolored", "#e2e8f0", "#cbd5e1"]]);
+  await check("#card { border-color: #cbd5e1 }", ({ causes }) => {
+    // The export ends at its border, so each side is a place of the one cause.
+    assert.deepEqual(causes.map(({ of, from, to }) => [of, from, to]), [["border", "#e2e8f0", "#cbd5e1"]]);
   });
   for (const radius of [0, 2]) {
     await check(`span { border-radius: ${radius}px }`, ({ changes }) => {

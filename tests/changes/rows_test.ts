@@ -30,3 +30,8 @@ Deno.test("a changed row below an insertion is not part of the foot", () => {
   assert.deepEqual([30, 40, 50].map((y) => rows.shiftOf(line(y))?.y), [undefined, undefined, 2]);
   assert.deepEqual([30, 40].map((y) => rows.hasCopy(line(y))), [true, false]);
 });
+
+Deno.test("a box between an insertion and a changed row drops with the foot", () => {
+  const rows = rowsOf(shades, shades.with(50, 250).toSpliced(10, 0, 200, 200));
+  assert.deepEqual([25, 48].map((y) => rows.dropOf(line(y))?.y), [2, undefined]);
+});

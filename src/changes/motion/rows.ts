@@ -1,7 +1,7 @@
 // The rows that both images have as they are: in place, or at the foot after all above it grew or shrank. What lies in
 // them is finished, and is neither looked for nor measured.
 import { Buffer } from "node:buffer";
-import { bottomEdge, type Box, type Point, rightEdge } from "../../image/box.ts";
+import { bottomEdge, type Box, grow, type Point, rightEdge } from "../../image/box.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import type { Side } from "../edit.ts";
@@ -39,6 +39,18 @@ export class CopiedRows {
     const isStill = bottomEdge(box) <= Math.min(rows, this.#foot.source) && rightEdge(box) < this.#right &&
       above[Math.min(rows, bottomEdge(box) + MARGIN)] === above[Math.max(0, box.y - MARGIN)];
     return isStill ? STILL : undefined;
+  }
+
+  /** The foot's motion, if a box above the foot went that way too: with its whole rows, or from a place that it left. */
+  dropOf(box: Box): Point | undefined {
+    const { source, target } = this, drop = this.#drop, around = grow(box, MARGIN);
+    if (drop.y === 0 || source.width !== target.width || around.y + Math.min(0, drop.y) < 0) return undefined;
+    const rowsIn = ({ data, width }: Image, by: number): Uint8Array =>
+      data.subarray(4 * width * (around.y + by), 4 * width * (bottomEdge(around) + by));
+    const [from, to] = [source, target].map((image) => ({ image, words: pixelWords(image) }));
+    const hasDropped = Buffer.compare(rowsIn(source, 0), rowsIn(target, drop.y)) === 0 ||
+      (isCopy(from, to, around, drop) && !isCopy(from, to, around, STILL));
+    return hasDropped ? drop : undefined;
   }
 
   /** Whether the target has the very pixels of a box, in place or as far down as its foot is. */

@@ -24,7 +24,7 @@ import type { NoiseModel } from "./model.ts";
 
 /** The side of a square, and of the tiles that are compared one at a time. */
 const SQUARE = 4, TILE = 48;
-/** A line this long is measured better along its length than in any square. */
+/** Under JPEG, the colour of a line this long is measured better along its length than in any square. */
 const LONG_RULE = 100;
 /** Text in this range of heights is judged glyph by glyph, which tells more than any mean. */
 const SMALL_TEXT = { least: 7, most: 23 };
@@ -132,7 +132,7 @@ export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseMode
   ) return true;
   edit.places = edit.places.filter(({ source, target }) => {
     const { x, y, width, height } = source, shift = { x: target.x - x, y: target.y - y };
-    if (subject === "rule" && what === "color" && Math.max(width, height) >= LONG_RULE) return true;
+    if (subject === "rule" && what === "color" && noise.loss > 0 && Math.max(width, height) >= LONG_RULE) return true;
     const isSmallText = subject === "text" && height >= SMALL_TEXT.least && height <= SMALL_TEXT.most &&
       3 * width > height;
     if (what === "moved") return differsBlurred(found, source, STILL, noise);

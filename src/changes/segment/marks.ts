@@ -4,7 +4,7 @@ import { area, bottomEdge, type Box, boxBetween } from "../../image/box.ts";
 import { channelGap, lossyGap } from "../../image/color.ts";
 import { type Image, pixelWords } from "../../image/image.ts";
 import { labelRuns, Runs } from "../../pixels/runs.ts";
-import { type Ringing } from "../noise/ringing.ts";
+import type { Ringing } from "../noise/ringing.ts";
 import type { Surface, Surfaces } from "./surfaces.ts";
 
 export interface Mark {

@@ -5,8 +5,8 @@ import { type Shape, SideFinder } from "../../align/sides.ts";
 import { median } from "../../collections.ts";
 import { area, type Box, contains, fullBox, grow, intersect, type Point } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { Canvas, colorGap, type Rgb } from "../../image/canvas.ts";
-import { channelGap, rgb } from "../../image/color.ts";
+import { Canvas, colorGap } from "../../image/canvas.ts";
+import { channelGap } from "../../image/color.ts";
 import {
   areaOf,
   type Edges,
@@ -283,7 +283,12 @@ export class BoxMatcher {
         SIDES.map((side) => regular && !isAtRim(own, side, 0)),
       );
     }
-    const around = given ? [given] : found.likelyShifts(box, "source", object.parent).slice(0, 3);
+    const drop = { x: 0, y: found.target.image.height - found.source.image.height };
+    // A bare box may have gone down with the foot of the page, with no text near it to say so.
+    const around = given ? [given] : [
+      ...found.likelyShifts(box, "source", object.parent).slice(0, 3),
+      ...object.children.length === 0 ? [drop] : [],
+    ];
     const moved = content && mapEdges((side) => Math.round(content.other[side] - content.known[side]));
     const shifts = distinctShifts(
       moved ? [{ x: moved[0], y: moved[1] }, { x: moved[2], y: moved[3] }, ...around, STILL] : around,

@@ -57,7 +57,9 @@ export function matchShapes(
     ]
   ) {
     checkpoint();
-    const copied = rows.shiftOf(object.box);
+    // A bare box has nothing in it that could say where it went.
+    const isBare = object.kind === "box" && object.children.length === 0;
+    const copied = rows.shiftOf(object.box) ?? (isBare ? rows.dropOf(object.box) : undefined);
     const match = object.kind === "picture"
       ? pictures.match(object, copied)
       : object.kind === "box"

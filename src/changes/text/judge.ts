@@ -239,7 +239,8 @@ export class TextJudge {
   #isBorneOut(run: MeasuredWord[], { what, from, to }: Style): boolean {
     const glyphs = run.flatMap(({ glyphs }) => glyphs ?? []), way = Math.sign(to! - from!);
     // Spacing, or a slightly other size, leaves every glyph much as it was: a few letters must all agree.
-    const isSlight = what === "letter-spacing" || (what === "text-size" && Math.abs(Math.log(to! / from!)) < 0.07);
+    const isSlight = what === "letter-spacing" || (what === "text-size" && Math.abs(Math.log(to! / from!)) < 0.07 &&
+      median(glyphs.map(({ misfit }) => misfit)) < PARAMETERS.foreignGlyphFloor);
     if (isSlight && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
       if (run.some((word) => this.#misfitting(word).some(({ misfit }) => misfit > 0.46))) return false;
     }
