@@ -2,11 +2,11 @@
 import { median, minBy, sum } from "../collections.ts";
 import type { Canvas } from "../image/canvas.ts";
 import { channelGap } from "../image/color.ts";
-import { type Edges, extent, outward } from "../image/edges.ts";
+import { type Edges, extent, outward, sidesAt } from "../image/edges.ts";
 
 /** The radius that best accounts for where each row and column near a corner begins. Corners go clockwise from the top left. */
 export function fitRadius(canvas: Canvas, edges: Edges, corner: number, noise: number): number | undefined {
-  const sides = [corner === 0 || corner === 3 ? 0 : 2, corner < 2 ? 1 : 3], unit = 1 / canvas.scale;
+  const sides = sidesAt(corner), unit = 1 / canvas.scale;
   const largest = Math.min(80, extent(edges, 0) / 2, extent(edges, 1) / 2),
     insets: [depth: number, inset: number][] = [];
   for (const [side, other] of [sides, sides.toReversed()]) {

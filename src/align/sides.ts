@@ -98,9 +98,8 @@ export class SideFinder {
   }
 
   /** Where a side is, if the other picture has it close to a cut just as the known one does. */
-  #sameSide(shape: Shape, cut: Cut, shown: Profile): FoundSide | undefined {
-    const { other, noise, isLossy } = this, { scale } = other, contrast = contrastOf(shown);
-    const profile = profileOf(other, cut, this.#depth(shape, cut.side));
+  #sameSide(shape: Shape, cut: Cut, profile: Profile, shown: Profile): FoundSide | undefined {
+    const { other: { scale }, noise, isLossy } = this, contrast = contrastOf(shown);
     const by = shiftBetween(profile, shown, scale, Math.min(noise + 0.08 * contrast, 2 + 0.3 * contrast), isLossy);
     // JPEG and smoothing move hue from pixel to pixel, and so a border in another shows best in their sum.
     const isTinted = by !== undefined && shape.border[cut.side] > 0 &&
@@ -112,7 +111,7 @@ export class SideFinder {
   measure(shape: Shape, cut: Cut, shown: Profile | undefined): FoundSide {
     const { other, noise, isLossy } = this, { scale } = other, way = -outward(cut.side), width = shape.border[cut.side];
     const profile = profileOf(other, cut, this.#depth(shape, cut.side)),
-      same = shown && this.#sameSide(shape, cut, shown);
+      same = shown && this.#sameSide(shape, cut, profile, shown);
     if (same) return same;
     const fitted = fitRim(profile, scale, noise, width),
       isReal = fitted.width === width || fitted.width === 0 ||
@@ -298,7 +297,7 @@ export class SideFinder {
             )
           )
           .find(Boolean);
-      const same = this.#sameSide(shape, expected, profile);
+      const same = this.#sameSide(shape, expected, profileOf(this.other, expected, this.#depth(shape, side)), profile);
       isAsExpected[side] = same !== undefined;
       const found = sides[side] = same ??
         this.#search(shape, expected, profile, around(2), AS_EXPECTED, hints) ?? far() ?? abutting();

@@ -3,7 +3,7 @@ import { fitRadius } from "../align/corners.ts";
 import type { Border } from "../align/rims.ts";
 import { median, minBy, sum } from "../collections.ts";
 import { channelGap, luma } from "../image/color.ts";
-import { type Edges, expand, extent, holdsPoint, outward, sharedArea, shift, SIDES } from "../image/edges.ts";
+import { type Edges, expand, extent, holdsPoint, outward, sharedArea, shift, SIDES, sidesAt } from "../image/edges.ts";
 import { isInside, lineage } from "../page/layout.ts";
 import { type Canvas, colorGap, lumaOf, medianOf, type Rgb, unpack } from "../image/canvas.ts";
 import type { Source } from "./measure_texts.ts";
@@ -64,7 +64,7 @@ function withTypicalBorder(borders: DesignBox["borders"], isLossy: boolean): Des
 
 /** Whether a box stands out strongly at a corner, whose roundness is then measured better. */
 function isStark(canvas: Canvas, edges: Edges, corner: number, inset: number): boolean {
-  const [x, y] = [corner === 0 || corner === 3 ? 0 : 2, corner < 2 ? 1 : 3];
+  const [x, y] = sidesAt(corner);
   const [outside, inside] = [2, -inset].map((by) => canvas.at(edges[x] + by * outward(x), edges[y] + by * outward(y)));
   return channelGap(outside, inside) >= 64;
 }

@@ -79,3 +79,8 @@ export function toBox([left, top, right, bottom]: Edges): Box {
 export function sizeChange(a: Edges, b: Edges): number {
   return Math.max(...AXES.map((axis) => Math.abs(extent(b, axis) - extent(a, axis))));
 }
+
+/** The two sides that meet at a corner, the upright one first. Corners go clockwise from the top left. */
+export function sidesAt(corner: number): [number, number] {
+  return [corner === 0 || corner === 3 ? 0 : 2, corner < 2 ? 1 : 3];
+}

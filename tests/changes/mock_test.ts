@@ -33,7 +33,11 @@ browserTest("faults against a 2x export are each told", async (browser, t) => {
     "p { color: #94a3b8 }",
     ({ summary }) => assert.match(summary.description, /#64748b (to|became) #94a3b8/),
   );
-  await check("#card { border-color: #cbd5e1 }", ({ causes }) => {
+  await check("#card { border-color: #cbd5e1 }", ({ causes, changes }) => {
+    assert.deepEqual(
+      [...new Set(changes.map(({ kind, from, to }) => `${kind} ${from} ${to}`))],
+      ["recolored #e2e8f0 #cbd5e1"],
+    );
     // The export ends at its border, so each side is a place of the one cause.
     assert.deepEqual(causes.map(({ of, from, to }) => [of, from, to]), [["border", "#e2e8f0", "#cbd5e1"]]);
   });

@@ -17,7 +17,7 @@ import { hasFringesInOne } from "../noise/fringes.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { adoptLine, type SceneObject } from "../segment/scene.ts";
-import { fitLine, type LineFit } from "../text/glyphs.ts";
+import { countParts, fitLine, type LineFit } from "../text/glyphs.ts";
 import { splitLine } from "../text/split_line.ts";
 import { virtualObject } from "../text/ink.ts";
 import { AGREEING, disagreement, isInPlace } from "./agreement.ts";
@@ -50,13 +50,13 @@ export function isMark({ kind, box, regular }: SceneObject): boolean {
 export function isFigure({ kind, box }: SceneObject, fit?: LineFit): boolean {
   return kind !== "text" || box.height <= 5 || box.height > 8 * box.width ||
     (box.width >= 0.9 * box.height && box.width < 2 * box.height &&
-      (fit?.glyphs ?? []).every(({ from }, i, all) => i === 0 || from === all[i - 1].to));
+      countParts(fit?.glyphs ?? []) <= 1);
 }
 
 /** Whether a mark is too tall for a letter or two, and has no more parts than that. */
 export function isIllustration({ height }: Box, fit?: LineFit): boolean {
   return height > LARGEST_MARK / 2 &&
-    (fit?.glyphs ?? []).filter(({ from }, i, all) => i > 0 && from > all[i - 1].to).length < 2;
+    countParts(fit?.glyphs ?? []) <= 2;
 }
 
 export class MarkFollower {

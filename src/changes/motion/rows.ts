@@ -10,6 +10,10 @@ import { isCopy, STILL } from "./correspondence.ts";
 /** A thing is finished if this many rows and columns around it are too. */
 const MARGIN = 4;
 
+function rowsOf({ data, width }: Image, from: number, to: number): Uint8Array {
+  return data.subarray(4 * width * from, 4 * width * to);
+}
+
 export class CopiedRows {
   /** For each row, how many above it differ in place. */
   readonly #differingAbove: Int32Array;
@@ -21,8 +25,7 @@ export class CopiedRows {
   constructor(private readonly source: Image, private readonly target: Image, readonly spans: RowSpans) {
     const { start, end } = spans, rows = start.length, above = this.#differingAbove = new Int32Array(rows + 1);
     for (let y = 0; y < rows; y++) above[y + 1] = above[y] + Number(end[y] > start[y]);
-    const rowUp = ({ data, width, height }: Image, up: number): Uint8Array =>
-      data.subarray(4 * width * (height - up - 1), 4 * width * (height - up));
+    const rowUp = (image: Image, up: number): Uint8Array => rowsOf(image, image.height - up - 1, image.height - up);
     const isSameWidth = source.width === target.width,
       most = isSameWidth && source.height !== target.height ? rows - above.lastIndexOf(0) : 0;
     let count = 0;
@@ -45,18 +48,21 @@ export class CopiedRows {
   dropOf(box: Box): Point | undefined {
     const { source, target } = this, drop = this.#drop, around = grow(box, MARGIN);
     if (drop.y === 0 || source.width !== target.width || around.y + Math.min(0, drop.y) < 0) return undefined;
-    const rowsIn = ({ data, width }: Image, by: number): Uint8Array =>
-      data.subarray(4 * width * (around.y + by), 4 * width * (bottomEdge(around) + by));
-    const [from, to] = [source, target].map((image) => ({ image, words: pixelWords(image) }));
-    const hasDropped = Buffer.compare(rowsIn(source, 0), rowsIn(target, drop.y)) === 0 ||
-      (isCopy(from, to, around, drop) && !isCopy(from, to, around, STILL));
+    const [top, bottom] = [around.y, bottomEdge(around)];
+    const hasDropped =
+      Buffer.compare(rowsOf(source, top, bottom), rowsOf(target, top + drop.y, bottom + drop.y)) === 0 ||
+      (this.#isCopy(around, drop) && !this.#isCopy(around, STILL));
     return hasDropped ? drop : undefined;
   }
 
   /** Whether the target has the very pixels of a box, in place or as far down as its foot is. */
   hasCopy(box: Box): boolean {
+    return this.shiftOf(box) !== undefined || [STILL, this.#drop].some((shift) => this.#isCopy(box, shift));
+  }
+
+  #isCopy(box: Box, shift: Point): boolean {
     const [source, target] = [this.source, this.target].map((image) => ({ image, words: pixelWords(image) }));
-    return this.shiftOf(box) !== undefined || [STILL, this.#drop].some((shift) => isCopy(source, target, box, shift));
+    return isCopy(source, target, box, shift);
   }
 
   footOf(side: Side): number {

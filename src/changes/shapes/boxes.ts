@@ -18,6 +18,7 @@ import {
   sharedArea,
   shift,
   SIDES,
+  sidesAt,
   sizeChange,
   toBox,
   toEdges,
@@ -57,7 +58,7 @@ export function bandAlong(edges: Edges, side: number, outside: number, inside: n
 
 /** A square at one corner of a rectangle, clockwise from the top left. */
 function cornerOf(edges: Edges, corner: number, size: number): Box {
-  const [x, y] = [corner === 0 || corner === 3 ? 0 : 2, corner < 2 ? 1 : 3],
+  const [x, y] = sidesAt(corner),
     [u, v] = [edges[x] - outward(x) * size, edges[y] - outward(y) * size];
   return toBox(expand(hullOf([[edges[x], edges[y], edges[x], edges[y]], [u, v, u, v]]), 2));
 }

@@ -218,6 +218,11 @@ function cutGlyphs(
   return glyphs;
 }
 
+/** How many of some glyphs have a gap before them, the first included. */
+export function countParts(glyphs: GlyphFit[]): number {
+  return glyphs.filter(({ from }, i) => i === 0 || from > glyphs[i - 1].to).length;
+}
+
 export interface FitOptions {
   isTextured: boolean;
   /** Allow for strokes that were snapped to pixels. */

@@ -7,7 +7,7 @@ import type { Edit, Place } from "../edit.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import { fitLine, type GlyphFit } from "./glyphs.ts";
+import { countParts, fitLine, type GlyphFit } from "./glyphs.ts";
 import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
 import { isOtherTypeface, type Restyling, restylingOf } from "./typeface.ts";
@@ -127,7 +127,7 @@ export function measureWords(
 
 /** How many of a word's letters have a gap before them. */
 function partsOf({ letters, glyphs }: MeasuredWord): number {
-  return glyphs?.filter(({ from }, i) => i === 0 || from > glyphs[i - 1].to).length ?? letters;
+  return glyphs ? countParts(glyphs) : letters;
 }
 
 /** A lone mark that is about square is an icon. */

@@ -42,7 +42,7 @@ function redrawn(raster: Raster, size: Size, centre: number[], scale: number[]):
 }
 
 /** What a word's glyphs typically leave over, once the target's is as wide and as tall as the source's. */
-export function misfitAtOneSize(source: Raster, target: Raster, { a, b, source: [{ ink }] }: MeasuredWord): number {
+function misfitAtOneSize(source: Raster, target: Raster, { a, b, source: [{ ink }] }: MeasuredWord): number {
   const step = Math.max(1, a.sigmaY / LARGEST_SIGMA), taller = b.sigmaY / a.sigmaY;
   const box = { x: MARGIN, y: MARGIN, width: Math.ceil(a.box.width / step), height: Math.ceil(a.box.height / step) };
   const middle = ({ x, width }: Box): number => x + (width - 1) / 2,

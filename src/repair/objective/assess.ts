@@ -64,8 +64,8 @@ function standInsFor({ layout, texts, boxes, root }: Survey, { what, design, ele
 export async function assess(live: LivePage, survey: Survey, typefaces: Typeface[]): Promise<Assessment> {
   const { layout, texts } = survey, gauges = new Gauges(survey, typefaces.map(({ family }) => family));
   await live.watch(gauges.watch);
-  const untouched = await live.read(new Draft()),
-    readings = await live.read(),
+  const readings = await live.read(),
+    untouched = live.draft.edits.size > 0 ? await live.read(new Draft()) : readings,
     distances = new Objective(layoutTerms(survey, gauges)),
     now = distances.errors(readings);
   const errorsWith = async (standIns: StandIn[]): Promise<Float64Array[]> =>

@@ -199,8 +199,7 @@ export class Descent {
         parameters[i].role.startsWith("margin") && terms[seed].relation === "gap" && slopeOf(column) > 0 &&
           this.#errors[seed] > 0 &&
           valueOf(page.draft, parameters[i], effects.get(parameters[i])!) > 0 &&
-          !parameters[i].role.endsWith("block") &&
-          column.terms.length > 0
+          !parameters[i].role.endsWith("block")
           ? [[i, -this.#errors[seed] / slopeOf(column)]]
           : []
       );
