@@ -14,8 +14,8 @@
 export { compare } from "./src/compare/compare.ts";
 export { OnionskinError } from "./src/errors.ts";
 export { matchDesign } from "./src/repair/match_design.ts";
-export { approve } from "./src/review/approve.ts";
-export { prune } from "./src/review/prune.ts";
+export { approve } from "./src/approval/approve.ts";
+export { prune } from "./src/approval/prune.ts";
 export { report, undoApproval } from "./src/workers/report.ts";
 
 export type { Place, Placement } from "./src/align/overlay.ts";
@@ -30,11 +30,11 @@ export type { InlinePicture } from "./src/render/model_pictures.ts";
 export type { MatchDesignOptions } from "./src/repair/match_design.ts";
 export type { MatchOptions } from "./src/repair/options.ts";
 export type { ElementName, Fix, MatchResult, PageCause, PageStanding } from "./src/results/match.ts";
-export type { Approval, ApprovalOptions, ApproveOptions } from "./src/review/approve.ts";
-export type { Pruning } from "./src/review/prune.ts";
-export type { Undo } from "./src/review/undo.ts";
+export type { Approval, ApprovalOptions, ApproveOptions } from "./src/approval/approve.ts";
+export type { Pruning } from "./src/approval/prune.ts";
+export type { Undo } from "./src/approval/undo.ts";
 export type { RootOption } from "./src/store/project.ts";
-export type { ReportOptions, ReportProgress } from "./src/review/report.ts";
+export type { ReportOptions, ReportProgress } from "./src/report/report.ts";
 export type { Gap, LineUp, Move, Side, Sides } from "./src/results/placing.ts";
 export type {
   AppliedMask,

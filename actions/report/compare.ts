@@ -4,7 +4,7 @@ import { join, relative, resolve, sep } from "node:path";
 import { report } from "../../mod.ts";
 import { attempt, OnionskinError } from "../../src/errors.ts";
 import { renderMarkdown } from "../../src/present/markdown.ts";
-import { sharedPage } from "../../src/present/report_page.ts";
+import { sharedPage } from "../../src/report/report_page.ts";
 import { isPending, type Results } from "../../src/results/review.ts";
 import { jsonText, writeWhole } from "../../src/store/files.ts";
 import { snapshotFolder } from "../../src/store/names.ts";
@@ -12,6 +12,7 @@ import { openProject, type Project } from "../../src/store/project.ts";
 import { readFiles } from "../../src/store/snapshot_files.ts";
 import { ARCHIVE_FILE, artifactName, pack, sha256 } from "../shared/archive.ts";
 import type { Job } from "../shared/job.ts";
+import { outlineResults } from "../../src/report/outline.ts";
 
 export interface Comparison {
   markdown: string;
@@ -63,7 +64,7 @@ async function compare(job: Job, folder: string): Promise<Comparison> {
   const paths = { page: pagePath, archive: join(folder, ARCHIVE_FILE), artifact: artifactName(job.name) };
   for (const output of Object.entries({ ...paths, changed, new: newSnapshots, missing })) job.output(...output);
   return {
-    markdown: renderMarkdown(results, "review", { command: false }),
+    markdown: renderMarkdown({ ...outlineResults(results, "review"), command: undefined }),
     waiting: results.snapshots.filter(isPending).map(({ name }) => name),
     missing: (project.config.failOnMissing ? missing : 0) + (results.notCaptured?.length ?? 0),
     digest: sha256(archive),

@@ -9,7 +9,7 @@ import { OnionskinError } from "../../src/errors.ts";
 import { TRIAGE_RULES } from "../../src/mcp/prompts.ts";
 import type { AdvisedSnapshot } from "../../src/present/triage.ts";
 import { type Assessment, type Triage, TRIAGE_VERDICTS } from "../../src/results/triage.ts";
-import { canBeGlitch } from "../../src/review/triage/rules.ts";
+import { canBeGlitch } from "../../src/triage/rules.ts";
 import { jsonText, parseJson, validate, writeWhole } from "../../src/store/files.ts";
 import { quote } from "../../src/text.ts";
 import type { Job } from "../shared/job.ts";

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { errorMessage, OnionskinError } from "../errors.ts";
 import type { CaptureRun, PageNotice } from "../results/capture_run.ts";
-import type { ReportProgress } from "../review/report.ts";
+import type { ReportProgress } from "../report/report.ts";
 import { BROWSER_RUN_PREFIX, dropCaptures } from "../store/captures.ts";
 import { withLock } from "../store/lock.ts";
 import { checkName, listNames } from "../store/names.ts";

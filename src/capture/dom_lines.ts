@@ -1,5 +1,5 @@
 /** A recorded DOM with an element to a line, so that git can show and merge edits to it. */
-import { IGNORED_ATTRIBUTE } from "../dom/page_tree.ts";
+import { IGNORED_ATTRIBUTE } from "../page/page_tree.ts";
 
 /** A tag or a run of text. In a record, every other `<` and `>` is escaped. */
 const TOKEN = /<(\/?)([^\s>]+)[^>]*>|[^<]+/g;

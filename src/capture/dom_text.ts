@@ -1,6 +1,6 @@
 /** A recorded DOM as HTML, with only what is drawn and the attributes that style or name an element. */
-import { isStructural, keptValue } from "../dom/kept_attributes.ts";
-import { FRAME_ATTRIBUTE, IGNORED_ATTRIBUTE, UNDRAWN_ATTRIBUTE, VOID_TAGS } from "../dom/page_tree.ts";
+import { isStructural, keptValue } from "../page/kept_attributes.ts";
+import { FRAME_ATTRIBUTE, IGNORED_ATTRIBUTE, UNDRAWN_ATTRIBUTE, VOID_TAGS } from "../page/page_tree.ts";
 import type { RecordedDom, StartTag } from "./in_page_dom.ts";
 
 /** What a selector tests for: a state such as `open` or `true`, or a small number. A token or JSON is neither. */

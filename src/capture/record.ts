@@ -1,7 +1,7 @@
 /** The record of a page and its frames, from what is read in each to the text of its files. */
-import { READ_AS_WRITTEN, RECORDED } from "../dom/css_properties.ts";
-import { bareCss } from "../dom/kept_attributes.ts";
-import { LEAN_START, SHADOW_ROOT, UNSEEN_TAGS } from "../dom/page_tree.ts";
+import { READ_AS_WRITTEN, RECORDED } from "../page/css_properties.ts";
+import { bareCss } from "../page/kept_attributes.ts";
+import { LEAN_START, SHADOW_ROOT, UNSEEN_TAGS } from "../page/page_tree.ts";
 import { type CollectedElements, formatElementMap } from "../store/element_map.ts";
 import type { Metadata } from "../store/metadata.ts";
 import { breakLines } from "./dom_lines.ts";

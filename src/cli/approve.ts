@@ -1,5 +1,5 @@
 import { OnionskinError } from "../errors.ts";
-import { type Approval, approve } from "../review/approve.ts";
+import { type Approval, approve } from "../approval/approve.ts";
 import { oneLine } from "../text.ts";
 import { undoApproval } from "../workers/report.ts";
 import { EXIT } from "./exit_codes.ts";

@@ -1,7 +1,7 @@
 import { captureAndReport, SECONDS_PER_PAGE } from "../browser/capture_and_report.ts";
 import { parseHeaders } from "../browser/credentials.ts";
 import { OnionskinError } from "../errors.ts";
-import { describeCaptureRun, summarizeCapture } from "../present/capture_run.ts";
+import { describeCaptureRun, summarizeCapture } from "../report/capture_summary.ts";
 import { showingProgress } from "../present/progress.ts";
 import { type PageSettings, pageSettingsSchema } from "../store/page_schema.ts";
 import { openProject } from "../store/project.ts";

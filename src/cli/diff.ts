@@ -117,7 +117,7 @@ export async function run(args: string[]): Promise<number> {
     result.overviewPath = saveFile(values.overview, (await import("../compare/annotated.ts")).overviewPng(analysis));
   }
   if (values.html) {
-    const { pairPage } = await import("../present/pair_page.ts");
+    const { pairPage } = await import("../report/pair_page.ts");
     result.htmlPath = saveFile(
       values.html,
       pairPage(analysis, { name: `${label(source)} → ${label(target)}`, images, ignore: settings.ignore }),

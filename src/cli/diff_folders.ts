@@ -2,11 +2,11 @@
 import { resolve } from "node:path";
 import type { Settings } from "../compare/options.ts";
 import { OnionskinError } from "../errors.ts";
-import { outlineResults } from "../present/outline.ts";
+import { outlineResults } from "../report/outline.ts";
 import { countsHeadline } from "../present/page.ts";
 import { showingProgress } from "../present/progress.ts";
 import type { Results } from "../results/review.ts";
-import { diffFolders } from "../review/folder_diff.ts";
+import { diffFolders } from "../report/folder_diff.ts";
 import { defaultConfig } from "../store/config.ts";
 import { pagePath } from "../store/project.ts";
 import { oneLine } from "../text.ts";

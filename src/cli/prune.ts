@@ -1,4 +1,4 @@
-import { prune } from "../review/prune.ts";
+import { prune } from "../approval/prune.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 import { failingAsJson, ROOT_FLAG } from "./project_flags.ts";

@@ -1,7 +1,7 @@
 import { OnionskinError, shownPath } from "../errors.ts";
 import { localPath } from "../given_path.ts";
 import { showingProgress } from "../present/progress.ts";
-import { summarize } from "../present/summary.ts";
+import { summarize } from "../report/summary.ts";
 import { openProject } from "../store/project.ts";
 import { report } from "../workers/report.ts";
 import { EXIT } from "./exit_codes.ts";

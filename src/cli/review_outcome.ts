@@ -1,7 +1,7 @@
 /** How `report` and `capture` end: with the results in the form that was asked for, and an exit code. */
 import process from "node:process";
 import type { Results } from "../results/review.ts";
-import { failsOnChange, hasUncompared } from "../review/gate.ts";
+import { failsOnChange, hasUncompared } from "../report/gate.ts";
 import type { Config } from "../store/config.ts";
 import type { Project } from "../store/project.ts";
 import { EXIT } from "./exit_codes.ts";

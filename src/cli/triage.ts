@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { fileError } from "../errors.ts";
 import { describeTriage, triageText } from "../present/triage.ts";
-import { triage } from "../review/triage/triage.ts";
-import { type DiffLine, parseUnifiedDiff } from "../review/triage/unified_diff.ts";
+import { triage } from "../triage/triage.ts";
+import { type DiffLine, parseUnifiedDiff } from "../triage/unified_diff.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 import { failingAsJson, ROOT_FLAG } from "./project_flags.ts";

@@ -1,7 +1,7 @@
 /** What `capture_pages` does. */
 import { captureAndReport, type CaptureRequest, SECONDS_PER_PAGE } from "../browser/capture_and_report.ts";
 import { Progress } from "../browser/progress.ts";
-import { describeCaptureRun, summarizeCapture } from "../present/capture_run.ts";
+import { describeCaptureRun, summarizeCapture } from "../report/capture_summary.ts";
 import { openProject } from "../store/project.ts";
 import { type Reply, textReply } from "./reply.ts";
 import { inTurn } from "./review_answers.ts";

@@ -1,4 +1,4 @@
-import type { ReportOptions } from "../review/report.ts";
+import type { ReportOptions } from "../report/report.ts";
 import { oneLine } from "../text.ts";
 import type { Call } from "./tool.ts";
 

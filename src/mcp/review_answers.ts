@@ -1,16 +1,16 @@
 /** What the review's tools do. Each reads the project afresh, since tests and people change it while the server runs. */
 import { OnionskinError } from "../errors.ts";
 import { staleReportNotice } from "../present/store_notices.ts";
-import { summarize } from "../present/summary.ts";
+import { summarize } from "../report/summary.ts";
 import { APPROVAL_NOTICE } from "../present/wording.ts";
 import type { Results } from "../results/review.ts";
-import { approve } from "../review/approve.ts";
-import { explain } from "../review/explain.ts";
-import { changedBaselines, newerCaptures, whyNoReport } from "../review/freshness.ts";
-import { cutOffNotices } from "../review/recovery.ts";
-import type { ReportOptions } from "../review/report.ts";
-import { readResults } from "../review/results_file.ts";
-import type { Framing } from "../review/snapshot_pictures.ts";
+import { approve } from "../approval/approve.ts";
+import { explain } from "../report/explain.ts";
+import { changedBaselines, newerCaptures, whyNoReport } from "../report/freshness.ts";
+import { cutOffNotices } from "../report/recovery.ts";
+import type { ReportOptions } from "../report/report.ts";
+import { readResults } from "../report/results_file.ts";
+import type { Framing } from "../report/snapshot_pictures.ts";
 import { decodeText, entryAt, readIfPresent } from "../store/files.ts";
 import { listNames } from "../store/names.ts";
 import { openProject, type Project, resultsPath, type RootOption } from "../store/project.ts";

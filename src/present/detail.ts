@@ -1,7 +1,7 @@
 /** One snapshot's part of the page. It waits in a template, so its pictures load only when it is chosen. */
 import { percent } from "../text.ts";
 import { renderEvidence, withSwatches } from "./evidence.ts";
-import { composeScene, type Scene } from "./line_up/compose.ts";
+import { composeScene, type Scene } from "../line_up/compose.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import type { Entry, Page, PagePicture } from "./model.ts";
 import { listSpots } from "./spots.ts";

@@ -2,7 +2,7 @@
 import { type Box, contains, grow } from "../image/box.ts";
 import type { DomEdit, StyleEdit } from "../results/review.ts";
 import { numberedList } from "./causes.ts";
-import type { Located, Scene } from "./line_up/compose.ts";
+import type { Located, Scene } from "../line_up/compose.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import type { Entry } from "./model.ts";
 import { listSpots, type Spot } from "./spots.ts";

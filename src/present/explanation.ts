@@ -1,9 +1,6 @@
 /** One snapshot's evidence, layer by layer, with what to do about it. */
 import { formatBox } from "../image/box.ts";
 import type { ReviewVerdict, SnapshotResult } from "../results/review.ts";
-import { SNAPSHOT_FILES, snapshotFolder } from "../store/names.ts";
-import type { Project } from "../store/project.ts";
-import { readFiles } from "../store/snapshot_files.ts";
 import { oneLine } from "../text.ts";
 import {
   adviseOnMissing,
@@ -149,15 +146,17 @@ function explainWithin(result: SnapshotResult, limit: number): Explanation {
   };
 }
 
-export function explainMissing(project: Project, name: string, snapshots: SnapshotResult[]): Explanation {
-  const folder = snapshotFolder(project.baselinesDir, name);
-  const files = readFiles(folder);
+export function explainMissing(
+  name: string,
+  baseline: { folder: string; files: string[] },
+  snapshots: SnapshotResult[],
+): Explanation {
   return {
     name,
     status: "missing",
     verdict: "missing",
     reason: "the baseline has no capture in this run",
-    baseline: { folder, files: SNAPSHOT_FILES.filter((file) => files[file]) },
+    baseline,
     layers: {},
     guidance: [
       "Check whether its test was deleted, renamed, skipped or filtered out, or failed before it took the snapshot.",

@@ -1,9 +1,7 @@
 /** The results as a pull-request comment or a job summary. */
 import { Buffer } from "node:buffer";
-import type { Results } from "../results/review.ts";
 import { oneLine } from "../text.ts";
 import type { Entry, Page, Section } from "./model.ts";
-import { outlineResults, type ReportKind } from "./outline.ts";
 import { countsHeadline } from "./page.ts";
 
 /** GitHub refuses a comment of over 65,536 characters. This leaves a workflow room to add links. */
@@ -54,13 +52,9 @@ function pageText(page: Page, limit: number): string {
   ].filter(Boolean).join("\n\n");
 }
 
-/**
- * Every list is cut to one length, so that a long one cannot crowd another out. `command: false` leaves out how to
- * approve, for a caller with a way of its own.
- */
-export function renderMarkdown(results: Results, kind: ReportKind, { command = true } = {}): string {
-  const page = { ...outlineResults(results, kind), ...!command && { command: undefined } };
-  for (let limit = results.snapshots.length + results.missingBaselines.length;; limit = Math.floor(limit * 0.9)) {
+/** Every list is cut to one length, so that a long one cannot crowd another out. */
+export function renderMarkdown(page: Page): string {
+  for (let limit = page.sections.flatMap(({ entries }) => entries).length;; limit = Math.floor(limit * 0.9)) {
     const text = pageText(page, limit);
     if (Buffer.byteLength(text) <= MAX_COMMENT_BYTES) return text;
   }

@@ -4,7 +4,7 @@ import type { Analysis } from "../results/analysis.ts";
 import type { Sides } from "../results/placing.ts";
 import type { ReviewCause } from "../results/review.ts";
 import { changeKindOf, type Listed, numberedList } from "./causes.ts";
-import type { Located } from "./line_up/compose.ts";
+import type { Located } from "../line_up/compose.ts";
 
 /** The most places of one cause that a result keeps for the page. */
 const MAX_BOXES = 100;

@@ -5,13 +5,13 @@
  */
 import type { Cause, CauseKind } from "../changes/cause.ts";
 import { append, minBy, sum } from "../collections.ts";
-import { INHERITED } from "../dom/css_properties.ts";
-import { listDomEdits } from "../dom/dom_edits.ts";
-import { identify } from "../dom/geometry.ts";
-import type { PageNode } from "../dom/page_tree.ts";
-import type { PairedPages } from "../dom/paired_pages.ts";
-import type { Sight } from "../dom/sight.ts";
-import { listStyleEdits } from "../dom/style_edits.ts";
+import { INHERITED } from "../page/css_properties.ts";
+import { listDomEdits } from "./edits/dom_edits.ts";
+import { identify } from "./edits/geometry.ts";
+import type { PageNode } from "../page/page_tree.ts";
+import type { PairedPages } from "./edits/paired_pages.ts";
+import type { Sight } from "./edits/visibility.ts";
+import { listStyleEdits } from "./edits/style_edits.ts";
 import { area, type Box, gapBetween, grow, intersect, union } from "../image/box.ts";
 import { describeExplained, describeUnexplained } from "../present/causes.ts";
 import { keptBoxes } from "../present/spots.ts";

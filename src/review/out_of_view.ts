@@ -1,5 +1,5 @@
 /** Edits that a person can scroll to and the screenshot does not show, as causes. */
-import { findWithheldEdits, type WithheldEdits } from "../dom/withheld_edits.ts";
+import { findWithheldEdits, type WithheldEdits } from "./edits/withheld_edits.ts";
 import { fullBox, type Size } from "../image/box.ts";
 import { describeOutOfView } from "../present/out_of_view.ts";
 import type { ReviewCause } from "../results/review.ts";

@@ -1,11 +1,11 @@
 /** Adds what the records of the two pages say to what the pixels say. */
-import { countByKind, findDomEdits, listDomEdits } from "../dom/dom_edits.ts";
-import { attributeRegions, findOverflow, findPageShift, pictureBoxes } from "../dom/geometry.ts";
-import { descend } from "../dom/page_tree.ts";
-import { type PairedPages, pairRecords } from "../dom/paired_pages.ts";
-import { isDrawnEdit, type PixelTest, Sight } from "../dom/sight.ts";
-import { findSourceEdits, type PageEdits } from "../dom/source_edits.ts";
-import { findStyleEdits, styleEvidence, type StyleFindings } from "../dom/style_edits.ts";
+import { countByKind, findDomEdits, listDomEdits } from "./edits/dom_edits.ts";
+import { attributeRegions, findOverflow, findPageShift, pictureBoxes } from "./edits/geometry.ts";
+import { descend } from "../page/page_tree.ts";
+import { type PairedPages, pairRecords } from "./edits/paired_pages.ts";
+import { isDrawnEdit, type PixelTest, Sight } from "./edits/visibility.ts";
+import { findSourceEdits, type PageEdits } from "./edits/source_edits.ts";
+import { findStyleEdits, styleEvidence, type StyleFindings } from "./edits/style_edits.ts";
 import type { Box } from "../image/box.ts";
 import { warnOfUnread } from "../present/warnings.ts";
 import type { Evidence, FailedLoad, Overflow } from "../results/review.ts";

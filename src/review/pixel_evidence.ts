@@ -3,7 +3,7 @@ import type { Picture } from "../../codecs/decode.ts";
 import type { Context } from "../compare/context.ts";
 import { parseOptions } from "../compare/options.ts";
 import { comparePictures, type PictureFiles } from "../compare/pipeline.ts";
-import type { PixelTest } from "../dom/sight.ts";
+import type { PixelTest } from "./edits/visibility.ts";
 import {
   area,
   bottomEdge,
@@ -18,7 +18,7 @@ import {
 } from "../image/box.ts";
 import { type Image, pixelWords } from "../image/image.ts";
 import { FAINT, type Heat, heatRow } from "../pixels/heat.ts";
-import { findLineUp } from "../present/line_up/find.ts";
+import { findLineUp } from "../line_up/find.ts";
 import { boxedCauses } from "../present/spots.ts";
 import type { Evidence, Region } from "../results/review.ts";
 import type { Config } from "../store/config.ts";

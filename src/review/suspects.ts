@@ -1,10 +1,10 @@
 /** What may explain changed pixels: an edit or a failed load, with where it shows and what it can do. */
 import type { CauseKind } from "../changes/cause.ts";
-import { ONLY_PAINTS } from "../dom/css_properties.ts";
-import type { PageNode } from "../dom/page_tree.ts";
-import type { PairedPages } from "../dom/paired_pages.ts";
-import { type Sight, SPILL, SPILLS } from "../dom/sight.ts";
-import type { SourceEdit } from "../dom/source_edits.ts";
+import { ONLY_PAINTS } from "../page/css_properties.ts";
+import type { PageNode } from "../page/page_tree.ts";
+import type { PairedPages } from "./edits/paired_pages.ts";
+import { type Sight, SPILL, SPILLS } from "./edits/visibility.ts";
+import type { SourceEdit } from "./edits/source_edits.ts";
 import { type Box, grow } from "../image/box.ts";
 import type { FailedLoad } from "../results/review.ts";
 

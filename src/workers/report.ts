@@ -1,8 +1,8 @@
 /** The review, spread over the pool's threads. */
 import type { Results } from "../results/review.ts";
-import type { ApprovalOptions } from "../review/approve.ts";
-import { type BatchReviewer, type ReportOptions, writeReport } from "../review/report.ts";
-import { type Undo, undo } from "../review/undo.ts";
+import type { ApprovalOptions } from "../approval/approve.ts";
+import { type BatchReviewer, type ReportOptions, writeReport } from "../report/report.ts";
+import { type Undo, undo } from "../approval/undo.ts";
 import { runBatch } from "./pool.ts";
 
 export const reviewAll: BatchReviewer = (jobs, options) => runBatch("reviewSnapshot", jobs, options);

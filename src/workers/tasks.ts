@@ -38,7 +38,7 @@ const TASKS = {
   countPixels: async () => withContext((await import("../compare/count.ts")).countPixels),
   drawBands: async () => withoutContext((await import("../render/bands.ts")).drawBands),
   reviewSnapshot: async () => withContext((await import("../review/review_snapshot.ts")).reviewSnapshot),
-  showSnapshot: async () => withoutContext((await import("../review/snapshot_pictures.ts")).showSnapshot),
+  showSnapshot: async () => withoutContext((await import("../report/snapshot_pictures.ts")).showSnapshot),
 };
 
 export type TaskName = keyof typeof TASKS;

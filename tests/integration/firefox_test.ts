@@ -4,7 +4,7 @@ import process from "node:process";
 import { pathToFileURL } from "node:url";
 import puppeteer, { type KeyInput } from "puppeteer-core";
 import { decodeImage } from "../../codecs/decode.ts";
-import { approve } from "../../src/review/approve.ts";
+import { approve } from "../../src/approval/approve.ts";
 import { report } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, png, RED_BUTTON, TestProject } from "../support/project.ts";
 import { countHot } from "../support/report_page.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { imageSize } from "../../codecs/decode.ts";
-import { assembleResults } from "../../src/review/report.ts";
+import { assembleResults } from "../../src/report/report.ts";
 import { report } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, TestProject } from "../support/project.ts";
 import { connect } from "../support/server.ts";

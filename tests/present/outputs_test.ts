@@ -6,12 +6,13 @@ import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { Lexer, marked, type Token } from "marked";
 import { renderMarkdown } from "../../src/present/markdown.ts";
-import { sharedPage } from "../../src/present/report_page.ts";
+import { sharedPage } from "../../src/report/report_page.ts";
 import type { SnapshotResult } from "../../src/results/review.ts";
-import { assembleResults } from "../../src/review/report.ts";
+import { assembleResults } from "../../src/report/report.ts";
 import { report } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, png, RED_BUTTON, TestProject } from "../support/project.ts";
 import { connect, MAIN, PERMISSIONS, runCli } from "../support/server.ts";
+import { outlineResults } from "../../src/report/outline.ts";
 
 function changed(name: string, reason: string, more: Partial<SnapshotResult> = {}): SnapshotResult {
   return {
@@ -27,7 +28,9 @@ function changed(name: string, reason: string, more: Partial<SnapshotResult> = {
 }
 
 function markdown(snapshots: SnapshotResult[], missingBaselines: string[] = [], warnings?: string[]) {
-  return renderMarkdown(assembleResults(snapshots, { timestamp: "", missingBaselines, warnings }), "review");
+  return renderMarkdown(
+    outlineResults(assembleResults(snapshots, { timestamp: "", missingBaselines, warnings }), "review"),
+  );
 }
 
 function threePages() {

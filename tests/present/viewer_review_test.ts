@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import type { Page } from "playwright-core";
 import { parseApproveComment } from "../../src/present/approve_comment.ts";
-import { approve } from "../../src/review/approve.ts";
+import { approve } from "../../src/approval/approve.ts";
 import { report, undoApproval } from "../../src/workers/report.ts";
 import { browserTest } from "../support/browser.ts";
 import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, TestProject } from "../support/project.ts";

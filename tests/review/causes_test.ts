@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { explainResult } from "../../src/present/explanation.ts";
-import { outlineResults } from "../../src/present/outline.ts";
+import { outlineResults } from "../../src/report/outline.ts";
 import { listSpots } from "../../src/present/spots.ts";
 import { browserTest } from "../support/browser.ts";
 import { checkEdits, lines } from "../support/edited_pages.ts";

@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { approve, report } from "../../mod.ts";
 import { breakLines } from "../../src/capture/dom_lines.ts";
 import { snapshot } from "../../src/capture/playwright.ts";
-import { descend, parsePage } from "../../src/dom/page_tree.ts";
+import { descend, parsePage } from "../../src/page/page_tree.ts";
 import { toAbsolute, toRelative } from "../../src/store/element_lines.ts";
 import { init } from "../../src/store/init.ts";
 import { browserTest } from "../support/browser.ts";

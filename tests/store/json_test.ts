@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { approve } from "../../src/review/approve.ts";
+import { approve } from "../../src/approval/approve.ts";
 import { report } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, RED_BUTTON, TestProject } from "../support/project.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, mkdirSync } from "node:fs";
-import { approve } from "../../src/review/approve.ts";
+import { approve } from "../../src/approval/approve.ts";
 import { report } from "../../src/workers/report.ts";
 import { BLUE_BUTTON, filesUnder, RED_BUTTON, TestProject } from "../support/project.ts";
 import { connect, runCli } from "../support/server.ts";

@@ -1,7 +1,7 @@
 /** Small pages, served from loopback, each captured before and after an edit and then reviewed. */
 import { createServer } from "node:http";
 import { snapshot } from "../../src/capture/playwright.ts";
-import { approve } from "../../src/review/approve.ts";
+import { approve } from "../../src/approval/approve.ts";
 import { report } from "../../src/workers/report.ts";
 import { png, TestProject } from "./project.ts";
 

@@ -5,7 +5,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import { approve } from "../../src/review/approve.ts";
+import { approve } from "../../src/approval/approve.ts";
 import { report, undoApproval } from "../../src/workers/report.ts";
 import { watcher } from "./watched_fs.ts";
 

@@ -1,7 +1,7 @@
 /** Pages whose content is pushed about, and a way to put real captures of them in a project. */
 import type { Browser } from "playwright-core";
 import { snapshot } from "../../src/capture/playwright.ts";
-import { approve } from "../../src/review/approve.ts";
+import { approve } from "../../src/approval/approve.ts";
 import { report } from "../../src/workers/report.ts";
 
 const STYLE = `<style>

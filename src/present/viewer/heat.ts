@@ -2,7 +2,7 @@
  * The heatmap of a lined-up pair. A page on the disk may draw its pictures but not read their pixels, so a canvas takes
  * the difference by blending, and the page's `heat` filter colours it.
  */
-import type { Layout, Piece } from "./scene.ts";
+import type { Layout, Piece } from "../../line_up/layout.ts";
 
 /** Fills the layer with tiles that are drawn while they are near the view. Returns a function that stops that. */
 export function drawHeat(layer: HTMLElement, layout: Layout, urls: [before: string, after: string]): () => void {

@@ -1,5 +1,5 @@
 /** Sets each box's number beside it, where it covers no other box or number. */
-import type { Rect } from "./scene.ts";
+import type { Rect } from "../../line_up/layout.ts";
 
 /** `boxes` are those of `marks`, in the picture's pixels. A number with no room is hidden until a larger zoom. */
 export function placeNumbers(marks: HTMLElement[], boxes: Rect[], zoom: number): void {

@@ -1,5 +1,6 @@
 /** Zoom and scrolling, which the two panes share, and the swipe that lies across them. */
-import type { Rect, ViewSettings } from "./scene.ts";
+import type { Rect } from "../../line_up/layout.ts";
+import type { ViewSettings } from "./settings.ts";
 import type { Sheets } from "./sheets.ts";
 
 export interface Panes {

@@ -1,7 +1,7 @@
 /** What lies in the panes: the pieces of the pictures, the masks and the numbered boxes. */
 import type { drawHeat } from "./heat.ts";
 import type { placeNumbers } from "./numbers.ts";
-import type { Layout, Piece, Place, Rect } from "./scene.ts";
+import type { Layout, Piece, Place, Rect } from "../../line_up/layout.ts";
 
 /** One box of a line of the evidence. */
 export interface Stop {

@@ -1,6 +1,7 @@
 /** The pictures of one snapshot: the view, the layout, and the steps from one change to the next. */
 import type { Panes } from "./panes.ts";
-import type { Rect, ViewSettings } from "./scene.ts";
+import type { Rect } from "../../line_up/layout.ts";
+import type { ViewSettings } from "./settings.ts";
 import type { Sheets, Stop } from "./sheets.ts";
 
 export interface Stage extends Pick<Panes, "zoomBy" | "zoomTo" | "dispose"> {

@@ -8,7 +8,7 @@ import type { createMemory } from "./memory.ts";
 import type { createNavigation } from "./navigation.ts";
 import type { placeNumbers } from "./numbers.ts";
 import type { createPanes } from "./panes.ts";
-import type { Mode, ViewSettings } from "./scene.ts";
+import type { Mode, ViewSettings } from "./settings.ts";
 import type { createSheets } from "./sheets.ts";
 import type { createStage, Stage } from "./stage.ts";
 

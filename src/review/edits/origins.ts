@@ -1,0 +1,114 @@
+/**
+ * The declaration behind a changed value. Both sides record the rules that match each element, so the line that was
+ * edited is the one that differs between them, reached through any `var()`.
+ */
+import type { StyleOrigin } from "../../results/review.ts";
+import type { StyleRule } from "../../store/element_map.ts";
+import { cutPair, oneLine } from "../../text.ts";
+import { withHexColors } from "../../page/css_colors.ts";
+import { sets } from "../../page/css_properties.ts";
+import type { PageNode } from "../../page/page_tree.ts";
+
+const MAX_TEXT = 80;
+
+interface Declaration {
+  property: string;
+  value: string;
+  isImportant: boolean;
+  /** Absent for a `style` attribute. */
+  rule?: StyleRule;
+}
+
+function parseDeclarations(css: string, rule?: StyleRule): Declaration[] {
+  const statements = css.match(/(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\([^()]*\)|[^;])+/g) ?? [];
+  return statements.flatMap((statement) => {
+    const colon = statement.indexOf(":"), value = statement.slice(colon + 1).trim();
+    const isImportant = value.endsWith("!important");
+    const declaration = { property: statement.slice(0, colon).trim(), value, isImportant, rule };
+    return colon > 0 ? [{ ...declaration, value: isImportant ? value.slice(0, -10).trim() : value }] : [];
+  });
+}
+
+function appliesTo({ selector }: StyleRule, pseudo: string): boolean {
+  return pseudo ? selector.includes(pseudo) : selector.split(",").some((part) => !part.includes("::"));
+}
+
+function toOrigin(old: Declaration | undefined, now: Declaration | undefined): StyleOrigin {
+  const { property, rule } = (now ?? old)!;
+  const [from, to] = cutPair(withHexColors(old?.value ?? ""), withHexColors(now?.value ?? ""), MAX_TEXT);
+  const short = (text?: string): string | undefined => text && oneLine(text, MAX_TEXT);
+  return {
+    property: short(property)!,
+    from: from || undefined,
+    to: to || undefined,
+    // Tailwind and others declare their theme so, for documents and shadow roots alike.
+    rule: short(rule?.selector.replace(/^:root, :host$/, ":root")),
+    sheet: short(rule?.sheet),
+    formerRule: old?.rule?.selector === rule?.selector ? undefined : short(old?.rule?.selector),
+  };
+}
+
+export class Origins {
+  /** Elements share few lists of rules, so each is searched once for each property. */
+  readonly #found = new Map<StyleRule[], Map<string, Declaration[]>>();
+  readonly #parsed = new Map<StyleRule, Declaration[]>();
+
+  /** Undefined if a side recorded no rules, or the edit is in a sheet that the page could not read. */
+  of(old: PageNode, now: PageNode, property: string, pseudo: string): StyleOrigin | undefined {
+    if (!old.rules || !now.rules) return undefined;
+    const [olds, nows] = [old, now].map((node) => this.#declarations(node, property, pseudo));
+    const lacking = (others: Declaration[]) => (one: Declaration): boolean =>
+      !others.some(({ property, value }) => property === one.property && value === one.value);
+    const gone = olds.filter(lacking(nows));
+    for (const declaration of nows) {
+      if (lacking(olds)(declaration)) {
+        const before = gone.find(({ rule }) => rule?.selector === declaration.rule?.selector) ?? gone[0];
+        return toOrigin(before, declaration);
+      }
+      if (gone[0] && gone[0] === olds[0]) break;
+      const origin = this.#throughVariables(declaration.value, [old, now], pseudo, new Set());
+      if (origin) return origin;
+    }
+    return gone[0] && toOrigin(gone[0], undefined);
+  }
+
+  #throughVariables(value: string, nodes: PageNode[], pseudo: string, seen: Set<string>): StyleOrigin | undefined {
+    for (const [, name] of value.matchAll(/var\(\s*(--[^\s,)]+)/g)) {
+      if (seen.has(name)) continue;
+      seen.add(name);
+      const [old, now] = nodes.map((node) => this.#definition(node, name, pseudo));
+      if (old?.declaration.value !== now?.declaration.value) return toOrigin(old?.declaration, now?.declaration);
+      const origin = old && now && this.#throughVariables(now.declaration.value, [old.node, now.node], pseudo, seen);
+      if (origin) return origin;
+    }
+    return undefined;
+  }
+
+  /** Where a custom property gets its value: on the element, or the nearest above it. */
+  #definition(start: PageNode, name: string, pseudo: string): { node: PageNode; declaration: Declaration } | undefined {
+    const [own] = pseudo ? this.#declarations(start, name, pseudo) : [];
+    if (own) return { node: start, declaration: own };
+    for (let node: PageNode | undefined = start; node; node = node.parent) {
+      const [declaration] = this.#declarations(node, name, "");
+      if (declaration) return { node, declaration };
+    }
+    return undefined;
+  }
+
+  /** An element's declarations that bear on a property, the strongest first. */
+  #declarations({ rules = [], attributes }: PageNode, property: string, pseudo: string): Declaration[] {
+    const bears = (declaration: Declaration): boolean => sets(declaration.property, property);
+    const known = this.#found.get(rules) ?? new Map<string, Declaration[]>();
+    if (rules.length > 0) this.#found.set(rules, known);
+    if (!known.has(pseudo + property)) {
+      const all = rules.filter((rule) => appliesTo(rule, pseudo)).flatMap((rule) => {
+        if (!this.#parsed.has(rule)) this.#parsed.set(rule, parseDeclarations(rule.css, rule));
+        return this.#parsed.get(rule)!;
+      });
+      known.set(pseudo + property, all.filter(bears));
+    }
+    const inline = pseudo ? [] : parseDeclarations(attributes.get("style") ?? "").filter(bears);
+    return [...known.get(pseudo + property)!, ...inline].reverse()
+      .sort((a, b) => Number(b.isImportant) - Number(a.isImportant));
+  }
+}

@@ -1,0 +1,99 @@
+/** The two pages of a snapshot, paired, as each kind of evidence needs them. */
+import { area, type Box, contains, grow, translate, union } from "../../image/box.ts";
+import type { PageRecord } from "../../store/snapshot_files.ts";
+import { attachElements } from "../../page/attach_elements.ts";
+import { findCommonGround, isFrame, isUnread } from "./common_ground.ts";
+import { descend, LEAN_START, type PageNode, parsePage } from "../../page/page_tree.ts";
+import { type Pairing, pairPages } from "./pairing.ts";
+import { Selectors } from "../../page/selectors.ts";
+
+export interface Page {
+  root: PageNode;
+  /** In document order. */
+  nodes: PageNode[];
+  selectors: Selectors;
+  /** What its record of elements has. */
+  styles: "values" | "some values" | "hashes" | "none";
+  /** Whether its styles hold lengths as laid out, where others hold `auto` or a percentage. */
+  usedValues: boolean;
+}
+
+export interface PairedPages extends Pairing {
+  baseline: Page;
+  capture: Page;
+  hasDom: boolean;
+  /** The capture's nodes whose content is not in both records. */
+  unread: PageNode[];
+  /** Whether a node lies under a mask, so that what happened to it is no evidence. */
+  isMasked(node: PageNode): boolean;
+}
+
+function buildPage(
+  { html = "", elements }: PageRecord,
+  volatileAttributes: string[],
+  isLean: boolean,
+): Omit<Page, "selectors"> {
+  const root = parsePage(html, volatileAttributes, isLean);
+  if (elements) attachElements(root, elements);
+  const map = Array.isArray(elements) ? undefined : elements;
+  const styles = !elements ? "none" : !map ? "hashes" : map.truncated ? "some values" : "values";
+  const nodes = descend(root);
+  for (const node of nodes) {
+    node.isInMask ||= node.parent?.isInMask;
+    node.children.forEach((child, at) => child.next = node.children[at + 1]);
+  }
+  return { root, nodes, styles, usedValues: map?.usedValues === true };
+}
+
+/** The first release did not record what is clipped, so what the capture hides is taken to have been hidden. */
+function assumeClipping({ pairs }: Pairing): void {
+  for (const [old, now] of pairs) {
+    if (old.rules || !now.rules || !old.box || !now.box || now.shown && area(now.shown) === area(now.box)) continue;
+    if (["opacity", "overflow-x", "overflow-y"].some((name) => old.style?.[name] !== now.style?.[name])) continue;
+    old.shown = now.shown && translate(now.shown, old.box.x - now.box.x, old.box.y - now.box.y);
+  }
+}
+
+function measureReach({ nodes }: Page): void {
+  for (const node of nodes.toReversed()) {
+    const boxes = [node.shown, ...node.children.map(({ reach }) => reach)].filter((box) => box !== undefined);
+    node.reach = boxes.length > 0 ? boxes.reduce(union) : undefined;
+  }
+}
+
+export function pairRecords(
+  records: [baseline: PageRecord, capture: PageRecord],
+  { volatileAttributes = [], masks = [] }: { volatileAttributes?: string[]; masks?: Box[] } = {},
+): PairedPages {
+  // A DOM on one side only would make every element differ from its counterpart.
+  const hasDom = records.every(({ html }) => html !== undefined);
+  const [isOldLean, isNewLean] = records.map(({ html }) =>
+    !!html?.slice(0, 200).replaceAll("\r", "").startsWith(LEAN_START)
+  );
+  const trees = records.map(({ html, elements }) =>
+    buildPage({ html: hasDom ? html : undefined, elements }, volatileAttributes, isOldLean !== isNewLean)
+  );
+  const pairing = pairPages(trees[0].root, trees[1].root);
+  // A frame's document is on one side only if the other did not record it.
+  const isInPage = ({ parent }: PageNode): boolean => !parent || !isFrame(parent);
+  [pairing.added, pairing.removed] = [pairing.added.filter(isInPage), pairing.removed.filter(isInPage)];
+  for (const [old, now] of pairing.pairs) {
+    findCommonGround(old, now);
+    const [from, to] = [old.attributes.get("id"), now.attributes.get("id")];
+    if (from && to && from !== to) old.hasPassingId = now.hasPassingId = true;
+  }
+  const [baseline, capture] = trees.map((tree) => ({ ...tree, selectors: new Selectors(tree.root) }));
+  assumeClipping(pairing);
+  [baseline, capture].forEach(measureReach);
+  // A mask and a box of one element may be rounded differently.
+  const covers = masks.map((mask) => grow(mask, 1));
+  const isMasked = (node: PageNode): boolean => {
+    const both = [node, pairing.partner.get(node) ?? node];
+    if (both.some(({ isInMask }) => isInMask)) return true;
+    const box = node.box ?? node.parent?.box;
+    return box !== undefined && covers.some((cover) => contains(cover, box)) &&
+      !both.some((one) => descend(one).some(({ isAboveMask }) => isAboveMask));
+  };
+  const unread = pairing.pairs.filter((pair) => pair.some(isUnread) && !isMasked(pair[1])).map(([, now]) => now);
+  return { ...pairing, baseline, capture, hasDom, unread, isMasked };
+}
