@@ -47,12 +47,16 @@ function tabulate(rows: string[][]): string[] {
   return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("  ").trimEnd());
 }
 
-function describeStanding({ verdict, objects }: PageStanding): string {
+function describeStanding({ verdict, objects }: Pick<PageStanding, "verdict" | "objects">): string {
   return `${verdict}, ${describeObjects(objects)}.`;
 }
 
+function describeWindow({ viewport, scale }: Pick<MatchResult, "viewport" | "scale">): string {
+  return `In a ${viewport.width}×${viewport.height} window, with the design at ${Number(scale.toFixed(2))}x`;
+}
+
 export function describeMatch(result: MatchResult): string {
-  const { fixes, after, verdict, description, viewport, scale, notes = [] } = result, count = fixes.length;
+  const { fixes, after, verdict, description, frames, notes = [] } = result, count = fixes.length;
   const rows = fixes.map((fix) =>
     [
       fix.class && !fix.line ? `.${fix.class}` : fix.selector,
@@ -62,7 +66,7 @@ export function describeMatch(result: MatchResult): string {
   );
   const applied = count === 1 ? "it" : count === 2 ? "both" : `all ${count}`;
   return [
-    `In a ${viewport.width}×${viewport.height} window, with the design at ${Number(scale.toFixed(2))}x.`,
+    ...frames?.map((frame) => `${describeWindow(frame)}: ${describeStanding(frame)}`) ?? [`${describeWindow(result)}.`],
     `As it stands: ${verdict === "not-found" ? description : describeStanding(result)}`,
     ...count > 0 ? ["", ...tabulate(rows), "", `With ${applied} applied: ${describeStanding(after)}`] : [],
     ...after.causes.length > 0

@@ -2,8 +2,8 @@
 import type { ObjectCount } from "../changes/cause.ts";
 import { formatBox } from "../image/box.ts";
 import { SIDE_NAMES } from "../image/edges.ts";
-import type { ElementName, PageCause, PageFinding, PageStanding } from "../results/match.ts";
-import { plural, quote } from "../text.ts";
+import type { ElementName, LayerName, PageCause, PageFinding, PageStanding } from "../results/match.ts";
+import { cutPair, listFirst, plural, quote } from "../text.ts";
 import { summarizeCauses } from "./edits.ts";
 
 const MOST_CAUSES = 12, MOST_PLACES = 8, MOST_ELEMENTS = 3;
@@ -48,11 +48,16 @@ function tellDistance({ relation, axis, side, from, to, other }: PageFinding): s
   }
 }
 
+function nameLayers(layers: LayerName[]): string {
+  const named = layers.map(({ name, text }) => quote(name, 40) + (text && text !== name ? ` (${quote(text)})` : ""));
+  return `${layers.length === 1 ? "layer" : "layers"} ${listFirst(named, MOST_ELEMENTS)}`;
+}
+
 function tell(finding: PageFinding): string {
-  const { what, property, from, to, relation, words, unloaded, places: [{ source }] } = finding;
+  const { what, property, from, to, relation, words, unloaded, layers, elements, places: [{ source }] } = finding;
   if (relation) return tellDistance(finding) + (property ? ` (${property})` : "");
   if (unloaded !== undefined) return unloaded ? `the font ${unloaded} did not load` : "the picture did not load";
-  if (what === "shadow") {
+  if (what === "shadow" && !from) {
     return to === "none" ? "has no box-shadow, and the design has one" : "its box-shadow is not the design's";
   }
   if (property === "opacity") return `its opacity makes it ${to}, the design's is ${from}`;
@@ -60,14 +65,16 @@ function tell(finding: PageFinding): string {
   if (property) return `${property} is ${to}${unit}, the design's is ${from}${unit}`;
   switch (what) {
     case "text":
+      if (layers) return `the design says ${quote(cutPair(layers[0].text!, elements[0].text ?? "", 100)[0], 100)}`;
       return words ? `the design does not say ${quote(words)}` : "the design says something else here";
     case "font":
-      return "the design sets it in a typeface that the page does not have";
+      return `the design sets it in ${from ? `${quote(String(from))}, ` : ""}a typeface that the page does not have`;
     case "picture":
-      return "the design has another picture, or crops it otherwise";
+      return `the design has another picture${layers ? ` in its ${nameLayers(layers)}` : ""}, or crops it otherwise`;
     case "added":
       return "shows something that the design does not";
     case "removed":
+      if (layers) return `lacks the design's ${nameLayers(layers)}, in ${formatBox(source)}`;
       return `lacks what the design has in ${formatBox(source)}`;
     default:
       return `looks otherwise than the design does in ${formatBox(source)}`;
@@ -75,7 +82,7 @@ function tell(finding: PageFinding): string {
 }
 
 function toCause(finding: PageFinding): PageCause {
-  const { what, of, axis, from, to, property, places, elements, relation } = finding,
+  const { what, of, axis, from, to, property, places, elements, relation, layers } = finding,
     more = places.length > 1 ? `; ${places.length} places` : "";
   const hasValues = from !== undefined && relation !== "wrap";
   return {
@@ -88,6 +95,7 @@ function toCause(finding: PageFinding): PageCause {
     places: places.slice(0, MOST_PLACES).map(({ target }) => target),
     description: `${nameOf(elements[0])}: ${tell(finding)}${more}.`,
     elements: elements.slice(0, MOST_ELEMENTS),
+    ...layers && { layers: layers.slice(0, MOST_PLACES) },
   };
 }
 

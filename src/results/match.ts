@@ -15,16 +15,29 @@ export interface ElementName {
   text?: string;
 }
 
+/** A layer of the design's node tree. */
+export interface LayerName {
+  /** As the design tool lists it. */
+  name: string;
+  /** The start of all that it says. */
+  text?: string;
+}
+
 /** A cause, with its places in the CSS pixels of the page. */
 export interface PageCause extends Cause {
   /** The first few elements that show it. */
   elements: ElementName[];
   /** The CSS property that differs. For a distance, the one that its fix sets. */
   property?: string;
+  /** With a node tree: the first few layers that the page lacks, or whose words or picture it has otherwise. */
+  layers?: LayerName[];
+  /** With several designs: the one that it is in, numbered from 1. */
+  frame?: number;
 }
 
 /** A cause in full, before it is put into words. */
-export interface PageFinding extends Pick<PageCause, "what" | "of" | "axis" | "from" | "to" | "property" | "elements"> {
+export interface PageFinding
+  extends Pick<PageCause, "what" | "of" | "axis" | "from" | "to" | "property" | "elements" | "layers"> {
   /** In the design and in the page, in CSS pixels. */
   places: { source: Box; target: Box }[];
   /** What a distance is, the side that it is on, and what it is measured from. */
@@ -77,6 +90,16 @@ export interface Fix {
   element?: ElementName;
 }
 
+/** How the page compares with one of several designs. */
+export interface FrameStanding extends Pick<PageStanding, "verdict" | "objects"> {
+  /** The same with all the fixes applied. */
+  after: Pick<PageStanding, "verdict" | "objects">;
+  /** The window in which the page was rendered, in CSS pixels. */
+  viewport: Size;
+  /** Pixels of the design for each CSS pixel. */
+  scale: number;
+}
+
 /** The page as it stands, the edits that make it match, and the page with them. */
 export interface MatchResult extends PageStanding {
   /** In the order in which to apply them. */
@@ -87,6 +110,8 @@ export interface MatchResult extends PageStanding {
   viewport: Size;
   /** Pixels of the design for each CSS pixel. */
   scale: number;
+  /** With several designs: each of them, in order. `viewport` and `scale` are then the first one's. */
+  frames?: FrameStanding[];
   /** Present if the search was cut short by `seconds`. */
   timedOut?: true;
   /** What the reader should know; absent when there is nothing. */
