@@ -22,6 +22,7 @@ export type { Place, Placement } from "./src/align/overlay.ts";
 export type { Cause, CauseKind, ObjectCount } from "./src/changes/cause.ts";
 export type { Change, ChangeKind } from "./src/changes/change.ts";
 export type { ImageInput, NamedBytes, RawImage } from "./src/compare/inputs.ts";
+export type { NodesInput } from "./src/design/figma/file.ts";
 export type { CompareOptions } from "./src/compare/options.ts";
 export type { Alignment, BriefResult, CompareResult, Findings, Summary, Verdict } from "./src/results/comparison.ts";
 export type { Box, Point, Size } from "./src/image/box.ts";
@@ -29,7 +30,15 @@ export type { Cluster, Clustering, Severity } from "./src/pixels/cluster.ts";
 export type { InlinePicture } from "./src/render/model_pictures.ts";
 export type { MatchDesignOptions } from "./src/repair/match_design.ts";
 export type { MatchOptions } from "./src/repair/options.ts";
-export type { ElementName, Fix, MatchResult, PageCause, PageStanding } from "./src/results/match.ts";
+export type {
+  ElementName,
+  Fix,
+  FrameStanding,
+  LayerName,
+  MatchResult,
+  PageCause,
+  PageStanding,
+} from "./src/results/match.ts";
 export type { Approval, ApprovalOptions, ApproveOptions } from "./src/approval/approve.ts";
 export type { Pruning } from "./src/approval/prune.ts";
 export type { Undo } from "./src/approval/undo.ts";

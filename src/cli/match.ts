@@ -13,15 +13,21 @@ import { failingAsJson } from "./project_flags.ts";
 import { saveFile } from "./save_file.ts";
 
 const COMMAND = {
-  usage: "match DESIGN URL [options]",
+  usage: "match DESIGN… URL [options]",
   about:
     "Renders a URL or an HTML file with an installed browser, compares it with a design, and lists the CSS edits\n" +
-    "that make it match. It changes no file. Exits with 0 if the page matches as it stands, 1 if not, and 4 if it\n" +
-    "could not run.",
+    "that make it match. Several designs are the page's frames at different widths, and get one patch. It changes no\n" +
+    "file. Exits with 0 if the page matches as it stands, 1 if not, and 4 if it could not run.",
   positionals: true,
   flags: {
+    nodes: { type: "string", multiple: true, value: "FILE", help: "Figma's node tree for the designs (repeatable)" },
     selector: { type: "string", value: "CSS", help: "The element that the design shows" },
-    viewport: { type: "string", value: "WxH", help: "The window's size (default: from the design)" },
+    viewport: {
+      type: "string",
+      multiple: true,
+      value: "WxH",
+      help: "The window's size, once for each design (default: from the design)",
+    },
     scale: { type: "string", value: "N", help: "Design pixels per CSS pixel (default: detected)" },
     "wait-for": { type: "string", value: "CSS", help: "Wait until this element is drawn" },
     ignore: {
@@ -49,10 +55,10 @@ function readIgnored(text: string): unknown {
 export async function run(args: string[]): Promise<number> {
   const parsed = parseFlags(args, COMMAND);
   if (!parsed) return EXIT.ok;
-  const { values, positionals } = parsed, [design, url] = positionals;
+  const { values, positionals } = parsed, designs = positionals.slice(0, -1), url = positionals.at(-1)!;
   return await failingAsJson(values.json, async () => {
-    if (positionals.length !== 2) throw new OnionskinError("Give a design and a URL. See `onionskin match --help`.");
-    const { selector, viewport, scale, seconds, ignore, root = "." } = values;
+    if (positionals.length < 2) throw new OnionskinError("Give a design and a URL. See `onionskin match --help`.");
+    const { selector, viewport, scale, seconds, ignore, nodes = [], root = "." } = values;
     const settings = parseMatchOptions({
       selector,
       viewport,
@@ -61,9 +67,10 @@ export async function run(args: string[]): Promise<number> {
       waitFor: values["wait-for"],
       ignore: ignore?.map(readIgnored),
     }, (name) => `--${spell(name, "-")}`);
-    protectInputs([design, url], [values.overview]);
+    protectInputs([...positionals, ...nodes], [values.overview]);
     const request = {
-      design,
+      designs,
+      nodes,
       url,
       settings,
       root,

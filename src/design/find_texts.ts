@@ -6,9 +6,10 @@ import { type Font, type PageText, wordsOf } from "../page/layout.ts";
 import { assign, type Candidate } from "./assign.ts";
 import { fitType, otherFamilies, otherWeights, wordsIn } from "./fit_type.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
+import { fontOf, type LayerTexts } from "./layer_texts.ts";
 import type { Fit } from "../align/pattern.ts";
 
-type Found = TextMatch & Candidate & { isFitted: boolean };
+type Found = TextMatch & Candidate & { isFitted: boolean; isFromLayer?: boolean };
 
 /** One way that the design may set a text. */
 interface Setting {
@@ -77,9 +78,12 @@ export class TextFinder {
   readonly #searched = new Map<number, Edges>();
   /** The font that each text had in the page when it was last looked at. */
   readonly #fonts = new Map<number, string>();
+  readonly #layerTexts: LayerTexts;
+  /** The texts that were found where a layer has them, whose type owes nothing to the page's. */
+  readonly #fromLayers = new Set<number>();
 
-  constructor(reader: WordReader, typefaces: Typeface[], hasTime: () => boolean) {
-    [this.#reader, this.#typefaces, this.#hasTime] = [reader, typefaces, hasTime];
+  constructor(reader: WordReader, typefaces: Typeface[], hasTime: () => boolean, layerTexts: LayerTexts) {
+    [this.#reader, this.#typefaces, this.#hasTime, this.#layerTexts] = [reader, typefaces, hasTime, layerTexts];
   }
 
   #weigh(text: PageText, match: TextMatch, scale: number, isFitted: boolean): Found {
@@ -134,6 +138,21 @@ export class TextFinder {
     for (const rough of await this.#probe(text, word, own, everywhere, scale, most)) {
       const match = Math.abs(rough[1].score) >= 0.75 && await this.#follow(text, word, rough, false);
       if (match && match.score >= CHANCE) matches.push(match);
+    }
+    return matches;
+  }
+
+  /** The places where a layer says that the design has a text, and where the design does have it in that layer's type. */
+  async #inLayers(text: PageText, scale: number): Promise<TextMatch[]> {
+    const [word] = probesOf(text), matches: TextMatch[] = [];
+    for (const { layer, run } of this.#layerTexts.saying(text)) {
+      const setting = { font: fontOf(run, text, this.#typefaces), ratio: 1, tracking: 0 };
+      const window = scaled(expand(layer.edges, run.size / 2), scale), own: TextMatch[] = [];
+      for (const rough of await this.#probe(text, word, [setting], window, scale, text.words.length > 1 ? 4 : 2)) {
+        const match = await this.#follow(text, word, rough, false);
+        if (match && match.score >= CERTAIN && sharedArea(match.edges, scaled(layer.edges, scale)) > 0) own.push(match);
+      }
+      matches.push(...own.sort((a, b) => b.score - a.score).slice(0, 1));
     }
     return matches;
   }
@@ -219,14 +238,20 @@ export class TextFinder {
     const alike = new Map<string, number[]>(),
       unsearched: number[] = [],
       open = [...own.keys()].filter((i) => !known.has(numbers[i]));
-    for (const i of open.filter((i) => lengthOf(own[i]) >= DISTINCTIVE && !this.#searched.has(numbers[i]))) {
+    for (const i of open.filter((i) => !this.#searched.has(numbers[i]))) {
       append(alike, JSON.stringify([own[i].font, wordsOf(own[i])]), i);
     }
     await this.#reader.lettering.prepare(open.flatMap((i) => wordsIn(own[i], own[i].font)));
     for (const group of alike.values()) {
-      const text = own[group[0]],
-        matches = this.#hasTime() ? await this.asItIs(text, scale, 24 + 3 * group.length) : [];
-      const candidates = matches.map((match) => this.#weigh(text, match, scale, false));
+      const text = own[group[0]], layered = this.#hasTime() ? await this.#inLayers(text, scale) : [];
+      const isSought = layered.length < group.length && lengthOf(text) >= DISTINCTIVE && this.#hasTime();
+      const others = (isSought ? await this.asItIs(text, scale, 24 + 3 * group.length) : []).filter(({ edges }) =>
+        layered.every((match) => sharedArea(match.edges, edges) === 0)
+      );
+      const candidates = [
+        ...layered.map((match) => ({ ...this.#weigh(text, match, scale, false), isFromLayer: true })),
+        ...others.map((match) => this.#weigh(text, match, scale, false)),
+      ];
       for (const i of group) seekers[i].candidates = candidates;
     }
 
@@ -268,14 +293,19 @@ export class TextFinder {
       if (matches.length === 0) continue;
       const found = matches.map((match) => this.#weigh(own[i], match, scale, true)),
         key = JSON.stringify([own[i].font, wordsOf(own[i])]);
-      for (const twin of alike.get(key) ?? [i]) seekers[twin].candidates = [...seekers[twin].candidates, ...found];
+      for (const twin of !isShort && alike.get(key) || [i]) {
+        seekers[twin].candidates = [...seekers[twin].candidates, ...found];
+      }
       chosen = assign(seekers, 8 * scale);
     }
     for (const [i, match] of chosen.entries()) {
       if (match && !unsearched.includes(numbers[i])) {
+        // A layer's type takes the place of the page's as the one to believe, unless another fits better.
+        const believed = match.isFromLayer ? { ...own[i], font: match.font } : own[i];
+        if (match.isFromLayer) this.#fromLayers.add(numbers[i]);
         known.set(
           numbers[i],
-          match.isFitted ? match : await fitType(this.#reader, own[i], match, this.#typefaces, scale),
+          match.isFitted ? match : await fitType(this.#reader, believed, match, this.#typefaces, scale),
         );
       }
     }
@@ -285,7 +315,7 @@ export class TextFinder {
       this.#fonts.set(number, key);
       if (
         match && before && before !== key && match.words.length === text.words.length &&
-        !isSetAs(match, text.font, scale) && this.#hasTime()
+        !this.#fromLayers.has(number) && !isSetAs(match, text.font, scale) && this.#hasTime()
       ) {
         known.set(number, await fitType(this.#reader, text, match, this.#typefaces, scale));
       }

@@ -1,6 +1,6 @@
 /** What a design tool knows of a picture: its layers. Lengths are in CSS pixels from the picture's corner. */
 import { rgb, toHex } from "../image/color.ts";
-import { type Edges, mapEdges } from "../image/edges.ts";
+import { type Edges, mapEdges, shift } from "../image/edges.ts";
 import type { Rgba } from "../page/layout.ts";
 
 /** A stretch of a text in one style. */
@@ -93,6 +93,10 @@ export function flattened(layer: Layer): Layer[] {
   const all: Layer[] = [];
   const visit = (each: Layer): void => (all.push(each), each.children.forEach(visit));
   return visit(layer), all;
+}
+
+export function moveLayers(root: Layer, x: number, y: number): void {
+  for (const layer of flattened(root)) [layer.edges, layer.clip] = [shift(layer.edges, x, y), shift(layer.clip, x, y)];
 }
 
 /** Its words, with one space between each two. */

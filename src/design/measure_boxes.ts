@@ -70,7 +70,7 @@ function isStark(canvas: Canvas, edges: Edges, corner: number, inset: number): b
 }
 
 export function measureBoxes(
-  { layout, boxes, texts, root }: Omit<Survey, "leftovers" | "unsearched">,
+  { layout, boxes, texts, root }: Pick<Survey, "layout" | "boxes" | "texts" | "root">,
   design: Source,
   page: Source,
 ): void {

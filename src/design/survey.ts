@@ -10,6 +10,8 @@ export interface Seen<Value> {
   page: Value;
   /** They are alike if they differ by no more than this. */
   doubt: number;
+  /** The design's value is a layer's, which the measurement bore out. */
+  isExact?: boolean;
 }
 
 /** A thing in both. */
@@ -23,6 +25,8 @@ export interface DesignText extends Pair {
   font: Font;
   /** Whether `font` is measured, and not only the page's own. */
   hasType: boolean;
+  /** Its weight is a layer's, and not only one that draws the same letters. */
+  isExactWeight?: boolean;
   /** The mean correlation of the words that it has, and whether they are all a little unlike the page's. */
   score: number;
   isOtherFace: boolean;
@@ -67,6 +71,14 @@ export interface Leftover extends Pair {
   isSmooth?: boolean;
 }
 
+/** What a design's layers say of an element's style. */
+export interface Spec {
+  /** Whole values, by property. */
+  values: Map<string, string>;
+  /** In pixels, by the kind of property: `padding`, `gap`, `width`, `height`, `radius` or one of type. */
+  lengths: Map<string, number[]>;
+}
+
 export interface Survey {
   layout: Layout;
   /** The element that the design shows. */
@@ -79,4 +91,6 @@ export interface Survey {
   leftovers: Leftover[];
   /** Texts that there was no time to look for. */
   unsearched: number[];
+  /** By element. Empty without a node tree. */
+  specs: Map<number, Spec>;
 }

@@ -7,11 +7,14 @@ import type { Typeface } from "../page/in_page_fonts.ts";
 import { isInside, type Layout, type PageText } from "../page/layout.ts";
 import { Luminance } from "../align/band_pass.ts";
 import { Canvas } from "../image/canvas.ts";
+import { applyLayers } from "./exact_values.ts";
 import { BoxFinder } from "./find_boxes.ts";
 import { findIcon, isIcon } from "./find_icons.ts";
 import { edgesOf, TextFinder } from "./find_texts.ts";
 import { wordsIn } from "./fit_type.ts";
 import { type TextMatch, WordReader } from "./follow_words.ts";
+import { LayerTexts } from "./layer_texts.ts";
+import type { LayerTree } from "./layers.ts";
 import { findLeftovers } from "./leftovers.ts";
 import type { Lettering } from "./lettering.ts";
 import { measureBoxes } from "./measure_boxes.ts";
@@ -54,13 +57,23 @@ export class Surveyor {
   readonly #isLossy: boolean;
   readonly #reader: WordReader;
   readonly #hasTime: () => boolean;
+  readonly #tree?: LayerTree;
+  readonly #layerTexts: LayerTexts;
   #reduced?: Image;
 
   /** The design is opaque. */
-  constructor(design: Image, isLossy: boolean, lettering: Lettering, typefaces: Typeface[], hasTime: () => boolean) {
+  constructor(
+    design: Image,
+    isLossy: boolean,
+    lettering: Lettering,
+    typefaces: Typeface[],
+    hasTime: () => boolean,
+    tree?: LayerTree,
+  ) {
+    [this.#tree, this.#layerTexts] = [tree, new LayerTexts(tree?.layers ?? [])];
     [this.#design, this.#isLossy, this.#hasTime] = [design, isLossy, hasTime];
     this.#reader = new WordReader(new Scanner(Luminance.of(design)), lettering);
-    this.finder = new TextFinder(this.#reader, typefaces, hasTime);
+    this.finder = new TextFinder(this.#reader, typefaces, hasTime, this.#layerTexts);
   }
 
   /** Where the page's corner lies in the design, by the texts found so far. */
@@ -144,8 +157,9 @@ export class Surveyor {
     const plainness = (at: number): number => elements[at].draws ? 0 : elements[at].radii.some(Boolean) ? 1 : 2;
     for (const at of inScope.toSorted((a, b) => plainness(a) - plainness(b))) finder.findNewSides(at);
 
-    const survey = { layout, root, frame, texts: found, boxes, unsearched };
-    measureBoxes(survey, design, page);
+    const measured = { layout, root, frame, texts: found, boxes, unsearched };
+    measureBoxes(measured, design, page);
+    const survey = { ...measured, specs: this.#tree ? applyLayers(measured, this.#tree, this.#layerTexts) : new Map() };
     const ignored = scope.ignored.map((edges): Pair => {
       const holder = elements.findIndex((element) => holds(element.edges, edges, 1) && holds(edges, element.edges, 1));
       // The design may say more there than the page does.

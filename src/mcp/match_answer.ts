@@ -18,12 +18,17 @@ function shortened<Standing extends PageStanding>(standing: Standing): Standing 
 }
 
 export async function matchedDesign(
-  request: RepairRequest & Required<Pick<RepairRequest, "access">> & { design: string },
+  request: Omit<RepairRequest, "designs" | "nodes"> & Required<Pick<RepairRequest, "access">> & {
+    designs: string[];
+    nodes: string[];
+  },
 ): Promise<Reply> {
-  const { root, access, design, url } = request, inProject = (path: string): string => resolve(root, localPath(path));
+  const { root, access, designs, nodes, url } = request,
+    inProject = (path: string): string => resolve(root, localPath(path));
   const { pictures, patch: _patch, ...result } = await repair({
     ...request,
-    design: inlineImage(design) ?? access.guardPath(inProject(design)),
+    designs: designs.map((design) => inlineImage(design) ?? access.guardPath(inProject(design))),
+    nodes: nodes.map((path) => access.guardPath(inProject(path))),
     url: parseUrl(url) ? url : inProject(url),
   });
   return textReply(JSON.stringify({ ...shortened(result), after: shortened(result.after) }), pictures);

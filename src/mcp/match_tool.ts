@@ -6,7 +6,7 @@ import { progressSender } from "./progress.ts";
 import { registerTool } from "./tool.ts";
 
 export function registerMatch(server: McpServer, setting: BrowserSetting): void {
-  const { waitFor, ...sameNamed } = MATCH_SCHEMAS;
+  const { waitFor, ...sameNamed } = MATCH_SCHEMAS, path = z.string().min(1), paths = z.union([path, z.array(path)]);
   registerTool(
     server,
     {
@@ -21,17 +21,23 @@ export function registerMatch(server: McpServer, setting: BrowserSetting): void 
         "is left for you, such as other words, pictures and missing elements. It changes no file. " +
         "Loopback URLs and local files can be opened; other origins only if the server was started with --allow-origin.",
       input: {
-        design_image: z.string().min(1).describe("Path or data URL of the design's export, at any scale"),
+        design_image: paths.describe(
+          "Path or data URL of the design's export, at any scale; or a list of the page's frames at different widths, for fixes that serve them all",
+        ),
+        design_nodes: paths.optional().describe(
+          "Path of Figma's node tree (a saved REST reply), or a list of them. Gives exact values and the design's words",
+        ),
         url: z.string().min(1).describe("The page: a URL, or the path of an HTML file"),
         ...sameNamed,
         wait_for: waitFor,
       },
       annotations: { readOnlyHint: true, openWorldHint: setting.access.origins.length > 0 },
     },
-    async ({ design_image, url, wait_for, ...rest }, call) =>
+    async ({ design_image, design_nodes = [], url, wait_for, ...rest }, call) =>
       (await import("./match_answer.ts")).matchedDesign({
         ...setting,
-        design: design_image,
+        designs: [design_image].flat(),
+        nodes: [design_nodes].flat(),
         url,
         settings: { ...rest, waitFor: wait_for },
         signal: call.signal,

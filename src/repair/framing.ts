@@ -1,12 +1,13 @@
 /** Finds the scale and the window at which a design was drawn, and which part of the page it shows. */
 import { median, minBy, sum } from "../collections.ts";
 import { lengthOf } from "../design/find_texts.ts";
+import { EXPORT_SCALES, FRAME_WIDTHS, previewScales } from "../design/scales.ts";
 import { type Surveyor, textsIn } from "../design/surveyor.ts";
 import type { Size } from "../image/box.ts";
 import { extent } from "../image/edges.ts";
 import { commonAncestor, isInside, type Layout, lineage, type PageText, wordsOf } from "../page/layout.ts";
 import type { Assessment } from "./objective/assess.ts";
-import type { MatchSettings } from "./options.ts";
+import type { FrameSettings } from "./options.ts";
 import type { LivePage } from "./page/live_page.ts";
 
 export interface Framing {
@@ -18,21 +19,11 @@ export interface Framing {
   prior: number;
 }
 
-/** The widths of design tools' preset frames. */
-// deno-fmt-ignore
-const FRAME_WIDTHS = [
-  320, 360, 375, 390, 393, 402, 412, 414, 428, 430, 440, 744, 768, 810, 820, 834,
-  1024, 1200, 1280, 1366, 1440, 1512, 1536, 1600, 1728, 1920,
-];
 /** The heights of their frames, and of usual windows. */
 const WINDOW_HEIGHTS = [600, 640, 667, 720, 768, 800, 812, 832, 844, 852, 896, 900, 932, 960, 982, 1024, 1080];
-/** Each with how usual it is. */
-const EXPORT_SCALES = [[1, 1], [2, 1], [3, 0.6], [1.5, 0.3], [4, 0.2]];
-/** Design tools' agent servers shrink a frame to this on its longer side. */
-const SHRUNK_SIDE = 1024;
 const NARROWEST = 280, WIDEST = 2600, TALLEST = 16_384;
 /** How many texts are looked for to tell the scale. */
-const WITNESSES = 4;
+const SAMPLES = 4;
 
 export const USUAL_WINDOW: Size = { width: 1280, height: 800 };
 
@@ -45,13 +36,10 @@ function windowFor(design: Size, scale: number): Size {
 }
 
 /** The likeliest first. */
-export function likelyFramings(design: Size, { viewport, scale: given, selector }: MatchSettings): Framing[] {
-  const shrunk = Math.max(design.width, design.height) === SHRUNK_SIDE
-    ? [1440, 1280, 1920, 375, 390].map((width) => [design.width / width, 0.5]).filter(([scale]) => scale < 1)
-    : [];
+export function likelyFramings(design: Size, { viewport, scale: given, selector }: FrameSettings): Framing[] {
   const scales = given
     ? [[given, 1]]
-    : [...EXPORT_SCALES, ...viewport ? [[design.width / viewport.width, 0.5]] : shrunk];
+    : [...EXPORT_SCALES, ...viewport ? [[design.width / viewport.width, 0.5]] : previewScales(design)];
   return scales.map(([scale, usual]): Framing => {
     const own = windowFor(design, scale),
       isPage = !selector &&
@@ -64,11 +52,11 @@ export function likelyFramings(design: Size, { viewport, scale: given, selector 
   }).sort((a, b) => b.prior - a.prior);
 }
 
-function witnessesIn(layout: Layout, root: number): PageText[] {
+function samplesIn(layout: Layout, root: number): PageText[] {
   const distinct = new Map([...textsIn(layout, { root, ignored: [] }).values()].map((text) => [wordsOf(text), text]));
   return [...distinct.values()].filter((text) => lengthOf(text) >= 3).sort((a, b) =>
     Math.min(24, lengthOf(b)) - Math.min(24, lengthOf(a))
-  ).slice(0, WITNESSES);
+  ).slice(0, SAMPLES);
 }
 
 /** The framing in which the design's text is most nearly the size of the page's. */
@@ -80,21 +68,21 @@ export async function chooseFraming(
   root: number,
 ): Promise<Framing> {
   if (framings.length === 1) return framings[0];
-  const { viewport: window } = live, witnesses: PageText[][] = [];
+  const { viewport: window } = live, samples: PageText[][] = [];
   for (const { scale, viewport = window, prior } of framings) {
     await live.resize(viewport);
-    const own = witnessesIn(await live.layout(), root);
-    witnesses.push(own);
+    const own = samplesIn(await live.layout(), root);
+    samples.push(own);
     let agreeing = 0;
     for (const text of own) {
       agreeing += Number((await finder.asItIs(text, scale, 4)).some(({ score }) => score >= 0.85));
     }
     // A draft's text is often another size than the design's, and so the size that it would have at another scale.
-    if (agreeing > own.length * (prior === framings[0].prior ? 0.49 : 0.74)) return framings[witnesses.length - 1];
+    if (agreeing > own.length * (prior === framings[0].prior ? 0.49 : 0.74)) return framings[samples.length - 1];
   }
   const sizes = new Map<string, number>();
   for (const [i, { scale }] of framings.slice(0, 3).entries()) {
-    for (const text of sizes.size > 0 ? [] : witnesses[i]) {
+    for (const text of sizes.size > 0 ? [] : samples[i]) {
       const best = minBy(
         await finder.setOtherwise(text, scale, [0, 0, design.width, design.height]),
         ({ score }) => -score,
@@ -103,7 +91,7 @@ export async function chooseFraming(
     }
   }
   const misfit = ({ scale, prior }: Framing, i: number): number => {
-    const ratios = witnesses[i].flatMap((text) =>
+    const ratios = samples[i].flatMap((text) =>
       sizes.has(wordsOf(text)) ? Math.log(sizes.get(wordsOf(text))! / scale / text.font.size) : []
     );
     // Drafts miss a size by a quarter or so.

@@ -7,8 +7,8 @@ import type { Box, Size } from "../image/box.ts";
 export interface MatchOptions {
   /** The element that the design shows. By default the whole page, or wherever a small design is found in it. */
   selector?: string;
-  /** The window's size in CSS pixels, as `"1280x800"` or an object. By default, the design's. */
-  viewport?: string | Size;
+  /** The window's size in CSS pixels, as `"1280x800"` or an object, and a list for several designs. By default, the design's. */
+  viewport?: string | Size | (string | Size)[];
   /** Pixels of the design for each CSS pixel. Detected by default. */
   scale?: number;
   /** A selector for an element to wait for. */
@@ -24,17 +24,19 @@ export interface MatchOptions {
 const side = z.int().min(1).max(16_384);
 const box = z.object({ x: z.number(), y: z.number(), width: z.number().min(0), height: z.number().min(0) });
 
+const VIEWPORT_WANTED = "give a width and a height, such as 1280x800";
+const viewport = z.preprocess((given) => {
+  const [, width, height] = typeof given === "string" && /^(\d+)[x×](\d+)$/.exec(given) || [];
+  return width ? { width: Number(width), height: Number(height) } : given;
+}, z.object({ width: side, height: side }, VIEWPORT_WANTED));
+
 export const MATCH_SCHEMAS = {
   selector: z.string().min(1).optional().describe(
     "The element that the design shows (default: the page, or where a small design is found)",
   ),
-  viewport: z.preprocess(
-    (given) => {
-      const [, width, height] = typeof given === "string" && /^(\d+)[x×](\d+)$/.exec(given) || [];
-      return width ? { width: Number(width), height: Number(height) } : given;
-    },
-    z.object({ width: side, height: side }, "give a width and a height, such as 1280x800"),
-  ).optional().describe("The window's size in CSS pixels (default: from the design)"),
+  viewport: z.union([viewport, z.array(viewport)], VIEWPORT_WANTED).optional().describe(
+    "The window's size in CSS pixels, or a list with one for each design (default: from the design)",
+  ),
   scale: z.number().min(0.125).max(8).optional().describe(
     "Design pixels per CSS pixel: 2 for a 2x export (default: detected)",
   ),
@@ -51,6 +53,9 @@ export const MATCH_SCHEMAS = {
 const schema = z.strictObject(MATCH_SCHEMAS);
 
 export type MatchSettings = z.output<typeof schema>;
+
+/** The settings for one design. */
+export type FrameSettings = Omit<MatchSettings, "viewport"> & { viewport?: Size };
 
 /** Checks options and fills in the defaults. `spellName` spells an option as the caller knows it. */
 export function parseMatchOptions(

@@ -1,43 +1,40 @@
-/** From a design and a page to the fixes: open the page, search, and tell what was found. */
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Picture } from "../../codecs/decode.ts";
+/** From designs and a page to the fixes: open the page for each design, search, and tell what was found. */
 import { type Access, refusal } from "../browser/access.ts";
 import { type Browser, withBrowser } from "../browser/browser.ts";
 import type { Page } from "../browser/page.ts";
 import { withinTime } from "../browser/time_limit.ts";
-import { awaitAssets, preparePage } from "../capture/in_page_state.ts";
-import { inPage } from "../capture/page.ts";
-import { type ImageInput, loadImage } from "../compare/inputs.ts";
-import type { Shot } from "../design/surveyor.ts";
+import { minBy } from "../collections.ts";
+import type { ImageInput } from "../compare/inputs.ts";
+import type { NodesInput } from "../design/figma/file.ts";
 import { OnionskinError, shownPath } from "../errors.ts";
-import { indexPage } from "../page/in_page_layout.ts";
+import type { Size } from "../image/box.ts";
 import { MATCH_NOTES, MATCH_STEPS } from "../present/match.ts";
-import { NOT_FOUND, toStanding } from "../present/page_causes.ts";
+import { UNMERGED_NOTE } from "../present/frames.ts";
+import { NOT_FOUND } from "../present/page_causes.ts";
 import type { MatchResult } from "../results/match.ts";
-import { quote } from "../text.ts";
-import { Declarations } from "./css/declarations.ts";
+import { Assessor } from "./assessor.ts";
+import { Clock, CONFIRM_GRACE, GRACE, SURVEY_GRACE } from "./clock.ts";
 import { Draft } from "./css/draft.ts";
 import { type Declaration, readStyles } from "./css/rules.ts";
 import { Sources } from "./css/sources.ts";
-import { countObjects, explain, nameOf } from "./findings.ts";
-import { editedDeclarations, mendersOf, toFix } from "./fixes.ts";
-import { type Framing, likelyFramings, USUAL_WINDOW } from "./framing.ts";
-import { Inspection } from "./inspection.ts";
-import type { Assessment } from "./objective/assess.ts";
-import { isWrong } from "./objective/term.ts";
+import { type Design, loadDesigns } from "./designs.ts";
+import { countObjects, nameOf } from "./findings.ts";
+import { mendersOf, toFix } from "./fixes.ts";
+import { Frame } from "./frame.ts";
+import { USUAL_WINDOW } from "./framing.ts";
 import type { MatchSettings } from "./options.ts";
-import { openSession } from "./page/in_page_styles.ts";
 import { LivePage } from "./page/live_page.ts";
-import { inSession } from "./page/session.ts";
+import { openPage } from "./page/open_page.ts";
 import { makePatch, patchedFile } from "./patch.ts";
-import { Candidates } from "./search/candidates.ts";
-import { Descent } from "./search/descent.ts";
-import { RoundValues } from "./search/round_values.ts";
-import { Scoper } from "./search/scope.ts";
-import { type Confirmed, search } from "./search/search.ts";
+import type { FrameEdit } from "./search/merge_edits.ts";
+import { WIDTHS } from "./search/scope.ts";
+import { editsOf, mergeFrames, type Solution, type Tab } from "./several_frames.ts";
+import { explainFrames } from "./standings.ts";
 
 export interface RepairRequest {
-  design: ImageInput;
+  /** The page's frames, at different widths. */
+  designs: ImageInput[];
+  nodes: NodesInput[];
   /** A URL, or the path of an HTML file or a folder. */
   url: string;
   settings: MatchSettings;
@@ -59,54 +56,17 @@ export interface RepairResult extends MatchResult {
 
 /** Text as design tools draw it. */
 const UNHINTED = ["--font-render-hinting=none", "--disable-lcd-text"];
-const ASSET_WAIT_MS = 5000;
-/** Seconds past the deadline: until which a survey looks for things, a last draft may be confirmed, and the call may last. */
-const SURVEY_GRACE = 6, CONFIRM_GRACE = 11, GRACE = 14;
+/** With several frames, their searches take this much of the time, and the rest is for merging their edits. */
+const SEARCH_SHARE = 0.8;
 
-/** One call's time, and what it has done so far. */
-class Clock {
-  /** Whether any work was cut short. */
-  ranOut: boolean = false;
-  readonly #deadline: number;
-
-  constructor(seconds: number) {
-    this.#deadline = performance.now() + 1000 * seconds;
-  }
-
-  secondsLeft(grace: number): number {
-    return Math.max(0, grace + (this.#deadline - performance.now()) / 1000);
-  }
-
-  /** Asked before more work is begun. */
-  hasTime(grace: number = 0): boolean {
-    return this.secondsLeft(grace) > 0 || !(this.ranOut = true);
-  }
-}
-
-async function openPage(
-  page: Page,
-  url: URL,
-  { waitFor, selector, ignore }: MatchSettings,
-  seconds: number,
-): Promise<void> {
-  let lack = "it did not load";
-  const open = async (): Promise<void> => {
-    await page.goto(url);
-    for (const awaited of [waitFor, selector].filter((each) => each !== undefined)) {
-      lack = `nothing that matches ${quote(awaited)} was drawn`;
-      await page.waitFor(awaited);
-    }
-    lack = "it did not respond";
-    await page.waitForIdle();
-    page.response();
-    const masks = ignore.filter((each) => typeof each === "string");
-    const invalid = await inPage(page, preparePage, { ignored: [], masks, stabilize: true });
-    if (invalid !== undefined) throw new OnionskinError(`${quote(invalid)} is not a valid CSS selector`);
-    await inSession(page, openSession);
-    await Promise.race([inPage(page, awaitAssets), sleep(ASSET_WAIT_MS, undefined, { ref: false })]);
-    await inSession(page, indexPage);
-  };
-  await withinTime(seconds, open(), () => `${lack} within ${Math.round(seconds)} s`);
+/** What the steps of one call share. */
+interface Job {
+  request: RepairRequest;
+  clock: Clock;
+  sources: Sources;
+  openTab(viewport: Size, scale: number): Promise<LivePage>;
+  /** Tells of a step, and of about how many are left. */
+  tell(name: string, left: number): void;
 }
 
 function sourcesOf(browser: Browser, page: Page, { root, access }: RepairRequest): Sources {
@@ -122,117 +82,103 @@ function sourcesOf(browser: Browser, page: Page, { root, access }: RepairRequest
   });
 }
 
-async function findFixes(
-  inspection: Inspection,
-  first: Assessment,
-  sources: Sources,
-  clock: Clock,
-  onBest: (best: Confirmed) => void,
-): Promise<Confirmed> {
-  const { live } = inspection,
-    { rules, queries } = await readStyles(live.page, sources),
-    hasTime = (): boolean => clock.hasTime();
-  const declarations = new Declarations(first.survey.layout, rules),
-    candidates = new Candidates(declarations, rules),
-    values = new RoundValues(rules);
-  const problems = await live.problems(), scoper = new Scoper(live, declarations, queries);
-  live.nextRule = rules.length;
-  return await search(first, {
-    hasTime,
-    onBest,
-    async improve(draft, { objective, survey, gauges }) {
-      const { layout } = draft.edits.size > 0 ? survey : first.survey;
-      await live.apply(draft);
-      const readings = await live.read();
-      await new Descent({
-        ...{ page: live, objective, readings, layout, values, problems, hasTime },
-        candidatesFor: (term) =>
-          candidates.for(
-            term,
-            layout,
-            gauges.fill(
-              readings.paint,
-              term.quantity === "fill" ? Math.max(0, layout.elements[term.container].parent) : term.container,
-            ),
-          ),
-      }).run();
-      return live.draft;
-    },
-    confirm(unscoped) {
-      const confirming = scoper.scoped(unscoped).then(async (draft) => ({
-        draft,
-        assessment: await inspection.assess(),
-      }));
-      const late = sleep(1000 * clock.secondsLeft(CONFIRM_GRACE), undefined, { ref: false }).then(() =>
-        void clock.hasTime()
-      );
-      confirming.catch(() => {});
-      return Promise.race([confirming, late]);
-    },
-    lossOf: async (draft, { objective }) => objective.loss(objective.errors(await live.read(draft))),
-  });
+function openFor({ framings: [{ scale, viewport }], settings }: Design, openTab: Job["openTab"]): Promise<LivePage> {
+  return openTab(viewport ?? settings.viewport ?? USUAL_WINDOW, scale);
 }
 
-async function matchPage(
-  browser: Browser,
-  live: LivePage,
-  design: Picture,
-  framings: Framing[],
-  request: RepairRequest,
-  clock: Clock,
-  tell: (name: string, left: number) => void,
-): Promise<RepairResult> {
-  const { settings } = request, { page } = live;
-  tell(MATCH_STEPS.comparing, 3);
-  const inspection = await Inspection.open(live, design, framings, settings, () => clock.hasTime(SURVEY_GRACE));
-  if (!inspection.isFound) {
-    return { ...NOT_FOUND, fixes: [], after: NOT_FOUND, viewport: live.viewport, scale: live.scale, patch: "" };
-  }
-  const first = await inspection.assessFirst(), { viewport, scale } = live, { layout } = first.survey;
-  let best: Confirmed = { draft: new Draft(), assessment: first },
-    shot: Shot = inspection.shot!,
-    menders = new Map<number, Declaration[]>();
-  if (first.objective.terms.some((term, i) => isWrong(term, first.errors[i])) && clock.hasTime()) {
+async function searchFrames(frames: Frame[], { clock, tell }: Job): Promise<void> {
+  const mendable = frames.filter(({ isMendable }) => isMendable);
+  const nearestTo = (width: number): Frame =>
+    minBy(frames, ({ viewport }) => Math.abs(Math.log(viewport.width / width)))!;
+  const widths = mendable.map((frame) => WIDTHS.filter((width) => nearestTo(width) === frame));
+  for (const [i, frame] of mendable.entries()) {
+    if (!clock.hasTime()) return;
     tell(MATCH_STEPS.searching, 2);
-    best = await findFixes(inspection, first, sourcesOf(browser, page, request), clock, ({ draft, assessment }) => {
-      shot = inspection.shot!;
-      tell(MATCH_STEPS.tried(draft.declarations().length, countObjects(assessment)), 2);
-    });
-    // Once that time is up, the page may still be at another width.
-    if (best.draft.edits.size > 0 && clock.secondsLeft(CONFIRM_GRACE) > 0) {
-      menders = await mendersOf(live, first, best.draft);
-    }
-  }
-  const before = explain(
-    first,
-    viewport.width,
-    (term) => menders.has(term) ? { key: menders.get(term)![0], property: menders.get(term)![0].property } : undefined,
-  );
-  const after = explain(best.assessment, viewport.width).map(({ finding }) => finding),
-    standing = toStanding(before.map(({ finding }) => finding), countObjects(first));
-  const fixes = editedDeclarations(best.draft).map((declaration) => {
-    const causes = standing.causes.flatMap((_, i) =>
-      before[i].terms.some((term) => menders.get(term)?.includes(declaration)) ? i + 1 : []
+    const hasTime = clock.allot(frames.length === 1 ? 1 : SEARCH_SHARE / (mendable.length - i));
+    await frame.findFixes(
+      { clock, hasTime, widths: widths[i] },
+      ({ draft, assessment }) => tell(MATCH_STEPS.tried(draft.declarations().length, countObjects(assessment)), 2),
     );
-    return { declaration, fix: toFix(declaration, best.draft, layout, causes) };
+  }
+}
+
+/** Undefined if the frames' edits could not be made one patch. */
+async function solve(frames: Frame[], { clock, sources, openTab }: Job): Promise<Solution | undefined> {
+  const edits = frames.flatMap(editsOf);
+  if (frames.length === 1 || edits.length === 0) {
+    return {
+      edits,
+      outcomes: frames.map(({ best }) => ({ ...best, edits: new Map(edits.map((edit) => [edit.declaration, edit])) })),
+    };
+  }
+  const merge = async (): Promise<Solution | undefined> => {
+    const others: Tab[] = [];
+    for (const width of WIDTHS.filter((width) => frames.every(({ viewport }) => viewport.width !== width))) {
+      const live = await openTab({ ...USUAL_WINDOW, width }, 1), { rules } = await readStyles(live.page, sources);
+      live.nextRule = rules.length;
+      others.push({ live, rules });
+    }
+    return await mergeFrames(frames, others, () => clock.hasTime(SURVEY_GRACE / 2));
+  };
+  return clock.hasTime(CONFIRM_GRACE) ? await clock.confirming(merge()) : undefined;
+}
+
+async function toResult(
+  frames: Frame[],
+  solution: Solution | undefined,
+  { request, clock }: Job,
+): Promise<RepairResult> {
+  const { settings, overview } = request;
+  const { edits, outcomes }: Solution = solution ??
+    { edits: [], outcomes: frames.map(({ untouched }) => ({ ...untouched, edits: new Map() })) };
+  const menders: Map<number, FrameEdit[]>[] = [];
+  for (const [i, { live, untouched }] of frames.entries()) {
+    const { draft, edits } = outcomes[i];
+    // Once that time is up, the page may still be at another width.
+    const found = draft.edits.size > 0 && clock.secondsLeft(CONFIRM_GRACE) > 0
+      ? await mendersOf(live, untouched.assessment, draft)
+      : new Map<number, Declaration[]>();
+    menders.push(
+      new Map([...found].map(([term, declarations]) => [term, declarations.map((each) => edits.get(each)!)])),
+    );
+  }
+  const { before, after, standings, causesOf, remaining } = explainFrames(frames, outcomes, menders);
+  const fixes = edits.map((edit) => {
+    const { declaration, value, frame } = edit, draft = new Draft().with({ declaration, places: [] }, value);
+    return {
+      declaration,
+      fix: toFix(declaration, draft, frames[frame].untouched.assessment.survey.layout, causesOf(edit)),
+    };
   });
   const unpatched = fixes.flatMap((each, i) => patchedFile(each) ? [] : i + 1),
-    timedOut = clock.ranOut && after.length > 0,
-    { poor } = best.assessment;
+    timedOut = clock.ranOut && after.causes.length > 0;
+  const poor = outcomes.flatMap(({ assessment: { poor, survey } }) =>
+    poor.map((element) => nameOf(survey.layout, element))
+  );
+  const refused = new Set(frames.flatMap(({ live }) => live.page.refusedOrigins()));
   const notes = [
-    ...timedOut ? [MATCH_NOTES.timedOut(settings.seconds)] : [],
-    ...poor.length > 0 ? [MATCH_NOTES.poor(poor.map((element) => nameOf(layout, element)))] : [],
-    ...page.refusedOrigins().map((origin) => MATCH_NOTES.lacks(refusal(new URL(origin)))),
+    ...timedOut ? [MATCH_NOTES.timedOut(settings.seconds)] : solution ? [] : [UNMERGED_NOTE],
+    ...poor.length > 0 ? [MATCH_NOTES.poor([...new Map(poor.map((name) => [name.selector, name])).values()])] : [],
+    ...[...refused].map((origin) => MATCH_NOTES.lacks(refusal(new URL(origin)))),
     ...unpatched.length > 0 ? [MATCH_NOTES.unpatched(unpatched)] : [],
   ];
-  const drawn = (settings.images || request.overview) &&
-    (await import("./pictures.ts")).drawMatch(inspection.design, shot, scale, after, settings.images, request.overview);
+  const drawn = (settings.images || overview) && (await import("./pictures.ts")).drawMatch(
+    frames.map(({ assessor: { design }, scale }, i) => ({
+      design,
+      scale,
+      shot: outcomes[i].shot,
+      findings: remaining[i],
+    })),
+    settings.images,
+    overview,
+  );
   return {
-    ...standing,
+    ...before,
     fixes: fixes.map(({ fix }) => fix),
-    after: toStanding(after, countObjects(best.assessment)),
-    viewport,
-    scale,
+    after,
+    viewport: frames[0].viewport,
+    scale: frames[0].scale,
+    ...frames.length > 1 && { frames: standings },
     ...timedOut && { timedOut },
     ...notes.length > 0 && { notes },
     patch: makePatch(fixes),
@@ -240,37 +186,63 @@ async function matchPage(
   };
 }
 
+/** `firstTab` is open for the first design. */
+async function matchPage(designs: Design[], firstTab: LivePage, job: Job): Promise<RepairResult> {
+  const { clock, sources, openTab, tell } = job, frames: Frame[] = [];
+  for (const design of designs) {
+    const live = frames.length === 0 ? firstTab : await openFor(design, openTab);
+    tell(MATCH_STEPS.comparing, 3);
+    const assessor = await Assessor.open(live, design, () => clock.hasTime(SURVEY_GRACE)), { viewport, scale } = live;
+    if (!assessor.isFound) {
+      if (designs.length > 1) throw new OnionskinError(`Cannot match ${design.name}. ${NOT_FOUND.description}`);
+      return { ...NOT_FOUND, fixes: [], after: NOT_FOUND, viewport, scale, patch: "" };
+    }
+    const twin = frames.find((frame) => frame.viewport.width === viewport.width);
+    if (twin) {
+      throw new OnionskinError(
+        `Cannot match both ${twin.design.name} and ${design.name}: each shows the page in a window ${viewport.width} px wide. ` +
+          "Give frames of different widths, or a viewport for each.",
+      );
+    }
+    frames.push(new Frame(design, assessor, await assessor.assessFirst(), sources));
+  }
+  await searchFrames(frames, job);
+  return await toResult(frames, await solve(frames, job), job);
+}
+
 export async function repair(request: RepairRequest): Promise<RepairResult> {
   const { settings, root, signal, onProgress } = request, clock = new Clock(settings.seconds);
-  const design = await loadImage(request.design, "the design"), framings = likelyFramings(design, settings);
+  const designs = await loadDesigns(request.designs, request.nodes, settings);
   let done = 0;
   const tell = (name: string, left: number): void => onProgress?.({ done: ++done, total: done + left, name });
 
   tell(MATCH_STEPS.opening, 4);
   return await withBrowser({ ...request, signal, flags: UNHINTED }, async (browser) => {
-    const url = browser.resolve(request.url, root),
-      name = shownPath(request.url),
-      [{ scale, viewport = settings.viewport ?? USUAL_WINDOW }] = framings;
-    const page = await browser.newPage({ viewport, scale });
-    await openPage(page, url, settings, clock.secondsLeft(SURVEY_GRACE + 2)).catch((error) => {
-      throw error instanceof OnionskinError && !signal?.aborted
-        ? new OnionskinError(`Cannot open ${name}: ${error.message}.`)
-        : error;
-    });
+    const url = browser.resolve(request.url, root), name = shownPath(request.url), pages: Page[] = [];
     let hasLeft = false;
-    page.session.on<{ frame: { parentId?: string } }>(
-      "Page.frameNavigated",
-      ({ frame }) => hasLeft ||= !frame.parentId,
-    );
-    const working = matchPage(browser, new LivePage(page, viewport, scale), design, framings, request, clock, tell)
-      .catch(async (error) => {
-        // The command that failed is answered before the new page is announced.
-        if (!(error instanceof OnionskinError)) await page.evaluate("0").catch(() => {});
-        if (!hasLeft) throw error;
-        throw new OnionskinError(
-          `${name} reloaded or went elsewhere while edits were being tried. Try again when it is still.`,
-        );
+    const openTab = async (viewport: Size, scale: number): Promise<LivePage> => {
+      const page = await browser.newPage({ viewport, scale });
+      await openPage(page, url, settings, clock.secondsLeft(SURVEY_GRACE + 2)).catch((error) => {
+        throw error instanceof OnionskinError && !signal?.aborted
+          ? new OnionskinError(`Cannot open ${name}: ${error.message}.`)
+          : error;
       });
+      page.session.on<{ frame: { parentId?: string } }>(
+        "Page.frameNavigated",
+        ({ frame }) => hasLeft ||= !frame.parentId,
+      );
+      pages.push(page);
+      return new LivePage(page, viewport, scale);
+    };
+    const first = await openFor(designs[0], openTab), sources = sourcesOf(browser, first.page, request);
+    const working = matchPage(designs, first, { request, clock, sources, openTab, tell }).catch(async (error) => {
+      // The command that failed is answered before the new page is announced.
+      if (!(error instanceof OnionskinError)) await Promise.allSettled(pages.map((page) => page.evaluate("0")));
+      if (!hasLeft) throw error;
+      throw new OnionskinError(
+        `${name} reloaded or went elsewhere while edits were being tried. Try again when it is still.`,
+      );
+    });
     return await withinTime(
       clock.secondsLeft(GRACE),
       working,

@@ -11,6 +11,8 @@ import type { Quantity, Term } from "./term.ts";
 
 /** Type comes first: the gaps around a text mean little until it is right. */
 const TYPE_WEIGHT = 4, PAINT_WEIGHT = 1.5, HELD_WEIGHT = 0.3;
+/** Two spellings of one colour differ by no more levels than this. */
+const ROUNDING = 1.5;
 
 type Subject = Pick<Term, "elements" | "container" | "texts">;
 
@@ -21,14 +23,15 @@ type Subject = Pick<Term, "elements" | "container" | "texts">;
 function colorTerm(
   quantity: Quantity,
   subject: Subject,
-  { design, page, doubt }: Seen<Rgb>,
+  { design, page, doubt, isExact }: Seen<Rgb>,
   read: (readings: Readings) => Rgb,
   now: Readings,
 ): Term {
   const styled = read(now), isTrue = colorGap(styled, page) <= Math.max(3, 1.5 * doubt);
-  const isRight = colorGap(design, page) <= doubt || (isTrue && colorGap(design, styled) <= doubt),
+  const slack = isExact && isTrue ? ROUNDING : doubt;
+  const isRight = (slack === doubt && colorGap(design, page) <= doubt) || (isTrue && colorGap(design, styled) <= slack),
     wanted = isRight ? styled : design;
-  const own = { ...subject, quantity, channel: "paint", slack: doubt, unit: 24, weight: PAINT_WEIGHT, wanted } as const;
+  const own = { ...subject, quantity, channel: "paint", slack, unit: 24, weight: PAINT_WEIGHT, wanted } as const;
   if (isRight || isTrue) return { ...own, present: read, error: (readings) => colorGap(read(readings), wanted) };
   return {
     ...own,
@@ -64,7 +67,7 @@ function typeTerms(
       quantity: "weight",
       slack: 1,
       unit: 200,
-      wanted: weight,
+      wanted: text.isExactWeight ? font.weight : weight,
       present: ({ type }) => type[at + 1],
       error: (readings) => weightIn(readings) - weight,
     },

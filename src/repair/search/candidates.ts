@@ -1,6 +1,7 @@
 /** The edits that could mend a term: which elements to suspect, which of their declarations, and with what values. */
 import type { Rgb } from "../../image/canvas.ts";
 import type { Border } from "../../align/rims.ts";
+import type { Spec } from "../../design/survey.ts";
 import { blockOf, childrenOf, isInside, type Layout, lineage } from "../../page/layout.ts";
 import type { Declarations } from "../css/declarations.ts";
 import { componentsOf, type Draft, sideCount, type Slot } from "../css/draft.ts";
@@ -10,6 +11,7 @@ import type { Channel } from "../page/session.ts";
 import { PaintValues, type PricedValue } from "./paint_values.ts";
 import { fontRole, Parameter } from "./parameter.ts";
 import { ADDING, ADDING_LENGTH, PROPERTIES, type Property } from "./properties.ts";
+import { SPECIFIED } from "./round_values.ts";
 
 /** One value for one slot. */
 export interface Choice {
@@ -17,6 +19,8 @@ export interface Choice {
   text: string;
   price: number;
   channels: Channel[];
+  /** The design's layers give this value. */
+  isSpecified?: boolean;
 }
 
 export type Candidate = Parameter | Choice;
@@ -29,6 +33,13 @@ const UTILITY = 0.05;
 const BREADTH = 0.0005;
 /** For setting one of several like elements apart. */
 const NARROW = 0.3;
+
+const PAINT_PROPERTIES: Partial<Record<Term["quantity"], string>> = {
+  ink: "color",
+  fill: "background-color",
+  border: "border-color",
+  shadow: "box-shadow",
+};
 
 export function withChoice(draft: Draft, { slot, text, price }: Choice): Draft {
   return draft.with(slot, text, price);
@@ -89,19 +100,22 @@ export class Candidates {
   readonly #choices = new Map<Slot, Map<string, Choice>>();
   readonly #parameters = new Map<Declaration, Parameter[]>();
 
-  constructor(declarations: Declarations, rules: Rule[]) {
-    [this.#declarations, this.#paints] = [declarations, new PaintValues(rules)];
+  readonly #specs: Map<number, Spec>;
+
+  constructor(declarations: Declarations, rules: Rule[], specs: Map<number, Spec>) {
+    [this.#declarations, this.#paints, this.#specs] = [declarations, new PaintValues(rules), specs];
   }
 
   #choice(declaration: Declaration, places: number[], [text, more]: PricedValue, property: Property): Choice {
     const remembered = <Key, Value>(map: Map<Key, Value>, key: Key, value: Value): Value =>
       map.get(key) ?? map.set(key, value).get(key)!;
     const slot = remembered(remembered(this.#slots, declaration, new Map()), places.join(), { declaration, places });
-    return remembered(remembered(this.#choices, slot, new Map()), text, {
+    return remembered(remembered(this.#choices, slot, new Map()), `${more === SPECIFIED} ${text}`, {
       slot,
       text,
       price: priceOf(declaration, property) + more,
       channels: property.channels,
+      isSpecified: more === SPECIFIED,
     });
   }
 
@@ -110,9 +124,13 @@ export class Candidates {
     const { quantity, wanted, slack } = term,
       components = componentsOf(declaration),
       isNew = declaration.rule.added && !declaration.overrides;
+    const given = this.#specs.get(term.elements[0])?.values.get(PAINT_PROPERTIES[quantity] ?? "");
+    const specified: PricedValue[] = given ? [[given, SPECIFIED]] : [];
     const whole = (values: PricedValue[]): [number[], PricedValue][] => values.map((value) => [[], value]);
-    const colors = (color: Rgb, like = components.find((part) => part.color)): PricedValue[] =>
-      this.#paints.colors(color, slack, isNew ? undefined : like, declaration.property.startsWith("--"), backdrop);
+    const colors = (color: Rgb, like = components.find((part) => part.color)): PricedValue[] => [
+      ...specified,
+      ...this.#paints.colors(color, slack, isNew ? undefined : like, declaration.property.startsWith("--"), backdrop),
+    ];
     const recolored = (color: Rgb): [number[], PricedValue][] => {
       const places = [...components.keys()].filter((place) => components[place].color);
       return isNew ||
@@ -129,7 +147,7 @@ export class Candidates {
         .map((place) => [[place], [String(wanted), 0]]);
     }
     if (quantity === "ink" || quantity === "fill") return recolored(wanted as Rgb);
-    if (quantity === "shadow") return whole(this.#paints.shadows(wanted as number[]));
+    if (quantity === "shadow") return whole([...specified, ...this.#paints.shadows(wanted as number[])]);
     if (quantity !== "border") return [];
     const { width, color } = wanted as Border, isShorthand = !/color|width/.test(user) && declaration.property === user;
     if (/width/.test(user)) return whole([[width ? `${width}px` : "0", 0]]);
@@ -159,11 +177,14 @@ export class Candidates {
         user !== "font" || (role === "font-size") === (term.quantity === "size")
       );
     }
+    const given = term.channel === "layout" ? this.#specs.get(element)?.values.get(user) : undefined;
     const keywords = declaration.property === user
-      ? property.keywords?.filter((keyword) => keyword !== declaration.value) ?? []
+      ? [...new Set([...given ? [given] : [], ...property.keywords ?? []])].filter((each) => each !== declaration.value)
       : [];
     return [
-      ...keywords.map((keyword, rank) => this.#choice(declaration, [], [keyword, 0.002 * rank], property)),
+      ...keywords.map((keyword, rank) =>
+        this.#choice(declaration, [], [keyword, keyword === given ? SPECIFIED : 0.002 * rank], property)
+      ),
       ...this.#measured(declaration, user, term, backdrop).map(([places, value]) =>
         this.#choice(declaration, places, value, property)
       ),

@@ -154,9 +154,11 @@ export class Parameter implements Slot {
         ? value > 0
         : value >= 0 || written < 0 || role === "letter-spacing";
     };
-    return near.filter(({ value }) => allows(value)).sort((a, b) =>
+    const nearest = near.filter(({ value }) => allows(value)).sort((a, b) =>
       Math.abs(a.value - estimate) - Math.abs(b.value - estimate)
-    ).slice(0, 5)
+    ).slice(0, 5);
+    const specified = pixels && element > 0 ? values.specified(element, estimate, role, pixels) : [];
+    return [...specified.filter(({ value }) => allows(value)), ...nearest]
       .map(({ value, price }) =>
         this.set(
           draft,

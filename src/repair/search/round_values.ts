@@ -1,5 +1,6 @@
 /** The values near a measurement that a person would write. */
 import { append } from "../../collections.ts";
+import type { Spec } from "../../design/survey.ts";
 import type { Rule } from "../css/rules.ts";
 import { quantitiesIn } from "../css/values.ts";
 
@@ -15,6 +16,9 @@ const SHARE_STEPS = [[0.5, 0.04], [0.25, 0.08], [0.1, 0.12], [0.05, 0.18], [0.01
 const PERCENT_STEPS = [[10, 0.04], [5, 0.1], [1, 0.2], [0.1, 0.5]];
 const SPACING_STEPS = [[1, 0.08], [0.5, 0.12], [0.1, 0.25]];
 
+/** What a value gains by being the one that the design's layers give. */
+export const SPECIFIED = -0.1;
+
 function familyOf(property: string): string {
   return /^(margin|padding)|gap$/.test(property) ? "space" : property.replace(/^(min|max)-/, "");
 }
@@ -23,12 +27,23 @@ export class RoundValues {
   /** The numbers that the page uses, by their kind of property and their unit. */
   readonly #used = new Map<string, number[]>();
 
-  constructor(rules: Rule[]) {
+  readonly #specs: Map<number, Spec>;
+
+  constructor(rules: Rule[], specs: Map<number, Spec> = new Map()) {
+    this.#specs = specs;
     for (const { property, parts } of rules.flatMap(({ declarations }) => declarations)) {
       for (const { value, unit } of parts.flatMap(({ resolved }) => quantitiesIn(resolved, property))) {
         append(this.#used, `${familyOf(property)} ${unit}`, value);
       }
     }
+  }
+
+  /** The lengths near an estimate that the design's layers give an element, in units of `pixels`. */
+  specified(element: number, estimate: number, property: string, pixels: number): RoundValue[] {
+    const kind = /^padding|gap$|radius$|^line-height|width$|height$/.exec(property)?.[0] ?? property;
+    return (this.#specs.get(element)?.lengths.get(kind) ?? [])
+      .filter((length) => Math.abs(length - estimate * pixels) <= (kind === "letter-spacing" ? 0.3 : 1.5))
+      .map((length) => ({ value: Number((length / pixels).toFixed(4)), price: SPECIFIED }));
   }
 
   /** `pixels` is the length of one unit, if it has one. The two nearest values of each kind are given. */

@@ -7,7 +7,7 @@ import type { LivePage } from "../page/live_page.ts";
 import { PROPERTIES } from "./properties.ts";
 
 /** A phone, a tablet and a laptop. */
-const WIDTHS = [375, 768, 1440];
+export const WIDTHS = [375, 768, 1440];
 /** For a page that has none between two widths. */
 const USUAL_BREAKPOINTS = [768, 1024, 1280];
 
@@ -50,9 +50,11 @@ export class Scoper {
   readonly #live: LivePage;
   readonly #declarations: Declarations;
   readonly #queries: string[];
+  /** Where it looks for harm, besides the frame's own width. */
+  readonly #widths: number[];
 
-  constructor(live: LivePage, declarations: Declarations, queries: string[]) {
-    [this.#live, this.#declarations, this.#queries] = [live, declarations, queries];
+  constructor(live: LivePage, declarations: Declarations, queries: string[], widths: number[]) {
+    [this.#live, this.#declarations, this.#queries, this.#widths] = [live, declarations, queries, widths];
   }
 
   /** Those of a draft's rearrangements that move something at the present width, if it has many. */
@@ -100,7 +102,7 @@ export class Scoper {
     // Scoping an edit changes the draft at the widths that were tried before, so they are tried again.
     for (let isClean = false; !isClean;) {
       isClean = true;
-      for (const width of [...WIDTHS.filter((width) => width !== viewport.width), viewport.width]) {
+      for (const width of [...this.#widths.filter((width) => width !== viewport.width), viewport.width]) {
         await live.resize({ width, height: viewport.height });
         for (const offender of await this.#offenders(result, viewport.width)) {
           const own = originals.get(offender) ?? offender,

@@ -58,7 +58,7 @@ function inPlace({ texts }: Survey): number {
 }
 
 /** Whether a screenshot shows less right than the first did, whatever the objective makes of it. */
-function isSetBack(first: Assessment, now: Assessment): boolean {
+export function isSetBack(first: Assessment, now: Assessment): boolean {
   return inPlace(now.survey) < inPlace(first.survey) - 0.02 ||
     countObjects(now).matching < countObjects(first).matching;
 }

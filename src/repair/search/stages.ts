@@ -7,6 +7,8 @@ export interface Stage {
   quantities: Quantity[];
   /** It mends where things are, and not the distances between them. */
   ofPlaces?: boolean;
+  /** It tries only the keywords that the design's layers give. */
+  isSpecified?: boolean;
   /** It may give a rule a length that it lacks, or edit one that is settled. */
   addsLengths?: boolean;
   /** It may set one of several like elements apart. */
@@ -23,6 +25,7 @@ export const STAGES: Stage[] = [
   { quantities: ["tracking", "leading"] },
   { quantities: ["ink", "fill"] },
   { quantities: ["border", "radius", "shadow"] },
+  { quantities: ["x", "y"], isSpecified: true },
   { quantities: ["x", "y"], isJoint: true },
   { quantities: ["x", "y"], addsLengths: true, isJoint: true },
   { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true },
@@ -44,7 +47,8 @@ function isNewLength(candidate: Candidate): boolean {
 }
 
 /** Whether a stage may try a candidate. */
-export function admits({ addsLengths, isNarrow }: Stage, candidate: Candidate): boolean {
+export function admits({ addsLengths, isNarrow, isSpecified }: Stage, candidate: Candidate): boolean {
+  if (isSpecified && (candidate instanceof Parameter || !candidate.isSpecified)) return false;
   const { rule } = (candidate instanceof Parameter ? candidate : candidate.slot).declaration;
   return (addsLengths || !isNewLength(candidate)) && (isNarrow || !rule.isNarrow);
 }

@@ -1,5 +1,4 @@
 /** One design and one open page: how they are framed, and how the page compares in whatever state it is. */
-import type { Picture } from "../../codecs/decode.ts";
 import { Lettering } from "../design/lettering.ts";
 import { type Shot, Surveyor, textsIn } from "../design/surveyor.ts";
 import { OnionskinError } from "../errors.ts";
@@ -11,9 +10,10 @@ import { drawWords, listTypefaces, type Typeface } from "../page/in_page_fonts.t
 import { selectElements } from "../page/in_page_layout.ts";
 import { type Layout, lineage } from "../page/layout.ts";
 import { quote } from "../text.ts";
-import { chooseFraming, fitWindowHeight, type Framing, shownElement, USUAL_WINDOW } from "./framing.ts";
+import type { Design } from "./designs.ts";
+import { chooseFraming, fitWindowHeight, shownElement, USUAL_WINDOW } from "./framing.ts";
 import { assess, type Assessment } from "./objective/assess.ts";
-import type { MatchSettings } from "./options.ts";
+import type { FrameSettings } from "./options.ts";
 import { resolveValues } from "./page/in_page_styles.ts";
 import type { LivePage } from "./page/live_page.ts";
 import { inSession } from "./page/session.ts";
@@ -23,7 +23,7 @@ const LONGEST_PAGE = 2;
 /** Around an element, for its shadow. */
 const MARGIN = 24;
 
-export class Inspection {
+export class Assessor {
   /** The last screenshot. */
   shot?: Shot;
   /** The element that the design shows. Undefined if it shows nothing of the page. */
@@ -35,17 +35,15 @@ export class Inspection {
     readonly design: Image,
     readonly typefaces: Typeface[],
     readonly surveyor: Surveyor,
-    readonly settings: MatchSettings,
+    readonly settings: FrameSettings,
   ) {}
 
   /** Leaves the page in the design's window, at its scale. */
   static async open(
     live: LivePage,
-    picture: Picture,
-    framings: Framing[],
-    settings: MatchSettings,
+    { picture, tree, framings, settings }: Design,
     hasTime: () => boolean,
-  ): Promise<Inspection> {
+  ): Promise<Assessor> {
     const { page } = live,
       { selector, viewport: window = USUAL_WINDOW } = settings,
       typefaces = await inSession(page, listTypefaces);
@@ -71,33 +69,34 @@ export class Inspection {
       new Lettering((request) => inSession(page, drawWords, request)),
       typefaces,
       hasTime,
+      tree,
     );
-    const inspection = new Inspection(live, design, typefaces, surveyor, settings),
+    const assessor = new Assessor(live, design, typefaces, surveyor, settings),
       framing = await chooseFraming(live, surveyor, framings, design, root);
     await live.resize(framing.viewport ?? window, framing.scale);
-    inspection.#root = root;
+    assessor.#root = root;
     const size = { width: design.width / framing.scale, height: design.height / framing.scale };
-    if (selector || (framing.viewport && size.width >= 1000)) return inspection;
+    if (selector || (framing.viewport && size.width >= 1000)) return assessor;
 
     const layout = await live.layout(),
       hasMargin = !picture.opaque && picture.data[3] < 255 && size.width < 1000 && framing.prior < 0.5;
     await surveyor.finder.find(
-      textsIn(layout, { root, ignored: await inspection.#ignored(layout) }),
+      textsIn(layout, { root, ignored: await assessor.#ignored(layout) }),
       surveyor.matches,
       framing.scale,
     );
     const sure = [...surveyor.matches].flatMap(([text, { score }]) => score >= 0.8 ? text : []);
-    inspection.#root = shownElement(
+    assessor.#root = shownElement(
       layout,
       sure,
       size,
       framing.viewport !== undefined && !hasMargin,
       framing.prior > 0.25,
     );
-    if (inspection.#root === 0 || sure.length === 0) return inspection;
+    if (assessor.#root === 0 || sure.length === 0) return assessor;
     await live.resize(window);
-    inspection.#root = shownElement(await live.layout(), sure, size, false, false);
-    return inspection;
+    assessor.#root = shownElement(await live.layout(), sure, size, false, false);
+    return assessor;
   }
 
   get isFound(): boolean {

@@ -1,0 +1,173 @@
+/**
+ * Pairs what was found in a design with its layers. A measurement that bears a layer out gives way to the layer's exact
+ * value, and one that does not stands.
+ */
+import { append, minBy } from "../collections.ts";
+import { colorGap, type Rgb } from "../image/canvas.ts";
+import { areaOf, type Edges, expand, extent, holds, hullOf, sharedArea, SIDES } from "../image/edges.ts";
+import { blockOf, lineage, type PageElement, type Rgba } from "../page/layout.ts";
+import type { LayerText, LayerTexts } from "./layer_texts.ts";
+import { cssColor, isPainted, type Layer, type LayerTree } from "./layers.ts";
+import { CAP_HEIGHT } from "./measure_texts.ts";
+import type { DesignBox, DesignText, Seen, Spec, Survey } from "./survey.ts";
+
+type Found = Pick<Survey, "layout" | "texts" | "boxes">;
+
+/** A side may lie this far from a layer's, besides a stroke that lies outside that. */
+const OUTLINE_SLACK = 1.5;
+/** A text's ink may lie this far outside its layer. */
+const INK_SLACK = 4;
+
+function sharpenColor(seen: Seen<Rgb> | undefined, color: Rgba | undefined, { netOpacity, isFiltered }: Layer): void {
+  if (seen && color?.[3] === 1 && netOpacity === 1 && !isFiltered && colorGap(seen.design, color) <= seen.doubt) {
+    [seen.design, seen.isExact] = [color.slice(0, 3), true];
+  }
+}
+
+function sharpenText(text: DesignText, { layer, run }: LayerText): void {
+  const { font, pitch } = text, tracking = run.letterSpacing / run.size;
+  sharpenColor(text.ink, run.color, layer);
+  if (!text.hasType || Math.abs(Math.log(font.size / run.size)) > 0.03) return;
+  for (const edges of [text.design, text.page]) edges[1] += CAP_HEIGHT * (font.size - run.size);
+  text.font = { ...font, size: run.size, ...Math.abs(font.tracking - tracking) <= 0.018 && { tracking } };
+  text.isExactWeight = font.weight === run.weight;
+  if (pitch && run.lineHeight && Math.abs(pitch - run.lineHeight) <= 1) text.pitch = run.lineHeight;
+}
+
+function sharpenBox(box: DesignBox, layer: Layer): void {
+  const { stroke, radii } = layer;
+  sharpenColor(box.fill, layer.fill, layer);
+  for (const side of SIDES) {
+    const border = box.borders[side], corner = box.radii[side];
+    if (corner && Math.abs(corner.design - Math.min(80, radii[side])) <= corner.doubt) {
+      box.radii[side] = { ...corner, design: radii[side] };
+    }
+    if (border && stroke?.color[3] === 1 && stroke.widths[side] === border.design.width && layer.netOpacity === 1) {
+      const color = stroke.color.slice(0, 3);
+      if (colorGap(border.design.color, color) <= border.doubt) {
+        box.borders[side] = { ...border, design: { ...border.design, color } };
+      }
+    }
+  }
+}
+
+/** The painted layers whose outline is a rectangle's on the sides that were seen, and that hold most of it. */
+export function outlinedBy(layers: Layer[], edges: Edges, isSeen: boolean[] = [true, true, true, true]): Layer[] {
+  return layers.filter((layer) =>
+    layer.kind !== "text" && isPainted(layer) &&
+    sharedArea(layer.edges, edges) > 0.8 * Math.max(areaOf(edges), areaOf(layer.edges)) &&
+    SIDES.every((side) =>
+      !isSeen[side] || Math.abs(layer.edges[side] - edges[side]) <= OUTLINE_SLACK + (layer.stroke?.widths[side] ?? 0)
+    )
+  );
+}
+
+/** The smallest text layer that holds some ink. */
+export function textAround(layers: Layer[], ink: Edges): Layer | undefined {
+  const around = layers.filter(({ kind, edges }) =>
+    kind === "text" && sharedArea(expand(edges, INK_SLACK), ink) > 0.6 * areaOf(ink)
+  );
+  return minBy(around, ({ edges }) => areaOf(edges));
+}
+
+/** Only a see-through colour needs spelling out. An opaque one is what is measured. */
+function tintOf(color: Rgba | undefined): string | undefined {
+  return color && color[3] < 1 ? cssColor(color) : undefined;
+}
+
+class Specs {
+  readonly all = new Map<number, Spec>();
+
+  /** The first value that an element is given for a property stands. */
+  add(
+    element: number,
+    values: Record<string, string | undefined>,
+    lengths: Record<string, (number | undefined)[]>,
+  ): void {
+    const spec = this.all.get(element) ??
+      this.all.set(element, { values: new Map(), lengths: new Map() }).get(element)!;
+    for (const [name, value] of Object.entries(values)) {
+      if (value && !spec.values.has(name)) spec.values.set(name, value);
+    }
+    for (const [name, all] of Object.entries(lengths)) {
+      for (const length of all) {
+        if (length !== undefined && !spec.lengths.get(name)?.includes(length)) append(spec.lengths, name, length);
+      }
+    }
+  }
+
+  addPaint(element: number, { fill, stroke, shadow, radii, edges }: Layer): void {
+    this.add(
+      element,
+      { "background-color": tintOf(fill), "border-color": tintOf(stroke?.color), "box-shadow": shadow },
+      {
+        radius: radii,
+        width: [extent(edges, 0)],
+        height: [extent(edges, 1)],
+      },
+    );
+  }
+
+  addLayout(element: number, { border }: PageElement, { layout, stroke, maxWidth, edges }: Layer): void {
+    const { direction, wraps, align, justify, columns, gaps, padding } = layout!;
+    const flex = {
+      "flex-direction": direction,
+      "flex-wrap": wraps ? "wrap" : "nowrap",
+      "align-items": align,
+      "justify-content": justify,
+    };
+    this.add(element, direction === "grid" ? { "grid-template-columns": columns } : flex, {
+      gap: gaps,
+      // CSS's padding begins inside the border. An element that has none may be about to get the layer's.
+      padding: SIDES.flatMap((side) =>
+        [border[side], border[side] || (stroke?.widths[side] ?? 0)].map((width) => Math.max(0, padding[side] - width))
+      ),
+      width: [maxWidth, extent(edges, 0)],
+    });
+  }
+}
+
+/** Changes the texts and boxes, and returns what the layers say of each element's style. */
+export function applyLayers(
+  { layout, texts, boxes }: Found,
+  { layers }: LayerTree,
+  layerTexts: LayerTexts,
+): Map<number, Spec> {
+  const specs = new Specs(), arranged = layers.filter((layer) => layer.layout).reverse();
+  for (const [number, text] of texts) {
+    const own = layout.texts[number], layer = textAround(layers, text.inks[0]);
+    const run = layerTexts.saying(own).find((each) => each.layer === layer)?.run ??
+      (layer?.runs.length === 1 && layer.runs[0]);
+    if (!layer || !run) continue;
+    sharpenText(text, { layer, run });
+    specs.add(own.element, { color: tintOf(run.color) }, {});
+    if (layer.sizing[0] !== "hug") specs.add(blockOf(layout, own.element), { "text-align": layer.textAlign }, {});
+    // Type is inherited.
+    for (const element of lineage(layout, own.element)) {
+      specs.add(element, {}, {
+        "font-size": [run.size],
+        "line-height": [run.lineHeight],
+        "letter-spacing": [run.letterSpacing],
+      });
+    }
+  }
+  for (const [element, box] of boxes) {
+    for (const layer of outlinedBy(layers, box.design, box.isSeen).reverse()) {
+      sharpenBox(box, layer);
+      specs.addPaint(element, layer);
+      if (layer.layout) specs.addLayout(element, layout.elements[element], layer);
+    }
+  }
+  // An element with several children that were found is arranged as the innermost layer around them is.
+  const contents = layout.elements.map((): Edges[] => []);
+  for (const [number, { design }] of texts) contents[layout.texts[number].element].push(design);
+  for (let element = layout.elements.length - 1; element > 0; element--) {
+    const own = layout.elements[element], box = boxes.get(element), parts = contents[element];
+    const content = parts.length > 0 ? hullOf(parts) : undefined,
+      outline = box?.isSeen.every(Boolean) ? box.design : content;
+    const layer = parts.length > 1 && arranged.find(({ edges }) => holds(edges, content!, INK_SLACK));
+    if (layer) specs.addLayout(element, own, layer);
+    if (outline) contents[own.parent].push(outline);
+  }
+  return specs.all;
+}

@@ -1,0 +1,155 @@
+/** Tries the edits of each frame in the tabs of the others, so that one patch can serve them all. */
+import { harmsFrame, newProblems } from "../page/problems.ts";
+import { Draft, type Slot } from "./css/draft.ts";
+import { blockText, type Declaration, type Rule } from "./css/rules.ts";
+import { editedDeclarations } from "./fixes.ts";
+import type { Frame, Shown } from "./frame.ts";
+import type { Assessment } from "./objective/assess.ts";
+import { ALL_CHANNELS, type LivePage } from "./page/live_page.ts";
+import type { Readings } from "./page/session.ts";
+import { type FrameEdit, type Judge, mergeEdits } from "./search/merge_edits.ts";
+import { isSetBack } from "./search/search.ts";
+
+/** Slight errors alone can add this much to a loss. Any wrong distance or colour adds more. */
+const TOLERANCE = 0.15;
+
+/** A tab and the rules that apply in it. */
+export interface Tab {
+  live: LivePage;
+  rules: Rule[];
+}
+
+/** The edits to make, and each frame with them. */
+export interface Solution {
+  edits: FrameEdit[];
+  /** `edits` has the one that each declaration of the draft stands for. */
+  outcomes: (Shown & { edits: Map<Declaration, FrameEdit> })[];
+}
+
+/** What a written rule is known by in every tab. */
+function keysOf(rules: Rule[]): Map<Rule, string> {
+  const counts = new Map<string, number>();
+  return new Map(rules.map((rule) => {
+    const key = JSON.stringify([rule.file?.name, rule.media, rule.selector, blockText(rule.declarations)]);
+    return [rule, `${counts.set(key, (counts.get(key) ?? 0) + 1).get(key)} ${key}`];
+  }));
+}
+
+class TabJudge implements Judge {
+  readonly width: number;
+  readonly #rules: Map<string, Rule>;
+
+  /** `keys` are those of every tab's rules. A tab with no design has no `assessment`, and judges only harm. */
+  constructor(
+    private readonly tab: Tab,
+    private readonly keys: Map<Rule, string>,
+    private readonly assessment?: Assessment,
+  ) {
+    this.width = tab.live.viewport.width;
+    this.#rules = new Map(tab.rules.map((rule) => [keys.get(rule)!, rule]));
+  }
+
+  /** Undefined if it does not apply at this width. A new rule is made anew, and so comes after all before it. */
+  #declarationFor(declaration: Declaration): Declaration | undefined {
+    const { rule } = declaration;
+    if (!rule.added) return this.#rules.get(this.keys.get(rule)!)?.declarations[rule.declarations.indexOf(declaration)];
+    const inFile = this.tab.rules.filter(({ file, sheet }) => file === rule.file && sheet !== undefined);
+    const sheet = rule.sheet === undefined
+      ? undefined
+      : (inFile.find(({ sheet }) => sheet === rule.sheet) ?? inFile.at(-1))?.sheet;
+    return sheet === undefined && rule.sheet !== undefined
+      ? undefined
+      : { ...declaration, rule: { ...rule, id: undefined, sheet } };
+  }
+
+  draftOf(edits: FrameEdit[]): { draft: Draft; slots: Map<FrameEdit, Slot> } {
+    const slots = new Map<FrameEdit, Slot>();
+    let draft = new Draft();
+    for (const edit of edits) {
+      const declaration = this.#declarationFor(edit.declaration);
+      if (declaration) draft = draft.with(slots.set(edit, { declaration, places: [] }).get(edit)!, edit.value);
+    }
+    return { draft, slots };
+  }
+
+  /** The first of some drafts with which the page is no worse than with `before`, or -1. */
+  async #firstAccepted(before: FrameEdit[], drafts: Draft[]): Promise<number> {
+    const { live } = this.tab, { objective } = this.assessment ?? {};
+    await live.apply(this.draftOf(before).draft);
+    const problems = await live.problems();
+    const [loss, ...losses] = objective
+      ? (await live.try([live.draft, ...drafts].map((draft) => ({ draft, channels: ALL_CHANNELS }))))
+        .map((readings) => objective.loss(objective.errors(readings as Readings)))
+      : [];
+    for (const [i, draft] of drafts.entries()) {
+      if (objective && losses[i] > loss + TOLERANCE) continue;
+      await live.apply(draft);
+      const now = await live.problems();
+      if (objective ? !harmsFrame(problems, now) : newProblems(problems, now).length === 0) return i;
+    }
+    return -1;
+  }
+
+  async accepts(before: FrameEdit[], after: FrameEdit[]): Promise<boolean> {
+    return await this.#firstAccepted(before, [this.draftOf(after).draft]) === 0;
+  }
+
+  async acceptsWithout(before: FrameEdit[], after: FrameEdit[], spare: FrameEdit[]): Promise<FrameEdit | undefined> {
+    if (spare.length === 0) return undefined;
+    return spare[
+      await this.#firstAccepted(
+        before,
+        spare.map((edit) => this.draftOf(after.filter((each) => each !== edit)).draft),
+      )
+    ];
+  }
+}
+
+export function editsOf({ best: { draft } }: Frame, frame: number): FrameEdit[] {
+  return editedDeclarations(draft).map((declaration) => ({ frame, declaration, value: draft.valueOf(declaration) }));
+}
+
+/**
+ * Merges the frames' best drafts, and takes a screenshot of each with the result.
+ * `others` are tabs at the widths that have no design. Undefined if a screenshot shows a frame to be worse than at first.
+ */
+export async function mergeFrames(
+  frames: Frame[],
+  others: Tab[],
+  hasTime: () => boolean,
+): Promise<Solution | undefined> {
+  const styles = await Promise.all(frames.map((frame) => frame.styles()));
+  const tabs = [...frames.map(({ live }, i) => ({ live, rules: styles[i].rules })), ...others];
+  const keys = new Map(tabs.flatMap(({ rules }) => [...keysOf(rules)]));
+  const judges = tabs.map((tab, i) => new TabJudge(tab, keys, frames[i]?.best.assessment));
+  const keyOf = ({ declaration }: FrameEdit): string => {
+    const { rule, property } = declaration;
+    return JSON.stringify(
+      rule.added
+        ? [rule.file?.name, rule.media, rule.selector, property]
+        : [keys.get(rule), rule.declarations.indexOf(declaration)],
+    );
+  };
+  for (const { live, best } of frames) await live.watch(best.assessment.gauges.watch);
+  const edits = await mergeEdits({
+    edits: frames.map(editsOf),
+    judges,
+    queries: styles[0].queries,
+    scoped(edit, media) {
+      const declaration = styles[edit.frame].declarations.scoped(edit.declaration, media);
+      return declaration && { ...edit, declaration };
+    },
+    isSameDeclaration: (a, b) => keyOf(a) === keyOf(b),
+    hasTime,
+  });
+  const outcomes: Solution["outcomes"] = [];
+  for (const [i, { live, assessor, untouched }] of frames.entries()) {
+    const { draft, slots } = judges[i].draftOf(edits);
+    await live.apply(draft);
+    const assessment = await assessor.assess();
+    if (isSetBack(untouched.assessment, assessment)) return undefined;
+    const own = new Map([...slots].map(([edit, { declaration }]) => [declaration, edit]));
+    outcomes.push({ draft, assessment, shot: assessor.shot!, edits: own });
+  }
+  return { edits, outcomes };
+}
