@@ -52,7 +52,11 @@ async function medianTime(elements: number, edit: (texts: string[]) => [string[]
     currentSize: size,
   };
   const find = (): unknown =>
-    findPageEvidence(diffRecords(records, { volatileAttributes: [] }), evidence, { differs: () => true, loads: [] });
+    findPageEvidence(diffRecords(records, { volatileAttributes: [] }), evidence, {
+      inPixels: [],
+      differs: () => true,
+      loads: [],
+    });
   const times: number[] = [];
   while (times.length < RUNS) times.push(await elapsedMs(find));
   return median(times);

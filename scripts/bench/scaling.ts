@@ -87,7 +87,7 @@ async function printSearch(path: string, mocks: Mock[]): Promise<void> {
       // Fresh pictures, so that nothing worked out in one run helps the next.
       const [mock, page] = [await loadImage(bytes, name), await loadImage(path, path)];
       return await elapsedMs(async () => {
-        const { verdict, alignment } = (await comparePictures(mock, page, parseOptions({}))).findings;
+        const { verdict, alignment } = (await comparePictures(mock, page, parseOptions({}))).result;
         place = verdict === "not-found"
           ? "not found"
           : alignment?.y === y

@@ -68,13 +68,13 @@ export async function comparator(
   if (isSameSize ? sameBytes(source.data, target.data) : !createDiff) {
     return { pass: isSameSize, diff: null, message: null };
   }
-  const { findings, heat } = await comparePictures(source, target, { ...settings, fromTop: true, literalAlpha: true });
-  const pass = isSameSize && findings.verdict !== "changed";
+  const { result, heat } = await comparePictures(source, target, { ...settings, fromTop: true, literalAlpha: true });
+  const pass = isSameSize && result.verdict !== "changed";
   if (pass || !createDiff) return { pass, diff: null, message: null };
 
   // Vitest takes the diff to be of the reference's size, and the heat covers only what both have.
   const shared = fullBox(heat), diff = createImage(source.width, source.height);
   copyBox(source, fullBox(source), diff, 0, 0);
   copyBox(compositeImage(crop(source, shared), heat), shared, diff, 0, 0);
-  return { pass, diff: diff.data, message: describeMismatch(findings, [source, target]) };
+  return { pass, diff: diff.data, message: describeMismatch(result, [source, target]) };
 }

@@ -6,7 +6,6 @@ import { runPipeline } from "../compare/pipeline.ts";
 import { fileError, OnionskinError } from "../errors.ts";
 import { localPath } from "../given_path.ts";
 import { protectInputs, realLocation } from "../paths.ts";
-import { summarizeCauses } from "../present/edits.ts";
 import { type BriefResult, toBrief } from "../results/comparison.ts";
 import { COMPARE_FLAGS, settingsFrom } from "./compare_flags.ts";
 import { EXIT } from "./exit_codes.ts";
@@ -43,14 +42,12 @@ type Printed = Omit<BriefResult, "pictures"> & {
   pictures?: { caption: string; path: string }[];
 };
 
-function formatSummary(result: Printed): string {
+function formatSummary(result: Printed, preamble: string): string {
   const { verdict, summary, causes, causesOmitted, objects, notes = [], pictures = [] } = result;
   const width = String(causes.length).length, widest = Math.max(...causes.map(({ what }) => what.length));
   const listed = causes.map(({ what, description, faint }, i) =>
     `  ${String(i + 1).padStart(width)}. ${what.padEnd(widest)}  ${description}${faint ? " (faint)" : ""}`
   );
-  // The list says what the description does, apart from how the images were laid over each other.
-  const lead = summary.description.replace(summarizeCauses(causes, causes.length + (causesOmitted ?? 0)), "").trim();
   const files = {
     Heatmap: result.heatmapPath,
     Composite: result.compositePath,
@@ -58,7 +55,7 @@ function formatSummary(result: Printed): string {
     Page: result.htmlPath,
   };
   return [
-    `${verdict}: ${lead}`.trim(),
+    `${verdict}: ${preamble}`.trim(),
     ...listed,
     ...causesOmitted ? [`  and ${causesOmitted} less visible`] : [],
     "",
@@ -123,7 +120,7 @@ export async function run(args: string[]): Promise<number> {
       pairPage(analysis, { name: `${label(source)} → ${label(target)}`, images, ignore: settings.ignore }),
     );
   }
-  console.log(values.json ? JSON.stringify(result, undefined, 2) : formatSummary(result));
+  console.log(values.json ? JSON.stringify(result, undefined, 2) : formatSummary(result, analysis.preamble));
   if (values.open) await (await import("./open.ts")).openPage(values.html!);
   return result.verdict === "changed" || result.verdict === "not-found" ? EXIT.changed : EXIT.ok;
 }

@@ -1,6 +1,4 @@
 // What changed between two aligned pictures, and the findings that follow from it.
-import type { CauseKind } from "../changes/cause.ts";
-import type { ChangeKind } from "../changes/change.ts";
 import type { Edit } from "../changes/edit.ts";
 import { explain, type Explanation, NO_EXPLANATION } from "../changes/explain.ts";
 import { leadingChanges, listChanges, type PlacedChange } from "../changes/list_changes.ts";
@@ -10,25 +8,14 @@ import { area, intersect, translate } from "../image/box.ts";
 import { listClusters, threeDecimals } from "../pixels/cluster.ts";
 import { distanceLimit } from "../pixels/distance.ts";
 import { markFaint } from "../pixels/pixel_diff.ts";
-import { summarizeCauses, toCause, toChange } from "../present/edits.ts";
+import { summarizeCauses, toChange, toFinding } from "../present/edits.ts";
 import { describe, notesOn } from "../present/comparison.ts";
-import type { Mark } from "../render/marks.ts";
 import type { Analysis } from "../results/analysis.ts";
 import type { Findings, Verdict } from "../results/comparison.ts";
 import { type AlignedPair, compositeBase } from "./aligned_pair.ts";
 import { type Context, runStage } from "./context.ts";
 import type { PixelCount } from "./count.ts";
-
-const MAX_CAUSES = 12, MAX_CHANGES = 30;
-/** More frames than this for one cause hide more than they show. */
-const MAX_MARKS = 24;
-const MARK_KINDS: Partial<Record<CauseKind, ChangeKind>> = {
-  added: "added",
-  removed: "removed",
-  color: "recolored",
-  moved: "moved",
-  space: "moved",
-};
+import { type Finding, MAX_CAUSES, MAX_CHANGES, toCause } from "../results/finding.ts";
 
 function explainPair(
   { source, target, settings, overlay, ignored, spans }: AlignedPair,
@@ -57,33 +44,33 @@ export function findEdits(pair: AlignedPair, context: Context): Explanation {
   return pair.overlay.found ? runStage(context, "changes", () => explainPair(pair, context)) : NO_EXPLANATION;
 }
 
-function assembleFindings(
+function assembleResult(
   pair: AlignedPair,
   pixels: PixelCount,
   explanation: Explanation,
-  edits: Edit[],
+  findings: Finding[],
   changes: PlacedChange[],
-): Findings {
+): Pick<Analysis, "result" | "preamble"> {
   const { source, target, settings, overlay, alignment, region, ignored } = pair;
   const { diffPixels, antiAliasedPixels, components, clustering } = pixels, totalPixels = area(region);
   // Resampling can make pixels equal that were not.
   const unequal = pixels.unequal || overlay.source.step !== overlay.target.step;
   const verdict: Verdict = !overlay.found
     ? "not-found"
-    : edits.length > 0
+    : findings.length > 0
     ? "changed"
     : unequal
     ? "noise"
     : "identical";
   const { totalObjects: total } = explanation;
   const clusters = listClusters(components, totalPixels, settings.maxClusters);
-  const causes = edits.slice(0, MAX_CAUSES).map((edit) => toCause(edit, overlay));
+  const causes = findings.slice(0, MAX_CAUSES).map(toCause);
   const notes = notesOn(source, target, overlay, region, ignored),
-    faintLeftOut = explanation.edits.length - edits.length;
-  return {
+    faintLeftOut = explanation.edits.length - findings.length;
+  const result: Findings = {
     verdict,
     summary: {
-      description: describe(verdict, summarizeCauses(causes, edits.length), pair, faintLeftOut),
+      description: describe(verdict, summarizeCauses(causes, findings.length), pair, faintLeftOut),
       totalPixels,
       diffPixels,
       diffPercentage: threeDecimals(diffPixels / totalPixels * 100),
@@ -93,9 +80,9 @@ function assembleFindings(
       clusterCount: components.count,
     },
     causes,
-    ...edits.length > causes.length && { causesOmitted: edits.length - causes.length },
+    ...findings.length > causes.length && { causesOmitted: findings.length - causes.length },
     objects: { total, matching: Math.max(0, total - explanation.changedObjects) },
-    identical: overlay.found && edits.length === 0 && diffPixels === 0,
+    identical: overlay.found && findings.length === 0 && diffPixels === 0,
     changes: leadingChanges(changes, MAX_CHANGES).map((change) => toChange(change, overlay)),
     ...changes.length > MAX_CHANGES && { changesOmitted: changes.length - MAX_CHANGES },
     clusters,
@@ -105,15 +92,7 @@ function assembleFindings(
     dimensions: { width: region.width, height: region.height },
     ...notes.length > 0 && { notes },
   };
-}
-
-function marksOf({ what, places }: Edit, index: number): Mark[] {
-  const kind = MARK_KINDS[what] ?? "changed";
-  return places.slice(0, MAX_MARKS).map((place) => ({
-    kind,
-    box: kind === "removed" ? place.source : place.target,
-    number: index + 1,
-  }));
+  return { result, preamble: describe(verdict, "", pair, faintLeftOut) };
 }
 
 export function conclude(pair: AlignedPair, explained: Explanation, pixels: PixelCount): Analysis {
@@ -137,13 +116,14 @@ export function conclude(pair: AlignedPair, explained: Explanation, pixels: Pixe
       ignored.mask,
     );
   }
+  const findings = edits.map((edit) => toFinding(edit, overlay));
   return {
-    findings: assembleFindings(pair, pixels, explanation, edits, changes),
+    ...assembleResult(pair, pixels, explanation, findings, changes),
+    findings,
+    allChanges: () => leadingChanges(changes, Infinity).map((change) => toChange(change, overlay)),
     overlay,
     heat: pixels.heat,
     base: compositeBase(pair).base,
-    marks: edits.slice(0, MAX_CAUSES).flatMap(marksOf),
-    edits,
     matches: explanation.matches,
   };
 }

@@ -3,12 +3,13 @@ import { toOriginal, toView } from "../align/overlay.ts";
 import { toBox } from "../image/edges.ts";
 import { minBy } from "../collections.ts";
 import type { Allocator } from "../image/allocator.ts";
-import { area, type Box, formatBox, fullBox, intersect, translate, union } from "../image/box.ts";
+import { area, type Box, formatBox, fullBox, intersect, overlapRatio, translate } from "../image/box.ts";
 import { copyBox, createImage } from "../image/image.ts";
 import { compositeImage } from "../render/heatmap.ts";
 import { type InlinePicture, modelPictures, zoomPictures } from "../render/model_pictures.ts";
 import { drawOverview, type Views } from "../render/overview.ts";
-import type { Analysis } from "../results/analysis.ts";
+import { type Mark, marksOf } from "../render/marks.ts";
+import { type Analysis, findingsInView } from "../results/analysis.ts";
 
 /** The diff is set at the height of the taller image, so that all three views line up with the marks. */
 function overviewViews({ overlay, base, heat }: Analysis, allocator?: Allocator): Views {
@@ -19,10 +20,14 @@ function overviewViews({ overlay, base, heat }: Analysis, allocator?: Allocator)
   return { source: overlay.source.image, target: overlay.target.image, diff };
 }
 
+function numberedMarks(analysis: Analysis): Mark[] {
+  return findingsInView(analysis).flatMap(({ what, occurrences }, at) => marksOf(what, occurrences, at + 1));
+}
+
 /** The overview and crops, sized for a model's context. */
 export function inlinePictures(analysis: Analysis, allocator?: Allocator): InlinePicture[] {
-  const { overlay, marks } = analysis;
-  return modelPictures(overviewViews(analysis, allocator), marks, {
+  const { overlay } = analysis;
+  return modelPictures(overviewViews(analysis, allocator), numberedMarks(analysis), {
     place: (box, view) => toOriginal(box, view === 0 ? overlay.source : overlay.target),
   });
 }
@@ -32,7 +37,7 @@ export function zoomedPictures({ overlay: { source, target }, matches }: Analysi
   const box = intersect(toView(wanted, target), fullBox(target.image));
   if (area(box) === 0) return [];
   // What fills most of the box, and reaches least beyond it, says where it came from.
-  const fit = (own: Box): number => area(intersect(own, box)) / area(union(own, box));
+  const fit = (own: Box): number => overlapRatio(own, box);
   const match = minBy(matches.filter((match) => fit(toBox(match.target)) > 0), (match) => -fit(toBox(match.target)));
   const [dx, dy] = [0, 1].map((axis) => match?.sharp[axis] ? Math.round(match.source[axis] - match.target[axis]) : 0);
   return zoomPictures(
@@ -47,5 +52,5 @@ export function zoomedPictures({ overlay: { source, target }, matches }: Analysi
 
 /** Source, target and diff with the causes numbered, as a PNG file. */
 export function overviewPng(analysis: Analysis): Uint8Array {
-  return encodePng(drawOverview(overviewViews(analysis), analysis.marks).image, 6);
+  return encodePng(drawOverview(overviewViews(analysis), numberedMarks(analysis)).image, 6);
 }

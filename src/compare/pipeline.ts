@@ -74,7 +74,7 @@ export async function runPipeline(
 ): Promise<{ result: CompareResult; analysis: Analysis; images: [Picture, Picture] }> {
   const images = await loadPair(source, target, context);
   const analysis = await comparePictures(...images, settings, context);
-  const result: CompareResult = { ...analysis.findings }, files = await analysis.draw();
+  const result: CompareResult = { ...analysis.result }, files = await analysis.draw();
   context.checkpoint();
   try {
     const paths = writePictures(files, settings.outDir);

@@ -59,6 +59,23 @@ export function intersect(a: Box, b: Box): Box {
   return boxBetween(left, top, Math.min(rightEdge(a), rightEdge(b)), Math.min(bottomEdge(a), bottomEdge(b)));
 }
 
+/** The area that two boxes share. */
+export function overlapArea(a: Box, b: Box): number {
+  const width = Math.min(rightEdge(a), rightEdge(b)) - Math.max(a.x, b.x);
+  return Math.max(0, width) * Math.max(0, Math.min(bottomEdge(a), bottomEdge(b)) - Math.max(a.y, b.y));
+}
+
+/** Intersection over union: 1 for equal boxes, and 0 for two that are apart. */
+export function overlapRatio(a: Box, b: Box): number {
+  const shared = overlapArea(a, b);
+  return shared && shared / (area(a) + area(b) - shared);
+}
+
+/** Whether more than half of `inner` lies in `outer`. */
+export function holdsMost(outer: Box, inner: Box): boolean {
+  return 2 * overlapArea(outer, inner) > area(inner);
+}
+
 /** The parts of some boxes that lie within a size, without those that lie wholly outside. */
 export function clipAll(boxes: Box[], size: Size): Box[] {
   return boxes.map((box) => intersect(box, fullBox(size))).filter((box) => area(box) > 0);

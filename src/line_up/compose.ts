@@ -1,13 +1,24 @@
 /** Lays out a snapshot's two pictures: as they are, and with what moved set against its earlier self. */
-import { area, type Box, fullBox, intersect, overlaps, type Size, subtract, translate, union } from "../image/box.ts";
+import {
+  area,
+  type Box,
+  fullBox,
+  holdsMost,
+  intersect,
+  overlaps,
+  type Size,
+  subtract,
+  translate,
+  union,
+} from "../image/box.ts";
 import type { LineUp, Move, Side, Sides } from "../results/placing.ts";
 import type { Change } from "../changes/change.ts";
 import type { Layout, Piece, Place, Rect } from "./layout.ts";
 import { origin } from "./find.ts";
 import { Sheet } from "./sheet.ts";
 
-/** A thing's boxes. One that is not given is worked out, and with `isAlone`, it is only where the thing would be. */
-export type Located = Sides & { isAlone?: boolean };
+/** A thing's boxes. A picture with no box lacks the thing, unless `isInBoth` says that its box is merely not known. */
+export type Located = Sides & { isInBoth?: boolean };
 
 /** The two pictures of a snapshot, either of which may be lacking. */
 interface PicturePair {
@@ -29,10 +40,6 @@ const RAW: LineUp = { gaps: [], moves: [] };
 
 function toRect({ x, y, width, height }: Box): Rect {
   return [x, y, width, height];
-}
-
-function holdsMost(outer: Box, inner: Box): boolean {
-  return 2 * area(intersect(outer, inner)) > area(inner);
 }
 
 /** The smallest of the moves that took a box of one picture along. */
@@ -100,8 +107,8 @@ export function composeScene(pair: PicturePair): Scene {
   const lineUps = pair.lineUp && pair.before && pair.after ? [RAW, pair.lineUp] : [RAW];
   return {
     layouts: lineUps.map((lineUp) => layOut(pair, lineUp)),
-    place({ source, target, isAlone }): Place[] {
-      const side = source ? "source" : "target", box = (source ?? target)!;
+    place({ source, target, isInBoth }): Place[] {
+      const side = source ? "source" : "target", box = (source ?? target)!, isAlone = !isInBoth && !(source && target);
       const other = source && target || (isAlone ? wouldBe(pair, side, box) : across(lineUps.at(-1)!, side, box));
       return lineUps.map((lineUp) => placeIn(lineUp, source ?? other, target ?? other, isAlone ? side : undefined));
     },

@@ -10,7 +10,7 @@ import { changedBaselines, newerCaptures, whyNoReport } from "../report/freshnes
 import { cutOffNotices } from "../report/recovery.ts";
 import type { ReportOptions } from "../report/report.ts";
 import { readResults } from "../report/results_file.ts";
-import type { Framing } from "../report/snapshot_pictures.ts";
+import type { PagePart } from "../report/snapshot_pictures.ts";
 import { decodeText, entryAt, readIfPresent } from "../store/files.ts";
 import { listNames } from "../store/names.ts";
 import { openProject, type Project, resultsPath, type RootOption } from "../store/project.ts";
@@ -61,7 +61,12 @@ function reportVersion(project: Project): string {
   return `${entry?.ino} ${entry?.mtimeMs}`;
 }
 
-export async function pictures(where: RootOption, name: string, framing: Framing, signal: AbortSignal): Promise<Reply> {
+export async function pictures(
+  where: RootOption,
+  name: string,
+  framing: PagePart,
+  signal: AbortSignal,
+): Promise<Reply> {
   for (let tries = 1;; tries++) {
     const project = openProject(where), edition = reportVersion(project), results = requireResults(project);
     const [shown] = await Promise.allSettled([runTask("showSnapshot", [project, results, name, framing], signal)]);

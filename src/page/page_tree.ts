@@ -89,6 +89,12 @@ export function descend(root: PageNode, limit: number = Infinity): PageNode[] {
   return nodes;
 }
 
+/** Whether a node is another, or inside it. */
+export function isWithin(node: PageNode | undefined, outer: PageNode): boolean {
+  while (node && node !== outer) node = node.parent;
+  return node === outer;
+}
+
 const VOID = new Set(VOID_TAGS);
 const UNSEEN = new Set(UNSEEN_TAGS);
 const TEXT_MODES = new Map<string, Tokenizer["state"]>([

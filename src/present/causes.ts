@@ -1,12 +1,9 @@
 /** A snapshot's numbered list in words. */
-import type { CauseKind } from "../changes/cause.ts";
-import type { Change, ChangeKind } from "../changes/change.ts";
 import { formatBox, union } from "../image/box.ts";
 import type { DomEdit, Evidence, ReviewCause, StyleEdit } from "../results/review.ts";
 import { listFirst, plural } from "../text.ts";
 import { describeDomEdit, describeLoad, describeStyleEdit, nameOrSelector } from "./wording.ts";
-
-type Facts = Omit<ReviewCause, "description">;
+import { boxOf, type Finding, toReviewCause } from "../results/finding.ts";
 
 /** A declaration whose values the computed ones do not give away. */
 const INDIRECT = /var\(|calc\(|\d(r?em|%|[sdl]?v[wh]|ch)\b/;
@@ -42,8 +39,8 @@ function describeSwitch(edit: DomEdit, styleEdits: StyleEdit[]): string {
 }
 
 /** `restyled` counts elements that are known only by their hashes to be restyled. */
-export function describeExplained(cause: Facts, restyled: number): string {
-  const { styleEdits = [], domEdits = [], editsOmitted = 0, elements = [], failedLoad, count } = cause;
+export function describeExplained(finding: Omit<Finding, "description">, restyled: number): string {
+  const { styleEdits = [], domEdits = [], editsOmitted = 0, elements = [], failedLoad, count } = finding;
   const names = (total: number): string => listFirst(elements.map(nameOrSelector), 2, ", ", total);
   if (failedLoad) return `${describeLoad(failedLoad)}, which shows in ${count > 1 ? plural(count, "place") : names(1)}`;
   if (restyled > 0) return `${plural(restyled, "element")} restyled: ${names(restyled)}`;
@@ -68,10 +65,10 @@ export function describeExplained(cause: Facts, restyled: number): string {
 
 /** `tag` is that of an element whose content is in no record. */
 export function describeUnexplained(
-  { elements = [], unexplained, description, places }: ReviewCause,
+  { elements = [], unexplained, description, occurrences }: Finding,
   tag?: string,
 ): string {
-  const said = description.replace(/\.$/, ""), where = formatBox(places.reduce(union));
+  const said = description.replace(/\.$/, ""), where = formatBox(occurrences.map(boxOf).reduce(union));
   if (elements.length === 0) return said || `Pixels differ in ${where}`;
   const name = nameOrSelector(elements[0]), subject = tag && !name.startsWith(tag) ? `${name} (${tag})` : name;
   return [
@@ -82,38 +79,24 @@ export function describeUnexplained(
   ].filter(Boolean).join("");
 }
 
-const CAUSES_OF_CHANGES: Record<ChangeKind, CauseKind> = {
-  added: "added",
-  removed: "removed",
-  moved: "moved",
-  recolored: "color",
-  changed: "other",
-};
+export type Listed = Pick<Evidence, "causes" | "causesOmitted" | "regions" | "regionsOmitted">;
 
-function causeOfChange({ kind, box, description, from, to, faint }: Change): ReviewCause {
-  return { what: CAUSES_OF_CHANGES[kind] ?? "other", from, to, count: 1, places: [box], description, faint };
-}
-
-/** The kind of change that a cause is drawn as. */
-export function changeKindOf({ what }: ReviewCause): ChangeKind {
-  return what === "color" ? "recolored" : what === "added" || what === "removed" || what === "moved" ? what : "changed";
-}
-
-export type Listed = Pick<
-  Evidence,
-  "causes" | "causesOmitted" | "changes" | "changesOmitted" | "regions" | "regionsOmitted"
->;
-
-/** The one numbered list. A report of the first release has only changes, and noise or TestivAI's only regions. */
+/** The one numbered list. Noise has no causes, so its regions are numbered instead. */
 export function numberedList(result: Listed): { causes: ReviewCause[]; omitted: number } {
-  const { causes = [], causesOmitted = 0, changes = [], changesOmitted = 0, regions = [], regionsOmitted = 0 } = result;
+  const { causes = [], causesOmitted = 0, regions = [], regionsOmitted = 0 } = result;
   if (causes.length > 0) return { causes, omitted: causesOmitted };
-  if (changes.length > 0) return { causes: changes.map(causeOfChange), omitted: changesOmitted };
-  const ofRegions = regions.map(({ x, y, width, height, elements = [] }): ReviewCause => {
+  const ofRegions = regions.map(({ x, y, width, height, elements = [] }) => {
     const box = { x, y, width, height }, under = elements[0] ? `, on ${nameOrSelector(elements[0])}` : "";
-    return { what: "other", count: 1, places: [box], description: `Pixels differ in ${formatBox(box)}${under}.` };
+    const description = `Pixels differ in ${formatBox(box)}${under}.`;
+    return toReviewCause({ what: "other", count: 1, occurrences: [{ source: box, target: box }], description });
   });
   return { causes: ofRegions, omitted: regionsOmitted };
+}
+
+/** A cause's line on the report's page. */
+export function describeBoxed({ description, faint, count, boxes: { length } = [] }: ReviewCause): string {
+  const partly = length > 0 && length < count && `(${length} of ${count} places are boxed)`;
+  return [description, faint && "(faint)", partly].filter(Boolean).join(" ");
 }
 
 /** The first of some causes on one line, each with its number in `all` unless it stands alone. */

@@ -35,7 +35,7 @@ function describePart(overlay: Overlay): string {
   const { mock, page } = imageRoles(overlay), { x, y } = overlay.placement!;
   return `Only a part of the ${page} was compared: the ${mock} was found in it at (${x}, ${y})${
     describeScale(overlay)
-  }. `;
+  }.`;
 }
 
 /** A sentence or two that a reader can act on alone. `causes` is what to say if there are any. */
@@ -46,7 +46,7 @@ export function describe(
   faintLeftOut: number,
 ): string {
   const opening = overlay.found && overlay.placement?.strategy === "locate" ? describePart(overlay) : "";
-  return opening + describeOutcome(verdict, causes, overlay, ignored, faintLeftOut);
+  return [opening, describeOutcome(verdict, causes, overlay, ignored, faintLeftOut).trim()].filter(Boolean).join(" ");
 }
 
 function describeOutcome(

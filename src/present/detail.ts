@@ -4,7 +4,7 @@ import { renderEvidence, withSwatches } from "./evidence.ts";
 import { composeScene, type Scene } from "../line_up/compose.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import type { Entry, Page, PagePicture } from "./model.ts";
-import { listSpots } from "./spots.ts";
+import { numberedList } from "./causes.ts";
 
 /** Gives a URL's number in the page's table, so that a picture that is used twice is stored once. */
 export type PictureNumbering = (url: string) => number;
@@ -36,7 +36,7 @@ function toolbar(entry: Entry, { layouts }: Scene, labels: Page["labels"]): Mark
     layouts.length > 1 &&
     markup`<button data-action="lineUp" title="Set what moved against its earlier self. Key: l">Line up</button>`
   }
-      <button data-action="boxes" title="Key: b"${listSpots(entry).length === 0 && " disabled"}>Boxes</button>
+      <button data-action="boxes" title="Key: b"${numberedList(entry).causes.length === 0 && " disabled"}>Boxes</button>
       <button data-action="out" aria-label="Zoom out" title="Key: -">−</button>
       <button data-action="actual" title="Actual size"><output></output></button>
       <button data-action="in" aria-label="Zoom in" title="Key: +">+</button>

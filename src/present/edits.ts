@@ -5,21 +5,12 @@ import type { Change } from "../changes/change.ts";
 import type { Bound, Edit } from "../changes/edit.ts";
 import type { PlacedChange } from "../changes/list_changes.ts";
 import { colorName, ownHex } from "../changes/see_through.ts";
-import { minBy } from "../collections.ts";
-import {
-  bottomEdge,
-  type Box,
-  boxBetween,
-  formatBox,
-  gapBetween,
-  type Point,
-  rightEdge,
-  type Size,
-} from "../image/box.ts";
+import { bottomEdge, type Box, boxBetween, formatBox, type Point, rightEdge, type Size } from "../image/box.ts";
+import { type Finding, samplePlaces } from "../results/finding.ts";
 
 const ALIGNMENTS = ["left", "center", "right"];
 
-const MAX_PLACES = 8, NAMED_PLACES = 3;
+const NAMED_PLACES = 3;
 const MAX_SENTENCES = 4;
 
 const THINGS: Record<Edit["subject"], [one: string, many: string]> = {
@@ -164,20 +155,6 @@ function tellEdit(edit: Edit, [box, ...others]: Box[], count: number, step: numb
   }
 }
 
-/** The first place, and then those furthest from the ones taken, so that a few stand for all. */
-function spreadOut(places: Box[]): Box[] {
-  if (places.length <= MAX_PLACES) return places;
-  const taken = [places[0]], distances = places.map((place) => gapBetween(place, places[0]));
-  while (taken.length < MAX_PLACES) {
-    const next = minBy(distances.keys(), (i) => -distances[i])!;
-    taken.push(places[next]);
-    places.forEach((place, i) =>
-      distances[i] = i === next ? -1 : Math.min(distances[i], gapBetween(place, places[next]))
-    );
-  }
-  return taken;
-}
-
 /** The part of a box within an image, or the nearest pixels if it lies outside, as what was removed may. */
 function keepWithin(box: Box, { width, height }: Size): Box {
   const [left, top] = [Math.max(0, Math.min(width - 1, box.x)), Math.max(0, Math.min(height - 1, box.y))];
@@ -189,18 +166,22 @@ function keepWithin(box: Box, { width, height }: Size): Box {
   );
 }
 
-export function toCause(edit: Edit, { target }: Overlay): Cause {
+export function toFinding(edit: Edit, { source, target }: Overlay): Finding {
   const { what, of, axis, places, faint } = edit;
-  const shown = spreadOut(places.map((place) => toOriginal(keepWithin(place.target, target.image), target)));
-  const whole = toOriginal(places[0].target, target),
-    first = what === "removed" ? { ...whole, x: shown[0].x, y: shown[0].y } : shown[0];
+  const occurrences = places.map((place) => ({
+    ...what !== "added" && { source: toOriginal(place.source, source) },
+    ...what !== "removed" && { target: toOriginal(place.target, target) },
+    pointer: toOriginal(keepWithin(place.target, target.image), target),
+  }));
+  const shown = samplePlaces(occurrences), whole = toOriginal(places[0].target, target);
+  const first = what === "removed" ? { ...whole, x: shown[0].x, y: shown[0].y } : shown[0];
   return {
     what,
     ...of && { of },
     ...axis !== undefined && { axis: axis === 0 ? "x" as const : "y" as const },
     ...valuesOf(edit, target.step),
     count: places.length,
-    places: shown,
+    occurrences,
     description: `${tellEdit(edit, [first, ...shown.slice(1)], places.length, target.step)}.`,
     ...faint && { faint },
   };

@@ -1,11 +1,11 @@
 /** The lists under the pictures. A line that has a place on the page is a button that zooms to it. */
 import { type Box, contains, grow } from "../image/box.ts";
-import type { DomEdit, StyleEdit } from "../results/review.ts";
-import { numberedList } from "./causes.ts";
+import type { DomEdit, ReviewCause, StyleEdit } from "../results/review.ts";
+import { describeBoxed, numberedList } from "./causes.ts";
 import type { Located, Scene } from "../line_up/compose.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import type { Entry } from "./model.ts";
-import { listSpots, type Spot } from "./spots.ts";
+import { markKindOf } from "../render/marks.ts";
 import { countDomEdits, describeDomEdit, describeDomSummary, noteOnStyleEdit, shortSelector } from "./wording.ts";
 
 interface Line {
@@ -34,30 +34,30 @@ function renderLine({ content, places = [], isNumbered }: Line, scene: Scene): M
 }
 
 /** The boxed places of the causes that list an edit. A block may be far wider than the words that changed in it. */
-function placesWithin(box: Box | undefined, listing: Spot[]): Located[] {
-  const within = listing.flatMap(({ places }) => places)
+function placesWithin(box: Box | undefined, listing: ReviewCause[]): Located[] {
+  const within = listing.flatMap(({ boxes = [] }) => boxes)
     .filter(({ target }) => !box || target && contains(grow(box, INK_SPILL), target));
-  return within.length > 0 || !box ? within : [{ target: box }];
+  return within.length > 0 || !box ? within : [{ target: box, isInBoth: true }];
 }
 
 function isSameEdit(a: StyleEdit | DomEdit, b: StyleEdit | DomEdit): boolean {
   return a.selector === b.selector && a.from === b.from && a.to === b.to;
 }
 
-function styleLine(edit: StyleEdit, spots: Spot[]): Line {
+function styleLine(edit: StyleEdit, causes: ReviewCause[]): Line {
   const { selector, name, property, from, to, effect, unseen, box } = edit, note = noteOnStyleEdit(edit);
   const content = markup`<span class="${(effect || unseen) && "quiet"}"><code><b>${name ?? selector}</b> ${property}:
     ${withSwatches(from)} → ${withSwatches(to)}</code>${note && markup` <small>${note}</small>`}</span>`;
-  const listing = spots.filter(({ cause }) => cause.styleEdits?.some((own) => isSameEdit(own, edit)));
+  const listing = causes.filter((cause) => cause.styleEdits?.some((own) => isSameEdit(own, edit)));
   return { content, places: placesWithin(box, listing) };
 }
 
-function domLine(edit: DomEdit, spots: Spot[]): Line {
+function domLine(edit: DomEdit, causes: ReviewCause[]): Line {
   const { box, kind } = edit, content = markup`<code class="${edit.unseen && "quiet"}">${describeDomEdit(edit)}</code>`;
   if (kind === "added" || kind === "removed") {
-    return { content, places: box && [{ [kind === "added" ? "target" : "source"]: box, isAlone: true }] };
+    return { content, places: box && [{ [kind === "added" ? "target" : "source"]: box }] };
   }
-  const listing = spots.filter(({ cause }) => cause.domEdits?.some((own) => isSameEdit(own, edit)));
+  const listing = causes.filter((cause) => cause.domEdits?.some((own) => isSameEdit(own, edit)));
   return { content, places: placesWithin(box, listing) };
 }
 
@@ -66,13 +66,15 @@ function maskLines({ masks }: Entry): Line[] {
   const firsts = new Map(masks.toReversed().map((mask) => [mask.label, mask]));
   return [...firsts.values()].reverse().map((mask) => ({
     content: markup`<i class="hatch"></i><code>${mask.label}</code>`,
-    places: [{ target: mask }],
+    places: [{ target: mask, isInBoth: true }],
   }));
 }
 
-function spotLine({ kind, places, description }: Spot, at: number): Line {
-  const content = markup`<b class="number" data-kind="${kind}">${at + 1}</b><span>${withSwatches(description)}</span>`;
-  return { content, places, isNumbered: true };
+function causeLine(cause: ReviewCause, at: number): Line {
+  const content = markup`<b class="number" data-kind="${markKindOf(cause.what)}">${at + 1}</b><span>${
+    withSwatches(describeBoxed(cause))
+  }</span>`;
+  return { content, places: cause.boxes, isNumbered: true };
 }
 
 /** Two columns, of those that have something: the numbered list, and the record's edits one by one. */
@@ -84,11 +86,11 @@ export function renderEvidence(entry: Entry, scene: Scene): Markup[] {
     }</h3><ul>${lines.map((line) => renderLine(line, scene))}${
       omitted > 0 && markup`<li class="line quiet">and ${omitted} more</li>`
     }</ul></section>`;
-  const { dom, environment } = entry, spots = listSpots(entry);
+  const { dom, environment } = entry, { causes, omitted } = numberedList(entry);
   const restyled = dom?.styleEdits ? undefined : dom?.styleChanges;
   const domSummary = dom?.summary ? describeDomSummary(dom.summary) : "";
   const recorded = [
-    list("Style edits", dom?.styleEdits?.map((edit) => styleLine(edit, spots)), dom?.styleEditsOmitted),
+    list("Style edits", dom?.styleEdits?.map((edit) => styleLine(edit, causes)), dom?.styleEditsOmitted),
     restyled && list(
       "Restyled elements",
       restyled.elements.map((selector) => ({ content: markup`<code>${shortSelector(selector)}</code>` })),
@@ -97,14 +99,14 @@ export function renderEvidence(entry: Entry, scene: Scene): Markup[] {
     dom?.summary && dom.edits?.length
       ? list(
         `DOM: ${domSummary}`,
-        dom.edits.map((edit) => domLine(edit, spots)),
+        dom.edits.map((edit) => domLine(edit, causes)),
         countDomEdits(dom.summary) - dom.edits.length,
       )
       : list("DOM", domSummary ? [{ content: domSummary }] : []),
     list("Environment", environment?.differences.map((content) => ({ content }))),
   ];
   const seen = [
-    list("Causes", spots.map(spotLine), numberedList(entry).omitted),
+    list("Causes", causes.map(causeLine), omitted),
     list("Masks", maskLines(entry)),
   ];
   return [seen, recorded].filter((column) => column.some(Boolean)).map((column) => markup`<div>${column}</div>`);

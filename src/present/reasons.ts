@@ -4,7 +4,7 @@ import type { ChangedVerdict, EnvironmentDifference, Judgement, Pass } from "../
 import { type Evidence, hasSeenDomEdit, type Overflow, type SnapshotResult } from "../results/review.ts";
 import { oneLine, percent, plural, quote } from "../text.ts";
 import { describeCauses, numberedList } from "./causes.ts";
-import { describeDomEdits, describePageShift, describeStyleEdits, nameOrSelector } from "./wording.ts";
+import { describePageShift, nameOrSelector } from "./wording.ts";
 
 /** What a reason draws on beside the evidence. */
 export interface Circumstances {
@@ -37,9 +37,9 @@ export function describeDifference(difference: EnvironmentDifference): string {
 }
 
 function describePixels(evidence: Evidence): string {
-  const { diffPercent, diffCount, changes = [], causes = [], regions = [] } = evidence;
+  const { diffPercent, diffCount, causes = [], regions = [] } = evidence;
   const amount = diffCount > 0 ? `${percent(diffPercent)} of pixels differ` : "pixels differ under the threshold";
-  if (causes.length + changes.length > 0) return `${amount}: ${describeList(evidence)}`;
+  if (causes.length > 0) return `${amount}: ${describeList(evidence)}`;
   return regions.length === 1 ? `${amount}, in ${formatBox(regions[0])}` : amount;
 }
 
@@ -48,11 +48,9 @@ function describeList(evidence: Evidence): string {
   return describeCauses(causes, omitted);
 }
 
-/** The causes; or for a report that TestivAI wrote, which has none, what it says of the DOM and the styles. */
 function describeEdits(evidence: Evidence): Parts {
-  const { causes, dom, pageShift } = evidence, shift = pageShift && describePageShift(pageShift);
-  if (causes) return [causes.length > 0 && describeList(evidence), shift];
-  return [dom?.changed && describeDomEdits(dom), shift, dom?.styleCheck === "mismatch" && describeStyleEdits(dom)];
+  const { causes = [], pageShift } = evidence;
+  return [causes.length > 0 && describeList(evidence), pageShift && describePageShift(pageShift)];
 }
 
 function describeOverflow(overflow: Overflow): string {

@@ -4,11 +4,11 @@ import { append } from "../collections.ts";
 import {
   type Assessment,
   type Attribution,
-  type Finding,
   type SourceLine,
   type Triage,
   TRIAGE_VERDICTS,
   type TriagedSnapshot,
+  type TriageItem,
   type TriageRule,
   type TriageVerdict,
 } from "../results/triage.ts";
@@ -40,10 +40,10 @@ const NEXT_STEPS: Record<TriageRule, string> = {
   "not-captured": "Check that its test ran and passed. If the test was meant to go, delete the baseline's folder.",
 };
 
-function describeFinding(finding: Finding): string {
+function describeFinding(finding: TriageItem): string {
   if (finding.type === "style") return describeStyleEdit(finding.edit);
   if (finding.type === "dom") return describeDomEdit(finding.edit);
-  if (finding.type === "pixels") return finding.change.description.replace(/\.$/, "");
+  if (finding.type === "pixels") return finding.description.replace(/\.$/, "");
   return `${plural(finding.count, "edit")} that the report does not list`;
 }
 

@@ -116,7 +116,7 @@ export function describeMask({ source }: AppliedMask): string {
   return typeof spec === "string" ? spec : JSON.stringify(spec);
 }
 
-/** TestivAI's selectors are paths from the body, and their ends are what tells them apart. */
+/** Of a whole path from the body, the end is what tells it from others. */
 export function shortSelector(selector: string): string {
   return oneLine(selector.startsWith("body > ") ? selector.split(" > ").slice(-4).join(" > ") : selector, 200);
 }

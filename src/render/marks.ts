@@ -1,3 +1,4 @@
+import type { CauseKind } from "../changes/cause.ts";
 import type { ChangeKind } from "../changes/change.ts";
 import { minBy, sum } from "../collections.ts";
 import { area, bottomEdge, type Box, fullBox, grow, intersect, rightEdge } from "../image/box.ts";
@@ -10,6 +11,29 @@ export interface Mark {
   box: Box;
   /** Where several marks share a number; by default, its place in the list. */
   number?: number;
+}
+
+const KINDS: Partial<Record<CauseKind, ChangeKind>> = {
+  added: "added",
+  removed: "removed",
+  color: "recolored",
+  moved: "moved",
+  space: "moved",
+};
+
+/** More frames than this for one cause hide more than they show. */
+const MAX_MARKS = 24;
+
+/** Chooses a cause's colour, in every picture and on the report's page. */
+export function markKindOf(what: CauseKind): ChangeKind {
+  return KINDS[what] ?? "changed";
+}
+
+/** The marks of one cause. What the target lacks is marked where the source has it. */
+export function marksOf(what: CauseKind, places: { source?: Box; target?: Box }[], number: number): Mark[] {
+  return places.slice(0, MAX_MARKS).map(({ source, target }) =>
+    target ? { kind: markKindOf(what), box: target, number } : { kind: "removed", box: source!, number }
+  );
 }
 
 const COLORS: Record<ChangeKind, number> = {

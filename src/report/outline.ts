@@ -48,12 +48,11 @@ function approvable(entries: Entry[]): Seen[] {
 }
 
 function toEntry(result: SnapshotResult, kind: ReportKind, timestamp: string): Entry {
-  const { name, verdict, reason, changes, changesOmitted, regions, regionsOmitted, dom, environment, approvedAt } =
-    result;
+  const { name, verdict, reason, changes, regions, regionsOmitted, dom, environment, approvedAt } = result;
   const canApprove = kind === "review" && isPending(result) && result.unreadable !== "capture";
   const digest = canApprove ? seenDigest(result, timestamp) : undefined;
   return {
-    ...{ name, verdict, changes, changesOmitted, regions, regionsOmitted, dom, environment },
+    ...{ name, verdict, changes, regions, regionsOmitted, dom, environment },
     causes: result.causes,
     causesOmitted: result.causesOmitted,
     reason: approvedAt && verdict === "new" ? "this is its first baseline" : reason,

@@ -41,7 +41,7 @@ function illustrated(results: Results, kind: ReportKind, locate: Locate, within:
     if (!before || !after) continue;
     entry.lineUp = result?.lineUp;
     const { width, height } = union(fullBox(before.size), fullBox(after.size));
-    // TestivAI has no heatmap, and its diff serves as one.
+    // Where a report has no heatmap, its diff serves as one.
     entry.heat = result?.heatmapPath ? find(result.heatmapPath, { width, height }) : find(result?.diffPath);
   }
   return page;

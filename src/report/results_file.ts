@@ -1,17 +1,13 @@
-/** Reading `results.json`, ours or TestivAI's. */
+/** Reading `results.json`. */
 import * as z from "zod";
-import { imageSize } from "../../codecs/decode.ts";
-import { attempt, OnionskinError } from "../errors.ts";
-import type { Size } from "../image/box.ts";
-import { stateJudgement } from "../present/reasons.ts";
+import { OnionskinError } from "../errors.ts";
 import { MISSING_ADVICE } from "../present/wording.ts";
 import { type Results, REVIEW_VERDICTS, type SnapshotResult } from "../results/review.ts";
 import { readJson } from "../store/files.ts";
 import { checkName } from "../store/names.ts";
 import { type Project, resultsPath } from "../store/project.ts";
-import { readReportPicture } from "../store/report_pictures.ts";
 import { nearest, quote } from "../text.ts";
-import { diffShape, verdictOfChange } from "../review/verdict.ts";
+import { upgradeResult } from "./upgrade_results.ts";
 
 const optionalText = z.string().optional();
 const texts = z.array(z.string());
@@ -50,6 +46,8 @@ const snapshotSchema = z.looseObject({
   dom: z.looseObject({
     changed: z.boolean(),
     styleCheck: z.enum(["match", "mismatch", "unavailable"]).default("unavailable"),
+    edits: z.array(z.looseObject({ kind: z.string(), selector: z.string() })).optional(),
+    styleEdits: z.array(z.looseObject({ selector: z.string(), property: z.string() })).optional(),
     styleChanges: z.looseObject({ count: z.number(), elements: texts }).optional(),
   }).optional(),
   maskWarnings: texts.optional(),
@@ -73,35 +71,12 @@ const resultsSchema = z.looseObject({
   notCaptured: texts.optional(),
 });
 
-/** Empty if a picture cannot be read: the rest of the evidence stands without them. */
-function readSizes(project: Project, { baselinePath = "", currentPath = "" }: SnapshotResult): Size[] {
-  return attempt(() =>
-    [baselinePath, currentPath].map((path) => readReportPicture(project, path))
-      .map(({ bytes, name }) => imageSize(bytes, name))
-  ) ?? [];
-}
-
-/** TestivAI gives no verdicts. They are drawn from its evidence, which never shows that a diff is noise. */
-function withVerdict(snapshot: SnapshotResult, project: Project): SnapshotResult {
-  const { status, diffPercent, regions = [], totalPixels, dom } = snapshot;
-  if (status === "new") return { ...snapshot, ...stateJudgement({ verdict: "new" }, snapshot) };
-  if (status === "passed") {
-    const isDoubtful = dom?.styleCheck === "mismatch" && !snapshot.masks?.length;
-    const warnings = isDoubtful ? ["Passed, though its styles differ. Run the report again to judge it."] : undefined;
-    return { ...snapshot, verdict: "passed", reason: "passed by the tool that wrote the report", warnings };
-  }
-  const [baselineSize, currentSize] = readSizes(project, snapshot);
-  const shape = diffShape(diffPercent, regions, totalPixels);
-  const evidence = { ...snapshot, baselineSize, currentSize, shape, environment: undefined };
-  return { ...evidence, ...stateJudgement({ verdict: verdictOfChange(evidence) }, evidence) };
-}
-
-/** The project's report, with a verdict for every snapshot; undefined if there is none. */
+/** The project's report, in today's form whoever wrote it; undefined if there is none. */
 export function readResults(project: Project): Results | undefined {
   const results = readJson(resultsSchema, resultsPath(project)) as Results | undefined;
   return results && {
     ...results,
-    snapshots: results.snapshots.map((snapshot) => snapshot.verdict ? snapshot : withVerdict(snapshot, project)),
+    snapshots: results.snapshots.map((snapshot) => upgradeResult(snapshot, project)),
   };
 }
 

@@ -5,7 +5,7 @@ import { OnionskinError } from "../errors.ts";
 import { area, type Box, formatBox, fullBox, grow, intersect, type Size, union } from "../image/box.ts";
 import { crop, type Image } from "../image/image.ts";
 import { type Listed, numberedList } from "../present/causes.ts";
-import { listSpots } from "../present/spots.ts";
+import { marksOf } from "../render/marks.ts";
 import { MISSING_ADVICE } from "../present/wording.ts";
 import { type InlinePicture, modelPictures, singlePicture } from "../render/model_pictures.ts";
 import type { Results, SnapshotResult } from "../results/review.ts";
@@ -17,7 +17,7 @@ import { listFirst, plural, quote } from "../text.ts";
 import { resultNamed } from "./results_file.ts";
 
 /** A part of the page to show alone: a cause or a region by its number, or a band of rows. */
-export interface Framing {
+export interface PagePart {
   cause?: number;
   region?: number;
   y?: number;
@@ -33,8 +33,8 @@ const MAX_LISTED = 20;
 const BAND_HEIGHT = 1024;
 const REGION_MARGIN = 32;
 
-function chooseFrame({ cause, region, y, height }: Framing, result: Listed, page: Size): Box | undefined {
-  if ([cause, region, y ?? height].filter((part) => part !== undefined).length > 1) {
+function chooseFrame({ cause, region, y, height }: PagePart, result: Listed, page: Size): Box | undefined {
+  if ([cause, region, y ?? height].filter((given) => given !== undefined).length > 1) {
     throw new OnionskinError("Give only one of cause, region, or y and height.");
   }
   const frame = (noun: string, number: number, boxes: Box[]): Box => {
@@ -48,7 +48,10 @@ function chooseFrame({ cause, region, y, height }: Framing, result: Listed, page
     return frame(
       "cause",
       cause,
-      numberedList(result).causes.map(({ places }) => places[0] ?? fullBox(page)),
+      numberedList(result).causes.map(({ places: [first], boxes = [] }) =>
+        // What went is shown where it was.
+        boxes.every(({ target }) => !target) && boxes[0]?.source || first || fullBox(page)
+      ),
     );
   }
   if (y === undefined && height === undefined) return undefined;
@@ -57,8 +60,8 @@ function chooseFrame({ cause, region, y, height }: Framing, result: Listed, page
   return band;
 }
 
-function showOne(image: Image, label: string, framing: Framing): InlinePicture[] {
-  const frame = chooseFrame(framing, {}, image);
+function showOne(image: Image, label: string, part: PagePart): InlinePicture[] {
+  const frame = chooseFrame(part, {}, image);
   return [frame ? singlePicture(crop(image, frame), `${label} from y=${frame.y}`) : singlePicture(image, label)];
 }
 
@@ -76,13 +79,13 @@ function describe(result: SnapshotResult): string {
   ].join("\n");
 }
 
-export async function showSnapshot(project: Project, results: Results, name: string, framing: Framing): Promise<Shown> {
+export async function showSnapshot(project: Project, results: Results, name: string, part: PagePart): Promise<Shown> {
   const decode = ({ bytes, name }: { bytes: Uint8Array; name: string }): Promise<Image> => decodeImage(bytes, name);
   const load = (path: string): Promise<Image> => decode(readReportPicture(project, path));
   if (results.missingBaselines.includes(name)) {
     const { screenshot } = readSnapshot(snapshotFolder(project.baselinesDir, name));
     const text = `${quote(name, 120)} [missing] This is its baseline; the run has no capture of it. ${MISSING_ADVICE}`;
-    return { text, pictures: showOne(await decode(screenshot), "baseline", framing) };
+    return { text, pictures: showOne(await decode(screenshot), "baseline", part) };
   }
 
   const result = resultNamed(results, name);
@@ -90,23 +93,19 @@ export async function showSnapshot(project: Project, results: Results, name: str
   if (!currentPath || result.unreadable === "capture") throw new OnionskinError(result.reason);
   const target = await load(currentPath);
   if (!baselinePath || !diffPath) {
-    return { text: describe(result), pictures: showOne(target, "current capture", framing) };
+    return { text: describe(result), pictures: showOne(target, "current capture", part) };
   }
 
   const [source, diff] = [await load(baselinePath), await load(diffPath)];
   const page = union(fullBox(source), fullBox(target));
-  const marks = listSpots(result).slice(0, MAX_LISTED).flatMap(({ kind, places }, at) =>
-    places.slice(0, MAX_LISTED).map(({ source, target }) => ({
-      kind: target ? kind : "removed" as const,
-      box: target ?? source!,
-      number: at + 1,
-    }))
+  const marks = numberedList(result).causes.slice(0, MAX_LISTED).flatMap(({ what, boxes = [] }, at) =>
+    marksOf(what, boxes, at + 1)
   );
   return {
     text: `${describe(result)}\nDiff at full size: ${join(project.reportDir, diffPath)}`,
     pictures: modelPictures({ source, target, diff }, marks, {
       labels: ["baseline", "current capture", "diff"],
-      only: chooseFrame(framing, result, page),
+      only: chooseFrame(part, result, page),
     }),
   };
 }

@@ -205,14 +205,10 @@ export function hasSeenStyleEdit({ dom }: Pick<Evidence, "dom">): boolean {
     (dom.styleEdits?.some(({ unseen, effect }) => !unseen && effect !== "inherited") ?? true);
 }
 
-/** The edits that change pixels, and whether they are the whole story. A report of the first release lists no causes. */
+/** The edits that change pixels, and whether they are the whole story. */
 export function seenEdits(
-  { causes, causesOmitted, dom }: Pick<Evidence, "causes" | "causesOmitted" | "dom">,
+  { causes = [], causesOmitted }: Pick<Evidence, "causes" | "causesOmitted">,
 ): { styles: StyleEdit[]; dom: DomEdit[]; isAll: boolean } {
-  if (!causes) {
-    const styles = styleCauses(dom), isCut = dom?.styleEditsOmitted && styles.length === dom.styleEdits?.length;
-    return { styles, dom: dom?.edits ?? [], isAll: !isCut };
-  }
   return {
     styles: causes.flatMap(({ styleEdits = [] }) => styleEdits),
     // An attribute that switches styles is told by them.

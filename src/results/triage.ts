@@ -1,5 +1,4 @@
 /** What triage finds, and what it answers. */
-import type { Change } from "../changes/change.ts";
 import type { DomEdit, SnapshotResult, StyleEdit } from "./review.ts";
 
 /** Most urgent first. */
@@ -8,11 +7,11 @@ export const TRIAGE_VERDICTS = ["bug", "possible-bug", "intended", "glitch"] as 
 export type TriageVerdict = typeof TRIAGE_VERDICTS[number];
 
 /** One thing about a snapshot that a line of code may have caused. */
-export type Finding =
+export type TriageItem =
   | { type: "style"; edit: StyleEdit }
   | { type: "dom"; edit: DomEdit }
   /** Pixels that no edit accounts for. */
-  | { type: "pixels"; change: Change }
+  | { type: "pixels"; description: string }
   /** Edits that the report counts and does not list. */
   | { type: "unlisted"; count: number };
 
@@ -28,7 +27,7 @@ export interface SourceLine {
 }
 
 export interface Attribution {
-  finding: Finding;
+  finding: TriageItem;
   source?: SourceLine;
 }
 
@@ -54,7 +53,7 @@ export interface Assessment {
   snapshot?: SnapshotResult;
   attributions: Attribution[];
   /** For `broken-text`: the edit that shows it. */
-  culprit?: Finding;
+  culprit?: TriageItem;
   /** For `test-removed`: the line that took the snapshot. */
   source?: SourceLine;
 }

@@ -1,8 +1,8 @@
 /** How the machine and browser of a capture differ from the baseline's, and what that can account for. */
 import type { Change } from "../changes/change.ts";
-import { area, bottomEdge, type Box, intersect, overlaps } from "../image/box.ts";
+import { type Box, holdsMost } from "../image/box.ts";
 import type { EnvironmentDifference } from "../results/judgement.ts";
-import type { Evidence, FailedLoad, ReviewCause } from "../results/review.ts";
+import type { FailedLoad } from "../results/review.ts";
 import type { Environment, Metadata } from "../store/metadata.ts";
 
 /** Other glyph widths push what follows along its line by a few pixels. */
@@ -44,16 +44,8 @@ export function environmentDifferences(baseline: Environment = {}, capture: Envi
 export function unexplainedByDrift(changes: Change[], pictures: Box[]): Change[] {
   return changes.filter(({ kind, box, dx = 0, dy = 0 }) => {
     if (kind === "moved") return Math.max(Math.abs(dx), Math.abs(dy)) > MAX_DRIFT_PX;
-    return kind !== "changed" || pictures.some((picture) => area(intersect(picture, box)) * 2 > area(box));
+    return kind !== "changed" || pictures.some((picture) => holdsMost(picture, box));
   });
-}
-
-/** On a phone, the first release took the width of a page that overflows for that of its viewport. */
-export function baselineEnvironment(baseline: Metadata, capture: Metadata): Environment | undefined {
-  const [old, now] = [baseline.environment?.viewport, capture.environment?.viewport];
-  const isZoomedOut = !baseline.scrolling && capture.scrolling && old && now && old.width > now.width &&
-    old.height > old.width && Math.abs(old.height * now.width / old.width - now.height) < 1;
-  return isZoomedOut ? { ...baseline.environment, viewport: now } : baseline.environment;
 }
 
 /** The loads that failed on one side only. A baseline that recorded none is taken to have had none. */
@@ -61,25 +53,4 @@ export function loadDifferences({ failedLoads: olds = [] }: Metadata, { failedLo
   const only = (own: FailedLoad[], other: FailedLoad[]): FailedLoad[] =>
     own.filter((one) => !other.some(({ kind, name }) => kind === one.kind && name === one.name));
   return nows ? [...only(nows, olds), ...only(olds, nows).map((load) => ({ ...load, inBaseline: true as const }))] : [];
-}
-
-/** The properties by which pages bring content into sight. */
-const REVEALS = /^(opacity|visibility|display|transform|translate|scale|clip-path|filter)$/;
-
-/** Whether a diff comes of a baseline that was captured without scrolling, as by the first release. */
-export function showsMore(
-  baseline: Metadata,
-  { scrolling, environment = {} }: Metadata,
-  { causes = [] }: Evidence,
-): "surely" | "perhaps" | undefined {
-  if (baseline.scrolling || !scrolling) return undefined;
-  const { wasScrolled, revealed = [] } = scrolling;
-  const isRevealing = ({ styleEdits, domEdits = [], failedLoad }: ReviewCause): boolean =>
-    !failedLoad && (!styleEdits || domEdits.length > 0 || styleEdits.some(({ property }) => REVEALS.test(property)));
-  const places = causes.filter(isRevealing).flatMap(({ places }) => places);
-  if (places.some((place) => revealed.some((box) => overlaps(box, place)))) return "surely";
-  // A canvas that is drawn when it comes into view leaves no trace in the DOM.
-  const fold = (environment.viewport?.height ?? 0) * (environment.deviceScale ?? 1);
-  const isBelow = causes.some(({ unexplained, places }) => unexplained && places.some((box) => bottomEdge(box) > fold));
-  return wasScrolled || isBelow ? "perhaps" : undefined;
 }

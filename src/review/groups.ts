@@ -11,7 +11,7 @@ import {
   type StyleEdit,
 } from "../results/review.ts";
 import { describeCauses } from "../present/causes.ts";
-import { describeDomEdits, describeMove, describeStyleEdits } from "../present/wording.ts";
+import { describeMove, describeStyleEdits } from "../present/wording.ts";
 
 interface Signal extends Omit<SignalGroup, "names"> {
   /** Equal for snapshots that belong together. */
@@ -51,25 +51,21 @@ function placeSignal({ dom }: SnapshotResult): Signal | undefined {
 
 /** Every cause is part of the key, so that a page with one more is not hidden among the rest. */
 function editSignal(snapshot: SnapshotResult): Signal | undefined {
-  const { causes, pageShift, dom } = snapshot, edits = seenEdits(snapshot);
-  const hasLoad = causes?.some(({ failedLoad }) => failedLoad);
-  const isCut = causes?.some(({ unexplained, editsOmitted, styleEdits }) => unexplained || editsOmitted && !styleEdits);
-  if (isCut || snapshot.causesOmitted || !edits.isAll && !hasLoad) return undefined;
-  const keys = causes?.flatMap(keysOfCause) ?? [...edits.styles.map(keyOfEdit), ...edits.dom.map(keyOfDomEdit)];
-  const isByHash = dom?.styleChanges && !dom.styleEdits;
-  const key = [...new Set(keys.map((one) => JSON.stringify(one)))].sort().join("\n");
-  const words = causes
-    ? describeCauses(causes)
-    : [dom?.changed && describeDomEdits(dom), edits.styles.length > 0 && describeStyleEdits(dom!)].filter(Boolean).join(
-      "; ",
-    );
+  const { causes = [], causesOmitted, pageShift, dom } = snapshot, edits = seenEdits(snapshot);
+  const hasLoad = causes.some(({ failedLoad }) => failedLoad);
+  // Groups are found anew from `results.json` after each approval. What that does not list may differ between pages.
+  const isPartlyKnown = causesOmitted ||
+    causes.some(({ unexplained, editsOmitted, styleEdits }) => unexplained || editsOmitted && !styleEdits);
+  if (isPartlyKnown || !edits.isAll && !hasLoad) return undefined;
+  const isByHash = dom?.styleChanges && !dom.styleEdits, words = describeCauses(causes);
+  const key = [...new Set(causes.flatMap(keysOfCause).map((one) => JSON.stringify(one)))].sort().join("\n");
   if (hasLoad) return { kind: "failed-load", key, signal: `the same failed load: ${words}` };
   if (edits.styles.length > 0 && edits.dom.length === 0) {
     return { kind: "style-edit", key, signal: `the same style edit: ${words}` };
   }
   return pageShift && {
     kind: "page-shift",
-    key: [pageShift.dy, key, causes ? "" : JSON.stringify(dom?.summary), isByHash && dom.styleChanges!.count].join(
+    key: [pageShift.dy, key || JSON.stringify(dom?.summary), isByHash && dom.styleChanges!.count].join(
       "\n",
     ),
     signal: [`the same page shift: content ${describeMove(pageShift.dy)}`, words].filter(Boolean).join("; "),

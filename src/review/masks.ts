@@ -43,7 +43,7 @@ function paintedBoxes(selector: string, baseline: Metadata, capture: Metadata): 
   // Where the element was is masked too, or one that grew narrower would show at its old edge.
   let old = recordedBoxes(selector, baseline.maskRects);
   if (capture.scrolling && !baseline.scrolling) {
-    // The first release recorded the boxes of hidden elements too, and measured from the first screen.
+    // A baseline that was not scrolled has the boxes of hidden elements too, measured from the first screen.
     old = old.filter((box) => !capture.scrolling?.leftward && now.some((other) => overlaps(box, other)));
   }
   const covers = [baseline, capture].flatMap(({ maskCovers }) => recordedBoxes(selector, maskCovers));

@@ -3,18 +3,19 @@ import { countByKind, findDomEdits, listDomEdits } from "./edits/dom_edits.ts";
 import { attributeRegions, findOverflow, findPageShift, pictureBoxes } from "./edits/geometry.ts";
 import { descend } from "../page/page_tree.ts";
 import { type PairedPages, pairRecords } from "./edits/paired_pages.ts";
-import { isDrawnEdit, type PixelTest, Sight } from "./edits/visibility.ts";
+import { EditVisibility, isDrawnEdit, type PixelTest } from "./edits/visibility.ts";
 import { findSourceEdits, type PageEdits } from "./edits/source_edits.ts";
-import { findStyleEdits, styleEvidence, type StyleFindings } from "./edits/style_edits.ts";
-import type { Box } from "../image/box.ts";
+import { findStyleEdits, type StyleDiff, styleEvidence } from "./edits/style_edits.ts";
+import { type Box, fullBox, union } from "../image/box.ts";
 import { warnOfUnread } from "../present/warnings.ts";
 import type { Evidence, FailedLoad, Overflow } from "../results/review.ts";
 import type { PageRecord } from "../store/snapshot_files.ts";
 import { listCauses } from "./causes.ts";
-import { findSuspects } from "./suspects.ts";
+import { findCandidates } from "./candidates.ts";
+import type { Finding } from "../results/finding.ts";
 
 /** Two records paired, with all that differs between them. */
-export interface RecordDiff extends PageEdits, StyleFindings {
+export interface RecordDiff extends PageEdits, StyleDiff {
   pages: PairedPages;
 }
 
@@ -42,8 +43,9 @@ function overflowBehind({ pages }: RecordDiff, growth: number): Overflow | undef
   return now ?? (old && { ...old, inBaseline: true });
 }
 
-export interface PageFindings {
-  evidence: Pick<Evidence, "regions" | "pageShift" | "dom" | "causes" | "causesOmitted" | "overflow">;
+export interface PageEvidence {
+  evidence: Pick<Evidence, "regions" | "pageShift" | "dom" | "causesOmitted" | "overflow">;
+  findings: Finding[];
   warnings: string[];
   /** Where the capture has images, canvases and videos. */
   pictures: Box[];
@@ -52,32 +54,27 @@ export interface PageFindings {
 /** `loads` are those that one side lacks and the other may have. */
 export function findPageEvidence(
   diff: RecordDiff,
-  { regions = [], causes = [], causesOmitted, baselineSize: old, currentSize: now }: Evidence,
-  { differs, loads }: { differs: PixelTest; loads: FailedLoad[] },
-): PageFindings {
-  const { pages, dom, restyled } = diff, sight = new Sight(pages, differs);
+  { regions = [], baselineSize: old, currentSize: now }: Evidence,
+  { inPixels, differs, loads }: { inPixels: Finding[]; differs: PixelTest; loads: FailedLoad[] },
+): PageEvidence {
+  const { pages, dom, restyled } = diff, visibility = new EditVisibility(pages, differs);
   const kinds = [pages.baseline.styles, pages.capture.styles], isPlaced = !kinds.includes("none");
-  const { edits, total } = findSourceEdits(diff, pages, sight);
-  const suspects = findSuspects(edits, loads, pages, sight);
+  const { edits, total } = findSourceEdits(diff, pages, visibility);
+  const candidates = findCandidates(edits, loads, pages, visibility);
   const isChecked = pages.hasDom && isPlaced && (diff.isComplete || restyled.size > 0) && pages.unread.length === 0;
-  const isCut = kinds.every((kind) => kind.endsWith("values")) &&
-    (!!causesOmitted || causes.some(({ count, places }) => count > places.length));
-  // With no sure boxes to set them against, the pixels' causes can only stand beside the edits.
-  const { blamed, ...list } = listCauses(
-    (!isPlaced || kinds.includes("hashes")) && edits.length > 0 ? [] : causes,
-    suspects,
-    {
-      pages,
-      sight,
-      isChecked,
-      isCut,
-    },
-  );
-  const isBlamed = new Set(blamed);
-  for (const suspect of suspects) {
-    for (const edit of [...suspect.dom, ...suspect.styles]) edit.isSeen = isBlamed.has(suspect);
+  // With no sure boxes to set them against, the pixels' findings would only repeat the edits.
+  const repeatsEdits = (!isPlaced || kinds.includes("hashes")) && candidates.some(({ isDoubtful }) => !isDoubtful);
+  const size = union(fullBox(old!), fullBox(now!));
+  const { findings, omitted, shown } = listCauses(repeatsEdits ? [] : inPixels, candidates, {
+    pages,
+    visibility,
+    isChecked,
+    size,
+  });
+  const isShown = new Set(shown);
+  for (const candidate of candidates) {
+    for (const edit of [...candidate.dom, ...candidate.styles]) edit.isSeen = isShown.has(candidate);
   }
-  if (blamed.length === 0 && causesOmitted) list.causesOmitted = causesOmitted + (list.causesOmitted ?? 0);
 
   const warnings: string[] = [];
   if (kinds.includes("some values")) {
@@ -89,7 +86,7 @@ export function findPageEvidence(
   const unread = pages.hasDom ? pages.unread.map((node) => pages.capture.selectors.of(node)) : [];
   if (unread.length > 0) warnings.push(warnOfUnread(unread));
   const evidence = {
-    ...list,
+    causesOmitted: omitted || undefined,
     regions: isPlaced ? attributeRegions(regions, pages, restyled) : regions,
     pageShift: findPageShift(pages, now!.height - old!.height),
     overflow: overflowBehind(diff, now!.width - old!.width),
@@ -100,8 +97,8 @@ export function findPageEvidence(
       edits: listDomEdits(dom, pages),
       ...styleEvidence(diff, pages),
       unread: unread.length || undefined,
-      unseenEdits: total - edits.length + suspects.length - blamed.length || undefined,
+      unseenEdits: total - edits.length + candidates.length - shown.length || undefined,
     },
   };
-  return { evidence, warnings, pictures: pictureBoxes(pages) };
+  return { evidence, findings, warnings, pictures: pictureBoxes(pages) };
 }

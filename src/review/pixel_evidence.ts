@@ -19,7 +19,8 @@ import {
 import { type Image, pixelWords } from "../image/image.ts";
 import { FAINT, type Heat, heatRow } from "../pixels/heat.ts";
 import { findLineUp } from "../line_up/find.ts";
-import { boxedCauses } from "../present/spots.ts";
+import type { Change } from "../changes/change.ts";
+import type { Finding } from "../results/finding.ts";
 import type { Evidence, Region } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 import { drawDiff } from "./diff_pictures.ts";
@@ -27,8 +28,11 @@ import { diffShape } from "./verdict.ts";
 
 const MAX_REGIONS = 50;
 
-export interface PixelFindings {
+export interface PixelEvidence {
   evidence: Evidence;
+  /** All of both. The evidence lists only the first changes. */
+  findings: Finding[];
+  changes: Change[];
   /** Whether every compared pixel is equal. */
   identical: boolean;
   /** Pixels over the threshold, and all that differ within a change. Counted only for a tolerance. */
@@ -107,7 +111,7 @@ export async function comparePixels(
   config: Config,
   context: Context,
   isKnownToDiffer: boolean = false,
-): Promise<PixelFindings> {
+): Promise<PixelEvidence> {
   const settings = parseOptions({
     threshold: config.threshold,
     minClusterSize: config.diffRegions.minSize,
@@ -124,12 +128,15 @@ export async function comparePixels(
     { ...settings, fromTop: true, literalAlpha: true },
     context,
   );
-  const { changes, changesOmitted, clusters, summary, verdict } = comparison.findings;
+  const { changes: listed, changesOmitted, clusters, summary, verdict } = comparison.result;
+  const { findings } = comparison, changes = comparison.allChanges();
   const overlap = intersect(fullBox(baseline), fullBox(current));
   const padding = findPadding([baseline, current], overlap);
   if (verdict === "identical" && padding.length === 0) {
     return {
       evidence: { diffPercent: 0, diffCount: 0, totalPixels: area(overlap), regions: [] },
+      findings,
+      changes,
       identical: true,
       changedPixels: 0,
       // The hatching shows a reviewer what the pass does not cover.
@@ -159,14 +166,14 @@ export async function comparePixels(
       diffCount,
       totalPixels,
       shape: diffShape(diffPercent, [...all, ...faint], totalPixels),
-      causes: boxedCauses(comparison),
-      causesOmitted: comparison.findings.causesOmitted,
-      changes,
+      changes: listed,
       changesOmitted,
-      lineUp: findLineUp(baseline, current, changes),
+      lineUp: findLineUp(baseline, current, listed),
       regions: largest.sort((a, b) => a.y - b.y || a.x - b.x),
       regionsOmitted: all.length - largest.length || undefined,
     },
+    findings,
+    changes,
     identical: false,
     changedPixels,
     pictures: await drawDiff(comparison, { baseline, current, padding, masks }),

@@ -6,7 +6,7 @@ import type { Size } from "../image/box.ts";
 import { type Circumstances, describeDifference, stateJudgement } from "../present/reasons.ts";
 import { warnOfLoad } from "../present/warnings.ts";
 import type { Judgement } from "../results/judgement.ts";
-import type { Evidence, ReviewCause, SnapshotResult } from "../results/review.ts";
+import type { Evidence, SnapshotResult } from "../results/review.ts";
 import { approvalTime, readBaseline } from "../store/baselines.ts";
 import type { Config } from "../store/config.ts";
 import { clashMessage, snapshotFolder } from "../store/names.ts";
@@ -22,18 +22,14 @@ import {
   type StoredSnapshot,
 } from "../store/snapshot_files.ts";
 import { oneLine } from "../text.ts";
-import {
-  baselineEnvironment,
-  environmentDifferences,
-  loadDifferences,
-  showsMore,
-  unexplainedByDrift,
-} from "./environment.ts";
+import { environmentDifferences, loadDifferences, unexplainedByDrift } from "./environment.ts";
 import { reopen, resolveMasks } from "./masks.ts";
-import { outOfViewCauses } from "./out_of_view.ts";
+import { findOutOfView } from "./out_of_view.ts";
 import { diffRecords, editedAboveMasks, findPageEvidence, type RecordDiff } from "./page_evidence.ts";
 import { comparePixels, pixelTest } from "./pixel_evidence.ts";
 import { judge } from "./verdict.ts";
+import { baselineEnvironment, showsMore } from "./unscrolled_baseline.ts";
+import { type Finding, MAX_CHANGES, toReviewCause } from "../results/finding.ts";
 
 const RECORD_FILES = ["dom.html", "elements.json"] as const;
 
@@ -173,8 +169,8 @@ async function examine(
     });
   // Only a capture that records what it hides can tell of an edit there.
   const early = capture.metadata.scrolling && !isSameRecord ? await diffOf() : undefined;
-  const findOutOfView = (): ReviewCause[] => early ? outOfViewCauses(early, currentSize, capture.metadata) : [];
-  const hidesEdits = findOutOfView().length > 0;
+  const outOfView = (): Finding[] => early ? findOutOfView(early, currentSize, capture.metadata) : [];
+  const hidesEdits = outOfView().length > 0;
 
   // A record that differs is read even beside an equal picture: it may hold a merge conflict.
   if (!early && !isSameRecord) await readRecords(baseline, capture, { allocator });
@@ -201,16 +197,22 @@ async function examine(
 
   const diff = early ?? await diffOf();
   // Against a baseline that recorded no loads, one that always fails looks new. It counts only beside a real change.
-  const mayShow = baseline.metadata.failedLoads || known.causes?.length ? loads : [];
-  const page = findPageEvidence(diff, known, { differs: pixelTest(old, now, masks), loads: mayShow });
+  const mayShow = baseline.metadata.failedLoads || pixels.findings.length > 0 ? loads : [];
+  const page = findPageEvidence(diff, known, {
+    inPixels: pixels.findings,
+    differs: pixelTest(old, now, masks),
+    loads: mayShow,
+  });
   Object.assign(known, page.evidence);
   // Now that the pixels have said which edits show, these are the rest.
-  const outOfView = findOutOfView();
-  if (outOfView.length > 0) known.causes = [...known.causes ?? [], ...outOfView];
+  const findings = [...page.findings, ...outOfView()];
+  known.causes = findings.map(toReviewCause);
   warn(page.warnings);
-  circumstances.showsMore = showsMore(baseline.metadata, capture.metadata, known);
-  if (known.environment) known.environment.unexplained = unexplainedByDrift(known.changes ?? [], page.pictures);
-  const judgement = judge(known, pixels.changedPixels, config);
+  circumstances.showsMore = showsMore(baseline.metadata, capture.metadata, findings);
+  if (known.environment) {
+    known.environment.unexplained = unexplainedByDrift(pixels.changes, page.pictures).slice(0, MAX_CHANGES);
+  }
+  const judgement = judge({ ...known, changes: pixels.changes }, pixels.changedPixels, config);
   const drift = judgement.verdict === "rendering-drift";
   if (known.environment) known.environment = drift ? { ...known.environment, drift } : { differences, drift };
   if (known.dom) {

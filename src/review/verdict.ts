@@ -45,12 +45,12 @@ function hasSeenEdit(evidence: Evidence): boolean {
 /** Margins and positions move things. Any other edit changes what is moved. */
 const MOVES_ONLY = /^(margin|padding|inset|top|right|bottom|left|gap|row-gap|column-gap|translate|transform)(-|$)/;
 
-function isShiftWithin(tolerance: number, { changes = [], changesOmitted, dom }: Evidence): boolean {
+function isShiftWithin(tolerance: number, { changes = [], dom }: Evidence): boolean {
   const isSmallMove = ({ kind, dx = 0, dy = 0 }: Change): boolean =>
     kind === "moved" && Math.max(Math.abs(dx), Math.abs(dy)) <= tolerance;
   const { added, removed, textChanges, reordered } = dom?.summary ?? {};
   const isRestyled = styleCauses(dom).some(({ property }) => !MOVES_ONLY.test(property));
-  return changes.length > 0 && !changesOmitted && changes.every(isSmallMove) &&
+  return changes.length > 0 && changes.every(isSmallMove) &&
     !(added || removed || textChanges || reordered || isRestyled);
 }
 
@@ -69,7 +69,10 @@ function findPass(verdict: ChangedVerdict, evidence: Evidence, pixels: number, c
   return undefined;
 }
 
-/** Judges a pair in which some pixel differs, or something out of view. `changedPixels` is what the tolerances are charged. */
+/**
+ * Judges a pair in which some pixel differs, or something out of view. The evidence must have every change.
+ * `changedPixels` is the count that is held against the tolerances.
+ */
 export function judge(evidence: Evidence, changedPixels: number, config: Config): Judgement {
   const verdict = verdictOfChange(evidence), pass = findPass(verdict, evidence, changedPixels, config);
   return pass ? { verdict: "passed", pass } : { verdict };

@@ -1,6 +1,6 @@
 /** Linking findings to the lines of a diff that made them. */
 import type { StyleEdit } from "../results/review.ts";
-import type { Attribution, Finding, SourceLine } from "../results/triage.ts";
+import type { Attribution, SourceLine, TriageItem } from "../results/triage.ts";
 import { SNAPSHOT_FILES } from "../store/names.ts";
 import { oneLine } from "../text.ts";
 import { MarkupSources } from "./markup_sources.ts";
@@ -19,13 +19,13 @@ function toSource(kind: SourceLine["kind"], { path, line, side, text }: DiffLine
 }
 
 /** Whether a finding gives the element of a style edit other attributes, by which other rules then apply to it. */
-function restyles(finding: Finding, { selector, box }: StyleEdit): boolean {
+function restyles(finding: TriageItem, { selector, box }: StyleEdit): boolean {
   if (finding.type !== "dom" || finding.edit.kind !== "attribute") return false;
   return finding.edit.selector === selector || !!box && JSON.stringify(finding.edit.box) === JSON.stringify(box);
 }
 
 /** These attributes show only by the styles that they give, and a bundler renames classes that no line has touched. */
-function onlyStyles(finding: Finding): boolean {
+function onlyStyles(finding: TriageItem): boolean {
   return finding.type === "dom" && ["class", "style"].includes(finding.edit.attribute ?? "");
 }
 
@@ -46,7 +46,7 @@ export class Blame {
     this.#markup = new MarkupSources(product.filter(({ path }) => !STYLESHEET.test(path)));
   }
 
-  #find(finding: Finding): SourceLine | undefined {
+  #find(finding: TriageItem): SourceLine | undefined {
     if (finding.type !== "style" && finding.type !== "dom") return undefined;
     const key = JSON.stringify({ ...finding.edit, box: undefined });
     if (!this.#known.has(key)) {
@@ -56,7 +56,7 @@ export class Blame {
     return this.#known.get(key);
   }
 
-  attribute(findings: Finding[]): Attribution[] {
+  attribute(findings: TriageItem[]): Attribution[] {
     const direct = findings.map((finding) => ({ finding, source: this.#find(finding) }));
     const hasStyles = findings.some(({ type }) => type === "style");
     return direct.filter(({ finding }) => !(hasStyles && onlyStyles(finding))).map(({ finding, source }) => ({

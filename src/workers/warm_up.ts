@@ -17,7 +17,7 @@ function exercise(source: Uint8Array, target: Uint8Array, settings: Settings): E
     await analysis.draw();
     context.checkpoint();
     if (settings.images) inlinePictures(analysis, context.allocator);
-    return analysis.findings;
+    return analysis.result;
   };
 }
 

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { explainResult } from "../../src/present/explanation.ts";
 import { outlineResults } from "../../src/report/outline.ts";
-import { listSpots } from "../../src/present/spots.ts";
+import { describeBoxed, numberedList } from "../../src/present/causes.ts";
 import { browserTest } from "../support/browser.ts";
 import { checkEdits, lines } from "../support/edited_pages.ts";
 import { png } from "../support/project.ts";
@@ -132,6 +134,28 @@ browserTest("pixels lead, and what no edit explains says so", async (browser, t)
         `<style>:root { --light: ${edited ? 30 : 70}% }</style>${plot(edited)}`,
       check: is("style-only", /^1\. --light: 70% → 30% [^;]*; 2\. #plot \(canvas\) changed[^;]*$/),
     },
+    "an unrecorded change behind more findings than a result lists": {
+      html: (edited) =>
+        Array.from(
+          { length: 16 },
+          (_, at) => `<hr style="height:30px;border:0;background:hsl(${at * 20} 90% var(--light))">`,
+        ).join("") +
+        `<style>:root { --light: ${edited ? 30 : 70}% } li::marker { color: ${edited ? "red" : "blue"} }</style>` +
+        '<ul><li id="point">One</li></ul>',
+      check({ causes, causesOmitted }) {
+        assert.deepEqual([causes.map(({ unexplained }) => unexplained), causesOmitted], [[undefined, true], undefined]);
+      },
+    },
+    "a card that went, with no DOM to say so": {
+      html: (edited) =>
+        [["div", "tan", 90], ["aside", "teal", 50], ["nav", "plum", 70]].slice(+edited).map(([tag, fill, height]) =>
+          `<${tag} style="margin:20px;height:${height}px;background:${fill}">The ${tag}</${tag}>`
+        ).join(""),
+      check({ causes: [{ what, elements, boxes }] }) {
+        assert.deepEqual([what, elements.map(({ selector }) => selector)], ["removed", ["div"]]);
+        assert.deepEqual(boxes, [{ source: { x: 20, y: 20, width: 360, height: 90 } }]);
+      },
+    },
     "a stylesheet that fails": {
       ...styled(
         "<h1>Title</h1><p>Words</p>",
@@ -161,6 +185,7 @@ browserTest("pixels lead, and what no edit explains says so", async (browser, t)
     },
   }, {
     tamper(project) {
+      rmSync(join(project.root, ".onionskin/baselines/a card that went, with no DOM to say so/dom.html"));
       const metadata = { scrolling: {}, failedLoads: [], environment: { os: "plan 9" } };
       project.write(".onionskin/baselines/a font that fails, in another environment/metadata.json", metadata);
     },
@@ -177,6 +202,6 @@ browserTest("pixels lead, and what no edit explains says so", async (browser, t)
       explainResult(result).causes.map(({ cause, description }) => [cause, description]),
       told.map((text, at) => [at + 1, text]),
     );
-    assert.deepEqual(listSpots(entry).map(({ description }) => description), told);
+    assert.deepEqual(numberedList(entry).causes.map(describeBoxed), told);
   });
 });

@@ -3,7 +3,20 @@ import { findGroups } from "../../src/review/groups.ts";
 import type { DomEvidence, SnapshotResult, StyleEdit } from "../../src/results/review.ts";
 
 function changed(name: string, verdict: SnapshotResult["verdict"], rest: Partial<SnapshotResult> = {}): SnapshotResult {
-  return { name, status: "changed", verdict, reason: "", diffPercent: 1, diffCount: 1, totalPixels: 100, ...rest };
+  const { styleEdits = [], edits = [] } = rest.dom ?? {};
+  const causes = [...styleEdits.map((edit) => ({ styleEdits: [edit] })), ...edits.map((edit) => ({ domEdits: [edit] }))]
+    .map((facts) => ({ what: "other" as const, count: 1, places: [], description: "", ...facts }));
+  return {
+    name,
+    status: "changed",
+    verdict,
+    reason: "",
+    diffPercent: 1,
+    diffCount: 1,
+    totalPixels: 100,
+    causes,
+    ...rest,
+  };
 }
 
 const groupsOf = (...snapshots: SnapshotResult[]) =>

@@ -1,10 +1,10 @@
 /** What the elements' boxes say: which elements lie under a region, and whether the page shifted. */
 import { append, minBy } from "../../collections.ts";
-import { area, type Box, intersect, overlaps, rightEdge } from "../../image/box.ts";
+import { area, type Box, overlapRatio, overlaps, rightEdge } from "../../image/box.ts";
 import type { NamedElement, Overflow, PageShift, Region, RegionElement } from "../../results/review.ts";
 import { nameOf } from "../../page/names.ts";
 import type { PageNode } from "../../page/page_tree.ts";
-import type { Page, PairedPages } from "./paired_pages.ts";
+import type { PairedPages, RecordedPage } from "./paired_pages.ts";
 
 const MAX_ELEMENTS = 3;
 
@@ -35,7 +35,7 @@ export function findPageShift(pages: PairedPages, growth: number): PageShift | u
   return isShift ? { dy, belowY: top.y, count: boxes.length } : undefined;
 }
 
-export function identify(node: PageNode, { selectors }: Page): NamedElement {
+export function identify(node: PageNode, { selectors }: RecordedPage): NamedElement {
   const selector = selectors.of(node), name = nameOf(node, selector);
   return { selector, ...name && { name } };
 }
@@ -43,10 +43,10 @@ export function identify(node: PageNode, { selectors }: Page): NamedElement {
 interface Placed {
   node: PageNode;
   box: Box;
-  page: Page;
+  page: RecordedPage;
 }
 
-function placedIn(page: Page): Placed[] {
+function placedIn(page: RecordedPage): Placed[] {
   return page.nodes.flatMap((node) => node.shown && area(node.shown) > 0 ? [{ node, box: node.shown, page }] : []);
 }
 
@@ -69,16 +69,10 @@ export function attributeRegions(regions: Region[], pages: PairedPages, restyled
   };
 
   return regions.map((region) => {
-    // Intersection over union: highest for the smallest element that covers the region.
-    const overlapRatio = (box: Box): number => {
-      const shared = area(intersect(box, region));
-      return shared / (area(box) + area(region) - shared);
-    };
-    const under = placed.filter(({ box }) => overlaps(box, region)).map((item) => ({
-      ...item,
-      fit: overlapRatio(item.box),
-    }));
-    const chosen = new Map<PageNode, Page>();
+    // The ratio is highest for the smallest element that covers the region.
+    const under = placed.filter(({ box }) => overlaps(box, region))
+      .map((item) => ({ ...item, fit: overlapRatio(item.box, region) }));
+    const chosen = new Map<PageNode, RecordedPage>();
     // What holds a chosen element lies under the region too, but says nothing more.
     const holders = new Set<PageNode>();
     for (const { node, page } of under.sort((a, b) => b.fit - a.fit)) {
@@ -111,7 +105,7 @@ export function pictureBoxes({ capture }: PairedPages): Box[] {
 }
 
 /** The outermost element that reaches furthest past the side of the viewport. */
-export function findOverflow(page: Page): Overflow | undefined {
+export function findOverflow(page: RecordedPage): Overflow | undefined {
   const node = minBy(page.nodes.filter(({ overflow }) => overflow), ({ overflow }) => -overflow!);
   return node && { ...identify(node, page), pixels: node.overflow! };
 }

@@ -7,7 +7,7 @@ import { descend, LEAN_START, type PageNode, parsePage } from "../../page/page_t
 import { type Pairing, pairPages } from "./pairing.ts";
 import { Selectors } from "../../page/selectors.ts";
 
-export interface Page {
+export interface RecordedPage {
   root: PageNode;
   /** In document order. */
   nodes: PageNode[];
@@ -19,8 +19,8 @@ export interface Page {
 }
 
 export interface PairedPages extends Pairing {
-  baseline: Page;
-  capture: Page;
+  baseline: RecordedPage;
+  capture: RecordedPage;
   hasDom: boolean;
   /** The capture's nodes whose content is not in both records. */
   unread: PageNode[];
@@ -32,7 +32,7 @@ function buildPage(
   { html = "", elements }: PageRecord,
   volatileAttributes: string[],
   isLean: boolean,
-): Omit<Page, "selectors"> {
+): Omit<RecordedPage, "selectors"> {
   const root = parsePage(html, volatileAttributes, isLean);
   if (elements) attachElements(root, elements);
   const map = Array.isArray(elements) ? undefined : elements;
@@ -54,7 +54,7 @@ function assumeClipping({ pairs }: Pairing): void {
   }
 }
 
-function measureReach({ nodes }: Page): void {
+function measureReach({ nodes }: RecordedPage): void {
   for (const node of nodes.toReversed()) {
     const boxes = [node.shown, ...node.children.map(({ reach }) => reach)].filter((box) => box !== undefined);
     node.reach = boxes.length > 0 ? boxes.reduce(union) : undefined;

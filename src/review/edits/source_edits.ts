@@ -4,7 +4,7 @@ import { type FoundDomEdit, switchedClasses } from "./dom_edits.ts";
 import { isGenerated } from "../../page/names.ts";
 import type { PageNode } from "../../page/page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
-import { isDrawnEdit, type Sight } from "./visibility.ts";
+import { type EditVisibility, isDrawnEdit } from "./visibility.ts";
 import type { FoundStyleEdit } from "./style_edits.ts";
 
 export interface SourceEdit {
@@ -76,7 +76,7 @@ function keyOfStyleEdit({ origin, property, pseudo, from, to }: FoundStyleEdit):
 export function findSourceEdits(
   { dom, styles, restyled }: PageEdits,
   pages: PairedPages,
-  sight: Sight,
+  visibility: EditVisibility,
 ): { edits: SourceEdit[]; total: number } {
   const edits = new Map<string, SourceEdit>(), keys = new Set<string>(), numbers = new Map<PageNode, number>();
   const enter = (parts: unknown[], mayShow: boolean, isDoubtful: boolean = false): SourceEdit | undefined => {
@@ -92,7 +92,7 @@ export function findSourceEdits(
 
   const switches = new Set<FoundDomEdit>();
   for (const style of styles) {
-    const mayShow = sight.showsStyle(style.node, style.property, style.pseudo);
+    const mayShow = visibility.showsStyle(style.node, style.property, style.pseudo);
     style.isSeen = mayShow;
     if (style.effect === "inherited" || style.effect && !mayShow) continue;
     const by = style.effect ? undefined : findSwitch(style, attributeEdits);
@@ -115,9 +115,9 @@ export function findSourceEdits(
     const isDrawn = isDrawnEdit(edit), hasValues = edit.node.style !== undefined;
     const mayRestyle = !hasValues && (restyled.has(edit.node) || !edit.node.styleHash);
     const mayCount = isDrawn || mayRestyle || /^(class|style)$/.test(edit.attribute!) && !isRehash(edit);
-    const mayShow = mayCount && sight.showsDomEdit(edit);
+    const mayShow = mayCount && visibility.showsDomEdit(edit);
     // What a wrapper holds may have moved by its own new style.
-    const mayBeIdle = sight.heldByPlainWrapper(edit.node)?.some((held) => restyled.has(held));
+    const mayBeIdle = visibility.heldByPlainWrapper(edit.node)?.some((held) => restyled.has(held));
     edit.isSeen = mayShow && (isDrawn || mayRestyle) && !mayBeIdle;
     enter(keyOfDomEdit(edit, pages, numbers), mayShow, !edit.isSeen)?.dom.push(edit);
   }

@@ -22,7 +22,7 @@ export interface FoundStyleEdit extends ValueChange, Pick<StyleEdit, "effect" | 
   isSeen?: boolean;
 }
 
-export interface StyleFindings {
+export interface StyleDiff {
   styles: FoundStyleEdit[];
   /** The capture's nodes whose style changed. */
   restyled: Set<PageNode>;
@@ -118,7 +118,7 @@ function mayLackPairs({ added, removed, wrappers, isMasked }: PairedPages): bool
   return [added, removed].every((tops) => tops.some((top) => !wrappers.has(top) && !top.unlisted && !isMasked(top)));
 }
 
-export function findStyleEdits(pages: PairedPages): StyleFindings {
+export function findStyleEdits(pages: PairedPages): StyleDiff {
   const { usedValues } = pages.capture, origins = new Origins();
   const diff = cachedDiffer(usedValues === pages.baseline.usedValues ? undefined : READ_AS_WRITTEN);
   const changesByNode = new Map<PageNode | undefined, ValueChange[]>();
@@ -169,7 +169,7 @@ export function findStyleEdits(pages: PairedPages): StyleFindings {
 }
 
 export function styleEvidence(
-  { styles, restyled, isComplete }: StyleFindings,
+  { styles, restyled, isComplete }: StyleDiff,
   pages: PairedPages,
 ): Pick<DomEvidence, "styleCheck" | "styleChanges" | "styleEdits" | "styleEditsOmitted"> {
   if (restyled.size === 0) return { styleCheck: isComplete ? "match" : "unavailable" };

@@ -36,7 +36,7 @@ function paintsOrSpaces(style: Style): boolean {
   );
 }
 
-export class Sight {
+export class EditVisibility {
   readonly #pages: PairedPages;
   readonly #differs: PixelTest;
 
@@ -61,7 +61,7 @@ export class Sight {
   }
 
   /** Whether a node of the capture looks otherwise than it did, wherever it has gone. */
-  looksOtherwise(now: PageNode, spill: number = 0, except?: Box[]): boolean {
+  looksDifferent(now: PageNode, spill: number = 0, except?: Box[]): boolean {
     const [from, to] = [this.#pages.partner.get(now)!, now].map((node) => this.placeOf(node));
     if (from === null || to === null) return true;
     return from && to ? this.#differs(grow(from, spill), grow(to, spill), except) : !!from !== !!to;
@@ -93,7 +93,7 @@ export class Sight {
     if (PLACES_BOXES.test(property) && !now.text && !pseudo && !places.includes(null) && now.children.length > 0) {
       return false;
     }
-    return this.looksOtherwise(now, pseudo || SPILLS.test(property) ? SPILL : 0, except);
+    return this.looksDifferent(now, pseudo || SPILLS.test(property) ? SPILL : 0, except);
   }
 
   /** For a wrapper that draws nothing and has no spacing: what it holds, in the capture. */
@@ -113,7 +113,7 @@ export class Sight {
 
   /** For an edit that the browser draws. */
   showsDomEdit({ kind, node }: FoundDomEdit): boolean {
-    if (kind !== "added" && kind !== "removed") return this.looksOtherwise(node);
+    if (kind !== "added" && kind !== "removed") return this.looksDifferent(node);
     const place = this.placeOf(node);
     if (!place) return place === null;
     if (this.heldByPlainWrapper(node)?.every((child) => !this.isDisplaced(child))) return false;

@@ -9,9 +9,10 @@ import { type FoundDomEdit, listDomEdits } from "./dom_edits.ts";
 import { identify } from "./geometry.ts";
 import { descend, type PageNode, SHADOW_ROOT } from "../../page/page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
-import { isDrawnEdit, Sight } from "./visibility.ts";
+import { EditVisibility, isDrawnEdit } from "./visibility.ts";
 import type { PageEdits } from "./source_edits.ts";
 import { type FoundStyleEdit, listStyleEdits } from "./style_edits.ts";
+import type { Sides } from "../../results/placing.ts";
 
 const MAX_HOLDERS = 5;
 const MAX_TEXT = 60;
@@ -19,8 +20,8 @@ const MAX_TEXT = 60;
 export interface WithheldEdits {
   /** A pane or a frame that does not show all its content, or an element that is transparent until it is in view. */
   holder: NamedElement;
-  /** Where the holder is. */
-  box: Box;
+  /** Where the holder is, in both screenshots. */
+  place: Sides;
   first: DomEdit | StyleEdit | ContentEdit;
   count: number;
 }
@@ -78,10 +79,10 @@ export function findWithheldEdits(
 
   const valuesOf = ({ property, from, to }: FoundStyleEdit): string => `${property} ${from} ${to}`;
   const shownElsewhere = new Set(styles.filter(({ isSeen }) => isSeen).map(valuesOf));
-  const sight = new Sight(pages, () => true), byHolder = new Map<PageNode, Found[]>();
+  const visibility = new EditVisibility(pages, () => true), byHolder = new Map<PageNode, Found[]>();
   const mayShow = (edit: FoundStyleEdit): boolean =>
     !edit.effect && !shownElsewhere.has(valuesOf(edit)) &&
-    (!PLACES_BOXES.test(edit.property) || !!edit.node.text || !!edit.pseudo || sight.altersLayout(edit.node));
+    (!PLACES_BOXES.test(edit.property) || !!edit.node.text || !!edit.pseudo || visibility.altersLayout(edit.node));
   // A picture's content says more than its address, which may differ with the host or the build.
   const isAddress = (node: PageNode, name: string = ""): boolean =>
     /^(src|srcset)$/.test(name) && !!node.picture && !!pages.partner.get(node)?.picture &&
@@ -108,7 +109,8 @@ export function findWithheldEdits(
   return [...byHolder].slice(0, MAX_HOLDERS).map(([holder, edits]) => {
     let around: PageNode | undefined = holder;
     while (around && !around.shown && around.style?.opacity !== "0") around = around.parent;
-    const box = intersect(around?.shown ?? around?.box ?? frame, frame);
-    return { holder: identify(holder, pages.capture), box, first: list(edits[0]), count: edits.length };
+    const target = intersect(around?.shown ?? around?.box ?? frame, frame), old = around && pages.partner.get(around);
+    const place = { source: old?.shown ?? old?.box ?? target, target };
+    return { holder: identify(holder, pages.capture), place, first: list(edits[0]), count: edits.length };
   });
 }

@@ -3,12 +3,12 @@ import type { CauseKind } from "../changes/cause.ts";
 import { ONLY_PAINTS } from "../page/css_properties.ts";
 import type { PageNode } from "../page/page_tree.ts";
 import type { PairedPages } from "./edits/paired_pages.ts";
-import { type Sight, SPILL, SPILLS } from "./edits/visibility.ts";
+import { type EditVisibility, SPILL, SPILLS } from "./edits/visibility.ts";
 import type { SourceEdit } from "./edits/source_edits.ts";
 import { type Box, grow } from "../image/box.ts";
 import type { FailedLoad } from "../results/review.ts";
 
-export interface Suspect extends SourceEdit {
+export interface Candidate extends SourceEdit {
   load?: FailedLoad;
   /** The elements that show it: the baseline's where they were removed, and else the capture's. */
   nodes: PageNode[];
@@ -53,13 +53,13 @@ function kindsOf({ styles, dom }: SourceEdit): CauseKind[] {
   return [...new Set([...ofStyles, ...ofDom])];
 }
 
-function toSuspect(edit: SourceEdit, nodes: PageNode[], pages: PairedPages, sight: Sight): Suspect {
+function toCandidate(edit: SourceEdit, nodes: PageNode[], pages: PairedPages, visibility: EditVisibility): Candidate {
   const { styles, dom, restyled } = edit;
   // A gap lies beside the box that it belongs to.
   const spill = styles.some(({ property, pseudo }) => pseudo || SPILLS.test(property)) ? SPILL : 2;
   const areas = nodes.flatMap((node) =>
     [node, pages.partner.get(node)].flatMap((side) => {
-      const box = side && sight.placeOf(side);
+      const box = side && visibility.placeOf(side);
       return box ? [{ node, box: grow(box, spill) }] : [];
     })
   );
@@ -69,13 +69,18 @@ function toSuspect(edit: SourceEdit, nodes: PageNode[], pages: PairedPages, sigh
 }
 
 /** A failed stylesheet takes with it the style edits that no other line accounts for. */
-export function findSuspects(edits: SourceEdit[], loads: FailedLoad[], pages: PairedPages, sight: Sight): Suspect[] {
+export function findCandidates(
+  edits: SourceEdit[],
+  loads: FailedLoad[],
+  pages: PairedPages,
+  visibility: EditVisibility,
+): Candidate[] {
   const nodesOf = (
     { styles, dom, restyled }: SourceEdit,
   ): PageNode[] => [...new Set([...(styles.length > 0 ? styles : dom).map(({ node }) => node), ...restyled])];
   const shown = pages.capture.nodes.filter(({ shown }) => shown);
   const left = new Set(edits);
-  const ofLoads = loads.flatMap((load): Suspect[] => {
+  const ofLoads = loads.flatMap((load): Candidate[] => {
     const { kind, name } = load, file = name.slice(name.lastIndexOf("/") + 1);
     const uses = ({ tag, text, style = {}, attributes, before, after }: PageNode): boolean =>
       kind === "font"
@@ -89,20 +94,20 @@ export function findSuspects(edits: SourceEdit[], loads: FailedLoad[], pages: Pa
     const taken = kind === "stylesheet" ? [...left].filter(isLost) : [];
     for (const edit of taken) left.delete(edit);
     const nodes = kind === "stylesheet" ? [...new Set(taken.flatMap(nodesOf))] : shown.filter(uses);
-    const looksOtherwise = (node: PageNode): boolean => !pages.partner.has(node) || sight.looksOtherwise(node);
-    const showing = nodes.filter((node) => !pages.isMasked(node) && looksOtherwise(node));
-    const suspect = toSuspect(
+    const looksDifferent = (node: PageNode): boolean => !pages.partner.has(node) || visibility.looksDifferent(node);
+    const showing = nodes.filter((node) => !pages.isMasked(node) && looksDifferent(node));
+    const candidate = toCandidate(
       { styles: taken.flatMap(({ styles }) => styles), dom: [], restyled: [] },
       showing,
       pages,
-      sight,
+      visibility,
     );
     const kinds: CauseKind[] = kind === "font"
       ? ["font", ...TEXT_KINDS]
       : kind === "image"
       ? ["picture", "removed"]
       : ["other"];
-    return showing.length > 0 ? [{ ...suspect, load, kinds: [...kinds, ...suspect.kinds], pushes: true }] : [];
+    return showing.length > 0 ? [{ ...candidate, load, kinds: [...kinds, ...candidate.kinds], pushes: true }] : [];
   });
-  return [...ofLoads, ...[...left].map((edit) => toSuspect(edit, nodesOf(edit), pages, sight))];
+  return [...ofLoads, ...[...left].map((edit) => toCandidate(edit, nodesOf(edit), pages, visibility))];
 }
