@@ -8,6 +8,7 @@ import { call } from "../../scripts/smoke.ts";
 import { fixture } from "../support/pictures.ts";
 import { filesUnder } from "../support/project.ts";
 import { connect } from "../support/server.ts";
+import { expireLock } from "../support/watched_run.ts";
 import { withFolder } from "../support/with_folder.ts";
 
 const STORED = fixture("stores/format_1");
@@ -20,6 +21,8 @@ function storeTest(name, body) {
   Deno.test(`format 1: ${name}`, () =>
     withFolder((root) => {
       cpSync(STORED, root, { recursive: true });
+      // The copy of a lock looks fresh, and would be waited for.
+      expireLock(root);
       return body(root);
     }));
 }

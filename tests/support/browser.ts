@@ -10,8 +10,17 @@ export const chromiumPath = process.env.CHROMIUM_PATH ||
   NAMES.flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
     .find((path) => existsSync(path));
 
-/** Flags that keep Chromium off the network. */
+const DISABLED_FEATURES = [
+  // Each window would load its address bar's popups as pages, which costs more processor time than most tests' own.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+  // The flag replaces Playwright's own, so these repeat what the tests need of that.
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"],
+  ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"],
+];
+
+/** Flags that keep Chromium quick and off the network. */
 export const QUIET_FLAGS = [
+  `--disable-features=${DISABLED_FEATURES}`,
   "--disable-gpu",
   "--disable-quic",
   "--no-first-run",
