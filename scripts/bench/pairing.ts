@@ -20,7 +20,7 @@ function listPage(texts: string[], color: string): PageRecord {
   const rows = texts.map((text) => `<li class="row"><a class="link">${text}</a></li>`).join("");
   return {
     html: `<html><body><ul>${rows}</ul></body></html>`,
-    elements: { formatVersion: 1, defaults: { color: "black" }, styles: [{}, { color }], elements },
+    elements: { defaults: { color: "black" }, styles: [{}, { color }], elements },
   };
 }
 

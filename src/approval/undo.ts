@@ -25,14 +25,14 @@ function begin(project: Project, renew: () => void, writable?: Journal): string[
   const manifest = journal.manifest(state);
   const names = manifest.entries.flatMap(({ name, overtaken }, at) => {
     renew();
-    const foreign = overtaken ? undefined : journal.foreignFile(state, manifest, at);
-    if (foreign && state === "undo") {
+    const replaced = overtaken ? undefined : journal.replacedFile(state, manifest, at);
+    if (replaced && state === "undo") {
       throw new OnionskinError(
-        `Cannot undo: ${foreign} was replaced after that approval, and would be lost. ` +
+        `Cannot undo: ${replaced} was replaced after that approval, and would be lost. ` +
           "Restore the baselines with git instead.",
       );
     }
-    return overtaken || foreign ? [] : [name];
+    return overtaken || replaced ? [] : [name];
   });
   writable?.move("undo", "reverting");
   return names;

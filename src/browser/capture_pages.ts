@@ -12,7 +12,7 @@ import { CONFIG_SOURCE, readSources, type SourceRun, writeSources } from "../sto
 import { type Browser, type BrowserOptions, withBrowser } from "./browser.ts";
 import { CrawlQueue } from "./crawl_queue.ts";
 import { Credentials } from "./credentials.ts";
-import { looksOf } from "./looks.ts";
+import { variantsOf } from "./variants.ts";
 import { LoadError, type Page, type PageOptions } from "./page.ts";
 import { NameClaims, pageKey, pageName } from "./page_names.ts";
 import { Progress, type Visited } from "./progress.ts";
@@ -109,7 +109,7 @@ class Capturer {
     this.sources.set(source, coverage);
     const withPage = <T>(work: (page: Page) => Promise<T>): Promise<T> =>
       this.#tabs.use(
-        looksOf({})[0],
+        variantsOf({})[0],
         (page) => withinTime(seconds, work(page), `it did not load within ${seconds} s`),
       );
     try {
@@ -177,11 +177,11 @@ class Capturer {
   }
 
   /** Undefined if the run was stopped first. */
-  async #attempt(visit: Visit, look: PageOptions, job: Job): Promise<Visited | undefined> {
+  async #attempt(visit: Visit, variant: PageOptions, job: Job): Promise<Visited | undefined> {
     const { name } = visit, { cutShort } = this.progress;
     let hasBegun = false;
     try {
-      return await this.#tabs.use(look, (page) => (hasBegun = true, this.#visit(page, visit, job)));
+      return await this.#tabs.use(variant, (page) => (hasBegun = true, this.#visit(page, visit, job)));
     } catch (error) {
       if (!this.#options.stop?.aborted) return await this.#failure(name, job, error);
       // Or a page that needs longer than a whole call would be tried for ever.
@@ -198,7 +198,7 @@ class Capturer {
     const given = entry.name?.normalize("NFC");
     const stem = !given ? job.name : isSingle ? given : `${given}/${job.name}`;
     const outcomes = await Promise.all(
-      looksOf(entry).map(async ({ suffix, ...look }): Promise<Visited> => {
+      variantsOf(entry).map(async ({ suffix, ...variant }): Promise<Visited> => {
         const name = this.#claims.claim(stem + suffix);
         this.names.add(name);
         if (visited.get(name)?.isCaptured) this.result.resumed++;
@@ -208,7 +208,7 @@ class Capturer {
             run: { id, test: BROWSER_RUN_PREFIX + source, attempt: this.#attemptId },
             sources: isWhole ? [source, CONFIG_SOURCE] : [source],
           },
-          look,
+          variant,
           job,
         );
         if (!outcome) {

@@ -1,7 +1,7 @@
 /** The links that a crawl has yet to follow. Its order does not depend on which page loads first. */
 import { pageKey } from "./page_names.ts";
 
-export interface Link {
+export interface CrawlLink {
   url: URL;
   /** The name of the page on which it was found. */
   from: string;
@@ -13,7 +13,7 @@ function pattern({ pathname, searchParams }: URL): string {
 }
 
 export class CrawlQueue {
-  waiting: Link[] = [];
+  waiting: CrawlLink[] = [];
   readonly #seen = new Set<string>();
   readonly #patterns = new Set<string>();
 
@@ -23,13 +23,13 @@ export class CrawlQueue {
     return !this.#seen.has(key) && Boolean(this.#seen.add(key));
   }
 
-  add(link: Link): void {
+  add(link: CrawlLink): void {
     if (this.meet(link.url)) this.waiting.push(link);
   }
 
   /** The next links, breadth first. New patterns go first, so that an endless series gets only the room that is left. */
-  take(room: number): Link[] {
-    const novel: Link[] = [];
+  take(room: number): CrawlLink[] {
+    const novel: CrawlLink[] = [];
     for (const link of this.waiting) {
       if (novel.length === room || this.#patterns.has(pattern(link.url))) continue;
       this.#patterns.add(pattern(link.url));

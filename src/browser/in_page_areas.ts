@@ -13,17 +13,17 @@ export function elementArea(selector: string): Box | undefined {
 
 /** The box around all that the body's content paints, with a margin for shadows. The viewport, if it paints nothing. */
 export function contentArea(margin: number): Box {
-  type Edges = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
+  type ClientRect = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
   const { scrollWidth, scrollHeight } = document.documentElement;
   const page = { left: -scrollX, top: -scrollY, right: scrollWidth - scrollX, bottom: scrollHeight - scrollY };
-  const overlap = (a: Edges, b: Edges): Edges => ({
+  const overlap = (a: ClientRect, b: ClientRect): ClientRect => ({
     left: Math.max(a.left, b.left),
     top: Math.max(a.top, b.top),
     right: Math.min(a.right, b.right),
     bottom: Math.min(a.bottom, b.bottom),
   });
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  const include = (rect: Edges, clip: Edges): void => {
+  const include = (rect: ClientRect, clip: ClientRect): void => {
     const seen = overlap(rect, clip);
     if (seen.right <= seen.left || seen.bottom <= seen.top) return;
     [left, top] = [Math.min(left, seen.left), Math.min(top, seen.top)];
@@ -37,7 +37,7 @@ export function contentArea(margin: number): Box {
     [style.backgroundImage, style.boxShadow, style.outlineStyle].some((value) => value !== "none") ||
     ["::before", "::after"].some((pseudo) => getComputedStyle(element, pseudo).content !== "none");
 
-  const visit = (parent: Element, clip: Edges): void => {
+  const visit = (parent: Element, clip: ClientRect): void => {
     for (const node of [...parent.shadowRoot?.childNodes ?? [], ...parent.childNodes]) {
       if (node instanceof Text && getComputedStyle(parent).visibility === "visible") {
         const range = new Range();

@@ -6,7 +6,7 @@ import type { PageEntry } from "../store/page_schema.ts";
 import type { Project } from "../store/project.ts";
 import { isWebUrl } from "./access.ts";
 import { parseUrl } from "./browser.ts";
-import { looksOf } from "./looks.ts";
+import { variantsOf } from "./variants.ts";
 
 /** Tells a target's snapshots from those of others, on any host or machine. It is committed, so it quotes no query. */
 export function sourceName(entry: PageEntry, base: string, { root }: Project): string {
@@ -15,6 +15,6 @@ export function sourceName(entry: PageEntry, base: string, { root }: Project): s
   const place = url && isWebUrl(url)
     ? url.pathname.replace(/(?<=.)\/$/, "") + (query && `?${shortDigest(query)}`)
     : relative(root, resolve(base, attempt(() => localPath(target)) ?? target)).replaceAll(sep, "/") || ".";
-  const suffixes = looksOf(entry).map(({ suffix }) => suffix).sort();
+  const suffixes = variantsOf(entry).map(({ suffix }) => suffix).sort();
   return [entry.crawl ? "crawl" : "open", place, entry.name, ...suffixes].filter(Boolean).join(" ");
 }

@@ -4,7 +4,7 @@
  */
 import type { Box } from "../image/box.ts";
 import type { Metadata } from "../store/metadata.ts";
-import type { Edges, PageState } from "./in_page_state.ts";
+import type { ClientRect, PageState } from "./in_page_state.ts";
 
 /** Also leaves in the state which elements are masked, and which are drawn above one that is. */
 export function recordMasks(state: PageState, selectors: string[]): Pick<Metadata, "maskRects" | "maskCovers"> {
@@ -17,12 +17,13 @@ export function recordMasks(state: PageState, selectors: string[]): Pick<Metadat
     while (inner && inner !== outer) inner = state.parentOf(inner);
     return inner === outer;
   };
-  const cut = (rects: Iterable<Edges>, clip: Edges): Edges[] => [...rects].flatMap((rect) => overlap(rect, clip) ?? []);
-  const boxesOf = (element: Element): Edges[] =>
+  const cut = (rects: Iterable<ClientRect>, clip: ClientRect): ClientRect[] =>
+    [...rects].flatMap((rect) => overlap(rect, clip) ?? []);
+  const boxesOf = (element: Element): ClientRect[] =>
     isVisible(element) ? cut(element.getClientRects(), clipsOf(element).own) : [];
   const alphaOf = (color: string): number => Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(color)?.[1] ?? 1);
 
-  const paintsOf = (element: Element): Edges[] => {
+  const paintsOf = (element: Element): ClientRect[] => {
     if (!isVisible(element)) return [];
     const style = getComputedStyle(element);
     const paintsBox = element.matches(REPLACED) || alphaOf(style.backgroundColor) > 0 ||
@@ -67,7 +68,7 @@ export function recordMasks(state: PageState, selectors: string[]): Pick<Metadat
   };
 
   /** The part of an element through which nothing shows: its box, less round corners. */
-  const opaqueParts = (element: Element): Edges[] => {
+  const opaqueParts = (element: Element): ClientRect[] => {
     const style = getComputedStyle(element);
     if (alphaOf(style.backgroundColor) < 1 || style.clipPath !== "none") return [];
     for (let at: Element | null = element; at; at = state.parentOf(at)) {
@@ -79,7 +80,7 @@ export function recordMasks(state: PageState, selectors: string[]): Pick<Metadat
       );
       const corner = Math.min(Math.max(...radii), width / 2, height / 2);
       // An edge pixel is blended with what lies beneath.
-      const inset = (dx: number, dy: number): Edges => ({
+      const inset = (dx: number, dy: number): ClientRect => ({
         left: left + dx + 1,
         top: top + dy + 1,
         right: right - dx - 1,
@@ -90,19 +91,20 @@ export function recordMasks(state: PageState, selectors: string[]): Pick<Metadat
       return cut(parts, clipsOf(element).own);
     });
   };
-  const inside = (edges: Edges): Box => {
+  const inside = (edges: ClientRect): Box => {
     const { x, y, width, height } = toPixels(edges), [left, top] = [Math.ceil(x), Math.ceil(y)];
     return { x: left, y: top, width: Math.floor(x + width) - left, height: Math.floor(y + height) - top };
   };
-  const meet = (some: Edges[], others: Edges[]): boolean => some.some((a) => others.some((b) => overlap(a, b)));
-  const encloses = (outer: Edges, inner: Edges): boolean =>
+  const meet = (some: ClientRect[], others: ClientRect[]): boolean =>
+    some.some((a) => others.some((b) => overlap(a, b)));
+  const encloses = (outer: ClientRect, inner: ClientRect): boolean =>
     outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;
 
   const matches = selectors.map((selector) =>
     state.located?.get(selector)?.elements ?? roots.flatMap((root) => [...root.querySelectorAll(selector)])
   );
   [state.masked, state.aboveMasks] = [new Set(matches.flat()), new Set()];
-  const ownPaints = new Map([...state.masked].map((element): [Element, Edges[]] => [element, []]));
+  const ownPaints = new Map([...state.masked].map((element): [Element, ClientRect[]] => [element, []]));
   const unmasked = painters.filter(({ element, rects }) => {
     let isFree = true;
     for (let at: Element | null = element; at; at = state.parentOf(at)) {

@@ -4,7 +4,7 @@
  */
 import type { CollectedElements, ElementRecord, Style } from "../store/element_map.ts";
 import type { Environment, Metadata } from "../store/metadata.ts";
-import type { Edges, PageState } from "./in_page_state.ts";
+import type { ClientRect, PageState } from "./in_page_state.ts";
 
 export interface ElementRules {
   ignored: string;
@@ -58,7 +58,7 @@ export function recordElements(state: PageState, rules: ElementRules): RecordedE
     return ["none", "normal", ""].includes(computed.content) ? undefined : styleNumber(computed);
   };
   const { view } = state;
-  const boxOf = (edges: Edges | undefined): ElementRecord["box"] => {
+  const boxOf = (edges: ClientRect | undefined): ElementRecord["box"] => {
     if (!edges) return undefined;
     const [x, y, width, height] = Object.values(view.toPixels(edges)).map(Math.round);
     return width > 0 && height > 0 ? [x, y, width, height] : undefined;

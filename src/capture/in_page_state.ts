@@ -12,7 +12,7 @@ export interface Ignored {
 }
 
 /** A rectangle in CSS pixels from the viewport's corner. */
-export type Edges = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
+export type ClientRect = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
 
 /** The page as it was laid out for one screenshot. */
 export interface View {
@@ -23,13 +23,13 @@ export interface View {
   /** How far something reaches past the sides of the first screen, where that makes the page wider. */
   overflowOf(element: Element): number;
   /** The same in the screenshot's pixels, unrounded. */
-  toPixels(edges: Edges): Box;
+  toPixels(edges: ClientRect): Box;
   /** The same in the whole pixels that it may touch. */
-  cover(edges: Edges): Box;
+  cover(edges: ClientRect): Box;
   /** What two rectangles share, if anything. */
-  overlap(a: Edges, b: Edges): Edges | undefined;
+  overlap(a: ClientRect, b: ClientRect): ClientRect | undefined;
   /** What an element's own box is cut to, and what its content is. */
-  clipsOf(element: Element): { own: Edges; content: Edges };
+  clipsOf(element: Element): { own: ClientRect; content: ClientRect };
   /** Whether an element is neither hidden nor transparent. */
   isVisible(element: Element): boolean;
   /** Whether the capture is of all of an element, so that what it can be scrolled to counts. */

@@ -22,7 +22,7 @@ export async function sweepPanes(
   const MAX_GROWTH = 3;
   /** About two seconds, for the rows of one screen. */
   const MAX_BUSY_FRAMES = 120;
-  const LOOK = ["color", "font-size", "font-weight", "font-style", "text-decoration-line"];
+  const APPEARANCE = ["color", "font-size", "font-weight", "font-style", "text-decoration-line"];
 
   const roots = state.roots(), page = document.scrollingElement ?? document.documentElement;
   if (!roots.some((root) => root.querySelector("script"))) return [];
@@ -74,14 +74,14 @@ export async function sweepPanes(
   };
 
   const describe = ({ element, value }: Item): SweptPane["rows"][number] => {
-    const style = getComputedStyle(element), look = LOOK.map((name) => style.getPropertyValue(name));
+    const style = getComputedStyle(element), values = APPEARANCE.map((name) => style.getPropertyValue(name));
     // A row's colour is often on what holds its words.
     for (let at: Element | null = element, level = 0; at && level < 4; at = state.parentOf(at), level++) {
-      look.push(getComputedStyle(at).backgroundColor);
+      values.push(getComputedStyle(at).backgroundColor);
     }
     if (element instanceof HTMLImageElement) return { text: element.alt, look: "", pictures: [element.currentSrc] };
     const isSecret = /disc|circle|square/.test(style.getPropertyValue("-webkit-text-security"));
-    return { text: isSecret ? "•" : value.replace(/\s+/g, " ").trim(), look: look.join(), pictures: [] };
+    return { text: isSecret ? "•" : value.replace(/\s+/g, " ").trim(), look: values.join(), pictures: [] };
   };
 
   const sweep = async (pane: Element): Promise<SweptPane> => {

@@ -3,7 +3,7 @@
  * source, so it may use nothing from outside its body.
  */
 import type { Box, Point } from "../image/box.ts";
-import type { Edges, PageState } from "./in_page_state.ts";
+import type { ClientRect, PageState } from "./in_page_state.ts";
 
 /** Where a frame is in the screenshot, in CSS pixels. */
 export interface FramePlace {
@@ -16,7 +16,7 @@ export interface FramePlace {
   scale: number;
 }
 
-export interface Framing {
+export interface CaptureArea {
   /** The part that the screenshot has, in CSS pixels: of the page, or without `fullPage` of the viewport. */
   clip?: Box;
   fullPage: boolean;
@@ -27,7 +27,7 @@ export interface Framing {
 
 export function measureView(
   state: PageState,
-  { clip, fullPage, place, scale = place?.scale ?? devicePixelRatio }: Framing,
+  { clip, fullPage, place, scale = place?.scale ?? devicePixelRatio }: CaptureArea,
 ): void {
   const root = document.documentElement, page = document.scrollingElement ?? root;
   const { direction, writingMode } = getComputedStyle(document.body ?? root);
@@ -38,32 +38,32 @@ export function measureView(
     ? [-place.corner.x, -place.corner.y]
     : [(clip?.x ?? 0) + (fullPage ? pageLeft : 0), (clip?.y ?? 0) - (fullPage ? scrollY : 0)];
 
-  const toPixels = ({ left, top, right, bottom }: Edges): Box => ({
+  const toPixels = ({ left, top, right, bottom }: ClientRect): Box => ({
     x: (left - x) * scale,
     y: (top - y) * scale,
     width: (right - left) * scale,
     height: (bottom - top) * scale,
   });
-  const cover = ({ left, top, right, bottom }: Edges): Box => {
+  const cover = ({ left, top, right, bottom }: ClientRect): Box => {
     // Under an emulated scale, Chromium snaps a box to CSS pixels before it scales it.
     const down = (at: number): number => Math.floor(Math.floor(at) * scale);
     const up = (at: number): number => Math.ceil(Math.ceil(at) * scale);
     const corner = { x: down(left - x), y: down(top - y) };
     return { ...corner, width: up(right - x) - corner.x, height: up(bottom - y) - corner.y };
   };
-  const cut = (a: Edges, b: Edges): Edges => ({
+  const cut = (a: ClientRect, b: ClientRect): ClientRect => ({
     left: Math.max(a.left, b.left),
     top: Math.max(a.top, b.top),
     right: Math.min(a.right, b.right),
     bottom: Math.min(a.bottom, b.bottom),
   });
-  const overlap = (a: Edges, b: Edges): Edges | undefined => {
+  const overlap = (a: ClientRect, b: ClientRect): ClientRect | undefined => {
     const shared = cut(a, b);
     return shared.right > shared.left && shared.bottom > shared.top ? shared : undefined;
   };
 
   /** `absolute` and `fixed` are for descendants so positioned, which escape the boxes below their containing block. */
-  type Clips = Record<"own" | "content" | "absolute" | "fixed", Edges>;
+  type Clips = Record<"own" | "content" | "absolute" | "fixed", ClientRect>;
   // What lies outside a screenshot of part of the page is not shown, like what a pane hides.
   const { width, height } = place
     ? place.shown ?? { width: 0, height: 0 }

@@ -13,7 +13,7 @@ import { recordMasks } from "./in_page_masks.ts";
 import { type RecordedElements, recordElements, recordScrolling, watchMutations } from "./in_page_record.ts";
 import { matchRules } from "./in_page_rules.ts";
 import type { SweptPane } from "./in_page_sweep.ts";
-import { type Framing, measureView } from "./in_page_view.ts";
+import { type CaptureArea, measureView } from "./in_page_view.ts";
 import { type CapturableFrame, inTurn, step } from "./page.ts";
 import { type PictureDigester, shortDigest } from "./picture_digests.ts";
 
@@ -32,7 +32,7 @@ export interface DocumentRecord {
   swept?: SweptPane[];
 }
 
-export interface RecordSettings extends Framing {
+export interface RecordSettings extends CaptureArea {
   /** One selector for all that is ignored, or "". */
   ignored: string;
   masks: string[];
@@ -41,11 +41,11 @@ export interface RecordSettings extends Framing {
 export async function readDocument(
   realm: CapturableFrame,
   children: Frame[],
-  { ignored, masks, ...framing }: RecordSettings,
+  { ignored, masks, ...captureArea }: RecordSettings,
 ): Promise<DocumentRecord> {
   const [, , masked, places, dom, collected, scrolling, scrolls] = await inTurn(
     realm,
-    step(measureView, framing),
+    step(measureView, captureArea),
     step(matchRules),
     masks.length > 0 ? step(recordMasks, masks) : step(() => ({})),
     step(placeFrames),

@@ -13,7 +13,7 @@ import {
 } from "../image/box.ts";
 import type { LineUp, Move, Side, Sides } from "../results/placing.ts";
 import type { Change } from "../changes/change.ts";
-import type { Layout, Piece, Place, Rect } from "./layout.ts";
+import type { Piece, Rect, SheetLayout, SheetPlace } from "./layout.ts";
 import { origin } from "./find.ts";
 import { Sheet } from "./sheet.ts";
 
@@ -29,11 +29,11 @@ interface PicturePair {
   masks: (Box & { former?: true })[];
 }
 
-export interface Scene {
+export interface Composition {
   /** The raw layout, and the lined-up one if anything moved. */
-  layouts: Layout[];
+  layouts: SheetLayout[];
   /** Where a thing is in each of them. */
-  place(located: Located): Place[];
+  place(located: Located): SheetPlace[];
 }
 
 const RAW: LineUp = { gaps: [], moves: [] };
@@ -65,7 +65,7 @@ function wouldBe({ lineUp = RAW, changes = [] }: PicturePair, side: Side, box: B
   return !neighbour ? there : { ...there, ...neighbour.dx ? { width: 0 } : { height: 0 } };
 }
 
-function placeIn({ gaps, moves }: LineUp, source: Box, target: Box, only?: Side): Place {
+function placeIn({ gaps, moves }: LineUp, source: Box, target: Box, only?: Side): SheetPlace {
   const sheet = new Sheet(gaps), move = carrier(moves, "source", source);
   const first = sheet.lay("source", source), second = sheet.lay("target", target);
   const beneath = move ? sheet.lay("target", translate(source, move.dx, move.dy)) : first;
@@ -78,7 +78,7 @@ function placeIn({ gaps, moves }: LineUp, source: Box, target: Box, only?: Side)
   return only === "source" ? [here, there, toRect(beneath), "second"] : [there, here, here, "first"];
 }
 
-function layOut({ before, after, masks }: PicturePair, { gaps, moves }: LineUp): Layout {
+function layOut({ before, after, masks }: PicturePair, { gaps, moves }: LineUp): SheetLayout {
   const sheet = new Sheet(gaps);
   const pieces = (side: Side, box: Box, dx: number = 0, dy: number = 0): Piece[] =>
     sheet.cut(side, box).map(({ part, laid }) => [...toRect(laid), part.x - dx, part.y - dy]);
@@ -103,11 +103,11 @@ function layOut({ before, after, masks }: PicturePair, { gaps, moves }: LineUp):
   };
 }
 
-export function composeScene(pair: PicturePair): Scene {
+export function compose(pair: PicturePair): Composition {
   const lineUps = pair.lineUp && pair.before && pair.after ? [RAW, pair.lineUp] : [RAW];
   return {
     layouts: lineUps.map((lineUp) => layOut(pair, lineUp)),
-    place({ source, target, isInBoth }): Place[] {
+    place({ source, target, isInBoth }): SheetPlace[] {
       const side = source ? "source" : "target", box = (source ?? target)!, isAlone = !isInBoth && !(source && target);
       const other = source && target || (isAlone ? wouldBe(pair, side, box) : across(lineUps.at(-1)!, side, box));
       return lineUps.map((lineUp) => placeIn(lineUp, source ?? other, target ?? other, isAlone ? side : undefined));

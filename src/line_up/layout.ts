@@ -6,10 +6,10 @@ export type Rect = [x: number, y: number, width: number, height: number];
 export type Piece = [...Rect, fromX: number, fromY: number];
 
 /** Where one thing is on the sheet: in each of the two panes, and when one side lies over the other. The pane that lacks it has where it would be. */
-export type Place = [first: Rect, second: Rect, overlaid: Rect, lacking?: "first" | "second"];
+export type SheetPlace = [first: Rect, second: Rect, overlaid: Rect, lacking?: "first" | "second"];
 
 /** One way to lay out both pictures on sheets of one size. A page has the raw one, and then any that is lined up. */
-export interface Layout {
+export interface SheetLayout {
   width: number;
   height: number;
   /** The earlier picture, in its own pane. */

@@ -1,6 +1,6 @@
 /** Puts an element map's boxes and styles on the nodes of a page. */
 import type { Box } from "../image/box.ts";
-import type { ElementMap, HashMap, ValueMap } from "../store/element_map.ts";
+import type { ElementMap } from "../store/element_map.ts";
 import { bareCss } from "./kept_attributes.ts";
 import { newNode, type PageNode } from "./page_tree.ts";
 
@@ -25,9 +25,10 @@ function toBox([x, y, width, height]: number[]): Box {
   return { x, y, width, height };
 }
 
-function attachValues(root: PageNode, { defaults, styles, elements, rules, ruleSets = {}, swept }: ValueMap): void {
+export function attachElements(root: PageNode, map: ElementMap): void {
+  const { defaults, styles, elements, rules, ruleSets = {}, swept, knowsClipping } = map;
   const findChild = childFinder();
-  // Older records have whole addresses.
+  // A record may have whole addresses, whose ports and tokens differ from run to run.
   const whole = styles.map((style) =>
     Object.fromEntries(Object.entries({ ...defaults, ...style }).map(([name, value]) => [name, bareCss(value)]))
   );
@@ -37,7 +38,9 @@ function attachValues(root: PageNode, { defaults, styles, elements, rules, ruleS
   const ancestors = [root];
   for (const record of elements) {
     const { depth, tag, nth = 1, box, shown = box, style = -1, before = -1, after = -1 } = record;
-    const node = ancestors[depth + 1] = findChild(ancestors[depth], tag.toLowerCase(), nth);
+    const node = ancestors[depth + 1] = findChild(ancestors[depth], tag.toLowerCase(), nth, record.className);
+    if (!box && map.hasOnlyHashes) continue;
+    [node.styleHash, node.isClipKnown] = [record.styleHash, knowsClipping];
     [node.box, node.shown] = [box && toBox(box), shown && !record.hidden ? toBox(shown) : undefined];
     [node.style, node.before, node.after] = [whole[style], whole[before], whole[after]];
     [node.isPane, node.overflow, node.isAboveMask] = [record.pane, record.overflow, record.above];
@@ -45,31 +48,4 @@ function attachValues(root: PageNode, { defaults, styles, elements, rules, ruleS
     node.passing = record.passing ?? (swept ? [] : undefined);
     node.rules = rules && (lists.get(record.rules ?? "") ?? []);
   }
-}
-
-/** TestivAI's paths read `body > div.row:nth-of-type(2) > span`. */
-function attachHashes(root: PageNode, elements: HashMap): void {
-  const findChild = childFinder();
-  const known = new Map<PageNode, Map<string, PageNode>>();
-  const follow = (parent: PageNode, step: string): PageNode => {
-    const steps = known.get(parent) ?? new Map<string, PageNode>();
-    known.set(parent, steps);
-    if (!steps.has(step)) {
-      const [, rest = step, nth = "1"] = /^(.*):nth-of-type\((\d+)\)$/.exec(step) ?? [];
-      const [, tag = rest, className] = /^([\w-]+)(?:\.(.+)|[#[].*)?$/.exec(rest) ?? [];
-      steps.set(step, findChild(parent, tag.toLowerCase(), Number(nth), className?.replaceAll("\\", "")));
-    }
-    return steps.get(step)!;
-  };
-  for (const { path, styleHash, ...box } of elements) {
-    const steps = path.split(" > ");
-    const node = steps.reduce(follow, steps[0] === "html" ? root : follow(root, "html"));
-    node.box = node.shown = box;
-    node.styleHash = styleHash || undefined;
-  }
-}
-
-export function attachElements(root: PageNode, map: ElementMap): void {
-  if (Array.isArray(map)) attachHashes(root, map);
-  else attachValues(root, map);
 }

@@ -130,17 +130,6 @@ export function readLayout(index: PageIndex, properties: string[]): Layout {
   const range = new Range(), counts = new Map<string, number>();
   const onPage = (edges: number[]): Edges => edges.map((edge, side) => edge + (side % 2 ? scrollY : scrollX)) as Edges;
   const edgesOf = ({ left, top, right, bottom }: DOMRect): Edges => onPage([left, top, right, bottom]);
-  const roles: Record<string, string> = {
-    a: "link",
-    img: "image",
-    svg: "image",
-    p: "paragraph",
-    li: "listitem",
-    ul: "list",
-    ol: "list",
-    input: "textbox",
-    nav: "navigation",
-  };
   /** What each element's content is cut to. */
   const clips: Edges[] = [];
   const isWithin = (edges: Edges, clip: Edges): boolean =>
@@ -189,7 +178,7 @@ export function readLayout(index: PageIndex, properties: string[]): Layout {
       id: element.id && CSS.escape(element.getAttribute("id")!),
       classes: [...element.classList].map((name) => CSS.escape(name)),
       nth: counts.get(key)!,
-      role: element.getAttribute("role") ?? (/^h\d$/.test(tag) ? "heading" : roles[tag] ?? tag),
+      attributes: { role: element.getAttribute("role") ?? "", type: element.getAttribute("type") ?? "" },
       label: (element.getAttribute("aria-label") || element.getAttribute("alt") || "").slice(0, 80),
       isShown,
       edges,

@@ -1,20 +1,19 @@
-/** A rendered page: its elements and texts, in CSS pixels from its corner. */
+/** An open page, as `match` measures it: its elements and texts, in CSS pixels from its corner. */
 import type { Edges } from "../image/edges.ts";
+import type { ElementBase } from "./element.ts";
+import type { RoleAttributes } from "./roles.ts";
 
 /** Red, green and blue up to 255, and alpha up to 1. */
 export type Rgba = [number, number, number, number];
 
-export interface PageElement {
+export interface PageElement extends ElementBase {
   /** -1 for the root. */
   parent: number;
   /** The number after its last descendant's. */
   end: number;
-  tag: string;
+  /** Escaped for CSS, as its classes are. */
   id: string;
-  classes: string[];
-  /** Its place among its parent's children of its tag, from 1. */
-  nth: number;
-  role: string;
+  attributes: RoleAttributes;
   /** The start of its text or label. */
   label: string;
   isShown: boolean;

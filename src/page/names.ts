@@ -2,6 +2,7 @@
 import { quote } from "../text.ts";
 import { descend, type PageNode } from "./page_tree.ts";
 import { TEST_ID_ATTRIBUTES } from "./kept_attributes.ts";
+import { roleOf } from "./roles.ts";
 
 const MAX_WORDS = 32;
 
@@ -38,27 +39,10 @@ export function isTelling(className: string, { classes }: PageNode): boolean {
   return standsAlone || !UTILITY.test(className) && !isGenerated(className);
 }
 
-const ROLES: Record<string, string> = {
-  ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, "heading"])),
-  a: "link",
-  li: "listitem",
-  nav: "navigation",
-  ol: "list",
-  p: "paragraph",
-  select: "combobox",
-  td: "cell",
-  textarea: "textbox",
-  th: "columnheader",
-  tr: "row",
-  ul: "list",
-};
-
-/** Its ARIA role where that says more than its tag. */
-function roleOf({ tag, attributes }: PageNode): string {
-  const role = attributes.get("role") ?? "", type = attributes.get("type") ?? "";
-  if (/^[a-z]{1,20}$/.test(role)) return role;
-  if (tag !== "input") return Object.hasOwn(ROLES, tag) ? ROLES[tag] : /^[\w-]{1,48}$/.test(tag) ? tag : "element";
-  return /^(checkbox|radio)$/.test(type) ? type : /^(submit|button|reset)$/.test(type) ? "button" : "textbox";
+/** Its role where that says more than its tag. `img` and `svg` say more than "image". */
+function nounOf({ tag, attributes }: PageNode): string {
+  const role = roleOf(tag, { role: attributes.get("role"), type: attributes.get("type") });
+  return role === "image" && /^(img|svg)$/.test(tag) ? tag : role;
 }
 
 /** The first words of a subtree, in reading order. */
@@ -98,16 +82,16 @@ export function nameOf(node: PageNode, selector: string, { withWords = true } = 
   };
   const named = (at: PageNode, isQuoted: boolean = true): string | undefined => {
     const label = labelOf(at);
-    return testId(at) ?? (label ? roleOf(at) + (isQuoted ? ` ${quote(label, MAX_WORDS)}` : "") : undefined);
+    return testId(at) ?? (label ? nounOf(at) + (isQuoted ? ` ${quote(label, MAX_WORDS)}` : "") : undefined);
   };
   const own = named(node, withWords);
   if (own) return own;
   // An icon or a bar has no words, but what holds it mostly has.
   for (let above = node.parent; above?.parent && above.tag !== "body"; above = above.parent) {
     const holder = named(above);
-    if (holder) return `${roleOf(node)} in ${holder}`;
+    if (holder) return `${nounOf(node)} in ${holder}`;
   }
   const telling = node.classes.find((name) => /^[\w-]{1,48}$/.test(name) && isTelling(name, node));
   if (!node.box || !/[.#]/.test(selector)) return undefined;
-  return `${telling ? `.${telling}` : roleOf(node)} at (${node.box.x}, ${node.box.y})`;
+  return `${telling ? `.${telling}` : nounOf(node)} at (${node.box.x}, ${node.box.y})`;
 }

@@ -3,6 +3,7 @@ import { type Token, type TokenHandler, Tokenizer, TokenizerMode } from "parse5"
 import type { Box } from "../image/box.ts";
 import type { PassingRow, Style, StyleRule } from "../store/element_map.ts";
 import { keptValue } from "./kept_attributes.ts";
+import type { ElementBase } from "./element.ts";
 
 /** The tag of the node that stands for an open shadow root. */
 export const SHADOW_ROOT = "#shadow-root";
@@ -24,12 +25,8 @@ export const VOID_TAGS = "area base br col embed hr img input link meta param so
 /** Never drawn. An edit to a `<style>` is a style change, not a change of structure. */
 export const UNSEEN_TAGS = "head title base meta link style script noscript template".split(" ");
 
-export interface PageNode {
-  tag: string;
-  /** Its place among its parent's children of the same tag, from 1. */
-  nth: number;
+export interface PageNode extends ElementBase {
   attributes: Map<string, string>;
-  classes: string[];
   /** Its own text, without its children's. */
   text: string;
   /** That text as it was written: the run before each child, and the one after the last. */
@@ -47,6 +44,8 @@ export interface PageNode {
   box?: Box;
   /** The part of its box that is not clipped away; absent if none of it can be seen. */
   shown?: Box;
+  /** Whether the record says what is clipped. If not, `shown` is only a guess. */
+  isClipKnown?: boolean;
   /** The box around all that can be seen of it and its descendants. */
   reach?: Box;
   /** Whether it has more content than it shows. */

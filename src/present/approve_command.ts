@@ -11,8 +11,8 @@ export interface Seen {
 }
 
 /**
- * Names what a report shows of a snapshot: its capture, its baseline, and how much of them was compared. TestivAI
- * records no digest of a capture, so there the time of the report stands in.
+ * Names what a report shows of a snapshot: its capture, its baseline, and how much of them was compared. Where a
+ * report has no digest of the capture, the time of the report stands in.
  */
 export function seenDigest(
   { name, captureDigest, baselineDigest, diffCount }: SnapshotResult,

@@ -1,9 +1,9 @@
 /** One snapshot's part of the page. It waits in a template, so its pictures load only when it is chosen. */
 import { percent } from "../text.ts";
 import { renderEvidence, withSwatches } from "./evidence.ts";
-import { composeScene, type Scene } from "../line_up/compose.ts";
+import { compose, type Composition } from "../line_up/compose.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
-import type { Entry, Page, PagePicture } from "./model.ts";
+import type { Entry, PagePicture, ReportPage } from "./model.ts";
 import { numberedList } from "./causes.ts";
 
 /** Gives a URL's number in the page's table, so that a picture that is used twice is stored once. */
@@ -21,7 +21,7 @@ export function noteList(notes: string[]): Content {
   return notes.length > 0 && markup`<ul class="notes">${notes.map((note) => markup`<li>${note}</li>`)}</ul>`;
 }
 
-function toolbar(entry: Entry, { layouts }: Scene, labels: Page["labels"]): Markup {
+function toolbar(entry: Entry, { layouts }: Composition, labels: ReportPage["labels"]): Markup {
   const { before, after, heat } = entry;
   const modes = Object.entries(MODES).map(([mode, title], at) =>
     markup`<button data-action="${mode}" title="Key: ${at + 1}"${
@@ -45,7 +45,12 @@ function toolbar(entry: Entry, { layouts }: Scene, labels: Page["labels"]): Mark
 }
 
 /** The panes, with empty layers: the script fills them from the layouts. */
-function stage(entry: Entry, scene: Scene, labels: Page["labels"], pictureNumber: PictureNumbering): Content {
+function stage(
+  entry: Entry,
+  composition: Composition,
+  labels: ReportPage["labels"],
+  pictureNumber: PictureNumbering,
+): Content {
   const { before, after, heat } = entry;
   if (!before && !after) return markup`<p class="empty">There is no picture to show.</p>`;
 
@@ -70,14 +75,14 @@ function stage(entry: Entry, scene: Scene, labels: Page["labels"], pictureNumber
       ]),
     ]
     : pane("only", labels[before ? 0 : 1], [firstCaption, secondCaption], [first, second]);
-  return markup`${toolbar(entry, scene, labels)}
-    <div class="stage" data-layouts="${JSON.stringify(scene.layouts)}">${panes}</div>`;
+  return markup`${toolbar(entry, composition, labels)}
+    <div class="stage" data-layouts="${JSON.stringify(composition.layouts)}">${panes}</div>`;
 }
 
-export function renderDetail(entry: Entry, labels: Page["labels"], pictureNumber: PictureNumbering): Markup {
+export function renderDetail(entry: Entry, labels: ReportPage["labels"], pictureNumber: PictureNumbering): Markup {
   const { name, status, verdict, reason, diffPercent, command, notes, before, after } = entry;
   const isResized = before?.size.width !== after?.size.width || before?.size.height !== after?.size.height;
-  const scene = composeScene(entry), evidence = renderEvidence(entry, scene);
+  const composition = compose(entry), evidence = renderEvidence(entry, composition);
   return markup`<header>
       <div class="heading"><h2>${name}</h2><span class="badge" data-status="${status}">${verdict}</span>${
     status === "approved" && markup`<span class="badge" data-status="approved">approved</span>`
@@ -90,6 +95,6 @@ export function renderDetail(entry: Entry, labels: Page["labels"], pictureNumber
         <button data-action="showAll">Show all</button></p>
       <p class="reason">${withSwatches(reason)}</p>${noteList(notes)}
     </header>
-    ${stage(entry, scene, labels, pictureNumber)}
+    ${stage(entry, composition, labels, pictureNumber)}
     ${evidence.length > 0 && markup`<div class="evidence">${evidence}</div>`}`;
 }

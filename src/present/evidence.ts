@@ -2,7 +2,7 @@
 import { type Box, contains, grow } from "../image/box.ts";
 import type { DomEdit, ReviewCause, StyleEdit } from "../results/review.ts";
 import { describeBoxed, numberedList } from "./causes.ts";
-import type { Located, Scene } from "../line_up/compose.ts";
+import type { Composition, Located } from "../line_up/compose.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import type { Entry } from "./model.ts";
 import { markKindOf } from "../render/marks.ts";
@@ -26,9 +26,9 @@ export function withSwatches(text: string): Content {
   );
 }
 
-function renderLine({ content, places = [], isNumbered }: Line, scene: Scene): Markup {
+function renderLine({ content, places = [], isNumbered }: Line, composition: Composition): Markup {
   if (places.length === 0) return markup`<li><div class="line">${content}</div></li>`;
-  return markup`<li><button class="line" data-places="${JSON.stringify(places.map(scene.place))}"${
+  return markup`<li><button class="line" data-places="${JSON.stringify(places.map(composition.place))}"${
     isNumbered && " data-spot"
   }>${content}</button></li>`;
 }
@@ -78,12 +78,12 @@ function causeLine(cause: ReviewCause, at: number): Line {
 }
 
 /** Two columns, of those that have something: the numbered list, and the record's edits one by one. */
-export function renderEvidence(entry: Entry, scene: Scene): Markup[] {
+export function renderEvidence(entry: Entry, composition: Composition): Markup[] {
   const list = (title: string, lines: Line[] = [], omitted: number = 0): Content =>
     lines.length > 0 &&
     markup`<section><h3>${title}${
       omitted > 0 && markup` <small>${lines.length} of ${lines.length + omitted}</small>`
-    }</h3><ul>${lines.map((line) => renderLine(line, scene))}${
+    }</h3><ul>${lines.map((line) => renderLine(line, composition))}${
       omitted > 0 && markup`<li class="line quiet">and ${omitted} more</li>`
     }</ul></section>`;
   const { dom, environment } = entry, { causes, omitted } = numberedList(entry);

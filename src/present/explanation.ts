@@ -12,7 +12,7 @@ import {
 } from "./wording.ts";
 import { numberedList } from "./causes.ts";
 
-export interface Explanation {
+export interface SnapshotExplanation {
   name: string;
   status: SnapshotResult["status"] | "missing";
   verdict: ReviewVerdict | "missing";
@@ -47,7 +47,7 @@ const GUIDANCE: Record<ReviewVerdict, string> = {
   "likely-noise": "Probably rendering noise, but that is not proof. If it recurs, look with get_diff.",
 };
 
-function evidenceLayers(result: SnapshotResult, limit: number): Explanation["layers"] {
+function evidenceLayers(result: SnapshotResult, limit: number): SnapshotExplanation["layers"] {
   const { dom, environment, regions = [], changes = [], masks = [] } = result;
   const first = <T>(items: T[] = [], omitted: number = 0): (T | string)[] | undefined => {
     const rest = Math.max(0, items.length - limit) + omitted;
@@ -122,7 +122,7 @@ function listCauses(result: SnapshotResult, limit: number): unknown[] | undefine
   return causes.length > 0 ? [...listed, ...rest > 0 ? [`and ${rest} more`] : []] : undefined;
 }
 
-function explainWithin(result: SnapshotResult, limit: number): Explanation {
+function explainWithin(result: SnapshotResult, limit: number): SnapshotExplanation {
   const { name, status, verdict, reason, autoPassed, approvedAt, maskWarnings = [], warnings = [], dom } = result;
   const guidance = [
     approvedAt ? "This capture has been approved, and is now the baseline." : GUIDANCE[verdict],
@@ -150,7 +150,7 @@ export function explainMissing(
   name: string,
   baseline: { folder: string; files: string[] },
   snapshots: SnapshotResult[],
-): Explanation {
+): SnapshotExplanation {
   return {
     name,
     status: "missing",
@@ -167,7 +167,7 @@ export function explainMissing(
 }
 
 /** The fullest explanation that fits a model's context. */
-export function explainResult(result: SnapshotResult): Explanation {
+export function explainResult(result: SnapshotResult): SnapshotExplanation {
   const versions = LIST_LIMITS.map((limit) => explainWithin(result, limit));
   return versions.find((version) => JSON.stringify(version).length <= MAX_CHARACTERS) ?? versions.at(-1)!;
 }

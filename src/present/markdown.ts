@@ -1,7 +1,7 @@
 /** The results as a pull-request comment or a job summary. */
 import { Buffer } from "node:buffer";
 import { oneLine } from "../text.ts";
-import type { Entry, Page, Section } from "./model.ts";
+import type { Entry, ReportPage, Section } from "./model.ts";
 import { countsHeadline } from "./page.ts";
 
 /** GitHub refuses a comment of over 65,536 characters. This leaves a workflow room to add links. */
@@ -34,7 +34,7 @@ function sectionText(section: Section, limit: number): string {
 }
 
 /** With at most `limit` groups, and as many lines in any list. */
-function pageText(page: Page, limit: number): string {
+function pageText(page: ReportPage, limit: number): string {
   const { title, notes, command } = page;
   const sections = page.sections.filter(({ entries }) => entries[0].status !== "passed");
   const groups = sections.filter(({ signal }) => signal);
@@ -53,7 +53,7 @@ function pageText(page: Page, limit: number): string {
 }
 
 /** Every list is cut to one length, so that a long one cannot crowd another out. */
-export function renderMarkdown(page: Page): string {
+export function renderMarkdown(page: ReportPage): string {
   for (let limit = page.sections.flatMap(({ entries }) => entries).length;; limit = Math.floor(limit * 0.9)) {
     const text = pageText(page, limit);
     if (Buffer.byteLength(text) <= MAX_COMMENT_BYTES) return text;

@@ -39,7 +39,7 @@ export interface Section {
   entries: Entry[];
 }
 
-export interface Page {
+export interface ReportPage {
   title: string;
   timestamp: string;
   /** What the two sides are called. */

@@ -7,7 +7,7 @@ import { approveComment, quoteCommentName } from "./approve_comment.ts";
 import { commandBox, noteList, renderDetail } from "./detail.ts";
 import { withSwatches } from "./evidence.ts";
 import { type Content, Markup, markup } from "./markup.ts";
-import { type Entry, type Page, type Section, STATUSES } from "./model.ts";
+import { type Entry, type ReportPage, type Section, STATUSES } from "./model.ts";
 import { viewerScript } from "./viewer/script.ts";
 import base from "./viewer/base.css" with { type: "text" };
 import frame from "./viewer/frame.css" with { type: "text" };
@@ -48,13 +48,13 @@ export function dataUrl(picture: Uint8Array): string {
 }
 
 /** The counts that are not zero, as in "3 changed, 1 new". */
-function statusCounts({ sections }: Page): [status: string, count: number][] {
+function statusCounts({ sections }: ReportPage): [status: string, count: number][] {
   const entries = sections.flatMap((section) => section.entries);
   return STATUSES.map((status): [string, number] => [status, entries.filter((entry) => entry.status === status).length])
     .filter(([, count]) => count > 0);
 }
 
-export function countsHeadline(page: Page): string {
+export function countsHeadline(page: ReportPage): string {
   return statusCounts(page).map(([status, count]) => `${count} ${status}`).join(", ");
 }
 
@@ -89,7 +89,7 @@ function listed({ title, signal, command, entries }: Section, detail: (entry: En
   }${commandBox(command, "Copy the command that approves this whole group")}</section>`;
 }
 
-function decisionBar({ command }: Page): Markup {
+function decisionBar({ command }: ReportPage): Markup {
   const offer = (role: string, start: string, box: Content): Markup =>
     markup`<div class="${role}" data-start="${start}">${box}</div>`;
   return markup`<footer class="${!command && "nothing-to-decide"}">
@@ -111,7 +111,7 @@ function decisionBar({ command }: Page): Markup {
   }</footer>`;
 }
 
-export function renderPage(page: Page): string {
+export function renderPage(page: ReportPage): string {
   const { title, timestamp, labels, notes, sections, command } = page;
   const urls = new Map<string, number>();
   const pictureNumber = (url: string): number => urls.get(url) ?? urls.set(url, urls.size).size - 1;

@@ -10,6 +10,7 @@ import { oneLine } from "../text.ts";
 import type { Assessment } from "./objective/assess.ts";
 import type { ContentFault } from "./objective/content.ts";
 import { isWrong, type Term } from "./objective/term.ts";
+import { roleOf } from "../page/roles.ts";
 
 /** A finding, and the terms that it stands for. */
 export interface Explained {
@@ -20,8 +21,13 @@ export interface Explained {
 type Facts = Omit<PageFinding, "places" | "elements">;
 
 export function nameOf(layout: Layout, element: number, words?: string): ElementName {
-  const { role, label, tag } = layout.elements[element], text = oneLine(words ?? label, words ? 200 : 40);
-  return { selector: oneLine(selectorOf(layout, element), 160), role: oneLine(role, 40), tag, ...text && { text } };
+  const { attributes, label, tag } = layout.elements[element], text = oneLine(words ?? label, words ? 200 : 40);
+  return {
+    selector: oneLine(selectorOf(layout, element), 160),
+    role: roleOf(tag, attributes),
+    tag,
+    ...text && { text },
+  };
 }
 
 const hex = (color: Rgb): string => toHex(rgb(...color.map(Math.round) as [number, number, number]));

@@ -11,7 +11,7 @@ import {
 import { listFirst, plural, quote } from "../text.ts";
 import { approveAllCommand, approveCommand, type Seen, seenDigest } from "../present/approve_command.ts";
 import { findGroups, groupsOfRun } from "../review/groups.ts";
-import type { Entry, Page, Section } from "../present/model.ts";
+import type { Entry, ReportPage, Section } from "../present/model.ts";
 import { adviseOnMissing, describeMask, describeSharedEnvironment } from "../present/wording.ts";
 
 /** `review`: captures against baselines, which can be approved. `folders`: two folders of screenshots. */
@@ -109,7 +109,7 @@ function entryHeading({ status, verdict }: Entry): string {
 }
 
 /** The page without its pictures: groups first, then the rest by verdict, and last what needs no decision. */
-export function outlineResults(results: Results, kind: ReportKind): Page {
+export function outlineResults(results: Results, kind: ReportKind): ReportPage {
   const snapshots = results.snapshots.toSorted((a, b) => compareNames(a.name, b.name));
   const groups = groupsOfRun(snapshots), { sharedEnvironment: shared } = findGroups(snapshots);
   const entries = [

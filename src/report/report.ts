@@ -65,7 +65,7 @@ export function assembleResults(
 }
 
 /** The two sets of snapshots that a report is about. */
-interface Sides extends Pick<Project, "capturesDir" | "baselinesDir" | "config" | "warnings"> {
+interface SnapshotSets extends Pick<Project, "capturesDir" | "baselinesDir" | "config" | "warnings"> {
   captures: string[];
   baselines: string[];
   /** For folders of plain screenshots: each name's path. */
@@ -75,20 +75,20 @@ interface Sides extends Pick<Project, "capturesDir" | "baselinesDir" | "config" 
 }
 
 /** So that the report can show what is missing. A baseline that cannot be read is listed without its picture. */
-function saveMissingPicture({ baselinesDir, files }: Sides, name: string, outDir: string): void {
+function saveMissingPicture({ baselinesDir, files }: SnapshotSets, name: string, outDir: string): void {
   const baseline = attempt(() => readNamed(baselinesDir, name, files?.get(name)));
   if (baseline) savePicture(outDir, name, "baseline", baseline.screenshot.bytes);
 }
 
 /** Compares every capture, with the pictures written under `outDir` and `touch` called after each. */
 export async function compareAll(
-  sides: Sides,
+  sets: SnapshotSets,
   { outDir, touch, reviewAll }: { outDir: string; touch: () => void; reviewAll: BatchReviewer },
   { signal, onProgress }: ReportOptions,
 ): Promise<Results> {
-  const { capturesDir, baselinesDir, config, warnings, files } = sides;
+  const { capturesDir, baselinesDir, config, warnings, files } = sets;
   const timestamp = new Date().toISOString();
-  const [captures, baselines] = [new Set(sides.captures), new Set(sides.baselines)];
+  const [captures, baselines] = [new Set(sets.captures), new Set(sets.baselines)];
   const clashes = findClashes([...captures, ...baselines]);
   const jobs = [...captures].map((name): SnapshotJob => ({
     name,
@@ -98,7 +98,7 @@ export async function compareAll(
     outDir,
     config,
     clashesWith: clashes.get(name),
-    ...sides.exceptions?.get(name),
+    ...sets.exceptions?.get(name),
   }));
   const snapshots = await reviewAll(jobs, {
     signal,
@@ -108,12 +108,12 @@ export async function compareAll(
     },
   });
   const missingBaselines = [...baselines].filter((name) => !captures.has(name));
-  for (const name of missingBaselines) saveMissingPicture(sides, name, outDir);
+  for (const name of missingBaselines) saveMissingPicture(sets, name, outDir);
   return assembleResults(snapshots, { timestamp, missingBaselines, warnings });
 }
 
 /** The runner has judged these by its own masks and tolerances, so the config's do not apply. */
-function runnerJobs({ config, recordsDir }: Project, { runnerBaselines }: TestRun): Sides["exceptions"] {
+function runnerJobs({ config, recordsDir }: Project, { runnerBaselines }: TestRun): SnapshotSets["exceptions"] {
   const { threshold, diffRegions, volatileAttributes } = config;
   const strict = { ...defaultConfig(), threshold, diffRegions, volatileAttributes };
   return new Map([...runnerBaselines].map(([name, { runnerFile }]) => [
@@ -122,14 +122,14 @@ function runnerJobs({ config, recordsDir }: Project, { runnerBaselines }: TestRu
   ]));
 }
 
-function listSides(project: Project, run: TestRun): Sides {
+function listSnapshots(project: Project, run: TestRun): SnapshotSets {
   const { captures, baselines, lastRun } = run;
-  const sides = { ...project, captures, baselines, exceptions: runnerJobs(project, run) };
-  if (captures.length > 0 || lastRun?.passedAssertions) return sides;
+  const sets = { ...project, captures, baselines, exceptions: runnerJobs(project, run) };
+  if (captures.length > 0 || lastRun?.passedAssertions) return sets;
   const message =
     `Nothing to compare: there is no capture in ${project.capturesDir}. Run the tests that take snapshots first.`;
   if (baselines.length === 0 && !lastRun) throw new OnionskinError(message);
-  return { ...sides, warnings: [...project.warnings, message] };
+  return { ...sets, warnings: [...project.warnings, message] };
 }
 
 /** Compares the captures of the last run with the baselines, and writes the report, with the run's own `warnings`. */
@@ -144,10 +144,10 @@ export async function writeReport(
   const shard = shardNotice(project);
   if (shard) throw new OnionskinError(shard);
   const run = readTestRun(project),
-    sides = listSides({ ...project, warnings: [...warnings, ...project.warnings] }, run);
+    sets = listSnapshots({ ...project, warnings: [...warnings, ...project.warnings] }, run);
   const source = { reportDir: project.reportDir, kind: "review" } as const;
   return await replaceReport(source, async (outDir, touch) => {
-    const compared = await compareAll(sides, { outDir, touch, reviewAll }, options);
+    const compared = await compareAll(sets, { outDir, touch, reviewAll }, options);
     const { snapshots, warnings, ...rest } = describeRun(project, run, compared);
     return { ...assembleResults(snapshots, { ...compared, warnings }), ...rest };
   }, project);

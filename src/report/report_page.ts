@@ -4,7 +4,7 @@ import { attempt } from "../errors.ts";
 import { fullBox, type Size, union } from "../image/box.ts";
 import type { Results } from "../results/review.ts";
 import { picturePath, readReportPicture } from "../store/report_pictures.ts";
-import type { Entry, Page, PagePicture } from "../present/model.ts";
+import type { Entry, PagePicture, ReportPage } from "../present/model.ts";
 import { outlineResults, type ReportKind } from "./outline.ts";
 import { dataUrl, renderPage } from "../present/page.ts";
 
@@ -27,7 +27,7 @@ function load(source: ReportSource, path: string): { bytes: Uint8Array; size: Si
   });
 }
 
-function illustrated(results: Results, kind: ReportKind, locate: Locate, within: string = ""): Page {
+function illustrated(results: Results, kind: ReportKind, locate: Locate, within: string = ""): ReportPage {
   const page = outlineResults(results, kind);
   const byName = new Map(results.snapshots.map((result) => [result.name, result]));
   for (const entry of page.sections.flatMap(({ entries }) => entries)) {

@@ -93,7 +93,7 @@ export function readBaseline(place: BaselinePlace): StoredSnapshot {
   return { folder, files, screenshot: { bytes, name: runnerFile }, metadata: parseMetadata(files, folder) };
 }
 
-/** The first release stored this time, and TestivAI does. Now the file's own has to do. */
+/** The time in its metadata if that has one, and else that of its file. */
 export function approvalTime({ metadata, screenshot }: StoredSnapshot): string | undefined {
   if (metadata.updatedAt || metadata.formatVersion === undefined) return metadata.updatedAt ?? metadata.createdAt;
   return entryAt(screenshot.name)?.mtime.toISOString();

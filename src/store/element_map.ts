@@ -1,8 +1,9 @@
-/** `elements.json`: ours, with style values, or TestivAI's list, with style hashes. */
+/** `elements.json`: writing it, and reading each of its formats into one form. */
 import { createHash } from "node:crypto";
 import * as z from "zod";
 import { toAbsolute, toRelative } from "./element_lines.ts";
 import { parseJson, SECOND_FORMAT, unreadable, validate } from "./files.ts";
+import { fromPaths, type PathElement } from "./element_paths.ts";
 
 const index = z.int().nonnegative();
 const styleSchema = z.record(z.string(), z.string());
@@ -55,20 +56,19 @@ const valueMapSchema = z.object({
   elements: z.array(recordSchema),
 });
 
-export type ValueMap = z.infer<typeof valueMapSchema>;
+type ValueMap = z.infer<typeof valueMapSchema>;
 
-const hashMapSchema = z.array(z.object({
-  path: z.string(),
-  x: z.number(),
-  y: z.number(),
-  width: z.number(),
-  height: z.number(),
-  styleHash: z.string().nullish(),
-}));
+/** An element as it is read, whatever wrote it. A record that has only style hashes knows an element by one class. */
+type ReadElement = ElementRecord & Pick<PathElement, "styleHash" | "className">;
 
-export type HashMap = z.infer<typeof hashMapSchema>;
-
-export type ElementMap = ValueMap | HashMap;
+/** `elements.json` as it is read, whatever wrote it. */
+export interface ElementMap extends Omit<ValueMap, "formatVersion" | "elements"> {
+  elements: ReadElement[];
+  /** Whether it has style hashes and unreliable boxes, in place of style values. */
+  hasOnlyHashes?: boolean;
+  /** Whether it says which parts of its elements are clipped away. */
+  knowsClipping?: boolean;
+}
 
 const key = z.string().optional();
 
@@ -98,7 +98,9 @@ function fromKeyed(map: z.infer<typeof keyedMapSchema>, path: string): ValueMap 
 
 export function parseElementMap(bytes: Uint8Array, path: string): ElementMap {
   const json = parseJson(bytes, path, SECOND_FORMAT);
-  if (Array.isArray(json)) return validate(hashMapSchema, json, path);
+  if (Array.isArray(json)) {
+    return { defaults: {}, styles: [], elements: fromPaths(json, path), hasOnlyHashes: true };
+  }
   const map = (json as Partial<ValueMap> | null)?.formatVersion === SECOND_FORMAT
     ? fromKeyed(validate(keyedMapSchema, json, path), path)
     : validate(valueMapSchema, json, path);
@@ -107,7 +109,8 @@ export function parseElementMap(bytes: Uint8Array, path: string): ElementMap {
     if (Math.max(style, before, after) < map.styles.length) return;
     throw unreadable(path, `elements.${at} refers to a style that is not in styles`);
   });
-  return map;
+  // Rules and clipping came to be recorded together.
+  return { ...map, knowsClipping: map.rules !== undefined };
 }
 
 /** What a page's collector returns: each distinct style as its values, in the order of `properties`. */

@@ -7,7 +7,7 @@ import { attempt, errorCode, errorMessage, fileError, OnionskinError } from "../
 /** The version of the files that have the form they always had. */
 export const FORMAT_VERSION = 1;
 
-/** That of `elements.json` and the journal, which the first release would misread. */
+/** That of `elements.json` and the journal, which a reader of format 1 would misread. */
 export const SECOND_FORMAT = 2;
 
 const MAX_FILE_BYTES = 256 * 2 ** 20;

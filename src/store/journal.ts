@@ -113,15 +113,15 @@ export class Journal {
   }
 
   /** A file of a baseline that is neither as the batch found it nor as it leaves it, and so must not be replaced. */
-  foreignFile(state: BatchState, manifest: Manifest, at: number): string | undefined {
+  replacedFile(state: BatchState, manifest: Manifest, at: number): string | undefined {
     const place = this.#placeOf(manifest, manifest.entries[at]), present = filesAt(place);
     // To bring back a baseline that has been deleted loses nothing.
     if (state !== "applying" && SNAPSHOT_FILES.every((file) => !present[file])) return undefined;
     const known = [this.#files(state, at, "old"), this.#files(state, at, "new")];
     // A runner's picture is all of its baseline: a record is made anew by any run.
     const guarded = place.runnerFile ? ["screenshot.png" as const] : SNAPSHOT_FILES;
-    const foreign = guarded.findLast((file) => !known.some((files) => sameInGit(file, files, present)));
-    return foreign && pathIn(place, foreign);
+    const replaced = guarded.findLast((file) => !known.some((files) => sameInGit(file, files, present)));
+    return replaced && pathIn(place, replaced);
   }
 
   /**
@@ -136,7 +136,7 @@ export class Journal {
       if (entry.overtaken) return;
       const place = this.#placeOf(manifest, entry);
       for (const file of SNAPSHOT_FILES) remove(draftOf(pathIn(place, file)));
-      if (this.foreignFile(state, manifest, at)) return void (entry.overtaken = true);
+      if (this.replacedFile(state, manifest, at)) return void (entry.overtaken = true);
       const present = filesAt(place), wanted = this.#files(state, at, state === "applying" ? "new" : "old");
       for (const file of SNAPSHOT_FILES.filter((file) => !sameBytes(present[file], wanted[file]))) {
         const path = pathIn(place, file), draft = wanted[file] && writeDraft(path, wanted[file]);

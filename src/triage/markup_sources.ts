@@ -2,9 +2,9 @@
 import { append } from "../collections.ts";
 import type { DomEdit } from "../results/review.ts";
 import { subjectNames } from "./style_sources.ts";
-import type { Block, DiffLine, Side } from "./unified_diff.ts";
+import type { Block, DiffLine, DiffSide } from "./unified_diff.ts";
 
-type Match = { kind: "class" | "text" | "markup"; line: DiffLine };
+type LineMatch = { kind: "class" | "text" | "markup"; line: DiffLine };
 
 const OPPOSITE = { added: "removed", removed: "added" } as const;
 
@@ -39,7 +39,7 @@ function spaced(words: string[]): string {
 }
 
 /** Whether one side of a block has a run of words more often than the other side. */
-function hasMore(block: Record<Side, string>, side: Side, words: string[]): boolean {
+function hasMore(block: Record<DiffSide, string>, side: DiffSide, words: string[]): boolean {
   const count = (text: string): number => text.split(spaced(words)).length;
   return count(block[side]) > count(block[OPPOSITE[side]]);
 }
@@ -55,7 +55,7 @@ export class MarkupSources {
   readonly #byWord = new Map<string, DiffLine[]>();
   readonly #byIdentifier = new Map<string, DiffLine[]>();
   readonly #byText = new Map<string, DiffLine[]>();
-  readonly #blockWords = new Map<Block, Record<Side, string>>();
+  readonly #blockWords = new Map<Block, Record<DiffSide, string>>();
 
   constructor(lines: DiffLine[]) {
     for (const line of lines) {
@@ -69,7 +69,7 @@ export class MarkupSources {
   }
 
   /** The first line with a word, in a block that `test` accepts. Each block is tried once. */
-  #search(side: Side, word: string, test: (words: Record<Side, string>) => boolean): DiffLine | undefined {
+  #search(side: DiffSide, word: string, test: (words: Record<DiffSide, string>) => boolean): DiffLine | undefined {
     let tried: Block | undefined;
     return this.#byWord.get(`${side} ${word}`)?.find(({ block }) =>
       block !== tried && test(this.#blockWords.get(tried = block)!)
@@ -77,7 +77,7 @@ export class MarkupSources {
   }
 
   /** Where a run of words was written, or deleted. It may be wrapped over lines. `key` is the word to point at. */
-  #findPhrase(side: Side, words: string[], key: string = words[0]): DiffLine | undefined {
+  #findPhrase(side: DiffSide, words: string[], key: string = words[0]): DiffLine | undefined {
     return this.#search(side, key, (block) => hasMore(block, side, words));
   }
 
@@ -85,8 +85,8 @@ export class MarkupSources {
   #findValue({ from, to }: DomEdit): DiffLine | undefined {
     const [old, now] = [wholeWords(from), wholeWords(to)];
     const [lost, gained] = [without(old, now), without(now, old)];
-    const isReplacement = (block: Record<Side, string>): boolean => {
-      const has = (side: Side, words: string[]): boolean => words.every((word) => hasMore(block, side, [word]));
+    const isReplacement = (block: Record<DiffSide, string>): boolean => {
+      const has = (side: DiffSide, words: string[]): boolean => words.every((word) => hasMore(block, side, [word]));
       if (!has("added", gained) || !has("removed", lost)) return false;
       const [added, removed] = [block.added.split(" "), block.removed.split(" ")];
       return isDistinctive([...lost, ...gained]) || without(without(added, removed), gained).length === 0;
@@ -112,7 +112,7 @@ export class MarkupSources {
   }
 
   /** An element is known by its first words, or else by its id, class or test id. */
-  #findElement(side: Side, { selector, from, to }: DomEdit): DiffLine | undefined {
+  #findElement(side: DiffSide, { selector, from, to }: DomEdit): DiffLine | undefined {
     const words = wholeWords(from ?? to);
     // The excerpt may run on into the next element, so shorter starts of it are tried.
     for (let length = words.length; isDistinctive(words.slice(0, length)); length--) {
@@ -139,8 +139,8 @@ export class MarkupSources {
     return undefined;
   }
 
-  find(edit: DomEdit): Match | undefined {
-    const match = (kind: Match["kind"], line?: DiffLine): Match | undefined => line && { kind, line };
+  find(edit: DomEdit): LineMatch | undefined {
+    const match = (kind: LineMatch["kind"], line?: DiffLine): LineMatch | undefined => line && { kind, line };
     if (edit.kind === "text") return match("text", this.#findValue(edit));
     if (edit.kind === "reordered") return match("markup", this.#findMove(edit));
     if (edit.kind !== "attribute") return match("markup", this.#findElement(edit.kind, edit));

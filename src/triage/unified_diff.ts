@@ -6,7 +6,7 @@ import type { SourceLine } from "../results/triage.ts";
 const MAX_LINE = 2000;
 const MAX_SCOPE = 300;
 
-export type Side = SourceLine["side"];
+export type DiffSide = SourceLine["side"];
 
 export interface DiffLine extends Omit<SourceLine, "kind"> {
   /** What stands before each `{` that is open here, as far as the hunk shows: in a stylesheet, the selectors. */
@@ -15,7 +15,7 @@ export interface DiffLine extends Omit<SourceLine, "kind"> {
 }
 
 /** Changed lines with no unchanged one between them: the removed ones were replaced by the added ones. */
-export interface Block extends Record<Side, DiffLine[]> {
+export interface Block extends Record<DiffSide, DiffLine[]> {
   /** All the lines of its hunk, changed or not. */
   hunk: string[];
 }

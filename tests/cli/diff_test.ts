@@ -19,6 +19,11 @@ Deno.test("diff lists the changes and exits with 1", async () => {
   assert.match(stdout, /^changed.*\n +1\. added .*48 px down.*\n +2\. color .*#4e73df.*#3b82f6/);
 });
 
+Deno.test("diff's first line says where a component was found, and leaves the causes to the list", async () => {
+  const { stdout } = await diff(CARD, AFTER);
+  assert.match(stdout, /^changed: Only a part of the target was compared: [^\n]* at 2x its scale\.\n +1\. /);
+});
+
 Deno.test("diff exits with 0 for no change or noise, and 1 for a mock that is not found", () =>
   withFolder(async (folder) => {
     const [lossy, stranger] = [join(folder, "lossy.jpg"), join(folder, "stranger.png")];

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { createImage, type Image } from "../../src/image/image.ts";
-import { composeScene } from "../../src/line_up/compose.ts";
+import { compose } from "../../src/line_up/compose.ts";
 import { findLineUp } from "../../src/line_up/find.ts";
 import type { Piece } from "../../src/line_up/layout.ts";
 import { Random } from "../support/random.ts";
@@ -35,7 +35,7 @@ const down = (dy: number, blocks: Block[]) => blocks.map(([x, y, ...rest]): Bloc
 function sceneOf(source: Image, target: Image, changes: object[], masks: object[] = []) {
   const [before, after] = [source, target].map((size) => ({ url: "", size }));
   const lineUp = findLineUp(source, target, changes as never);
-  return { lineUp, ...composeScene({ changes, lineUp, before, after, masks } as never) };
+  return { lineUp, ...compose({ changes, lineUp, before, after, masks } as never) };
 }
 
 /** The point of the picture that shows at a point of the sheet. */

@@ -135,6 +135,23 @@ Deno.test("each configured criterion passes what it should, and says so", async 
   assert.equal(await passedBy(logo(20), logo(23, "Pay"), { shiftTolerance: 3 }), undefined);
 });
 
+Deno.test("a shift tolerance covers more moves than a result lists", async () => {
+  using project = new TestProject();
+  const tiles = (by: number) =>
+    png(
+      Array.from({ length: 36 }, (_, at) => {
+        const [x, y] = [20 + at % 6 * 100 + by * (at % 3 - 1), 20 + Math.floor(at / 6) * 100 + by * (at % 2 * 2 - 1)];
+        return [x, y, 20 + at, 56 - at, 0x102030 + at * 0x050301];
+      }),
+      640,
+      640,
+    );
+  project.config({ shiftTolerance: 3 });
+  project.pair("tiles", { png: tiles(0) }, { png: tiles(3) });
+  const [{ autoPassed, changesOmitted, reason }] = (await report(project)).snapshots;
+  assert.deepEqual([autoPassed, changesOmitted! > 0], ["shift", true], reason);
+});
+
 Deno.test("masks of every form are resolved, listed and hatched", async () => {
   using project = new TestProject();
   project.config({ mask: [{ top: 10 }, { x: 0.5, y: "50%", width: 20, height: "10%" }, { right: 0.1 }, ".nope"] });

@@ -2,10 +2,10 @@
  * The heatmap of a lined-up pair. A page on the disk may draw its pictures but not read their pixels, so a canvas takes
  * the difference by blending, and the page's `heat` filter colours it.
  */
-import type { Layout, Piece } from "../../line_up/layout.ts";
+import type { Piece, SheetLayout } from "../../line_up/layout.ts";
 
 /** Fills the layer with tiles that are drawn while they are near the view. Returns a function that stops that. */
-export function drawHeat(layer: HTMLElement, layout: Layout, urls: [before: string, after: string]): () => void {
+export function drawHeat(layer: HTMLElement, layout: SheetLayout, urls: [before: string, after: string]): () => void {
   /** A canvas as tall as a long page is more than a browser allows. */
   const TILE_ROWS = 1024;
   /** What only one side has is lit as a slight difference, which leaves it readable. */

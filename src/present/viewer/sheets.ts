@@ -1,7 +1,7 @@
 /** What lies in the panes: the pieces of the pictures, the masks and the numbered boxes. */
 import type { drawHeat } from "./heat.ts";
 import type { placeNumbers } from "./numbers.ts";
-import type { Layout, Piece, Place, Rect } from "../../line_up/layout.ts";
+import type { Piece, Rect, SheetLayout, SheetPlace } from "../../line_up/layout.ts";
 
 /** One box of a line of the evidence. */
 export interface Stop {
@@ -9,11 +9,11 @@ export interface Stop {
   /** Which of the line's boxes, from 0. */
   at: number;
   /** Where it is in each layout. */
-  places: Place[];
+  places: SheetPlace[];
 }
 
 export interface Sheets {
-  layouts: Layout[];
+  layouts: SheetLayout[];
   stops: Stop[];
   drawPictures(layout: number): void;
   drawMarks(layout: number, isOverlaid: boolean, active?: Stop): void;
@@ -28,9 +28,9 @@ export function createSheets(
   parts: { drawHeat: typeof drawHeat; placeNumbers: typeof placeNumbers },
 ): Sheets {
   const stage = detail.querySelector<HTMLElement>(".stage")!;
-  const layouts: Layout[] = JSON.parse(stage.dataset.layouts!);
+  const layouts: SheetLayout[] = JSON.parse(stage.dataset.layouts!);
   const stops = [...detail.querySelectorAll<HTMLElement>("[data-places]")].flatMap((line) =>
-    (JSON.parse(line.dataset.places!) as Place[][]).map((places, at) => ({ line, at, places }))
+    (JSON.parse(line.dataset.places!) as SheetPlace[][]).map((places, at) => ({ line, at, places }))
   );
   const urlOf = (layer: HTMLElement | string): string =>
     urls[Number((typeof layer === "string" ? stage.querySelector<HTMLElement>(layer)! : layer).dataset.picture)];

@@ -1,5 +1,5 @@
 /** The two pages of a snapshot, paired, as each kind of evidence needs them. */
-import { area, type Box, contains, grow, translate, union } from "../../image/box.ts";
+import { type Box, contains, grow, union } from "../../image/box.ts";
 import type { PageRecord } from "../../store/snapshot_files.ts";
 import { attachElements } from "../../page/attach_elements.ts";
 import { findCommonGround, isFrame, isUnread } from "./common_ground.ts";
@@ -35,23 +35,13 @@ function buildPage(
 ): Omit<RecordedPage, "selectors"> {
   const root = parsePage(html, volatileAttributes, isLean);
   if (elements) attachElements(root, elements);
-  const map = Array.isArray(elements) ? undefined : elements;
-  const styles = !elements ? "none" : !map ? "hashes" : map.truncated ? "some values" : "values";
+  const styles = !elements ? "none" : elements.hasOnlyHashes ? "hashes" : elements.truncated ? "some values" : "values";
   const nodes = descend(root);
   for (const node of nodes) {
     node.isInMask ||= node.parent?.isInMask;
     node.children.forEach((child, at) => child.next = node.children[at + 1]);
   }
-  return { root, nodes, styles, usedValues: map?.usedValues === true };
-}
-
-/** The first release did not record what is clipped, so what the capture hides is taken to have been hidden. */
-function assumeClipping({ pairs }: Pairing): void {
-  for (const [old, now] of pairs) {
-    if (old.rules || !now.rules || !old.box || !now.box || now.shown && area(now.shown) === area(now.box)) continue;
-    if (["opacity", "overflow-x", "overflow-y"].some((name) => old.style?.[name] !== now.style?.[name])) continue;
-    old.shown = now.shown && translate(now.shown, old.box.x - now.box.x, old.box.y - now.box.y);
-  }
+  return { root, nodes, styles, usedValues: elements?.usedValues === true };
 }
 
 function measureReach({ nodes }: RecordedPage): void {
@@ -83,7 +73,6 @@ export function pairRecords(
     if (from && to && from !== to) old.hasPassingId = now.hasPassingId = true;
   }
   const [baseline, capture] = trees.map((tree) => ({ ...tree, selectors: new Selectors(tree.root) }));
-  assumeClipping(pairing);
   [baseline, capture].forEach(measureReach);
   // A mask and a box of one element may be rounded differently.
   const covers = masks.map((mask) => grow(mask, 1));

@@ -48,7 +48,7 @@ export class EditVisibility {
   /** Where a node's own edits would show. Null if the record does not say. */
   placeOf(node: PageNode): Box | undefined | null {
     const kinds = [this.#pages.baseline.styles, this.#pages.capture.styles];
-    // TestivAI measures in CSS pixels, and not always the state that it shoots.
+    // The boxes that come with hashes are in CSS pixels, and not always of the state that the screenshot shows.
     if (kinds.includes("none") || kinds.includes("hashes")) return null;
     if (node.reach) return node.reach;
     if (node.box || node.style?.display === "none" || node.style?.visibility === "hidden") return undefined;

@@ -61,7 +61,7 @@ export function findWithheldEdits(
     let placed = sides.find((side) => side?.box) ?? (start.style ? start : undefined);
     while (placed && !placed.box) placed = placed.parent;
     if (!placed) return undefined;
-    const { box, shown, rules } = placed, isWhole = rules && shown && area(shown) === area(box!);
+    const { box, shown, isClipKnown } = placed, isWhole = isClipKnown && shown && area(shown) === area(box!);
     for (let node: PageNode | undefined = placed; node; node = node.parent) {
       const now = inCapture.has(node) ? node : pages.partner.get(node);
       if (!node.box || !now?.box || !overlaps(now.box, frame)) continue;

@@ -5,6 +5,7 @@ import { findPageShift } from "../../../src/review/edits/geometry.ts";
 import { pairRecords } from "../../../src/review/edits/paired_pages.ts";
 import { findStyleEdits, styleEvidence } from "../../../src/review/edits/style_edits.ts";
 import { describeDomEdit } from "../../../src/present/wording.ts";
+import { parseElementMap } from "../../../src/store/element_map.ts";
 
 function editsOf(old: string, now: string, volatileAttributes: string[] = []) {
   const [a, b] = [old, now].map((body) => ({ html: `<html><body>${body}</body></html>` }));
@@ -84,15 +85,16 @@ Deno.test("any insertions and removals in a list are counted exactly", () => {
 });
 
 Deno.test("TestivAI's positional paths and style hashes are paired by content", () => {
+  const read = (list) => parseElementMap(new TextEncoder().encode(JSON.stringify(list)), "elements.json");
   const page = (items: string[], restyled: string) => ({
     html: `<html><body><ul class="menu">${
       items.map((item) => `<li class="item">${item}</li>`).join("")
     }</ul></body></html>`,
-    elements: items.map((item, at) => ({
+    elements: read(items.map((item, at) => ({
       path: `body > ul.menu > li.item:nth-of-type(${at + 1})`,
       ...{ x: 0, y: 100 + at * 40, width: 200, height: 40 },
       styleHash: item === restyled ? "ffff" : item,
-    })),
+    }))),
   });
   const pages = pairRecords([page(["a", "b", "c"], ""), page(["new", "a", "b", "c"], "b")]);
   assert.deepEqual(findPageShift(pages, 0), { dy: 40, belowY: 100, count: 3 });

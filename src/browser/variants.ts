@@ -2,12 +2,12 @@
 import type { PageSettings } from "../store/page_schema.ts";
 import type { PageOptions } from "./page.ts";
 
-export interface Look extends PageOptions {
-  /** What tells its snapshot's name from those of the page's other looks. */
+export interface Variant extends PageOptions {
+  /** What tells its snapshot's name from those of the page's other variants. */
   suffix: string;
 }
 
-export function looksOf({ viewports = ["1280x720"], colorScheme = "light" }: PageSettings): Look[] {
+export function variantsOf({ viewports = ["1280x720"], colorScheme = "light" }: PageSettings): Variant[] {
   const sizes = [...new Set(viewports)], schemes = [...new Set([colorScheme].flat())];
   return sizes.flatMap((size) =>
     schemes.map((colorScheme) => {
