@@ -4,6 +4,8 @@ import { dirname, join } from "node:path";
 import { decodeImage } from "../../codecs/decode.ts";
 import { encodePng } from "../../codecs/png_writer.ts";
 import { compare } from "../../mod.ts";
+import { rgb } from "../../src/image/color.ts";
+import { fillBox } from "../../src/image/image.ts";
 import { jpegOf } from "../support/metadata.ts";
 import { box, fixture, noise } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";
@@ -19,10 +21,14 @@ Deno.test("diff lists the changes and exits with 1", async () => {
   assert.match(stdout, /^changed.*\n +1\. added .*48 px down.*\n +2\. color .*#4e73df.*#3b82f6/);
 });
 
-Deno.test("diff's first line says where a component was found, and leaves the causes to the list", async () => {
-  const { stdout } = await diff(CARD, AFTER);
-  assert.match(stdout, /^changed: Only a part of the target was compared: [^\n]* at 2x its scale\.\n +1\. /);
-});
+Deno.test("diff's first line says where a component was found, and leaves the causes to the list", () =>
+  withFolder(async (folder) => {
+    const page = await decodeImage(readFileSync(BEFORE), BEFORE), edited = join(folder, "edited.png");
+    fillBox(page, box(430, 140, 12, 12), rgb(220, 0, 0));
+    writeFileSync(edited, encodePng(page));
+    const { stdout } = await diff(CARD, edited);
+    assert.match(stdout, /^changed: Only a part of the target was compared: [^\n]* at 2x its scale\.\n +1\. /);
+  }));
 
 Deno.test("diff exits with 0 for no change or noise, and 1 for a mock that is not found", () =>
   withFolder(async (folder) => {

@@ -137,17 +137,19 @@ Deno.test("each configured criterion passes what it should, and says so", async 
 
 Deno.test("a shift tolerance covers more moves than a result lists", async () => {
   using project = new TestProject();
-  const tiles = (by: number) =>
+  const icon = (
+    x: number,
+    y: number,
+    width: number,
+  ) => [[x, y, width, 3, 0], [x, y, 3, 16, 0], [x + 8, y + 8, 9, 3, 0]];
+  const icons = (by: number) =>
     png(
-      Array.from({ length: 36 }, (_, at) => {
-        const [x, y] = [20 + at % 6 * 100 + by * (at % 3 - 1), 20 + Math.floor(at / 6) * 100 + by * (at % 2 * 2 - 1)];
-        return [x, y, 20 + at, 56 - at, 0x102030 + at * 0x050301];
-      }),
-      640,
-      640,
+      Array.from({ length: 36 }, (_, at) => icon(at % 2 ? 40 + by : 40 - by, 20 + at * 60, 20 + at)).flat(),
+      200,
+      2200,
     );
   project.config({ shiftTolerance: 3 });
-  project.pair("tiles", { png: tiles(0) }, { png: tiles(3) });
+  project.pair("icons", { png: icons(0) }, { png: icons(3) });
   const [{ autoPassed, changesOmitted, reason }] = (await report(project)).snapshots;
   assert.deepEqual([autoPassed, changesOmitted! > 0], ["shift", true], reason);
 });
