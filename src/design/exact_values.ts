@@ -2,21 +2,16 @@
  * Pairs what was found in a design with its layers. A measurement that bears a layer out gives way to the layer's exact
  * value, and one that does not stands.
  */
-import { append, minBy } from "../collections.ts";
+import { append } from "../collections.ts";
 import { colorGap, type Rgb } from "../image/canvas.ts";
-import { areaOf, type Edges, expand, extent, holds, hullOf, sharedArea, SIDES } from "../image/edges.ts";
+import { type Edges, extent, holds, hullOf, SIDES } from "../image/edges.ts";
 import { blockOf, lineage, type PageElement, type Rgba } from "../page/layout.ts";
 import type { LayerText, LayerTexts } from "./layer_texts.ts";
-import { cssColor, isPainted, type Layer, type LayerTree } from "./layers.ts";
+import { cssColor, INK_SLACK, type Layer, type LayerTree, outlinedBy, textAround } from "./layers.ts";
 import { CAP_HEIGHT } from "./measure_texts.ts";
 import type { DesignBox, DesignText, Seen, Spec, Survey } from "./survey.ts";
 
 type Found = Pick<Survey, "layout" | "texts" | "boxes">;
-
-/** A side may lie this far from a layer's, besides a stroke that lies outside that. */
-const OUTLINE_SLACK = 1.5;
-/** A text's ink may lie this far outside its layer. */
-const INK_SLACK = 4;
 
 function sharpenColor(seen: Seen<Rgb> | undefined, color: Rgba | undefined, { netOpacity, isFiltered }: Layer): void {
   if (seen && color?.[3] === 1 && netOpacity === 1 && !isFiltered && colorGap(seen.design, color) <= seen.doubt) {
@@ -49,25 +44,6 @@ function sharpenBox(box: DesignBox, layer: Layer): void {
       }
     }
   }
-}
-
-/** The painted layers whose outline is a rectangle's on the sides that were seen, and that hold most of it. */
-export function outlinedBy(layers: Layer[], edges: Edges, isSeen: boolean[] = [true, true, true, true]): Layer[] {
-  return layers.filter((layer) =>
-    layer.kind !== "text" && isPainted(layer) &&
-    sharedArea(layer.edges, edges) > 0.8 * Math.max(areaOf(edges), areaOf(layer.edges)) &&
-    SIDES.every((side) =>
-      !isSeen[side] || Math.abs(layer.edges[side] - edges[side]) <= OUTLINE_SLACK + (layer.stroke?.widths[side] ?? 0)
-    )
-  );
-}
-
-/** The smallest text layer that holds some ink. */
-export function textAround(layers: Layer[], ink: Edges): Layer | undefined {
-  const around = layers.filter(({ kind, edges }) =>
-    kind === "text" && sharedArea(expand(edges, INK_SLACK), ink) > 0.6 * areaOf(ink)
-  );
-  return minBy(around, ({ edges }) => areaOf(edges));
 }
 
 /** Only a see-through colour needs spelling out. An opaque one is what is measured. */

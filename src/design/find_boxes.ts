@@ -18,6 +18,7 @@ import {
 import { isInside, type Layout } from "../page/layout.ts";
 import { assign, type Candidate } from "./assign.ts";
 import { findPicture, LARGEST_ICON } from "./find_pictures.ts";
+import { type Layer, outlinedBy } from "./layers.ts";
 import type { Source } from "./measure_texts.ts";
 import type { Placements } from "./placements.ts";
 import type { DesignBox } from "./survey.ts";
@@ -156,6 +157,29 @@ export class BoxFinder {
     }
     if (this.root === 0) this.#reachWindow(element, found!);
     this.#record(element, found!, { picture, ...draws === "picture" && smaller <= 32 && { slack } });
+  }
+
+  /**
+   * A picture that the page crops otherwise is found as a part of the design's. Its layer says where the whole is, if no
+   * other element is that layer and the design shows its four sides.
+   */
+  completePictures(layers: Layer[]): void {
+    const claimed = new Set(
+      [...this.boxes.values()].flatMap(({ design, isSeen }) => outlinedBy(layers, design, isSeen)),
+    );
+    const isDrawn = (edges: Edges): boolean =>
+      SIDES.every((side) => {
+        const middle = expand(edges, -0.25 * extent(edges, 0), -0.25 * extent(edges, 1)), other = 1 - side % 2;
+        const cut: Cut = { side, at: edges[side], span: [middle[other], middle[other + 2]] };
+        return stepsNear(this.design.canvas, cut, 1, this.#sides.step).length > 0;
+      });
+    for (const layer of layers.filter((each) => each.kind === "picture" && !claimed.has(each) && isDrawn(each.edges))) {
+      const parts = [...this.boxes].filter(([element, { design }]) =>
+        this.layout.elements[element].draws === "picture" && sharedArea(design, layer.edges) > 0.5 * areaOf(design)
+      );
+      if (parts.length !== 1 || outlinedBy(layers, parts[0][1].design).length > 0) continue;
+      this.#record(parts[0][0], { edges: layer.edges, sides: layer.edges.map((at) => ({ at })) });
+    }
   }
 
   /** Whether a line belongs to another element, to a word, or to something longer than this element. */

@@ -1,6 +1,7 @@
 /** What a design tool knows of a picture: its layers. Lengths are in CSS pixels from the picture's corner. */
+import { minBy } from "../collections.ts";
 import { rgb, toHex } from "../image/color.ts";
-import { type Edges, mapEdges, shift } from "../image/edges.ts";
+import { areaOf, type Edges, expand, mapEdges, sharedArea, shift, SIDES } from "../image/edges.ts";
 import type { Rgba } from "../page/layout.ts";
 
 /** A stretch of a text in one style. */
@@ -88,6 +89,11 @@ export interface LayerTree {
   contradicted: Layer[];
 }
 
+/** A side may lie this far from a layer's, besides a stroke that lies outside that. */
+const OUTLINE_SLACK = 1.5;
+/** A text's ink may lie this far outside its layer. */
+export const INK_SLACK: number = 4;
+
 /** A layer and all within it, each after its parent. */
 export function flattened(layer: Layer): Layer[] {
   const all: Layer[] = [];
@@ -111,6 +117,25 @@ export function isPainted({ kind, fill, gradient, stroke, shadow }: Layer): bool
 /** The part of a rectangle within a clip. If there is none, an extent of it is negative. */
 export function cutTo(clip: Edges, edges: Edges): Edges {
   return mapEdges((side) => (side < 2 ? Math.max : Math.min)(clip[side], edges[side]));
+}
+
+/** The painted layers whose outline is a rectangle's on the sides that were seen, and that hold most of it. */
+export function outlinedBy(layers: Layer[], edges: Edges, isSeen: boolean[] = [true, true, true, true]): Layer[] {
+  return layers.filter((layer) =>
+    layer.kind !== "text" && isPainted(layer) &&
+    sharedArea(layer.edges, edges) > 0.8 * Math.max(areaOf(edges), areaOf(layer.edges)) &&
+    SIDES.every((side) =>
+      !isSeen[side] || Math.abs(layer.edges[side] - edges[side]) <= OUTLINE_SLACK + (layer.stroke?.widths[side] ?? 0)
+    )
+  );
+}
+
+/** The smallest text layer that holds some ink. */
+export function textAround(layers: Layer[], ink: Edges): Layer | undefined {
+  const around = layers.filter(({ kind, edges }) =>
+    kind === "text" && sharedArea(expand(edges, INK_SLACK), ink) > 0.6 * areaOf(ink)
+  );
+  return minBy(around, ({ edges }) => areaOf(edges));
 }
 
 /** A length to two places, which takes off the error of the design tool's 32-bit floats. */

@@ -152,6 +152,7 @@ export class Surveyor {
       if (!boxes.has(at) && placements.contentOf(at)) finder.find(at);
     }
     for (const at of drawn) if (!boxes.has(at)) finder.find(at);
+    finder.completePictures(this.#tree?.layers ?? []);
     if (root === 0) boxes.set(0, { ...frame, isSeen: [false, false, false, false], slack: 0, borders: [], radii: [] });
     // Of elements with one outline, the likeliest to have lost a fill or a border is one that is painted or rounded.
     const plainness = (at: number): number => elements[at].draws ? 0 : elements[at].radii.some(Boolean) ? 1 : 2;

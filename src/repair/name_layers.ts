@@ -1,7 +1,6 @@
 /** Adds to a finding what the design's layers know of it: their names, words, typeface and shadow. */
-import { outlinedBy, textAround } from "../design/exact_values.ts";
 import { isFamily } from "../design/layer_texts.ts";
-import { flattened, isPainted, type Layer, type LayerTree, textOf } from "../design/layers.ts";
+import { flattened, isPainted, type Layer, type LayerTree, outlinedBy, textAround, textOf } from "../design/layers.ts";
 import type { Survey } from "../design/survey.ts";
 import { areaOf, type Edges, expand, holds, sharedArea, toEdges } from "../image/edges.ts";
 import type { LayerName, PageFinding } from "../results/match.ts";
