@@ -36,6 +36,7 @@ export type {
   FrameStanding,
   LayerName,
   MatchResult,
+  Obstacle,
   PageCause,
   PageStanding,
 } from "./src/results/match.ts";

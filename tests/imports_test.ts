@@ -6,7 +6,20 @@ import { ROOT } from "../scripts/run.ts";
 /** A file may import from its own folder and from those after it. Files directly in `src/` come last. */
 const LAYERS = [
   ...["mod.ts", "cli", "mcp", "repair", "design", "browser", "capture", "workers", "approval", "triage", "report"],
-  ...["review", "source", "compare", "present", "line_up", "page", "store", "results", "render", "changes", "align"],
+  ...[
+    "review",
+    "source",
+    "compare",
+    "present",
+    "line_up",
+    "page",
+    "css",
+    "store",
+    "results",
+    "render",
+    "changes",
+    "align",
+  ],
   ...["pixels", "codecs", "image", "src"],
 ];
 

@@ -6,7 +6,7 @@ import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import { matchDesign } from "../../mod.ts";
-import { readBlocks } from "../../src/repair/css/syntax.ts";
+import { readBlocks } from "../../src/css/syntax.ts";
 import { chromiumPath, launch } from "../../tests/support/browser.ts";
 import { Random } from "../../tests/support/random.ts";
 import { drawMock, MOCK_STYLES } from "../accuracy/cairo.ts";

@@ -1,6 +1,7 @@
 /** The fixes for a page in words. */
 import type { ObjectCount } from "../changes/cause.ts";
-import type { ElementName, Fix, MatchResult, PageStanding } from "../results/match.ts";
+import { append } from "../collections.ts";
+import type { ElementName, Fix, MatchResult, Obstacle, PageStanding } from "../results/match.ts";
 import { oneLine, plural, quote } from "../text.ts";
 
 function describeObjects({ matching, total }: ObjectCount): string {
@@ -14,6 +15,20 @@ export const MATCH_STEPS = {
   tried: (edits: number, objects: ObjectCount): string => `With ${plural(edits, "edit")}, ${describeObjects(objects)}`,
 };
 
+const OBSTACLES: Record<Obstacle, (fix: Fix) => string> = {
+  "no-source": ({ class: name, newClass }) =>
+    name || newClass
+      ? "the element's list of classes was not found in the project"
+      : "no file of the project was found that the style comes from, or could go in",
+  ambiguous: ({ candidates = [] }) =>
+    `it could belong at any of ${candidates.map(({ file, line }) => `${file}:${line}`).join(", ")}`,
+  "no-class": () => "no class of the stylesheet is known to give that value",
+  computed: ({ file }) => `${file} does not spell the value out`,
+  shared: ({ file, line }) => `${file}:${line} also styles other elements, on which the value was not tried`,
+  remote: ({ file }) => `${file} is not a file of the project`,
+  encoding: ({ file }) => `${file} is not in UTF-8. Save it as UTF-8 to get a patch`,
+};
+
 export const MATCH_NOTES = {
   timedOut: (seconds: number): string =>
     `The time was up after ${seconds} s. These are the fixes proven so far: apply them and run again, or allow more seconds.`,
@@ -22,21 +37,32 @@ export const MATCH_NOTES = {
     `Most of the text in ${
       sections.slice(0, 3).map(({ selector }) => selector).join(", ")
     } is not in the design as the page has it, so it gets no fixes. Mend its words, font or elements first.`,
-  unpatched: (numbers: number[]): string =>
-    `${numbers.length === 1 ? "Fix" : "Fixes"} ${
-      numbers.join(", ")
-    } must be made by hand: no local stylesheet spells the value out.`,
+  unpatched(fixes: Fix[]): string[] {
+    const numbers = new Map<string, number[]>();
+    fixes.forEach((fix, i) => fix.unpatched && append(numbers, OBSTACLES[fix.unpatched](fix), i + 1));
+    return [...numbers].map(([why, own]) =>
+      oneLine(`${own.length === 1 ? "Fix" : "Fixes"} ${own.join(", ")} must be made by hand: ${why}.`)
+    );
+  },
 };
 
 function describeElement({ role, text, selector }: ElementName): string {
   return text ? `${role} ${quote(text)}` : selector;
 }
 
-function describePlace({ file, line, class: utility, element, inline, media }: Fix): string {
-  const source = line ? `${file}:${line}` : utility ? "" : file ? `new rule in ${file}` : inline ? "" : "new rule";
-  const owner = element &&
+function describePlace({ file, line, class: utility, newClass, element, inline, media }: Fix): string {
+  const source = line ? `${file}:${line}` : file ? `new rule in ${file}` : "";
+  const owner = element && !newClass &&
     `${utility ? "a class" : inline ? "the style attribute" : "used"} on ${describeElement(element)}`;
-  return [source, media && `under @media ${media}`, owner].filter(Boolean).join(", ");
+  return [source, media && !newClass && `under @media ${media}`, owner].filter(Boolean).join(", ");
+}
+
+function describeFix(fix: Fix): string[] {
+  const { selector, property, from, to, class: name, newClass, element } = fix;
+  const edit = newClass
+    ? [describeElement(element!), name ? `class ${name} → ${newClass}` : `add class ${newClass}`]
+    : [name && !fix.line ? `.${name}` : selector, `${property}: ${from} → ${to}`];
+  return [...edit, describePlace(fix)].map((cell) => oneLine(cell));
 }
 
 /** A column is as wide as its widest cell, unless that is too wide to line the others up with. */
@@ -57,13 +83,7 @@ function describeWindow({ viewport, scale }: Pick<MatchResult, "viewport" | "sca
 
 export function describeMatch(result: MatchResult): string {
   const { fixes, after, verdict, description, frames, notes = [] } = result, count = fixes.length;
-  const rows = fixes.map((fix) =>
-    [
-      fix.class && !fix.line ? `.${fix.class}` : fix.selector,
-      `${fix.property}: ${fix.from} → ${fix.to}`,
-      describePlace(fix),
-    ].map((cell) => oneLine(cell))
-  );
+  const rows = fixes.map(describeFix);
   const applied = count === 1 ? "it" : count === 2 ? "both" : `all ${count}`;
   return [
     ...frames?.map((frame) => `${describeWindow(frame)}: ${describeStanding(frame)}`) ?? [`${describeWindow(result)}.`],

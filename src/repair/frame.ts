@@ -2,9 +2,9 @@
 import { Declarations } from "./css/declarations.ts";
 import { Draft } from "./css/draft.ts";
 import { readStyles, type Styles } from "./css/rules.ts";
-import type { Sources } from "./css/sources.ts";
 import type { Shot } from "../design/surveyor.ts";
 import type { Size } from "../image/box.ts";
+import type { Sources } from "../source/sources.ts";
 import type { Assessor } from "./assessor.ts";
 import type { Clock } from "./clock.ts";
 import type { Design } from "./designs.ts";
@@ -58,7 +58,7 @@ export class Frame {
   styles(): Promise<Styles & { declarations: Declarations }> {
     return this.#styles ??= readStyles(this.live.page, this.sources).then((styles) => {
       this.live.nextRule = styles.rules.length;
-      return { ...styles, declarations: new Declarations(this.first.survey.layout, styles.rules) };
+      return { ...styles, declarations: new Declarations(this.first.survey.layout, styles) };
     });
   }
 

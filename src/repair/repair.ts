@@ -12,20 +12,18 @@ import { MATCH_NOTES, MATCH_STEPS } from "../present/match.ts";
 import { UNMERGED_NOTE } from "../present/frames.ts";
 import { NOT_FOUND } from "../present/page_causes.ts";
 import type { MatchResult } from "../results/match.ts";
+import { Sources } from "../source/sources.ts";
 import { Assessor } from "./assessor.ts";
 import { Clock, CONFIRM_GRACE, GRACE, SURVEY_GRACE } from "./clock.ts";
-import { Draft } from "./css/draft.ts";
 import { type Declaration, readStyles } from "./css/rules.ts";
-import { Sources } from "./css/sources.ts";
 import { type Design, loadDesigns } from "./designs.ts";
 import { countObjects, nameOf } from "./findings.ts";
-import { mendersOf, toFix } from "./fixes.ts";
+import { mendersOf, toFixes } from "./fixes.ts";
 import { Frame } from "./frame.ts";
 import { USUAL_WINDOW } from "./framing.ts";
 import type { MatchSettings } from "./options.ts";
 import { LivePage } from "./page/live_page.ts";
 import { openPage } from "./page/open_page.ts";
-import { makePatch, patchedFile } from "./patch.ts";
 import type { FrameEdit } from "./search/merge_edits.ts";
 import { WIDTHS } from "./search/scope.ts";
 import { editsOf, mergeFrames, type Solution, type Tab } from "./several_frames.ts";
@@ -73,7 +71,7 @@ function sourcesOf(browser: Browser, page: Page, { root, access }: RepairRequest
   return new Sources({
     root,
     fileAt: (url) => browser.files.fileAt(url),
-    guardPath: access?.guardPath ?? ((path) => path),
+    guardPath: access?.guardPath,
     download: (url) =>
       page.call(async (href) => {
         const response = await fetch(href, { signal: AbortSignal.timeout(5000) });
@@ -114,9 +112,10 @@ async function solve(frames: Frame[], { clock, sources, openTab }: Job): Promise
   const merge = async (): Promise<Solution | undefined> => {
     const others: Tab[] = [];
     for (const width of WIDTHS.filter((width) => frames.every(({ viewport }) => viewport.width !== width))) {
-      const live = await openTab({ ...USUAL_WINDOW, width }, 1), { rules } = await readStyles(live.page, sources);
+      const live = await openTab({ ...USUAL_WINDOW, width }, 1),
+        { rules, sheets } = await readStyles(live.page, sources);
       live.nextRule = rules.length;
-      others.push({ live, rules });
+      others.push({ live, rules, sheets });
     }
     return await mergeFrames(frames, others, () => clock.hasTime(SURVEY_GRACE / 2));
   };
@@ -143,15 +142,14 @@ async function toResult(
     );
   }
   const { before, after, standings, causesOf, remaining } = explainFrames(frames, outcomes, menders);
-  const fixes = edits.map((edit) => {
-    const { declaration, value, frame } = edit, draft = new Draft().with({ declaration, places: [] }, value);
-    return {
-      declaration,
-      fix: toFix(declaration, draft, frames[frame].untouched.assessment.survey.layout, causesOf(edit)),
-    };
-  });
-  const unpatched = fixes.flatMap((each, i) => patchedFile(each) ? [] : i + 1),
-    timedOut = clock.ranOut && after.causes.length > 0;
+  const { fixes, patch } = toFixes(
+    edits.map((edit) => ({
+      ...edit,
+      layout: frames[edit.frame].untouched.assessment.survey.layout,
+      causes: causesOf(edit),
+    })),
+  );
+  const timedOut = clock.ranOut && after.causes.length > 0;
   const poor = outcomes.flatMap(({ assessment: { poor, survey } }) =>
     poor.map((element) => nameOf(survey.layout, element))
   );
@@ -160,7 +158,7 @@ async function toResult(
     ...timedOut ? [MATCH_NOTES.timedOut(settings.seconds)] : solution ? [] : [UNMERGED_NOTE],
     ...poor.length > 0 ? [MATCH_NOTES.poor([...new Map(poor.map((name) => [name.selector, name])).values()])] : [],
     ...[...refused].map((origin) => MATCH_NOTES.lacks(refusal(new URL(origin)))),
-    ...unpatched.length > 0 ? [MATCH_NOTES.unpatched(unpatched)] : [],
+    ...MATCH_NOTES.unpatched(fixes),
   ];
   const drawn = (settings.images || overview) && (await import("./pictures.ts")).drawMatch(
     frames.map(({ assessor: { design }, scale }, i) => ({
@@ -174,14 +172,14 @@ async function toResult(
   );
   return {
     ...before,
-    fixes: fixes.map(({ fix }) => fix),
+    fixes,
     after,
     viewport: frames[0].viewport,
     scale: frames[0].scale,
     ...frames.length > 1 && { frames: standings },
     ...timedOut && { timedOut },
     ...notes.length > 0 && { notes },
-    patch: makePatch(fixes),
+    patch,
     ...drawn,
   };
 }

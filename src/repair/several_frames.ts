@@ -1,7 +1,8 @@
 /** Tries the edits of each frame in the tabs of the others, so that one patch can serve them all. */
+import { blockText } from "../css/syntax.ts";
 import { harmsFrame, newProblems } from "../page/problems.ts";
 import { Draft, type Slot } from "./css/draft.ts";
-import { blockText, type Declaration, type Rule } from "./css/rules.ts";
+import type { Declaration, Rule, Styles } from "./css/rules.ts";
 import { editedDeclarations } from "./fixes.ts";
 import type { Frame, Shown } from "./frame.ts";
 import type { Assessment } from "./objective/assess.ts";
@@ -14,9 +15,8 @@ import { isSetBack } from "./search/search.ts";
 const TOLERANCE = 0.15;
 
 /** A tab and the rules that apply in it. */
-export interface Tab {
+export interface Tab extends Pick<Styles, "rules" | "sheets"> {
   live: LivePage;
-  rules: Rule[];
 }
 
 /** The edits to make, and each frame with them. */
@@ -30,7 +30,12 @@ export interface Solution {
 function keysOf(rules: Rule[]): Map<Rule, string> {
   const counts = new Map<string, number>();
   return new Map(rules.map((rule) => {
-    const key = JSON.stringify([rule.file?.name, rule.media, rule.selector, blockText(rule.declarations)]);
+    const key = JSON.stringify([
+      rule.written?.[0]?.sheet.file.name,
+      rule.media,
+      rule.selector,
+      blockText(rule.declarations),
+    ]);
     return [rule, `${counts.set(key, (counts.get(key) ?? 0) + 1).get(key)} ${key}`];
   }));
 }
@@ -42,6 +47,7 @@ class TabJudge implements Judge {
   /** `keys` are those of every tab's rules. A tab with no design has no `assessment`, and judges only harm. */
   constructor(
     private readonly tab: Tab,
+    private readonly tabs: Tab[],
     private readonly keys: Map<Rule, string>,
     private readonly assessment?: Assessment,
   ) {
@@ -50,23 +56,18 @@ class TabJudge implements Judge {
   }
 
   /** Undefined if it does not apply at this width. A new rule is made anew, and so comes after all before it. */
-  #declarationFor(declaration: Declaration): Declaration | undefined {
+  #declarationFor({ declaration, frame }: FrameEdit): Declaration | undefined {
     const { rule } = declaration;
     if (!rule.added) return this.#rules.get(this.keys.get(rule)!)?.declarations[rule.declarations.indexOf(declaration)];
-    const inFile = this.tab.rules.filter(({ file, sheet }) => file === rule.file && sheet !== undefined);
-    const sheet = rule.sheet === undefined
-      ? undefined
-      : (inFile.find(({ sheet }) => sheet === rule.sheet) ?? inFile.at(-1))?.sheet;
-    return sheet === undefined && rule.sheet !== undefined
-      ? undefined
-      : { ...declaration, rule: { ...rule, id: undefined, sheet } };
+    const sheet = rule.sheet === undefined ? undefined : this.tab.sheets.indexOf(this.tabs[frame].sheets[rule.sheet]);
+    return sheet === -1 ? undefined : { ...declaration, rule: { ...rule, id: undefined, sheet } };
   }
 
   draftOf(edits: FrameEdit[]): { draft: Draft; slots: Map<FrameEdit, Slot> } {
     const slots = new Map<FrameEdit, Slot>();
     let draft = new Draft();
     for (const edit of edits) {
-      const declaration = this.#declarationFor(edit.declaration);
+      const declaration = this.#declarationFor(edit);
       if (declaration) draft = draft.with(slots.set(edit, { declaration, places: [] }).get(edit)!, edit.value);
     }
     return { draft, slots };
@@ -119,14 +120,14 @@ export async function mergeFrames(
   hasTime: () => boolean,
 ): Promise<Solution | undefined> {
   const styles = await Promise.all(frames.map((frame) => frame.styles()));
-  const tabs = [...frames.map(({ live }, i) => ({ live, rules: styles[i].rules })), ...others];
+  const tabs = [...frames.map(({ live }, i) => ({ live, ...styles[i] })), ...others];
   const keys = new Map(tabs.flatMap(({ rules }) => [...keysOf(rules)]));
-  const judges = tabs.map((tab, i) => new TabJudge(tab, keys, frames[i]?.best.assessment));
+  const judges = tabs.map((tab, i) => new TabJudge(tab, tabs, keys, frames[i]?.best.assessment));
   const keyOf = ({ declaration }: FrameEdit): string => {
     const { rule, property } = declaration;
     return JSON.stringify(
       rule.added
-        ? [rule.file?.name, rule.media, rule.selector, property]
+        ? [rule.home?.file.name, rule.swap?.from, rule.media, rule.selector, property]
         : [keys.get(rule), rule.declarations.indexOf(declaration)],
     );
   };

@@ -76,7 +76,7 @@ export interface Fix {
   to: string;
   /** A path from the project's folder, or a URL. Absent if the rule has no source file. */
   file?: string;
-  /** The declaration's line, from 1. Absent for a new rule, which goes at the end of `file`. */
+  /** The line of the declaration or the class, from 1. Absent for a new rule, which goes at the end of `file`. */
   line?: number;
   /** For a new rule: the media query that it goes in. */
   media?: string;
@@ -84,10 +84,16 @@ export interface Fix {
   causes: number[];
   /** Present if the declaration is in a `style` attribute. */
   inline?: true;
-  /** The utility class that gives the present value. Swapping it on the element may be the better edit. */
+  /** The utility class that gives the present value. */
   class?: string;
-  /** For a utility class, or a rule with no source file: the first element that it styles. */
+  /** What to write in the place of `class`, or without one, to add to the element's. `file` and `line` are that list's. */
+  newClass?: string;
+  /** For a class, or a rule whose selector nobody wrote: the first element that it styles. */
   element?: ElementName;
+  /** Why the patch leaves it out. Absent if the patch makes it. */
+  unpatched?: Obstacle;
+  /** If it is `ambiguous`: the first few places that it could belong in. */
+  candidates?: { file: string; line: number }[];
 }
 
 /** How the page compares with one of several designs. */
@@ -99,6 +105,13 @@ export interface FrameStanding extends Pick<PageStanding, "verdict" | "objects">
   /** Pixels of the design for each CSS pixel. */
   scale: number;
 }
+
+/**
+ * Why a fix cannot be patched: its source was not found, or could be any of several places; no class is known to give
+ * the value; a preprocessor or a script works the value out; other rules share the line; or its file is not on this
+ * disk, or not in UTF-8.
+ */
+export type Obstacle = "no-source" | "ambiguous" | "no-class" | "computed" | "shared" | "remote" | "encoding";
 
 /** The page as it stands, the edits that make it match, and the page with them. */
 export interface MatchResult extends PageStanding {

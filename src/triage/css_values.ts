@@ -1,56 +1,18 @@
-/** CSS values in one spelling, so that what a stylesheet says can be set against what the browser computed. */
-import namedColors from "color-name";
+/** CSS values in one spelling, so that what a line of a diff says can be set against what the browser computed. */
+import { valueParts } from "../css/values.ts";
 
 /** The browser's default, which few sites change. */
 const REM = 16;
 
-const PART = /#[\da-f]{3,8}\b|(?:rgb|hsl|oklch|oklab)a?\([^()]*\)|-?(?:\d*\.)?\d+[a-z%]*|[\p{L}_-][\p{L}\d_-]*/gu;
-
-const KEYWORDS = new Map([
-  ...Object.entries<number[]>(namedColors).map(([name, channels]) => [name, hex(channels)] as const),
-  ["bold", "700"],
-]);
-
-function hex(channels: number[]): string {
-  return "#" + channels.map((channel) => Math.round(channel).toString(16).padStart(2, "0")).join("");
-}
-
-/** From CSS Color 4, section 7.1. */
-function hslToRgb(hue: number, saturation: number, lightness: number): number[] {
-  const amplitude = saturation * Math.min(lightness, 1 - lightness);
-  return [0, 8, 4].map((offset) => (offset + hue / 30) % 12)
-    .map((sector) => 255 * (lightness - amplitude * Math.max(-1, Math.min(sector - 3, 9 - sector, 1))));
-}
-
-function normalizeFunction(name: string, inside: string): string {
-  const parts = inside.trim().split(/[\s,/]+/);
-  const fraction = (part: string): number => Number((parseFloat(part) / (part.endsWith("%") ? 100 : 1)).toFixed(4));
-  if (name.startsWith("ok")) return `${name}(${parts.map(fraction).join(" ")})`;
-  const [first, second, third] = parts.map(parseFloat);
-  const channels = name.startsWith("hsl") ? hslToRgb(first, second / 100, third / 100) : [first, second, third];
-  return normalize(hex([...channels, 255 * fraction(parts[3] ?? "1")]));
-}
-
-function normalize(part: string): string {
-  const call = /^(\w+)\((.*)\)$/.exec(part);
-  if (call) return normalizeFunction(call[1], call[2]);
-  if (part.startsWith("#")) {
-    const long = part.length <= 5 ? part.replace(/\w/g, "$&$&") : part;
-    return long.replace(/^(#\w{6})ff$/, "$1");
-  }
-  const [, number, unit] = /^(-?[\d.]+)(.*)$/.exec(part) ?? [];
-  if (number === undefined) return KEYWORDS.get(part) ?? part;
-  if (Number(number) === 0) return "0";
-  return unit === "rem" ? `${Number((Number(number) * REM).toFixed(3))}px` : Number(number) + unit;
-}
-
-/** The colours, lengths, numbers and keywords of a value. */
-export function valueParts(value: string): string[] {
-  return (value.toLowerCase().match(PART) ?? []).map(normalize);
+/** The colours, lengths, numbers and keywords of a value, which may stand in a script or in markup. */
+export function computedParts(value: string): string[] {
+  return valueParts(value.replace(/["'`<>[\]=!|?]/g, " ")).map((part) =>
+    /^-?[\d.]+rem$/.test(part) ? `${Number((parseFloat(part) * REM).toFixed(3))}px` : part
+  );
 }
 
 export function isColor(part: string): boolean {
-  return /^#|^ok\w+\(/.test(part);
+  return part.startsWith("#");
 }
 
 /** Whether the browser computes these parts as they are written, which it does not for `em`, `%` or a variable. */

@@ -2,7 +2,7 @@
 import { append } from "../collections.ts";
 import { RECORDED, SHORTHANDS } from "../page/css_properties.ts";
 import type { StyleEdit } from "../results/review.ts";
-import { growthFactors, isColor, isLiteral, valueParts } from "./css_values.ts";
+import { computedParts, growthFactors, isColor, isLiteral } from "./css_values.ts";
 import type { Block, DiffLine } from "./unified_diff.ts";
 
 /** `name: value` or `name = value`, in a stylesheet, an attribute, JSON or a script. */
@@ -48,7 +48,7 @@ export class StyleSources {
       for (const [, written, value] of line.text.matchAll(DECLARATION)) {
         // A script writes `background-color` as `backgroundColor`, and may leave out `px`.
         const name = written.replace(/(?<=[a-z])[A-Z]/g, "-$&").toLowerCase();
-        const parts = valueParts(value).flatMap((part) => /^-?[\d.]+$/.test(part) ? [part, `${part}px`] : part);
+        const parts = computedParts(value).flatMap((part) => /^-?[\d.]+$/.test(part) ? [part, `${part}px`] : part);
         const declaration = { name, parts, line };
         append(this.#byName, name, declaration);
         for (const part of new Set(parts)) append(this.#byPart, part, declaration);
@@ -60,7 +60,7 @@ export class StyleSources {
 
   /** The likeliest line. A value alone is too common to count, unless it is a colour. */
   find({ selector, property, from, to }: StyleEdit): { kind: "rule" | "token"; line: DiffLine } | undefined {
-    const [old, now] = [valueParts(from), valueParts(to)];
+    const [old, now] = [computedParts(from), computedParts(to)];
     const [lost, gained] = [old.filter((part) => !now.includes(part)), now.filter((part) => !old.includes(part))];
     const holds = (parts: string[], wanted: string[]): boolean =>
       wanted.length > 0 && wanted.every((part) => parts.includes(part));

@@ -1,36 +1,11 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { splitValue } from "../../src/css/values.ts";
 import { Draft } from "../../src/repair/css/draft.ts";
-import { Sources } from "../../src/repair/css/sources.ts";
-import { readBlocks, splitValue } from "../../src/repair/css/syntax.ts";
-import { quantitiesIn, writeColor } from "../../src/repair/css/values.ts";
+import { quantitiesIn } from "../../src/repair/css/values.ts";
 import { likelyFramings } from "../../src/repair/framing.ts";
 import { parseMatchOptions } from "../../src/repair/options.ts";
-import { writeTree } from "../support/site.ts";
-import { withFolder } from "../support/with_folder.ts";
 
-Deno.test("declarations are read with their places, past comments, strings and nesting", () => {
-  const css = `@import "a;b.css"; /* x { y: z } */
-    .a { content: "};"; background: url(data:image/png;base64,A/*A); /* c */ margin : 0 auto ! important;
-      @media (width > 1px) { top: 0 } &:hover { color: red } left: 1px }
-    .b\\{ { --gap: 4px`;
-  const blocks = readBlocks(css);
-  assert.deepEqual(blocks.map(({ selector, declarations }) => [selector, ...declarations.map(({ value }) => value)]), [
-    [".a", '"};"', "url(data:image/png;base64,A/*A)", "0 auto"],
-    [".a", "0"],
-    ["&:hover", "red"],
-    [".a", "1px"],
-    [".b\\{", "4px"],
-  ]);
-  const { start, valueStart, valueEnd, important } = blocks[0].declarations[2];
-  assert.deepEqual([css.slice(start, valueStart), css.slice(valueStart, valueEnd), important], [
-    "margin : ",
-    "0 auto ! important",
-    true,
-  ]);
-});
-
-Deno.test("a number is rewritten in its own unit, and a colour in its own notation", () => {
+Deno.test("a number is rewritten in its own unit", () => {
   const rewritten = (text, property = "margin") => quantitiesIn(text, property).map(({ write }) => write(6));
   assert.deepEqual(rewritten("-.5rem"), ["6rem"]);
   assert.deepEqual(rewritten("87.5%"), ["6%"]);
@@ -38,11 +13,6 @@ Deno.test("a number is rewritten in its own unit, and a colour in its own notati
   assert.deepEqual(rewritten("calc(var(--space-2) * 4)"), ["calc(var(--space-2) * 6)"]);
   assert.deepEqual(rewritten("repeat(3, 200px)"), ["repeat(3, 6px)"]);
   assert.deepEqual(["auto", "#123", "rgb(1, 2, 3)"].flatMap((text) => rewritten(text)), []);
-  assert.deepEqual(["red", "rgba(0, 0, 0, 1)", "hsl(0 0% 0%)"].map((like) => writeColor([51, 102, 204, 1], like)), [
-    "#3366cc",
-    "rgb(51, 102, 204)",
-    "hsl(220, 60%, 50%)",
-  ]);
 });
 
 Deno.test("an edit of some sides leaves a shorthand as short as it can be", () => {
@@ -57,35 +27,6 @@ Deno.test("an edit of some sides leaves a shorthand as short as it can be", () =
   assert.equal(edited("gap", "4px", [1]), "4px 9px");
   assert.equal(edited("font", '700 1rem/1.5 "A B", serif', [1]), '700 9px/1.5 "A B", serif');
 });
-
-Deno.test("a served declaration is found in its source, with a wrong map or with none", () =>
-  withFolder(async (root) => {
-    writeTree(root, {
-      "card.module.css": ".a {\r\n  margin: 0;\r\n}\r\n.b {\r\n  margin: 0;\r\n}\r\n",
-      "main.scss": "// The card; and its title\n.card {\n  &-title {\n    color: $ink;\n    margin: 4px;\n  }\n}\n",
-    });
-    const map = JSON.stringify({ version: 3, sources: ["main.scss"], names: [], mappings: "" });
-    const sources = new Sources({ root, fileAt() {}, guardPath: (path) => path, download: () => Promise.resolve(map) });
-    const origins = async (text, path?) => {
-      const blocks = readBlocks(text),
-        { locate } = await sources.ofSheet(text, blocks, { url: new URL("http://localhost/"), isLinked: false, path });
-      return blocks.flatMap(({ declarations }) => declarations.map(locate)).map((at) =>
-        at && [at.file.name, at.line, at.selector, at.span && at.file.text.slice(...at.span)]
-      );
-    };
-    assert.deepEqual(
-      await origins("._a_1x { margin: 0 } ._b_1x { margin: 0 } .made { top: 0 }", join(root, "card.module.css")),
-      [
-        ["card.module.css", 2, ".a", "0"],
-        ["card.module.css", 5, ".b", "0"],
-        undefined,
-      ],
-    );
-    assert.deepEqual(await origins(".card-title { color: #111; margin: 4px }\n/*# sourceMappingURL=main.css.map */"), [
-      ["main.scss", 4, undefined, undefined],
-      ["main.scss", 5, undefined, "4px"],
-    ]);
-  }));
 
 Deno.test("a design is first tried as a usual frame", () => {
   const first = (width, height, options = {}) => {

@@ -1,10 +1,10 @@
 /** The declarations that a person could edit or add to restyle an element. */
 import { append, minBy } from "../../collections.ts";
+import { soleClass } from "../../css/selectors.ts";
 import { type Layout, lineage, selectorOf } from "../../page/layout.ts";
-import { type Declaration, type Rule, soleClass } from "./rules.ts";
-import { splitValue } from "./syntax.ts";
-
-type Host = Pick<Rule, "selector" | "sheet" | "file" | "added" | "media" | "elements" | "isNarrow">;
+import { type Host, Hosts } from "./hosts.ts";
+import { type Declaration, type Rule, type Styles, toParts } from "./rules.ts";
+import { Swaps } from "./swaps.ts";
 
 const VARIABLE = /var\(\s*(--[^\s,)]+)/g;
 
@@ -13,6 +13,12 @@ export function isUtility(rule: Rule): boolean {
   const { isGenerated, selector, declarations } = rule;
   return isGenerated ||
     (soleClass(selector) !== undefined && declarations.length <= 2 && declarations.every(({ important }) => important));
+}
+
+/** Whether a declaration is the user's to change. A framework's resets and the defaults of its theme are not. */
+function isOpen({ rule, givenBy, origin, property }: Declaration): boolean {
+  if (property.startsWith("--")) return origin !== undefined || !rule.isFromFramework;
+  return !rule.isGenerated || givenBy !== undefined;
 }
 
 /** Whether a property sets all that another does. */
@@ -29,13 +35,12 @@ export class Declarations {
   readonly #users = new Map<string, Set<string>>();
   readonly #added = new Map<string, Rule>();
   readonly #narrowHosts = new Map<number, Host | undefined>();
-  /** The user's last stylesheet. */
-  readonly #home: Pick<Rule, "sheet" | "file">;
+  readonly #swaps: Swaps;
+  readonly #hosts: Hosts;
 
-  constructor(layout: Layout, rules: Rule[]) {
-    const own = rules.filter(({ file, sheet }) => file && sheet !== undefined && !file.name.includes(".module."));
-    const { sheet, file } = own.findLast(({ file }) => /css$/.test(file!.name)) ?? own.at(-1) ?? {};
-    [this.#layout, this.#home] = [layout, { sheet, file }];
+  constructor(layout: Layout, styles: Styles) {
+    const rules = styles.rules.filter(({ elements }) => elements.length > 0), swaps = new Swaps(layout, styles);
+    [this.#layout, this.#swaps, this.#hosts] = [layout, swaps, new Hosts(styles, (name) => swaps.isUtility(name))];
     for (const { property, value } of rules.flatMap(({ declarations }) => declarations)) {
       for (const [, name] of value.matchAll(VARIABLE)) {
         this.#users.set(name, (this.#users.get(name) ?? new Set()).add(property));
@@ -44,14 +49,14 @@ export class Declarations {
     for (const rule of rules) {
       for (const element of rule.elements) append(this.#ofElement, element, rule);
       for (const each of rule.declarations) {
-        if (each.property.startsWith("--")) append(this.#variables, each.property, each);
+        if (each.property.startsWith("--") && isOpen(each)) append(this.#variables, each.property, each);
       }
     }
   }
 
   /** Those that are written for an element, whether or not they win. */
   writtenFor(element: number): Declaration[] {
-    return (this.#ofElement.get(element) ?? []).flatMap(({ declarations }) => declarations);
+    return (this.#ofElement.get(element) ?? []).flatMap(({ declarations }) => declarations.filter(isOpen));
   }
 
   /** The declarations of the custom properties that a declaration uses, at any remove. */
@@ -72,39 +77,33 @@ export class Declarations {
     return this.#users.get(property)?.size ?? 0;
   }
 
-  #declare(host: Host, declaration: Omit<Declaration, "rule" | "origin">): Declaration {
-    const { selector, sheet, media, added = selector } = host, key = `${sheet} ${media} ${selector}`;
+  #declare(host: Host, declaration: Omit<Declaration, "rule">): Declaration {
+    const { selector, sheet, media, home, added = selector } = host;
+    const key = `${sheet} ${home?.file.name} ${home?.start} ${media} ${selector}`;
     if (!this.#added.has(key)) this.#added.set(key, { ...host, added, declarations: [] });
     const rule = this.#added.get(key)!,
       known = rule.declarations.find(({ property, value }) =>
         property === declaration.property && (value === declaration.value || !declaration.overrides)
       );
-    if (!known) rule.declarations.push({ ...declaration, rule, origin: () => undefined });
+    if (!known) rule.declarations.push({ ...declaration, rule, origin: undefined });
     return known ?? rule.declarations.at(-1)!;
-  }
-
-  #beside(rule: Rule): Host {
-    const { selector, elements, media } = rule, added = rule.added ?? rule.declarations[0]?.origin()?.selector;
-    return { ...rule.file ? { sheet: rule.sheet, file: rule.file } : this.#home, selector, added, elements, media };
   }
 
   #own(element: number): Host {
     const layout = this.#layout, selector = selectorOf(layout, element);
-    return {
-      ...this.#home,
-      selector,
-      elements: [
-        element,
-        ...[...layout.elements.keys()].filter((at) => at !== element && selectorOf(layout, at) === selector),
-      ],
-    };
+    const like = [...layout.elements.keys()].filter((at) => at !== element && selectorOf(layout, at) === selector);
+    return this.#hosts.own(selector, [element, ...like]);
   }
 
-  /** What to edit so as to change a declaration for an element: itself, if a person can. */
+  /**
+   * What to edit so as to change a declaration for an element. One that nobody wrote is overridden, if the user has a
+   * sheet that can. Otherwise it is tried where it is, so that the value is right even if no patch can be made.
+   */
   editable(declaration: Declaration, element: number): Declaration {
-    const { rule } = declaration, standIn = { ...declaration, overrides: declaration };
-    if (rule.isGenerated) return this.#declare(this.#own(element), standIn);
-    return declaration.origin() || !rule.selector ? declaration : this.#declare(this.#beside(rule), standIn);
+    const { rule, origin, givenBy } = declaration;
+    if (givenBy) return this.#swaps.of(declaration, element);
+    const host = origin || !rule.selector || rule.written?.[1] ? undefined : this.#hosts.beside(rule);
+    return host?.home ? this.#declare(host, { ...declaration, overrides: declaration }) : declaration;
   }
 
   /** A declaration that an element lacks, under the selector of its narrowest rule or else under one of its own. */
@@ -119,13 +118,10 @@ export class Declarations {
       (!rule.selector || rule.selector === narrowest?.selector) &&
       rule.declarations.some((each) => sets(each.property, property))
     );
-    const parts = splitValue(value).map((text) => ({ text, resolved: text }));
-    return isWritten ? undefined : this.#declare(narrowest ? this.#beside(narrowest) : this.#own(element), {
-      property,
-      value,
-      important: false,
-      parts,
-    });
+    if (isWritten) return undefined;
+    if (!narrowest && this.#swaps.takesClasses(element)) return this.#swaps.added(element, property, value);
+    const host = narrowest ? this.#hosts.beside(narrowest) : this.#own(element);
+    return this.#declare(host, { property, value, important: false, parts: toParts(value) });
   }
 
   /** The same for one of several like elements alone, if what holds it sets it apart. */
@@ -143,22 +139,21 @@ export class Declarations {
       this.#narrowHosts.set(
         element,
         holder === undefined ? undefined : {
-          ...this.#home,
-          selector: `${selectorOf(layout, holder)} ${selector}`,
-          elements: [element],
+          ...this.#hosts.own(`${selectorOf(layout, holder)} ${selector}`, [element]),
           isNarrow: true,
         },
       );
     }
-    const host = this.#narrowHosts.get(element), parts = splitValue(value).map((text) => ({ text, resolved: text }));
+    const host = this.#narrowHosts.get(element), parts = toParts(value);
     return host && this.#declare(host, { property, value, important: false, parts });
   }
 
   /** The same declaration in a new rule that holds only under a media query. Undefined for a `style` attribute. */
   scoped(declaration: Declaration, media: string): Declaration | undefined {
     const { rule } = declaration;
+    if (rule.swap) return this.#swaps.scoped(declaration, media);
     return rule.selector
-      ? this.#declare({ ...this.#beside(rule), media }, {
+      ? this.#declare({ ...this.#hosts.beside(rule), media }, {
         ...declaration,
         overrides: declaration.overrides ?? (rule.added ? undefined : declaration),
       })

@@ -1,7 +1,8 @@
 /** A set of edits to the page's declarations. */
 import { sum } from "../../collections.ts";
-import { blockText, type Declaration, type Rule } from "./rules.ts";
-import { joinValue } from "./syntax.ts";
+import { blockText } from "../../css/syntax.ts";
+import { allSides, joinValue, sidesOf } from "../../css/values.ts";
+import type { Declaration, Rule } from "./rules.ts";
 
 /** What one edit can change: some components of a declaration, which are given one value. */
 export interface Slot {
@@ -16,22 +17,17 @@ export interface Edit {
   price: number;
 }
 
-/** Shorthands for four sides or corners, and for two, in which the later values may be left out. */
-const OF_FOUR = /^(margin|padding|inset|border-(width|color|radius))$/;
-const OF_TWO = /^((margin|padding)-(inline|block)|(grid-)?gap)$/;
-
 export function sideCount({ property, parts }: Pick<Declaration, "property" | "parts">): number | undefined {
-  const count = OF_FOUR.test(property) ? 4 : OF_TWO.test(property) ? 2 : undefined;
   // A custom property may hold several of the values.
   return parts.some(({ text, resolved, color }) => text === "/" || (!color && /^[^(]*\s/.test(resolved)))
     ? undefined
-    : count;
+    : sidesOf(property);
 }
 
 /** A declaration's components, with a shorthand's sides written out. */
 export function componentsOf(declaration: Declaration): Declaration["parts"] {
-  const { parts } = declaration, [top, right = top, bottom = top, left = right] = parts, count = sideCount(declaration);
-  return count ? [top, right, bottom, left].slice(0, count) : parts;
+  const { parts } = declaration, count = sideCount(declaration);
+  return count ? allSides(parts, count) : parts;
 }
 
 function shortest(sides: string[]): string[] {
@@ -90,9 +86,17 @@ export class Draft {
     return joinValue(sideCount(declaration) && declaration.parts.length < texts.length ? shortest(texts) : texts);
   }
 
-  #textOf(rule: Rule): string {
+  /** A rule's declarations with their values in this draft. An added rule has only those that are edited. */
+  declarationsOf(rule: Rule): Declaration[] {
     const present = rule.added ? this.declarations().filter((each) => each.rule === rule) : rule.declarations;
-    return blockText(present.map((declaration) => ({ ...declaration, value: this.valueOf(declaration) })));
+    return present.map((declaration) => ({ ...declaration, value: this.valueOf(declaration) }));
+  }
+
+  #textOf(rule: Rule): string {
+    const declarations = this.declarationsOf(rule);
+    if (!rule.swap || declarations.length === 0) return blockText(declarations);
+    const { settings = [] } = rule.swap.write(declarations), [{ important }] = declarations;
+    return blockText(settings.map((setting) => ({ ...setting, important })));
   }
 
   /** The rules that differ from another draft's, with their declarations in this one. */

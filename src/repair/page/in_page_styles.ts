@@ -3,11 +3,11 @@
  * may use nothing from outside its body.
  */
 import type { Rgba } from "../../page/layout.ts";
-import type { Restyling, Session } from "./session.ts";
+import type { Placement, Restyling, Session } from "./session.ts";
 
 export interface PageSheet {
   url?: string;
-  /** For a `<style>`. */
+  /** For a `<style>`, or the rules that a script inserted. */
   text?: string;
   /** The file that Vite made it from. */
   file?: string;
@@ -16,6 +16,7 @@ export interface PageSheet {
 export interface PageRule {
   /** Absent for a `style` attribute. */
   sheet?: number;
+  position?: number;
   /** Its own, and the same with those of the rules around it. */
   ownSelector: string;
   selector: string;
@@ -34,15 +35,30 @@ export function openSession(session: Session): void {
   session.sheet.insertRule(
     "*, ::before, ::after { transition: none !important; text-rendering: geometricPrecision !important }",
   );
+  /** The rule that was last put after each, so that the next one follows it. */
+  const lastAfter = new Map<CSSRule | undefined, CSSRule>();
+  const insert = (text: string, number: number | undefined, { before, after, inside }: Placement): CSSRule => {
+    const { sheet, rules: listed } = session.sheets[number ?? -1] ?? { sheet: session.sheet, rules: [] };
+    const anchor: CSSRule | undefined = listed[before ?? after ?? inside ?? -1];
+    let rule = after !== undefined && lastAfter.get(anchor) || anchor;
+    while (rule?.parentRule && before !== undefined) rule = rule.parentRule;
+    const holder =
+      (inside !== undefined && rule instanceof CSSStyleRule ? rule : rule?.parentRule ?? sheet) as CSSGroupingRule;
+    const rules = [...holder.cssRules];
+    const index = rule && inside === undefined ? rules.indexOf(rule) + Number(after !== undefined) : rules.length;
+    const made = holder.cssRules[holder.insertRule(text, index)];
+    if (after !== undefined) lastAfter.set(anchor, made);
+    return made;
+  };
   session.restyle = (restyling) =>
     restyling.map(({ rule, text, added }) => {
       if (!session.blocks[rule]) {
-        const { sheet: number, selector, media } = added!,
-          sheet = number === undefined ? session.sheet : session.sheets[number];
-        const made = sheet
-          .cssRules[
-            sheet.insertRule(media ? `@media ${media} { ${selector} {} }` : `${selector} {}`, sheet.cssRules.length)
-          ];
+        const { sheet, selector, media, placement = {} } = added!;
+        const made = insert(
+          media ? `@media ${media} { ${selector} {} }` : `${selector} {}`,
+          sheet,
+          placement,
+        );
         const { style } = (made instanceof CSSMediaRule ? made.cssRules[0] : made) as CSSStyleRule;
         session.blocks[rule] = { style: () => style, text: "" };
       }
@@ -81,11 +97,13 @@ export function listRules(session: Session): { sheets: PageSheet[]; rules: PageR
       return;
     }
     for (const rule of top) if (rule instanceof CSSImportRule && rule.styleSheet) readSheet(root, rule.styleSheet);
-    const number = session.sheets.push(sheet) - 1, seen = new Map<string, number>();
+    const listed: CSSRule[] = [],
+      number = session.sheets.push({ sheet, rules: listed }) - 1,
+      seen = new Map<string, number>();
     const owner = sheet.ownerNode instanceof HTMLStyleElement ? sheet.ownerNode : undefined;
     sheets.push({
       url: sheet.href ?? undefined,
-      text: owner?.textContent ?? undefined,
+      text: sheet.href ? undefined : owner?.textContent?.trim() || [...top].map(({ cssText }) => cssText).join("\n"),
       file: owner?.dataset.viteDevId,
     });
     const walk = (
@@ -94,7 +112,7 @@ export function listRules(session: Session): { sheets: PageSheet[]; rules: PageR
       isLive: boolean,
     ): void => {
       for (const rule of list) {
-        const inner = { ...outer };
+        const inner = { ...outer }, position = listed.push(rule) - 1;
         if (rule instanceof CSSStyleRule) {
           inner.ownSelector = rule.selectorText;
           const around = outer.selector.includes(",") ? `:is(${outer.selector})` : outer.selector;
@@ -108,7 +126,7 @@ export function listRules(session: Session): { sheets: PageSheet[]; rules: PageR
           seen.set(key, twins + 1);
           const elements = isLive ? matching(root, inner.selector) : [];
           if (elements.length > 0) {
-            rules.push({ ...inner, sheet: number, cssText, twins, elements });
+            rules.push({ ...inner, sheet: number, position, cssText, twins, elements });
             session.blocks.push({ style: () => style, text: cssText });
           }
         }

@@ -87,8 +87,12 @@ export class LivePage implements TrialPage {
 
   #restyling(draft: Draft): Restyling {
     return draft.changesFrom(this.draft).map(([rule, text]) => {
-      const { sheet, selector, media } = rule;
-      return { rule: rule.id ??= this.nextRule++, text, ...rule.added && { added: { sheet, selector, media } } };
+      const { sheet, selector, media, placement } = rule;
+      return {
+        rule: rule.id ??= this.nextRule++,
+        text,
+        ...rule.added && { added: { sheet, selector, media, placement } },
+      };
     });
   }
 

@@ -9,11 +9,23 @@ export type Channel = "layout" | "type" | "paint";
 
 export type Readings = Record<Channel, number[]>;
 
+/** Where a new rule goes, by the position of another in its sheet: before all that holds it, after it, or nested in it. */
+export interface Placement {
+  before?: number;
+  after?: number;
+  inside?: number;
+}
+
 /** New declarations for a rule. One that the page does not have yet comes with where to add it. */
-export type Restyling = { rule: number; text: string; added?: { sheet?: number; selector: string; media?: string } }[];
+export type Restyling = {
+  rule: number;
+  text: string;
+  added?: { sheet?: number; selector: string; media?: string; placement?: Placement };
+}[];
 
 export interface Session extends PageState, PageIndex {
-  sheets: CSSStyleSheet[];
+  /** Each with all its rules, at any depth, as they were when they were listed. */
+  sheets: { sheet: CSSStyleSheet; rules: CSSRule[] }[];
   /** The declarations of each rule that can be edited, and their text now. */
   blocks: { style(): CSSStyleDeclaration; text: string }[];
   /** Sets some rules' declarations, and returns what undoes that. */

@@ -1,9 +1,9 @@
 /** The colours and shadows to try for a measurement, those that the page already has first. */
 import { minBy, sum } from "../../collections.ts";
+import { writeColor } from "../../css/colors.ts";
 import { colorGap, type Rgb } from "../../image/canvas.ts";
 import type { Rgba } from "../../page/layout.ts";
 import type { Part, Rule } from "../css/rules.ts";
-import { writeColor } from "../css/values.ts";
 import { darknessOf } from "../objective/gauges.ts";
 
 export type PricedValue = [text: string, price: number];

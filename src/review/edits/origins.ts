@@ -5,7 +5,8 @@
 import type { StyleOrigin } from "../../results/review.ts";
 import type { StyleRule } from "../../store/element_map.ts";
 import { cutPair, oneLine } from "../../text.ts";
-import { withHexColors } from "../../page/css_colors.ts";
+import { withHexColors } from "../../css/colors.ts";
+import { readDeclarations } from "../../css/syntax.ts";
 import { sets } from "../../page/css_properties.ts";
 import type { PageNode } from "../../page/page_tree.ts";
 
@@ -20,13 +21,12 @@ interface Declaration {
 }
 
 function parseDeclarations(css: string, rule?: StyleRule): Declaration[] {
-  const statements = css.match(/(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\([^()]*\)|[^;])+/g) ?? [];
-  return statements.flatMap((statement) => {
-    const colon = statement.indexOf(":"), value = statement.slice(colon + 1).trim();
-    const isImportant = value.endsWith("!important");
-    const declaration = { property: statement.slice(0, colon).trim(), value, isImportant, rule };
-    return colon > 0 ? [{ ...declaration, value: isImportant ? value.slice(0, -10).trim() : value }] : [];
-  });
+  return readDeclarations(css).map(({ property, value, important }) => ({
+    property,
+    value,
+    isImportant: important,
+    rule,
+  }));
 }
 
 function appliesTo({ selector }: StyleRule, pseudo: string): boolean {

@@ -1,6 +1,6 @@
 /** How one element's computed style changed, less what merely repeats another of its changes. */
 import type { Style } from "../../store/element_map.ts";
-import { withHexColors } from "../../page/css_colors.ts";
+import { withHexColors } from "../../css/colors.ts";
 import { SHORTHANDS, SWITCHES } from "../../page/css_properties.ts";
 
 export interface ValueChange {

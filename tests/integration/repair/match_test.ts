@@ -115,13 +115,15 @@ drivingTest("a generated utility class is swapped on its element, and a theme's 
     `<main class="p-4"><div class="bg-white p-6 w"><p>Storage is nearly full</p><div class="bg-brand p-4">Upgrade now</div></div></main>`;
   await draft(root, { body, css }, ["bg-white p-6", "bg-white p-4"], ["#2563eb", "#d97706"]);
   const result = await match(root), swap = result.fixes.find((fix) => fix.class);
-  assert.deepEqual([swap.class, swap.to, swap.line, swap.element.selector], [
+  assert.deepEqual([swap.class, swap.newClass, swap.file, swap.line, swap.element.selector], [
     "p-4",
-    "calc(var(--spacing) * 6)",
-    undefined,
+    "p-6",
+    "index.html",
+    4,
     ".bg-white.p-4.w",
   ]);
   assert.deepEqual(listed(result).slice(1), [":root --color-brand: #2563eb style.css:5"]);
+  assert.match(result.patch, /^\+<main class="p-4"><div class="bg-white p-6 w">/m);
   assert.doesNotMatch(result.patch, /padding: calc\(var\(--spacing\) \* 6\);/);
   assertMatches(result);
 });

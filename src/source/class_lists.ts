@@ -1,0 +1,126 @@
+/** From an element's classes to the attribute or the string that they are written in. */
+import type { Span } from "../css/syntax.ts";
+import { MARKUP, type Place, placeAt, type ProjectFiles, SCRIPT, type SourceFile } from "./files.ts";
+import { isGenerated } from "./generated.ts";
+
+/** Classes that are written together: in an attribute, in a string, or after `@apply`. */
+export interface ClassList {
+  file: SourceFile;
+  span: Span;
+  names: string[];
+  /** The tag of the element, if the list is in an attribute of one and not of a component. */
+  tag?: string;
+  /** Nothing else in that tag gives it classes. */
+  isWhole?: boolean;
+}
+
+export interface ClassedElement {
+  tag: string;
+  classes: string[];
+}
+
+const COMMENT = /<!--[^]*?-->|\{\/\*[^]*?\*\/\}|^[ \t]*(\/\/.*|\/\*[^]*?\*\/)/gm;
+/** The text between two quotes or interpolations. An arbitrary value or variant may hold either. */
+const RUN = /(?:[^"'`{}<>[\]]|(?<=-)\[[^\]\s"]*\]|\[[^\]\s"']*\])+/g;
+/** No tag's attributes are longer. */
+const MAX_TAG = 2000;
+
+export function classListAt(file: SourceFile, [start, end]: Span): ClassList {
+  return { file, span: [start, end], names: file.text.slice(start, end).split(/\s+/).filter(Boolean) };
+}
+
+/** Where one of a list's classes is, or for any other name, the place after the last. */
+export function spanOf({ file, span: [start, end] }: ClassList, name?: string): Span {
+  const words = [...file.text.slice(start, end).matchAll(/\S+/g)], found = words.find(([word]) => word === name);
+  const after = start + (words.at(-1)?.index ?? 0) + (words.at(-1)?.[0].length ?? 0);
+  return found ? [start + found.index, start + found.index + found[0].length] : [after, after];
+}
+
+export function placeOf(list: ClassList, name?: string): Place {
+  return placeAt(list.file, spanOf(list, name)[0]);
+}
+
+function readLists(file: SourceFile): ClassList[] {
+  const text = file.text.replace(COMMENT, (comment) => " ".repeat(comment.length));
+  return [...text.matchAll(RUN)].flatMap(({ 0: run, index: start }) => {
+    const end = start + run.length - Number(run.endsWith("$")),
+      [opening, closing] = [text[start - 1], text[start + run.length]];
+    if (!/^["'`}]$/.test(opening) || !/^["'`{<]$/.test(closing) || !run.trim()) return [];
+    const list = classListAt(file, [start, end]);
+    const attribute = /\s([\w:.@-]+)=\{?$/.exec(text.slice(Math.max(0, start - 40), start - 1))?.[1];
+    if (!attribute) return list;
+    if (!/class/i.test(attribute)) return [];
+    const before = text.slice(Math.max(0, start - MAX_TAG), start), head = before.slice(before.lastIndexOf("<"));
+    const tag = /^<([a-z][\w-]*)\s/.exec(head)?.[1], rest = head + text.slice(end, end + MAX_TAG).split(/(?<!=)>/)[0];
+    return {
+      ...list,
+      tag,
+      isWhole: tag !== undefined && opening === closing && !/:class|class:|\[(ngC|c)lass|\{\.\.\./.test(rest),
+    };
+  });
+}
+
+/** `px` of `px-4`. */
+function stemOf(name: string): string {
+  return name.replace(/-[^-]*$/, "");
+}
+
+export class ClassLists {
+  readonly #project: ProjectFiles;
+  readonly #document?: SourceFile;
+  readonly #lists = new Map<SourceFile, ClassList[]>();
+  readonly #byName = new Map<string, ClassList[]>();
+  #files?: SourceFile[];
+
+  /** If the page's own `document` is known, the project's other documents are other pages. */
+  constructor(project: ProjectFiles, document?: SourceFile) {
+    [this.#project, this.#document] = [project, document];
+  }
+
+  #with(name: string): ClassList[] {
+    const document = this.#document;
+    this.#files ??= [
+      ...document ? [document] : [],
+      ...this.#project.list().filter((file) =>
+        MARKUP.test(file.name)
+          ? file !== document && !(document && /<(!doctype|html|body)\b/i.test(file.text))
+          : SCRIPT.test(file.name) && !isGenerated(file) && !/\.config\.\w+$/.test(file.name)
+      ),
+    ];
+    if (!this.#byName.has(name)) {
+      const lists = this.#files.filter(({ text }) => text.includes(name)).flatMap((file) =>
+        this.#lists.get(file) ?? this.#lists.set(file, readLists(file)).get(file)!
+      );
+      this.#byName.set(name, lists.filter(({ names }) => names.includes(name)));
+    }
+    return this.#byName.get(name)!;
+  }
+
+  /** Whether a class is written anywhere. */
+  has(name: string): boolean {
+    return this.#with(name).length > 0;
+  }
+
+  /**
+   * The lists that an element most likely has a class from. There is one if that is sure, and several if it could be any.
+   *
+   * @param isStyled Whether a class is sure to be written somewhere, as a utility is. A build or a script may add others.
+   */
+  find({ tag, classes }: ClassedElement, name: string, isStyled: (name: string) => boolean = () => true): ClassList[] {
+    const styled = classes.filter(isStyled), stems = new Set(classes.map(stemOf));
+    const fits = ({ names, ...list }: ClassList): boolean => {
+      const lacking = names.filter((each) => !classes.includes(each));
+      if (list.tag && list.tag !== tag) return false;
+      if (list.isWhole) return lacking.length === 0 && styled.every((each) => names.includes(each));
+      // tailwind-merge drops a class that a later one of its kind overrides.
+      return 3 * lacking.length < names.length && lacking.every((each) => stems.has(stemOf(each)));
+    };
+    const held = ({ names }: ClassList): number => {
+      const count = names.filter((each) => classes.includes(each)).length;
+      return count - (names.length - count) / names.length;
+    };
+    const fitting = this.#with(name).filter(fits), most = Math.max(...fitting.map(held));
+    // A short list is too common to go by, unless the rest of the element's classes are also written somewhere.
+    return styled.every((each) => this.#with(each).some(fits)) ? fitting.filter((list) => held(list) === most) : [];
+  }
+}

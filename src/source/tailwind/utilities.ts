@@ -1,0 +1,269 @@
+/** From a change of some declarations to the classes that make it, and to all that those classes then set. */
+import { parseColor } from "../../css/colors.ts";
+import { classesIn } from "../../css/selectors.ts";
+import type { WrittenBlock } from "../../css/syntax.ts";
+import type { ProjectFiles } from "../files.ts";
+import { isTailwindEntry } from "../generated.ts";
+import type { SheetSource } from "../sources.ts";
+import { Scales, type Step } from "./scales.ts";
+import { readTheme, type Token } from "./theme.ts";
+import { FAMILIES, type Family, keyIn, parseClassName, type Setting, toLonghands } from "./vocabulary.ts";
+
+/** A class whose effect is understood. */
+export interface Utility {
+  name: string;
+  family: Family;
+  /** The served declarations that give it its value, each with the place of that declaration in its block. */
+  settings: (Setting & { index: number })[];
+  /** The line height that comes with a size. */
+  lineHeight?: string;
+}
+
+export interface ClassChange {
+  /** The class to change. Without one, classes are added. */
+  from?: Utility;
+  settings: Setting[];
+  /** The other classes of the element. */
+  siblings: string[];
+  /** A query of widths, outside which the element is to stay as it is. */
+  media?: string;
+}
+
+export interface ClassEdit {
+  /** What takes the place of the class, which may include it. */
+  classes: string[];
+  /** What those set that the class did not. */
+  settings: Setting[];
+}
+
+/** The gap that `space-y-4` puts between children that are in their usual order. */
+const FORWARD_GAP = /^calc\((.*?)\s*\*\s*(?:calc)?\(1 - var\(--tw-space-[xy]-reverse\)\)\)$/;
+/** What a utility sets besides its value, and another of its family would too. */
+const INCIDENTAL = /^-|-style$/;
+const OPACITY = /var\(--tw-\w+-opacity[^)]*\)/;
+
+/** The class that a generated rule is for. Beside it there may be a `.group` or a `.dark`. */
+export function utilityName(selector: string): string | undefined {
+  return classesIn(selector).sort((a, b) => b.length - a.length)[0];
+}
+
+/** The declarations of a block that set just the longhands of a family, if they set them all. */
+function settingsOf(family: Family, declarations: Setting[]): Utility["settings"] | undefined {
+  const settings = declarations.flatMap(({ property, value: written }, index) => {
+    const value = family.isForChildren ? FORWARD_GAP.exec(written)?.[1] : written;
+    return value && toLonghands({ property, value }).every((each) => family.longhands.includes(each.property))
+      ? { property, value, index }
+      : [];
+  });
+  return new Set(settings.flatMap(toLonghands).map(({ property }) => property)).size === family.longhands.length
+    ? settings
+    : undefined;
+}
+
+function lineHeightOf({ longhands }: Family, declarations: Setting[]): string | undefined {
+  return longhands[0] === "font-size"
+    ? declarations.find(({ property }) => property === "line-height")?.value
+    : undefined;
+}
+
+export class Utilities {
+  readonly #scales: Scales;
+  /** That of the Tailwind that will build the sheet anew. Without one, only the classes in the sheet can be used. */
+  readonly #version?: 3 | 4;
+  readonly #served = new Set<string>();
+  readonly #lineHeights = new Map<string, string>();
+
+  /** `isLive` says that a script in the page made the sheet, and so will make any class that it meets. */
+  constructor(files: ProjectFiles, css: string, { blocks, sheets }: SheetSource, isLive: boolean) {
+    const written = [...new Set(sheets.map(({ file }) => file))].sort((a, b) =>
+      Number(isTailwindEntry(a.text)) - Number(isTailwindEntry(b.text))
+    );
+    const isBuilt = written.some(({ text }) => isTailwindEntry(text)) || isLive && css.includes("--tw-");
+    this.#version = !isBuilt ? undefined : /@property --tw-|@layer utilities/.test(css) ? 4 : 3;
+    const isRoot = ({ selector, atRules }: WrittenBlock): boolean =>
+      /^:root\b/.test(selector) && !atRules.some((rule) => rule.startsWith("@media"));
+    const variables = new Map(
+      blocks.filter(isRoot).flatMap(({ declarations }) => declarations.map(({ property, value }) => [property, value])),
+    );
+    this.#scales = new Scales(
+      this.#version ? readTheme(files, written, this.#version) : new Map(),
+      variables,
+      this.#version,
+    );
+    for (const { selector, declarations } of blocks) {
+      const name = utilityName(selector), utility = name ? this.read(name, declarations) : undefined;
+      if (!utility) continue;
+      const { base, isNegative } = parseClassName(utility.name), key = keyIn(utility.family, base)!;
+      this.#served.add(utility.name);
+      if (!isNegative && utility.family.stem !== "shadow") {
+        this.#scales.learn(utility.family, key, utility.settings.at(-1)!.value);
+      }
+      if (utility.lineHeight) this.#lineHeights.set(key, utility.lineHeight);
+    }
+  }
+
+  /** Whether a class that the sheet lacks would be in the next build, and under the name that it is given here. */
+  get canAdd(): boolean {
+    return this.#version !== undefined && [...this.#served].some((name) => !name.includes(":"));
+  }
+
+  /** A class, from the declarations of its own rule. */
+  read(name: string, declarations: Setting[]): Utility | undefined {
+    const { base } = parseClassName(name);
+    for (const family of FAMILIES) {
+      const settings = keyIn(family, base) === undefined ? undefined : settingsOf(family, declarations);
+      const lineHeight = lineHeightOf(family, declarations);
+      const isAll = (own: Utility["settings"]): boolean =>
+        declarations.every(({ property }, i) =>
+          own.some(({ index }) => index === i) || INCIDENTAL.test(property) || lineHeight && property === "line-height"
+        );
+      if (settings && (family.isForChildren || isAll(settings))) return { name, family, settings, lineHeight };
+    }
+    return undefined;
+  }
+
+  /** The families that a class may be of, by its name alone. */
+  #familiesOf(name: string): Family[] {
+    const { base } = parseClassName(name), named = FAMILIES.filter((family) => keyIn(family, base) !== undefined);
+    const known = named.filter((family) => this.#scales.valueOf(family, keyIn(family, base)!) !== undefined);
+    return known.length > 0
+      ? known
+      : named.filter(({ stem }) => !named.some((other) => other.stem.length > stem.length));
+  }
+
+  /** A class of an `@apply`, from the declarations of the whole rule. */
+  readApplied(name: string, declarations: Setting[]): Utility | undefined {
+    const { base } = parseClassName(name);
+    for (const family of this.#familiesOf(name)) {
+      const settings = settingsOf(family, declarations), value = this.#scales.valueOf(family, keyIn(family, base)!);
+      const longhands = declarations.flatMap(toLonghands).filter(({ property }) => family.longhands.includes(property));
+      const isAlone = longhands.length === family.longhands.length;
+      if (
+        settings && value && isAlone && longhands.every((each) => this.#scales.isSame(each.property, each.value, value))
+      ) {
+        return { name, family, settings, lineHeight: lineHeightOf(family, declarations) };
+      }
+    }
+    return undefined;
+  }
+
+  /** The longhands that some classes may set on their element. */
+  longhandsOf(names: string[]): Set<string> {
+    return new Set(
+      names.flatMap((name) => this.#familiesOf(name)).flatMap(({ longhands, isForChildren }) =>
+        isForChildren ? [] : longhands
+      ),
+    );
+  }
+
+  /** The token of `tailwind.config.js` that a class has its colour from. */
+  tokenOf({ name, family }: Utility): Token | undefined {
+    return family.scales.includes("color")
+      ? this.#scales.theme.get(`color-${keyIn(family, parseClassName(name).base)}`)
+      : undefined;
+  }
+
+  /** Every step of the scales, for a search to prefer. */
+  scale(): Setting[] {
+    const families = FAMILIES.filter(({ stem, scales }) =>
+      /^(pt|w|max-w|text|leading|tracking|rounded|shadow)$/.test(stem) && scales.length > 0
+    );
+    return families.flatMap((family) =>
+      this.#scales.steps(family).map(({ value }) => ({
+        property: family.stem === "rounded" ? "border-radius" : family.longhands[0],
+        value: this.#scales.fill(value),
+      }))
+    );
+  }
+
+  #variantsFor(media: string): string[] {
+    const breakpoints = [...this.#scales.theme].filter(([name]) => name.startsWith("breakpoint-"));
+    return [...media.matchAll(/(min|max)-width: (\d+)px/g)].map(([, limit, number]) => {
+      const start = Number(number) + Number(limit === "max");
+      const name = breakpoints.find(([, { value }]) => this.#scales.isSame("width", value, `${start}px`))?.[0].slice(
+        "breakpoint-".length,
+      );
+      return name ? limit === "min" ? name : `max-${name}` : `${limit}-[${this.#version === 4 ? start : number}px]`;
+    });
+  }
+
+  /** A size brings its own line height. One that has none keeps the present one, as a modifier. */
+  #withLineHeight(step: Step, { from, siblings }: ClassChange, variants: string[]): [key: string, settings: Setting[]] {
+    const token = this.#scales.theme.get(`text-${step.key}--line-height`)?.value;
+    const own = this.#lineHeights.get(step.key) ??
+      (token && this.#version === 4 ? `var(--tw-leading, ${token})` : token);
+    const [, modifier] = /\/(.*)$/.exec(from ? parseClassName(from.name).base : "") ?? [];
+    if (variants.length === 0 && siblings.some((name) => name.startsWith("leading-"))) return [step.key, []];
+    if (own && !modifier) return [step.key, [{ property: "line-height", value: own }]];
+    if (!from?.lineHeight) return [step.key, []];
+    const kept = this.#scales.stepFor(FAMILIES.find(({ stem }) => stem === "leading")!, from.lineHeight);
+    return kept
+      ? [`${step.key}/${modifier ?? kept.key}`, [{ property: "line-height", value: kept.value }]]
+      : [step.key, []];
+  }
+
+  /** The fewest classes that set some longhands, and no others. */
+  #cover(wanted: Map<string, string>, change: ClassChange, variants: string[]): ClassEdit | undefined {
+    const { from } = change,
+      { mark } = parseClassName(from?.name ?? ""),
+      edit: ClassEdit = { classes: [], settings: [] };
+    // `size-4` is younger than Tailwind 3.
+    const families = FAMILIES.filter((family) =>
+      family.isForChildren || family.stem === "size" ? family === from?.family : !from?.family.isForChildren
+    );
+    for (const family of families) {
+      const { stem, longhands } = family, value = wanted.get(longhands[0]);
+      if (
+        !value || !longhands.every((each) => wanted.has(each) && this.#scales.isSame(each, wanted.get(each)!, value))
+      ) continue;
+      const step = this.#scales.stepFor(family, value);
+      if (!step) continue;
+      const [key, more] = longhands[0] === "font-size" ? this.#withLineHeight(step, change, variants) : [step.key, []];
+      // In Tailwind 3 another class may give a colour its opacity.
+      const opacity = OPACITY.exec(from?.settings[0].value ?? "")?.[0],
+        color = parseColor(this.#scales.fill(step.value));
+      const set = opacity && color?.[3] === 1 ? `rgb(${color.slice(0, 3).join(" ")} / ${opacity})` : step.value;
+      edit.classes.push(
+        [...variants, mark((step.isNegative ? "-" : "") + [stem, key].filter(Boolean).join("-"))].join(":"),
+      );
+      edit.settings.push(...longhands.map((property) => ({ property, value: set })), ...more);
+      if (stem === "leading" && this.#version === 4) edit.settings.push({ property: "--tw-leading", value: set });
+      for (const each of longhands) wanted.delete(each);
+    }
+    return wanted.size === 0 ? edit : undefined;
+  }
+
+  /** The value that one of some classes gives a longhand at every width. */
+  #givenBy(names: string[], longhand: string): string | undefined {
+    return names.flatMap((name) =>
+      this.#familiesOf(name).flatMap((family) =>
+        family.longhands.includes(longhand) && !name.includes(":") &&
+          this.#scales.valueOf(family, keyIn(family, name) ?? "") || []
+      )
+    )[0];
+  }
+
+  /** Undefined if no classes are sure to do just that. */
+  write(change: ClassChange): ClassEdit | undefined {
+    const { from, settings, siblings, media } = change, same = this.#scales.isSame.bind(this.#scales);
+    const toMap = (all: Setting[]): Map<string, string> =>
+      new Map(all.flatMap(toLonghands).map(({ property, value }) => [property, value]));
+    const old = toMap(from?.settings ?? []), own = parseClassName(from?.name ?? "").variants;
+    const changed = new Map([...toMap(settings)].filter(([longhand, value]) => {
+      const present = from ? old.get(longhand) : this.#givenBy(siblings, longhand);
+      return present === undefined || !same(longhand, present, value);
+    }));
+    if (changed.size === 0) return { classes: from ? [from.name] : [], settings: [] };
+    // A narrower class beside the old one wins over it, and so does one for some widths.
+    const isKept = from && (media !== undefined || changed.size < old.size);
+    const variants = [...media ? this.#variantsFor(media) : [], ...own];
+    const rivals = siblings.filter((name) => media || parseClassName(name).variants.join() === own.join());
+    const taken = this.longhandsOf(rivals), isInPlace = from && !isKept && new Set(changed.values()).size === 1;
+    if (!isInPlace && !from?.family.isForChildren && [...changed.keys()].some((longhand) => taken.has(longhand))) {
+      return undefined;
+    }
+    const edit = this.#cover(changed, change, variants);
+    if (!edit || !this.#version && !edit.classes.every((name) => this.#served.has(name))) return undefined;
+    return { ...edit, classes: [...isKept ? [from.name] : [], ...edit.classes] };
+  }
+}
