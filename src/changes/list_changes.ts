@@ -35,7 +35,7 @@ function surplus(own: Size, other: Size, axis: number): Box {
     : boxBetween(other.width, 0, own.width, own.height);
 }
 
-/** What came or went took up all the room by which it pushed the rest, and not only what it drew there. */
+/** The box of something added or removed, grown to the distance by which it pushed other content, as margins do. */
 function presenceBox({ what, shift }: Edit, box: Box, moves: Move[], sizes: Sizes): Box {
   const [side, other] = what === "added" ? ["target", "source"] as const : ["source", "target"] as const;
   const tail = surplus(sizes[side], sizes[other], 1);
@@ -70,7 +70,7 @@ function changesOf(edit: Edit, moves: Move[], sizes: Sizes): PlacedChange[] {
       : ["removed", "source", "target"] as const;
     return [{ kind, box: surplus(sizes[own], sizes[other], axis!), faint, edit }];
   }
-  // A gap is told by what it moved, if it moved anything whole.
+  // A changed gap is listed as the moves that it caused, if there are any.
   if ((what === "space" || what === "line-height" || what === "alignment") && moves.length > 0) return [];
   return places.map(({ target, core }) => ({
     kind: what === "color" ? "recolored" : "changed",

@@ -5,7 +5,7 @@ import { channelGap } from "../image/color.ts";
 import type { Edit, Place } from "./edit.ts";
 import type { NoiseModel } from "./noise/model.ts";
 
-/** With this many lines in another typeface, the lines that merely seem to have other words or sizes are in it too. */
+/** A change of font on this many lines counts as widespread. */
 const WIDESPREAD = 3;
 /** Beyond this many different edits of one kind, each is compared with only the first so many. */
 const MOST_COMPARED = 60;
@@ -14,7 +14,7 @@ function weightOf({ weight = 1 }: Edit): number {
   return weight;
 }
 
-/** Whether an edit belongs with a surer one. */
+/** Whether an edit belongs in the group of `leader`, whose values were measured more reliably. */
 function isSameEdit(leader: Edit, edit: Edit, noise: NoiseModel): boolean {
   if (leader.what !== edit.what) return false;
   const { from = 0, to = 0 } = edit, { from: leaderFrom = 0, to: leaderTo = 0 } = leader;
@@ -104,8 +104,8 @@ function mergeGroup(group: Edit[]): Edit {
 }
 
 /**
- * Text in another typeface has other sizes, weights and letter shapes, which are then no edits of their own. And a figure
- * or a comma is too small to show how it changed, so it goes with what most text did.
+ * When the font changed widely, differences in size, weight and letter shape follow from that, and become `font` too.
+ * When size or weight changed widely, marks too small to measure, such as a digit or a comma, are given that edit.
  */
 function withWidespread(edits: Edit[]): Edit[] {
   const all = (what: string): Edit[] => edits.filter((edit) => edit.what === what);

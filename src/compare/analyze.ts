@@ -8,7 +8,7 @@ import { area, intersect, translate } from "../image/box.ts";
 import { listClusters, threeDecimals } from "../pixels/cluster.ts";
 import { distanceLimit } from "../pixels/distance.ts";
 import { markFaint } from "../pixels/pixel_diff.ts";
-import { summarizeCauses, toChange, toFinding } from "../present/edits.ts";
+import { summarizeCauses } from "../present/edits.ts";
 import { describe, notesOn } from "../present/comparison.ts";
 import type { Analysis } from "../results/analysis.ts";
 import type { Findings, Verdict } from "../results/comparison.ts";
@@ -16,6 +16,7 @@ import { type AlignedPair, compositeBase } from "./aligned_pair.ts";
 import { type Context, runStage } from "./context.ts";
 import type { PixelCount } from "./count.ts";
 import { type Finding, MAX_CAUSES, MAX_CHANGES, toCause } from "../results/finding.ts";
+import { toChange, toFinding } from "./to_findings.ts";
 
 function explainPair(
   { source, target, settings, overlay, ignored, spans }: AlignedPair,

@@ -34,7 +34,7 @@ export function isGenerated(name: string): boolean {
 }
 
 /** Whether a class says what its element is. `grid` or `border` with no other beside it is as likely to be a name. */
-export function isTelling(className: string, { classes }: PageNode): boolean {
+export function isSemantic(className: string, { classes }: PageNode): boolean {
   const standsAlone = classes.length === 1 && classes[0] === className && /^[a-z]+$/.test(className);
   return standsAlone || !UTILITY.test(className) && !isGenerated(className);
 }
@@ -66,7 +66,7 @@ function isPlain(selector: string, node: PageNode): boolean {
     const names = [...part.replace(/\[.*?\]/g, "").matchAll(/([.#])([^\s.#:]+)/g)];
     const isAnchored = names.length > 0 || part.includes("[") || /^(html|body)$/.test(part);
     return isAnchored && part.split(/ > | /).length <= 2 && !/^#(root|app|__next|__nuxt) /.test(part) &&
-      names.every(([, sign, name]) => sign === "#" ? !isGenerated(name) : isTelling(name, node));
+      names.every(([, sign, name]) => sign === "#" ? !isGenerated(name) : isSemantic(name, node));
   });
 }
 
@@ -91,7 +91,7 @@ export function nameOf(node: PageNode, selector: string, { withWords = true } = 
     const holder = named(above);
     if (holder) return `${nounOf(node)} in ${holder}`;
   }
-  const telling = node.classes.find((name) => /^[\w-]{1,48}$/.test(name) && isTelling(name, node));
+  const semantic = node.classes.find((name) => /^[\w-]{1,48}$/.test(name) && isSemantic(name, node));
   if (!node.box || !/[.#]/.test(selector)) return undefined;
-  return `${telling ? `.${telling}` : nounOf(node)} at (${node.box.x}, ${node.box.y})`;
+  return `${semantic ? `.${semantic}` : nounOf(node)} at (${node.box.x}, ${node.box.y})`;
 }

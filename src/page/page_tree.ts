@@ -37,8 +37,8 @@ export interface PageNode extends ElementBase {
   children: PageNode[];
   /** Known from the element map alone, so it says nothing about the DOM. */
   unlisted?: true;
-  /** Its counterpart has another id, so neither would find it again. */
-  hasPassingId?: boolean;
+  /** The same element has another id in the other record, so the id is generated and makes no selector. */
+  hasUnstableId?: boolean;
   /** The element after it in its parent. */
   next?: PageNode;
   box?: Box;

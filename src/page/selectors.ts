@@ -1,6 +1,6 @@
 /** Short selectors for the elements of one page. They cross open shadow roots as Playwright's do. */
 import { append } from "../collections.ts";
-import { isGenerated, isTelling } from "./names.ts";
+import { isGenerated, isSemantic } from "./names.ts";
 import { descend, type PageNode, SHADOW_ROOT } from "./page_tree.ts";
 import { TEST_ID_ATTRIBUTES } from "./kept_attributes.ts";
 
@@ -29,7 +29,7 @@ function typeSelector({ tag }: PageNode): string {
 
 const knownSteps = new WeakMap<PageNode, string[]>();
 
-/** The simple selectors that match a node, the most telling first. */
+/** The simple selectors that match a node, the most meaningful first. */
 function candidateSteps(node: PageNode): string[] {
   if (!knownSteps.has(node)) knownSteps.set(node, findSteps(node));
   return knownSteps.get(node)!;
@@ -40,15 +40,15 @@ function findSteps(node: PageNode): string[] {
   if (node.tag === "html") return ["html"];
   const id = attributes.get("id") ?? "";
   const usable = [...new Set(classes.filter((name) => PLAIN_NAME.test(name)))];
-  const telling = [
-    ...PLAIN_NAME.test(id) && !isGenerated(id) && !node.hasPassingId ? [`#${id}`] : [],
+  const semantic = [
+    ...PLAIN_NAME.test(id) && !isGenerated(id) && !node.hasUnstableId ? [`#${id}`] : [],
     ...TEST_ID_ATTRIBUTES.filter((name) => PLAIN_VALUE.test(attributes.get(name) ?? ""))
       .map((name) => `[${name}="${attributes.get(name)}"]`),
-    ...usable.filter((name) => isTelling(name, node)).map((name) => `.${name}`),
+    ...usable.filter((name) => isSemantic(name, node)).map((name) => `.${name}`),
   ];
   // A generated name is another in the next build, so a selector with one would find nothing.
-  const utilities = usable.filter((name) => !isTelling(name, node) && !isGenerated(name)).map((name) => `.${name}`);
-  return [...telling, typeSelector(node), ...utilities];
+  const utilities = usable.filter((name) => !isSemantic(name, node) && !isGenerated(name)).map((name) => `.${name}`);
+  return [...semantic, typeSelector(node), ...utilities];
 }
 
 function parentElement({ parent }: PageNode): PageNode | undefined {

@@ -1,12 +1,8 @@
-// Puts edits into words, in the pixels of the images as they were given.
-import { type Overlay, toOriginal } from "../align/overlay.ts";
+// Puts edits into words. `step` is the number of pixels in the given image to each one that was compared.
 import type { Cause } from "../changes/cause.ts";
-import type { Change } from "../changes/change.ts";
 import type { Bound, Edit } from "../changes/edit.ts";
-import type { PlacedChange } from "../changes/list_changes.ts";
 import { colorName, ownHex } from "../changes/see_through.ts";
-import { bottomEdge, type Box, boxBetween, formatBox, type Point, rightEdge, type Size } from "../image/box.ts";
-import { type Finding, samplePlaces } from "../results/finding.ts";
+import { type Box, formatBox, type Point } from "../image/box.ts";
 
 const ALIGNMENTS = ["left", "center", "right"];
 
@@ -33,12 +29,12 @@ function rounded(value: number, decimals: number): number {
   return Number(value.toFixed(decimals)) + 0;
 }
 
-function scaled({ x, y }: Point, step: number): Point {
+export function scaled({ x, y }: Point, step: number): Point {
   return { x: rounded(x * step, 0), y: rounded(y * step, 0) };
 }
 
 /** An edit's values as users get them. */
-function valuesOf({ what, from, to }: Edit, step: number): Pick<Cause, "from" | "to"> {
+export function valuesOf({ what, from, to }: Edit, step: number): Pick<Cause, "from" | "to"> {
   if (from === undefined || to === undefined) return {};
   if (what === "color") return { from: ownHex(from), to: ownHex(to) };
   if (what === "alignment") return { from: ALIGNMENTS[2 * from], to: ALIGNMENTS[2 * to] };
@@ -84,7 +80,7 @@ function tellGap(
 }
 
 /** An edit in one sentence, with no full stop. The boxes are some of its `count` places. */
-function tellEdit(edit: Edit, [box, ...others]: Box[], count: number, step: number): string {
+export function describeEdit(edit: Edit, [box, ...others]: Box[], count: number, step: number): string {
   const { what, of, subject, axis, color } = edit,
     values = valuesOf(edit, step),
     [from, to] = [Number(values.from), Number(values.to)];
@@ -153,65 +149,6 @@ function tellEdit(edit: Edit, [box, ...others]: Box[], count: number, step: numb
     case "other":
       return `Something differs that has no better name, ${where}`;
   }
-}
-
-/** The part of a box within an image, or the nearest pixels if it lies outside, as what was removed may. */
-function keepWithin(box: Box, { width, height }: Size): Box {
-  const [left, top] = [Math.max(0, Math.min(width - 1, box.x)), Math.max(0, Math.min(height - 1, box.y))];
-  return boxBetween(
-    left,
-    top,
-    Math.max(left + 1, Math.min(width, rightEdge(box))),
-    Math.max(top + 1, Math.min(height, bottomEdge(box))),
-  );
-}
-
-export function toFinding(edit: Edit, { source, target }: Overlay): Finding {
-  const { what, of, axis, places, faint } = edit;
-  const occurrences = places.map((place) => ({
-    ...what !== "added" && { source: toOriginal(place.source, source) },
-    ...what !== "removed" && { target: toOriginal(place.target, target) },
-    pointer: toOriginal(keepWithin(place.target, target.image), target),
-  }));
-  const shown = samplePlaces(occurrences), whole = toOriginal(places[0].target, target);
-  const first = what === "removed" ? { ...whole, x: shown[0].x, y: shown[0].y } : shown[0];
-  return {
-    what,
-    ...of && { of },
-    ...axis !== undefined && { axis: axis === 0 ? "x" as const : "y" as const },
-    ...valuesOf(edit, target.step),
-    count: places.length,
-    occurrences,
-    description: `${tellEdit(edit, [first, ...shown.slice(1)], places.length, target.step)}.`,
-    ...faint && { faint },
-  };
-}
-
-export function toChange({ kind, box: own, faint, edit, shift }: PlacedChange, overlay: Overlay): Change {
-  const view = kind === "removed" ? overlay.source : overlay.target,
-    box = toOriginal(own, view),
-    marks = faint ? { faint } : {};
-  if (!edit) {
-    const { x: dx, y: dy } = scaled(shift!, view.step);
-    return {
-      kind,
-      box,
-      dx,
-      dy,
-      ...marks,
-      description: `Content, ${formatBox(box)}, moved ${describeShift({ x: dx, y: dy })}.`,
-    };
-  }
-  const description = `${tellEdit({ ...edit, shift: undefined }, [box], 1, overlay.target.step)}${
-    kind === "removed" && edit.subject !== "page" ? " in the source" : ""
-  }.`;
-  return {
-    kind,
-    box,
-    ...kind === "recolored" && { from: ownHex(edit.from!), to: ownHex(edit.to!) },
-    ...marks,
-    description,
-  };
 }
 
 /** The first causes in their own words, and a count of the rest. */

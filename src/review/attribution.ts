@@ -1,5 +1,5 @@
 /** Which edit to the page explains a place where pixels changed. */
-import { minBy } from "../collections.ts";
+import { append, minBy } from "../collections.ts";
 import { area, type Box, gapBetween, grow, overlapArea, overlapRatio, type Size } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { INHERITED } from "../page/css_properties.ts";
@@ -30,6 +30,7 @@ export interface Symptom {
   gone?: PageNode;
 }
 
+type Area = Candidate["areas"][number];
 type NodeFinder = (box: Box) => PageNode | undefined;
 
 function nodeFinder({ nodes }: RecordedPage, size: Size): NodeFinder {
@@ -51,8 +52,10 @@ export class Attribution {
   readonly #pages: PairedPages;
   readonly #visibility: EditVisibility;
   readonly #nodeAt: Record<"source" | "target", NodeFinder>;
-  /** The index of each candidate, by where it can change pixels. */
-  readonly #areas: BoxGrid<number>;
+  /** Where each candidate, given by its index, can change pixels. */
+  readonly #areas: BoxGrid<Area & { candidate: number }>;
+  /** Each candidate's style edits, without those that only repeat one for another element. */
+  readonly #styles: Candidate["styles"][];
 
   /** `size` covers both screenshots. */
   constructor(candidates: Candidate[], pages: PairedPages, visibility: EditVisibility, size: Size) {
@@ -60,8 +63,13 @@ export class Attribution {
     this.#pages = pages;
     this.#visibility = visibility;
     this.#nodeAt = { source: nodeFinder(pages.baseline, size), target: nodeFinder(pages.capture, size) };
-    this.#areas = new BoxGrid(size);
-    candidates.forEach(({ areas }, at) => areas.forEach(({ box }) => this.#areas.add(at, box)));
+    this.#areas = BoxGrid.of(
+      size,
+      candidates.flatMap(({ areas }, candidate) => areas.map((one) => ({ ...one, candidate }))),
+    );
+    this.#styles = candidates.map((
+      { styles },
+    ) => [...new Map(styles.map((edit) => [`${edit.property} ${edit.from} ${edit.to}`, edit])).values()]);
   }
 
   /** What went is looked up in the baseline: in the capture, a neighbour may have its place. */
@@ -73,9 +81,11 @@ export class Attribution {
 
   /** The edit that a place shows, or failing that the one that pushed what is there. */
   explain(symptom: Symptom): Candidate | undefined {
-    const near = [...new Set(this.#areas.overlapping(boxOf(symptom.occurrence)))].sort((a, b) => a - b);
-    const scores = near.map((at) => this.#candidates[at])
-      .map((candidate) => ({ candidate, score: this.#score(candidate, symptom) })).filter(({ score }) => score > 0);
+    const near = new Map<number, Area[]>();
+    for (const one of this.#areas.overlapping(boxOf(symptom.occurrence))) append(near, one.candidate, one);
+    const scores = [...near].sort(([a], [b]) => a - b)
+      .map(([at, areas]) => ({ candidate: this.#candidates[at], score: this.#score(at, areas, symptom) }))
+      .filter(({ score }) => score > 0);
     const best = (isDoubtful: boolean): Candidate | undefined =>
       minBy(scores.filter(({ candidate }) => !!candidate.isDoubtful === isDoubtful), ({ score }) => -score)?.candidate;
     return best(false) ?? this.#pusherOf(symptom) ?? best(true);
@@ -103,7 +113,8 @@ export class Attribution {
   }
 
   /** The overlap, weighted: most if the pixels show the edit's very values, and then if they show its kind. */
-  #score({ areas, kinds, pushes, styles, isDoubtful }: Candidate, { finding, occurrence, node }: Symptom): number {
+  #score(candidate: number, areas: Area[], { finding, occurrence, node }: Symptom): number {
+    const { kinds, pushes, isDoubtful } = this.#candidates[candidate], styles = this.#styles[candidate];
     const picture = this.#isRepainted(node) ? node : undefined, place = boxOf(occurrence);
     if (picture && isDoubtful) return 0;
     const reachesIn = !picture ||

@@ -5,7 +5,8 @@
  */
 import type { CauseKind } from "../changes/cause.ts";
 import { append, sum } from "../collections.ts";
-import { area, holdsMost, type Size, union } from "../image/box.ts";
+import { area, type Box, holdsMost, type Size, union } from "../image/box.ts";
+import { BoxGrid } from "../image/box_grid.ts";
 import type { PageNode } from "../page/page_tree.ts";
 import { describeExplained, describeUnexplained } from "../present/causes.ts";
 import { boxOf, type Finding, inReadingOrder, MAX_CAUSES, type Occurrence } from "../results/finding.ts";
@@ -46,19 +47,27 @@ function occurrenceOf(node: PageNode, isRemoved: boolean, { pages, visibility }:
 }
 
 function explainedFinding(candidate: Candidate, symptoms: Symptom[], records: Records): Finding {
-  const { styles, dom, restyled, nodes, kinds, load, areas } = candidate, { pages } = records;
+  const { styles, dom, restyled, nodes, kinds, load, areas } = candidate, { pages, size } = records;
   const removed = new Set(dom.filter(({ kind }) => kind === "removed").map(({ node }) => node));
+  const reach = BoxGrid.of(size, areas);
   const alike = symptoms.filter(({ finding, occurrence }) =>
-    kinds.includes(finding.what) && areas.some(({ box }) => holdsMost(box, boxOf(occurrence)))
+    kinds.includes(finding.what) &&
+    reach.overlapping(boxOf(occurrence)).some(({ box }) => holdsMost(box, boxOf(occurrence)))
   );
   const inPixels = alike.map(({ occurrence }) => occurrence);
+  const inkGrid = new BoxGrid<number>(size);
+  inPixels.forEach((one, at) => inkGrid.add(at, boxOf(one)));
+  const inkIn = (box: Box): Occurrence[] =>
+    inkGrid.overlapping(box).sort((a, b) => a - b).map((at) => inPixels[at]).filter((one) =>
+      holdsMost(box, boxOf(one))
+    );
   const ofNodes = nodes.map((node) => occurrenceOf(node, removed.has(node), records)).filter(boxOf);
   const areaOf = (some: Occurrence[]): number => sum(some, (one) => area(boxOf(one)));
   // An inherited edit shows in what its element holds, and so does one to its words. The pixels find those.
   const isInside = OF_INK.includes(kinds[0]) || areaOf(ofNodes) > 20 * areaOf(inPixels);
   const found = ofNodes.flatMap((own) => {
     const whole = isInside && own.source && own.target && union(own.source, own.target);
-    const ink = whole ? inPixels.filter((one) => holdsMost(whole, boxOf(one))) : [];
+    const ink = whole ? inkIn(whole) : [];
     return ink.length > 0 ? ink : [own];
   });
   const occurrences = found.length > 0 ? [...new Set(found)] : symptoms.map(({ occurrence }) => occurrence);

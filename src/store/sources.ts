@@ -36,7 +36,7 @@ export function writeSources(capturesDir: string, runs: SourceRuns): void {
   writeWhole(join(capturesDir, SOURCES_FILE), jsonText({ formatVersion: FORMAT_VERSION, sources }));
 }
 
-/** The narrowest first, and none for a test's snapshot. 0.1.0 recorded none, but only its `capture` had this switch. */
+/** The narrowest first, and none for a test's snapshot. With none on record, this browser flag shows that `capture` took it. */
 export function sourcesOf({ sources, environment }: Metadata): string[] {
   return sources ?? (environment?.flags?.includes("--disable-partial-raster") ? [CONFIG_SOURCE] : []);
 }

@@ -70,7 +70,7 @@ export function pairRecords(
   for (const [old, now] of pairing.pairs) {
     findCommonGround(old, now);
     const [from, to] = [old.attributes.get("id"), now.attributes.get("id")];
-    if (from && to && from !== to) old.hasPassingId = now.hasPassingId = true;
+    if (from && to && from !== to) old.hasUnstableId = now.hasUnstableId = true;
   }
   const [baseline, capture] = trees.map((tree) => ({ ...tree, selectors: new Selectors(tree.root) }));
   [baseline, capture].forEach(measureReach);

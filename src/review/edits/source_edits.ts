@@ -116,7 +116,7 @@ export function findSourceEdits(
     const mayRestyle = !hasValues && (restyled.has(edit.node) || !edit.node.styleHash);
     const mayCount = isDrawn || mayRestyle || /^(class|style)$/.test(edit.attribute!) && !isRehash(edit);
     const mayShow = mayCount && visibility.showsDomEdit(edit);
-    // What a wrapper holds may have moved by its own new style.
+    // If the content of a wrapper was restyled, that style may be what moved it, and not the wrapper.
     const mayBeIdle = visibility.heldByPlainWrapper(edit.node)?.some((held) => restyled.has(held));
     edit.isSeen = mayShow && (isDrawn || mayRestyle) && !mayBeIdle;
     enter(keyOfDomEdit(edit, pages, numbers), mayShow, !edit.isSeen)?.dom.push(edit);
