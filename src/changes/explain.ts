@@ -18,6 +18,7 @@ import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
 import { joinPatches } from "./rest/cells.ts";
 import { findResidue, segmentAround } from "./rest/residue.ts";
+import { strayPixels } from "./rest/strays.ts";
 import { type SceneObject, segment } from "./segment/scene.ts";
 import { matchShapes } from "./shapes/shapes.ts";
 import { judgeMarks, pairsToCompare } from "./text/judge_marks.ts";
@@ -142,6 +143,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     .filter((edit) => edit.weight !== -1 && (!noise.foreign || keepBorneOut(edit, found, noise)));
   const movesShow = moves.some(({ faint }) => !faint);
   const shown = withoutSideEffects(withOpacity(real, found, noise), matches, found);
+  if (shown.length === 0 && !noise.foreign) shown.push(...strayPixels(scene, found.target, spans));
   const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,
     faint: isFaint(edit, source, target, limit, movesShow),

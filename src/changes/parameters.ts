@@ -50,6 +50,8 @@ export const PARAMETERS = {
   blurredShare: 0.08,
   /** Within one rasteriser, a lone pixel that is this far off is a change, and a fainter one is not. */
   lonePixel: 48,
+  /** Within one rasteriser, so many stray pixels in the whole image are flicker. */
+  flickeringPixels: 5,
   /** How many searches for a new motion may fail in a row, before the rest is taken to have no counterpart. */
   fruitlessSearches: 8,
 };

@@ -26,12 +26,14 @@ export function linkCost(link: Link, graph: LayoutGraph, rigid: RigidGroups): nu
   // Text that is further from its box's far side than from its near one is ragged there, and no padding holds it.
   const isRagged = graph.axis === 0 && isEnd(link.to) && graph.matches[matchOf(link.from)].text !== undefined &&
     link.to > 1 &&
-    length > graph.position(link.from - 1, "source") - graph.position(link.to - 1, "source") + 6;
+    link.length > graph.position(link.from - 1, "source") - graph.position(link.to - 1, "source") + 6;
   // A box that has another width, though its padding is as it was, has only centred this anew.
-  const isRecentred = graph.axis === 0 && isStart(link.from) && link.from > 1 &&
-    Math.abs(rigid.shift(link.from + 1) - rigid.shift(link.from)) > 2 &&
-    graph.linksAt(link.from).some((other) =>
-      !other.isSize && other.from === link.from && other.length < length && Math.abs(other.change) < 1
+  const rim = isStart(link.from) ? link.from : link.to;
+  const isRecentred = graph.axis === 0 && (isStart(link.from) || isEnd(link.to)) && rim > 1 &&
+    Math.abs(rigid.shift(rim ^ 1) - rigid.shift(rim)) > 2 &&
+    graph.linksAt(rim).some((other) =>
+      !other.isSize && (isStart(rim) ? other.from : other.to) === rim && other.length < length &&
+      Math.abs(other.change) < 1
     );
   if (isRagged || isRecentred) return 2 * length + 4 * LOOSE;
   // Across, a large change is more often that of a width, which the gap beside it takes up.

@@ -144,9 +144,22 @@ export class AxisSolver {
     for (let count = 0; count < MOST_EDITS; count++) {
       while (this.#joinConsequences());
       if (this.#open.length === 0) break;
-      this.#takeClass(this.#open[0]);
+      this.#takeClass(this.#spanning(this.#open[0]) ?? this.#open[0]);
     }
     if (!leading?.growth) this.#findSlightSizes();
+  }
+
+  /** If `link` is one of the two like gaps around something centred: a tight gap beside it that made the room for both. */
+  #spanning(link: Link): Link | undefined {
+    if (this.graph.axis === 0 || link.isSize) return undefined;
+    const groupOf = (node: number): number => this.#joined.find(node), gaps = this.#open.filter(({ isSize }) => !isSize);
+    const spans = gaps.filter((other) => other !== link && Math.abs(this.#change(other) - this.#change(link)) <= 1.1)
+      .flatMap((other) => [[link, other], [other, link]])
+      .filter(([before, after]) => groupOf(before.to) === groupOf(after.from));
+    return gaps.find(({ from, to, length }) =>
+      length <= 3 * link.length &&
+      spans.some(([before, after]) => groupOf(from) === groupOf(before.from) && groupOf(to) === groupOf(after.to))
+    );
   }
 
   /** A few pixels more in the size of a small box can hide in the slack of the gaps on both sides of what it holds. */

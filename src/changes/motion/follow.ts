@@ -35,6 +35,8 @@ const DISTINCTIVE = { width: 20, area: 240 };
 /** A smaller thing fits too much to be looked for at all. */
 const SMALLEST_SOUGHT = 48;
 
+const ROW_REACH = 160;
+
 /** That a neighbour went somewhere counts as much as lying this near to the likeliest place. */
 const VOUCHED = 12;
 
@@ -221,6 +223,13 @@ export class MarkFollower {
     });
   }
 
+  /** An icon at the end of a row goes along it when the row has another width. */
+  #placeInRow(object: SceneObject): boolean {
+    const [first] = this.#likely(object), isInRow = ({ y }: Point): boolean => Math.abs(y - first.y) <= 1;
+    return area(object.box) >= SMALLEST_SOUGHT &&
+      this.#placeSought(() => this.#place(object, this.search.near(object.box, first, ROW_REACH).filter(isInRow), []));
+  }
+
   /** A thing that repeats takes the place that is nearest to where its neighbour went. */
   #placeNear(object: SceneObject): boolean {
     const likely = this.#likely(object), [first] = likely, known = [...likely, STILL, ...this.#remembered(object)];
@@ -263,7 +272,7 @@ export class MarkFollower {
     for (const object of unplaced) {
       const isPlaced = found.of(object) || this.#place(object, this.#likely(object)) ||
         this.#likely(object).some((shift) => this.#shove(object, shift)) ||
-        (isDistinctive(object.box) && !isUnique(object) && this.#placeFar(object, 400));
+        (isDistinctive(object.box) ? !isUnique(object) && this.#placeFar(object, 400) : this.#placeInRow(object));
       // An icon and its label are cut as one line, but need not go together.
       const parts = isPlaced ? [] : splitLine(found.source, object);
       for (const part of parts.length > 1 ? parts : []) this.#placeNear(part);
@@ -311,6 +320,9 @@ export class MarkFollower {
       const isInPlace = fit && source.x === target.x && source.y === target.y;
       return isInPlace && hasFringesInOne(this.found.source, this.found.target, source) ? source.width : 0;
     });
-    return fitted > 6 * copied || 4 * fringed > fitted + copied;
+    // One rasteriser may draw a line anew that moved across by a fraction, so the lines that stayed have the first say.
+    const stayed = lines.filter(({ source, target }) => Math.abs(target.x - source.x) <= 2);
+    const isSteady = stayed.length >= 4 && stayed.filter(({ isCopy }) => isCopy).length >= 0.8 * stayed.length;
+    return (fitted > 6 * copied && !isSteady) || 4 * fringed > fitted + copied;
   }
 }

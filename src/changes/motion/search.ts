@@ -36,9 +36,9 @@ export class MotionSearch {
   constructor(private readonly source: Raster, private readonly target: Raster, private readonly mayBeCopy: boolean) {}
 
   /** Close to `likely`, which costs little. */
-  near(box: Box, likely: Point): Point[] {
+  near(box: Box, likely: Point, across: number = NUDGE.across): Point[] {
     const tile = tileOf(box), expected = translate(tile, likely.x, likely.y);
-    const window = intersect(grow(expected, NUDGE.across + 8, NUDGE.down + 8), fullBox(this.target.image));
+    const window = intersect(grow(expected, across + 8, NUDGE.down + 8), fullBox(this.target.image));
     if (area(window) < area(tile)) return [];
     const picture = Luminance.of(crop(this.target.image, window));
     const places = this.#correlate(tile, new Scanner(picture), picture.edges);

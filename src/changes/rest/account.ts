@@ -25,6 +25,7 @@ import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
 import { FAINT } from "../side_effects.ts";
 import { joinPatches, type Patch } from "./cells.ts";
+import { radiusChange } from "./crescent.ts";
 import { SHADOW_REACH } from "./residue.ts";
 
 /** Objects this near to each other came or went together. */
@@ -323,6 +324,8 @@ export class Accountant {
     const whole = (
       shape: Match,
     ): Place[] => (this.changed.add(shape.objects[0]), [{ source: toBox(shape.source), target: toBox(shape.target) }]);
+    const radii = radiusChange(this.found, place, this.noise);
+    if (radii) return { what: "radius", subject: "box", ...radii, places: [place] };
     const isIn = (own: Box): boolean => area(intersect(grow(own, 2), box)) >= 0.8 * area(box),
       recolored = this.#recoloring(place);
     const caster = this.#casterOf(side, box), isThin = Math.min(box.width, box.height) <= 2;
@@ -339,6 +342,10 @@ export class Accountant {
     }
     const picture = near.find(({ shape, own }) => shape.kind === "picture" && isIn(own));
     if (picture) return { what: "picture", subject: "picture", places: whole(picture.shape) };
+    const figure = this.found.overlapping(side, box).find((pair) =>
+      !pair.isCopy && pair.objects[0].kind !== "rule" && pair.source.width < 2 * pair.source.height && isIn(pair[side])
+    );
+    if (figure) return { what: "picture", subject: "picture", places: [{ source: figure.source, target: figure.target }] };
     // The shadows of boxes in a row run into each other.
     const inside = near.filter(({ shape, own }) => shape.kind === "box" && contains(grow(box, 4), own)).map(({ own }) =>
       own

@@ -69,7 +69,7 @@ export function edgeShift(own: Profile, other: Profile, noise: NoiseModel): numb
   );
   const likeness = (by: number): number =>
     sum(a.keys(), (k) => a[k] * (b[k + by] ?? 0)) / (Math.hypot(...a) * Math.hypot(...b) || 1);
-  const by = minBy(noise.foreign ? [0, 1, -1] : [0], (by) => 0.15 * Math.abs(by) - likeness(by))!;
+  const by = minBy([0, 1, -1], (by) => 0.15 * Math.abs(by) - likeness(by))!;
   return likeness(by) >= 0.45 ? by : undefined;
 }
 

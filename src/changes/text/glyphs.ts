@@ -97,7 +97,11 @@ function planeOf({ image: { width, height }, words }: Raster, box: Box, core: Bo
   const grounds = isTextured
     ? Array.from(
       { length: Math.ceil(box.width / piece) + 1 },
-      (_, i) => levelAt(countIn((i - 0.7) * piece | 0, Math.min(box.width - 1, (i + 0.7) * piece | 0), 2), ground),
+      (_, i) => {
+        // What stands beside the line, such as a sidebar, is not its ground.
+        const middle = Math.max(left + 0.35 * piece, Math.min(left + core.width - 0.35 * piece, i * piece));
+        return levelAt(countIn(middle - 0.7 * piece | 0, middle + 0.7 * piece | 0, 2), ground);
+      },
     )
     : [levelAt(counts, ground), 0];
   for (let x = 0; x < box.width; x++) {
@@ -203,9 +207,9 @@ function cutGlyphs(
   height: number,
   stroke: number,
 ): Pick<GlyphFit, "from" | "to" | "startsWord">[] {
-  const glyphs: ReturnType<typeof cutGlyphs> = [], widest = Math.max(6, Math.round(0.9 * height));
+  const glyphs: Pick<GlyphFit, "from" | "to">[] = [], widest = Math.max(6, Math.round(0.9 * height));
   for (let x = first; x < last;) {
-    const blank = x;
+    
     while (x < last && peaks[x] < 0.25 * stroke) x++;
     if (x === last) break;
     const from = x;
@@ -213,9 +217,12 @@ function cutGlyphs(
     if (x < last && peaks[x] >= 0.25 * stroke) {
       x = peaks.indexOf(Math.min(...peaks.slice(from + (widest >> 1), x + 1)), from + (widest >> 1));
     }
-    glyphs.push({ from, to: x, startsWord: glyphs.length === 0 || from - blank >= Math.max(3, 0.26 * height) });
+    glyphs.push({ from, to: x });
   }
-  return glyphs;
+  // Where most letters stand apart, as in Japanese or in tracked capitals, a space is wider than that.
+  const gaps = glyphs.slice(1).map(({ from }, i) => from - glyphs[i].to),
+    space = Math.max(3, 0.26 * height, gaps.length >= 4 ? 1.8 * median(gaps) : 0);
+  return glyphs.map((glyph, i) => ({ ...glyph, startsWord: i === 0 || gaps[i - 1] >= space }));
 }
 
 /** How many of some glyphs have a gap before them, the first included. */

@@ -247,8 +247,9 @@ export class TextJudge {
     // Hinting rounds the height of small text by more than this.
     if (what === "text-size" && this.noise.foreign && Math.abs(to! - from!) < 0.5) return false;
     if (!this.#isWellFitted(run)) {
+      const { width, height } = ratiosOf(run), isScaled = Math.min(way * width, way * height) > 0.04;
       return sum(run, ({ letters }) => letters) >= 2 ||
-        (what === "text-size" && run[0].mismatch < PARAMETERS.typefaceLimit);
+        (what === "text-size" && isScaled && run[0].mismatch < PARAMETERS.typefaceLimit);
     }
     if (glyphs.length < (this.noise.foreign ? 4 : 2)) {
       // Hinting makes a few letters taller or heavier, but not wider as well. A square icon may come out either.
@@ -280,8 +281,10 @@ export class TextJudge {
     if (
       !this.noise.foreign || this.noise.loss > 0 || misfits.length < 6 || words.some(({ mismatch }) => mismatch > 0)
     ) return false;
-    return median(misfits) > PARAMETERS.looseShare * this.limitOf(words[0]) &&
-      Math.abs(ratiosOf(words).cover - this.#bias.cover) < 0.3;
+    const { width, height, cover } = ratiosOf(words);
+    const isScaled = Math.abs(width) > 0.06 && Math.abs(width - height) < 0.04;
+    return median(misfits) > PARAMETERS.looseShare * this.limitOf(words[0]) && !isScaled &&
+      Math.abs(cover - this.#bias.cover) < 0.3;
   }
 
   /** The edits of a text, and for each word those that touch it. */

@@ -84,7 +84,12 @@ function paragraphMatch(pair: Pair, words: MeasuredWord[], edits: Map<MeasuredWo
   const [source, target] = [pair.source, pair.target];
   const [above, below] = [own[0] - source.y, bottomEdge(source) - own.at(-1)!];
   const edges: Edges = [target.x, other[0] - above * ratio, rightEdge(target), other.at(-1)! + below * ratio];
-  const [from, to] = [own, other].map((lines) => (lines.at(-1)! - lines[0]) / (lines.length - 1));
+  // A heading that was taken for its first lines has a margin under it.
+  const [from, to] = [own, other].map((lines) => {
+    const pitches = lines.slice(1).map((baseline, i) => baseline - lines[i]), least = Math.min(...pitches);
+    const even = pitches.filter((pitch) => pitch <= least + 2);
+    return sum(even, (pitch) => pitch) / even.length;
+  });
   if (
     Math.min(Math.abs(to - from), Math.abs(to - from * ratio)) >
       2.2 * noise.textSlack / Math.min(2, own.length - 1, other.length - 1) + 0.6

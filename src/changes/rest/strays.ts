@@ -1,0 +1,35 @@
+// The last word on a pair that one rasteriser drew, when nothing else was found. Each stage forgives a few pixels in one
+// spot, as WebKit flickers by, but an edit that is as slight shows in more of them.
+import type { Box } from "../../image/box.ts";
+import { channelGap } from "../../image/color.ts";
+import { beyondRange } from "../../pixels/neighbourhood.ts";
+import type { RowSpans } from "../../pixels/row_spans.ts";
+import type { Edit } from "../edit.ts";
+import { PARAMETERS } from "../parameters.ts";
+import type { Raster } from "../segment/scene.ts";
+import { joinPatches, type Patch } from "./cells.ts";
+
+/** A pixel is stray if it is this many levels from all that the other image has around it. */
+const STRAY = 12;
+/** And beyond this share of their range, by which a thin line fades as it moves between pixels. */
+const SMOOTHING = 0.35;
+/** So many say enough of where they are. */
+const MOST_PLACED = 2000;
+
+export function strayPixels(source: Raster, target: Raster, { start, end }: RowSpans): Edit[] {
+  const [a, b] = [source.image, target.image], strays: Patch[] = [], last = Math.min(a.width, b.width) - 1;
+  for (let y = 1; y < start.length - 1 && strays.length < MOST_PLACED; y++) {
+    for (let x = Math.max(1, start[y]); x < Math.min(last, end[y]); x++) {
+      const here = y * a.width + x, there = y * b.width + x;
+      if (channelGap(source.words[here], target.words[there]) <= STRAY) continue;
+      const strength = Math.max(
+        beyondRange(source.words[here], target.words, there, b.width, SMOOTHING),
+        beyondRange(target.words[there], source.words, here, a.width, SMOOTHING),
+      );
+      if (strength > STRAY) strays.push({ box: { x, y, width: 1, height: 1 }, pixels: 1, edged: 1, strength });
+    }
+  }
+  if (strays.length <= PARAMETERS.flickeringPixels) return [];
+  const boxes: Box[] = joinPatches(strays, 8, 8).map(({ box }) => box);
+  return [{ what: "other", subject: "area", places: boxes.map((box) => ({ source: box, target: box })) }];
+}
