@@ -12,6 +12,7 @@
  * @module
  */
 export { compare } from "./src/compare/compare.ts";
+export { inspectDesign } from "./src/design/inspect_design.ts";
 export { OnionskinError } from "./src/errors.ts";
 export { matchDesign } from "./src/repair/match_design.ts";
 export { approve } from "./src/approval/approve.ts";
@@ -23,6 +24,9 @@ export type { Cause, CauseKind, ObjectCount } from "./src/changes/cause.ts";
 export type { Change, ChangeKind } from "./src/changes/change.ts";
 export type { ImageInput, NamedBytes, RawImage } from "./src/compare/inputs.ts";
 export type { NodesInput } from "./src/design/figma/file.ts";
+export type { InspectDesignOptions } from "./src/design/inspect_design.ts";
+export type { InspectOptions } from "./src/design/inspect_options.ts";
+export type { InspectResult, OutlineFont, OutlineItem, OutlineRun } from "./src/results/inspection.ts";
 export type { CompareOptions } from "./src/compare/options.ts";
 export type { Alignment, BriefResult, CompareResult, Findings, Summary, Verdict } from "./src/results/comparison.ts";
 export type { Box, Point, Size } from "./src/image/box.ts";

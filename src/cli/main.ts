@@ -17,6 +17,7 @@ interface Entry {
 
 const COMMANDS: Record<string, Entry> = {
   diff: { about: "Compare two images and say what changed", load: () => import("./diff.ts") },
+  inspect: { about: "Outline a design: its boxes, texts, gaps and colours", load: () => import("./inspect.ts") },
   match: { about: "Find the CSS edits that make a page match a design", load: () => import("./match.ts") },
   capture: { about: "Take screenshots of URLs, files or a Storybook, and report", load: () => import("./capture.ts") },
   report: { about: "Compare a test run's captures with the baselines", load: () => import("./report.ts") },
