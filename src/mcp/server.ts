@@ -5,6 +5,7 @@ import { VERSION } from "../version.ts";
 import { keepWarm } from "../workers/pool.ts";
 import { confineTo } from "./allowed_paths.ts";
 import { registerCompareTool } from "./compare_tool.ts";
+import { registerInspect } from "./inspect_tool.ts";
 import { registerReviewTools } from "./review_tools.ts";
 import { createTransport } from "./transport.ts";
 
@@ -23,6 +24,7 @@ export interface ServerOptions {
 const INSTRUCTIONS = `onionskin compares screenshots and says what changed, in terms you can act on. Use it to check a \
 UI against a design mock, to compare a page before and after an edit, and to review visual regression tests.
 
+- A design and no page yet: inspect_design outlines its boxes, texts, gaps and colours.
 - A design and a page that you can edit: match_design returns the CSS fixes, if the server was started with --browser.
 - Two pictures (a Figma export, a baseline, a screenshot): get_diff_of_images. Read verdict and causes first.
 - After UI tests have run: get_visual_results, then explain_snapshot and get_diff for one snapshot. run_report \
@@ -39,6 +41,7 @@ export function serve(options: ServerOptions): void {
   serveStdio(() => {
     const server = new McpServer({ name: "onionskin", version: VERSION }, { instructions: INSTRUCTIONS });
     registerCompareTool(server, { outDir: options.outDir, guard });
+    registerInspect(server, { root: options.root, guard });
     registerReviewTools(server, options);
     options.registerBrowserTools?.(server);
     // Not sooner, so that the worker's start does not hold up the answer to that message.
