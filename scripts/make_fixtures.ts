@@ -1,7 +1,9 @@
 // Renders the pictures in fixtures/ from the pages there. Run it with `deno task fixtures`.
+import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Page } from "playwright-core";
 import { launch } from "../tests/support/browser.ts";
+import { figmaReply } from "./figma_reply.ts";
 
 const FIXTURES = new URL("../fixtures/", import.meta.url);
 const browser = await launch(["--disable-lcd-text", "--disable-partial-raster"]);
@@ -30,6 +32,7 @@ try {
       * { text-rendering: geometricPrecision }`,
   });
   await plans.screenshot(into("plans/design.png"));
+  writeFileSync(into("plans/nodes.json").path, JSON.stringify(await figmaReply(plans, "Plans"), null, 2) + "\n");
 } finally {
   await browser.close();
 }

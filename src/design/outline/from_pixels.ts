@@ -4,7 +4,7 @@ import { type SceneObject, segment } from "../../changes/segment/scene.ts";
 import { DisjointSets, median, minBy } from "../../collections.ts";
 import { flatten } from "../../image/alpha.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { grow } from "../../image/box.ts";
+import { contains, grow } from "../../image/box.ts";
 import { Canvas, colorGap } from "../../image/canvas.ts";
 import { toHex, WHITE } from "../../image/color.ts";
 import { type Edges, extent, holds, hullOf, middle, overlap, scaled, toEdges } from "../../image/edges.ts";
@@ -153,7 +153,11 @@ class Outliner {
       object.kind === "text" ||
       (object.kind === "picture" && object.children.length === 0 && extent(this.#edgesOf(object), 1) <= LARGEST_ICON) ||
       this.#isLogo(object);
-    const wholes = children.filter((object) => !isPiece(object)),
+    // A thick letter is as flat as a box, and lies in its line's.
+    const texts = BoxGrid.of(sample.canvas.image, children.filter(({ kind }) => kind === "text"));
+    const isLetter = ({ kind, box }: SceneObject): boolean =>
+      kind === "box" && texts.overlapping(box).some((text) => contains(grow(text.box, text.box.height >> 3), box));
+    const wholes = children.filter((object) => !isPiece(object) && !isLetter(object)),
       readings = wholes.map((object) => this.#readBox(object));
     const items = [
       ...separateBorders(readings.filter((each) => each !== undefined), outer).map(({ edges, color }) =>

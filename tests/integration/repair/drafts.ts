@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { matchDesign } from "../../../mod.ts";
+import { figmaReply } from "../../../scripts/figma_reply.ts";
 import { chromiumPath, launch } from "../../support/browser.ts";
 import { writeTree } from "../../support/site.ts";
 
@@ -13,13 +14,18 @@ h1, h2, p { margin: 0 }
 
 const page = (body) => `<!doctype html>\n<meta charset="utf-8">\n<link rel="stylesheet" href="style.css">\n${body}\n`;
 
-/** Draws the design from the right sources, and leaves the sources with each of `faults` made in them. */
-export async function draft(root, { body, css, viewport = [1280, 480], scale = 1, selector, shot }, ...faults) {
+/** Draws the design and its node tree from the right sources, and leaves the sources with each of `faults` made in them. */
+export async function draft(
+  root,
+  { body, css, viewport = [1280, 480], scale = 1, selector, shot, name = "design" },
+  ...faults
+) {
   const browser = await launch(["--disable-lcd-text"]), [width, height] = viewport;
   try {
     const tab = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale });
     await tab.setContent(`<!doctype html><style>${BASE}${css} * { text-rendering: geometricPrecision }</style>${body}`);
-    await (selector ? tab.locator(selector) : tab).screenshot({ path: join(root, "design.png"), ...shot });
+    await (selector ? tab.locator(selector) : tab).screenshot({ path: join(root, `${name}.png`), ...shot });
+    writeTree(root, { [`${name}.json`]: await figmaReply(tab, name) });
   } finally {
     await browser.close();
   }
