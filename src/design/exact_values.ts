@@ -13,8 +13,10 @@ import type { DesignBox, DesignText, Seen, Spec, Survey } from "./survey.ts";
 
 type Found = Pick<Survey, "layout" | "texts" | "boxes">;
 
+/** A colour that is measured nearer to the page's than to the layer's was edited after the export. */
 function sharpenColor(seen: Seen<Rgb> | undefined, color: Rgba | undefined, { netOpacity, isFiltered }: Layer): void {
-  if (seen && color?.[3] === 1 && netOpacity === 1 && !isFiltered && colorGap(seen.design, color) <= seen.doubt) {
+  if (!seen || color?.[3] !== 1 || netOpacity < 1 || isFiltered) return;
+  if (colorGap(seen.design, color) <= Math.min(seen.doubt, colorGap(seen.design, seen.page))) {
     [seen.design, seen.isExact] = [color.slice(0, 3), true];
   }
 }
@@ -22,11 +24,16 @@ function sharpenColor(seen: Seen<Rgb> | undefined, color: Rgba | undefined, { ne
 function sharpenText(text: DesignText, { layer, run }: LayerText): void {
   const { font, pitch } = text, tracking = run.letterSpacing / run.size;
   sharpenColor(text.ink, run.color, layer);
-  if (!text.hasType || Math.abs(Math.log(font.size / run.size)) > 0.03) return;
+  if (!text.hasType || Math.abs(Math.log(font.size / run.size)) > 0.02) return;
+  text.isExact = {
+    size: true,
+    weight: font.weight === run.weight,
+    tracking: Math.abs(font.tracking - tracking) <= 0.015,
+    leading: Math.abs((pitch ?? NaN) - (run.lineHeight ?? NaN)) <= 1 / (text.lines.length - 1),
+  };
   for (const edges of [text.design, text.page]) edges[1] += CAP_HEIGHT * (font.size - run.size);
-  text.font = { ...font, size: run.size, ...Math.abs(font.tracking - tracking) <= 0.018 && { tracking } };
-  text.isExactWeight = font.weight === run.weight;
-  if (pitch && run.lineHeight && Math.abs(pitch - run.lineHeight) <= 1) text.pitch = run.lineHeight;
+  text.font = { ...font, size: run.size, ...text.isExact.tracking && { tracking } };
+  if (text.isExact.leading) text.pitch = run.lineHeight;
 }
 
 function sharpenBox(box: DesignBox, layer: Layer): void {
@@ -35,7 +42,7 @@ function sharpenBox(box: DesignBox, layer: Layer): void {
   for (const side of SIDES) {
     const border = box.borders[side], corner = box.radii[side];
     if (corner && Math.abs(corner.design - Math.min(80, radii[side])) <= corner.doubt) {
-      box.radii[side] = { ...corner, design: radii[side] };
+      box.radii[side] = { ...corner, design: radii[side], isExact: true };
     }
     if (border && stroke?.color[3] === 1 && stroke.widths[side] === border.design.width && layer.netOpacity === 1) {
       const color = stroke.color.slice(0, 3);

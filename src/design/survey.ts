@@ -25,8 +25,8 @@ export interface DesignText extends Pair {
   font: Font;
   /** Whether `font` is measured, and not only the page's own. */
   hasType: boolean;
-  /** Its weight is a layer's, and not only one that draws the same letters. */
-  isExactWeight?: boolean;
+  /** Which of its type's values are a layer's, which the measurement bore out. */
+  isExact?: Record<"size" | "weight" | "tracking" | "leading", boolean>;
   /** The mean correlation of the words that it has, and whether they are all a little unlike the page's. */
   score: number;
   isOtherFace: boolean;

@@ -36,7 +36,7 @@ const rounded = (value: number, step: number = 1): number => Number((Math.round(
 function styleFacts(term: Term, error: number, { readings, survey }: Assessment): Facts {
   const { quantity, wanted } = term, present = term.present?.(readings) ?? Number(wanted) + error;
   const lengths = (step: number): Pick<Facts, "from" | "to"> => ({
-    from: rounded(Number(wanted), step),
+    from: rounded(Number(wanted), term.isExact ? 0.01 : step),
     to: rounded(Number(present), 0.01),
   });
   switch (quantity) {

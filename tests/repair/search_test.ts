@@ -17,7 +17,7 @@ function declared(property, value) {
 const listed = (draft) => draft.declarations().map((each) => `${each.property}: ${draft.valueOf(each)}`);
 
 /** A page that needs no browser. `measure` gives its distances from its declarations' values; the design's are `wanted`. */
-function model(values, measure, wanted) {
+function model(values, measure, wanted, specified) {
   const declarations = Object.entries(values).map(([property, value]) => declared(property, value));
   const valuesIn = (draft) => Object.fromEntries(declarations.map((each) => [each.property, draft.valueOf(each)]));
   const read = (draft) => ({ layout: measure(valuesIn(draft)), type: [], paint: [] });
@@ -39,6 +39,7 @@ function model(values, measure, wanted) {
         text,
         price: 0.3,
         channels: ["layout"],
+        isSpecified: text === specified,
       }))
       : Parameter.allIn(declaration, declaration.property, 0, 0.55, ["layout"])
   );
@@ -89,6 +90,20 @@ Deno.test("a keyword that explains an offset beats a length that does too", asyn
     );
   assert.deepEqual(listed(await offsetBy(48).descend()), ["align-items: center"]);
   assert.deepEqual(listed(await offsetBy(24).descend()), ["padding-top: 24px"]);
+});
+
+Deno.test("a keyword that the design's layers give is tried before any length", async () => {
+  const measure = (values) => {
+    const offset = parseFloat(values["padding-top"]) + (values["align-items"] === "center" ? 40 : 0);
+    return [offset, offset, parseFloat(values["padding-top"]) + parseFloat(values["margin-top"])];
+  };
+  // The padding alone mends all three distances, and so makes up for the keyword and the margin.
+  const values = { "align-items": "flex-start", "padding-top": "8px", "margin-top": "8px" }, wanted = [48, 48, 56];
+  assert.deepEqual(listed(await model(values, measure, wanted).descend()), ["padding-top: 48px"]);
+  assert.deepEqual(listed(await model(values, measure, wanted, "center").descend()), [
+    "align-items: center",
+    "margin-top: 48px",
+  ]);
 });
 
 Deno.test("an edit that only moves an error elsewhere is not made", async () => {

@@ -49,7 +49,7 @@ function typeTerms(
   scale: number,
   length: number,
 ): Term[] {
-  const { font, pitch, lines } = text,
+  const { font, pitch, lines, isExact } = text,
     own = { ...subject, channel: "type", weight: TYPE_WEIGHT } as const,
     size = font.size / zoom;
   const signature = (family: string | undefined): string | undefined =>
@@ -61,13 +61,21 @@ function typeTerms(
   // A length is measured to about half a pixel of the design, over the whole text.
   const slack = Math.max(0.025, (length < 3 ? 1.4 : 0.5) / (font.size * scale)) * size;
   return [
-    { ...own, quantity: "size", slack, unit: 2, wanted: size, error: ({ type }) => type[at] - size },
+    {
+      ...own,
+      quantity: "size",
+      slack,
+      unit: 2,
+      wanted: size,
+      isExact: isExact?.size,
+      error: ({ type }) => type[at] - size,
+    },
     {
       ...own,
       quantity: "weight",
       slack: 1,
       unit: 200,
-      wanted: text.isExactWeight ? font.weight : weight,
+      wanted: isExact?.weight ? font.weight : weight,
       present: ({ type }) => type[at + 1],
       error: (readings) => weightIn(readings) - weight,
     },
@@ -89,6 +97,7 @@ function typeTerms(
           unit: 1,
           weight: TYPE_WEIGHT / 2,
           wanted: font.tracking * size,
+          isExact: isExact?.tracking,
           present: ({ type }) => type[at + 2],
           error: ({ type }) => (type[at + 2] / type[at] - font.tracking) * size,
         } satisfies Term,
@@ -103,6 +112,7 @@ function typeTerms(
           unit: 2,
           weight: TYPE_WEIGHT / 2,
           wanted: pitch / zoom,
+          isExact: isExact?.leading,
           error: ({ type }) => type[at + 3] - pitch / zoom,
         } satisfies Term,
       ]
@@ -161,6 +171,7 @@ function rimTerms(subject: Subject, element: number, box: DesignBox, gauges: Gau
         unit: 4,
         weight: corner ? 0.6 : 0.2,
         wanted: round,
+        isExact: corner?.isExact,
         error: (readings) => Math.min(80, radius(readings)) - Math.min(80, round),
       },
     ];

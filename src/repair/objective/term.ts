@@ -40,6 +40,8 @@ export interface Term {
   texts: number[];
   /** The design's value. */
   wanted: number | string | Rgb | { width: number; color: Rgb };
+  /** That value is a layer's, and no measurement. */
+  isExact?: boolean;
   /** The page's, where the error does not give it. */
   present?(readings: Readings): Term["wanted"];
   side?: number;

@@ -3,7 +3,7 @@
  * spoils another frame or harms a width between them. Then it goes under a media query that leaves those out.
  */
 import type { Declaration } from "../css/rules.ts";
-import { queryFor } from "./scope.ts";
+import { breakpointBetween } from "./scope.ts";
 
 /** A new value for a declaration, and the number of the frame that it was found for. */
 export interface FrameEdit {
@@ -37,10 +37,12 @@ export interface MergeProblem {
 /** A query that holds where an edit's own does, at the widths of `kept`, and at none of `excluded`. */
 export function narrowedQuery(own: string | undefined, kept: number[], excluded: number[], queries: string[]): string {
   const [lowest, highest] = [Math.min(...kept), Math.max(...kept)];
+  const below = Math.max(...excluded.filter((width) => width < lowest)),
+    above = Math.min(...excluded.filter((width) => width > highest));
   const bounds = [
-    queryFor(lowest, excluded.filter((width) => width < lowest), queries),
-    queryFor(highest, excluded.filter((width) => width > highest), queries),
-  ].filter(Boolean);
+    ...below > 0 ? [`(min-width: ${breakpointBetween(below, lowest, queries)}px)`] : [],
+    ...above < Infinity ? [`(max-width: ${breakpointBetween(highest, above, queries) - 1}px)`] : [],
+  ];
   const isReplaced = (term: string): boolean => bounds.some((bound) => term.startsWith(bound.split(":")[0]));
   // A list or a negation cannot be narrowed by one more term.
   const terms = !own || /,|\b(not|or)\b/.test(own) ? [] : own.split(" and ").filter((term) => !isReplaced(term));

@@ -1,4 +1,5 @@
 /** Keeps a draft from harming the page at other widths, by putting the edits that would under a media query. */
+import { minBy } from "../../collections.ts";
 import { harmsFrame, newProblems, type Problems } from "../../page/problems.ts";
 import type { Declarations } from "../css/declarations.ts";
 import { Draft } from "../css/draft.ts";
@@ -30,6 +31,16 @@ function breakpointsOf(queries: string[]): number[] {
       return /max|<=|>$/.test(test) ? Math.floor(width) + 1 : Math.ceil(width);
     })
   );
+}
+
+/** The breakpoint that best parts two widths: the page's own if it has one there, and the nearest to their middle. */
+export function breakpointBetween(narrow: number, wide: number, queries: string[]): number {
+  const nearest = (all: number[]): number | undefined =>
+    minBy(
+      all.filter((width) => width > narrow && width <= wide),
+      (width) => Math.abs(Math.log(width ** 2 / narrow / wide)),
+    );
+  return nearest(breakpointsOf(queries)) ?? nearest(USUAL_BREAKPOINTS) ?? Math.ceil((narrow + wide) / 2);
 }
 
 /** A query that holds at the frame's width and at none of the harmed ones. */

@@ -57,7 +57,7 @@ drivingTest(
     assert.equal(code, 1);
     assert.deepEqual(told(result), [
       ".button background: #2563eb everywhere",
-      ".card padding: 40px (min-width: 1280px)",
+      ".card padding: 40px (min-width: 768px)",
       ".title font-size: 24px (max-width: 767px)",
       ".title font-size: 40px everywhere",
     ]);

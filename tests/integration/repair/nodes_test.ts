@@ -61,6 +61,8 @@ drivingTest("a tree that was edited after the export does not overrule it", asyn
   const reply = nodesIn(root), [title, note, actions] = Object.values(reply.nodes)[0].document.children[0].children;
   Object.assign(title.children[0].style, { fontWeight: 400, fontSize: 27 });
   note.children[0].fills[0].color = { r: 0.8, g: 0, b: 0, a: 1 };
+  // The pixels could not tell this colour from the page's, but they are nearer to the page's.
+  actions.children[1].children[0].fills[0].color.r += 0.03;
   actions.children[0].children[0].characters = "Buy it now";
   Object.assign(actions, { layoutMode: "VERTICAL", itemSpacing: 40 });
   const { verdict, fixes } = await match(root, { nodes: reply });
