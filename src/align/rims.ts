@@ -164,6 +164,8 @@ export function shiftBetween(
   noise: number,
   isLossy: boolean,
 ): number | undefined {
+  // An edge that went inward out of a profile leaves only its surroundings, which agree.
+  if (contrastOf(design) < 0.3 * contrastOf(page) - noise) return undefined;
   // A line that straddles two pixels is as dark in sum, so both are blurred.
   const softened = ({ colors }: Profile): Rgb[] =>
     colors.map((color, k) => mix(colors[Math.max(0, k - 1)], color, 0.5));

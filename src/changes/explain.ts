@@ -17,6 +17,7 @@ import { estimateNoise, type Provenance } from "./noise/model.ts";
 import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
 import { joinPatches } from "./rest/cells.ts";
+import { retoldFigure } from "./rest/figures.ts";
 import { findResidue, segmentAround } from "./rest/residue.ts";
 import { strayPixels } from "./rest/strays.ts";
 import { type SceneObject, segment } from "./segment/scene.ts";
@@ -124,7 +125,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   ]);
   accountant.tellPatches();
 
-  for (const mark of marks) mark.edits = mark.edits.map((edit) => accountant.asRecoloring(edit));
+  for (const mark of marks) mark.edits = mark.edits.map((edit) => retoldFigure(found, edit, noise));
 
   const matches = [...marks, ...shapes],
     presence = accountant.edits.filter(({ what, leftover }) =>
@@ -135,7 +136,10 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   const hasMoved = ({ place: { source, target } }: Move): boolean =>
     !noise.foreign || Math.max(Math.abs(target.x - source.x), Math.abs(target.y - source.y)) <= 3 ||
     differsBlurred(found, source, STILL, noise);
-  const moves = movement.moves.filter(hasMoved).map((move) => ({
+  const movedParts = marks.flatMap(({ edits }) => edits).flatMap(({ what, places: [place], shift }) =>
+    what === "moved" ? { place, shift: shift! } : []
+  );
+  const moves = [...movement.moves.filter(hasMoved), ...movedParts].map((move) => ({
     ...move,
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));

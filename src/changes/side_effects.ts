@@ -7,7 +7,7 @@ import { channelGap } from "../image/color.ts";
 import { sizeChange, toBox } from "../image/edges.ts";
 import type { Edit, Place } from "./edit.ts";
 import type { Match } from "./match.ts";
-import type { Correspondence } from "./motion/correspondence.ts";
+import { type Correspondence, STILL } from "./motion/correspondence.ts";
 import { distanceApart } from "./motion/search.ts";
 import { isTextured } from "./segment/scene.ts";
 
@@ -66,6 +66,15 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     const [first, ...others] = found.neighbourShifts(source, "source");
     return pushing.length > 0 && others.some((shift) => distanceApart(shift, first) > 2);
   };
+  const hasMoved = ({ source }: Place): boolean =>
+    pushing.length > 0 && found.neighbourShifts(source, "source").some((shift) => distanceApart(shift, STILL) > 2);
+  /** Whether lines that were paired for lying on each other are two settings of one text, on a ground that says nothing. */
+  const isOtherWords = ({ source, target }: Place): boolean =>
+    Math.max(source.height, target.height) <= 2 * Math.min(source.height, target.height) + 2 &&
+    (source.y === target.y && source.x === target.x ||
+      Math.abs(target.width - source.width) > 2 + 0.05 * source.width ||
+      !found.source.grid.overlapping(source).some(({ kind, spread }) => kind === "text" && spread > 4));
+  const unnamed = ({ places }: Edit): Edit[] => [{ what: "other", subject: "area", places }];
   return edits.flatMap((edit): Edit[] => {
     const { leftover, what, places } = edit, [{ source }] = places;
     // What is see-through takes on the gradient that it moved over.
@@ -73,10 +82,13 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
       found.source.grid.overlapping(source).some(({ spread }) => spread > 0);
     if (isTinged) return [];
     const isRecoloring = what === "color" && edit.of === "fill" && Math.min(source.width, source.height) > REACH + 8;
+    if (what === "text" && !leftover && pushing.length > 0 && !places.some(isOtherWords)) return unnamed(edit);
+    if (leftover && edit.shift && edit.subject === "area") return unnamed(edit);
     if (!leftover || isSure(edit) || (isRecoloring && leftover.strength > FAINT)) return [edit];
     const isTexture = pushing.length > 0 && leftover.strength <= FAINT && what !== "shadow" && what !== "color";
     if (isTexture || reaches.some((isWithin) => isWithin(leftover))) return [];
-    if (!isOnSeam(leftover)) return [edit];
-    return leftover.strength <= SOFT ? [] : [{ what: "other", subject: "area", places }];
+    if (isOnSeam(leftover)) return leftover.strength <= SOFT ? [] : unnamed(edit);
+    // What was pushed along lies against other things, and is blended with them anew.
+    return /color|added|removed|text/.test(what) && hasMoved(leftover) ? unnamed(edit) : [edit];
   });
 }

@@ -67,9 +67,13 @@ export interface Leading {
  * above the first line, and is the only thing between the lines of a paragraph that wraps.
  */
 export function findLeading(graph: LayoutGraph): Leading {
-  const { matches } = graph, pitches = new Map<Link, { from: number; to: number }>(), above = new Map<number, Link>();
+  const { matches } = graph,
+    pitches = new Map<Link, { from: number; to: number }>(),
+    above = new Map<number, Link>(),
+    below = new Map<number, Link>();
   for (const link of graph.links) {
     if (!link.isSize && link.length < (above.get(link.to)?.length ?? Infinity)) above.set(link.to, link);
+    if (!link.isSize && link.length < (below.get(link.from)?.length ?? Infinity)) below.set(link.from, link);
     const resized = matches[link.to >> 1].text?.ratio ?? 1,
       pitch = Math.abs(link.change) > 1 || resized !== 1 ? pitchOf(graph, link) : undefined;
     // Lines of one style are hinted alike, and differ only by the rounding of their baselines.
@@ -92,6 +96,9 @@ export function findLeading(graph: LayoutGraph): Leading {
       isAlike && width >= 13 * upper.text!.em && width >= 0.75 * (lower.source[2] - lower.source[0]) &&
       from <= 1.8 * upper.text!.em
     ) return true;
+    // Above a block that is centred, the gap gives up what the block gained.
+    const after = below.get(link.to + 1), isHalfBelow = after && Math.abs(after.change / link.change - 0.5) < 0.15;
+    if (isAlike && isHalfBelow && before && before.change * link.change < 0) return true;
     const share = before ? before.change / link.change : 0;
     return isAlike && share > 0.25 &&
       (share < 0.75 || (share < 1.6 && graph.bounds(before!)[0] === "text" && !pitches.has(before!)));

@@ -152,7 +152,8 @@ export class AxisSolver {
   /** If `link` is one of the two like gaps around something centred: a tight gap beside it that made the room for both. */
   #spanning(link: Link): Link | undefined {
     if (this.graph.axis === 0 || link.isSize) return undefined;
-    const groupOf = (node: number): number => this.#joined.find(node), gaps = this.#open.filter(({ isSize }) => !isSize);
+    const groupOf = (node: number): number => this.#joined.find(node),
+      gaps = this.#open.filter(({ isSize }) => !isSize);
     const spans = gaps.filter((other) => other !== link && Math.abs(this.#change(other) - this.#change(link)) <= 1.1)
       .flatMap((other) => [[link, other], [other, link]])
       .filter(([before, after]) => groupOf(before.to) === groupOf(after.from));

@@ -1,5 +1,5 @@
 // Names what is left: the objects that only one image has, and then each patch that still differs.
-import { commonest, DisjointSets, median, minBy } from "../../collections.ts";
+import { DisjointSets, median, minBy } from "../../collections.ts";
 import {
   area,
   bottomEdge,
@@ -15,8 +15,8 @@ import {
   union,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { channelGap, luma, medianColor } from "../../image/color.ts";
-import { toBox } from "../../image/edges.ts";
+import { channelGap, luma } from "../../image/color.ts";
+import { extent, toBox } from "../../image/edges.ts";
 import type { Edit, Place, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { type Correspondence, OTHER } from "../motion/correspondence.ts";
@@ -26,6 +26,7 @@ import { isTextured, type SceneObject } from "../segment/scene.ts";
 import { FAINT } from "../side_effects.ts";
 import { joinPatches, type Patch } from "./cells.ts";
 import { radiusChange } from "./crescent.ts";
+import { recoloring } from "./recoloring.ts";
 import { SHADOW_REACH } from "./residue.ts";
 
 /** Objects this near to each other came or went together. */
@@ -91,6 +92,19 @@ export class Accountant {
     const { width, height } = this.found[OTHER[side]].image;
     return height === this.found[side].image.height && (x !== 0 || y !== 0) &&
       (rightEdge(box) + x > width || bottomEdge(box) + y > height + 1);
+  }
+
+  /** Whether what is above an object of the source took it past the end of a list that scrolls. */
+  #isPushedOut({ box, parent }: SceneObject): boolean {
+    const holder = parent && this.#shapes.source.overlapping(box).find(({ objects }) => objects[0] === parent);
+    if (!holder || Math.abs(extent(holder.target, 1) - extent(holder.source, 1)) > 2) return false;
+    const column = parent.children.filter((other) => other.box.x < rightEdge(box) && box.x < rightEdge(other.box));
+    const before = minBy(
+      column.flatMap((other) => bottomEdge(other.box) <= box.y && this.found.of(other) || []),
+      ({ source }) => -source.y,
+    );
+    const push = before ? before.target.y - before.source.y - (holder.target[1] - holder.source[1]) : 0;
+    return push > 2 && bottomEdge(box) + push > Math.max(...column.map((other) => bottomEdge(other.box))) + 2;
   }
 
   /** Off the grid every line covers two pixels. One that covers one is the seam that shows where two fills meet. */
@@ -219,7 +233,7 @@ export class Accountant {
       const strength = this.#cellsIn(side, box).reduce((most, cell) => Math.max(most, cell.strength), 0);
       this.settle({ [side]: box }, largest.kind === "box" ? NEAR : 4);
       this.settle(place, 2);
-      if (members.every((member) => this.#isOutOfView(side, member.box, by))) continue;
+      if (members.every((member) => this.#isOutOfView(side, member.box, by) || this.#isPushedOut(member))) continue;
       for (const member of side === "source" ? members : []) this.changed.add(member);
       this.edits.push({
         what: side === "source" ? "removed" : "added",
@@ -231,72 +245,6 @@ export class Accountant {
         this.edits.at(-1)!.leftover = { ...place, strength };
       }
     }
-  }
-
-  /** The colours before and after, if most of what differs in a place is one colour for another. */
-  #recoloring(
-    { source, target }: Place,
-  ): { from: number; to: number; of: "fill" | "border"; share: number } | undefined {
-    const { found, noise } = this,
-      [dx, dy] = [source.x - target.x, source.y - target.y],
-      pixels: [number, number][] = [];
-    const window = intersect(
-        intersect(grow(target, 1), fullBox(found.target.image)),
-        translate(fullBox(found.source.image), -dx, -dy),
-      ),
-      stride = Math.ceil(area(window) / 10_000) | 1;
-    for (let y = window.y; y < bottomEdge(window); y++) {
-      for (let x = window.x + y % stride; x < rightEdge(window); x += stride) {
-        pixels.push([
-          found.source.words[(y + dy) * found.source.image.width + x + dx],
-          found.target.words[y * found.target.image.width + x],
-        ]);
-      }
-    }
-    const differing = pixels.filter(([from, to]) => channelGap(from, to) > noise.colorFloor + 2 * noise.loss),
-      coarse = noise.loss > 0 ? 0xf0f0f0 : 0xffffff;
-    const key = ([from, to]: number[]): number => (from & coarse) * 2 ** 24 + (to & coarse),
-      usual = commonest(differing.map(key)),
-      alike = differing.filter((pixel) => key(pixel) === usual);
-    if (alike.length === 0) return undefined;
-    const [from, to] = [0, 1].map((side) =>
-        noise.loss > 0 ? medianColor(alike.map((pixel) => pixel[side])) : alike[0][side]
-      ),
-      near = Math.min(channelGap(from, to) / 3, noise.colorFloor + 4 * noise.loss);
-    const was = pixels.filter(([color]) => channelGap(color, from) <= near),
-      is = pixels.filter(([, color]) => channelGap(color, to) <= near);
-    // Something added or removed has the colour of its background on one side, which is also around it.
-    const both = was.filter(([, color]) => channelGap(color, to) <= near).length;
-    const share = both / differing.length, isSurface = share >= 0.8 && both * stride >= 4000;
-    // A border is thin, or runs around something that stays.
-    const isThin = Math.min(target.width, target.height) <= 3 ||
-      differing.length * stride <= 4.5 * 2 * (target.width + target.height) &&
-        channelGap(...this.#middleColors({ source, target })) <= noise.colorFloor + 2 * noise.loss;
-    return isSurface || (share >= 0.25 && both >= (noise.foreign ? 0.6 : 0.8) * Math.max(was.length, is.length))
-      ? { from, to, share, of: isThin ? "border" : "fill" }
-      : undefined;
-  }
-
-  #middleColors(place: Place): [number, number] {
-    const [a, b] = (["source", "target"] as const).map((side) => {
-      const { x, y, width, height } = place[side], { words, image } = this.found[side];
-      return words[(y + (height >> 1)) * image.width + x + (width >> 1)];
-    });
-    return [a, b];
-  }
-
-  /** A figure that differs may only have one colour for another: all over, or along its rim. */
-  asRecoloring(edit: Edit): Edit {
-    const [place] = edit.places, { source, target } = place, box = union(source, target);
-    const isInPlace = /^(picture|text)$/.test(edit.what) && box.width < 2 * box.height &&
-      Math.max(box.width - source.width, box.height - source.height) <= 2;
-    const recolored = isInPlace && this.#recoloring({ source: box, target: box });
-    if (recolored && edit.what === "text" && recolored.of === "fill") {
-      return { ...edit, what: "color", of: "text", from: recolored.from, to: recolored.to };
-    }
-    return recolored
-      ? { what: "color", of: recolored.of, subject: "picture", from: recolored.from, to: recolored.to, places: [place] }
-      : edit;
   }
 
   /** Whether one image is softly darker than the other all along a place, as beside a box that is the colour of the page. */
@@ -327,7 +275,7 @@ export class Accountant {
     const radii = radiusChange(this.found, place, this.noise);
     if (radii) return { what: "radius", subject: "box", ...radii, places: [place] };
     const isIn = (own: Box): boolean => area(intersect(grow(own, 2), box)) >= 0.8 * area(box),
-      recolored = this.#recoloring(place);
+      recolored = recoloring(this.found, place, this.noise);
     const caster = this.#casterOf(side, box), isThin = Math.min(box.width, box.height) <= 2;
     if (recolored && !(caster && !isThin && strength <= USUAL_SHADOW && edged > 0 && recolored.share < 0.6)) {
       return {
@@ -345,7 +293,9 @@ export class Accountant {
     const figure = this.found.overlapping(side, box).find((pair) =>
       !pair.isCopy && pair.objects[0].kind !== "rule" && pair.source.width < 2 * pair.source.height && isIn(pair[side])
     );
-    if (figure) return { what: "picture", subject: "picture", places: [{ source: figure.source, target: figure.target }] };
+    if (figure) {
+      return { what: "picture", subject: "picture", places: [{ source: figure.source, target: figure.target }] };
+    }
     // The shadows of boxes in a row run into each other.
     const inside = near.filter(({ shape, own }) => shape.kind === "box" && contains(grow(box, 4), own)).map(({ own }) =>
       own

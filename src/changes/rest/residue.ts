@@ -122,7 +122,9 @@ export function findResidue(
           shape.objects[0].regular && contains(grow(toBox(shape[side]), -2), cell)
         ),
         surfaces = inner < 0 ? under : under.slice(0, inner + 1);
-      const redrawn = near.filter((shape) => stretched.has(shape) && overlaps(grow(toBox(shape[side]), 2), cell));
+      // A backdrop that is drawn anew does not show through a card.
+      const redrawn = (inner < 0 ? near : near.slice(0, near.indexOf(under[inner]) + 1))
+        .filter((shape) => stretched.has(shape) && overlaps(grow(toBox(shape[side]), 2), cell));
       const inSource = side === "source" ? cell : { ...cell, x: cell.x + shifts[0].x, y: cell.y + shifts[0].y };
       return {
         shifts,

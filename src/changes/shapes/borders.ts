@@ -63,14 +63,14 @@ export function sameShift(own: Profile, other: Profile, noise: NoiseModel): numb
 }
 
 /** How far inward the target has the source's edges, in whatever colours, if it has them within a pixel. */
-export function edgeShift(own: Profile, other: Profile, noise: NoiseModel): number | undefined {
+export function edgeShift(own: Profile, other: Profile, noise: NoiseModel, mayBeOff: boolean): number | undefined {
   const [a, b] = [own, other].map((profile) =>
     stepsOf(profile, noise).map((step) => Math.sqrt(Math.max(0, step - noise.colorFloor - 1)))
   );
   const likeness = (by: number): number =>
     sum(a.keys(), (k) => a[k] * (b[k + by] ?? 0)) / (Math.hypot(...a) * Math.hypot(...b) || 1);
-  const by = minBy([0, 1, -1], (by) => 0.15 * Math.abs(by) - likeness(by))!;
-  return likeness(by) >= 0.45 ? by : undefined;
+  const by = minBy(mayBeOff ? [0, 1, -1] : [0], (by) => 0.15 * Math.abs(by) - likeness(by))!;
+  return likeness(by) >= (by === 0 || noise.foreign ? 0.45 : 0.85) ? by : undefined;
 }
 
 export interface BorderChange {

@@ -120,6 +120,7 @@ export class BoxMatcher {
   /** Each side that the target has where it is expected, in the same colours or else in any. */
   #expectedSides(shape: Shape, guesses: Edges[], content?: Content): (number | undefined)[] {
     const { known, other } = this.#sides, { noise } = this;
+    const mayBeOff = noise.foreign || (content !== undefined && sizeChange(content.known, content.other) > 0);
     return SIDES.map((side) => {
       const ownCut = this.#sides.cut(shape, shape.edges, side), own = acrossSide(known, ownCut);
       const cuts = guesses.filter((guess, i) =>
@@ -131,12 +132,12 @@ export class BoxMatcher {
         )
           .map((guess): Cut => ({ ...this.#sides.cut(shape, guess, side), at: Math.round(guess[side]) })),
         profiles = cuts.map((cut) => acrossSide(other, cut));
-      for (const shiftOf of [sameShift, edgeShift]) {
+      for (const isSame of [true, false]) {
         for (const [i, cut] of cuts.entries()) {
           // Any edge at all is believed only where the content says.
-          const isOffGuess = shiftOf === edgeShift && content && Math.abs(cut.at - guesses[0][side]) > 2;
-          const by = isOffGuess ? undefined : shiftOf(own, profiles[i], noise);
-          const isAlike = shiftOf === sameShift || isPlainOutside(other, cut, noise) ||
+          if (!isSame && content && Math.abs(cut.at - guesses[0][side]) > 2) continue;
+          const by = isSame ? sameShift(own, profiles[i], noise) : edgeShift(own, profiles[i], noise, mayBeOff);
+          const isAlike = isSame || isPlainOutside(other, cut, noise) ||
             !isPlainOutside(known, ownCut, noise);
           if (by !== undefined && isAlike) return cut.at - outward(side) * by;
         }

@@ -209,7 +209,6 @@ function cutGlyphs(
 ): Pick<GlyphFit, "from" | "to" | "startsWord">[] {
   const glyphs: Pick<GlyphFit, "from" | "to">[] = [], widest = Math.max(6, Math.round(0.9 * height));
   for (let x = first; x < last;) {
-    
     while (x < last && peaks[x] < 0.25 * stroke) x++;
     if (x === last) break;
     const from = x;
@@ -330,6 +329,12 @@ export function fitLine(
         peak = Math.max(peak, mine[i], theirs[i]);
         if (mine[i] > 0.3 * stroke) top = Math.min(top, row), bottom = Math.max(bottom, row + 1);
       }
+    }
+    // A glyph in a colour of its own, such as the full stop after a link, keeps its very shape.
+    if (!isHinted && worst > GOOD_FIT * stroke) {
+      const share = sum(mine, (value) => value) / sum(theirs, (value) => value);
+      const left = Math.max(...mine.map((value, i) => Math.abs(value - share * theirs[i])));
+      if (left < 0.04 * Math.max(...mine)) worst = left;
     }
     if (isHinted && worst > GOOD_FIT * stroke && worst < stroke) {
       const reach = Math.min(PARAMETERS.hintingReach, PARAMETERS.hintingShare * Math.max(0, bottom - top));

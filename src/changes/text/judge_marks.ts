@@ -5,6 +5,7 @@ import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import { isFigure, isIllustration } from "../motion/follow.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { tellRestyledAlike } from "./alike.ts";
 import type { GlyphFit } from "./glyphs.ts";
 import { baselineOf, inkOf } from "./ink.ts";
 import { measureWords, TextJudge } from "./judge.ts";
@@ -59,6 +60,7 @@ export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint:
   const verdicts = new Map(
     [...texts.values()].map((words) => (checkpoint(), [words, (isLight(words) ? light : dark).judge(words)])),
   );
+  tellRestyledAlike([...verdicts.values()]);
   tellTypefaces([...dark.restylings, ...light.restylings]);
   return pairs.flatMap((pair) => {
     const words = texts.get(pair);

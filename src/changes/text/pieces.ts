@@ -86,8 +86,8 @@ function paragraphMatch(pair: Pair, words: MeasuredWord[], edits: Map<MeasuredWo
   const edges: Edges = [target.x, other[0] - above * ratio, rightEdge(target), other.at(-1)! + below * ratio];
   // A heading that was taken for its first lines has a margin under it.
   const [from, to] = [own, other].map((lines) => {
-    const pitches = lines.slice(1).map((baseline, i) => baseline - lines[i]), least = Math.min(...pitches);
-    const even = pitches.filter((pitch) => pitch <= least + 2);
+    const pitches = lines.slice(1).map((baseline, i) => baseline - lines[i]).sort((a, b) => a - b);
+    const even = pitches.filter((pitch) => Math.abs(pitch - pitches[pitches.length - 1 >> 1]) <= 1.5);
     return sum(even, (pitch) => pitch) / even.length;
   });
   if (

@@ -1,0 +1,60 @@
+// Whether a place differs by having one colour for another.
+import { commonest } from "../../collections.ts";
+import { area, bottomEdge, fullBox, grow, intersect, rightEdge, translate } from "../../image/box.ts";
+import { channelGap, medianColor } from "../../image/color.ts";
+import type { Place } from "../edit.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
+import type { NoiseModel } from "../noise/model.ts";
+
+/** The colours before and after, if most of what differs in a place is one colour for another. */
+export function recoloring(
+  found: Correspondence,
+  { source, target }: Place,
+  noise: NoiseModel,
+): { from: number; to: number; of: "fill" | "border"; share: number } | undefined {
+  const [dx, dy] = [source.x - target.x, source.y - target.y],
+    pixels: [number, number][] = [];
+  const window = intersect(
+      intersect(grow(target, 1), fullBox(found.target.image)),
+      translate(fullBox(found.source.image), -dx, -dy),
+    ),
+    stride = Math.ceil(area(window) / 10_000) | 1;
+  for (let y = window.y; y < bottomEdge(window); y++) {
+    for (let x = window.x + y % stride; x < rightEdge(window); x += stride) {
+      pixels.push([
+        found.source.words[(y + dy) * found.source.image.width + x + dx],
+        found.target.words[y * found.target.image.width + x],
+      ]);
+    }
+  }
+  const differing = pixels.filter(([from, to]) => channelGap(from, to) > noise.colorFloor + 2 * noise.loss),
+    coarse = noise.loss > 0 ? 0xf0f0f0 : 0xffffff;
+  const key = ([from, to]: number[]): number => (from & coarse) * 2 ** 24 + (to & coarse),
+    usual = commonest(differing.map(key)),
+    alike = differing.filter((pixel) => key(pixel) === usual);
+  if (alike.length === 0) return undefined;
+  const [from, to] = [0, 1].map((side) =>
+      noise.loss > 0 ? medianColor(alike.map((pixel) => pixel[side])) : alike[0][side]
+    ),
+    near = Math.min(channelGap(from, to) / 3, noise.colorFloor + 4 * noise.loss);
+  const was = pixels.filter(([color]) => channelGap(color, from) <= near),
+    is = pixels.filter(([, color]) => channelGap(color, to) <= near);
+  // Something added or removed has the colour of its background on one side, which is also around it.
+  const both = was.filter(([, color]) => channelGap(color, to) <= near).length;
+  const share = both / differing.length, isSurface = share >= 0.8 && both * stride >= 4000;
+  // A border is thin, or runs around something that stays.
+  const isThin = Math.min(target.width, target.height) <= 3 ||
+    differing.length * stride <= 4.5 * 2 * (target.width + target.height) &&
+      channelGap(...middleColors(found, { source, target })) <= noise.colorFloor + 2 * noise.loss;
+  return isSurface || (share >= 0.25 && both >= (noise.foreign ? 0.6 : 0.8) * Math.max(was.length, is.length))
+    ? { from, to, share, of: isThin ? "border" : "fill" }
+    : undefined;
+}
+
+function middleColors(found: Correspondence, place: Place): [number, number] {
+  const [a, b] = (["source", "target"] as const).map((side) => {
+    const { x, y, width, height } = place[side], { words, image } = found[side];
+    return words[(y + (height >> 1)) * image.width + x + (width >> 1)];
+  });
+  return [a, b];
+}
