@@ -64,3 +64,18 @@ export function writeColor(color: Rgba, like: string): string {
     : ["rgb", `${red}, ${green}, ${blue}`];
   return alpha === 1 ? `${name}(${channels})` : `${name}a(${channels}, ${alpha})`;
 }
+
+/** A value with another colour wherever it has one, each time with the opacity that it had. */
+export function replaceColor(value: string, from: string, to: string): string {
+  const [old, now] = [from, to].map((color) => parseColor(color)?.slice(0, 3).join(" "));
+  return value.replace(/#\w+|rgb\((\d+ \d+ \d+)/g, (text, channels?: string) => {
+    const color = channels ? undefined : parseColor(text);
+    if (!now || (channels ?? color?.slice(0, 3).join(" ")) !== old) return text;
+    return channels ? `rgb(${now}` : `rgb(${now} / ${color![3]})`;
+  });
+}
+
+/** Whether {@linkcode replaceColor} would find a colour in a value. */
+export function hasColor(value: string, color: string): boolean {
+  return replaceColor(value, color, "#010203") !== value;
+}

@@ -51,21 +51,27 @@ export function valueParts(value: string): string[] {
 
 /** A build that converts a colour may round it the other way. */
 function isSamePart(a: string, b: string): boolean {
-  if (a === b || a[0] !== "#") return a === b;
-  const [first, second] = [a, b].map(parseColor);
-  return !!first && !!second && first.every((channel, i) => Math.abs(channel - second[i]) <= (i < 3 ? 1 : 0.005));
+  const byte = (hex: string, at: number): number => parseInt(hex.slice(at, at + 2) || "ff", 16);
+  return a === b ||
+    a[0] === "#" && b[0] === "#" && [1, 3, 5, 7].every((at) => Math.abs(byte(a, at) - byte(b, at)) <= 1);
+}
+
+/** A value's parts, with what a shorthand leaves out. */
+export function comparableParts(property: string, value: string): string[] {
+  const count = sidesOf(property), components = count ? splitValue(value) : [];
+  const parts = valueParts(
+    components.length > 0 && !components.includes("/") ? allSides(components, count!).join(" ") : value,
+  );
+  return property === "font-weight" && parts[0] === "normal" ? ["400"] : parts;
+}
+
+export function areSameParts(a: string[], b: string[]): boolean {
+  return a.length === b.length && a.every((part, i) => isSamePart(part, b[i]));
 }
 
 /** Whether a minifier or the CSSOM could have made one of two values from the other. */
 export function isSameValue(property: string, a: string, b: string): boolean {
-  if (a === b) return true;
-  const count = sidesOf(property);
-  const [first, second] = [a, b].map((value) => {
-    const components = splitValue(value), isOfSides = count && components.length > 0 && !components.includes("/");
-    const parts = valueParts(isOfSides ? allSides(components, count).join(" ") : value);
-    return property === "font-weight" && parts[0] === "normal" ? ["400"] : parts;
-  });
-  return first.length === second.length && first.every((part, i) => isSamePart(part, second[i]));
+  return a === b || areSameParts(comparableParts(property, a), comparableParts(property, b));
 }
 
 /** A value with each `var()` that `lookUp` knows, or that has a fallback, filled in. */

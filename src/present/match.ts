@@ -60,7 +60,7 @@ function describePlace({ file, line, class: utility, newClass, element, inline, 
 function describeFix(fix: Fix): string[] {
   const { selector, property, from, to, class: name, newClass, element } = fix;
   const edit = newClass
-    ? [describeElement(element!), name ? `class ${name} → ${newClass}` : `add class ${newClass}`]
+    ? [element ? describeElement(element) : selector, name ? `class ${name} → ${newClass}` : `add class ${newClass}`]
     : [name && !fix.line ? `.${name}` : selector, `${property}: ${from} → ${to}`];
   return [...edit, describePlace(fix)].map((cell) => oneLine(cell));
 }

@@ -78,8 +78,10 @@ function unplaced(candidates: Place[]): Partial<Fix> {
 function swapped(group: FoundEdit[], { lists, from, owner, write }: Swap): Sourced {
   const [{ declaration: { overrides }, layout }] = group, [list, other] = lists;
   const { classes } = write(group.map(({ declaration: { property }, value }) => ({ property, value })));
-  const selector = overrides?.givenBy?.list ? overrides.rule.written![0].block.selector : selectorOf(layout, owner);
-  const fields = { selector, class: from, newClass: classes?.join(" "), element: nameOf(layout, owner) };
+  const subject = overrides?.givenBy?.list
+    ? { selector: overrides.rule.written![0].block.selector }
+    : { selector: selectorOf(layout, owner), element: nameOf(layout, owner) };
+  const fields = { ...subject, class: from, newClass: classes?.join(" ") };
   if (!list || other) return { fields: { ...fields, ...unplaced(lists.map((each) => placeOf(each, from))) } };
   // Where classes are only added, another fix may still replace the one that is there.
   const [start, end] = spanOf(list, from), added = classes?.filter((name) => name !== from) ?? [];
@@ -95,6 +97,8 @@ function sourced(declaration: Declaration, to: string, layout: Layout): Sourced 
   const { rule: giver } = overrides ?? declaration, utility = isUtility(giver) ? soleClass(giver.selector) : undefined;
   const place = origin
     ? { ...located(origin), unpatched: origin.obstacle ?? origin.file.obstacle }
+    : rule.extends
+    ? { ...located(rule.extends), unpatched: rule.extends.file.obstacle }
     : home
     ? { file: home.file.name, unpatched: home.file.obstacle }
     : unplaced(written.map(({ sheet, block }) => placeAt(sheet.file, block.start)));
@@ -107,7 +111,7 @@ function sourced(declaration: Declaration, to: string, layout: Layout): Sourced 
       class: utility,
       ...(utility || !isNamed) && { element: nameOf(layout, first) },
     },
-    edit: origin?.edit(to),
+    edit: origin?.edit(to) ?? rule.extends?.append?.(declaration.property, to),
     home,
   };
 }

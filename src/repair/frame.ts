@@ -1,7 +1,8 @@
 /** One design and the tab that shows the page at its width: how the page stood at first, and the best draft since. */
 import { Declarations } from "./css/declarations.ts";
 import { Draft } from "./css/draft.ts";
-import { readStyles, type Styles } from "./css/rules.ts";
+import { readStyles } from "./css/read_styles.ts";
+import type { Styles } from "./css/rules.ts";
 import type { Shot } from "../design/surveyor.ts";
 import type { Size } from "../image/box.ts";
 import type { Sources } from "../source/sources.ts";

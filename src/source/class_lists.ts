@@ -1,6 +1,6 @@
 /** From an element's classes to the attribute or the string that they are written in. */
 import type { Span } from "../css/syntax.ts";
-import { MARKUP, type Place, placeAt, type ProjectFiles, SCRIPT, type SourceFile } from "./files.ts";
+import { isOtherPage, MARKUP, type Place, placeAt, type ProjectFiles, SCRIPT, type SourceFile } from "./files.ts";
 import { isGenerated } from "./generated.ts";
 
 /** Classes that are written together: in an attribute, in a string, or after `@apply`. */
@@ -12,6 +12,8 @@ export interface ClassList {
   tag?: string;
   /** Nothing else in that tag gives it classes. */
   isWhole?: boolean;
+  /** It is a string of one plain word, such as "flex", and as likely to be something else. */
+  isDoubtful?: boolean;
 }
 
 export interface ClassedElement {
@@ -45,10 +47,10 @@ function readLists(file: SourceFile): ClassList[] {
   return [...text.matchAll(RUN)].flatMap(({ 0: run, index: start }) => {
     const end = start + run.length - Number(run.endsWith("$")),
       [opening, closing] = [text[start - 1], text[start + run.length]];
-    if (!/^["'`}]$/.test(opening) || !/^["'`{<]$/.test(closing) || !run.trim()) return [];
+    if (!/^["'`}]$/.test(opening) || !/^["'`{]$/.test(closing) || !run.trim()) return [];
     const list = classListAt(file, [start, end]);
     const attribute = /\s([\w:.@-]+)=\{?$/.exec(text.slice(Math.max(0, start - 40), start - 1))?.[1];
-    if (!attribute) return list;
+    if (!attribute) return { ...list, isDoubtful: /^[a-z]+$/.test(run) };
     if (!/class/i.test(attribute)) return [];
     const before = text.slice(Math.max(0, start - MAX_TAG), start), head = before.slice(before.lastIndexOf("<"));
     const tag = /^<([a-z][\w-]*)\s/.exec(head)?.[1], rest = head + text.slice(end, end + MAX_TAG).split(/(?<!=)>/)[0];
@@ -72,7 +74,7 @@ export class ClassLists {
   readonly #byName = new Map<string, ClassList[]>();
   #files?: SourceFile[];
 
-  /** If the page's own `document` is known, the project's other documents are other pages. */
+  /** `document` is the page's own file, if that is known. */
   constructor(project: ProjectFiles, document?: SourceFile) {
     [this.#project, this.#document] = [project, document];
   }
@@ -83,7 +85,7 @@ export class ClassLists {
       ...document ? [document] : [],
       ...this.#project.list().filter((file) =>
         MARKUP.test(file.name)
-          ? file !== document && !(document && /<(!doctype|html|body)\b/i.test(file.text))
+          ? file !== document && !isOtherPage(file, document)
           : SCRIPT.test(file.name) && !isGenerated(file) && !/\.config\.\w+$/.test(file.name)
       ),
     ];
@@ -119,7 +121,8 @@ export class ClassLists {
       const count = names.filter((each) => classes.includes(each)).length;
       return count - (names.length - count) / names.length;
     };
-    const fitting = this.#with(name).filter(fits), most = Math.max(...fitting.map(held));
+    const fitting = this.#with(name).filter((list) => !list.isDoubtful && fits(list)),
+      most = Math.max(...fitting.map(held));
     // A short list is too common to go by, unless the rest of the element's classes are also written somewhere.
     return styled.every((each) => this.#with(each).some(fits)) ? fitting.filter((list) => held(list) === most) : [];
   }

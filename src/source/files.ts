@@ -23,7 +23,11 @@ export const MARKUP = /\.(html?|vue|svelte|astro|php|erb|njk|liquid|twig|hbs|ejs
 export const SCRIPT = /\.([cm]?[jt]sx?|mdx)$/i;
 export const DEPENDENCY = /(^|[\\/])node_modules[\\/]/;
 
-const BUILD_FOLDER = /^(\..+|dist|build|out|_site|_next|target|coverage|storybook-static|visual-report)$/;
+/** Folders that only builds write in, and those that people also keep their own pages in. */
+export const BUILD_FOLDER = /^(dist|_site|_next|storybook-static|\.(next|nuxt|output|svelte-kit|vercel))$/;
+export const OUTPUT_FOLDER = /^(build|out|target)$/;
+
+const SKIPPED_FOLDERS = [BUILD_FOLDER, OUTPUT_FOLDER, /^(\..*|node_modules|vendor|coverage|visual-report)$/];
 const TEST_FILE = /\.(test|spec|stories)\.\w+$/;
 const MAX_FILE_BYTES = 20_000_000;
 /** A folder with more than this is not searched, since a part of it could not show that a place is the only one. */
@@ -51,9 +55,10 @@ export function offsetOfLine({ file, line }: Place): number {
   return lineStartsOf(file)[line - 1] ?? file.text.length;
 }
 
-/** Whether a file of the project lies where builds write. */
-export function isInBuildFolder({ name }: SourceFile): boolean {
-  return name.split("/").slice(0, -1).some((folder) => BUILD_FOLDER.test(folder));
+/** If a page's own document is known, the project's other documents are other pages. */
+export function isOtherPage(file: SourceFile, document: SourceFile | undefined): boolean {
+  return document !== undefined && file !== document && MARKUP.test(file.name) &&
+    /<(!doctype|html|body)\b/i.test(file.text);
 }
 
 export class ProjectFiles {
@@ -61,6 +66,7 @@ export class ProjectFiles {
   readonly #guardPath: (path: string) => string;
   readonly #files = new Map<string, SourceFile>();
   #paths?: string[];
+  #all?: SourceFile[];
 
   /** `guardPath` takes a path and returns the one to read, or throws. */
   constructor(root: string, guardPath: (path: string) => string = (path) => path) {
@@ -99,7 +105,7 @@ export class ProjectFiles {
       try {
         for (const entry of readdirSync(folder, { withFileTypes: true })) {
           const { name } = entry, path = join(folder, name);
-          if (entry.isDirectory() && !BUILD_FOLDER.test(name) && !/^(node_modules|vendor)$/.test(name)) {
+          if (entry.isDirectory() && !SKIPPED_FOLDERS.some((skipped) => skipped.test(name))) {
             folders.push(path);
           }
           if (entry.isFile() && [STYLESHEET, MARKUP, SCRIPT].some((kind) => kind.test(name)) && !TEST_FILE.test(name)) {
@@ -115,8 +121,12 @@ export class ProjectFiles {
     return paths.sort();
   }
 
-  /** The project's own stylesheets, markup and scripts whose paths pass a test. */
-  list(wanted: RegExp = /./): SourceFile[] {
-    return (this.#paths ??= this.#walk()).flatMap((path) => wanted.test(path) && this.read(path) || []);
+  /** The paths of the project's own stylesheets, markup and scripts. */
+  paths(): string[] {
+    return this.#paths ??= this.#walk();
+  }
+
+  list(): SourceFile[] {
+    return this.#all ??= this.paths().flatMap((path) => this.read(path) ?? []);
   }
 }

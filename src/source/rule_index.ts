@@ -2,7 +2,7 @@
 import { append } from "../collections.ts";
 import { classesIn, nestSelector, replaceClasses, selectorKey, splitSelectors } from "../css/selectors.ts";
 import type { WrittenBlock, WrittenDeclaration } from "../css/syntax.ts";
-import { isSameValue } from "../css/values.ts";
+import { areSameParts, comparableParts } from "../css/values.ts";
 import { OWN_CLASS, type Stylesheet } from "./stylesheets.ts";
 
 export interface WrittenRule {
@@ -14,6 +14,9 @@ export interface WrittenRule {
 const SCOPE =
   /\[(data-v|data-astro-cid|_ng\w+)-[^\]]*\]|:where\(\.(svelte|astro)-\w+\)|\.svelte-\w+|:where\(\[data-astro-cid-\w+\]\)/g;
 const UNSCOPED = /:(?:global|deep)\(([^()]*)\)/g;
+
+/** No class has more parts between underscores. */
+const MOST_WORDS = 16;
 
 function unscoped(selector: string): string {
   return selectorKey(selector.replace(SCOPE, "").replace(UNSCOPED, "$1"));
@@ -39,8 +42,15 @@ export function isComputed({ value }: WrittenDeclaration, { file }: Stylesheet):
   return /[$@]|\b(theme|v-bind)\(|--\w+\(/.test(value) || /\.(scss|less)$/.test(file.name) && /[(*+]/.test(value);
 }
 
+const known = new WeakMap<WrittenDeclaration, string[]>();
+
+function partsOf(declaration: WrittenDeclaration): string[] {
+  if (!known.has(declaration)) known.set(declaration, comparableParts(declaration.property, declaration.value));
+  return known.get(declaration)!;
+}
+
 export function isSame(a: WrittenDeclaration, b: WrittenDeclaration): boolean {
-  return a.property === b.property && isSameValue(a.property, a.value, b.value);
+  return a.property === b.property && (a.value === b.value || areSameParts(partsOf(a), partsOf(b)));
 }
 
 /** Those of a written rule's declarations that a served block has. */
@@ -52,25 +62,30 @@ export function keptIn(served: WrittenBlock, { sheet, block }: WrittenRule): Wri
   );
 }
 
-/** `_title_1x2y3_7`, `card-module__8MrBpG__title` and `card_title__x7Kq2` are each made from `title`. */
-function isRenamed(served: string, written: string): boolean {
-  return served === written || `_${served}_`.includes(`_${written}_`);
+/** What a module's class may have been called: `_title_1x2y3_7` and `card-module__8MrBpG__title` are from `title`. */
+function localNames(served: string): Set<string> {
+  const words = served.split("_", MOST_WORDS);
+  return new Set(
+    words.flatMap((_, start) => words.slice(start).map((_, count) => words.slice(start, start + count + 1).join("_"))),
+  );
 }
 
 export class RuleIndex {
   readonly #byKey = new Map<string, WrittenRule[]>();
-  /** Those whose classes get other names. */
-  readonly #byShape = new Map<string, WrittenRule[]>();
+  /** Those of modules, by the shape of their selector and its first class. */
+  readonly #renamed = new Map<string, WrittenRule[]>();
+  /** Those that have no class of their own, by the shape of the selector that they will get. */
+  readonly #unnamed = new Map<string, WrittenRule[]>();
 
   constructor(sheets: Stylesheet[]) {
     for (const sheet of sheets) {
       for (const block of sheet.blocks) {
-        const rule = { sheet, block }, { selector } = block;
-        if (sheet.kind === "module") append(this.#byShape, shapeOf(selector), rule);
-        else if (sheet.kind === "attribute") append(this.#byShape, "", rule);
+        const rule = { sheet, block }, { selector } = block, { kind } = sheet, [first] = classesIn(selector);
+        if (kind === "attribute") append(this.#unnamed, "", rule);
+        else if (kind === "module" && first) append(this.#renamed, `${shapeOf(selector)} ${first}`, rule);
         else if (selector) append(this.#byKey, keyOf(selector), rule);
-        if (sheet.kind === "script") {
-          append(this.#byShape, shapeOf(selector ? nestSelector(OWN_CLASS, selector) : OWN_CLASS), rule);
+        if (kind === "script") {
+          append(this.#unnamed, shapeOf(selector ? nestSelector(OWN_CLASS, selector) : OWN_CLASS), rule);
         }
       }
     }
@@ -78,16 +93,15 @@ export class RuleIndex {
 
   /** Those with its selector. Failing that, those whose declarations together are its own. */
   candidates(served: WrittenBlock): WrittenRule[] {
-    const names = classesIn(served.selector), alike = this.#byShape.get(shapeOf(served.selector)) ?? [];
+    const names = classesIn(served.selector).map(localNames), shape = shapeOf(served.selector);
     const named = [
       ...this.#byKey.get(keyOf(served.selector)) ?? [],
-      ...alike.filter(({ sheet, block }) =>
-        sheet.kind === "module" && classesIn(block.selector).every((name, i) => isRenamed(names[i], name))
-      ),
+      ...[...names[0] ?? []].flatMap((name) => this.#renamed.get(`${shape} ${name}`) ?? [])
+        .filter(({ block }) => classesIn(block.selector).every((name, i) => names[i]?.has(name))),
     ];
     if (named.length > 0) return named;
-    const held = alike.filter((rule) =>
-      rule.sheet.kind !== "module" && keptIn(served, rule).length === rule.block.declarations.length &&
+    const held = (this.#unnamed.get(shape) ?? []).filter((rule) =>
+      keptIn(served, rule).length === rule.block.declarations.length &&
       rule.block.declarations.some((each) => !isComputed(each, rule.sheet))
     );
     const properties = new Set(held.flatMap(({ block }) => block.declarations.map(({ property }) => property)));

@@ -1,29 +1,26 @@
 /** From a stylesheet as the browser has it to the files and lines that a person edits. */
 import { Buffer } from "node:buffer";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { append } from "../collections.ts";
 import { selectorKey, splitSelectors } from "../css/selectors.ts";
-import { readBlocks, type WrittenBlock, type WrittenDeclaration } from "../css/syntax.ts";
+import { readBlocks, type WrittenBlock } from "../css/syntax.ts";
 import { ClassLists } from "./class_lists.ts";
-import { DEPENDENCY, isInBuildFolder, MARKUP, type Place, placeAt, ProjectFiles, type SourceFile } from "./files.ts";
-import { hasUtilities, isGenerated, isTailwindEntry, mayBeGenerated, sourceMapLink } from "./generated.ts";
-import type { TextEdit } from "./patch.ts";
-import { conditionsOf, isSame, RuleIndex, type WrittenRule } from "./rule_index.ts";
+import { DEPENDENCY, isOtherPage, MARKUP, ProjectFiles, type SourceFile } from "./files.ts";
+import {
+  hasUtilities,
+  isBuilt,
+  isGenerated,
+  isMinified,
+  isTailwindEntry,
+  mayBeBuilt,
+  sourceMapLink,
+} from "./generated.ts";
+import { type Origin, Origins, type SheetSource } from "./origins.ts";
+import { isSame, RuleIndex } from "./rule_index.ts";
 import { followMap, type MappedSheet, readNamed } from "./source_maps.ts";
-import { type Stylesheet, stylesheetsIn } from "./stylesheets.ts";
-import { type Trace, trace, type TracedDeclaration } from "./trace.ts";
-
-/** Where a declaration is written. */
-export interface Origin extends Place {
-  /** As the file spells them. */
-  selector: string;
-  value: string;
-  /** Why another value there would not do the same to the page as it does in the served rule. */
-  obstacle?: "computed" | "shared";
-  /** The edit that gives it another value, with any `!important`. */
-  edit(value: string): TextEdit;
-}
+import { plainSheet, type Stylesheet, stylesheetsIn } from "./stylesheets.ts";
+import { identity, type Trace, trace } from "./trace.ts";
 
 /** A stylesheet as a page has it. */
 export interface ServedSheet {
@@ -33,17 +30,6 @@ export interface ServedSheet {
   isLinked: boolean;
   /** The file that a development server says it came from. */
   path?: string;
-}
-
-export interface SheetSource {
-  /** Those of the served text. */
-  blocks: WrittenBlock[];
-  /** The written sheets that it was made from, in its order. */
-  sheets: Stylesheet[];
-  /** The written rule. There are several if it could be any of them, and none if a tool or a dependency supplied it. */
-  rulesOf(block: WrittenBlock): WrittenRule[];
-  /** Ask once all of a page's sheets are traced, since only together they show what is shared. */
-  locate(declaration: WrittenDeclaration): Origin | undefined;
 }
 
 export interface SourceAccess {
@@ -72,30 +58,16 @@ function plain(text: string): string {
   return text.replace(/[^!-~]+/g, " ").trim();
 }
 
-function isCopy({ file, start, end }: Stylesheet, text: string): boolean {
-  return plain(file.text.slice(start, end)) === plain(text);
-}
-
-/** The trace of a sheet that is served as it was written. */
-function identity(blocks: WrittenBlock[], sheet: Stylesheet): Trace {
-  const rules = blocks.map((served, i): [WrittenBlock, WrittenRule] => [served, { sheet, block: sheet.blocks[i] }]);
-  return {
-    rules: new Map(rules.map(([served, rule]) => [served, [rule]])),
-    declarations: new Map(
-      rules.flatMap(([served, rule]) =>
-        served.declarations.map((each, i) => [each, { ...rule, declaration: rule.block.declarations[i] }])
-      ),
-    ),
-  };
+function textOf({ file, start, end }: Stylesheet): string {
+  return file.text.slice(start, end);
 }
 
 export class Sources {
   readonly files: ProjectFiles;
   readonly #access: SourceAccess;
   readonly #indexes = new Map<string, RuleIndex>();
+  readonly #origins = new Origins();
   readonly #traced = new Map<SourceFile, Promise<SheetSource>>();
-  /** For each written declaration, the different served rules that have it. */
-  readonly #uses = new Map<WrittenDeclaration, Set<string>>();
 
   constructor(access: SourceAccess) {
     [this.#access, this.files] = [access, new ProjectFiles(access.root, access.guardPath)];
@@ -132,95 +104,65 @@ export class Sources {
     return json ? followMap(json, text, beside, files) : undefined;
   }
 
-  #originOf({ sheet, block, declaration }: TracedDeclaration, served: WrittenDeclaration): Origin {
-    const { value, start, valueStart, valueEnd } = declaration, { file } = sheet;
-    const isShared = (this.#uses.get(declaration)?.size ?? 0) > 1;
-    return {
-      ...placeAt(file, start),
-      selector: block.atRules.at(-1)?.startsWith("@theme") ? "@theme" : block.selector,
-      value,
-      obstacle: !isSame(declaration, served) && file.obstacle !== "encoding"
-        ? "computed"
-        : isShared
-        ? "shared"
-        : undefined,
-      edit: (to) => ({ file, span: [valueStart, valueEnd], text: sheet.spell(to, declaration) }),
-    };
+  /** The sheet in one of some files that the browser got as it is there. */
+  #copyOf(text: string, blocks: WrittenBlock[], files: SourceFile[]): Stylesheet | undefined {
+    return files.flatMap(stylesheetsIn).find((sheet) =>
+      sheet.kind !== "attribute" && sheet.blocks.length === blocks.length && plain(textOf(sheet)) === plain(text)
+    );
   }
 
-  #toSource(blocks: WrittenBlock[], { rules, declarations }: Trace, known: Stylesheet[]): SheetSource {
-    for (const block of blocks) {
-      for (const served of block.declarations) {
-        const written = declarations.get(served)?.declaration;
-        if (written) {
-          this.#uses.set(written, (this.#uses.get(written) ?? new Set()).add(block.selector + conditionsOf(block)));
-        }
-      }
-    }
-    const traced = [...rules.values()].flatMap(([rule, tie]) => rule && !tie ? rule.sheet : []);
-    return {
+  /** Through its map or the file that a server named, and otherwise by the likeness of the project's rules to its own. */
+  async #traceBuilt(
+    served: ServedSheet,
+    blocks: WrittenBlock[],
+    named: SourceFile | undefined,
+    copy: Stylesheet | undefined,
+  ): Promise<{ found: Trace; known: Stylesheet[] }> {
+    const map = await this.#map(served, copy?.file ?? named), isUtilities = hasUtilities(served.text);
+    const given = [...new Set([...map?.files ?? [], ...named ? [named] : []])].filter((file) => !isGenerated(file))
+      .flatMap(stylesheetsIn).filter(({ kind }) => kind !== "attribute");
+    const isEntry = ({ file, kind }: Stylesheet): boolean => kind === "global" && isTailwindEntry(file.text);
+    const entries = isUtilities && given.length === 0 ? this.#projectSheets().filter(isEntry) : [];
+    const known = entries.length === 1
+      ? entries
+      : given.filter((sheet) => isEntry(sheet) || sheet.file === named && !MARKUP.test(named.name));
+    // A development server inlines the files that one imports, and names none of them.
+    const isWhole = given.length > 0 && (map || !/@(import|use|forward)\s/.test(named!.text));
+    const scripts = served.isLinked || named || isUtilities ? [] : ["script" as const];
+    const found = trace(
       blocks,
-      sheets: [...new Set([...traced, ...known])],
-      rulesOf: (block) => rules.get(block) ?? [],
-      locate: (served) => declarations.has(served) ? this.#originOf(declarations.get(served)!, served) : undefined,
-    };
-  }
-
-  #tailwindEntries(): Stylesheet[] {
-    return this.#projectSheets().filter(({ file, kind }) => kind === "global" && isTailwindEntry(file.text));
-  }
-
-  /** Whether Sass or Less may have written a file. */
-  #hasPreprocessorTwin({ name }: SourceFile): boolean {
-    const stem = (path: string): string => basename(path).split(".")[0];
-    return name.endsWith(".css") && this.files.list(/\.(scss|less)$/).some((file) => stem(file.name) === stem(name));
+      isWhole ? new RuleIndex(given) : this.#projectIndex("global", "module", "scoped", ...scripts),
+      {
+        isSource: (sheet) => sheet.kind === "script" || given.includes(sheet) || known.includes(sheet),
+        isExcluded: (sheet) => sheet === copy || copy !== undefined && isMinified(sheet.file),
+        mapped: map?.mapped,
+      },
+    );
+    return { found, known };
   }
 
   async ofSheet(served: ServedSheet): Promise<SheetSource> {
-    const { text, url, isLinked, path } = served, blocks = readBlocks(text);
-    const named = readNamed(this.files, path?.replace(/\?.*/, "")), near = named ? [named] : this.#filesAt(url);
-    const copy = near.flatMap(stylesheetsIn).find((sheet) =>
-      sheet.kind !== "attribute" && sheet.blocks.length === blocks.length &&
-      isCopy(sheet, text)
-    );
-    if (DEPENDENCY.test((copy?.file ?? named)?.name ?? url.pathname)) return this.#toSource(blocks, NOTHING, []);
-    const isBuilt = isGenerated({ name: copy?.file.name ?? url.pathname, text });
-    if (copy && !isBuilt && !mayBeGenerated(copy.file) && !this.#hasPreprocessorTwin(copy.file)) {
-      return this.#toSource(blocks, identity(blocks, copy), [copy]);
+    const { text, url, isLinked, path } = served, blocks = readBlocks(text), { files } = this;
+    const local = isLinked ? readNamed(files, this.#access.fileAt?.(url)) : undefined;
+    // In another encoding, a file may not read as the browser read it.
+    const named = readNamed(files, path?.replace(/\?.*/, "")) ?? (local?.obstacle && local);
+    const copy = this.#copyOf(text, blocks, named ? [named] : this.#filesAt(url));
+    const name = (copy?.file ?? named)?.name ?? url.pathname.slice(1);
+    if (DEPENDENCY.test(name)) return this.#origins.sourceOf(blocks, NOTHING);
+    const isOutput = isGenerated({ name, text }) || isBuilt(name, files);
+    if (isOutput || !copy || mayBeBuilt(copy.file, files)) {
+      const { found, known } = await this.#traceBuilt(served, blocks, named, copy);
+      if (isOutput || found.declarations.size > 0 || !copy && (named || !isLinked)) {
+        return this.#origins.sourceOf(blocks, found, known);
+      }
     }
-
-    const map = await this.#map(served, copy?.file ?? named), isUtilities = hasUtilities(text);
-    const given = [...new Set([...map?.files ?? [], ...named ? [named] : []])].filter((file) => !isGenerated(file))
-      .flatMap(stylesheetsIn)
-      .filter(({ kind }) => kind !== "attribute");
-    // A development server inlines the files that one imports, and names none of them.
-    const isWhole = given.length > 0 && (map || !/@(import|use|forward)\s/.test(named!.text));
-    const entries = isUtilities && given.length === 0 ? this.#tailwindEntries() : [];
-    const mayBeScripted = !isLinked && !named && !copy && !isUtilities;
-    const index = isWhole
-      ? new RuleIndex(given)
-      : this.#projectIndex("global", "module", "scoped", ...mayBeScripted ? ["script" as const] : []);
-    const found = trace(blocks, index, {
-      isSource: (sheet) =>
-        sheet.kind === "script" || given.includes(sheet) || entries.length === 1 && entries[0] === sheet,
-      isExcluded: (sheet) => sheet === copy,
-      mapped: map?.mapped,
-    });
-    if (found.declarations.size > 0 || given.length > 0 || isBuilt) {
-      const known = [...given, ...entries.length === 1 ? entries : []].filter(({ file }) =>
-        file === named || isTailwindEntry(file.text)
-      );
-      return this.#toSource(blocks, found, known);
-    }
-    const own = copy ?? (isLinked ? stylesheetsIn({ name: url.href, text, obstacle: "remote" })[0] : undefined);
-    return own?.blocks.length === blocks.length
-      ? this.#toSource(blocks, identity(blocks, own), [own])
-      : this.#toSource(blocks, found, []);
+    const own: Stylesheet = copy ?? plainSheet({ name: local?.name ?? url.href, text, obstacle: "remote" });
+    return this.#origins.sourceOf(blocks, identity(blocks, own), [own]);
   }
 
   /** The file that a page was written in, if it is a whole document. */
   #documentAt(page: URL): SourceFile | undefined {
-    return this.#filesAt(page).find((file) => MARKUP.test(file.name) && !isInBuildFolder(file));
+    return this.#filesAt(page).find(({ name }) => MARKUP.test(name) && !isBuilt(name, this.files));
   }
 
   /** For a page's `style` attributes, which are given in the order of its elements. */
@@ -229,23 +171,19 @@ export class Sources {
       written = new Map<string, Stylesheet[]>(),
       served = new Map<string, number[]>();
     for (const sheet of document ? stylesheetsIn(document) : []) {
-      if (sheet.kind === "attribute") append(written, plain(sheet.file.text.slice(sheet.start, sheet.end)), sheet);
+      if (sheet.kind === "attribute") append(written, plain(textOf(sheet)), sheet);
     }
     texts.forEach((text, i) => append(served, plain(text), i));
     return texts.map((text, i) => {
-      const blocks = readBlocks(text), [twins, copies = []] = [served.get(plain(text))!, written.get(plain(text))];
-      if (copies.length === twins.length) return this.#toSource(blocks, identity(blocks, copies[twins.indexOf(i)]), []);
-      const index = this.#projectIndex("attribute"),
-        found = trace(blocks, index, { isSource: () => true }),
-        source = this.#toSource(blocks, found, []);
-      // A component gives one attribute to several elements, of which the page's rule is for one.
-      return twins.length === 1 ? source : {
-        ...source,
-        locate(declaration) {
-          const origin = source.locate(declaration);
-          return origin && { ...origin, obstacle: "shared" };
-        },
-      };
+      const blocks = readBlocks(text), twins = served.get(plain(text))!, copies = written.get(plain(text)) ?? [];
+      const found = copies.length === twins.length
+        ? identity(blocks, copies[twins.indexOf(i)])
+        : trace(blocks, this.#projectIndex("attribute"), {
+          isSource: () => true,
+          isExcluded: ({ file }) => isOtherPage(file, document),
+        });
+      // A component may give one attribute to several elements, and each has a rule of its own here.
+      return this.#origins.sourceOf(blocks, found, [], `${twins.indexOf(i)} ${text}`);
     });
   }
 
@@ -256,7 +194,8 @@ export class Sources {
 
   /** Where a declaration of a capture is written now. Undefined unless that is in one place. */
   async findDeclaration({ sheet = "", selector, property, value }: RecordedDeclaration): Promise<Origin | undefined> {
-    const url = new URL(`file:///${sheet}`), file = this.#filesAt(url).find(({ name }) => !MARKUP.test(name));
+    const url = new URL(`file:///${sheet.replace(/^\/+/, "")}`),
+      file = this.#filesAt(url).find(({ name }) => !MARKUP.test(name));
     const isWanted = (block: WrittenBlock): boolean =>
       splitSelectors(selectorKey(block.selector))[0] === splitSelectors(selectorKey(selector))[0];
     const [wanted] = readBlocks(`${selector} { ${property}: ${value} }`), [declaration] = wanted?.declarations ?? [];
@@ -275,7 +214,7 @@ export class Sources {
     );
     const found = rules.flatMap((rule) =>
       rule.block.declarations.filter((each) => isSame(each, declaration)).map((each) =>
-        this.#originOf({ ...rule, declaration: each }, declaration)
+        this.#origins.of({ ...rule, declaration: each }, declaration)
       )
     );
     return found.every(({ file }) => file === found[0].file) ? found.at(-1) : undefined;

@@ -18,6 +18,8 @@ export interface Stylesheet {
   end: number;
   /** A value as the file must spell it in the place of a declaration's. */
   spell(value: string, replaced: WrittenDeclaration): string;
+  /** A whole declaration, to follow the value of another. */
+  spellNext(property: string, value: string, before: WrittenDeclaration): string;
 }
 
 /** Stands for the class that a library makes up for a style in a script. */
@@ -36,6 +38,11 @@ function blank(text: string): string {
   return " ".repeat(text.length);
 }
 
+/** The line break and indent before a declaration, or a space if it shares its line. */
+function spaceBefore({ text }: SourceFile, { start }: WrittenDeclaration): string {
+  return /\r?\n[ \t]*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0] ?? " ";
+}
+
 function sheetOf(file: SourceFile, kind: Stylesheet["kind"], css: string, start: number, isPlain: boolean): Stylesheet {
   const blocks = readBlocks(
     isPlain ? css : css.replace(LINE_COMMENT, blank).replace(/[#@]\{[^{}]*\}/g, unknown),
@@ -43,7 +50,20 @@ function sheetOf(file: SourceFile, kind: Stylesheet["kind"], css: string, start:
   );
   // Tailwind moves a theme's custom properties to a rule of its own.
   for (const block of blocks) if (block.atRules.at(-1)?.startsWith("@theme")) block.selector = ":root, :host";
-  return { file, kind, blocks, start, end: start + css.length, spell: (value) => value };
+  return {
+    file,
+    kind,
+    blocks,
+    start,
+    end: start + css.length,
+    spell: (value) => value,
+    spellNext: (property, value, before) => `;${spaceBefore(file, before)}${property}: ${value}`,
+  };
+}
+
+/** A file that is all one stylesheet in plain CSS. */
+export function plainSheet(file: SourceFile): Stylesheet {
+  return sheetOf(file, "global", file.text, 0, true);
 }
 
 /** What stands in the place of an interpolation. */
@@ -120,7 +140,19 @@ function objects(file: SourceFile): Stylesheet[] {
       const number = (UNITLESS.test(property) ? /^-?[\d.]+$/ : /^-?[\d.]+(?=px$)|^0$/).exec(value)?.[0];
       return quote && !value.includes(quote) ? quote + value + quote : number ?? JSON.stringify(value);
     };
-    return { file, kind: isAttribute ? "attribute" : "script", blocks: [...blocks.values()], start, end: start, spell };
+    const spellNext = (property: string, value: string, before: WrittenDeclaration): string => {
+      const key = property.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+      return `,${spaceBefore(file, before)}${key}: ${spell(value, { ...before, property })}`;
+    };
+    return {
+      file,
+      kind: isAttribute ? "attribute" : "script",
+      blocks: [...blocks.values()],
+      start,
+      end: start,
+      spell,
+      spellNext,
+    };
   });
 }
 

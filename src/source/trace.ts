@@ -118,3 +118,16 @@ export function trace(blocks: WrittenBlock[], index: RuleIndex, { isSource, isEx
   }
   return { rules, declarations };
 }
+
+/** The trace of a sheet that is served as it was written. */
+export function identity(blocks: WrittenBlock[], sheet: Stylesheet): Trace {
+  const rules = blocks.map((served, i): [WrittenBlock, WrittenRule] => [served, { sheet, block: sheet.blocks[i] }]);
+  return {
+    rules: new Map(rules.map(([served, rule]) => [served, [rule]])),
+    declarations: new Map(
+      rules.flatMap(([served, rule]) =>
+        served.declarations.map((each, i) => [each, { ...rule, declaration: rule.block.declarations[i] }])
+      ),
+    ),
+  };
+}

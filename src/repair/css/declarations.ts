@@ -59,9 +59,9 @@ export class Declarations {
     return (this.#ofElement.get(element) ?? []).flatMap(({ declarations }) => declarations.filter(isOpen));
   }
 
-  /** The declarations of the custom properties that a declaration uses, at any remove. */
+  /** The declarations of the tokens and custom properties that a declaration uses, at any remove. */
   variablesOf(declaration: Declaration): Declaration[] {
-    const found = new Set([declaration]);
+    const found = new Set([declaration, declaration.token ?? declaration]);
     for (const { value } of found) {
       for (const [, name] of value.matchAll(VARIABLE)) {
         for (const each of this.#variables.get(name) ?? []) {
@@ -119,7 +119,9 @@ export class Declarations {
       rule.declarations.some((each) => sets(each.property, property))
     );
     if (isWritten) return undefined;
-    if (!narrowest && this.#swaps.takesClasses(element)) return this.#swaps.added(element, property, value);
+    if (!narrowest && this.#swaps.takesClasses(element)) {
+      return this.#swaps.added(element, property, value, this.writtenFor(element));
+    }
     const host = narrowest ? this.#hosts.beside(narrowest) : this.#own(element);
     return this.#declare(host, { property, value, important: false, parts: toParts(value) });
   }
@@ -148,12 +150,12 @@ export class Declarations {
     return host && this.#declare(host, { property, value, important: false, parts });
   }
 
-  /** The same declaration in a new rule that holds only under a media query. Undefined for a `style` attribute. */
+  /** The same declaration in a new rule that holds only under a media query. Undefined for a `style` attribute or a token of a config. */
   scoped(declaration: Declaration, media: string): Declaration | undefined {
     const { rule } = declaration;
     if (rule.swap) return this.#swaps.scoped(declaration, media);
-    return rule.selector
-      ? this.#declare({ ...this.#hosts.beside(rule), media }, {
+    return rule.selector && !rule.users
+      ? this.#declare({ ...this.#hosts.beside(rule), media, extends: undefined }, {
         ...declaration,
         overrides: declaration.overrides ?? (rule.added ? undefined : declaration),
       })

@@ -1,5 +1,6 @@
 /** A set of edits to the page's declarations. */
 import { sum } from "../../collections.ts";
+import { replaceColor } from "../../css/colors.ts";
 import { blockText } from "../../css/syntax.ts";
 import { allSides, joinValue, sidesOf } from "../../css/values.ts";
 import type { Declaration, Rule } from "./rules.ts";
@@ -89,7 +90,13 @@ export class Draft {
   /** A rule's declarations with their values in this draft. An added rule has only those that are edited. */
   declarationsOf(rule: Rule): Declaration[] {
     const present = rule.added ? this.declarations().filter((each) => each.rule === rule) : rule.declarations;
-    return present.map((declaration) => ({ ...declaration, value: this.valueOf(declaration) }));
+    return present.map((declaration) => {
+      const { token } = declaration, value = this.valueOf(declaration);
+      return {
+        ...declaration,
+        value: token && !rule.added ? replaceColor(value, token.value, this.valueOf(token)) : value,
+      };
+    });
   }
 
   #textOf(rule: Rule): string {
@@ -102,6 +109,7 @@ export class Draft {
   /** The rules that differ from another draft's, with their declarations in this one. */
   changesFrom(from: Draft): [Rule, string][] {
     const differing = [...this.edits, ...from.edits].filter(([slot]) => this.edits.get(slot) !== from.edits.get(slot));
-    return [...new Set(differing.map(([slot]) => slot.declaration.rule))].map((rule) => [rule, this.#textOf(rule)]);
+    const rules = new Set(differing.flatMap(([{ declaration: { rule } }]) => rule.users ?? rule));
+    return [...rules].map((rule) => [rule, this.#textOf(rule)]);
   }
 }

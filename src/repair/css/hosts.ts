@@ -60,9 +60,23 @@ export class Hosts {
 
   /** For a rule that has another's selector, and wins over it. */
   beside(rule: Rule): Host {
-    const { selector, elements, media, sheet, added, home, placement } = rule, written = writtenOf(rule);
+    const { selector, elements, media, sheet, added, home, placement, declarations } = rule, written = writtenOf(rule);
     if (added) return { selector, elements, media, sheet, added, home, placement };
-    if (written && written.sheet.kind !== "script") {
+    if (written?.sheet.kind === "script") {
+      // A style that is composed of several, or that gives rise to several rules, has no one end.
+      const origins = declarations.flatMap(({ origin }) => origin ?? []);
+      const isAlone = origins.length === written.block.declarations.length &&
+        origins.every(({ obstacle }) => obstacle !== "shared");
+      return {
+        selector,
+        elements,
+        media,
+        sheet,
+        placement: { after: rule.position },
+        extends: isAlone ? origins.at(-1) : undefined,
+      };
+    }
+    if (written) {
       const added = written.sheet.kind === "global" ? selector : written.block.selector;
       return { ...this.#endOf(written.sheet, sheet), selector, added, elements, media };
     }

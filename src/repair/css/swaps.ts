@@ -119,15 +119,13 @@ export class Swaps {
         );
       const selector = kinds.length === 0 ? "&" : `&:where(${reach})`;
       return {
-        ...{
-          selector,
-          added: selector,
-          media,
-          sheet: rule.sheet,
-          placement: { inside: rule.position! },
-          elements,
-          declarations: [],
-        },
+        selector,
+        added: selector,
+        media,
+        sheet: rule.sheet,
+        placement: { inside: rule.position! },
+        elements,
+        declarations: [],
         swap: { lists, from: name, owner: kinds[0]?.elements[0] ?? element, write },
       };
     });
@@ -140,10 +138,12 @@ export class Swaps {
       this.#kindOf[element].classes.some((name) => this.isUtility(name));
   }
 
-  /** A declaration that a new class would give. Undefined if one of the element's classes has that job. */
-  added(element: number, property: string, value: string): Declaration | undefined {
+  /** A declaration that a new class would give. Undefined if one of the element's classes has that job, by its name or its `present` declarations. */
+  added(element: number, property: string, value: string, present: Declaration[]): Declaration | undefined {
     const { rules, utilities } = this.#styles, { classes } = this.#kindOf[element];
     const taken = utilities!.longhandsOf(classes.filter((name) => !name.includes(":")));
+    const unread = present.filter(({ givenBy }) => givenBy && !givenBy.utility).flatMap(toLonghands);
+    for (const { property } of unread) taken.add(property);
     if (!property.startsWith("border") && toLonghands({ property, value }).some((each) => taken.has(each.property))) {
       return undefined;
     }

@@ -24,8 +24,6 @@ export interface PageRule {
   /** How many rules before it in its sheet have the same selector and declarations. */
   twins: number;
   elements: number[];
-  /** Whether it is in the cascade layer for utility classes. */
-  inUtilities: boolean;
   /** The nearest media query around it. */
   media?: string;
 }
@@ -42,10 +40,11 @@ export function openSession(session: Session): void {
     const anchor: CSSRule | undefined = listed[before ?? after ?? inside ?? -1];
     let rule = after !== undefined && lastAfter.get(anchor) || anchor;
     while (rule?.parentRule && before !== undefined) rule = rule.parentRule;
-    const holder =
-      (inside !== undefined && rule instanceof CSSStyleRule ? rule : rule?.parentRule ?? sheet) as CSSGroupingRule;
-    const rules = [...holder.cssRules];
-    const index = rule && inside === undefined ? rules.indexOf(rule) + Number(after !== undefined) : rules.length;
+    const isNested = inside !== undefined && rule instanceof CSSStyleRule;
+    const holder = (isNested ? rule : rule?.parentRule ?? sheet) as CSSGroupingRule, rules = [...holder.cssRules];
+    // A nested rule follows the declarations that it overrides, and gives way to those for some widths.
+    const isLast = !rule || inside !== undefined && text.startsWith("@");
+    const index = isLast ? rules.length : rules.indexOf(rule) + Number(before === undefined);
     const made = holder.cssRules[holder.insertRule(text, index)];
     if (after !== undefined) lastAfter.set(anchor, made);
     return made;
@@ -108,7 +107,7 @@ export function listRules(session: Session): { sheets: PageSheet[]; rules: PageR
     });
     const walk = (
       list: CSSRuleList,
-      outer: Pick<PageRule, "ownSelector" | "selector" | "inUtilities" | "media">,
+      outer: Pick<PageRule, "ownSelector" | "selector" | "media">,
       isLive: boolean,
     ): void => {
       for (const rule of list) {
@@ -118,7 +117,6 @@ export function listRules(session: Session): { sheets: PageSheet[]; rules: PageR
           const around = outer.selector.includes(",") ? `:is(${outer.selector})` : outer.selector;
           inner.selector = around ? rule.selectorText.replaceAll("&", () => around) : rule.selectorText;
         }
-        if (rule instanceof CSSLayerBlockRule && rule.name === "utilities") inner.inUtilities = true;
         if (rule instanceof CSSMediaRule) queries.add(inner.media = rule.conditionText);
         const { style } = rule as Partial<CSSStyleRule>;
         if (style?.length && inner.selector) {
@@ -139,7 +137,7 @@ export function listRules(session: Session): { sheets: PageSheet[]; rules: PageR
         }
       }
     };
-    walk(top, { ownSelector: "", selector: "", inUtilities: false }, true);
+    walk(top, { ownSelector: "", selector: "" }, true);
   };
   for (const root of session.roots()) {
     for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) readSheet(root, sheet);
@@ -150,7 +148,7 @@ export function listRules(session: Session): { sheets: PageSheet[]; rules: PageR
     if (!cssText || !numbers.has(element)) return;
     const twins = seen.get(cssText) ?? 0;
     seen.set(cssText, twins + 1);
-    rules.push({ ownSelector: "", selector: "", cssText, twins, elements: [i], inUtilities: false });
+    rules.push({ ownSelector: "", selector: "", cssText, twins, elements: [i] });
     session.blocks.push({ style: () => (session.elements[i] as HTMLElement).style, text: cssText });
   });
   return { sheets, rules, queries: [...queries] };

@@ -53,7 +53,9 @@ function isReset({ rule: { selector }, value }: Declaration): boolean {
 /** Whether a length is written to stay as it is: a reset, a full width, or a step of a framework's scale. */
 export function isSettled(declaration: Declaration): boolean {
   const { overrides, property, value, rule } = declaration;
-  return overrides ? property.startsWith("--") : !rule.added && (isReset(declaration) || value === "100%");
+  return overrides
+    ? property.startsWith("--") || isReset(overrides)
+    : !rule.added && (isReset(declaration) || value === "100%");
 }
 
 function priceOf(declaration: Declaration, { price, isTuned, channels }: Property): number {

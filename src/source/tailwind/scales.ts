@@ -121,7 +121,10 @@ export class Scales {
     const opaque = color && percent < 100 && percent % 5 === 0 &&
       this.#onScale(family, formatHex([color[0], color[1], color[2], 1]));
     if (opaque) return { key: `${opaque.key}/${percent}`, value: filled };
-    if (family.scales.length === 0 && family.stem !== "grid-cols") return undefined;
+    if (
+      family.scales.length === 0 && family.stem !== "grid-cols" ||
+      value.includes("--tw-") && !/^[\d.]+\w*$/.test(filled) && !color
+    ) return undefined;
     // A custom property of the page's is kept, and one of the theme's may not be in the next build.
     const kept = /^var\(--[\w-]+\)$/.test(value) && !this.theme.has(value.slice(6, -1))
       ? value

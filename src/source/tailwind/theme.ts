@@ -8,8 +8,8 @@ export interface Token {
   value: string;
   /** It is the project's, and not a default. */
   isOwn: boolean;
-  /** For one of the project's own in `tailwind.config.js`: around its quotes. */
-  place?: { file: SourceFile; span: Span };
+  /** For one of the project's own in `tailwind.config.js`: around its quotes, and its keys in `theme`. */
+  place?: { file: SourceFile; span: Span; path: string[] };
 }
 
 /** Tokens by their names in Tailwind 4, without the dashes before them: `color-red-500`, `text-xl--line-height`. */
@@ -68,7 +68,7 @@ function readConfig(theme: Theme, file: SourceFile, isOwn: boolean): void {
     const [key, ...keys] = path[0] === "extend" ? path.slice(1) : path, namespace = NAMESPACES.get(key);
     if (!namespace) continue;
     const name = tokenName(namespace, keys);
-    if (value !== undefined) theme.set(name, { value, isOwn, ...isOwn && { place: { file, span } } });
+    if (value !== undefined) theme.set(name, { value, isOwn, ...isOwn && { place: { file, span, path } } });
     else if (isOwn) clear(theme, keys[0]?.startsWith("...") ? namespace : name);
   }
 }

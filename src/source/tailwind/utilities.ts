@@ -1,20 +1,22 @@
 /** From a change of some declarations to the classes that make it, and to all that those classes then set. */
+import { minBy } from "../../collections.ts";
 import { parseColor } from "../../css/colors.ts";
 import { classesIn } from "../../css/selectors.ts";
 import type { WrittenBlock } from "../../css/syntax.ts";
 import type { ProjectFiles } from "../files.ts";
 import { isTailwindEntry } from "../generated.ts";
-import type { SheetSource } from "../sources.ts";
+import type { SheetSource } from "../origins.ts";
 import { Scales, type Step } from "./scales.ts";
 import { readTheme, type Token } from "./theme.ts";
-import { FAMILIES, type Family, keyIn, parseClassName, type Setting, toLonghands } from "./vocabulary.ts";
+import { FAMILIES, type Family, keyIn, parseClassName, type Setting, shorthandOf, toLonghands } from "./vocabulary.ts";
 
 /** A class whose effect is understood. */
 export interface Utility {
   name: string;
   family: Family;
-  /** The served declarations that give it its value, each with the place of that declaration in its block. */
-  settings: (Setting & { index: number })[];
+  /** What it sets, as one shorthand if there is one, and the served declarations that this stands for. */
+  settings: Setting[];
+  served: Setting[];
   /** The line height that comes with a size. */
   lineHeight?: string;
 }
@@ -40,6 +42,7 @@ export interface ClassEdit {
 const FORWARD_GAP = /^calc\((.*?)\s*\*\s*(?:calc)?\(1 - var\(--tw-space-[xy]-reverse\)\)\)$/;
 /** What a utility sets besides its value, and another of its family would too. */
 const INCIDENTAL = /^-|-style$/;
+const RINGS = "var(--tw-ring-offset-shadow, 0 0 #0000), var(--tw-ring-shadow, 0 0 #0000)";
 const OPACITY = /var\(--tw-\w+-opacity[^)]*\)/;
 
 /** The class that a generated rule is for. Beside it there may be a `.group` or a `.dark`. */
@@ -47,23 +50,20 @@ export function utilityName(selector: string): string | undefined {
   return classesIn(selector).sort((a, b) => b.length - a.length)[0];
 }
 
-/** The declarations of a block that set just the longhands of a family, if they set them all. */
-function settingsOf(family: Family, declarations: Setting[]): Utility["settings"] | undefined {
-  const settings = declarations.flatMap(({ property, value: written }, index) => {
-    const value = family.isForChildren ? FORWARD_GAP.exec(written)?.[1] : written;
-    return value && toLonghands({ property, value }).every((each) => family.longhands.includes(each.property))
-      ? { property, value, index }
-      : [];
-  });
-  return new Set(settings.flatMap(toLonghands).map(({ property }) => property)).size === family.longhands.length
-    ? settings
-    : undefined;
-}
-
-function lineHeightOf({ longhands }: Family, declarations: Setting[]): string | undefined {
-  return longhands[0] === "font-size"
+/** A class as one of a family, if some of the declarations set all its longhands and no others. */
+function toUtility(name: string, family: Family, declarations: Setting[]): Utility | undefined {
+  const { longhands, isForChildren } = family;
+  const valueOf = ({ value }: Setting): string | undefined => isForChildren ? FORWARD_GAP.exec(value)?.[1] : value;
+  const served = declarations.filter((each) =>
+    valueOf(each) && toLonghands(each).every(({ property }) => longhands.includes(property))
+  );
+  if (new Set(served.flatMap(toLonghands).map(({ property }) => property)).size < longhands.length) return undefined;
+  const shorthand = served.length > 1 && shorthandOf(family), value = valueOf(served.at(-1)!)!;
+  const properties = shorthand ? [shorthand] : [...new Set(served.map(({ property }) => property))];
+  const lineHeight = longhands[0] === "font-size"
     ? declarations.find(({ property }) => property === "line-height")?.value
     : undefined;
+  return { name, family, settings: properties.map((property) => ({ property, value })), served, lineHeight };
 }
 
 export class Utilities {
@@ -111,13 +111,10 @@ export class Utilities {
   read(name: string, declarations: Setting[]): Utility | undefined {
     const { base } = parseClassName(name);
     for (const family of FAMILIES) {
-      const settings = keyIn(family, base) === undefined ? undefined : settingsOf(family, declarations);
-      const lineHeight = lineHeightOf(family, declarations);
-      const isAll = (own: Utility["settings"]): boolean =>
-        declarations.every(({ property }, i) =>
-          own.some(({ index }) => index === i) || INCIDENTAL.test(property) || lineHeight && property === "line-height"
-        );
-      if (settings && (family.isForChildren || isAll(settings))) return { name, family, settings, lineHeight };
+      const utility = keyIn(family, base) === undefined ? undefined : toUtility(name, family, declarations);
+      const isExplained = (each: Setting): boolean =>
+        utility!.served.includes(each) || INCIDENTAL.test(each.property) || each.value === utility!.lineHeight;
+      if (utility && (family.isForChildren || declarations.every(isExplained))) return utility;
     }
     return undefined;
   }
@@ -135,13 +132,11 @@ export class Utilities {
   readApplied(name: string, declarations: Setting[]): Utility | undefined {
     const { base } = parseClassName(name);
     for (const family of this.#familiesOf(name)) {
-      const settings = settingsOf(family, declarations), value = this.#scales.valueOf(family, keyIn(family, base)!);
+      const utility = toUtility(name, family, declarations), value = this.#scales.valueOf(family, keyIn(family, base)!);
       const longhands = declarations.flatMap(toLonghands).filter(({ property }) => family.longhands.includes(property));
       const isAlone = longhands.length === family.longhands.length;
-      if (
-        settings && value && isAlone && longhands.every((each) => this.#scales.isSame(each.property, each.value, value))
-      ) {
-        return { name, family, settings, lineHeight: lineHeightOf(family, declarations) };
+      if (value && isAlone && longhands.every((each) => this.#scales.isSame(each.property, each.value, value))) {
+        return utility;
       }
     }
     return undefined;
@@ -156,11 +151,11 @@ export class Utilities {
     );
   }
 
-  /** The token of `tailwind.config.js` that a class has its colour from. */
-  tokenOf({ name, family }: Utility): Token | undefined {
-    return family.scales.includes("color")
-      ? this.#scales.theme.get(`color-${keyIn(family, parseClassName(name).base)}`)
-      : undefined;
+  /** The project's own colour in `tailwind.config.js` that a class is named for, as `ring-brand/50` is. */
+  configColor(name: string): Token | undefined {
+    const words = parseClassName(name).base.replace(/\/.*/, "").split("-");
+    const token = words.map((_, i) => this.#scales.theme.get(["color", ...words.slice(i + 1)].join("-"))).find(Boolean);
+    return token?.place && parseColor(token.value) ? token : undefined;
   }
 
   /** Every step of the scales, for a search to prefer. */
@@ -202,6 +197,14 @@ export class Utilities {
       : [step.key, []];
   }
 
+  /** A value with what Tailwind lets other classes add to it: a ring to a shadow, and in version 3 opacity to a colour. */
+  #asBuilt(value: string, { stem }: Family, from: Utility | undefined): string {
+    if (stem === "shadow") return `${RINGS}, ${value === "none" ? "0 0 #0000" : value}`;
+    const opacity = OPACITY.exec(from?.settings[0].value ?? "")?.[0],
+      color = opacity && parseColor(this.#scales.fill(value));
+    return color && color[3] === 1 ? `rgb(${color.slice(0, 3).join(" ")} / ${opacity})` : value;
+  }
+
   /** The fewest classes that set some longhands, and no others. */
   #cover(wanted: Map<string, string>, change: ClassChange, variants: string[]): ClassEdit | undefined {
     const { from } = change,
@@ -219,14 +222,13 @@ export class Utilities {
       const step = this.#scales.stepFor(family, value);
       if (!step) continue;
       const [key, more] = longhands[0] === "font-size" ? this.#withLineHeight(step, change, variants) : [step.key, []];
-      // In Tailwind 3 another class may give a colour its opacity.
-      const opacity = OPACITY.exec(from?.settings[0].value ?? "")?.[0],
-        color = parseColor(this.#scales.fill(step.value));
-      const set = opacity && color?.[3] === 1 ? `rgb(${color.slice(0, 3).join(" ")} / ${opacity})` : step.value;
+      const set = this.#asBuilt(step.value, family, from);
       edit.classes.push(
         [...variants, mark((step.isNegative ? "-" : "") + [stem, key].filter(Boolean).join("-"))].join(":"),
       );
-      edit.settings.push(...longhands.map((property) => ({ property, value: set })), ...more);
+      // A gap between children is on their logical side.
+      const properties = family.isForChildren ? [from!.settings[0].property] : longhands;
+      edit.settings.push(...properties.map((property) => ({ property, value: set })), ...more);
       if (stem === "leading" && this.#version === 4) edit.settings.push({ property: "--tw-leading", value: set });
       for (const each of longhands) wanted.delete(each);
     }
@@ -254,16 +256,24 @@ export class Utilities {
       return present === undefined || !same(longhand, present, value);
     }));
     if (changed.size === 0) return { classes: from ? [from.name] : [], settings: [] };
-    // A narrower class beside the old one wins over it, and so does one for some widths.
-    const isKept = from && (media !== undefined || changed.size < old.size);
     const variants = [...media ? this.#variantsFor(media) : [], ...own];
-    const rivals = siblings.filter((name) => media || parseClassName(name).variants.join() === own.join());
-    const taken = this.longhandsOf(rivals), isInPlace = from && !isKept && new Set(changed.values()).size === 1;
-    if (!isInPlace && !from?.family.isForChildren && [...changed.keys()].some((longhand) => taken.has(longhand))) {
-      return undefined;
-    }
-    const edit = this.#cover(changed, change, variants);
-    if (!edit || !this.#version && !edit.classes.every((name) => this.#served.has(name))) return undefined;
-    return { ...edit, classes: [...isKept ? [from.name] : [], ...edit.classes] };
+    const taken = this.longhandsOf(
+      siblings.filter((name) => media || parseClassName(name).variants.join() === own.join()),
+    );
+    const cover = (wanted: Map<string, string>, kept: string[]): ClassEdit[] => {
+      const isInPlace = from && kept.length === 0 && new Set(wanted.values()).size === 1;
+      const isFree = isInPlace || from?.family.isForChildren ||
+        ![...wanted.keys()].some((longhand) => taken.has(longhand));
+      const edit = isFree && this.#cover(wanted, change, variants);
+      return edit && (this.#version || edit.classes.every((name) => this.#served.has(name)))
+        ? [{ ...edit, classes: [...kept, ...edit.classes] }]
+        : [];
+    };
+    // The old class may stay, since a narrower one wins over it, and so does one for some widths.
+    const ways = [
+      ...from && media ? [] : cover(new Map([...old, ...changed]), []),
+      ...from && (media || changed.size < old.size) ? cover(changed, [from.name]) : [],
+    ];
+    return minBy(ways, ({ classes }) => classes.length);
   }
 }

@@ -149,6 +149,16 @@ export function toLonghands({ property, value }: Setting): Setting[] {
   ]);
 }
 
+const SHORTHANDS = ["margin", "padding"].flatMap((name) => [name, `${name}-inline`, `${name}-block`]).concat("gap");
+
+/** The one property that sets just the longhands of a family. */
+export function shorthandOf({ longhands }: Family): string | undefined {
+  return SHORTHANDS.find((property) => {
+    const set = toLonghands({ property, value: "0" });
+    return set.length === longhands.length && set.every((each) => longhands.includes(each.property));
+  });
+}
+
 /** The parts of a class such as `md:hover:!-mt-4`. */
 export interface ClassName {
   variants: string[];
