@@ -173,3 +173,41 @@ Deno.test("a class is found in the list that its element has it from", () =>
     assert.deepEqual(find("q", "p-4 z-3"), ["c.svelte:1"]);
     assert.deepEqual(find("p", "p-4 from-a-library"), []);
   }));
+
+Deno.test("a map tells two like styles of a script apart", () => {
+  const script = "const A = styled.a`\n  top: 0;\n`;\nconst B = styled.b`\n  top: 0;\n`;\n";
+  return inProject({ "src/a.jsx": script }, async (sources) => {
+    const map = mapLink({ sources: ["a.jsx"], sourcesContent: [script], mappings: "AAGU" });
+    assert.deepEqual(await places(sources, ".css-1{top:0;}"), [undefined]);
+    assert.deepEqual(await places(sources, `.css-1{top:0;}${map}`), ["src/a.jsx:5"]);
+  });
+});
+
+Deno.test("a style attribute is found in the page's source or in a component, and never in a built page", () =>
+  inProject({
+    "dist/index.html": '<!doctype html><p style="top: 1px"><p style="left: 2px"><p style="right: 3px">',
+    "index.html": '<!doctype html>\n<p style="top: 1px">',
+    "other.html": '<!doctype html>\n<p style="right: 3px">',
+    "a.jsx": "<p style={{ left: 2 }} />;\n<p style={{ bottom: '4px' }} />",
+  }, (sources) => {
+    const found = sources.ofAttributes(
+      ["top: 1px", "left: 2px;", "right: 3px", "bottom: 4px;", "bottom: 4px;"],
+      new URL("http://localhost/"),
+    );
+    assert.deepEqual(found.flatMap(originsOf).map(told), [
+      "index.html:2",
+      "a.jsx:1",
+      undefined,
+      "a.jsx:2 shared",
+      "a.jsx:2 shared",
+    ]);
+  }));
+
+Deno.test("a file that the guard refuses is not read", () =>
+  inProject({ "secret/a.css": ".a { top: 0 }" }, async (_, root) => {
+    const guardPath = (path) => path.includes("secret") ? assert.fail() : path;
+    assert.deepEqual(
+      await places(new Sources({ root, guardPath }), ".a{top:0}", { path: join(root, "secret/a.css") }),
+      [undefined],
+    );
+  }));

@@ -61,7 +61,7 @@ export class PaintValues {
     );
     const best = minBy(fits.filter(({ alpha }) => alpha > 0 && alpha <= 0.6), ({ error }) => error);
     return [
-      ...[...this.#shadows].slice(0, 6).map((text): PricedValue => [text, 0]),
+      ...[...this.#shadows].slice(0, 12).map((text): PricedValue => [text, 0]),
       ...best
         ? [[`0 ${best.y ? `${best.y}px` : 0} ${best.blur}px rgba(0, 0, 0, ${best.alpha})`, NEW_COLOR] as PricedValue]
         : [],
