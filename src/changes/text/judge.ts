@@ -275,16 +275,18 @@ export class TextJudge {
     return steps.length >= 2 && sum(steps, (step) => step) > 2 * Math.max(...steps);
   }
 
-  /** Whether a line lies where it did and is as long, yet most of its glyphs fit as badly as the worst of the others. */
+  /** Whether a line is no larger or heavier, yet most of its glyphs fit worse than the same do, and better than others. */
   #fitsLoosely(words: MeasuredWord[]): boolean {
-    const misfits = words.flatMap(({ glyphs }) => glyphs?.map(({ misfit }) => misfit) ?? []);
-    if (
-      !this.noise.foreign || this.noise.loss > 0 || misfits.length < 6 || words.some(({ mismatch }) => mismatch > 0)
-    ) return false;
-    const { width, height, cover } = ratiosOf(words);
-    const isScaled = Math.abs(width) > 0.06 && Math.abs(width - height) < 0.04;
-    return median(misfits) > PARAMETERS.looseShare * this.limitOf(words[0]) && !isScaled &&
-      Math.abs(cover - this.#bias.cover) < 0.3;
+    const misfits = words.flatMap(({ glyphs }) => glyphs?.map(({ misfit }) => misfit) ?? []), { foreign } = this.noise;
+    if (this.noise.loss > 0 || misfits.length < (foreign ? 6 : 7)) return false;
+    const { width, height, cover } = ratiosOf(words), usual = median(misfits);
+    if (Math.abs(width) > (foreign ? 0.06 : 0.035) && Math.abs(width - height) < 0.04) return false;
+    // One rasteriser draws a glyph of one typeface the very same, and another number keeps its signs.
+    return foreign
+      ? words.every(({ mismatch }) => mismatch === 0) && usual > PARAMETERS.looseShare * this.limitOf(words[0]) &&
+        Math.abs(cover - this.#bias.cover) < 0.3
+      : words.every(({ mismatch, glyphs }) => glyphs && mismatch < 0.85) && usual > 0.22 && usual < 0.47 &&
+        quantile(misfits, 0.12) > 0.05 && Math.abs(cover) < 0.12;
   }
 
   /** The edits of a text, and for each word those that touch it. */

@@ -159,7 +159,7 @@ function explainRatios(observed: number[], sigmas: number[]): { size: number; we
     const { amounts, cost } = fit(observed, sigmas.map((sigma, i) => Math.hypot(sigma, loose[i])), others);
     const [size, weight] = [SIZE, WEIGHT].map((effect) => amounts[others.indexOf(effect)] ?? 0);
     const spacing = effects.includes(SPACING) ? observed[0] - size - WEIGHT[0] * weight : 0;
-    return { size, weight, spacing, cost: cost + PARAMETERS.stylePrice * effects.length };
+    return { size, weight, spacing, cost: cost + PARAMETERS.stylePrice * effects.length ** 1.7 };
   });
   return minBy([nothing, ...fits], ({ cost }) => cost)!;
 }
