@@ -23,7 +23,7 @@ export interface ClassedElement {
 
 const COMMENT = /<!--[^]*?-->|\{\/\*[^]*?\*\/\}|^[ \t]*(\/\/.*|\/\*[^]*?\*\/)/gm;
 /** The text between two quotes or interpolations. An arbitrary value or variant may hold either. */
-const RUN = /(?:[^"'`{}<>[\]]|(?<=-)\[[^\]\s"]*\]|\[[^\]\s"']*\])+/g;
+const RUN = /(?:[^"'`{}<>[\]]|(?:(?<=-)\[|\[(?!['`]))(?:[^[\]\s"]|\[[^[\]\s"]*\])*\])+/g;
 /** No tag's attributes are longer. */
 const MAX_TAG = 2000;
 
@@ -62,9 +62,18 @@ function readLists(file: SourceFile): ClassList[] {
   });
 }
 
-/** `px` of `px-4`. */
-function stemOf(name: string): string {
-  return name.replace(/-[^-]*$/, "");
+/** Whether tailwind-merge may have dropped a class for another: `px-4` for `px-2` or `p-2`, and a line height for a size. */
+function givesWay(name: string, other: string): boolean {
+  const [own, later] = [name, other].map((each) => each.replace(/-[^-]*$/, ""));
+  return own === later || own === `${later}x` || own === `${later}y` || own === "leading" && later === "text";
+}
+
+function fits({ names, tag, isWhole }: ClassList, element: ClassedElement, styled: string[]): boolean {
+  const lacking = names.filter((name) => !element.classes.includes(name));
+  if (tag && tag !== element.tag) return false;
+  if (isWhole) return lacking.length === 0 && styled.every((name) => names.includes(name));
+  return 2 * lacking.length <= names.length &&
+    lacking.every((name) => element.classes.some((other) => givesWay(name, other)));
 }
 
 export class ClassLists {
@@ -72,6 +81,7 @@ export class ClassLists {
   readonly #document?: SourceFile;
   readonly #lists = new Map<SourceFile, ClassList[]>();
   readonly #byName = new Map<string, ClassList[]>();
+  readonly #covers = new Map<string, ClassList[]>();
   #files?: SourceFile[];
 
   /** `document` is the page's own file, if that is known. */
@@ -104,26 +114,37 @@ export class ClassLists {
   }
 
   /**
+   * The fewest lists that account for an element's classes, with those that could stand in for one of them. A short
+   * list is too common to go by, so there are none unless every class that is `styled` is found.
+   */
+  #cover(element: ClassedElement, styled: string[]): ClassList[] {
+    const fitting = [...new Set(element.classes.flatMap((name) => this.#with(name)))].filter((list) =>
+      fits(list, element, styled)
+    );
+    const left = new Set(element.classes), cover: ClassList[] = [];
+    const gainOf = ({ names }: ClassList): string[] => names.filter((name) => left.has(name));
+    const isIntact = ({ names }: ClassList): boolean => names.every((name) => element.classes.includes(name));
+    while (styled.some((name) => left.has(name))) {
+      const scores = fitting.map((list) => 2 * gainOf(list).length + Number(isIntact(list)));
+      const most = scores.reduce((a, b) => Math.max(a, b), 0);
+      if (most < 2) return [];
+      const tied = fitting.filter((_, i) => scores[i] === most);
+      cover.push(...tied);
+      for (const name of tied.flatMap(gainOf)) left.delete(name);
+    }
+    return cover;
+  }
+
+  /**
    * The lists that an element most likely has a class from. There is one if that is sure, and several if it could be any.
    *
    * @param isStyled Whether a class is sure to be written somewhere, as a utility is. A build or a script may add others.
    */
-  find({ tag, classes }: ClassedElement, name: string, isStyled: (name: string) => boolean = () => true): ClassList[] {
-    const styled = classes.filter(isStyled), stems = new Set(classes.map(stemOf));
-    const fits = ({ names, ...list }: ClassList): boolean => {
-      const lacking = names.filter((each) => !classes.includes(each));
-      if (list.tag && list.tag !== tag) return false;
-      if (list.isWhole) return lacking.length === 0 && styled.every((each) => names.includes(each));
-      // tailwind-merge drops a class that a later one of its kind overrides.
-      return 3 * lacking.length < names.length && lacking.every((each) => stems.has(stemOf(each)));
-    };
-    const held = ({ names }: ClassList): number => {
-      const count = names.filter((each) => classes.includes(each)).length;
-      return count - (names.length - count) / names.length;
-    };
-    const fitting = this.#with(name).filter((list) => !list.isDoubtful && fits(list)),
-      most = Math.max(...fitting.map(held));
-    // A short list is too common to go by, unless the rest of the element's classes are also written somewhere.
-    return styled.every((each) => this.#with(each).some(fits)) ? fitting.filter((list) => held(list) === most) : [];
+  find(element: ClassedElement, name: string, isStyled: (name: string) => boolean = () => true): ClassList[] {
+    const { tag, classes } = element, styled = classes.filter((each) => each === name || isStyled(each));
+    const key = JSON.stringify([tag, classes, styled]);
+    if (!this.#covers.has(key)) this.#covers.set(key, this.#cover(element, styled));
+    const found = this.#covers.get(key)!.filter(({ names }) => names.includes(name));
+    return found.every(({ isDoubtful }) => isDoubtful) ? [] : found;
   }
 }

@@ -211,3 +211,19 @@ Deno.test("a file that the guard refuses is not read", () =>
       [undefined],
     );
   }));
+
+Deno.test("a class that a component is given is not taken from a longer list that happens to fit", () =>
+  inProject({
+    "card.tsx": `cn("flex flex-col gap-6 rounded [&_a:not([class*='x-'])]:z-1 border", className)`,
+    "page.tsx": '<Card className="max-w-sm gap-4" />\n<Card className="border m-1" />',
+    "form.tsx": '<Form className="flex flex-col gap-4" />',
+  }, (sources) => {
+    const base = ["flex", "flex-col", "rounded", "[&_a:not([class*='x-'])]:z-1", "border"];
+    const find = (more, name) =>
+      sources.classLists().find({ tag: "div", classes: [...base, ...more] }, name).map((list) =>
+        told(placeOf(list, name))
+      );
+    assert.deepEqual(find(["max-w-sm", "gap-4"], "gap-4"), ["page.tsx:1"]);
+    assert.deepEqual(find(["max-w-sm", "gap-4"], "border"), ["card.tsx:1"]);
+    assert.deepEqual(find(["gap-6", "m-1"], "border"), ["card.tsx:1", "page.tsx:2"]);
+  }));

@@ -36,13 +36,17 @@ drivingTest("an injected rule with no source gets its right value, and no overri
 });
 
 drivingTest("a new rule is tried where its file ends in the bundle, and not where the bundle does", async (root) => {
-  await draft(root, { body, css: CARD }, ["; padding: 24px", ""]);
+  await draft(root, { body, css: `${CARD}.title { color: #b42318; font-size: 20px }\n` }, [
+    "color: #b42318; font-size: 20px",
+    "top: 0",
+  ]);
   const read = (name) => readFileSync(join(root, name), "utf8");
   const bundle = () =>
     writeTree(root, { "style.css": `${read("src/a.css")}${read("src/b.css")}/*# sourceMappingURL=gone.map */` });
-  writeTree(root, { "src/a.css": read("style.css"), "src/b.css": "[class=card] { padding: inherit }\n" });
+  writeTree(root, { "src/a.css": read("style.css"), "src/b.css": "[class=title] { font-size: inherit }\n" });
   bundle();
   const { patch, after } = await match(root);
+  assert.match(patch, /^\+\.title \{\n\+ {2}color: /m);
   execFileSync("git", ["apply"], { cwd: root, input: patch });
   bundle();
   assert.deepEqual((await match(root, { seconds: 0.001 })).objects, after.objects);
