@@ -11,7 +11,10 @@ export interface Watch {
   families: string[];
 }
 
-export function watchPage(session: Session, { elements, texts, families }: Watch): void {
+export function watchPage(session: Session, watch: Watch): void {
+  // At another width a script may draw less. The readings there are only compared with each other.
+  const elements = watch.elements.filter((element) => session.elements[element]), { families } = watch;
+  const texts = watch.texts.filter(({ text, block }) => session.texts[text] && session.elements[block]);
   const { styles } = session, sides = ["left", "top", "right", "bottom"];
   const rgba = (color: string): number[] => session.toRgba(color) ?? [0, 0, 0, 0];
   const textReaders = texts.map(({ text, start, end, lines, block }) => {

@@ -154,3 +154,11 @@ for (const shadow of ["0 4px 12px rgba(0, 0, 0, 0.1)", "0 8px 24px rgba(0, 0, 0,
     assertMatches(result);
   });
 }
+
+drivingTest("a page whose script draws less in a narrow window is still fixed", async (root) => {
+  const body = `<main class="card"><h2>Weekly digest</h2><p>Three reviews are waiting.</p></main><aside></aside>
+<script>const draw = () => document.querySelector("aside").innerHTML = innerWidth < 600 ? "" : "<p>Recent files</p><p>Shared with me</p>";
+draw(); onresize = draw</script>`;
+  await draft(root, { body, css: ".card { padding: 24px; background: #fff }\n" }, ["padding: 24px", "padding: 8px"]);
+  assertMatches(await match(root));
+});
