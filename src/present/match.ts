@@ -47,7 +47,7 @@ export const MATCH_NOTES = {
 };
 
 function describeElement({ role, text, selector }: ElementName): string {
-  return text ? `${role} ${quote(text)}` : selector;
+  return text ? `${role} ${quote(text)}` : oneLine(selector, 50);
 }
 
 function describePlace({ file, line, class: utility, newClass, element, inline, media }: Fix): string {

@@ -62,10 +62,19 @@ function readLists(file: SourceFile): ClassList[] {
   });
 }
 
-/** Whether tailwind-merge may have dropped a class for another: `px-4` for `px-2` or `p-2`, and a line height for a size. */
+/** The stems of classes that set all that some others do. */
+const OVERRIDES = new Map(Object.entries({
+  p: /^p[trblxyse]$/,
+  m: /^m[trblxyse]$/,
+  size: /^[wh]$/,
+  flex: /^(basis|grow|shrink)$/,
+  text: /^leading$/,
+}));
+
+/** Whether tailwind-merge may have dropped a class for another, as `px-4` for `px-2` or `p-2`. */
 function givesWay(name: string, other: string): boolean {
   const [own, later] = [name, other].map((each) => each.replace(/-[^-]*$/, ""));
-  return own === later || own === `${later}x` || own === `${later}y` || own === "leading" && later === "text";
+  return own === later || Boolean(OVERRIDES.get(later)?.test(own));
 }
 
 function fits({ names, tag, isWhole }: ClassList, element: ClassedElement, styled: string[]): boolean {

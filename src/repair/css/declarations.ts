@@ -56,7 +56,11 @@ export class Declarations {
 
   /** Those that are written for an element, whether or not they win. */
   writtenFor(element: number): Declaration[] {
-    return (this.#ofElement.get(element) ?? []).flatMap(({ declarations }) => declarations.filter(isOpen));
+    const isFor = ({ givenBy }: Declaration): boolean =>
+      !givenBy || givenBy.list !== undefined || this.#swaps.ownerOf(givenBy, element) !== undefined;
+    return (this.#ofElement.get(element) ?? []).flatMap(({ declarations }) =>
+      declarations.filter((each) => isOpen(each) && isFor(each))
+    );
   }
 
   /** The declarations of the tokens and custom properties that a declaration uses, at any remove. */

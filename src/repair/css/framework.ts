@@ -7,7 +7,7 @@ import { placeAt, type ProjectFiles } from "../../source/files.ts";
 import { hasUtilities } from "../../source/generated.ts";
 import type { Origin, SheetSource } from "../../source/origins.ts";
 import type { Token } from "../../source/tailwind/theme.ts";
-import { Utilities, type Utility, utilityName } from "../../source/tailwind/utilities.ts";
+import { Utilities, type Utility, utilityNames } from "../../source/tailwind/utilities.ts";
 import { parseClassName, toLonghands } from "../../source/tailwind/vocabulary.ts";
 import { type Declaration, type Rule, toParts } from "./rules.ts";
 
@@ -18,26 +18,23 @@ export interface TracedSheet {
   isLive: boolean;
 }
 
-function markUtility(rule: Rule, utility: Utility, list?: ClassList): void {
-  const { name, settings, served } = utility;
-  rule.declarations = rule.declarations.flatMap((each) =>
-    each === served.at(-1)
-      ? settings.map((setting) => ({
-        ...each,
-        ...setting,
-        parts: toParts(setting.value),
-        givenBy: { name, utility, list },
-      }))
-      : served.includes(each)
-      ? []
-      : each
-  );
+/** Declarations with those of a class in their place. */
+function withUtility(declarations: Declaration[], utility: Utility, list?: ClassList): Declaration[] {
+  const { name, settings, served } = utility, givenBy = { name, utility, list };
+  return declarations.flatMap((each) => {
+    if (each !== served.at(-1)) return served.includes(each) ? [] : each;
+    return settings.map((setting) => ({ ...each, ...setting, parts: toParts(setting.value), givenBy }));
+  });
 }
 
+/** A rule for several classes gets its declarations once for each. */
 function markGenerated(rule: Rule, utilities: Utilities): void {
-  const name = utilityName(rule.selector), utility = name && utilities.read(name, rule.declarations);
-  if (utility) markUtility(rule, utility);
-  else if (name) { for (const each of rule.declarations) each.givenBy = { name }; }
+  const { declarations } = rule, names = utilityNames(rule.selector);
+  if (names.length === 0) return;
+  rule.declarations = names.flatMap((name) => {
+    const utility = utilities.read(name, declarations);
+    return utility ? withUtility(declarations, utility) : declarations.map((each) => ({ ...each, givenBy: { name } }));
+  });
 }
 
 function markApplied(rule: Rule, utilities: Utilities): void {
@@ -54,7 +51,7 @@ function markApplied(rule: Rule, utilities: Utilities): void {
     for (const name of list.names.filter((each) => parseClassName(each).variants.length > 0 === hasVariant)) {
       const utility = utilities.readApplied(name, rule.declarations);
       if (utility && rule.declarations.every((each) => !each.origin || !utility.served.includes(each))) {
-        markUtility(rule, utility, list);
+        rule.declarations = withUtility(rule.declarations, utility, list);
       }
     }
   }
@@ -78,9 +75,11 @@ function tokenRule({ value, place }: Token, users: Declaration[]): Rule {
 function tokenRules(rules: Rule[], utilities: Utilities): Rule[] {
   const users = new Map<Token, Declaration[]>(), unexplained: Declaration[] = [];
   for (const declaration of rules.flatMap(({ declarations }) => declarations)) {
-    const { givenBy, origin, value } = declaration, token = givenBy && utilities.configColor(givenBy.name);
+    const { rule, givenBy, origin, value } = declaration, token = givenBy && utilities.configColor(givenBy.name);
     if (token && hasColor(value, token.value)) append(users, token, declaration);
-    else if (!givenBy && (!origin || origin.obstacle === "computed")) unexplained.push(declaration);
+    else if (givenBy ? rule.selector.includes(",") : !origin || origin.obstacle === "computed") {
+      unexplained.push(declaration);
+    }
   }
   return [...users].filter(([token]) => !unexplained.some(({ value }) => hasColor(value, token.value)))
     .map(([token, own]) => tokenRule(token, own));

@@ -97,17 +97,27 @@ export class Swaps {
       rule.declarations[rule.declarations.push({ ...declaration, rule }) - 1];
   }
 
+  /** The element by whose class one is styled: itself, or for `space-y-4` or `*:p-4` the nearest around it. */
+  ownerOf({ name, utility }: NonNullable<Declaration["givenBy"]>, element: number): number | undefined {
+    const isOwn = utility && !utility.family.isForChildren && !name.includes(":");
+    const around = lineage(this.#layout, element).slice(
+      Number(utility?.family.isForChildren ?? 0),
+      isOwn ? 1 : undefined,
+    );
+    return around.find((at) => this.#kindOf[at].classes.includes(name));
+  }
+
   /** What to edit for a declaration that a class gives to an element. */
   of(declaration: Declaration, element: number): Declaration {
     const { rule } = declaration, { name, utility, list } = declaration.givenBy!, { utilities } = this.#styles;
-    const owner = lineage(this.#layout, element).find((at) => this.#kindOf[at].classes.includes(name));
+    const owner = this.ownerOf(declaration.givenBy!, element);
     const { lists, kinds }: Group = list || owner === undefined
       ? { lists: list ? [list] : [], kinds: [] }
       : this.#groupOf(owner, name);
     const standIn = this.#standIn(`${rule.id} ${name} ${kinds[0]?.elements[0]}`, undefined, (media) => {
       const owners = new Set(kinds.flatMap(({ elements }) => elements));
       const own = selectorFor(kinds, this.#withClass.get(name) ?? []),
-        reach = owner === element ? own : `:is(${own}) ${utility ? "> " : ""}*`;
+        reach = owner === element ? own : `:is(${own}) ${utility?.family.isForChildren ? "> " : ""}*`;
       const siblings = (list?.names ?? kinds.flatMap(({ classes }) => classes)).filter((each) => each !== name);
       const write: Swap["write"] = (settings) =>
         utility && utilities!.write({ from: utility, settings, siblings, media }) ||

@@ -1,7 +1,7 @@
 /** From a change of some declarations to the classes that make it, and to all that those classes then set. */
 import { minBy } from "../../collections.ts";
 import { parseColor } from "../../css/colors.ts";
-import { classesIn } from "../../css/selectors.ts";
+import { classesIn, splitSelectors } from "../../css/selectors.ts";
 import type { WrittenBlock } from "../../css/syntax.ts";
 import type { ProjectFiles } from "../files.ts";
 import { isTailwindEntry } from "../generated.ts";
@@ -45,9 +45,11 @@ const INCIDENTAL = /^-|-style$/;
 const RINGS = "var(--tw-ring-offset-shadow, 0 0 #0000), var(--tw-ring-shadow, 0 0 #0000)";
 const OPACITY = /var\(--tw-\w+-opacity[^)]*\)/;
 
-/** The class that a generated rule is for. Beside it there may be a `.group` or a `.dark`. */
-export function utilityName(selector: string): string | undefined {
-  return classesIn(selector).sort((a, b) => b.length - a.length)[0];
+/** The classes that a generated rule is for. A minifier joins rules, and beside a class there may be a `.group`. */
+export function utilityNames(selectors: string): string[] {
+  return [
+    ...new Set(splitSelectors(selectors).flatMap((each) => minBy(classesIn(each), ({ length }) => -length) ?? [])),
+  ];
 }
 
 /** A class as one of a family, if some of the declarations set all its longhands and no others. */
@@ -90,9 +92,10 @@ export class Utilities {
       variables,
       this.#version,
     );
-    for (const { selector, declarations } of blocks) {
-      const name = utilityName(selector), utility = name ? this.read(name, declarations) : undefined;
-      if (!utility) continue;
+    const served = blocks.flatMap(({ selector, declarations }) =>
+      utilityNames(selector).flatMap((name) => this.read(name, declarations) ?? [])
+    );
+    for (const utility of served) {
       const { base, isNegative } = parseClassName(utility.name), key = keyIn(utility.family, base)!;
       this.#served.add(utility.name);
       if (!isNegative && utility.family.stem !== "shadow") {
