@@ -51,8 +51,9 @@ export function watchPage(session: Session, watch: Watch): void {
       }
     };
   });
+  // An element that a script has removed has no styles.
   const shadowOf = (text: string): number[] => {
-    const layers = text === "none"
+    const layers = !text || text === "none"
       ? []
       : text.split(/,(?![^(]*\))/).filter((layer) => !layer.includes("inset")).map((layer) => {
         const [red, green, blue, alpha] = rgba(/[a-z]+\([^)]*\)/.exec(layer)?.[0] ?? "");
