@@ -67,7 +67,7 @@ function isSameEdit(leader: Edit, edit: Edit, noise: NoiseModel): boolean {
 }
 
 function isSameSize(a: Box, b: Box): boolean {
-  return Math.abs(a.width - b.width) <= 2 && Math.abs(a.height - b.height) <= 2;
+  return Math.abs(a.width - b.width) <= 3 && Math.abs(a.height - b.height) <= 3;
 }
 
 /** Lines of one paragraph, and places that overlap, are one place. */

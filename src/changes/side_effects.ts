@@ -46,10 +46,16 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
   const backdrops = joinOverlapping(found.source.objects.filter(isTextured).map(({ box }) => box), 8).filter((box) =>
     pushing.some(({ places }) => places.some(({ source }) => contains(grow(box, REACH), source)))
   );
+  const isOnBackdrop = ({ source }: Place): boolean =>
+    backdrops.some((backdrop) =>
+      area(intersect(grow(backdrop, REACH), source)) >= MOST * area(source) &&
+      !found.source.grid.overlapping(source).some(({ kind, regular, spread, box }) =>
+        kind === "box" && regular && spread === 0 && area(box) < area(backdrop) && contains(grow(box, -2), source)
+      )
+    );
   const reaches = (["source", "target"] as const).map((side) => {
     const grid = new BoxGrid<Box>(found[side].image);
     const disturbed = [
-      ...backdrops,
       ...reshaping.flatMap(({ what, places }) =>
         places.flatMap((place) => what === "radius" || what === "size" ? rimOf(place[side]) : place[side])
       ),
@@ -73,7 +79,9 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     Math.max(source.height, target.height) <= 2 * Math.min(source.height, target.height) + 2 &&
     (source.y === target.y && source.x === target.x ||
       Math.abs(target.width - source.width) > 2 + 0.05 * source.width ||
-      !found.source.grid.overlapping(source).some(({ kind, spread }) => kind === "text" && spread > 4));
+      !found.source.grid.overlapping(source).some((object) =>
+        isTextured(object) && (object.kind === "picture" || !object.regular)
+      ));
   const unnamed = ({ places }: Edit): Edit[] => [{ what: "other", subject: "area", places }];
   return edits.flatMap((edit): Edit[] => {
     const { leftover, what, places } = edit, [{ source }] = places;
@@ -86,9 +94,10 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     if (leftover && edit.shift && edit.subject === "area") return unnamed(edit);
     if (!leftover || isSure(edit) || (isRecoloring && leftover.strength > FAINT)) return [edit];
     const isTexture = pushing.length > 0 && leftover.strength <= FAINT && what !== "shadow" && what !== "color";
-    if (isTexture || reaches.some((isWithin) => isWithin(leftover))) return [];
+    if (isTexture || isOnBackdrop(leftover) || reaches.some((isWithin) => isWithin(leftover))) return [];
     if (isOnSeam(leftover)) return leftover.strength <= SOFT ? [] : unnamed(edit);
     // What was pushed along lies against other things, and is blended with them anew.
-    return /color|added|removed|text/.test(what) && hasMoved(leftover) ? unnamed(edit) : [edit];
+    const isPatchOfColor = what === "color" && Math.min(source.width, source.height) >= 6 && edit.of !== "border";
+    return /color|added|removed|text/.test(what) && !isPatchOfColor && hasMoved(leftover) ? unnamed(edit) : [edit];
   });
 }

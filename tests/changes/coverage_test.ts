@@ -88,14 +88,21 @@ async function assertCovered(cards, columns, names, label) {
   const [width, height] = [columns * CELL.width, cards.length / columns * CELL.height];
   const edited = cards.map((card, i) => ({ ...card, ...{ ...IN_PLACE, ...MOVING }[names[i]]?.(card) }));
   const images = [cards, edited].map((all) => drawn(width, height, PAGE, ...all.flatMap(shapesOf)));
-  const { edits, findings } = await comparePictures(...await loadPair(...images, DEFAULT_CONTEXT), parseOptions({}));
+  const { findings: edits, result: findings } = await comparePictures(
+    ...await loadPair(...images, DEFAULT_CONTEXT),
+    parseOptions({}),
+  );
   assert.equal(findings.verdict, "changed", label);
 
-  const places = edits.flatMap(({ places }) => places.flatMap(({ source, target }) => [source, target]));
+  const places = edits.flatMap(({ occurrences }) =>
+    occurrences.flatMap(({ source, target }) => [source ?? [], target ?? []].flat())
+  );
   const moves = findings.changes.filter(({ kind }) => kind === "moved")
     .flatMap(({ box, dx, dy }) => [box, { ...box, x: box.x - dx, y: box.y - dy }]);
   // A box that grew is a consequence of a gap or a size that reaches its new part.
-  const lengths = edits.filter(({ what }) => what === "space" || what === "size").flatMap(({ places }) => places);
+  const lengths = edits.filter(({ what }) => what === "space" || what === "size").flatMap(({ occurrences }) =>
+    occurrences
+  );
   const grown = cards.filter((_, i) => names[i] === "width").map(({ x, y, width, height }) =>
     box(x + width, y, 7, height)
   )
@@ -142,6 +149,6 @@ Deno.test("of hundreds of places none is dropped, and the reply counts what it l
   const { edits, findings: { causes, causesOmitted = 0 } } = await assertCovered(cards, 12, names, "360 edits");
   assert.deepEqual([causes.length, causes.length + causesOmitted], [12, edits.length]);
   causes.forEach(({ count, places }, i) => {
-    assert.deepEqual([count, places.length], [edits[i].places.length, Math.min(8, count)]);
+    assert.deepEqual([count, places.length], [edits[i].occurrences.length, Math.min(8, count)]);
   });
 });

@@ -25,6 +25,33 @@ Deno.test("blocks of unlike colours, a block's width apart, are not told as one 
   }
 });
 
+Deno.test("solid boxes that moved by 3 px have no new borders", async () => {
+  const [before, after] = [0, 3].map((by) =>
+    drawn(
+      340,
+      140,
+      "#ffffff",
+      ...[0, 1, 2].map((i) => [box(30 + 100 * i, 40 + (i % 2 ? by : -by), 50, 50), "#2f4980"]),
+    )
+  );
+  const { changes } = await compare(before, after);
+  assert.deepEqual(changes.map(({ kind, dy }) => [kind, dy]).sort(), [["moved", -3], ["moved", -3], ["moved", 3]]);
+});
+
+Deno.test("pale hairlines that are 2 px shorter are a change, and one such end is flicker", async () => {
+  const rows = [30, 70, 110, 150, 190, 230];
+  const [whole, one, all] = [0, 1, 6].map((shortened) =>
+    drawn(
+      340,
+      260,
+      "#ffffff",
+      ...rows.map((y, i) => [i < shortened ? box(22, y, 298, 1) : box(20, y, 300, 1), "#d2d2d2"]),
+    )
+  );
+  assert.equal((await compare(whole, one)).verdict, "noise");
+  assert.equal((await compare(whole, all)).verdict, "changed");
+});
+
 browserTest("each kind of change is named, with its place and values", async (browser, t) => {
   const shoot = camera(browser, "dashboard");
   const base = await shoot({ measure: [CARD, FIGURE, TAG, ".button", "tr:nth-child(3)"] });

@@ -58,6 +58,53 @@ const STORIES = {
     "span { border-radius: 14px }",
     [{ what: "radius" }],
   ],
+  "one corner of a picture": [
+    `<style>i { display: block; width: 300px; height: 200px; margin: 30px; border-radius: 6px;
+      background: radial-gradient(at 50% 60%, #0000 40%, #e7d5d0 62%), repeating-conic-gradient(at 30% 40%, #0e7490, #f59e0b 9%, #312e81 14%) }
+      </style><i></i>`,
+    "i { border-top-left-radius: 22px }",
+    [{ what: "radius" }],
+  ],
+  "a margin under a tab, beside a field that is centred": [
+    `<style>nav { display: flex; align-items: center; justify-content: space-between; padding: 0 20px; border: solid #ccc; border-width: 1px 0; margin-top: 30px }
+      b { padding: 14px 0 } i { width: 160px; height: 34px; background: #dbeafe }</style><nav><b>Overview</b><i></i></nav><p>Latest orders</p>`,
+    "b { margin-bottom: 8px }",
+    [{ what: "space", count: 1 }],
+  ],
+  "an arrow that went along its row": [
+    `<style>p { display: flex; justify-content: space-between; align-items: center; width: 260px; margin: 20px }
+      i { border: 6px solid #0000; border-top: 9px solid #334155 }</style><h2>Account</h2><p>Components<i></i></p><p>Nothing else</p>`,
+    "p { width: 120px }",
+    [{ what: "space", axis: "x" }],
+  ],
+  "a list that is pushed past the end of its panel": [
+    `<style>nav { height: 300px; width: 200px; overflow: hidden; background: #f1f5f9; margin: 20px } nav p { margin: 18px }</style><nav>${
+      ["Inbox", "Drafts and notes", "Sent", "Archive of the year", "Junk mail", "Settings", "Help centre"].map((name) =>
+        `<p>${name}</p>`
+      ).join("")
+    }</nav>`,
+    "nav p:nth-child(2) { margin-top: 130px }",
+    [{ what: "space", axis: "y" }],
+  ],
+  "a badge that is gone from its icon": [
+    `<style>i { position: relative; display: block; margin: 40px; width: 18px; height: 13px; background: #cbd5e1 }
+      b { position: absolute; left: 13px; top: -8px; width: 12px; height: 13px; border-radius: 4px; background: #e11d48 }</style><i><b></b></i><p>Messages</p>`,
+    "b { display: none }",
+    [{ what: "removed" }],
+  ],
+  "a near typeface": [
+    `<style>p { margin: 30px; font: 12px Inter }</style><h2>Payments</h2><p>Oct 25, 2021 in London</p>`,
+    "p { font-family: 'Liberation Sans'; font-size: 13px }",
+    [{ what: "font" }],
+  ],
+  "a bar's colour in a card, on a backdrop that grew": [
+    `<style>html { background: linear-gradient(#c7d2fe, #fbcfe8) } body { min-height: 400px }
+      section { margin: 20px; padding: 20px; background: #fff } h2 { color: #111 }
+      i { display: block; height: 8px; width: 90px; background: linear-gradient(90deg, #36b9cc 50%, #e5e7eb 50%) }</style>
+      <h2>Tasks</h2><section><p>Half of them are done</p><p>See the rest</p><i></i></section><p>Updated today</p>`,
+    "h2 { margin-bottom: 60px } i { background-image: linear-gradient(90deg, #44abb0 50%, #e5e7eb 50%) }",
+    [{ what: "space" }, { what: "color", from: "#36b9cc", to: "#44abb0" }],
+  ],
   "the size of a heading on a backdrop": [
     `<style>html { height: 100%; background: ${SKY} } h2 { margin: 60px; color: #fff }</style><h2>Under the northern sky</h2>`,
     "h2 { font-size: 30px; margin-top: 57px; line-height: 30px }",

@@ -40,7 +40,7 @@ export function linkCost(link: Link, graph: LayoutGraph, rigid: RigidGroups): nu
   const [start, end] = graph.breadth(link, "source");
   const isChance = end - start < 6 ||
     (length <= 1 && [link.from, link.to].some((node) => graph.matches[matchOf(node)].text));
-  if (isChance) return 3 * LOOSE + length;
+  if (isChance) return 6 * LOOSE + length;
   // Across, a large change is more often that of a width, which the gap beside it takes up.
   return (6 + length + Math.max(0, length - LOOSE + 8) +
     (graph.axis === 0 && isEnd(link.from) ? 5 * Math.max(0, Math.abs(link.change) - WIDEST_PADDING_CHANGE) : 0)) *

@@ -278,10 +278,11 @@ export class Accountant {
       recolored = recoloring(this.found, place, this.noise);
     const caster = this.#casterOf(side, box), isThin = Math.min(box.width, box.height) <= 2;
     if (recolored && !(caster && !isThin && strength <= USUAL_SHADOW && edged > 0 && recolored.share < 0.6)) {
-      const isText = this.found.source.grid.overlapping(place.source).some((object) =>
-        object.kind === "text" && object.box.width >= 2 * object.box.height &&
-        area(intersect(object.box, place.source)) >= 0.8 * area(place.source)
-      );
+      const isText = box.width > 1.5 * box.height &&
+        this.found.source.grid.overlapping(place.source).some((object) =>
+          object.kind === "text" && object.box.width >= 2 * object.box.height &&
+          area(intersect(object.box, place.source)) >= 0.8 * area(place.source)
+        );
       return {
         what: "color",
         of: isText ? "text" : recolored.of,

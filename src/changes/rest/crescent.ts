@@ -63,6 +63,7 @@ export function radiusChange(
   const blur = noise.foreign ? 0 : 1.2, small = run[0].radius < 2.5 ? 0 : run[0].radius + blur;
   const large = run.at(-1)!.radius - blur;
   const [inSource, inTarget] = [0, 1].map((i) => sum(run, ({ colors }) => channelGap(colors[i], outside[i])));
-  if (large - small < 3) return undefined;
+  // The rounder corner shows what is outside it. A border in another colour does not.
+  if (large - small < 3 || Math.min(inSource, inTarget) > 0.5 * Math.max(inSource, inTarget)) return undefined;
   return inSource < inTarget ? { from: large, to: small } : { from: small, to: large };
 }

@@ -330,12 +330,6 @@ export function fitLine(
         if (mine[i] > 0.3 * stroke) top = Math.min(top, row), bottom = Math.max(bottom, row + 1);
       }
     }
-    // A glyph in a colour of its own, such as the full stop after a link, keeps its very shape.
-    if (!isHinted && worst > GOOD_FIT * stroke) {
-      const share = sum(mine, (value) => value) / sum(theirs, (value) => value);
-      const left = Math.max(...mine.map((value, i) => Math.abs(value - share * theirs[i])));
-      if (left < 0.04 * Math.max(...mine)) worst = left;
-    }
     if (isHinted && worst > GOOD_FIT * stroke && worst < stroke) {
       const reach = Math.min(PARAMETERS.hintingReach, PARAMETERS.hintingShare * Math.max(0, bottom - top));
       const samples = { own: mine, other: theirs, rows: count };
