@@ -24,6 +24,8 @@ const USUAL_LETTERS = 11.5, LARGEST_ICON = 48, LARGEST_LOGO = 24;
 /** In letter heights. Lines further apart than this are not one text or list. */
 const LOOSEST = 3.2;
 
+const LEAST_WORD = 5;
+
 const halves = (length: number): number => Math.round(2 * length) / 2;
 const longerSide = (edges: Edges): number => Math.max(extent(edges, 0), extent(edges, 1));
 
@@ -128,8 +130,9 @@ class Outliner {
 
   #box(object: SceneObject, reading: BoxReading): OutlineItem {
     const { edges, borders, radii } = reading, items = this.#itemsOn(object, reading);
-    return createItem("box", edges, {
-      ...{ fill: this.#fillOf(object), border: toBorder(this.sample, borders), radii },
+    const fill = this.#fillOf(object), isPicture = !fill && items.length === 0 && object.children.length > 0;
+    return createItem(isPicture ? "picture" : "box", edges, {
+      ...{ fill, border: toBorder(this.sample, borders), radii },
       ...{ padding: paddingOf(edges, items), ...arrange(items) },
     });
   }
@@ -155,6 +158,10 @@ class Outliner {
       this.#isLogo(object);
     // A thick letter is as flat as a box, and lies in its line's.
     const texts = BoxGrid.of(sample.canvas.image, children.filter(({ kind }) => kind === "text"));
+    const pictures = BoxGrid.of(
+      sample.canvas.image,
+      children.filter((each) => each.kind === "picture" && !isPiece(each)),
+    );
     const isLetter = ({ kind, box }: SceneObject): boolean =>
       kind === "box" && texts.overlapping(box).some((text) => contains(grow(text.box, text.box.height >> 3), box));
     const wholes = children.filter((object) => !isPiece(object) && !isLetter(object)),
@@ -169,7 +176,14 @@ class Outliner {
       const text = pieces.find(({ kind }) => kind === "text"),
         edges = hullOf(pieces.map((each) => this.#edgesOf(each)));
       if (!text) items.push(this.#other(pieces[0]));
-      else lines.push(text.spread > sample.noise ? { edges, glyphs: 0 } : readLine(sample, edges, text.color));
+      else {
+        const line = readLine(sample, edges, text.color),
+          isOnPicture = text.spread > sample.noise ||
+            pictures.overlapping(text.box).some(({ box }) => contains(grow(box, 2), text.box));
+        // On a photograph, only a row of several letters is told from its details, and no value of it is sure.
+        if (!isOnPicture) lines.push(line);
+        else if (line.glyphs >= LEAST_WORD && line.baseline) lines.push({ edges, glyphs: line.glyphs });
+      }
     }
     return [...items, ...toTexts(lines)];
   }

@@ -19,7 +19,7 @@ const MARK_KINDS: Partial<Record<OutlineItem["kind"], Mark["kind"]>> = { box: "m
 
 /** A box as wide as the picture has no room for a tag beside it, so only a point in its corner is marked. */
 function markOf(box: Box, image: Image): Box {
-  return box.width < image.width - 2 * CORNER
+  return box.width < image.width - CORNER
     ? box
     : { x: Math.max(0, box.x) + CORNER, y: Math.max(0, box.y) + CORNER, width: 0, height: 0 };
 }
