@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { decodeImage } from "../../codecs/decode.ts";
 import { inspectDesign } from "../../mod.ts";
 import { resample } from "../../src/image/resample.ts";
-import { assertClose, box, drawn, fixture } from "../support/pictures.ts";
+import { assertClose, box, drawn, fixture, imageOf } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";
 import { connect, runCli } from "../support/server.ts";
 import { withFolder } from "../support/with_folder.ts";
@@ -95,21 +95,17 @@ Deno.test("a grid is rows of cells, and a blank or tiny picture has an empty out
 });
 
 Deno.test("the details of a photograph are no icons or texts", async () => {
-  const picture = drawn(1024, 400, "#ffffff"), random = new Random(7), words = new Uint32Array(picture.data.buffer);
-  const photograph = drawn(
-    400,
-    240,
-    "#203040",
-    ...Array.from({ length: 150 }, () => [
-      box(random.int(0, 360), random.int(0, 210), random.int(8, 40), random.int(6, 30)),
-      `#${random.int(0x100000, 0xdfffff).toString(16)}`,
-    ]),
-  );
-  new Uint32Array(photograph.data.buffer).forEach((word, i) =>
-    words[(80 + Math.floor(i / 400)) * 1024 + 100 + i % 400] = word
-  );
-  const result = await inspectDesign(picture, { scale: 1 });
-  assert.deepEqual(result.outline.children.map(({ kind, box }) => [kind, box]), [["picture", box(100, 80, 400, 240)]]);
+  const random = new Random(7), isSpot = (x, y) => x % 90 > 70 && y % 70 > 58;
+  const picture = imageOf(1024, 400, (x, y) => {
+    if (x < 100 || x >= 500 || y < 80 || y >= 320) return [255, 255, 255, 255];
+    const isCalm = x > 300 && y > 160, grain = isCalm ? 0 : random.int(0, 70);
+    return isCalm && isSpot(x, y) ? [240, 200, 40, 255] : [20 + grain, 30 + grain, 60 + grain, 255];
+  });
+  const { outline } = await inspectDesign(picture, { scale: 1 });
+  assert.deepEqual(itemsIn(outline).slice(1).map(({ kind, box }) => [kind, box]), [[
+    "picture",
+    box(100, 80, 400, 240),
+  ]]);
 });
 
 Deno.test("a box narrows the outline, and its items keep their numbers", async () => {

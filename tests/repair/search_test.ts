@@ -17,13 +17,14 @@ function declared(property, value) {
 const listed = (draft) => draft.declarations().map((each) => `${each.property}: ${draft.valueOf(each)}`);
 
 /** A page that needs no browser. `measure` gives its distances from its declarations' values; the design's are `wanted`. */
-function model(values, measure, wanted, specified) {
+function model(values, measure, wanted, { specified, terms = [] } = {}) {
   const declarations = Object.entries(values).map(([property, value]) => declared(property, value));
   const valuesIn = (draft) => Object.fromEntries(declarations.map((each) => [each.property, draft.valueOf(each)]));
   const read = (draft) => ({ layout: measure(valuesIn(draft)), type: [], paint: [] });
   const objective = new Objective(wanted.map((length, i) => ({
     ...{ quantity: "y", relation: "gap", channel: "layout", slack: 1, unit: 8, weight: 1 },
     error: ({ layout }) => layout[i] - length,
+    ...terms[i],
   })));
   const page = {
     draft: new Draft(),
@@ -100,10 +101,22 @@ Deno.test("a keyword that the design's layers give is tried before any length", 
   // The padding alone mends all three distances, and so makes up for the keyword and the margin.
   const values = { "align-items": "flex-start", "padding-top": "8px", "margin-top": "8px" }, wanted = [48, 48, 56];
   assert.deepEqual(listed(await model(values, measure, wanted).descend()), ["padding-top: 48px"]);
-  assert.deepEqual(listed(await model(values, measure, wanted, "center").descend()), [
+  assert.deepEqual(listed(await model(values, measure, wanted, { specified: "center" }).descend()), [
     "align-items: center",
     "margin-top: 48px",
   ]);
+});
+
+Deno.test("the descent ends when one stage undoes another's edit in every pass", async () => {
+  // The type wants one length, and three distances another.
+  const terms = [{ quantity: "leading", channel: "type", weight: 2 }];
+  const { descend } = model({ height: "24px" }, ({ height }) => Array(4).fill(parseFloat(height)), [24, 40, 40, 40], {
+    terms,
+  });
+
+  let checks = 0;
+  await descend(new Draft(), () => ++checks < 5000);
+  assert.ok(checks < 5000);
 });
 
 Deno.test("an edit that only moves an error elsewhere is not made", async () => {

@@ -2,6 +2,7 @@
  * Greedy descent on the objective plus the draft's price. Each candidate is tried once in the browser, for its effect or
  * its slopes. Those predict the best few at each step, and the browser decides among them.
  */
+import { minBy } from "../../collections.ts";
 import type { Layout } from "../../page/layout.ts";
 import { harmsFrame, type Problems } from "../../page/problems.ts";
 import type { Draft } from "../css/draft.ts";
@@ -33,6 +34,10 @@ const BATCH = 48, SHORTLIST = 6;
 const LEAST_GAIN = 0.02;
 /** A keyword may leave this share of an error. */
 const MOST_LEFT = 0.15;
+
+export function isSameDraft(a: Draft, b: Draft): boolean {
+  return a.edits.size === b.edits.size && [...a.edits].every(([slot, { text }]) => b.edits.get(slot)?.text === text);
+}
 
 export class Descent {
   readonly #problem: SearchProblem;
@@ -255,9 +260,13 @@ export class Descent {
   /** Leaves the page with the best draft that it finds. */
   async run(): Promise<void> {
     const { page, objective, hasTime } = this.#problem;
-    let before: Draft | undefined;
-    while (before !== page.draft && hasTime()) {
+    const passes: { draft: Draft; total: number }[] = [];
+    for (let before: Draft | undefined; before !== page.draft && hasTime();) {
       before = page.draft;
+      // Stages weigh the terms differently, so one may undo another's edit in every pass.
+      const repeated = passes.findIndex(({ draft }) => isSameDraft(draft, page.draft));
+      if (repeated >= 0) return await page.apply(minBy(passes.slice(repeated), ({ total }) => total)!.draft);
+      passes.push({ draft: before, total: objective.loss(this.#errors) + before.price });
 
       let effects = new Map<Candidate, Effect>();
       for (const stage of STAGES) {

@@ -5,6 +5,7 @@ import type { Survey } from "../../design/survey.ts";
 import { Draft } from "../css/draft.ts";
 import { countObjects } from "../findings.ts";
 import type { Assessment } from "../objective/assess.ts";
+import { isSameDraft } from "./descent.ts";
 
 /** A draft, and what the screenshot of the page with it showed. */
 export interface Confirmed {
@@ -71,10 +72,6 @@ async function nextDraft(from: Draft, assessment: Assessment, mayRedo: boolean, 
   const anew = await steps.improve(new Draft(), assessment);
   const totalOf = async (each: Draft): Promise<number> => await steps.lossOf(each, assessment) + each.price;
   return await totalOf(anew) < await totalOf(draft) - 0.1 ? anew : draft;
-}
-
-function isSameDraft(a: Draft, b: Draft): boolean {
-  return a.edits.size === b.edits.size && [...a.edits].every(([slot, { text }]) => b.edits.get(slot)?.text === text);
 }
 
 /** Returns the best draft that a screenshot confirmed, which at worst is the empty one. */
