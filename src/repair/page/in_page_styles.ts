@@ -149,7 +149,14 @@ export function listRules(session: Session): { sheets: PageSheet[]; rules: PageR
     const twins = seen.get(cssText) ?? 0;
     seen.set(cssText, twins + 1);
     rules.push({ ownSelector: "", selector: "", cssText, twins, elements: [i] });
-    session.blocks.push({ style: () => (session.elements[i] as HTMLElement).style, text: cssText });
+    // At another width a script may have made the element anew, or left it out.
+    let current = element;
+    const style = (): CSSStyleDeclaration => {
+      const made = session.elements[i];
+      if (!current.isConnected && made?.getAttribute("style") === cssText) current = made;
+      return (current as HTMLElement).style;
+    };
+    session.blocks.push({ style, text: cssText });
   });
   return { sheets, rules, queries: [...queries] };
 }
