@@ -6,12 +6,13 @@ import type { Declaration, Rule, Styles } from "./css/rules.ts";
 import { editedDeclarations } from "./fixes.ts";
 import type { Frame, Shown } from "./frame.ts";
 import type { Assessment } from "./objective/assess.ts";
+import { isWrong, type Objective } from "./objective/term.ts";
 import { ALL_CHANNELS, type LivePage } from "./page/live_page.ts";
 import type { Readings } from "./page/session.ts";
-import { type FrameEdit, type Judge, mergeEdits } from "./search/merge_edits.ts";
+import { type FrameEdit, type Judge, mergeEdits, type MergeProblem } from "./search/merge_edits.ts";
 import { isSetBack } from "./search/search.ts";
 
-/** Slight errors alone can add this much to a loss. Any wrong distance or colour adds more. */
+/** Slight errors alone can add this much to a loss. */
 const TOLERANCE = 0.15;
 
 /** A tab and the rules that apply in it. */
@@ -40,8 +41,17 @@ function keysOf(rules: Rule[]): Map<Rule, string> {
   }));
 }
 
+/** No gain makes up for a measure that was right and is not. To a strict judge, any change is for the worse. */
+export function isWorse(objective: Objective, before: Float64Array, after: Float64Array, isStrict: boolean): boolean {
+  return objective.loss(after) > objective.loss(before) + TOLERANCE ||
+    objective.terms.some((term, i) =>
+      isStrict ? Math.abs(after[i] - before[i]) > term.slack / 10 : isWrong(term, after[i]) && !isWrong(term, before[i])
+    );
+}
+
 class TabJudge implements Judge {
   readonly width: number;
+  isStrict: boolean = false;
   readonly #rules: Map<string, Rule>;
 
   /** `keys` are those of every tab's rules. A tab with no design has no `assessment`, and judges only harm. */
@@ -78,12 +88,10 @@ class TabJudge implements Judge {
     const { live } = this.tab, { objective } = this.assessment ?? {};
     await live.apply(this.draftOf(before).draft);
     const problems = await live.problems();
-    const [loss, ...losses] = objective
-      ? (await live.try([live.draft, ...drafts].map((draft) => ({ draft, channels: ALL_CHANNELS }))))
-        .map((readings) => objective.loss(objective.errors(readings as Readings)))
-      : [];
+    const trials = objective ? [live.draft, ...drafts].map((draft) => ({ draft, channels: ALL_CHANNELS })) : [];
+    const [was, ...errors] = (await live.try(trials)).map((readings) => objective!.errors(readings as Readings));
     for (const [i, draft] of drafts.entries()) {
-      if (objective && losses[i] > loss + TOLERANCE) continue;
+      if (objective && isWorse(objective, was, errors[i], this.isStrict)) continue;
       await live.apply(draft);
       const now = await live.problems();
       if (objective ? !harmsFrame(problems, now) : newProblems(problems, now).length === 0) return i;
@@ -112,7 +120,8 @@ export function editsOf({ best: { draft } }: Frame, frame: number): FrameEdit[] 
 
 /**
  * Merges the frames' best drafts, and takes a screenshot of each with the result.
- * `others` are tabs at the widths that have no design. Undefined if a screenshot shows a frame to be worse than at first.
+ * `others` are tabs at the widths that have no design. A frame that its screenshot shows to be worse than at first
+ * is kept as its own draft left it, in another merge. Undefined if that does not help.
  */
 export async function mergeFrames(
   frames: Frame[],
@@ -131,8 +140,8 @@ export async function mergeFrames(
         : [keys.get(rule), rule.declarations.indexOf(declaration)],
     );
   };
-  for (const { live, best } of frames) await live.watch(best.assessment.gauges.watch);
-  const edits = await mergeEdits({
+
+  const problem: MergeProblem = {
     edits: frames.map(editsOf),
     judges,
     queries: styles[0].queries,
@@ -142,15 +151,21 @@ export async function mergeFrames(
     },
     isSameDeclaration: (a, b) => keyOf(a) === keyOf(b),
     hasTime,
-  });
-  const outcomes: Solution["outcomes"] = [];
-  for (const [i, { live, assessor, untouched }] of frames.entries()) {
-    const { draft, slots } = judges[i].draftOf(edits);
-    await live.apply(draft);
-    const assessment = await assessor.assess();
-    if (isSetBack(untouched.assessment, assessment)) return undefined;
-    const own = new Map([...slots].map(([edit, { declaration }]) => [declaration, edit]));
-    outcomes.push({ draft, assessment, shot: assessor.shot!, edits: own });
+  };
+  while (true) {
+    for (const { live, best } of frames) await live.watch(best.assessment.gauges.watch);
+    const edits = await mergeEdits(problem), outcomes: Solution["outcomes"] = [];
+    for (const [i, { live, assessor }] of frames.entries()) {
+      const { draft, slots } = judges[i].draftOf(edits);
+      await live.apply(draft);
+      const own = new Map([...slots].map(([edit, { declaration }]) => [declaration, edit]));
+      outcomes.push({ draft, assessment: await assessor.assess(), shot: assessor.shot!, edits: own });
+    }
+    const setBack = judges.filter((_, i) =>
+      frames[i] && isSetBack(frames[i].untouched.assessment, outcomes[i].assessment)
+    );
+    if (setBack.length === 0) return { edits, outcomes };
+    if (setBack.every(({ isStrict }) => isStrict)) return undefined;
+    for (const judge of setBack) judge.isStrict = true;
   }
-  return { edits, outcomes };
 }

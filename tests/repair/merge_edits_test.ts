@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { Objective } from "../../src/repair/objective/term.ts";
 import { mergeEdits, narrowedQuery } from "../../src/repair/search/merge_edits.ts";
+import { isWorse } from "../../src/repair/several_frames.ts";
 
 const holdsAt = (width, media = "") =>
   [...media.matchAll(/(min|max)-width: (\d+)/g)].every(([, bound, at]) => bound === "min" ? width >= at : width <= at);
@@ -102,4 +104,11 @@ Deno.test("a narrowed query keeps the terms of the edit's own that it does not t
   assert.equal(narrowedQuery("(min-width: 700px)", [834], [1440], []), "(min-width: 700px) and (max-width: 1023px)");
   assert.equal(narrowedQuery("screen and (min-width: 700px)", [1440], [834], []), "screen and (min-width: 1024px)");
   assert.equal(narrowedQuery(undefined, [320], [430], []), "(max-width: 374px)");
+});
+
+Deno.test("a frame refuses what breaks a right measure for any gain, and once it is strict, any change", () => {
+  const objective = new Objective([0, 1, 2].map(() => ({ slack: 1, unit: 4, weight: 1 })));
+  const refuses = (after, isStrict) => isWorse(objective, [9, 9, 0], after, isStrict);
+  assert.deepEqual([[0, 0, 0.5], [0, 0, 3], [40, 9, 0]].map((after) => refuses(after, false)), [false, true, true]);
+  assert.deepEqual([[9, 9, 0], [9, 9, 0.5], [0, 9, 0]].map((after) => refuses(after, true)), [false, true, true]);
 });
