@@ -108,8 +108,8 @@ Deno.test("a keyword that the design's layers give is tried before any length", 
 });
 
 Deno.test("the descent ends when one stage undoes another's edit in every pass", async () => {
-  // The type wants one length, and three distances another.
-  const terms = [{ quantity: "leading", channel: "type", weight: 2 }];
+  // A border wants one length, and three distances another.
+  const terms = [{ quantity: "border", channel: "paint", weight: 2 }];
   const { descend } = model({ height: "24px" }, ({ height }) => Array(4).fill(parseFloat(height)), [24, 40, 40, 40], {
     terms,
   });
@@ -117,6 +117,12 @@ Deno.test("the descent ends when one stage undoes another's edit in every pass",
   let checks = 0;
   await descend(new Draft(), () => ++checks < 5000);
   assert.ok(checks < 5000);
+});
+
+Deno.test("type that is right is not made wrong to mend distances", async () => {
+  const measure = ({ height }) => Array(4).fill(parseFloat(height)),
+    terms = [{ quantity: "leading", channel: "type", weight: 0.5 }];
+  assert.deepEqual(listed(await model({ height: "24px" }, measure, [24, 40, 40, 40], { terms }).descend()), []);
 });
 
 Deno.test("an edit that only moves an error elsewhere is not made", async () => {
