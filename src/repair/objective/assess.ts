@@ -3,7 +3,19 @@ import { minBy } from "../../collections.ts";
 import { isIcon } from "../../design/find_icons.ts";
 import { LARGEST_ICON } from "../../design/find_pictures.ts";
 import type { Survey } from "../../design/survey.ts";
-import { areaOf, distanceBetween, expand, extent, holds, hullOf, sharedArea, SIDES } from "../../image/edges.ts";
+import {
+  areaOf,
+  AXES,
+  distanceBetween,
+  expand,
+  extent,
+  holds,
+  hullOf,
+  middle,
+  overlap,
+  sharedArea,
+  SIDES,
+} from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
 import { childrenOf, isInside, lineage } from "../../page/layout.ts";
 import type { StandIn } from "../page/in_page_readings.ts";
@@ -34,7 +46,7 @@ const MOST_FAULTS = 8, NEIGHBOURS = 3, LEVELS = 5;
 const LEAST_GAIN = 0.8;
 const MOST_TURNS = 40;
 
-function standInsFor({ layout, texts, boxes, root }: Survey, { what, design, element }: ContentFault): StandIn[] {
+function standInsFor({ layout, texts, boxes, root }: Survey, { what, design, page, element }: ContentFault): StandIn[] {
   const placed = [
     ...[...texts].map(([text, { design }]) => ({ element: layout.texts[text].element, design })),
     ...[...boxes].flatMap(([element, box]) =>
@@ -56,7 +68,14 @@ function standInsFor({ layout, texts, boxes, root }: Survey, { what, design, ele
   );
   const size: [number, number] = [extent(design, 0), extent(design, 1)];
   return [...new Set(nearest.flatMap(({ element }) => within(element)))].flatMap((beside) =>
-    (["before", "after"] as const).flatMap((where) => [{ beside, where }, { beside, where, size }])
+    (["before", "after"] as const).flatMap((where) => {
+      // A blank on the far side of its neighbour would mend some other distance, by chance.
+      const { edges } = layout.elements[beside], way = where === "after" ? 1 : -1;
+      const isOnSide = AXES.some((axis) =>
+        overlap(edges, page, 1 - axis) > 0 && way * (middle(page, axis) - middle(edges, axis)) > 0
+      );
+      return [{ beside, where }, ...isOnSide ? [{ beside, where, size }] : []];
+    })
   );
 }
 
