@@ -78,7 +78,12 @@ Deno.test("an edit for some widths takes a breakpoint's prefix", () =>
       swap("p-4", "padding: 2rem", { media: "(min-width: 500px) and (max-width: 767px)" }),
       "p-4 min-[500px]:max-md:p-8",
     );
-    assert.equal(swap("p-4", "padding: 2rem", { media: "(min-width: 768px)", siblings: ["lg:p-2"] }), undefined);
+    assert.equal(swap("p-4", "padding: 2rem", { media: "(min-width: 768px)", siblings: ["pt-2"] }), undefined);
+    assert.equal(
+      swap("p-4", "padding: 2rem", { media: "(min-width: 500px)", siblings: ["md:p-2", "hover:p-1"] }),
+      "p-4 min-[500px]:p-8",
+    );
+    assert.equal(swap("p-4", "padding: 2rem", { media: "(min-width: 900px)", siblings: ["md:pt-2"] }), undefined);
   }));
 
 Deno.test("a size is tried with the line height that its class will bring", () =>

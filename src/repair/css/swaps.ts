@@ -76,9 +76,15 @@ export class Swaps {
   /** The elements that an edit reaches if it is made where one of them has a class from. */
   #groupOf(element: number, name: string): Group {
     const own = this.#kindOf[element], lists = this.#listsOf(own, name);
-    const kinds = lists.length === 1
-      ? this.#withClass.get(name)!.filter((kind) => this.#listsOf(kind, name).includes(lists[0]))
-      : [own];
+    const [list] = lists;
+    // An element with a class from nowhere may well have the rest from this list.
+    const isReached = (kind: Kind): boolean => {
+      const found = this.#listsOf(kind, name);
+      return found.length > 0
+        ? found.includes(list)
+        : list.names.every((each) => kind.classes.includes(each)) && !list.isWhole;
+    };
+    const kinds = lists.length === 1 ? this.#withClass.get(name)!.filter(isReached) : [own];
     return { lists, kinds };
   }
 

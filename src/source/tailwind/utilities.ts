@@ -185,6 +185,17 @@ export class Utilities {
     });
   }
 
+  /** Whether a class wins over one for a query as it does over one with no variant: by a state, or a wider breakpoint. */
+  #outranks(name: string, media: string): boolean {
+    const least = Number(/min-width: (\d+)/.exec(media)?.[1] ?? 0);
+    return parseClassName(name).variants.some((variant) => {
+      const start = this.#scales.theme.get(`breakpoint-${variant}`)?.value;
+      return start
+        ? parseFloat(start) * (start.endsWith("em") ? 16 : 1) > least
+        : !/^(min-|max-|@|\d?[a-z]{2}$)/.test(variant);
+    });
+  }
+
   /** A size brings its own line height. One that has none keeps the present one, as a modifier. */
   #withLineHeight(step: Step, { from, siblings }: ClassChange, variants: string[]): [key: string, settings: Setting[]] {
     const token = this.#scales.theme.get(`text-${step.key}--line-height`)?.value;
@@ -260,9 +271,9 @@ export class Utilities {
     }));
     if (changed.size === 0) return { classes: from ? [from.name] : [], settings: [] };
     const variants = [...media ? this.#variantsFor(media) : [], ...own];
-    const taken = this.longhandsOf(
-      siblings.filter((name) => media || parseClassName(name).variants.join() === own.join()),
-    );
+    const isRival = (name: string): boolean =>
+      media ? !this.#outranks(name, media) : parseClassName(name).variants.join() === own.join();
+    const taken = this.longhandsOf(siblings.filter(isRival));
     const cover = (wanted: Map<string, string>, kept: string[]): ClassEdit[] => {
       const isInPlace = from && kept.length === 0 && new Set(wanted.values()).size === 1;
       const isFree = isInPlace || from?.family.isForChildren ||
