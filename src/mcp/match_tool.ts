@@ -16,8 +16,8 @@ export function registerMatch(server: McpServer, setting: BrowserSetting): void 
         "Renders a page in a browser, compares it with a design, and returns the CSS edits that make it match, each " +
         "tried in that browser. Use it once a first draft has the design's content. Check that the reply's `viewport` " +
         "and `scale` are the frame's. Apply `fixes` in order: set `property` to `to` at `file` and `line`, or with no " +
-        "`line` add that rule at the end of `file`, under its `media` query if it has one; where a fix names a utility " +
-        "`class`, swap the class on its `element`. `after` is the page with all of them applied. Its `causes` are what " +
+        "`line` add that rule at the end of `file`, under its `media` query if it has one; where a fix has " +
+        "`newClass`, write that in the place of its `class`, or add it. `after` is the page with all of them applied. Its `causes` are what " +
         "is left for you, such as other words, pictures and missing elements. It changes no file. " +
         "Loopback URLs and local files can be opened; other origins only if the server was started with --allow-origin.",
       input: {

@@ -3,8 +3,7 @@ import type { Edges } from "../image/edges.ts";
 import type { ElementBase } from "./element.ts";
 import type { RoleAttributes } from "./roles.ts";
 
-/** Red, green and blue up to 255, and alpha up to 1. */
-export type Rgba = [number, number, number, number];
+export type { Rgba } from "../css/colors.ts";
 
 export interface PageElement extends ElementBase {
   /** -1 for the root. */

@@ -23,6 +23,7 @@ Deno.test("diff does not load the MCP SDK, nor the server the pixel code", async
   assert.match(diff, /src\/pixels\//);
   assert.doesNotMatch(diff, /@modelcontextprotocol/);
   assert.doesNotMatch(diff + server, /src\/browser\//);
+  assert.doesNotMatch(diff + server, /postcss|culori/);
   assert.match(server, /@modelcontextprotocol/);
   assert.doesNotMatch(server, /src\/(pixels|changes|align)\/|codecs\/|parse5|jpeg-js|upng-js/);
 });
