@@ -13,7 +13,7 @@ import type { Assessment } from "./objective/assess.ts";
 import { isWrong } from "./objective/term.ts";
 import type { LivePage } from "./page/live_page.ts";
 import { Candidates } from "./search/candidates.ts";
-import { Descent } from "./search/descent.ts";
+import { descend } from "./search/descent.ts";
 import { RoundValues } from "./search/round_values.ts";
 import { Scoper } from "./search/scope.ts";
 import { type Confirmed, search } from "./search/search.ts";
@@ -80,14 +80,14 @@ export class Frame {
         const { layout } = draft.edits.size > 0 ? survey : first.survey;
         await live.apply(draft);
         const readings = await live.read();
-        await new Descent({
+        await descend({
           ...{ page: live, objective, readings, layout, values, problems, hasTime },
           candidatesFor: (term) => {
             const { quantity, container } = term;
             const behind = quantity === "fill" ? Math.max(0, layout.elements[container].parent) : container;
             return candidates.for(term, layout, gauges.fill(readings.paint, behind));
           },
-        }).run();
+        });
         return live.draft;
       },
       confirm: (unscoped) =>

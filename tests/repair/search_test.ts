@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Draft } from "../../src/repair/css/draft.ts";
 import { Objective } from "../../src/repair/objective/term.ts";
-import { Descent } from "../../src/repair/search/descent.ts";
+import { descend } from "../../src/repair/search/descent.ts";
 import { Parameter } from "../../src/repair/search/parameter.ts";
 import { RoundValues } from "../../src/repair/search/round_values.ts";
 import { queryFor } from "../../src/repair/search/scope.ts";
@@ -49,11 +49,11 @@ function model(values, measure, wanted, { specified, terms = [] } = {}) {
     lossOf: (draft) => Promise.resolve(objective.loss(objective.errors(read(draft)))),
     async descend(draft = new Draft(), hasTime = () => true) {
       await page.apply(draft);
-      await new Descent({
+      await descend({
         ...{ page, objective, hasTime, readings: read(draft), layout: LAYOUT, values: new RoundValues([]) },
         problems: { overflow: 0, texts: [] },
         candidatesFor: () => candidates,
-      }).run();
+      });
       return page.draft;
     },
   };

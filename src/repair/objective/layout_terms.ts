@@ -262,6 +262,15 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
         error: ({ layout }) => Math.max(0, layout[at + 3] - layout[at + 1] - height),
       });
     }
+    // A footer that ends with the page shows no side there, and would leave a bare strip if it were cut short.
+    if (box && root === 0 && element > 1 && !box.isSeen[3] && Math.abs(box.page[3] - frame.page[3]) <= 1) {
+      const at = gauges.edgesAt(element);
+      terms.push({
+        ...{ quantity: "y", relation: "inset", channel: "layout", side: 3, isHeld: true, wanted: 0 },
+        ...{ slack: 2, unit: 4, weight: 2, elements: [element], container: 0, texts: [] },
+        error: ({ layout }) => Math.max(0, Math.min(layout[1], frame.design[3]) - layout[at + 3]),
+      });
+    }
     if (!box?.isSeen.some(Boolean)) return content;
     const anchors = SIDES.map((side): Anchor[] =>
       box.isSeen[side]

@@ -120,7 +120,14 @@ function typeTerms(
   ];
 }
 
-function rimTerms(subject: Subject, element: number, box: DesignBox, gauges: Gauges, now: Readings): Term[] {
+function rimTerms(
+  subject: Subject,
+  element: number,
+  box: DesignBox,
+  gauges: Gauges,
+  now: Readings,
+  behind: Rgb,
+): Term[] {
   const own = { ...subject, channel: "paint" } as const;
   const terms = SIDES.flatMap((side): Term[] => {
     const border = ({ paint }: Readings): { width: number; color: Rgb } => gauges.border(paint, element, side),
@@ -135,7 +142,9 @@ function rimTerms(subject: Subject, element: number, box: DesignBox, gauges: Gau
           gauges.border(now.paint, element, other).width === border(now).width &&
           colorGap(gauges.border(now.paint, element, other).color, border(now).color) === 0
         ).length === 3;
-    const differs = seen && !isHidden && !isOutvoted && (seen.design.width !== seen.page.width ||
+    // A strip in the colour of what is behind a box is the gap to its neighbour.
+    const isGap = seen && border(now).width === 0 && colorGap(seen.design.color, behind) <= seen.doubt / 2;
+    const differs = seen && !isHidden && !isGap && !isOutvoted && (seen.design.width !== seen.page.width ||
       (seen.design.width > 0 && colorGap(seen.design.color, seen.page.color) > seen.doubt));
     const wanted = differs ? seen.design : border(now),
       doubt = seen?.doubt ?? 12,
@@ -274,7 +283,11 @@ export function styleTerms(
         wanted: color,
         error: (readings) => Math.min(colorGap(fill(readings), color), colorGap(fill(readings), fill(untouched))),
       });}
-    if (element > 0) terms.push(...rimTerms(subject, element, box, gauges, now));
+    if (element > 0) {
+      terms.push(
+        ...rimTerms(subject, element, box, gauges, now, gauges.fill(now.paint, layout.elements[element].parent)),
+      );
+    }
     for (const axis of element > 0 ? [0, 1].filter((axis) => !box.isSeen[axis] || !box.isSeen[axis + 2]) : []) {
       const at = gauges.edgesAt(element) + axis,
         length = ({ layout }: Readings): number => Math.max(1, layout[at + 2] - layout[at]);

@@ -202,7 +202,16 @@ export const PROPERTIES: Property[] = [
     mends: ["x", "y"],
     channels: LAYOUT,
     price: LENGTH,
-    keywords: ["flex", "block", "contents"],
+    keywords: ["flex", "block"],
+    added: (element, _, { relation }) => relation === "order" ? [["display", element.style.display]] : [],
+  },
+  {
+    // It also drops margins and paddings, and must not stand in for an edit of those.
+    written: /^display$/,
+    mends: ["x", "y"],
+    channels: LAYOUT,
+    price: 2.5,
+    keywords: ["contents"],
     added: (element, _, { relation }) => relation === "order" ? [["display", element.style.display]] : [],
   },
   {

@@ -15,6 +15,8 @@ export interface Stage {
   isNarrow?: boolean;
   /** It ends with edits of several lengths at once. */
   isJoint?: boolean;
+  /** It ends by mending one distance at the cost of another, and then that one. */
+  sidesteps?: boolean;
   /** It follows a stage that hardly changes any slope. */
   keepsSlopes?: boolean;
 }
@@ -28,7 +30,7 @@ export const STAGES: Stage[] = [
   { quantities: ["x", "y"], isSpecified: true },
   { quantities: ["x", "y"], isJoint: true },
   { quantities: ["x", "y"], addsLengths: true, isJoint: true },
-  { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true },
+  { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true, sidesteps: true },
   { quantities: ["x", "y"], addsLengths: true, ofPlaces: true, keepsSlopes: true },
 ];
 

@@ -1,0 +1,103 @@
+/** Edits of several lengths, for distances that no one length mends. */
+import { minBy } from "../../collections.ts";
+import { isWrong, type Term } from "../objective/term.ts";
+import { ALL_CHANNELS } from "../page/live_page.ts";
+import type { Candidate } from "./candidates.ts";
+import { type Column, jointSteps } from "./joint.ts";
+import { type Effect, predict, rounded, valueOf } from "./linear_model.ts";
+import { Parameter } from "./parameter.ts";
+import { BATCH, LEAST_GAIN, type SearchState } from "./search_state.ts";
+import { singleStep } from "./single_step.ts";
+import { admits, type Stage } from "./stages.ts";
+
+/** Once no more distances than this are wrong, so many lengths are tried for each at the cost of another. */
+const MOST_SIDESTEPPED = 16, SIDESTEPS = 3;
+
+/** Makes the best edit of several lengths at once. Returns whether there was one. */
+export async function jointStep(state: SearchState, stage: Stage, effects: Map<Candidate, Effect>): Promise<boolean> {
+  const { page } = state.problem, { terms } = state.objective, wrong = state.wrong(stage.quantities, false);
+  const edited = [...page.draft.edits.keys()].filter((slot) =>
+    slot instanceof Parameter && slot.channels.join() === "layout"
+  );
+  await state.probe(edited as Parameter[], stage.quantities, effects);
+  const parameters = [...effects.keys()].filter((each): each is Parameter =>
+    each instanceof Parameter && effects.get(each)!.terms.length > 0 && each.quantity(page.draft) !== undefined
+  );
+  const columns = parameters.map((each): Column => ({
+    ...effects.get(each)!,
+    price: page.draft.edits.has(each) ? 0 : each.price,
+    allows: (step) => valueOf(page.draft, each, effects.get(each)!) + step >= 0,
+  }));
+  const drafts = wrong.filter((i) => terms[i].relation !== "order").slice(0, BATCH).flatMap((seed) => {
+    const slopeOf = ({ terms, changes }: Column): number => changes[terms.indexOf(seed)] ?? 0;
+    // Of two equal margins that collapse, either makes a gap wider, but only both make it narrower.
+    const margins = columns.flatMap((column, i): [number, number][] =>
+      parameters[i].role.startsWith("margin") && terms[seed].relation === "gap" && slopeOf(column) > 0 &&
+        state.errors[seed] > 0 &&
+        valueOf(page.draft, parameters[i], effects.get(parameters[i])!) > 0 &&
+        !parameters[i].role.endsWith("block")
+        ? [[i, -state.errors[seed] / slopeOf(column)]]
+        : []
+    );
+    return [jointSteps(terms, state.errors, columns, seed), margins.length <= 3 ? margins : []].flatMap((steps) =>
+      steps.length > 1 &&
+        rounded(state.position, steps.map(([column, step]) => [parameters[column], step]), effects, state.problem) ||
+      []
+    );
+  });
+  const results = await state.try(drafts.map((draft) => ({ draft, channels: ALL_CHANNELS }))),
+    total = state.total(page.draft, state.errors);
+  const good = results.map((errors, i) => ({
+    errors,
+    draft: drafts[i],
+    gain: total - state.total(drafts[i], errors),
+  }))
+    .filter(({ errors, gain }) => gain > LEAST_GAIN && state.wrongCount(errors) < state.wrongCount(state.errors));
+  for (const { draft } of good.sort((a, b) => b.gain - a.gain)) if (await state.adopt(draft)) return true;
+  return false;
+}
+
+/**
+ * Mends a distance at the cost of another, and keeps that if the other can then be mended too. Slopes cannot foresee
+ * this where the taller of two columns sets a height, or the higher of two texts a gap.
+ */
+export async function sidestep(
+  state: SearchState,
+  stage: Stage,
+  effects: Map<Candidate, Effect>,
+  tried: Set<Term>,
+): Promise<boolean> {
+  const { page, values, layout, hasTime, objective: { terms } } = state.problem;
+  const wrong = state.wrong(stage.quantities, false);
+  if (wrong.length > MOST_SIDESTEPPED) return false;
+  const start = page.draft, total = state.total(start, state.errors), count = state.wrongCount(state.errors);
+  for (const seed of wrong.filter((i) => !tried.has(terms[i]))) {
+    tried.add(terms[seed]);
+    const parameters = state.candidatesOf(seed).filter((each): each is Parameter =>
+      each instanceof Parameter && admits(stage, each)
+    );
+    await state.probe(parameters, stage.quantities, effects);
+    const likeliest = parameters.filter((each) => effects.has(each)).flatMap((parameter) => {
+      const { gain, value } = predict(state.position, parameter, effects.get(parameter)!, new Set([seed]));
+      const drafts = value === undefined ? [] : parameter.near(start, value, values, layout);
+      return drafts.length > 0 ? { parameter, gain, drafts } : [];
+    }).sort((a, b) => b.gain - a.gain).slice(0, SIDESTEPS);
+    for (const { parameter, drafts } of hasTime() ? likeliest : []) {
+      const results = await state.try(drafts.map((draft) => ({ draft, channels: parameter.channels })));
+      const best = minBy(
+        [...results.keys()].filter((i) =>
+          !isWrong(terms[seed], results[i][seed]) && state.wrongCount(results[i]) <= count + 1
+        ),
+        (i) => state.total(drafts[i], results[i]),
+      );
+      if (best === undefined || !await state.adopt(drafts[best])) continue;
+      const broken = state.wrong(stage.quantities, false).filter((i) => !wrong.includes(i));
+      await singleStep(state, stage, new Map(), new Set([parameter]), broken);
+      if (state.wrongCount(state.errors) < count && state.total(page.draft, state.errors) < total - LEAST_GAIN) {
+        return effects.clear(), true;
+      }
+      await state.adopt(start);
+    }
+  }
+  return false;
+}

@@ -1,0 +1,117 @@
+/** The page with the present draft and its errors, and the trials that every kind of step is made of. */
+import type { Layout } from "../../page/layout.ts";
+import { harmsFrame, type Problems } from "../../page/problems.ts";
+import type { Draft } from "../css/draft.ts";
+import { isWrong, type Objective, type Quantity, type Term } from "../objective/term.ts";
+import { ALL_CHANNELS, type Trial, type TrialPage } from "../page/live_page.ts";
+import type { Readings } from "../page/session.ts";
+import { type Candidate, withChoice } from "./candidates.ts";
+import type { Effect, Position } from "./linear_model.ts";
+import { Parameter } from "./parameter.ts";
+import type { RoundValues } from "./round_values.ts";
+
+export interface SearchProblem {
+  page: TrialPage;
+  objective: Objective;
+  readings: Readings;
+  layout: Layout;
+  candidatesFor(term: Term): Candidate[];
+  values: RoundValues;
+  /** What was wrong with the page before any edit. */
+  problems: Problems;
+  hasTime(): boolean;
+}
+
+/** The time is checked after this many trials. */
+export const BATCH = 48;
+/** An edit must gain this much over its price. */
+export const LEAST_GAIN = 0.02;
+
+export class SearchState {
+  readonly problem: SearchProblem;
+  #readings: Readings;
+  errors: Float64Array;
+  readonly #candidates = new Map<Term, Candidate[]>();
+
+  /** The objective of the present stage. */
+  objective: Objective;
+
+  constructor(problem: SearchProblem) {
+    this.objective = problem.objective;
+    [this.problem, this.#readings, this.errors] = [
+      problem,
+      problem.readings,
+      problem.objective.errors(problem.readings),
+    ];
+  }
+
+  get position(): Position {
+    return { draft: this.problem.page.draft, objective: this.objective, errors: this.errors };
+  }
+
+  total(draft: Draft, errors: Float64Array): number {
+    return this.objective.loss(errors) + draft.price;
+  }
+
+  /** The errors with each trial, as far as there is time. */
+  async try(trials: Trial[]): Promise<Float64Array[]> {
+    const { page, objective, hasTime } = this.problem, results: Float64Array[] = [];
+    for (let at = 0; at < trials.length && hasTime(); at += BATCH) {
+      for (const changed of await page.try(trials.slice(at, at + BATCH))) {
+        results.push(objective.errors(this.#readings, changed, this.errors));
+      }
+    }
+    return results;
+  }
+
+  /** Makes a draft the page's, unless it harms the page. */
+  async adopt(draft: Draft): Promise<boolean> {
+    const { page, objective, problems } = this.problem, before = page.draft;
+    await page.apply(draft);
+    if (harmsFrame(problems, await page.problems())) return await page.apply(before), false;
+    this.#readings = (await page.try([{ draft, channels: ALL_CHANNELS }]))[0] as Readings;
+    this.errors = objective.errors(this.#readings);
+    return true;
+  }
+
+  /** A place only sums up the distances before it, so it has a say of its own only when no more of them can be mended. */
+  wrong(stage: Quantity[], ofPlaces: boolean): number[] {
+    const { terms } = this.problem.objective;
+    const wrong = [...terms.keys()].filter((i) =>
+      stage.includes(terms[i].quantity) && !terms[i].isHeld && isWrong(terms[i], this.errors[i])
+    );
+    const turns = new Set(wrong.map((i) => terms[i])), distances = wrong.filter((i) => terms[i].relation !== "place");
+    const own = ofPlaces ? wrong.filter((i) => terms[i].relation === "place") : distances;
+    return own.filter((i) => !terms[i].waitsFor?.some((turn) => turns.has(turn)));
+  }
+
+  async probe(candidates: Candidate[], stage: Quantity[], effects: Map<Candidate, Effect>): Promise<void> {
+    const { page: { draft }, layout, objective: { terms } } = this.problem;
+    const usable = candidates.filter((each) =>
+      !effects.has(each) && (!(each instanceof Parameter) || each.quantity(draft))
+    );
+    const nudges = usable.map((each) => each instanceof Parameter ? each.nudge(draft, layout) : undefined);
+    const results = await this.try(usable.map((each, i) => ({
+      draft: each instanceof Parameter ? each.set(draft, nudges[i]!.from + nudges[i]!.by) : withChoice(draft, each),
+      channels: each instanceof Parameter && !stage.includes("x") ? each.channels.slice(-1) : each.channels,
+    })));
+    results.forEach((errors, i) => {
+      const changed = [...terms.keys()].filter((term) => Math.abs(errors[term] - this.errors[term]) > 1e-3);
+      effects.set(usable[i], {
+        terms: changed,
+        changes: changed.map((term) => (errors[term] - this.errors[term]) / (nudges[i]?.by ?? 1)),
+        from: nudges[i]?.from,
+      });
+    });
+  }
+
+  candidatesOf(number: number): Candidate[] {
+    const term = this.problem.objective.terms[number];
+    if (!this.#candidates.has(term)) this.#candidates.set(term, this.problem.candidatesFor(term));
+    return this.#candidates.get(term)!;
+  }
+
+  wrongCount(errors: Float64Array): number {
+    return this.objective.terms.filter((term, i) => term.relation !== "place" && isWrong(term, errors[i])).length;
+  }
+}

@@ -1,0 +1,81 @@
+/** One edit. Measured effects and slopes predict the best few, and the browser decides among them. */
+import type { Draft } from "../css/draft.ts";
+import { isWrong } from "../objective/term.ts";
+import { type Candidate, withChoice } from "./candidates.ts";
+import { type Effect, predict, TURN_CREDIT } from "./linear_model.ts";
+import { Parameter } from "./parameter.ts";
+import { LEAST_GAIN, type SearchState } from "./search_state.ts";
+import { admits, type Stage } from "./stages.ts";
+
+/** This many predictions are tried at a time. */
+const SHORTLIST = 6;
+/** A keyword may leave this share of an error. */
+const MOST_LEFT = 0.15;
+
+/** Makes the best edit of a stage. Returns whether there was one. */
+export async function singleStep(
+  state: SearchState,
+  current: Stage,
+  effects: Map<Candidate, Effect>,
+  spent: Set<Candidate>,
+  wrong: number[] = state.wrong(current.quantities, current.ofPlaces ?? false),
+): Promise<boolean> {
+  const { quantities: stage, ofPlaces = false } = current;
+  const { page, objective: { terms }, layout, values, hasTime } = state.problem,
+    isWanted = new Set(wrong);
+  const candidates = [...new Set(wrong.flatMap((i) => state.candidatesOf(i)))].filter((each) =>
+    !spent.has(each) && admits(current, each)
+  );
+  await state.probe(candidates, stage, effects);
+  const ranked = candidates.flatMap((candidate) =>
+    effects.has(candidate)
+      ? { candidate, ...predict(state.position, candidate, effects.get(candidate)!, isWanted) }
+      : []
+  )
+    .filter(({ gain }) => gain > 0).sort((a, b) => b.gain - a.gain);
+  const total = state.total(page.draft, state.errors),
+    good: { candidate: Candidate; draft: Draft; gain: number }[] = [];
+  // A prediction is taken for a bound: the search goes down the list until none is better than what it has seen.
+  for (let at = 0; at < ranked.length && hasTime(); at += SHORTLIST) {
+    const trials = ranked.slice(at, at + SHORTLIST).flatMap(({ candidate, value }) =>
+      (candidate instanceof Parameter
+        ? candidate.near(page.draft, value!, values, layout)
+        : [withChoice(page.draft, candidate)]).map((draft) => ({ candidate, draft, channels: candidate.channels }))
+    );
+    (await state.try(trials)).forEach((errors, i) => {
+      // Once two things stand the other way round, the distances between them are still to be mended.
+      const isTurn = wrong.some((term) => terms[term].relation === "order" && !isWrong(terms[term], errors[term]));
+      const gain = total - state.total(trials[i].draft, errors) + (isTurn ? TURN_CREDIT : 0);
+      // A keyword has no value to tune, so it is no chance if it takes away most of an error.
+      const share = trials[i].candidate instanceof Parameter || !stage.includes("x") ? 0 : MOST_LEFT;
+      const mended = wrong.filter((term) =>
+        !isWrong(terms[term], errors[term]) || Math.abs(errors[term]) < share * Math.abs(state.errors[term])
+      );
+      const broken = terms.filter((term, k) =>
+        stage.includes(term.quantity) && term.relation !== "place" && isWrong(term, errors[k]) &&
+        !isWrong(term, state.errors[k])
+      );
+      // A line height that is right is no way to mend a distance.
+      const isRetyped = stage.includes("x") &&
+        terms.some((term, k) => term.channel === "type" && isWrong(term, errors[k]) && !isWrong(term, state.errors[k]));
+      // An edit that only brings things nearer, or that moves an error elsewhere, makes up for some other fault.
+      if (
+        gain > LEAST_GAIN && !isRetyped && (mended.length > broken.length || (isTurn && broken.every(({ relation }) =>
+          relation !== "order"
+        ))) && !(ofPlaces && broken.length > 0)
+      ) {
+        good.push({ ...trials[i], gain });
+      }
+    });
+    for (const { candidate } of ranked.slice(at, at + SHORTLIST)) {
+      if (!good.some((each) => each.candidate === candidate)) spent.add(candidate);
+    }
+    good.sort((a, b) => b.gain - a.gain);
+    while (good.length > 0 && good[0].gain >= (ranked[at + SHORTLIST]?.gain ?? 0) - 0.15) {
+      const { candidate, draft } = good.shift()!;
+      if (!spent.has(candidate) && await state.adopt(draft)) return effects.delete(candidate), true;
+      spent.add(candidate);
+    }
+  }
+  return false;
+}
