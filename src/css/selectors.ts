@@ -1,7 +1,7 @@
 /** Selectors as text. */
 
-/** Lists that are nested in lists multiply. Past this many, a selector is no person's. */
-const MOST_NESTED = 64;
+/** Nested selectors multiply. One that is longer than this is no person's, and grows no further. */
+const MAX_LENGTH = 10_000;
 const CLASS = /\[(?:\\.|"[^"]*"|[^\]\\"])*\]|\.((?:\\[\da-f]{1,6} ?|\\.|[\w\u0080-\uffff-])+)/gi;
 
 /** The selectors of a list. */
@@ -18,8 +18,8 @@ export function splitSelectors(list: string): string[] {
 
 /** A nested rule's selector on its own, as Sass and other builds flatten it. */
 export function nestSelector(outer: string, inner: string): string {
-  if (!outer) return inner;
-  return splitSelectors(outer).slice(0, MOST_NESTED).flatMap((around) =>
+  if (!outer || outer.length > MAX_LENGTH) return outer || inner;
+  return splitSelectors(outer).flatMap((around) =>
     splitSelectors(inner).map((own) =>
       /(?<!\\)&/.test(own) ? own.replace(/(?<!\\)&/g, () => around) : `${around} ${own}`
     )

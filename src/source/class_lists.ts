@@ -23,7 +23,7 @@ export interface ClassedElement {
 
 const COMMENT = /<!--[^]*?-->|\{\/\*[^]*?\*\/\}|^[ \t]*(\/\/.*|\/\*[^]*?\*\/)/gm;
 /** The text between two quotes or interpolations. An arbitrary value or variant may hold either. */
-const RUN = /(?:[^"'`{}<>[\]]|(?:(?<=-)\[|\[(?!['`]))(?:[^[\]\s"]|\[[^[\]\s"]*\])*\])+/g;
+const RUN = /(?:[^"'`{}<>[\]]+|(?:(?<=-)\[|\[(?!['`]))(?:[^[\]\s"]|\[[^[\]\s"]*\]){0,300}\])+/g;
 /** No tag's attributes are longer. */
 const MAX_TAG = 2000;
 

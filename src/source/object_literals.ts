@@ -12,8 +12,11 @@ export interface Entry {
   span: Span;
 }
 
-const TOKEN =
-  /\s+|\/\/.*|\/\*[^]*?\*\/|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[^]|[^`\\])*`|=>|-?[\w$.]+|[^])/y;
+const STRING = ['"', "'", "`"].map((quote) => {
+  const plain = String.raw`[^${quote}\\${quote === "`" ? "" : "\n"}]*`;
+  return String.raw`${quote}${plain}(?:\\[^]${plain})*${quote}`;
+}).join("|");
+const TOKEN = new RegExp(String.raw`\s+|//.*|/\*[^]*?\*/|(${STRING}|=>|-?[\w$.]+|[^])`, "y");
 const MAX_DEPTH = 16;
 
 function constantOf(token: string): string | undefined {

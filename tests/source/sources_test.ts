@@ -227,3 +227,14 @@ Deno.test("a class that a component is given is not taken from a longer list tha
     assert.deepEqual(find(["max-w-sm", "gap-4"], "border"), ["card.tsx:1"]);
     assert.deepEqual(find(["gap-6", "m-1"], "border"), ["card.tsx:1", "page.tsx:2"]);
   }));
+
+Deno.test("a picture that is written into a page or a script does not stop the search", () => {
+  const data = "A".repeat(12_000_000);
+  return inProject(
+    { "a.html": `<img src="data:${data}"><p class="p-4">`, "a.js": `css({ a: "${data}", top: 1 })` },
+    async (sources) => {
+      assert.equal(sources.classLists().find({ tag: "p", classes: ["p-4"] }, "p-4").length, 1);
+      assert.deepEqual(await places(sources, ".a { left: 0 }"), [undefined]);
+    },
+  );
+});
