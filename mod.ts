@@ -1,6 +1,7 @@
 /**
  * Compares a design with a page, or a test run with its baselines, and says what to edit. {@linkcode compare} takes two
- * pictures, {@linkcode matchDesign} finds the CSS fixes for a page, and {@linkcode report} reviews a test run.
+ * pictures, {@linkcode inspectDesign} outlines a design, {@linkcode matchDesign} finds the CSS fixes for a page, and
+ * {@linkcode report} reviews a test run.
  *
  * ```ts
  * import { compare } from "@onionskin/onionskin";

@@ -41,6 +41,23 @@ function keysOf(rules: Rule[]): Map<Rule, string> {
   }));
 }
 
+function addedKey({ home, swap, media, selector }: Rule): string {
+  return JSON.stringify([home?.file.name, swap?.from, media, selector]);
+}
+
+/** One change of class may stand for several edits, whichever frames they were found for. It is the first one's. */
+export function withSharedSwaps(edits: FrameEdit[]): FrameEdit[] {
+  const firsts = new Map<string, FrameEdit>();
+  return edits.map((edit) => {
+    const { rule } = edit.declaration, key = addedKey(rule);
+    if (!rule.swap) return edit;
+    const first = firsts.get(key) ?? firsts.set(key, edit).get(key)!;
+    return first.declaration.rule === rule
+      ? edit
+      : { ...edit, frame: first.frame, declaration: { ...edit.declaration, rule: first.declaration.rule } };
+  });
+}
+
 /** No gain makes up for a measure that was right and is not. To a strict judge, any change is for the worse. */
 export function isWorse(objective: Objective, before: Float64Array, after: Float64Array, isStrict: boolean): boolean {
   return objective.loss(after) > objective.loss(before) + TOLERANCE ||
@@ -66,18 +83,21 @@ class TabJudge implements Judge {
   }
 
   /** Undefined if it does not apply at this width. A new rule is made anew, and so comes after all before it. */
-  #declarationFor({ declaration, frame }: FrameEdit): Declaration | undefined {
+  #declarationFor({ declaration, frame }: FrameEdit, swaps: Map<string, Rule>): Declaration | undefined {
     const { rule } = declaration;
     if (!rule.added) return this.#rules.get(this.keys.get(rule)!)?.declarations[rule.declarations.indexOf(declaration)];
     const sheet = rule.sheet === undefined ? undefined : this.tab.sheets.indexOf(this.tabs[frame].sheets[rule.sheet]);
-    return sheet === -1 ? undefined : { ...declaration, rule: { ...rule, id: undefined, sheet } };
+    if (sheet === -1) return undefined;
+    const key = addedKey(rule), own = swaps.get(key) ?? { ...rule, id: undefined, sheet };
+    if (rule.swap) swaps.set(key, own);
+    return { ...declaration, rule: own };
   }
 
   draftOf(edits: FrameEdit[]): { draft: Draft; slots: Map<FrameEdit, Slot> } {
-    const slots = new Map<FrameEdit, Slot>();
+    const slots = new Map<FrameEdit, Slot>(), swaps = new Map<string, Rule>();
     let draft = new Draft();
     for (const edit of edits) {
-      const declaration = this.#declarationFor(edit);
+      const declaration = this.#declarationFor(edit, swaps);
       if (declaration) draft = draft.with(slots.set(edit, { declaration, places: [] }).get(edit)!, edit.value);
     }
     return { draft, slots };
@@ -135,9 +155,7 @@ export async function mergeFrames(
   const keyOf = ({ declaration }: FrameEdit): string => {
     const { rule, property } = declaration;
     return JSON.stringify(
-      rule.added
-        ? [rule.home?.file.name, rule.swap?.from, rule.media, rule.selector, property]
-        : [keys.get(rule), rule.declarations.indexOf(declaration)],
+      rule.added ? [addedKey(rule), property] : [keys.get(rule), rule.declarations.indexOf(declaration)],
     );
   };
 
@@ -154,7 +172,7 @@ export async function mergeFrames(
   };
   while (true) {
     for (const { live, best } of frames) await live.watch(best.assessment.gauges.watch);
-    const edits = await mergeEdits(problem), outcomes: Solution["outcomes"] = [];
+    const edits = withSharedSwaps(await mergeEdits(problem)), outcomes: Solution["outcomes"] = [];
     for (const [i, { live, assessor }] of frames.entries()) {
       const { draft, slots } = judges[i].draftOf(edits);
       await live.apply(draft);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Objective } from "../../src/repair/objective/term.ts";
 import { mergeEdits, narrowedQuery } from "../../src/repair/search/merge_edits.ts";
-import { isWorse } from "../../src/repair/several_frames.ts";
+import { isWorse, withSharedSwaps } from "../../src/repair/several_frames.ts";
 
 const holdsAt = (width, media = "") =>
   [...media.matchAll(/(min|max)-width: (\d+)/g)].every(([, bound, at]) => bound === "min" ? width >= at : width <= at);
@@ -111,4 +111,21 @@ Deno.test("a frame refuses what breaks a right measure for any gain, and once it
   const refuses = (after, isStrict) => isWorse(objective, [9, 9, 0], after, isStrict);
   assert.deepEqual([[0, 0, 0.5], [0, 0, 3], [40, 9, 0]].map((after) => refuses(after, false)), [false, true, true]);
   assert.deepEqual([[9, 9, 0], [9, 9, 0.5], [0, 9, 0]].map((after) => refuses(after, true)), [false, true, true]);
+});
+
+Deno.test("edits of one class that two frames found become one change of it", () => {
+  const edit = (frame, property, from) => ({
+    frame,
+    declaration: { property, rule: { selector: "&", swap: { from } } },
+  });
+  const edits = withSharedSwaps([
+    edit(0, "line-height", "text-2xl"),
+    edit(1, "font-size", "text-2xl"),
+    edit(1, "padding", "p-4"),
+  ]);
+  assert.equal(new Set(edits.map(({ declaration }) => declaration.rule.swap)).size, 2);
+  assert.deepEqual(edits.map(({ frame, declaration }) => [frame, declaration.property]), [[0, "line-height"], [
+    0,
+    "font-size",
+  ], [1, "padding"]]);
 });

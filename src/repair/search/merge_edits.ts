@@ -73,7 +73,7 @@ export async function mergeEdits(problem: MergeProblem): Promise<FrameEdit[]> {
       if (judge === own) continue;
       const before = [...general, ...narrow, ...pending[i]];
       // What cannot be scoped when its turn comes cannot shield its frame from this edit.
-      const shields = pending[i].filter(({ declaration }) => declaration.rule.selector);
+      const shields = pending[i].filter((each) => scoped(each, "all"));
       const after = [...general, ...pending[i].filter((each) => !shields.includes(each)), edit, ...narrow, ...shields];
       if (hasTime() && await judge.accepts(before, after)) continue;
       // Two frames may have mended one fault in two ways, as by the margins on either side of a gap.

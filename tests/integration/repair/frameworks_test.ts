@@ -1,9 +1,11 @@
 /** Real builds: three faults are made in a project's source, its patch is applied, and it is built again. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { matchDesign } from "../../../mod.ts";
+import { chromiumPath } from "../../support/browser.ts";
 import { drawDesign, FrameworkProject, installFrameworks } from "../../support/framework_project.ts";
 import { drivingTest } from "../../support/site.ts";
-import { match } from "./drafts.ts";
+import { match, SECONDS } from "./drafts.ts";
 
 const VITE = "vite/bin/vite.js", NEXT = "next/dist/bin/next";
 const viteBuild = (project) => project.built([VITE, "build"], "dist");
@@ -102,6 +104,28 @@ drivingTest("a patch mends the source of a real build", async (folder, t) => {
     project.apply(patch);
     project.replace("src/main.jsx", '"#d97706"', '"rgb(37, 99, 235)"');
     assert.equal((await buildAndMatch()).verdict, "noise");
+  });
+
+  await t.step("two frames get one patch, with a variant only where they disagree", async () => {
+    const project = new FrameworkProject(join(folder, "tailwind-3")), { root } = project, open = viteBuild(project);
+    const [original, config] = ["index.html", "tailwind.config.js"].map((file) => project.read(file));
+    const designs = [1024, 375].map((width) => join(root, `${width}.png`));
+    project.replace("index.html", "p-10", "p-4 md:p-10");
+    await open(async (page) => {
+      for (const [i, width] of [1024, 375].entries()) await drawDesign(page, designs[i], { width, height: 620 });
+    });
+    project.replace("index.html", " md:p-10", "");
+    project.replace("index.html", "text-4xl", "text-2xl");
+    project.replace("tailwind.config.js", "#5b4fe0", "#d97706");
+    const matchBoth = () =>
+      open((page) => matchDesign(designs, page, { root, scale: 1, browserPath: chromiumPath, seconds: SECONDS }));
+    project.apply((await matchBoth()).patch);
+    assert.deepEqual([project.read("index.html"), project.read("tailwind.config.js")], [
+      original.replace("p-10", "p-4 md:p-10"),
+      config,
+    ]);
+    assert.equal((await matchBoth()).verdict, "noise");
+    project.replace("index.html", "p-4 md:p-10", "p-10");
   });
 
   await t.step("a class is added where one is lacking, and a list that is written twice is left alone", async () => {

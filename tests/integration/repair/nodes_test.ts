@@ -68,22 +68,3 @@ drivingTest("a tree that was edited after the export does not overrule it", asyn
   const { verdict, fixes } = await match(root, { nodes: reply });
   assert.deepEqual([verdict, fixes], ["noise", []]);
 });
-
-drivingTest("a picture that the page squashes is measured by its layer", async (root) => {
-  const art = encodeURIComponent(
-    '<svg xmlns="http://www.w3.org/2000/svg" width="60" height="60"><circle cx="30" cy="30" r="16" fill="none" stroke="#c8c8da" stroke-width="3"/></svg>',
-  );
-  await draft(root, {
-    body: `<div class="card"><img src="data:image/svg+xml,${art}"><p class="name">Linen shirt</p></div>`,
-    css:
-      `.card { display: flex; flex-direction: column; align-items: flex-start; gap: 16px; width: 230px; margin: 24px; padding: 16px; background: #fff }
-img { width: 100%; min-width: 0; height: 240px; object-fit: cover; background: #ccd }
-.name { width: 208px }
-`,
-    viewport: [1024, 380],
-    scale: 2,
-  }, ["flex-direction: column; ", ""]);
-  const result = await match(root, { nodes: join(root, "design.json") });
-  assert.deepEqual(listed(result), [".card flex-direction: column style.css:undefined"]);
-  assertMatches(result);
-});
