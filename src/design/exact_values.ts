@@ -2,14 +2,18 @@
  * Pairs what was found in a design with its layers. A measurement that bears a layer out gives way to the layer's exact
  * value, and one that does not stands.
  */
-import { append } from "../collections.ts";
+import { append, sum } from "../collections.ts";
 import { colorGap, type Rgb } from "../image/canvas.ts";
 import { type Edges, extent, holds, hullOf, SIDES } from "../image/edges.ts";
-import { blockOf, lineage, type PageElement, type Rgba } from "../page/layout.ts";
-import type { LayerText, LayerTexts } from "./layer_texts.ts";
-import { cssColor, INK_SLACK, type Layer, type LayerTree, outlinedBy, textAround } from "./layers.ts";
+import { blockOf, lineage, type PageElement, type PageText, type Rgba } from "../page/layout.ts";
+import { SAME_FACE } from "./fit_type.ts";
+import { isFamily, type LayerText, type LayerTexts } from "./layer_texts.ts";
+import { cssColor, INK_SLACK, type Layer, type LayerTree, outlinedBy, textAround, type TextRun } from "./layers.ts";
 import { CAP_HEIGHT } from "./measure_texts.ts";
 import type { DesignBox, DesignText, Seen, Spec, Survey } from "./survey.ts";
+
+/** A text in the page, in the picture and among the layers. */
+type TextPair = LayerText & { own: PageText; text: DesignText };
 
 type Found = Pick<Survey, "layout" | "texts" | "boxes">;
 
@@ -21,18 +25,48 @@ function sharpenColor(seen: Seen<Rgb> | undefined, color: Rgba | undefined, { ne
   }
 }
 
-function sharpenText(text: DesignText, { layer, run }: LayerText): void {
+function hasSizeOf({ font }: DesignText, run: TextRun): boolean {
+  return Math.abs(Math.log(font.size / run.size)) <= 0.02;
+}
+
+function hasTrackingOf({ font }: DesignText, run: TextRun): boolean {
+  return Math.abs(font.tracking - run.letterSpacing / run.size) <= 0.015;
+}
+
+/**
+ * The texts that the design sets in a typeface that the page lacks. A page may have one under another name, so most of
+ * them must also fit badly, at a size or spacing that is not their layer's.
+ */
+function inOtherFaces(pairs: TextPair[]): Set<DesignText> {
+  const groups = new Map<string, TextPair[]>();
+  for (const pair of pairs.filter(({ text, run }) => run.family && !isFamily(text.font.family, run))) {
+    append(groups, JSON.stringify([pair.text.font.family, pair.run.family]), pair);
+  }
+  const vote = ({ text, run }: TextPair): number =>
+    text.inks.length *
+    (text.hasType && (text.score >= SAME_FACE || (hasSizeOf(text, run) && hasTrackingOf(text, run))) ? -1 : 1);
+  return new Set([...groups.values()].filter((group) => sum(group, vote) > 0).flat().map(({ text }) => text));
+}
+
+/** In another typeface the pixels measure no type, and the layer's stands. */
+function sharpenText({ text, layer, run }: TextPair, isOtherFace: boolean): void {
   const { font, pitch } = text, tracking = run.letterSpacing / run.size;
   sharpenColor(text.ink, run.color, layer);
-  if (!text.hasType || Math.abs(Math.log(font.size / run.size)) > 0.02) return;
+  if (isOtherFace) [text.isOtherFace, text.hasType] = [true, true];
+  else if (!text.hasType || !hasSizeOf(text, run)) return;
   text.isExact = {
     size: true,
-    weight: font.weight === run.weight,
-    tracking: Math.abs(font.tracking - tracking) <= 0.015,
+    weight: isOtherFace || font.weight === run.weight,
+    tracking: isOtherFace || hasTrackingOf(text, run),
     leading: Math.abs((pitch ?? NaN) - (run.lineHeight ?? NaN)) <= 1 / (text.lines.length - 1),
   };
   for (const edges of [text.design, text.page]) edges[1] += CAP_HEIGHT * (font.size - run.size);
-  text.font = { ...font, size: run.size, ...text.isExact.tracking && { tracking } };
+  text.font = {
+    ...font,
+    size: run.size,
+    ...text.isExact.weight && { weight: run.weight },
+    ...text.isExact.tracking && { tracking },
+  };
   if (text.isExact.leading) text.pitch = run.lineHeight;
 }
 
@@ -117,12 +151,16 @@ export function applyLayers(
   layerTexts: LayerTexts,
 ): Map<number, Spec> {
   const specs = new Specs(), arranged = layers.filter((layer) => layer.layout).reverse();
-  for (const [number, text] of texts) {
+  const pairs = [...texts].flatMap(([number, text]): TextPair[] => {
     const own = layout.texts[number], layer = textAround(layers, text.inks[0]);
     const run = layerTexts.saying(own).find((each) => each.layer === layer)?.run ??
       (layer?.runs.length === 1 && layer.runs[0]);
-    if (!layer || !run) continue;
-    sharpenText(text, { layer, run });
+    return layer && run && run.size > 0 ? [{ own, text, layer, run }] : [];
+  });
+  const otherFaces = inOtherFaces(pairs);
+  for (const pair of pairs) {
+    const { own, text, layer, run } = pair;
+    sharpenText(pair, otherFaces.has(text));
     specs.add(own.element, { color: tintOf(run.color) }, {});
     if (layer.sizing[0] !== "hug") specs.add(blockOf(layout, own.element), { "text-align": layer.textAlign }, {});
     // Type is inherited.

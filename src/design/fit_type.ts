@@ -9,7 +9,7 @@ import type { Fit, Freedom } from "../align/pattern.ts";
 /** What a second hypothesis must add to the correlation of ten characters: in a sharp design, and in one of 12 px. */
 const SHARP_MARGIN = 0.006, BLURRED_MARGIN = 0.02;
 /** A text that fits better than this is in its own typeface. */
-const SAME_FACE = 0.97;
+export const SAME_FACE = 0.97;
 /** No rasteriser agrees with another better than this. */
 const BEST_SCORE = 0.99;
 const SAMPLE_WORDS = 3;

@@ -1,9 +1,10 @@
 /** What a node tree adds to `match`, and that the pixels still judge. */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { ROOT } from "../../../scripts/run.ts";
 import { onionskin } from "../../support/capturing.ts";
-import { drivingTest } from "../../support/site.ts";
+import { drivingTest, writeTree } from "../../support/site.ts";
 import { assertMatches, draft, listed, match, SECONDS } from "./drafts.ts";
 
 const SCENE = {
@@ -68,3 +69,23 @@ drivingTest("a tree that was edited after the export does not overrule it", asyn
   const { verdict, fixes } = await match(root, { nodes: reply });
   assert.deepEqual([verdict, fixes], ["noise", []]);
 });
+
+drivingTest(
+  "a typeface that the page lacks is named and its sizes are the tree's, but another name for it is no fault",
+  async (root) => {
+    cpSync(join(ROOT, "fixtures/plans"), root, { recursive: true });
+    const css = readFileSync(join(root, "style.css"), "utf8"), nodes = join(root, "nodes.json");
+    const typeFixes = (result) => listed(result).filter((fix) => / (font|letter)/.test(fix));
+    writeTree(root, {
+      "style.css": css.replace('"Plans Sans", sans-serif', '"Liberation Sans"').replace(/@font-face[^}]*}/g, ""),
+    });
+    const lacking = await match(root, { nodes });
+    assert.deepEqual(typeFixes(lacking), ["h1 font-size: 2.25rem style.css:14"]);
+    assert.match(
+      lacking.after.causes[0].description,
+      /the design sets it in "Plans Sans", a typeface that the page does not have/,
+    );
+    writeTree(root, { "style.css": css.replaceAll("Plans Sans", "Body") });
+    assertMatches(await match(root, { nodes }));
+  },
+);
