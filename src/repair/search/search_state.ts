@@ -64,13 +64,17 @@ export class SearchState {
     return results;
   }
 
-  /** Makes a draft the page's, unless it harms the page. */
+  /** Makes a draft the page's, unless it harms the page, or makes right type wrong for the sake of distances. */
   async adopt(draft: Draft): Promise<boolean> {
     const { page, objective, problems } = this.problem, before = page.draft;
     await page.apply(draft);
     if (harmsFrame(problems, await page.problems())) return await page.apply(before), false;
-    this.#readings = (await page.try([{ draft, channels: ALL_CHANNELS }]))[0] as Readings;
-    this.errors = objective.errors(this.#readings);
+    const readings = (await page.try([{ draft, channels: ALL_CHANNELS }]))[0] as Readings,
+      errors = objective.errors(readings);
+    const breaksType = (from: Float64Array, to: Float64Array): boolean =>
+      objective.terms.some((term, i) => term.channel === "type" && !isWrong(term, from[i]) && isWrong(term, to[i]));
+    if (breaksType(this.errors, errors) && !breaksType(errors, this.errors)) return await page.apply(before), false;
+    [this.#readings, this.errors] = [readings, errors];
     return true;
   }
 

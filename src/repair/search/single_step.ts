@@ -55,12 +55,9 @@ export async function singleStep(
         stage.includes(term.quantity) && term.relation !== "place" && isWrong(term, errors[k]) &&
         !isWrong(term, state.errors[k])
       );
-      // A line height that is right is no way to mend a distance.
-      const isRetyped = stage.includes("x") &&
-        terms.some((term, k) => term.channel === "type" && isWrong(term, errors[k]) && !isWrong(term, state.errors[k]));
       // An edit that only brings things nearer, or that moves an error elsewhere, makes up for some other fault.
       if (
-        gain > LEAST_GAIN && !isRetyped && (mended.length > broken.length || (isTurn && broken.every(({ relation }) =>
+        gain > LEAST_GAIN && (mended.length > broken.length || (isTurn && broken.every(({ relation }) =>
           relation !== "order"
         ))) && !(ofPlaces && broken.length > 0)
       ) {
