@@ -5,7 +5,7 @@ import { inFrames } from "../present/frames.ts";
 import { toStanding } from "../present/page_causes.ts";
 import type { FrameStanding, PageFinding, PageStanding } from "../results/match.ts";
 import { countObjects, explain } from "./findings.ts";
-import type { Frame, Shown } from "./frame.ts";
+import type { Frame, Outcome } from "./frame.ts";
 import { withLayers } from "./name_layers.ts";
 import type { Assessment } from "./objective/assess.ts";
 import type { FrameEdit } from "./search/merge_edits.ts";
@@ -28,7 +28,7 @@ export interface Explanation {
 }
 
 /** `menders` gives, for each frame, the edits that mend each term of its first assessment. */
-export function explainFrames(frames: Frame[], outcomes: Shown[], menders: Map<number, FrameEdit[]>[]): Explanation {
+export function explainFrames(frames: Frame[], outcomes: Outcome[], menders: Map<number, FrameEdit[]>[]): Explanation {
   const widths = frames.map(({ viewport }) => viewport.width);
   const stand = (
     assessments: Assessment[],

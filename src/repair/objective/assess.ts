@@ -18,7 +18,7 @@ import {
 } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
 import { childrenOf, isInside, lineage } from "../../page/layout.ts";
-import type { StandIn } from "../page/in_page_readings.ts";
+import type { MarkupTrial } from "../page/in_page_readings.ts";
 import { Draft } from "../css/draft.ts";
 import type { LivePage } from "../page/live_page.ts";
 import type { Readings } from "../page/session.ts";
@@ -46,7 +46,10 @@ const MOST_FAULTS = 8, NEIGHBOURS = 3, LEVELS = 5;
 const LEAST_GAIN = 0.8;
 const MOST_TURNS = 40;
 
-function standInsFor({ layout, texts, boxes, root }: Survey, { what, design, page, element }: ContentFault): StandIn[] {
+function standInsFor(
+  { layout, texts, boxes, root }: Survey,
+  { what, design, page, element }: ContentFault,
+): MarkupTrial[] {
   const placed = [
     ...[...texts].map(([text, { design }]) => ({ element: layout.texts[text].element, design })),
     ...[...boxes].flatMap(([element, box]) =>
@@ -87,8 +90,8 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     untouched = live.draft.edits.size > 0 ? await live.read(new Draft()) : readings,
     distances = new Objective(layoutTerms(survey, gauges)),
     now = distances.errors(readings);
-  const errorsWith = async (standIns: StandIn[]): Promise<Float64Array[]> =>
-    (await live.tryStandIns(standIns)).map((layout) => distances.errors(readings, { layout }));
+  const errorsWith = async (standIns: MarkupTrial[]): Promise<Float64Array[]> =>
+    (await live.tryMarkup(standIns)).map((layout) => distances.errors(readings, { layout }));
 
   // Design tools round each label's width up to a whole pixel. The page shows how far that could move each thing.
   const labels = [...texts].flatMap(([text, { lines }]) =>
@@ -101,7 +104,7 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   );
 
   const turns = distances.terms.filter(({ relation }, i) => relation === "order" && now[i] > 0).slice(0, MOST_TURNS);
-  (await live.tryStandIns(turns.map(({ ends }) => ({ hidden: ends![1] })))).forEach((without, k) => {
+  (await live.tryMarkup(turns.map(({ ends }) => ({ hidden: ends![1] })))).forEach((without, k) => {
     // What is hidden has no place, and must not seem to have gone to the corner.
     const isHidden = (element: number): boolean => isInside(layout, element, turns[k].ends![1]);
     for (

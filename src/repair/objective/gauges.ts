@@ -4,7 +4,7 @@ import { SHADOW_REACHES } from "../../design/measure_boxes.ts";
 import type { Survey } from "../../design/survey.ts";
 import { outward, SIDES } from "../../image/edges.ts";
 import { blockOf, type Layout } from "../../page/layout.ts";
-import type { Watch } from "../page/in_page_readings.ts";
+import type { WatchList } from "../page/in_page_readings.ts";
 
 const PER_TEXT = { layout: 6, type: 6, paint: 4 }, PER_ELEMENT = { fill: 5, rim: 36 };
 const WHITE: Rgb = [255, 255, 255];
@@ -29,7 +29,7 @@ export function darknessOf(layers: number[][], backdrop: number): number[] {
 }
 
 export class Gauges {
-  readonly watch: Watch;
+  readonly watch: WatchList;
   readonly #layout: Layout;
   readonly #elements: Map<number, number>;
   readonly #texts = new Map<number, { index: number; at: number }>();

@@ -4,14 +4,15 @@
  */
 import type { Channel, Readings, Restyling, Session } from "./session.ts";
 
-export interface Watch {
+/** The elements and texts to take readings of. */
+export interface WatchList {
   elements: number[];
   /** Each with the offsets of the words to measure, and how many of its lines. */
   texts: { text: number; start: number; end: number; lines: number; block: number }[];
   families: string[];
 }
 
-export function watchPage(session: Session, watch: Watch): void {
+export function watchPage(session: Session, watch: WatchList): void {
   // At another width a script may draw less. The readings there are only compared with each other.
   const elements = watch.elements.filter((element) => session.elements[element]), { families } = watch;
   const texts = watch.texts.filter(({ text, block }) => session.texts[text] && session.elements[block]);
@@ -118,29 +119,29 @@ export function runTrials(
 }
 
 /** A passing change to the markup: a copy of an element or a blank put beside it, an element hidden, or texts made longer. */
-export type StandIn =
+export type MarkupTrial =
   | { beside: number; where: "before" | "after"; size?: [number, number] }
   | { hidden: number }
   | { widened: number[]; by: number };
 
 /** The layout's readings with each. */
-export function tryStandIns(session: Session, standIns: StandIn[]): number[][] {
-  return standIns.map((standIn) => {
-    if ("beside" in standIn) {
-      const element = session.elements[standIn.beside], { size } = standIn;
+export function tryMarkup(session: Session, trials: MarkupTrial[]): number[][] {
+  return trials.map((trial) => {
+    if ("beside" in trial) {
+      const element = session.elements[trial.beside], { size } = trial;
       const made = size ? document.createElement("div") : element.cloneNode(true) as HTMLElement;
       if (size) made.style.cssText = `flex: none; width: ${size[0]}px; height: ${size[1]}px`;
       // A copy of a checked radio button would uncheck the page's own.
       for (const each of [made, ...made.querySelectorAll("[name]")]) each.removeAttribute("name");
-      element[standIn.where](made);
+      element[trial.where](made);
       const readings = session.read.layout();
       made.remove();
       return readings;
     }
-    const frames = "hidden" in standIn
-      ? [[standIn.hidden, "display", "none"] as const]
-      : standIn.widened.map((at) =>
-        [at, "padding-right", `${parseFloat(session.styles[at].paddingRight) + standIn.by}px`] as const
+    const frames = "hidden" in trial
+      ? [[trial.hidden, "display", "none"] as const]
+      : trial.widened.map((at) =>
+        [at, "padding-right", `${parseFloat(session.styles[at].paddingRight) + trial.by}px`] as const
       );
     const undo = frames.map(([at, property, value]) => {
       const element = session.elements[at] as HTMLElement,

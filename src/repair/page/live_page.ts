@@ -10,7 +10,7 @@ import { findProblems } from "../../page/in_page_problems.ts";
 import type { Layout } from "../../page/layout.ts";
 import type { Problems } from "../../page/problems.ts";
 import { Draft } from "../css/draft.ts";
-import { runTrials, type StandIn, tryStandIns, type Watch, watchPage } from "./in_page_readings.ts";
+import { type MarkupTrial, runTrials, tryMarkup, type WatchList, watchPage } from "./in_page_readings.ts";
 import { restyle } from "./in_page_styles.ts";
 import { type Channel, inSession, type Readings, type Restyling } from "./session.ts";
 
@@ -53,7 +53,7 @@ export class LivePage implements TrialPage {
   scale: number;
   /** The number for the next rule that is added. */
   nextRule: number = 0;
-  #watch?: Watch;
+  #watch?: WatchList;
 
   constructor(page: Page, viewport: Size, scale: number) {
     [this.page, this.viewport, this.scale] = [page, viewport, scale];
@@ -102,7 +102,7 @@ export class LivePage implements TrialPage {
     this.draft = draft;
   }
 
-  async watch(watch: Watch): Promise<void> {
+  async watch(watch: WatchList): Promise<void> {
     await inSession(this.page, watchPage, this.#watch = watch);
   }
 
@@ -118,8 +118,8 @@ export class LivePage implements TrialPage {
     );
   }
 
-  tryStandIns(standIns: StandIn[]): Promise<number[][]> {
-    return inSession(this.page, tryStandIns, standIns);
+  tryMarkup(trials: MarkupTrial[]): Promise<number[][]> {
+    return inSession(this.page, tryMarkup, trials);
   }
 
   problems(): Promise<Problems> {
