@@ -1,8 +1,10 @@
 /** Edits of several lengths, for distances that no one length mends. */
 import { minBy } from "../../collections.ts";
+import { isInside } from "../../page/layout.ts";
+import type { Draft } from "../css/draft.ts";
 import { isWrong, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS } from "../page/live_page.ts";
-import type { Candidate } from "./candidates.ts";
+import { type Candidate, type Choice, withChoice } from "./candidates.ts";
 import { type Column, jointSteps } from "./joint.ts";
 import { type Effect, predict, rounded, valueOf } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
@@ -12,6 +14,7 @@ import { admits, type Stage } from "./stages.ts";
 
 /** Once no more distances than this are wrong, so many lengths are tried for each at the cost of another. */
 const MOST_SIDESTEPPED = 16, SIDESTEPS = 3;
+const MOST_LOOSENED = 4;
 
 /** Makes the best edit of several lengths at once. Returns whether there was one. */
 export async function jointStep(state: SearchState, stage: Stage, effects: Map<Candidate, Effect>): Promise<boolean> {
@@ -57,6 +60,44 @@ export async function jointStep(state: SearchState, stage: Stage, effects: Map<C
   return false;
 }
 
+/** Makes a draft the page's, and keeps it only if it leaves fewer distances wrong once `follow` has made its edits. */
+async function venture(state: SearchState, draft: Draft, follow: () => Promise<unknown>): Promise<boolean> {
+  const { page } = state.problem, start = page.draft;
+  const total = state.total(start, state.errors), count = state.wrongCount(state.errors);
+  if (!await state.adopt(draft)) return false;
+  await follow();
+  if (state.wrongCount(state.errors) < count && state.total(page.draft, state.errors) < total - LEAST_GAIN) return true;
+  return await state.adopt(start), false;
+}
+
+/** Frees all the set heights around a wrong inset at once, since each alone holds the box, and then mends what is in them. */
+export async function loosen(state: SearchState, stage: Stage, tried: Set<Candidate>): Promise<boolean> {
+  const { page, layout, hasTime, objective: { terms } } = state.problem;
+  const wrongDown = (): number[] => state.wrong(["y"], false);
+  const insets = wrongDown().filter((i) => terms[i].relation === "inset");
+  const holderOf = (inset: number): number => Math.max(0, layout.elements[terms[inset].container].parent);
+  for (const around of new Set(insets.map(holderOf))) {
+    const candidates = new Set(insets.filter((i) => holderOf(i) === around).flatMap((i) => state.candidatesOf(i)));
+    const limits = [...candidates].filter((each): each is Choice =>
+      !(each instanceof Parameter) && /^(max-)?height$/.test(each.slot.declaration.property) &&
+      page.draft.edits.get(each.slot)?.text !== each.text &&
+      each.slot.declaration.rule.elements.every((element) =>
+        layout.elements[element].draws !== "picture" && isInside(layout, element, around)
+      )
+    );
+    if (limits.length < 2 || limits.length > MOST_LOOSENED || limits.every((each) => tried.has(each))) continue;
+    for (const limit of limits) tried.add(limit);
+    const effects = new Map<Candidate, Effect>();
+    const isAround = (i: number): boolean => isInside(layout, terms[i].container, around);
+    const follow = async (): Promise<void> => {
+      const spent = new Set<Candidate>();
+      while (hasTime() && await singleStep(state, stage, effects, spent, wrongDown().filter(isAround)));
+    };
+    if (await venture(state, limits.reduce(withChoice, page.draft), follow)) return true;
+  }
+  return false;
+}
+
 /**
  * Mends a distance at the cost of another, and keeps that if the other can then be mended too. Slopes cannot foresee
  * this where the taller of two columns sets a height, or the higher of two texts a gap.
@@ -70,7 +111,7 @@ export async function sidestep(
   const { page, values, layout, hasTime, objective: { terms } } = state.problem;
   const wrong = state.wrong(stage.quantities, false);
   if (wrong.length > MOST_SIDESTEPPED) return false;
-  const start = page.draft, total = state.total(start, state.errors), count = state.wrongCount(state.errors);
+  const start = page.draft, count = state.wrongCount(state.errors);
   for (const seed of wrong.filter((i) => !tried.has(terms[i]))) {
     tried.add(terms[seed]);
     const parameters = state.candidatesOf(seed).filter((each): each is Parameter =>
@@ -90,13 +131,11 @@ export async function sidestep(
         ),
         (i) => state.total(drafts[i], results[i]),
       );
-      if (best === undefined || !await state.adopt(drafts[best])) continue;
-      const broken = state.wrong(stage.quantities, false).filter((i) => !wrong.includes(i));
-      await singleStep(state, stage, new Map(), new Set([parameter]), broken);
-      if (state.wrongCount(state.errors) < count && state.total(page.draft, state.errors) < total - LEAST_GAIN) {
-        return effects.clear(), true;
-      }
-      await state.adopt(start);
+      const follow = (): Promise<boolean> => {
+        const broken = state.wrong(stage.quantities, false).filter((i) => !wrong.includes(i));
+        return singleStep(state, stage, new Map(), new Set([parameter]), broken);
+      };
+      if (best !== undefined && await venture(state, drafts[best], follow)) return effects.clear(), true;
     }
   }
   return false;

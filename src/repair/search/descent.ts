@@ -4,7 +4,7 @@ import type { Draft } from "../css/draft.ts";
 import { Objective, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS } from "../page/live_page.ts";
 import type { Candidate } from "./candidates.ts";
-import { jointStep, sidestep } from "./compound_steps.ts";
+import { jointStep, loosen, sidestep } from "./compound_steps.ts";
 import type { Effect } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
 import { type SearchProblem, SearchState } from "./search_state.ts";
@@ -44,7 +44,10 @@ async function prune(state: SearchState): Promise<void> {
 
 /** Leaves the page with the best draft that it finds. */
 export async function descend(problem: SearchProblem): Promise<void> {
-  const { page, objective, hasTime } = problem, state = new SearchState(problem), sidestepped = new Set<Term>();
+  const { page, objective, hasTime } = problem,
+    state = new SearchState(problem),
+    sidestepped = new Set<Term>(),
+    loosened = new Set<Candidate>();
   const passes: { draft: Draft; total: number }[] = [];
   while (hasTime()) {
     // Stages weigh the terms differently, so one may undo another's edit in every pass.
@@ -59,6 +62,7 @@ export async function descend(problem: SearchProblem): Promise<void> {
       effects = new Map([...effects].filter(([candidate]) => stage.keepsSlopes && candidate instanceof Parameter));
       const spent = new Set<Candidate>();
       while (hasTime() && await singleStep(state, stage, effects, spent));
+      while (stage.loosens && hasTime() && await loosen(state, stage, loosened)) effects.clear();
       while (stage.isJoint && hasTime() && await jointStep(state, stage, effects));
       while (stage.sidesteps && hasTime() && await sidestep(state, stage, effects, sidestepped));
     }

@@ -221,7 +221,8 @@ export const PROPERTIES: Property[] = [
     price: LENGTH,
     keywords: ["1fr", "1fr 1fr", "repeat(3, 1fr)", "repeat(4, 1fr)"],
   },
-  { written: /^(min-|max-)?height$/, mends: ["y"], channels: LAYOUT, price: SIZE, keywords: ["auto"] },
+  { written: /^(min-)?height$/, mends: ["y"], channels: LAYOUT, price: SIZE, keywords: ["auto"] },
+  { written: /^max-height$/, mends: ["y"], channels: LAYOUT, price: SIZE, keywords: ["none"] },
   { written: /^width$/, mends: ["x"], channels: LAYOUT, price: LENGTH, keywords: ["100%", "auto"] },
 
   {

@@ -1,8 +1,10 @@
 /** Keeps a draft from harming the page at other widths, by putting the edits that would under a media query. */
 import { minBy } from "../../collections.ts";
+import { allSides, splitValue } from "../../css/values.ts";
+import { SIDE_NAMES } from "../../image/edges.ts";
 import { harmsFrame, newProblems, type Problems } from "../../page/problems.ts";
 import type { Declarations } from "../css/declarations.ts";
-import { Draft } from "../css/draft.ts";
+import { componentsOf, Draft, sideCount } from "../css/draft.ts";
 import type { Declaration } from "../css/rules.ts";
 import type { LivePage } from "../page/live_page.ts";
 import { PROPERTIES } from "./properties.ts";
@@ -21,6 +23,22 @@ const FAR = 1.4;
 function isRearrangement({ rule, property, overrides }: Declaration, value: string): boolean {
   const isLayout = PROPERTIES.find(({ written }) => written.test(property))?.channels.join() === "layout";
   return isLayout && Boolean(rule.selector) && ((rule.added !== undefined && !overrides) || !/\d/.test(value));
+}
+
+/**
+ * An edit as the declarations to scope, with their values. A scoped rule comes last, so a whole shorthand there would
+ * undo what later rules set for its other sides.
+ */
+function changedSides(own: Declaration, draft: Draft, edited: Declaration): [Declaration, string][] {
+  const value = draft.valueOf(edited);
+  const isSplit = own === edited && /^(margin|padding)$/.test(own.property) && sideCount(own) === 4 && !own.rule.swap;
+  const sides = isSplit
+    ? allSides(splitValue(value), 4).flatMap((text, side): [Declaration, string][] => {
+      const part = componentsOf(own)[side], property = `${own.property}-${SIDE_NAMES[(side + 1) % 4]}`;
+      return text === part.text ? [] : [[{ ...own, property, value: part.text, parts: [part] }, text]];
+    })
+    : [];
+  return sides.length > 0 && sides.length < 4 ? sides : [[own, value]];
 }
 
 /** The first width of each range that the page's queries tell apart. */
@@ -120,16 +138,16 @@ export class Scoper {
             widths = [...harmed.get(own) ?? [], width],
             slots = result.slotsOf(offender);
           const isHopeless = width === viewport.width || harmed.get(own)?.includes(width);
-          const scoped = isHopeless
-            ? undefined
-            : this.#declarations.scoped(own, queryFor(viewport.width, widths, this.#queries));
           const { price } = new Draft(slots.map((slot) => [slot, result.edits.get(slot)!]));
+          const parts = isHopeless ? [] : changedSides(own, result, offender);
           result = result.without(...slots);
-          if (scoped) {
-            originals.set(scoped, own),
-              result = result.with({ declaration: scoped, places: [] }, draft.valueOf(own), price);
+          for (const [part, value] of parts) {
+            const scoped = this.#declarations.scoped(part, queryFor(viewport.width, widths, this.#queries));
+            harmed.set(part, widths);
+            if (!scoped) continue;
+            originals.set(scoped, part);
+            result = result.with({ declaration: scoped, places: [] }, value, price / parts.length);
           }
-          harmed.set(own, widths);
           isClean = false;
         }
       }

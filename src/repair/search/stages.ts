@@ -15,6 +15,8 @@ export interface Stage {
   isNarrow?: boolean;
   /** It ends with edits of several lengths at once. */
   isJoint?: boolean;
+  /** It frees the set heights that hold a box. */
+  loosens?: boolean;
   /** It ends by mending one distance at the cost of another, and then that one. */
   sidesteps?: boolean;
   /** It follows a stage that hardly changes any slope. */
@@ -28,7 +30,7 @@ export const STAGES: Stage[] = [
   { quantities: ["ink", "fill"] },
   { quantities: ["border", "radius", "shadow"] },
   { quantities: ["x", "y"], isSpecified: true },
-  { quantities: ["x", "y"], isJoint: true },
+  { quantities: ["x", "y"], isJoint: true, loosens: true },
   { quantities: ["x", "y"], addsLengths: true, isJoint: true },
   { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true, sidesteps: true },
   { quantities: ["x", "y"], addsLengths: true, ofPlaces: true, keepsSlopes: true },

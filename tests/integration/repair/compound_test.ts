@@ -1,0 +1,75 @@
+/** Faults that no one edit mends, and edits that must keep their meaning when they are scoped. */
+import assert from "node:assert/strict";
+import { drivingTest } from "../../support/site.ts";
+import { assertMatches, draft, match } from "./drafts.ts";
+
+drivingTest("panels that set heights hold too short are freed together", async (root) => {
+  await draft(
+    root,
+    {
+      viewport: [1280, 640],
+      body:
+        `<main class="pair"><section class="left"><div class="text"><h2>Graphic work</h2><p>Marks that people remember.</p></div></section>
+<section class="right"><div class="text"><h2>Photography</h2><p>Pictures of what you make.</p></div></section></main>
+<p class="next">What our clients say about us</p>`,
+      css: `.pair { display: flex; max-height: 400px }
+.left { flex: 1; height: 400px; background: #99f6e4 }
+.right { flex: 1; height: 400px; background: #bae6fd }
+.text { padding: 300px 40px 40px }
+.next { padding: 40px }
+`,
+    },
+    [/400px/g, "280px"],
+    ["300px", "180px"],
+  );
+  assertMatches(await match(root));
+});
+
+drivingTest("a footer is not cut short to make what is in it shorter", async (root) => {
+  await draft(
+    root,
+    {
+      body:
+        `<div class="page"><h1>Opening hours</h1><footer class="foot"><div class="links"><p>Find a shop</p><p>Write to us</p></div></footer></div>`,
+      css: `.page { height: 480px } h1 { height: 180px }
+.foot { display: flex; height: 300px; box-sizing: border-box; padding: 32px 32px 160px; background: #57534e }
+.links { width: 400px; background: #ecfdf5 }
+`,
+    },
+    ["32px 32px 160px", "32px"],
+  );
+  const result = await match(root);
+  assert.deepEqual(result.fixes.filter(({ property }) => property === "height"), []);
+  assertMatches(result);
+});
+
+drivingTest("a padding that is scoped sets only the side that changed", async (root) => {
+  await draft(root, {
+    body: `<main class="story"><h1>Stand out</h1><p>A few words on how we work together.</p></main>`,
+    css: ".story { padding: 40px 24px 40px 360px; background: #fff }\n",
+  }, ["360px", "240px"]);
+  const result = await match(root);
+  assert.deepEqual(result.fixes.map(({ property, to, media }) => [property, to, media !== undefined]), [
+    ["padding-left", "360px", true],
+  ]);
+  assertMatches(result);
+});
+
+drivingTest("an inset is mended in the shorter of two columns, together with the taller", async (root) => {
+  await draft(
+    root,
+    {
+      body:
+        `<main class="row"><section class="lead"><h1>The bright future</h1><p class="note">We look at what comes next.</p><a class="more">Read more</a></section>
+<aside class="side"><h2>New today</h2><p class="last">Funding dries up</p></aside></main><p class="after">Older stories are below</p>`,
+      css: `.row { display: flex; gap: 32px; padding: 40px } .lead { flex: 1 }
+.note { margin: 8px 0 24px } .more { display: block; width: 120px; padding: 12px; background: #f87171 }
+.side { width: 300px; padding: 20px 24px 24px; background: #0f172a; color: #fff }
+.last { margin-top: 48px } .after { padding: 0 40px }
+`,
+    },
+    ["8px 0 24px", "8px 0 32px"],
+    ["20px 24px 24px", "28px 24px 24px"],
+  );
+  assertMatches(await match(root));
+});
