@@ -70,12 +70,13 @@ function sharpenText({ text, layer, run }: TextPair, isOtherFace: boolean): void
   if (text.isExact.leading) text.pitch = run.lineHeight;
 }
 
-function sharpenBox(box: DesignBox, layer: Layer): void {
+/** The corners of what was exported have no pixels around them to be measured by. */
+function sharpenBox(box: DesignBox, layer: Layer, isExported: boolean): void {
   const { stroke, radii } = layer;
   sharpenColor(box.fill, layer.fill, layer);
   for (const side of SIDES) {
     const border = box.borders[side], corner = box.radii[side];
-    if (corner && Math.abs(corner.design - Math.min(80, radii[side])) <= corner.doubt) {
+    if (corner && (isExported || Math.abs(corner.design - Math.min(80, radii[side])) <= corner.doubt)) {
       box.radii[side] = { ...corner, design: radii[side], isExact: true };
     }
     if (border && stroke?.color[3] === 1 && stroke.widths[side] === border.design.width && layer.netOpacity === 1) {
@@ -147,7 +148,7 @@ class Specs {
 /** Changes the texts and boxes, and returns what the layers say of each element's style. */
 export function applyLayers(
   { layout, texts, boxes }: Found,
-  { layers }: LayerTree,
+  { root, layers }: LayerTree,
   layerTexts: LayerTexts,
 ): Map<number, Spec> {
   const specs = new Specs(), arranged = layers.filter((layer) => layer.layout).reverse();
@@ -174,7 +175,7 @@ export function applyLayers(
   }
   for (const [element, box] of boxes) {
     for (const layer of outlinedBy(layers, box.design, box.isSeen).reverse()) {
-      sharpenBox(box, layer);
+      sharpenBox(box, layer, layer === root);
       specs.addPaint(element, layer);
       if (layer.layout) specs.addLayout(element, layout.elements[element], layer);
     }

@@ -89,3 +89,13 @@ drivingTest(
     assertMatches(await match(root, { nodes }));
   },
 );
+
+drivingTest("a component's export is matched with its page's tree, which gives its corners", async (root) => {
+  const css = `body { background: #047857 }
+.card { box-sizing: border-box; width: 240px; margin: 40px; padding: 16px; border: 1px solid #d9d9d9; border-radius: 8px; background: #fff }
+`;
+  const body = `<section class="card"><h2>Family plan</h2><p>Up to five people</p></section>`;
+  await draft(root, { body, css, selector: ".card", scale: 2 }, ["border-radius: 8px; ", ""]);
+  const result = await match(root, { nodes: nodesIn(root) });
+  assert.deepEqual([result.scale, listed(result)], [2, [".card border-radius: 8px style.css:undefined"]]);
+});
