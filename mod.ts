@@ -64,6 +64,7 @@ export type {
   NamedElement,
   Overflow,
   PageShift,
+  Problem,
   Region,
   RegionElement,
   Results,

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { imageSize } from "../../codecs/decode.ts";
 import { attempt, OnionskinError } from "../errors.ts";
 import { seenDigest } from "../present/approve_command.ts";
+import { describeUnapprovable } from "../present/run_notices.ts";
 import { staleReportNotice } from "../present/store_notices.ts";
 import { isPending, type SnapshotResult } from "../results/review.ts";
 import { baselineFiles, baselinePlace, filesAt, pathIn } from "../store/baselines.ts";
@@ -112,6 +113,7 @@ function select(
 ): Approval {
   const results = readResults(project);
   if (!results) throw new OnionskinError(`Only what was reviewed can be approved. ${whyNoReport(project)}`);
+  if (results.against) throw new OnionskinError(describeUnapprovable(results.against));
   const byName = new Map(results.snapshots.map((result) => [result.name, result]));
   const wanted = names === "all" ? results.snapshots.filter(isPending).map(({ name }) => name) : [...new Set(names)];
   const clashes = findClashes([...listNames(project.baselinesDir), ...wanted.filter((name) => byName.has(name))]);

@@ -1,5 +1,6 @@
 /** Removing the baselines that no test captures any more. */
 import { OnionskinError } from "../errors.ts";
+import { describeUnapprovable } from "../present/run_notices.ts";
 import { baselinePlace, filesAt } from "../store/baselines.ts";
 import type { Journal, JournalEntry } from "../store/journal.ts";
 import { readLastRun } from "../store/last_run.ts";
@@ -35,6 +36,7 @@ function choose(project: Project, names: string[] | "missing"): string[] {
   if (shard || !results) {
     throw new OnionskinError(`Only a report can show what is missing. ${shard ?? whyNoReport(project)}`);
   }
+  if (results.against) throw new OnionskinError(describeUnapprovable(results.against));
   const captured = new Set(listNames(project.capturesDir)), stored = new Set(listNames(project.baselinesDir));
   const isMissing = (name: string): boolean => stored.has(name) && !captured.has(name);
   if (names === "missing") {

@@ -1,29 +1,34 @@
 /** Capturing every page of some targets, several at a time in one browser. */
 import { randomUUID } from "node:crypto";
+import { shortDigest } from "../capture/picture_digests.ts";
 import { errorMessage, OnionskinError } from "../errors.ts";
 import type { CaptureRun, PageNotice } from "../results/capture_run.ts";
 import type { ReportProgress } from "../report/report.ts";
-import { BROWSER_RUN_PREFIX, dropCaptures } from "../store/captures.ts";
+import { BROWSER_RUN_PREFIX, captureMetadata, dropCaptures } from "../store/captures.ts";
 import { withLock } from "../store/lock.ts";
+import type { Run } from "../store/metadata.ts";
 import { checkName, listNames } from "../store/names.ts";
 import type { PageEntry } from "../store/page_schema.ts";
 import type { Project } from "../store/project.ts";
+import { rotateReferences } from "../store/references.ts";
 import { CONFIG_SOURCE, readSources, type SourceRun, writeSources } from "../store/sources.ts";
 import { type Browser, type BrowserOptions, withBrowser } from "./browser.ts";
 import { CrawlQueue } from "./crawl_queue.ts";
 import { Credentials } from "./credentials.ts";
+import { readLinks } from "./links.ts";
+import { OtherBuild } from "./other_build.ts";
 import { variantsOf } from "./variants.ts";
 import { LoadError, type Page, type PageOptions } from "./page.ts";
 import { NameClaims, pageKey, pageName } from "./page_names.ts";
 import { Progress, type Visited } from "./progress.ts";
 import { SignInError } from "./readiness.ts";
 import { sourceName } from "./source_name.ts";
-import { withStaging } from "./staging.ts";
+import { adoptCaptures, type Staging, withStaging } from "./staging.ts";
 import type { StorageState } from "./storage_state.ts";
 import { Tabs } from "./tabs.ts";
-import { type ListedPage, listTarget, type Target } from "./targets.ts";
+import { type ListedPage, listTarget, type Target, type TargetContext } from "./targets.ts";
 import { withinTime } from "./time_limit.ts";
-import { readLinks, type Visit, visitPage } from "./visit.ts";
+import { type Visit, visitPage } from "./visit.ts";
 
 export interface CaptureOptions extends Omit<BrowserOptions, "credentials"> {
   /** The folder that paths are relative to. */
@@ -34,6 +39,8 @@ export interface CaptureOptions extends Omit<BrowserOptions, "credentials"> {
   storageState?: StorageState;
   /** For the targets' own origins, with names in lower case. */
   headers?: Record<string, string>;
+  /** The URL or path of another build, in which each page is captured too. */
+  otherBuild?: string;
   /** Ends the run with what it has. Unlike `signal`, it loses nothing. */
   stop?: AbortSignal;
   /** That of a run which was stopped, to go on with. This run adds to it. */
@@ -59,6 +66,8 @@ interface Job extends ListedPage {
   from?: string;
   /** Whether a crawl came here by a redirect. */
   isRedirected?: boolean;
+  /** Whether only the other build has it, at this address. */
+  isGone?: boolean;
 }
 
 /** What a crawl learns from a page. */
@@ -67,24 +76,29 @@ interface Outcome extends Visited {
 }
 
 class Capturer {
-  readonly result: CaptureRun = {
+  readonly result: Omit<CaptureRun, "isFull"> = {
     ...{ captured: [], notices: [], unvisited: [], postponed: [], resumed: 0, otherOrigins: [], earlier: [] },
   };
   readonly progress: Progress;
   /** The names and sources of the run. An older capture of one of them is out of date. */
   readonly names = new Set<string>();
   readonly sources = new Map<string, SourceRun>();
+  /** By name: a key of what shapes a capture and may not be in its name. */
+  readonly variants = new Map<string, string>();
   readonly #claims = new NameClaims();
   readonly #browser: Browser;
   readonly #tabs: Tabs;
   readonly #project: Project;
+  readonly #other?: { build: OtherBuild; project: Project };
   readonly #options: CaptureOptions;
   readonly #baselines: Set<string>;
   /** A run that goes on may take again a page that was stored just as it was stopped. */
   readonly #attemptId = randomUUID();
   #done = 0;
 
-  constructor(browser: Browser, project: Project, options: CaptureOptions) {
+  constructor(browser: Browser, { own: project, other }: Staging, options: CaptureOptions) {
+    const { otherBuild, base } = options;
+    if (otherBuild) this.#other = { build: new OtherBuild(otherBuild, browser, project, base), project: other };
     this.progress = options.progress ?? new Progress();
     this.#browser = browser;
     this.#tabs = new Tabs(browser, options.storageState, options.stop);
@@ -103,17 +117,22 @@ class Capturer {
     return this.#browser.files.has(url) ? url.pathname + url.search : url.href;
   }
 
-  async #list(entry: PageEntry): Promise<Group | undefined> {
-    const { base, seconds, stop } = this.#options, source = sourceName(entry, base, this.#project);
-    const coverage = this.sources.get(source) ?? { full: true, failed: [] };
-    this.sources.set(source, coverage);
+  #targetContext(): TargetContext {
+    const { base, seconds } = this.#options;
     const withPage = <T>(work: (page: Page) => Promise<T>): Promise<T> =>
       this.#tabs.use(
         variantsOf({})[0],
         (page) => withinTime(seconds, work(page), `it did not load within ${seconds} s`),
       );
+    return { browser: this.#browser, project: this.#project, base, withPage };
+  }
+
+  async #list(entry: PageEntry): Promise<Group | undefined> {
+    const { base, stop } = this.#options, source = sourceName(entry, base, this.#project);
+    const coverage = this.sources.get(source) ?? { full: true, failed: [] };
+    this.sources.set(source, coverage);
     try {
-      const target = await listTarget(entry, { browser: this.#browser, project: this.#project, base, withPage });
+      const target = await listTarget(entry, this.#targetContext());
       if (target.pages.length === 0) throw new OnionskinError(`this ${target.kind} has no pages`);
       return { ...target, entry, source, coverage };
     } catch (error) {
@@ -176,12 +195,32 @@ class Capturer {
     if (notice?.kind === "failed") coverage.failed.push(name);
   }
 
+  /** Captures a page in the other build. One that it does not have is new, which is no failure. */
+  async #visitOther(visit: Visit, variant: PageOptions, url: URL): Promise<PageNotice | undefined> {
+    const { name } = visit, there = { ...visit, url, project: this.#other!.project };
+    try {
+      await this.#tabs.use(variant, (page) => visitPage(page, there, () => true));
+      return undefined;
+    } catch (error) {
+      if (this.#options.stop?.aborted) throw error;
+      if (error instanceof LoadError && [404, 410].includes(error.response.status!)) return undefined;
+      const notice = await this.#notice({ kind: "failed", name, address: this.#address(url) }, error);
+      return { ...notice, cause: `in the reference, ${notice.cause}` };
+    }
+  }
+
   /** Undefined if the run was stopped first. */
-  async #attempt(visit: Visit, variant: PageOptions, job: Job): Promise<Visited | undefined> {
+  async #attempt(visit: Visit, variant: PageOptions, job: Job, { pages }: Group): Promise<Visited | undefined> {
     const { name } = visit, { cutShort } = this.progress;
     let hasBegun = false;
     try {
-      return await this.#tabs.use(variant, (page) => (hasBegun = true, this.#visit(page, visit, job)));
+      if (job.isGone) return { isCaptured: false, links: [], notice: await this.#visitOther(visit, variant, job.url) };
+      const own = await this.#tabs.use(variant, (page) => (hasBegun = true, this.#visit(page, visit, job)));
+      if (!own.isCaptured || !this.#other) return own;
+      // A page that waits for its second turn has not run out of time itself.
+      hasBegun = false;
+      const notice = await this.#visitOther(visit, variant, this.#other.build.urlOf(job.url, pages));
+      return { ...own, notice: notice ?? own.notice };
     } catch (error) {
       if (!this.#options.stop?.aborted) return await this.#failure(name, job, error);
       // Or a page that needs longer than a whole call would be tried for ever.
@@ -192,7 +231,8 @@ class Capturer {
   }
 
   /** Captures a page in each of its looks. Its names are claimed at once, so they do not depend on timing. */
-  async #capture(job: Job, { entry, kind, source, coverage }: Group): Promise<Outcome> {
+  async #capture(job: Job, group: Group): Promise<Outcome> {
+    const { entry, kind, source, coverage } = group;
     const { seconds, isWhole, signal, onProgress } = this.#options, { id, visited } = this.progress;
     const isSingle = kind === "page" && !entry.crawl;
     const given = entry.name?.normalize("NFC");
@@ -201,6 +241,7 @@ class Capturer {
       variantsOf(entry).map(async ({ suffix, ...variant }): Promise<Visited> => {
         const name = this.#claims.claim(stem + suffix);
         this.names.add(name);
+        this.variants.set(name, shortDigest(JSON.stringify([variant, entry.selector, entry.expand])));
         if (visited.get(name)?.isCaptured) this.result.resumed++;
         const outcome = visited.get(name) ?? await this.#attempt(
           {
@@ -210,6 +251,7 @@ class Capturer {
           },
           variant,
           job,
+          group,
         );
         if (!outcome) {
           this.#postpone(name, coverage);
@@ -252,8 +294,19 @@ class Capturer {
     for (const { url } of queue.waiting.splice(0)) this.result.unvisited.push(pageName(url));
   }
 
+  /** The pages of a folder or a Storybook that only the other build has. */
+  async #captureGone(group: Group): Promise<void> {
+    const { kind, pages, entry, coverage } = group, names = new Set(pages.map(({ name }) => name));
+    if (!this.#other || kind !== "folder" && kind !== "storybook" || !coverage.full) return;
+    // If it cannot be listed, each of its pages has said why.
+    const other = await listTarget({ ...entry, url: this.#other.build.target }, this.#targetContext()).catch(() => {});
+    const gone = other?.kind === kind ? other.pages.filter(({ name }) => !names.has(name)) : [];
+    await Promise.all(gone.map((page) => this.#capture({ ...page, isGone: true }, group)));
+  }
+
   async captureAll(entries: PageEntry[]): Promise<void> {
     const groups = (await Promise.all(entries.map((entry) => this.#list(entry)))).filter((group) => !!group);
+    if (groups.length > 0) this.#other?.build.check(groups);
     const queue = new CrawlQueue();
     const starts = await Promise.all(groups.map((group) => {
       const { pages, entry: { maxPages = Infinity } } = group;
@@ -264,6 +317,7 @@ class Capturer {
     }));
     for (const [at, group] of groups.entries()) {
       if (group.entry.crawl && group.kind !== "storybook") await this.#crawl(group, starts[at], queue);
+      if (groups.length === 1) await this.#captureGone(group);
     }
   }
 }
@@ -280,21 +334,34 @@ export async function capturePages(
   for (const { name } of entries) if (name) checkName(name);
   const credentials = new Credentials(options.headers);
   const bare = entries.map((entry) => ({ ...entry, url: credentials.admit(entry.url) }));
-  const { result, progress, names, sources } = await withStaging(
-    project,
-    (standIn) =>
-      withBrowser({ ...options, credentials }, async (browser) => {
-        const capturer = new Capturer(browser, standIn, options);
-        await capturer.captureAll(bare);
-        return capturer;
-      }),
-  );
-  const kept = await dropCaptures(project, (name, run) => {
-    const test = run?.test ?? "", isOurs = test.startsWith(BROWSER_RUN_PREFIX);
-    const isCovered = names.has(name) ||
-      isOurs && (options.isWhole || sources.has(test.slice(BROWSER_RUN_PREFIX.length)));
-    return isCovered && run?.id !== progress.id;
+  const otherBuild = options.otherBuild && credentials.admit(options.otherBuild);
+  const isResumed = !!options.progress?.visited.size;
+  const { capturer, isStale } = await withStaging(project, async (staging) => {
+    const capturer = await withBrowser({ ...options, credentials }, async (browser) => {
+      const capturer = new Capturer(browser, staging, { ...options, otherBuild });
+      await capturer.captureAll(bare);
+      return capturer;
+    });
+    const { names, sources, progress, variants } = capturer;
+    const isStale = (name: string, run?: Run): boolean => {
+      const test = run?.test ?? "", isOurs = test.startsWith(BROWSER_RUN_PREFIX);
+      const isCovered = names.has(name) ||
+        isOurs && (options.isWhole || sources.has(test.slice(BROWSER_RUN_PREFIX.length)));
+      return isCovered && run?.id !== progress.id;
+    };
+    const stored = await adoptCaptures(project, staging), { capturesDir } = project;
+    // With no capture there is no new report, and the last one keeps its reference.
+    if (capturer.result.captured.length > 0) {
+      await rotateReferences(project, {
+        variants: new Map(stored.map((name) => [name, variants.get(name)!])),
+        gone: listNames(capturesDir).filter((name) => isStale(name, captureMetadata(capturesDir, name).run)),
+        otherBuild: otherBuild && staging.other.capturesDir,
+        isResumed,
+      });
+    }
+    return { capturer, isStale };
   });
+  const { result, names, sources } = capturer, kept = await dropCaptures(project, isStale);
   const runs = [...sources.values()];
   const whole = { full: runs.every(({ full }) => full), failed: runs.flatMap(({ failed }) => failed) };
   await withLock(project, () => {
@@ -303,6 +370,7 @@ export async function capturePages(
   });
   return {
     ...result,
+    isFull: whole.full && whole.failed.length === 0,
     captured: result.captured.sort(),
     notices: result.notices.sort((a, b) => a.name < b.name ? -1 : 1),
     otherOrigins: [...new Set(result.otherOrigins)],

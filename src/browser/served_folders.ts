@@ -61,6 +61,7 @@ export class ServedFolders {
   /** For each origin: its folder, then those above it in which a file is also looked for. */
   readonly #folders = new Map<string, string[]>();
   readonly #guardPath: (path: string) => string;
+  readonly #singlePageApps = new Set<string>();
 
   constructor(guardPath: (path: string) => string = (path) => path) {
     this.#guardPath = (path) => realpathSync(guardPath(path));
@@ -89,6 +90,11 @@ export class ServedFolders {
     }
   }
 
+  /** Answers each of an origin's routes with its `index.html`, as the host of a single-page app does. */
+  routeToIndex(origin: string): void {
+    this.#singlePageApps.add(origin);
+  }
+
   has(url: URL): boolean {
     return this.#folders.has(url.origin);
   }
@@ -115,7 +121,8 @@ export class ServedFolders {
   /** `range` is the request's header, with which a browser asks for a video. */
   respond(url: URL, range: string = ""): ServedResponse {
     const file = this.fileAt(url);
-    if (!file) return { status: 404, headers: {} };
+    const isRoute = this.#singlePageApps.has(url.origin) && url.pathname !== "/" && !extname(url.pathname);
+    if (!file) return isRoute ? this.respond(new URL("/", url)) : { status: 404, headers: {} };
     // A folder's page resolves its relative links against the slash.
     if (file.endsWith(`${sep}index.html`) && !/\/(index(\.html)?)?$/.test(url.pathname)) {
       return { status: 301, headers: { location: `${url.pathname}/${url.search}` } };

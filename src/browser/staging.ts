@@ -9,23 +9,30 @@ import type { Project } from "../store/project.ts";
 import { readSnapshot } from "../store/snapshot_files.ts";
 import { makeScratchFolder, removeScratchFolder } from "./scratch_folder.ts";
 
-/** Runs `work` on a stand-in for the project. If it succeeds, the captures that it stored become the project's. */
-export async function withStaging<T>(project: Project, work: (standIn: Project) => Promise<T>): Promise<T> {
-  const scratch = makeScratchFolder(), capturesDir = join(scratch, "captures");
+/** Stand-ins for the project: one takes the captures of its own pages, and one those of another build. */
+export type Staging = Record<"own" | "other", Project>;
+
+export async function withStaging<T>(project: Project, work: (staging: Staging) => Promise<T>): Promise<T> {
+  const scratch = makeScratchFolder(), stateDir = join(scratch, "state");
+  const standIn = (folder: string): Project => ({ ...project, capturesDir: join(scratch, folder), stateDir });
   try {
-    const outcome = await work({ ...project, capturesDir, stateDir: join(scratch, "state") });
-    const decoder = new TextDecoder();
-    for (const name of listNames(capturesDir)) {
-      const { files, screenshot, metadata } = readSnapshot(snapshotFolder(capturesDir, name));
-      await saveCapture(project, name, {
-        screenshot: screenshot.bytes,
-        html: decoder.decode(files["dom.html"]),
-        elements: decoder.decode(files["elements.json"]),
-        metadata: { ...metadata, run: metadata.run! },
-      });
-    }
-    return outcome;
+    return await work({ own: standIn("captures"), other: standIn("other") });
   } finally {
     removeScratchFolder(scratch);
   }
+}
+
+/** Makes the staged captures the project's, and returns their names. */
+export async function adoptCaptures(project: Project, { own: { capturesDir } }: Staging): Promise<string[]> {
+  const decoder = new TextDecoder(), names = listNames(capturesDir);
+  for (const name of names) {
+    const { files, screenshot, metadata } = readSnapshot(snapshotFolder(capturesDir, name));
+    await saveCapture(project, name, {
+      screenshot: screenshot.bytes,
+      html: decoder.decode(files["dom.html"]),
+      elements: decoder.decode(files["elements.json"]),
+      metadata: { ...metadata, run: metadata.run! },
+    });
+  }
+  return names;
 }

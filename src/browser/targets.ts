@@ -37,7 +37,7 @@ const MAX_SITEMAP_DEPTH = 3;
 
 const listed = (url: URL): ListedPage => ({ name: pageName(url), url });
 
-function htmlFiles(folder: string, { reportDir }: Project): string[] {
+export function htmlFiles(folder: string, { reportDir }: Project): string[] {
   const files: string[] = [], folders = [folder];
   for (const parent of folders) {
     try {

@@ -13,6 +13,7 @@ import { ignoreCollapsedViewport } from "./in_page_viewport.ts";
 import type { Page } from "./page.ts";
 import type { PageResponse } from "./page_activity.ts";
 import { awaitContent, checkSignedIn } from "./readiness.ts";
+import { takeSteps } from "./steps.ts";
 import { awaitStory, openStory } from "./storybook.ts";
 import { withinTime } from "./time_limit.ts";
 
@@ -40,20 +41,33 @@ const GRACE_SECONDS = 5;
 
 type InTime = <T>(step: Promise<T>, lack: string, grace?: number) => Promise<T>;
 
-/** Waits until the open page is ready, and returns warnings for its capture. */
+function saysWhenReady({ waitFor, steps = [] }: PageSettings): boolean {
+  return !!waitFor || steps.some((step) => "waitFor" in step);
+}
+
+/** Waits until the open page is ready, takes its steps, and returns warnings for its capture. */
 async function awaitReady(page: Page, visit: Visit, inTime: InTime): Promise<string[]> {
-  const { url, isStory, seconds, settings: { waitFor, selector } } = visit;
-  if (isStory) await inTime(awaitStory(page), "the story did not finish");
-  for (const awaited of [waitFor, selector]) {
-    if (!awaited) continue;
-    await inTime(page.waitFor(awaited), `nothing that matches ${quote(awaited)} was drawn`).catch(async (error) => {
-      if (error instanceof OnionskinError) await inTime(checkSignedIn(page, url), "it did not respond");
+  const { url, isStory, seconds, settings: { waitFor, selector, steps = [] } } = visit;
+  const checkSignIn = (): Promise<void> => inTime(checkSignedIn(page, url), "it did not respond");
+  const unlessSignedOut = (work: Promise<void>): Promise<void> =>
+    work.catch(async (error) => {
+      if (error instanceof OnionskinError) await checkSignIn();
       throw error;
     });
+  const drawn = (css: string): Promise<void> =>
+    unlessSignedOut(inTime(page.waitFor(css), `nothing that matches ${quote(css)} was drawn`));
+  const content = (isSaidReady: boolean): Promise<string[]> =>
+    inTime(awaitContent(page, { seconds, isStory, isSaidReady }), "it did not respond", GRACE_SECONDS);
+  if (isStory) await inTime(awaitStory(page), "the story did not finish");
+  if (waitFor) await drawn(waitFor);
+  if (steps.length > 0) {
+    await content(!!waitFor);
+    await takeSteps(page, steps, seconds);
   }
-  const waiting = awaitContent(page, { seconds, isStory, isSaidReady: !!waitFor });
-  const warnings = await inTime(waiting, "it did not respond", GRACE_SECONDS);
-  await inTime(checkSignedIn(page, url), "it did not respond");
+  if (selector) await drawn(selector);
+  const warnings = await content(saysWhenReady(visit.settings));
+  // Steps may sign in, or lead to the page for that.
+  if (steps.length === 0) await checkSignIn();
   const refused = page.refusedOrigins().map((origin) =>
     `It lacks some of what it asked for: ${refusal(new URL(origin))}.`
   );
@@ -66,19 +80,21 @@ export async function visitPage(
   visit: Visit,
   isWanted: (response: PageResponse) => boolean,
 ): Promise<{ response: PageResponse; isCaptured: boolean }> {
-  const { url, isStory, seconds, settings: { freeze = true, waitFor } } = visit;
+  const { url, isStory, seconds, settings: { freeze = true, steps = [] } } = visit;
   const inTime: InTime = (step, lack, grace = 0) => withinTime(seconds + grace, step, `${lack} within ${seconds} s`);
   await page.callAlwaysFirst(ignoreCollapsedViewport);
-  if (freeze) await page.callFirstEverywhere(freezeWorld, FROZEN_DATE, isStory || !!waitFor);
+  if (freeze) await page.callFirstEverywhere(freezeWorld, FROZEN_DATE, isStory || saysWhenReady(visit.settings));
   await inTime<unknown>(isStory ? openStory(page, url) : page.goto(url), "it did not load");
   return await page.despiteReloads(async () => {
     await inTime(page.parsed(), "it did not load");
     // A file that is no page may well be blank.
-    if (!page.response().mimeType?.includes("html") && !isWanted(page.response())) {
-      return { response: page.response(), isCaptured: false };
+    const opened = page.response();
+    if ((steps.length > 0 || !opened.mimeType?.includes("html")) && !isWanted(opened)) {
+      return { response: opened, isCaptured: false };
     }
     const warnings = await awaitReady(page, visit, inTime);
-    const response = page.response(), isCaptured = isWanted(response);
+    // Where steps lead is no redirect, and its address may hold a filled value.
+    const response = steps.length > 0 ? opened : page.response(), isCaptured = isWanted(response);
     if (isCaptured) await inTime(capturePage(page, visit, warnings), "its capture did not finish");
     return { response, isCaptured };
   });
@@ -99,16 +115,4 @@ async function capturePage(page: Page, visit: Visit, warnings: string[]): Promis
     warnings.push(...await awaitContent(page, { seconds: seconds / 2, isStory, isSaidReady: false }));
   };
   await storeSnapshot(page, project, { name, run, sources, mask, expand, clip, warnings, afterScroll });
-}
-
-/** Where the page's links lead. */
-export function readLinks(page: Page): Promise<string[]> {
-  return page.call(() => {
-    const roots: ParentNode[] = [document];
-    for (const root of roots) {
-      for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot) roots.push(shadowRoot);
-    }
-    const links = roots.flatMap((root) => [...root.querySelectorAll<HTMLAnchorElement>("a[href], area[href]")]);
-    return links.map(({ href }) => href).filter((href) => /^https?:/.test(href));
-  });
 }

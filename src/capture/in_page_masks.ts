@@ -4,15 +4,15 @@
  */
 import type { Box } from "../image/box.ts";
 import type { Metadata } from "../store/metadata.ts";
-import type { ClientRect, PageState } from "./in_page_state.ts";
+import type { ClientRect } from "../page/problems.ts";
+import type { PageState } from "./in_page_state.ts";
 
 /** Also leaves in the state which elements are masked, and which are drawn above one that is. */
 export function recordMasks(state: PageState, selectors: string[]): Pick<Metadata, "maskRects" | "maskCovers"> {
-  const { cover, toPixels, overlap, clipsOf, isVisible } = state.view;
+  const { cover, toPixels, overlap, clipsOf, isVisible, isAbove } = state.view;
   const REPLACED = "img, svg, canvas, video, audio, iframe, object, embed, input, select, textarea, progress, meter";
   const roots = state.roots();
   const all = roots.flatMap((root) => [...root.querySelectorAll("*")]);
-  const order = new Map(all.map((element, at) => [element, at]));
   const holds = (outer: Element, inner: Element | null): boolean => {
     while (inner && inner !== outer) inner = state.parentOf(inner);
     return inner === outer;
@@ -41,31 +41,6 @@ export function recordMasks(state: PageState, selectors: string[]): Pick<Metadat
   const painters = all.map((element) => ({ element, rects: paintsOf(element) })).filter(({ rects }) =>
     rects.length > 0
   );
-
-  /** CSS's painting order, as a layer and a place for each stacking context around an element, and then its own. */
-  const paintOrder = (element: Element): number[] => {
-    const chain: Element[] = [];
-    for (let at: Element | null = element; at; at = state.parentOf(at)) chain.unshift(at);
-    let contexts: number[] = [], positioned: number[] = [], layer = -0.6;
-    for (const at of chain.slice(1)) {
-      const style = getComputedStyle(at), isPositioned = style.position !== "static";
-      const isItem = /flex|grid/.test(getComputedStyle(state.parentOf(at)!).display);
-      const z = style.zIndex !== "auto" && (isPositioned || isItem) ? Number(style.zIndex) : undefined;
-      const isContext = z !== undefined || /fixed|sticky/.test(style.position) || style.opacity !== "1" ||
-        style.isolation === "isolate" || /paint|layout|content|strict/.test(style.contain) ||
-        [style.transform, style.translate, style.scale, style.rotate, style.filter].some((value) => value !== "none");
-      if (at.matches(":modal, :popover-open")) [contexts, positioned, layer] = [[Infinity, order.get(at)!], [], -0.6];
-      else if (isContext) [contexts, positioned, layer] = [[...contexts, z ?? 0, order.get(at)!], [], -0.6];
-      else if (isPositioned) [positioned, layer] = [[0, order.get(at)!], -0.6];
-      else if (style.display.startsWith("inline") || style.float !== "none") layer = -0.4;
-    }
-    return [...contexts, ...positioned, layer, order.get(element)!];
-  };
-  const isAbove = (a: Element, b: Element): boolean => {
-    const [first, second] = [paintOrder(a), paintOrder(b)];
-    const at = first.findIndex((step, at) => step !== second[at]);
-    return first[at] > second[at];
-  };
 
   /** The part of an element through which nothing shows: its box, less round corners. */
   const opaqueParts = (element: Element): ClientRect[] => {

@@ -4,7 +4,8 @@
  */
 import type { CollectedElements, ElementRecord, Style } from "../store/element_map.ts";
 import type { Environment, Metadata } from "../store/metadata.ts";
-import type { ClientRect, PageState } from "./in_page_state.ts";
+import type { ClientRect } from "../page/problems.ts";
+import type { PageState } from "./in_page_state.ts";
 
 export interface ElementRules {
   ignored: string;
@@ -117,6 +118,7 @@ export function recordElements(state: PageState, rules: ElementRules): RecordedE
       if (addresses.length > 0 && view.isTakenWhole(node)) pictures.push([elements.length - 1, addresses]);
       record.masked = state.masked?.has(node) || undefined;
       record.above = state.aboveMasks?.has(node) || undefined;
+      record.focused = node.matches(":focus-visible") || undefined;
       matched[elements.length - 1] = state.rules.ofElement.get(node);
       // The top of a hidden subtree is recorded, so that hiding or showing it can be named.
       if (computed.display === "none") continue;

@@ -3,6 +3,7 @@
  * may use nothing from outside its body.
  */
 import type { Box } from "../image/box.ts";
+import type { ClientRect } from "../page/problems.ts";
 import type { StyleRule } from "../store/element_map.ts";
 
 /** An element to keep out of a capture. `collapse` takes its room away too. */
@@ -10,9 +11,6 @@ export interface Ignored {
   selector: string;
   collapse: boolean;
 }
-
-/** A rectangle in CSS pixels from the viewport's corner. */
-export type ClientRect = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
 
 /** The page as it was laid out for one screenshot. */
 export interface View {
@@ -32,6 +30,8 @@ export interface View {
   clipsOf(element: Element): { own: ClientRect; content: ClientRect };
   /** Whether an element is neither hidden nor transparent. */
   isVisible(element: Element): boolean;
+  /** Whether one node is painted after another. */
+  isAbove(a: Element | Text, b: Element | Text): boolean;
   /** Whether the capture is of all of an element, so that what it can be scrolled to counts. */
   isTakenWhole(element: Element): boolean;
 }

@@ -3,7 +3,8 @@
  * source, so it may use nothing from outside its body.
  */
 import type { Box, Point } from "../image/box.ts";
-import type { ClientRect, PageState } from "./in_page_state.ts";
+import type { ClientRect } from "../page/problems.ts";
+import type { PageState } from "./in_page_state.ts";
 
 /** Where a frame is in the screenshot, in CSS pixels. */
 export interface FramePlace {
@@ -129,5 +130,49 @@ export function measureView(
     return Math.min(left - whole.left, top - whole.top, whole.right - right, whole.bottom - bottom) > -1 ||
       isTakenWhole(state.parentOf(element));
   };
-  state.view = { leftward, overflowOf, toPixels, cover, overlap, clipsOf, isVisible, isTakenWhole, scale };
+  let order: Map<Element, number> | undefined;
+  const orders = new Map<Element | Text, number[]>();
+  /** The layers between a stacking context's negative and zero `z-index`. */
+  const [BLOCKS, FLOATS, INLINES] = [-0.6, -0.5, -0.4];
+  /** CSS's painting order, as a layer and a place for each box around a node that is painted as one, and then its own. */
+  const paintOrder = (node: Element | Text): number[] => {
+    if (orders.has(node)) return orders.get(node)!;
+    order ??= new Map(state.roots().flatMap((root) => [...root.querySelectorAll("*")]).map((one, at) => [one, at]));
+    const element = node instanceof Element ? node : state.parentOf(node as Node as Element)!, chain: Element[] = [];
+    for (let at: Element | null = element; at; at = state.parentOf(at)) chain.unshift(at);
+    let contexts: number[] = [], groups: number[] = [], layer = BLOCKS;
+    for (const at of chain.slice(1)) {
+      const style = getComputedStyle(at), isPositioned = style.position !== "static", place = order.get(at)!;
+      const isItem = /flex|grid/.test(getComputedStyle(state.parentOf(at)!).display);
+      const z = style.zIndex !== "auto" && (isPositioned || isItem) ? Number(style.zIndex) : undefined;
+      const isContext = z !== undefined || /fixed|sticky/.test(style.position) || style.opacity !== "1" ||
+        style.isolation === "isolate" || /paint|layout|content|strict/.test(style.contain) ||
+        [
+          style.transform,
+          style.translate,
+          style.scale,
+          style.rotate,
+          style.filter,
+          style.backdropFilter,
+          style.clipPath,
+        ]
+          .some((value) => value && value !== "none");
+      layer = BLOCKS;
+      if (at.matches(":modal, :popover-open")) [contexts, groups] = [[Infinity, place], []];
+      else if (isContext) [contexts, groups] = [[...contexts, z ?? 0, place], []];
+      else if (isPositioned) groups = [0, place];
+      else if (isItem || style.display.startsWith("inline-")) groups = [...groups, INLINES, place];
+      else if (style.float !== "none") groups = [...groups, FLOATS, place];
+      else if (style.display === "inline") layer = INLINES;
+    }
+    const isContent = node !== element || element.matches("img, svg, canvas, video");
+    return orders.set(node, [...contexts, ...groups, isContent ? INLINES : layer, order.get(element)!]).get(node)!;
+  };
+  const isAbove = (a: Element | Text, b: Element | Text): boolean => {
+    const [first, second] = [paintOrder(a), paintOrder(b)];
+    const at = first.findIndex((step, at) => step !== second[at]);
+    return first[at] > second[at];
+  };
+
+  state.view = { leftward, overflowOf, toPixels, cover, overlap, clipsOf, isVisible, isAbove, isTakenWhole, scale };
 }

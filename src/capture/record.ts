@@ -6,6 +6,7 @@ import { type CollectedElements, formatElementMap } from "../store/element_map.t
 import type { Metadata } from "../store/metadata.ts";
 import { breakLines } from "./dom_lines.ts";
 import { domText } from "./dom_text.ts";
+import { recordFlaws } from "./flaws.ts";
 import type { Frame } from "./frames.ts";
 import { recordDom } from "./in_page_dom.ts";
 import { type PlacedFrame, placeFrames } from "./in_page_frames.ts";
@@ -65,6 +66,9 @@ export async function readDocument(
     }),
     step(watchMutations),
   );
+  // A page may have replaced what the checks call, which should cost it no more than them.
+  collected.checked = !collected.truncated &&
+    await recordFlaws(realm, collected.elements).then(() => true, () => false);
   const placed = places.flatMap((place, index) =>
     place && collected.frames[index] >= 0 ? [{ index, place, frame: children[index] }] : []
   );
@@ -128,12 +132,18 @@ async function collect(top: DocumentRecord, digest: PictureDigester): Promise<Co
     ]);
     all.truncated ||= collected.truncated;
     const framesAt = new Map(frames.map((frame) => [collected.frames[frame.index], frame]));
+    const places: number[] = [];
     for (const [index, element] of elements.entries()) {
+      places.push(all.elements.length);
       all.matched[all.elements.push(element) - 1] = collected.matched[index]?.map((rule) => rule + firstRule);
       const { record, place } = framesAt.get(index) ?? {};
       if (!record) continue;
       if (record.scrolls && place!.isTakenWhole && place!.shown) element.pane = true;
       await add(record, element.depth + 1);
+    }
+    // A frame's elements may have come between the two of a flaw.
+    for (const [index, { flaws = [] }] of elements.entries()) {
+      for (const flaw of flaws) flaw.other &&= places[index + flaw.other] - places[index];
     }
   };
   await add(top, 0);

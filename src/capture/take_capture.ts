@@ -222,6 +222,9 @@ export async function takeCapture(page: CapturablePage, settings: CaptureSetting
     ]);
     const unread = documentsOf(recorded).flatMap(({ frames }) => frames).filter(({ record }) => !record).length;
     if (unread > 0) warnings.push(`${plural(unread, "frame")} could not be read, and will be compared only by pixels.`);
+    if (!recorded.collected.checked && !recorded.collected.truncated) {
+      warnings.push("Its text could not be checked for problems, such as overlap.");
+    }
     // These scroll, which may leave its traces in the page, so they come last.
     if (fullPage && stabilize) {
       screenshot = await withFarFrames(page, screenshot, recorded);

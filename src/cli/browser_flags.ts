@@ -27,3 +27,24 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
     for (const name of STOP_SIGNALS) process.off(name, interrupt);
   }
 }
+
+export const STORAGE_FLAG = {
+  "storage-state": {
+    type: "string",
+    value: "FILE",
+    help: "Cookies, local storage and IndexedDB, as Playwright saves them",
+  },
+} as const;
+
+export const STEPS_FLAG = {
+  steps: { type: "string", value: "JSON", help: `Input that leads to a state, as in '[{"click": "text=Invite"}]'` },
+} as const;
+
+/** What is not JSON is left as it is, for the schema to say what steps look like. */
+export function readSteps(json: string | undefined): unknown {
+  try {
+    return json && JSON.parse(json);
+  } catch {
+    return json;
+  }
+}

@@ -5,7 +5,7 @@ import { describeCaptureRun, summarizeCapture } from "../report/capture_summary.
 import { showingProgress } from "../present/progress.ts";
 import { type PageSettings, pageSettingsSchema } from "../store/page_schema.ts";
 import { openProject } from "../store/project.ts";
-import { BROWSER_FLAG, interruptibly, SANDBOX_FLAG } from "./browser_flags.ts";
+import { BROWSER_FLAG, interruptibly, readSteps, SANDBOX_FLAG, STEPS_FLAG, STORAGE_FLAG } from "./browser_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { type Parsed, parseFlags } from "./flags.ts";
 import { failingAsJson, ROOT_FLAG } from "./project_flags.ts";
@@ -19,6 +19,11 @@ const COMMAND = {
   positionals: true,
   flags: {
     ...ROOT_FLAG,
+    against: {
+      type: "string",
+      value: "last|URL|DIR",
+      help: "Compare with the last capture or with another build, and not with the baselines",
+    },
     crawl: { type: "boolean", help: "Also take the same-origin pages that a page leads to" },
     "max-pages": { type: "string", value: "N", help: "The most pages to take from a target (default: 50 in a crawl)" },
     viewport: {
@@ -36,14 +41,11 @@ const COMMAND = {
     "no-freeze": { type: "boolean", help: "Give pages the real date, random numbers and endless animations" },
     selector: { type: "string", value: "CSS", help: "Capture this element alone" },
     "wait-for": { type: "string", value: "CSS", help: "Wait until this element is drawn" },
+    ...STEPS_FLAG,
     mask: { type: "string", multiple: true, value: "CSS", help: "Leave this out of the comparison (repeatable)" },
     expand: { type: "string", multiple: true, value: "CSS", help: "Capture this scrolling pane whole (repeatable)" },
     name: { type: "string", value: "NAME", help: "The snapshot's name; for a target of many pages, their folder" },
-    "storage-state": {
-      type: "string",
-      value: "FILE",
-      help: "Cookies, local storage and IndexedDB, as Playwright saves them",
-    },
+    ...STORAGE_FLAG,
     header: {
       type: "string",
       multiple: true,
@@ -63,6 +65,7 @@ const SETTING_FLAGS = {
   viewports: "viewport",
   selector: "selector",
   waitFor: "wait-for",
+  steps: "steps",
   mask: "mask",
   expand: "expand",
   colorScheme: "color-scheme",
@@ -76,6 +79,7 @@ function readSettings(values: Values): PageSettings {
   const given = Object.fromEntries(Object.entries(SETTING_FLAGS).map(([key, flag]) => [key, values[flag]]));
   const { data, error } = pageSettingsSchema.safeParse({
     ...given,
+    steps: readSteps(values.steps),
     freeze: given.freeze && false,
     maxPages: given.maxPages && Number(given.maxPages),
   });
@@ -101,6 +105,7 @@ export async function run(args: string[]): Promise<number> {
     const project = openProject(values);
     const request = {
       targets,
+      against: values.against,
       base: ".",
       settings: readSettings(values),
       seconds: readSeconds(values),

@@ -11,6 +11,8 @@ const CAPTURE_SECONDS = 40;
 /** A call that comes later than this is taken to follow an edit, and starts afresh. */
 const RESUME_MS = 5 * 60_000;
 
+const NO_BASELINES = "These pages have no baselines, so each call compares with the one before it.";
+
 /** The last call, if it left pages for the next. */
 let unfinished: { key: string; endedAt: number; progress: Progress } | undefined;
 
@@ -21,13 +23,16 @@ export function capturedPages(
 ): Promise<Reply> {
   return inTurn(async () => {
     const project = openProject({ root });
-    const key = JSON.stringify([project, request.targets, request.settings, request.storageState]);
+    const key = JSON.stringify([project, request.targets, request.settings, request.storageState, request.against]);
     const goesOn = unfinished?.key === key && Date.now() - unfinished.endedAt < RESUME_MS;
     const progress = goesOn ? unfinished!.progress : new Progress();
     unfinished = undefined;
-    const settings = { base: project.root, seconds: SECONDS_PER_PAGE, stop, progress };
+    const settings = { base: project.root, seconds: SECONDS_PER_PAGE, stop, progress, fallsBack: true };
     const { run, results } = await captureAndReport(project, { ...request, ...settings });
     if (run.postponed.length > 0) unfinished = { key, endedAt: Date.now(), progress };
-    return textReply(results ? summarizeCapture(run, results, project, "model") : describeCaptureRun(run, "model"));
+    if (!results) return textReply(describeCaptureRun(run, "model"));
+    const hasNoBaselines = request.against === undefined &&
+      (results.against || results.summary.newSnapshots === results.summary.total);
+    return textReply(summarizeCapture(run, results, project, "model") + (hasNoBaselines ? `\n${NO_BASELINES}` : ""));
   });
 }

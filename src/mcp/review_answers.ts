@@ -1,6 +1,7 @@
 /** What the review's tools do. Each reads the project afresh, since tests and people change it while the server runs. */
 import { OnionskinError } from "../errors.ts";
 import { staleReportNotice } from "../present/store_notices.ts";
+import { describeTriage, triageText } from "../present/triage.ts";
 import { summarize } from "../report/summary.ts";
 import { APPROVAL_NOTICE } from "../present/wording.ts";
 import type { Results } from "../results/review.ts";
@@ -15,6 +16,8 @@ import { decodeText, entryAt, readIfPresent } from "../store/files.ts";
 import { listNames } from "../store/names.ts";
 import { openProject, type Project, resultsPath, type RootOption } from "../store/project.ts";
 import { shardNotice } from "../store/shards.ts";
+import { triage } from "../triage/triage.ts";
+import { parseUnifiedDiff } from "../triage/unified_diff.ts";
 import { runTask } from "../workers/pool.ts";
 import { report } from "../workers/report.ts";
 import { askConsent } from "./consent.ts";
@@ -23,6 +26,7 @@ import type { Answer, Call } from "./tool.ts";
 
 /** Publishing a report writes its results twice. */
 const MOST_TRIES = 3;
+const TRIAGED_SNAPSHOTS = 20;
 
 function requireResults(project: Project): Results {
   const results = readResults(project);
@@ -46,6 +50,11 @@ export function visualResults(where: RootOption): Reply {
 export function explanation(where: RootOption, name: string): Reply {
   const project = openProject(where);
   return textReply(JSON.stringify(explain(project, requireResults(project), name)));
+}
+
+export function triaged(where: RootOption, diff: string | undefined): Reply {
+  const lines = diff === undefined ? undefined : parseUnifiedDiff(diff, "diff");
+  return textReply(triageText(describeTriage(triage({ ...where, diff: lines })), TRIAGED_SNAPSHOTS));
 }
 
 export function rawReport(where: RootOption, part: Part): Reply {

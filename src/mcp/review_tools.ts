@@ -47,6 +47,16 @@ function registerReading(server: McpServer, root: string | undefined): void {
   }, async ({ name }) => (await answers()).explanation({ root }, name));
 
   registerTool(server, {
+    name: "triage_changes",
+    title: "Triage the changes",
+    description: "Sorts each changed snapshot of the latest report into bug, possible-bug, intended or glitch, and " +
+      "links each cause to the line of a diff that made it. A page with a new problem is a bug, whatever the diff " +
+      "explains. Without a diff nothing is intended.",
+    input: { diff: z.string().optional().describe("The text of a unified diff, as `git diff` prints it") },
+    annotations: READS,
+  }, async ({ diff }) => (await answers()).triaged({ root }, diff));
+
+  registerTool(server, {
     name: "get_report",
     title: "Raw report",
     description: "results.json as it is. A long one comes in parts, each of which says how to get the next. " +

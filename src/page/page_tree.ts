@@ -1,7 +1,7 @@
 /** A captured DOM as a tree of the elements that can be seen. */
 import { type Token, type TokenHandler, Tokenizer, TokenizerMode } from "parse5";
 import type { Box } from "../image/box.ts";
-import type { PassingRow, Style, StyleRule } from "../store/element_map.ts";
+import type { PassingRow, RecordedFlaw, Style, StyleRule } from "../store/element_map.ts";
 import { keptValue } from "./kept_attributes.ts";
 import type { ElementBase } from "./element.ts";
 
@@ -24,6 +24,15 @@ export const VOID_TAGS = "area base br col embed hr img input link meta param so
 
 /** Never drawn. An edit to a `<style>` is a style change, not a change of structure. */
 export const UNSEEN_TAGS = "head title base meta link style script noscript template".split(" ");
+
+/** What makes a node's own text hard to read. */
+export interface NodeFlaw extends Pick<RecordedFlaw, "what" | "contrast"> {
+  box: Box;
+  /** What overlaps, covers, clips or holds the text. */
+  other?: PageNode;
+  /** It may be meant, unless both nodes were drawn before. */
+  isDoubtful?: boolean;
+}
 
 export interface PageNode extends ElementBase {
   attributes: Map<string, string>;
@@ -61,6 +70,9 @@ export interface PageNode extends ElementBase {
   /** Whether a mask's selector matches it or an ancestor. */
   isInMask?: boolean;
   isAboveMask?: boolean;
+  /** Whether it has the focus, in a way that calls for a ring. */
+  isFocused?: boolean;
+  flaws?: NodeFlaw[];
   /** The rules that match it, the weakest first. */
   rules?: StyleRule[];
   styleHash?: string;

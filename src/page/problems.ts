@@ -3,11 +3,29 @@
 /** Text is `spilled` if it runs out of the box that is painted behind it, and `squeezed` if it has a word or two to a line. */
 export type TextProblem = "hidden" | "clipped" | "covered" | "overlapped" | "faint" | "spilled" | "squeezed";
 
+/** A rectangle in CSS pixels from the viewport's corner. */
+export type ClientRect = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
+
+/** A problem of one line that a reader can see, and that does not look meant, as a dialog over its page does. */
+export interface Flaw {
+  problem: Exclude<TextProblem, "hidden" | "squeezed">;
+  /** The number of the text's element, and of the one that overlaps, covers, clips or holds it. */
+  element: number;
+  other?: number;
+  rect: ClientRect;
+  /** For `faint`: WCAG's ratio, and the two colours. */
+  contrast?: { ratio: number; text: string; backdrop: string };
+  /** It looks like a drawer, or like a part that is folded away, unless both elements were drawn before. */
+  isDoubtful?: boolean;
+}
+
 export interface Problems {
   /** How far the page reaches past its window's right side. */
   overflow: number;
-  /** By the numbers of the texts. */
+  /** All that may be wrong, by the numbers of the texts. No fix may add to these. */
   texts: [text: number, problem: TextProblem][];
+  /** What is surely wrong, which a review reports. */
+  flaws: Flaw[];
 }
 
 /** What is wrong now and was not before. Text that was hidden may come out in any state. */

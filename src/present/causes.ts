@@ -1,7 +1,7 @@
 /** A snapshot's numbered list in words. */
 import { formatBox, union } from "../image/box.ts";
 import type { DomEdit, Evidence, ReviewCause, StyleEdit } from "../results/review.ts";
-import { listFirst, plural } from "../text.ts";
+import { listFirst, oneLine, plural, quote } from "../text.ts";
 import { describeDomEdit, describeLoad, describeStyleEdit, nameOrSelector } from "./wording.ts";
 import { boxOf, type Finding, toReviewCause } from "../results/finding.ts";
 
@@ -38,14 +38,43 @@ function describeSwitch(edit: DomEdit, styleEdits: StyleEdit[]): string {
   return `, by ${change}${on}`;
 }
 
-/** `restyled` counts elements that are known only by their hashes to be restyled. */
-export function describeExplained(finding: Omit<Finding, "description">, restyled: number): string {
+/** Two names without the words that both begin with, as `lucide-` is for a set of icons. */
+function withoutPrefix(from: string, to: string): string {
+  const prefix = /^([\w]+-)[^\n]*\n\1/.exec(`${from}\n${to}`)?.[1] ?? "";
+  const bare = (names: string): string => names.split(" ")[0].slice(prefix.length);
+  return `${bare(from)} → ${bare(to)}`;
+}
+
+function describeWhole(whole: "icon" | "column", domEdits: DomEdit[], total: number): string {
+  const [first] = domEdits, { kind, attribute, classes, from, to } = first;
+  if (whole === "column") {
+    const heading = from ?? to;
+    return `${kind} the column${heading ? ` ${quote(heading)}` : ""} (${plural(total, "cell")})`;
+  }
+  const names = classes?.removed && classes.added
+    ? `: ${withoutPrefix(classes.removed, classes.added)}`
+    : !classes && attribute !== "d" && from && to
+    ? `: ${quote(from)} → ${quote(to)}`
+    : "";
+  return `${nameOrSelector(first)} is another icon${names}${total > 1 ? ` (${total} elements)` : ""}`;
+}
+
+/** What a cause's fields do not say of it. */
+interface Particulars {
+  /** How many elements are known only by their hashes to be restyled. */
+  restyled?: number;
+  whole?: "icon" | "column";
+}
+
+function describeEdits(finding: Omit<Finding, "description">, { restyled = 0, whole }: Particulars): string {
   const { styleEdits = [], domEdits = [], editsOmitted = 0, elements = [], failedLoad, count } = finding;
   const names = (total: number): string => listFirst(elements.map(nameOrSelector), 2, ", ", total);
   if (failedLoad) return `${describeLoad(failedLoad)}, which shows in ${count > 1 ? plural(count, "place") : names(1)}`;
   if (restyled > 0) return `${plural(restyled, "element")} restyled: ${names(restyled)}`;
+  const total = domEdits.length + editsOmitted;
+  if (whole === "icon" || whole && total > 1) return describeWhole(whole, domEdits, total);
   if (styleEdits.length === 0) {
-    return listFirst(domEdits.map(describeDomEdit), 2, ", ", domEdits.length + editsOmitted);
+    return listFirst(domEdits.map(describeDomEdit), 2, ", ", total);
   }
   const [first] = styleEdits, { origin } = first;
   const effects = listFirst(
@@ -61,6 +90,16 @@ export function describeExplained(finding: Omit<Finding, "description">, restyle
   const { property, from = "unset", to = "unset", rule = "a style attribute", sheet } = origin;
   const values = from.toLowerCase() === first.from && to.toLowerCase() === first.to ? "" : `: ${from} → ${to}`;
   return `${property}${values} in ${rule}${sheet ? ` of ${sheet}` : ""} changed ${effects}`;
+}
+
+export function describeExplained(finding: Omit<Finding, "description">, particulars: Particulars = {}): string {
+  const { file, line, domEdits, styleEdits } = finding;
+  if (file === undefined) return describeEdits(finding, particulars);
+  const place = oneLine(file, 200) + (line ? `:${line}` : "");
+  if (domEdits) return `${describeEdits(finding, particulars)}, ${line ? "at" : "in"} ${place}`;
+  // The line takes the place of the stylesheet's address.
+  const placed = styleEdits!.map((edit) => ({ ...edit, origin: edit.origin && { ...edit.origin, sheet: place } }));
+  return describeEdits({ ...finding, styleEdits: placed }, particulars);
 }
 
 /** `tag` is that of an element whose content is in no record. */

@@ -1,6 +1,6 @@
 /** The lists under the pictures. A line that has a place on the page is a button that zooms to it. */
 import { type Box, contains, grow } from "../image/box.ts";
-import type { DomEdit, ReviewCause, StyleEdit } from "../results/review.ts";
+import type { DomEdit, Problem, ReviewCause, StyleEdit } from "../results/review.ts";
 import { describeBoxed, numberedList } from "./causes.ts";
 import type { Composition, Located } from "../line_up/compose.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
@@ -77,6 +77,13 @@ function causeLine(cause: ReviewCause, at: number): Line {
   return { content, places: cause.boxes, isNumbered: true };
 }
 
+function problemLine({ what, box, description }: Problem): Line {
+  const content = markup`<b class="number" data-kind="problem">!</b><span><b>${what}</b> ${
+    withSwatches(description)
+  }</span>`;
+  return { content, places: [{ target: box }], isNumbered: true };
+}
+
 /** Two columns, of those that have something: the numbered list, and the record's edits one by one. */
 export function renderEvidence(entry: Entry, composition: Composition): Markup[] {
   const list = (title: string, lines: Line[] = [], omitted: number = 0): Content =>
@@ -106,6 +113,7 @@ export function renderEvidence(entry: Entry, composition: Composition): Markup[]
     list("Environment", environment?.differences.map((content) => ({ content }))),
   ];
   const seen = [
+    list("Problems", entry.problems?.map(problemLine), entry.problemsOmitted),
     list("Causes", causes.map(causeLine), omitted),
     list("Masks", maskLines(entry)),
   ];

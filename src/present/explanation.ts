@@ -1,6 +1,6 @@
 /** One snapshot's evidence, layer by layer, with what to do about it. */
 import { formatBox } from "../image/box.ts";
-import type { ReviewVerdict, SnapshotResult } from "../results/review.ts";
+import type { Results, ReviewVerdict, SnapshotResult } from "../results/review.ts";
 import { oneLine } from "../text.ts";
 import {
   adviseOnMissing,
@@ -111,10 +111,12 @@ function evidenceLayers(result: SnapshotResult, limit: number): SnapshotExplanat
 
 function listCauses(result: SnapshotResult, limit: number): unknown[] | undefined {
   const { causes, omitted } = numberedList(result), rest = Math.max(0, causes.length - limit) + omitted;
-  const listed = causes.slice(0, limit).map(({ description, what, count, places, elements }, at) => ({
+  const listed = causes.slice(0, limit).map(({ description, what, count, places, elements, file, line }, at) => ({
     cause: at + 1,
     description,
     what,
+    file,
+    line,
     count,
     place: places[0] && formatBox(places[0]),
     elements: elements?.map(nameOrSelector),
@@ -123,8 +125,10 @@ function listCauses(result: SnapshotResult, limit: number): unknown[] | undefine
 }
 
 function explainWithin(result: SnapshotResult, limit: number): SnapshotExplanation {
-  const { name, status, verdict, reason, autoPassed, approvedAt, maskWarnings = [], warnings = [], dom } = result;
+  const { name, status, verdict, reason, autoPassed, approvedAt, maskWarnings = [], warnings = [], dom, problems } =
+    result;
   const guidance = [
+    problems && !approvedAt && "The problems are new. Fix them, even if the edit behind them was meant.",
     approvedAt ? "This capture has been approved, and is now the baseline." : GUIDANCE[verdict],
     dom?.styleCheck === "mismatch" && !dom.styleEdits &&
     "One side has only style hashes, which name the elements but not the properties.",
@@ -140,6 +144,11 @@ function explainWithin(result: SnapshotResult, limit: number): SnapshotExplanati
     reason,
     autoPassed,
     approvedAt,
+    problems: problems?.slice(0, limit).map(({ what, description, box }) => ({
+      what,
+      description,
+      place: formatBox(box),
+    })),
     causes,
     layers: evidenceLayers(result, limit),
     guidance,
@@ -149,7 +158,7 @@ function explainWithin(result: SnapshotResult, limit: number): SnapshotExplanati
 export function explainMissing(
   name: string,
   baseline: { folder: string; files: string[] },
-  snapshots: SnapshotResult[],
+  results: Results,
 ): SnapshotExplanation {
   return {
     name,
@@ -161,7 +170,7 @@ export function explainMissing(
     guidance: [
       "Check whether its test was deleted, renamed, skipped or filtered out, or failed before it took the snapshot.",
       "A new snapshot with a like name suggests a rename. get_diff shows the baseline's picture.",
-      adviseOnMissing(name, snapshots),
+      adviseOnMissing(name, results),
     ],
   };
 }

@@ -33,6 +33,10 @@ function sectionText(section: Section, limit: number): string {
   ].join("\n\n");
 }
 
+function isBroken({ entries: [{ status, problems }] }: Section): boolean {
+  return status === "changed" && !!problems;
+}
+
 /** With at most `limit` groups, and as many lines in any list. */
 function pageText(page: ReportPage, limit: number): string {
   const { title, notes, command } = page;
@@ -43,9 +47,12 @@ function pageText(page: ReportPage, limit: number): string {
     `## ${title}: ${countsHeadline(page)}`,
     ...notes.slice(0, MAX_NOTES).map((note) => `> ${code(note, 400)}`),
     notes.length > MAX_NOTES && `> and ${notes.length - MAX_NOTES} more warnings`,
+    ...sections.filter(isBroken).map((section) => sectionText(section, limit)),
     ...groups.slice(0, limit).map((group) => sectionText(group, limit)),
     unlisted > 0 && `${groups.length - limit} more groups, of ${unlisted} snapshots, are in the report.`,
-    ...sections.filter(({ signal }) => !signal).map((section) => sectionText(section, limit)),
+    ...sections.filter((section) => !section.signal && !isBroken(section)).map((section) =>
+      sectionText(section, limit)
+    ),
     sections.length === 0 && "Nothing to review.",
     command &&
     "Look at the pictures in the report, then accept them with `onionskin approve NAME…` or `onionskin approve --all`.",

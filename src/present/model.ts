@@ -13,7 +13,8 @@ export interface PagePicture {
   size: Size;
 }
 
-export interface Entry extends Listed, Pick<SnapshotResult, "changes" | "lineUp" | "dom" | "environment"> {
+export interface Entry
+  extends Listed, Pick<SnapshotResult, "problems" | "problemsOmitted" | "changes" | "lineUp" | "dom" | "environment"> {
   name: string;
   status: Status;
   verdict: string;

@@ -4,6 +4,7 @@ import type { ChangedVerdict, EnvironmentDifference, Judgement, Pass } from "../
 import { type Evidence, hasSeenDomEdit, type Overflow, type SnapshotResult } from "../results/review.ts";
 import { oneLine, percent, plural, quote } from "../text.ts";
 import { describeCauses, numberedList } from "./causes.ts";
+import { describeProblems } from "./problems.ts";
 import { describePageShift, nameOrSelector } from "./wording.ts";
 
 /** What a reason draws on beside the evidence. */
@@ -67,6 +68,8 @@ function describeSizes(evidence: Evidence, { differences = [], plainFiles }: Cir
     if (known.length > 0) {
       return [`${sizes}: ${known.map(describeDifference).join(", ")}`, hasSeenDomEdit(evidence) && edits];
     }
+    // The problem has been told.
+    if (evidence.problems?.some(({ what }) => what === "overflow") && now.width > old.width) return [edits, sizes];
     const cause = overflow
       ? describeOverflow(overflow)
       : "another viewport or device scale, or content that overflows sideways";
@@ -139,7 +142,9 @@ function describeUnseen({ dom, causes = [] }: Evidence): string | undefined {
   // Those out of view are among them, and have been told.
   if (!dom?.unseenEdits || causes.some(({ outOfView }) => outOfView)) return undefined;
   const attributes = dom.edits?.filter(({ unseen }) => unseen).flatMap(({ attribute }) => attribute ?? []) ?? [];
-  const names = [...new Set(attributes)].slice(0, 3).map((name) => quote(name, 30)).join(" or ");
+  // Classes switch styles, and are how a cause is named.
+  const names = [...new Set(attributes)].filter((name) => name !== "class").slice(0, 3).map((name) => quote(name, 30))
+    .join(" or ");
   const hint = names && ` (if ${names} always differs, see volatileAttributes)`;
   return `${plural(dom.unseenEdits, "other edit changes", "other edits change")} no pixel${hint}`;
 }
@@ -186,5 +191,10 @@ export function stateJudgement(
     showsMore === "perhaps" && `${SHOWS_MORE} may show more`,
     describeUnseen(evidence),
   ].filter(Boolean).join("; ");
-  return { status: "changed", verdict, reason };
+  const { problems, problemsOmitted } = evidence;
+  return {
+    status: "changed",
+    verdict,
+    reason: problems ? `${describeProblems(problems, problemsOmitted)}. Changed: ${reason}` : reason,
+  };
 }

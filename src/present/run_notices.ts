@@ -1,5 +1,5 @@
 /** What is said of a test run: of its parts that did not run, and of names. */
-import { plural, quote } from "../text.ts";
+import { oneLine, plural, quote } from "../text.ts";
 import { quoteNames } from "./store_notices.ts";
 
 export const FAILED_BY_RUNNER = "its test failed on it, though no change is found and no pixel is over the threshold";
@@ -42,4 +42,20 @@ export function describeUnportableName(portable: string): string {
 export function describeRename(from: string, samePicture: boolean): string {
   const evidence = samePicture ? "with the same picture" : "with the same DOM but another picture: look at both";
   return `renamed from ${quote(from, 120)}, ${evidence}. Approve it, and prune the old name`;
+}
+
+/** What a report was made `against`. */
+export function nameReference(against: string): string {
+  return against === "last" ? "the last capture" : oneLine(against, 200);
+}
+
+export function describeLackingReference(against: string): string {
+  return against === "last"
+    ? "this is its first capture; capture it again after an edit"
+    : `there is no capture of it from ${nameReference(against)}`;
+}
+
+export function describeUnapprovable(against: string): string {
+  return `The report compares with ${nameReference(against)}, not with the baselines, so it cannot change them. ` +
+    "For one that can, run `onionskin report` or call run_report.";
 }

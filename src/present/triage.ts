@@ -14,6 +14,7 @@ import {
 } from "../results/triage.ts";
 import { listFirst, oneLine, plural } from "../text.ts";
 import { code, MAX_COMMENT_BYTES } from "./markdown.ts";
+import { describeProblems } from "./problems.ts";
 import { describeDomEdit, describeStyleEdit } from "./wording.ts";
 
 const MAX_CAUSES = 6;
@@ -29,6 +30,7 @@ const TITLES: Record<TriageVerdict, string> = {
 const NEXT_STEPS: Record<TriageRule, string> = {
   "noise": "Capture again. If it comes back, mask what moves.",
   "drift": "Capture the baselines and the run in one environment.",
+  "problem": "Fix it, even if the edit was meant.",
   "overflow": "Fix the rule or markup that is wider than the viewport.",
   "broken-text": "Fix the code that leaves this value unset.",
   "explained": "Ask a person to look at the pictures, and to approve it.",
@@ -76,6 +78,8 @@ function describeEvidence({ rule, snapshot, attributions, culprit, source }: Ass
     );
   const linked = attributions.filter(({ source }) => source), unlinked = attributions.filter(({ source }) => !source);
   switch (rule) {
+    case "problem":
+      return `${describeProblems(snapshot!.problems!, snapshot!.problemsOmitted)}. Changed: ${tell(attributions)}`;
     case "overflow": {
       const widths = `${snapshot!.baselineSize!.width} to ${snapshot!.currentSize!.width} px`;
       return `The page overflows sideways: it grew from ${widths} wide. ${tell(attributions)}`;
@@ -128,11 +132,12 @@ function headline({ snapshots }: Triage): string {
   ].filter(Boolean).join(", ") || "no changed snapshot and no missing baseline";
 }
 
-export function triageText(triage: Triage): string {
+/** The most urgent snapshots, up to `limit`. */
+export function triageText(triage: Triage, limit: number = Infinity): string {
   const entries = byUrgency(triage.snapshots).map(({ name, verdict, evidence, nextStep }) =>
     `${oneLine(name, 200)} [${verdict}]\n  ${evidence}\n  Next: ${nextStep}`
   );
-  return [`Triage: ${headline(triage)}.`, ...entries].join("\n\n");
+  return listFirst([`Triage: ${headline(triage)}.`, ...entries], limit + 1, "\n\n");
 }
 
 /** A snapshot whose words are an agent's, if it has the verdict that the rules alone gave. */

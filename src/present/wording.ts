@@ -7,8 +7,8 @@ import {
   type FailedLoad,
   type NamedElement,
   type PageShift,
+  type Results,
   type SharedEnvironment,
-  type SnapshotResult,
   styleCauses,
   type StyleEdit,
 } from "../results/review.ts";
@@ -17,12 +17,15 @@ import { listFirst, oneLine, plural, quote } from "../text.ts";
 export const APPROVAL_NOTICE = 'Approving rewrites what "correct" means, so it is a person\'s decision: ' +
   "approve only what a person has listed you to.";
 
-export const MISSING_ADVICE =
-  "There is nothing to approve: restore the test, or remove the baseline with `onionskin prune`.";
+export function missingAdvice(against: Results["against"]): string {
+  return against === undefined
+    ? "There is nothing to approve: restore the test, or remove the baseline with `onionskin prune`."
+    : "Only the reference has such a page.";
+}
 
-export function adviseOnMissing(name: string, snapshots: SnapshotResult[]): string {
+export function adviseOnMissing(name: string, { snapshots, against }: Results): string {
   const renamed = snapshots.find(({ renamedFrom }) => renamedFrom === name);
-  if (!renamed) return MISSING_ADVICE;
+  if (!renamed) return missingAdvice(against);
   return `It was renamed to ${quote(renamed.name, 120)}: approve that, and remove this with \`onionskin prune\`.`;
 }
 

@@ -57,5 +57,8 @@ export function summarizeCapture(
 ): string {
   const told = new Set(captureWarnings(run));
   const warnings = results.warnings?.filter((warning) => !told.has(warning));
-  return `${describeCaptureRun(run, reader)}\n\n${summarize({ ...results, warnings }, project, { reader })}`;
+  const parts = [describeCaptureRun(run, reader), summarize({ ...results, warnings }, project, { reader })];
+  // What an edit did comes first, unless that is only known for some of the pages.
+  const isComplete = run.postponed.length === 0 && !run.notices.some(({ kind }) => kind === "failed");
+  return (results.against && isComplete ? parts.reverse() : parts).join("\n\n");
 }

@@ -45,7 +45,8 @@ function isTouched(place: BaselinePlace, since: string): boolean {
 }
 
 /** The snapshots whose baselines have been replaced or deleted since the report, as by a `git pull`. */
-export function changedBaselines(project: Project, { snapshots, timestamp }: Results): string[] {
+export function changedBaselines(project: Project, { snapshots, timestamp, against }: Results): string[] {
+  if (against) return [];
   return snapshots.filter((result) =>
     attempt(() => {
       const place = baselinePlace(project, result);
@@ -59,7 +60,8 @@ export function newerCaptures(project: Project, results: Results): string[] {
   const reviewed = new Map(results.snapshots.map((result) => [result.name, result]));
   return listNames(project.capturesDir).filter((name) => {
     const result = reviewed.get(name);
-    if (!result) return true;
+    // A report against a reference is only about the pages of its own run.
+    if (!result) return !results.against;
     const isNewer = attempt(() => {
       const folder = snapshotFolder(project.capturesDir, name);
       return isTouched({ folder }, results.timestamp) && !isReviewed(project, result, readFiles(folder));

@@ -12,6 +12,7 @@ import { listFirst, plural, quote } from "../text.ts";
 import { approveAllCommand, approveCommand, type Seen, seenDigest } from "../present/approve_command.ts";
 import { findGroups, groupsOfRun } from "../review/groups.ts";
 import type { Entry, ReportPage, Section } from "../present/model.ts";
+import { nameReference } from "../present/run_notices.ts";
 import { adviseOnMissing, describeMask, describeSharedEnvironment } from "../present/wording.ts";
 
 /** `review`: captures against baselines, which can be approved. `folders`: two folders of screenshots. */
@@ -47,12 +48,14 @@ function approvable(entries: Entry[]): Seen[] {
   return entries.flatMap(({ name, digest }) => digest ? { name, digest } : []);
 }
 
-function toEntry(result: SnapshotResult, kind: ReportKind, timestamp: string): Entry {
+function toEntry(result: SnapshotResult, kind: ReportKind, { timestamp, against }: Results): Entry {
   const { name, verdict, reason, changes, regions, regionsOmitted, dom, environment, approvedAt } = result;
-  const canApprove = kind === "review" && isPending(result) && result.unreadable !== "capture";
+  const canApprove = kind === "review" && !against && isPending(result) && result.unreadable !== "capture";
   const digest = canApprove ? seenDigest(result, timestamp) : undefined;
   return {
     ...{ name, verdict, changes, regions, regionsOmitted, dom, environment },
+    problems: result.problems,
+    problemsOmitted: result.problemsOmitted,
     causes: result.causes,
     causesOmitted: result.causesOmitted,
     reason: approvedAt && verdict === "new" ? "this is its first baseline" : reason,
@@ -69,9 +72,9 @@ function toEntry(result: SnapshotResult, kind: ReportKind, timestamp: string): E
   };
 }
 
-function missingEntry(name: string, kind: ReportKind, { snapshots }: Results): Entry {
+function missingEntry(name: string, kind: ReportKind, results: Results): Entry {
   const reason = kind === "review"
-    ? `This run has no capture of it. ${adviseOnMissing(name, snapshots)}`
+    ? `This run has no capture of it. ${adviseOnMissing(name, results)}`
     : "only the source folder has it";
   return { name, status: "missing", verdict: "missing", reason, masks: [], notes: [] };
 }
@@ -104,33 +107,40 @@ function warningsOfPasses({ snapshots }: Results): string[] {
   return rest > 0 ? [...lines.slice(0, MAX_WARNINGS), `Passed snapshots have ${plural(rest, "more warning")}.`] : lines;
 }
 
-function entryHeading({ status, verdict }: Entry): string {
-  return status === "approved" ? status : verdict;
+function entryHeading({ status, verdict, problems }: Entry): string {
+  return status === "approved" ? status : problems ? "problems" : verdict;
 }
 
-/** The page without its pictures: groups first, then the rest by verdict, and last what needs no decision. */
+/** The page without its pictures: what is broken first, then groups, the rest by verdict, and last what needs no decision. */
 export function outlineResults(results: Results, kind: ReportKind): ReportPage {
-  const snapshots = results.snapshots.toSorted((a, b) => compareNames(a.name, b.name));
+  const { against } = results, snapshots = results.snapshots.toSorted((a, b) => compareNames(a.name, b.name));
   const groups = groupsOfRun(snapshots), { sharedEnvironment: shared } = findGroups(snapshots);
   const entries = [
-    ...snapshots.map((result) => toEntry(result, kind, results.timestamp)),
+    ...snapshots.map((result) => toEntry(result, kind, results)),
     ...results.missingBaselines.toSorted(compareNames).map((name) => missingEntry(name, kind, results)),
   ];
   const byName = new Map(entries.map((entry) => [entry.name, entry]));
   const grouped = new Set(groups.flatMap(({ names }) => names));
   const others = entries.filter(({ name }) => !grouped.has(name));
   const headings = [...URGENCY.filter((verdict) => verdict !== "passed"), "missing", "approved", "passed"];
+  const sectionOf = (heading: string): Section => ({
+    title: kind === "review" && !against && TITLES[heading] ||
+      heading[0].toUpperCase() + heading.slice(1).replaceAll("-", " "),
+    entries: others.filter((entry) => entryHeading(entry) === heading),
+  });
   const sections: Section[] = [
+    sectionOf("problems"),
     ...groups.map((group) => groupSection(group, group.names.map((name) => byName.get(name)!))),
-    ...headings.map((heading) => ({
-      title: kind === "review" && TITLES[heading] || heading[0].toUpperCase() + heading.slice(1).replaceAll("-", " "),
-      entries: others.filter((entry) => entryHeading(entry) === heading),
-    })),
+    ...headings.map(sectionOf),
   ];
   return {
-    title: kind === "review" ? "Visual review" : "Folder comparison",
+    title: against
+      ? `Compared with ${nameReference(against)}`
+      : kind === "review"
+      ? "Visual review"
+      : "Folder comparison",
     timestamp: results.timestamp,
-    labels: kind === "review" ? ["Baseline", "Current"] : ["Source", "Target"],
+    labels: kind === "review" ? [against ? "Reference" : "Baseline", "Current"] : ["Source", "Target"],
     notes: [
       ...shared ? [describeSharedEnvironment(shared)] : [],
       ...results.warnings ?? [],

@@ -26,7 +26,7 @@ export interface Outcome {
 function markReport(project: Project, entries: JournalEntry[], approvedAt: string | undefined): string[] {
   // The next report replaces a damaged one, and the baselines must not wait for that.
   const results = attempt(() => readResults(project));
-  if (!results) return [];
+  if (!results || results.against) return [];
   const byName = new Map(results.snapshots.map((result) => [result.name, result]));
   const stale: string[] = [];
   const missing = new Set(results.missingBaselines), notRun = new Set(results.notRun);

@@ -66,6 +66,7 @@ export function assembleResults(
 
 /** The two sets of snapshots that a report is about. */
 interface SnapshotSets extends Pick<Project, "capturesDir" | "baselinesDir" | "config" | "warnings"> {
+  root?: string;
   captures: string[];
   baselines: string[];
   /** For folders of plain screenshots: each name's path. */
@@ -97,6 +98,7 @@ export async function compareAll(
     file: files?.get(name),
     outDir,
     config,
+    root: sets.root,
     clashesWith: clashes.get(name),
     ...sets.exceptions?.get(name),
   }));

@@ -1,7 +1,7 @@
 /** Reading `results.json`. */
 import * as z from "zod";
 import { OnionskinError } from "../errors.ts";
-import { MISSING_ADVICE } from "../present/wording.ts";
+import { missingAdvice } from "../present/wording.ts";
 import { type Results, REVIEW_VERDICTS, type SnapshotResult } from "../results/review.ts";
 import { readJson } from "../store/files.ts";
 import { checkName } from "../store/names.ts";
@@ -32,6 +32,7 @@ const snapshotSchema = z.looseObject({
   diffPath: optionalText,
   baselineFile: optionalText,
   changes,
+  problems: z.array(z.looseObject({ what: z.string(), box, description: z.string() })).optional(),
   causes: z.array(
     z.looseObject({
       what: z.string(),
@@ -58,6 +59,7 @@ const resultsSchema = z.looseObject({
   version: z.string().regex(/^[12]\./, "this release reads schema 2. Update onionskin, or run `onionskin report`"),
   formatVersion: z.int().optional(),
   timestamp: z.string(),
+  against: optionalText,
   summary: z.looseObject({
     total: z.number(),
     passed: z.number(),
@@ -81,11 +83,11 @@ export function readResults(project: Project): Results | undefined {
 }
 
 /** The result for a name, or an error that says what the report does have. */
-export function resultNamed({ snapshots, missingBaselines, notRun }: Results, name: string): SnapshotResult {
+export function resultNamed({ snapshots, missingBaselines, notRun, against }: Results, name: string): SnapshotResult {
   const found = snapshots.find((snapshot) => snapshot.name === name);
   if (found) return found;
   if (missingBaselines.includes(name)) {
-    throw new OnionskinError(`${quote(name, 120)} has no capture. ${MISSING_ADVICE}`);
+    throw new OnionskinError(`${quote(name, 120)} has no capture. ${missingAdvice(against)}`);
   }
   if (notRun?.includes(name)) throw new OnionskinError(`${quote(name, 120)} has no capture. Run its test.`);
   checkName(name);

@@ -6,11 +6,12 @@ import { area, type Box, formatBox, fullBox, grow, intersect, type Size, union }
 import { crop, type Image } from "../image/image.ts";
 import { type Listed, numberedList } from "../present/causes.ts";
 import { marksOf } from "../render/marks.ts";
-import { MISSING_ADVICE } from "../present/wording.ts";
+import { missingAdvice } from "../present/wording.ts";
 import { type InlinePicture, modelPictures, singlePicture } from "../render/model_pictures.ts";
 import type { Results, SnapshotResult } from "../results/review.ts";
 import { snapshotFolder } from "../store/names.ts";
 import type { Project } from "../store/project.ts";
+import { asCompared } from "../store/references.ts";
 import { readReportPicture } from "../store/report_pictures.ts";
 import { readSnapshot } from "../store/snapshot_files.ts";
 import { listFirst, plural, quote } from "../text.ts";
@@ -72,6 +73,8 @@ function describe(result: SnapshotResult): string {
   );
   return [
     `${quote(name, 120)} [${verdict}] ${reason}`,
+    ...result.problems?.map(({ what, box, description }) => `Problem in ${formatBox(box)}, ${what}: ${description}`) ??
+      [],
     ...lines.length === 0 ? [] : [
       "Causes, as numbered in the pictures; pass a number as `cause` to see one alone:",
       listFirst(lines, MAX_LISTED, "\n", lines.length + omitted),
@@ -83,8 +86,10 @@ export async function showSnapshot(project: Project, results: Results, name: str
   const decode = ({ bytes, name }: { bytes: Uint8Array; name: string }): Promise<Image> => decodeImage(bytes, name);
   const load = (path: string): Promise<Image> => decode(readReportPicture(project, path));
   if (results.missingBaselines.includes(name)) {
-    const { screenshot } = readSnapshot(snapshotFolder(project.baselinesDir, name));
-    const text = `${quote(name, 120)} [missing] This is its baseline; the run has no capture of it. ${MISSING_ADVICE}`;
+    const { screenshot } = readSnapshot(snapshotFolder(asCompared(project, results).baselinesDir, name));
+    const text = `${quote(name, 120)} [missing] This is its baseline; the run has no capture of it. ${
+      missingAdvice(results.against)
+    }`;
     return { text, pictures: showOne(await decode(screenshot), "baseline", part) };
   }
 

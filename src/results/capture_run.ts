@@ -19,6 +19,8 @@ export interface PageNotice {
 
 export interface CaptureRun {
   captured: string[];
+  /** Whether every page of every target had its turn, and none failed. */
+  isFull: boolean;
   notices: PageNotice[];
   /** The pages that `maxPages` left out. */
   unvisited: string[];

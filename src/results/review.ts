@@ -250,12 +250,38 @@ export interface ReviewCause extends Cause {
   domEdits?: DomEdit[];
   /** Edits left out of those two lists. */
   editsOmitted?: number;
+  /** The source file that has the edit, from the project's root. Present where that can be told. */
+  file?: string;
+  /** Its line in that file, from 1. Absent if the edit took a whole line away. */
+  line?: number;
   /** The load that makes it. */
   failedLoad?: FailedLoad;
   /** Present when the records were compared, and no edit in them explains it. */
   unexplained?: true;
   /** Present when it has to be scrolled to, and no screenshot shows it. Its place is that of what holds it. */
   outOfView?: true;
+}
+
+/** Every kind of problem, the gravest first. */
+export const PROBLEM_KINDS: readonly Problem["what"][] = [
+  "covered",
+  "overlap",
+  "clipped",
+  "overflow",
+  "contrast",
+  "focus",
+];
+
+/** Something that is broken in the capture, and was not in the baseline. */
+export interface Problem {
+  /** `overflow` is of text from its box, or of the page from its viewport. `focus` is a focus ring that is gone. */
+  what: "overlap" | "clipped" | "contrast" | "covered" | "overflow" | "focus";
+  /** The first elements that have it, and then the one that overlaps, covers, clips or holds them. */
+  elements: NamedElement[];
+  /** Its first place in the capture. */
+  box: Box;
+  /** The same in words. */
+  description: string;
 }
 
 /** An element that makes the page wider than its viewport. */
@@ -316,6 +342,10 @@ export interface SnapshotResult {
   currentSize?: Size;
   /** How the differing pixels are spread. */
   shape?: DiffShape;
+  /** What is newly broken, the gravest first. Absent if nothing is. No tolerance passes a snapshot that has any. */
+  problems?: Problem[];
+  /** Problems left out of the list. */
+  problemsOmitted?: number;
   /** What a person would edit, the most visible first. The reason, the pictures and the page number them from 1. */
   causes?: ReviewCause[];
   /** Causes left out of the list. */
@@ -423,6 +453,11 @@ export interface Results {
   formatVersion?: number;
   /** When the comparison began, in ISO 8601. */
   timestamp: string;
+  /**
+   * Present if the captures were not compared with the baselines: `last`, or the address of another build. That
+   * reference then stands for the baselines in every field, and nothing can be approved.
+   */
+  against?: string;
   /** Counts. */
   summary: ResultsSummary;
   /** One for each capture, by name. */

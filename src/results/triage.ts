@@ -35,6 +35,7 @@ export interface Attribution {
 export type TriageRule =
   | "noise"
   | "drift"
+  | "problem"
   | "overflow"
   | "broken-text"
   | "explained"

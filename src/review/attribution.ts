@@ -1,12 +1,12 @@
 /** Which edit to the page explains a place where pixels changed. */
 import { append, minBy } from "../collections.ts";
-import { area, type Box, gapBetween, grow, overlapArea, overlapRatio, type Size } from "../image/box.ts";
+import { area, type Box, gapBetween, grow, holdsMost, overlapArea, overlapRatio, type Size } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { INHERITED } from "../page/css_properties.ts";
 import { isWithin, type PageNode } from "../page/page_tree.ts";
 import { boxOf, type Finding, type Occurrence } from "../results/finding.ts";
 import type { PairedPages, RecordedPage } from "./edits/paired_pages.ts";
-import type { EditVisibility } from "./edits/visibility.ts";
+import { type EditVisibility, SPILL } from "./edits/visibility.ts";
 import type { Candidate } from "./candidates.ts";
 
 /** What these show is in no record. */
@@ -88,7 +88,7 @@ export class Attribution {
       .filter(({ score }) => score > 0);
     const best = (isDoubtful: boolean): Candidate | undefined =>
       minBy(scores.filter(({ candidate }) => !!candidate.isDoubtful === isDoubtful), ({ score }) => -score)?.candidate;
-    return best(false) ?? this.#pusherOf(symptom) ?? best(true);
+    return best(false) ?? this.#pusherOf(symptom) ?? this.#overlayOf(symptom) ?? best(true);
   }
 
   /** Whether a style edit seemed to show only because something else changed inside its element. */
@@ -131,6 +131,20 @@ export class Attribution {
     if (styles.some(({ from, to }) => from === finding.from && to === finding.to)) return 100 * best;
     if (kinds.includes(what) || isDoubtful) return 10 * best;
     return isOwn || best >= CLOSE_FIT || what === "other" || pushes && what !== "color" ? best : 0;
+  }
+
+  /** What lies over the page changes all beneath it, and the whole of a word that it or its shadow reaches. */
+  #overlayOf({ node, occurrence }: Symptom): Candidate | undefined {
+    const place = boxOf(occurrence),
+      words = node && (node.text || node.children.length <= 1) && !OPAQUE_TAG.test(node.tag);
+    const reach = grow(words && node.shown || place, SPILL);
+    const over = this.#areas.overlapping(reach).find(({ node: upper, box, candidate }) => {
+      const { pushes, isDoubtful } = this.#candidates[candidate], { style = {} } = upper;
+      const isOverlay = /absolute|fixed/.test(style.position) && style["background-color"] !== "rgba(0, 0, 0, 0)";
+      return pushes && !isDoubtful && isOverlay && !isWithin(node, upper) &&
+        (words || holdsMost(grow(box, SPILL), place));
+    });
+    return over && this.#candidates[over.candidate];
   }
 
   #pusherOf({ occurrence, node }: Symptom): Candidate | undefined {

@@ -26,6 +26,7 @@ const TEXT_KINDS: CauseKind[] = ["text", "font", "text-size", "text-weight", "le
 const KINDS_OF_PROPERTIES: [RegExp, CauseKind[]][] = [
   [/image|^object|^mask/, ["picture", "gradient", "color"]],
   [/color|^(fill|stroke|opacity|mix-blend)/, ["color", "opacity", "added", "removed", "picture"]],
+  [/^(z-index|isolation)/, ["other", "color", "opacity", "added", "removed", "picture", "shadow", ...TEXT_KINDS]],
   [/^font-size/, ["text-size", ...TEXT_KINDS]],
   [/^font-weight/, ["text-weight", ...TEXT_KINDS]],
   [/^font/, ["font", ...TEXT_KINDS]],
@@ -42,7 +43,8 @@ const KINDS_OF_PROPERTIES: [RegExp, CauseKind[]][] = [
   [/^(inset|top|right|bottom|left|trans|align|justify|order|position|float)/, ["moved", "space", "alignment"]],
 ];
 
-function kindsOf({ styles, dom }: SourceEdit): CauseKind[] {
+function kindsOf({ styles, dom, whole }: SourceEdit): CauseKind[] {
+  if (whole === "icon") return ["picture", "added", "removed", "color"];
   const ofStyles = styles.flatMap(({ property }) => KINDS_OF_PROPERTIES.find(([is]) => is.test(property))?.[1] ?? []);
   const ofDom = dom.flatMap(({ kind, attribute }): CauseKind[] => {
     if (kind === "reordered") return ["moved", "text"];

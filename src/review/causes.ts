@@ -7,7 +7,8 @@ import type { CauseKind } from "../changes/cause.ts";
 import { append, sum } from "../collections.ts";
 import { area, type Box, holdsMost, type Size, union } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
-import type { PageNode } from "../page/page_tree.ts";
+import { nameOf } from "../page/names.ts";
+import { isWithin, type PageNode } from "../page/page_tree.ts";
 import { describeExplained, describeUnexplained } from "../present/causes.ts";
 import { boxOf, type Finding, inReadingOrder, MAX_CAUSES, type Occurrence } from "../results/finding.ts";
 import type { NamedElement } from "../results/review.ts";
@@ -16,14 +17,19 @@ import type { Candidate } from "./candidates.ts";
 import { listDomEdits } from "./edits/dom_edits.ts";
 import { identify } from "./edits/geometry.ts";
 import type { PairedPages } from "./edits/paired_pages.ts";
+import type { SourceEdit } from "./edits/source_edits.ts";
 import { listStyleEdits } from "./edits/style_edits.ts";
 import type { EditVisibility } from "./edits/visibility.ts";
+import type { SourcePlace } from "./source_lines.ts";
 
 const MAX_EDITS = 5;
 const MAX_ELEMENTS = 3;
 
 /** Edits of these kinds show in an element's ink, which may be a small part of its box. */
 const OF_INK: CauseKind[] = ["color", "text", "font", "text-size", "text-weight", "letter-spacing"];
+
+/** Finds where an edit is written. */
+export type Locator = (edit: SourceEdit) => Promise<SourcePlace | undefined>;
 
 interface Records {
   pages: PairedPages;
@@ -32,6 +38,9 @@ interface Records {
   isChecked: boolean;
   /** Covers both screenshots. */
   size: Size;
+  locate?: Locator;
+  /** The elements that have a new problem. */
+  broken: PageNode[];
 }
 
 function nameElements(nodes: PageNode[], removed: Set<PageNode>, { baseline, capture }: PairedPages): NamedElement[] {
@@ -46,7 +55,7 @@ function occurrenceOf(node: PageNode, isRemoved: boolean, { pages, visibility }:
   return { source, target };
 }
 
-function explainedFinding(candidate: Candidate, symptoms: Symptom[], records: Records): Finding {
+async function explainedFinding(candidate: Candidate, symptoms: Symptom[], records: Records): Promise<Finding> {
   const { styles, dom, restyled, nodes, kinds, load, areas } = candidate, { pages, size } = records;
   const removed = new Set(dom.filter(({ kind }) => kind === "removed").map(({ node }) => node));
   const reach = BoxGrid.of(size, areas);
@@ -75,6 +84,9 @@ function explainedFinding(candidate: Candidate, symptoms: Symptom[], records: Re
   const measured = alike.find(({ finding }) => finding.what === kinds[0])?.finding;
   const { edits: styleEdits, omitted } = listStyleEdits(styles, pages, MAX_EDITS);
   const domEdits = listDomEdits(dom, pages, MAX_EDITS);
+  // An icon's own class is what changed, so it is known by what holds it.
+  if (candidate.whole === "icon") domEdits[0].name = nameOf(dom[0].node, "") ?? domEdits[0].name;
+  const place = load ? undefined : await records.locate?.(candidate);
   const facts = {
     // As with `display: none`.
     what: lacks("target") ? "removed" : lacks("source") ? "added" : kinds[0] ?? "other",
@@ -85,10 +97,11 @@ function explainedFinding(candidate: Candidate, symptoms: Symptom[], records: Re
     ...styleEdits.length > 0 && { styleEdits },
     ...domEdits.length > 0 && { domEdits },
     editsOmitted: omitted + dom.length - domEdits.length || undefined,
+    ...place && { file: place.file.name, line: place.line },
     failedLoad: load,
     ...symptoms.length > 0 && symptoms.every(({ finding }) => finding.faint) && { faint: true as const },
   };
-  return { ...facts, description: describeExplained(facts, restyled.length) };
+  return { ...facts, description: describeExplained(facts, { restyled: restyled.length, whole: candidate.whole }) };
 }
 
 function unexplainedFinding(symptoms: Symptom[], { pages, isChecked }: Records): Finding {
@@ -119,7 +132,7 @@ export interface CauseList {
 }
 
 /** `inPixels` is all that the comparison found, the most visible first. */
-export function listCauses(inPixels: Finding[], candidates: Candidate[], records: Records): CauseList {
+export async function listCauses(inPixels: Finding[], candidates: Candidate[], records: Records): Promise<CauseList> {
   const attribution = new Attribution(candidates, records.pages, records.visibility, records.size);
   const symptoms = inPixels.flatMap((finding, rank) =>
     inReadingOrder(finding.occurrences)
@@ -143,8 +156,13 @@ export function listCauses(inPixels: Finding[], candidates: Candidate[], records
   for (const [{ nodes }, [first]] of explained) {
     if (first && nodes.length === 1) ranks.set(nodes[0], Math.min(first.rank, ranks.get(nodes[0]) ?? Infinity));
   }
-  const rankOf = ({ nodes, load }: Candidate, [first]: Symptom[]): number =>
-    load ? -1 : (nodes.length === 1 ? ranks.get(nodes[0]) : first?.rank) ?? Infinity;
+  // An edit to what is broken, or to what holds it, is the likeliest to have broken it.
+  const breaks = (nodes: PageNode[]): boolean =>
+    nodes.some((node) => records.broken.some((one) => isWithin(one, node)));
+  const rankOf = ({ nodes, load }: Candidate, [first]: Symptom[]): number => {
+    const rank = (nodes.length === 1 ? ranks.get(nodes[0]) : first?.rank) ?? inPixels.length;
+    return load ? -Infinity : breaks(nodes) ? rank - inPixels.length - 1 : rank;
+  };
   const contentFirst = [...explained].sort(([a], [b]) => Math.sign(a.styles.length) - Math.sign(b.styles.length));
   const items = [
     ...contentFirst.map(([candidate, own]) => ({
@@ -153,6 +171,7 @@ export function listCauses(inPixels: Finding[], candidates: Candidate[], records
     })),
     ...[...unexplained.values()].map((own) => ({ rank: own[0].rank, make: () => unexplainedFinding(own, records) })),
   ].sort((a, b) => a.rank - b.rank || 0);
-  const findings = items.slice(0, MAX_CAUSES).map(({ make }) => make());
+  const findings: Finding[] = [];
+  for (const { make } of items.slice(0, MAX_CAUSES)) findings.push(await make());
   return { findings, omitted: items.length - findings.length, shown: [...explained.keys()] };
 }

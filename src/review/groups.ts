@@ -73,7 +73,9 @@ function editSignal(snapshot: SnapshotResult): Signal | undefined {
 }
 
 function findSignal(snapshot: SnapshotResult): Signal | undefined {
-  const { verdict, environment, causes } = snapshot;
+  const { verdict, environment, causes, problems } = snapshot;
+  // A group is accepted at a glance, which a broken page must not be.
+  if (problems) return undefined;
   if (causes?.some(({ failedLoad }) => failedLoad)) return editSignal(snapshot);
   switch (verdict) {
     case "size-changed":

@@ -1,6 +1,6 @@
 /** Adds what the records of the two pages say to what the pixels say. */
 import { countByKind, findDomEdits, listDomEdits } from "./edits/dom_edits.ts";
-import { attributeRegions, findOverflow, findPageShift, pictureBoxes } from "./edits/geometry.ts";
+import { attributeRegions, findOverflow, findPageShift, identify, pictureBoxes } from "./edits/geometry.ts";
 import { descend } from "../page/page_tree.ts";
 import { type PairedPages, pairRecords } from "./edits/paired_pages.ts";
 import { EditVisibility, isDrawnEdit, type PixelTest } from "./edits/visibility.ts";
@@ -10,9 +10,12 @@ import { type Box, fullBox, union } from "../image/box.ts";
 import { warnOfUnread } from "../present/warnings.ts";
 import type { Evidence, FailedLoad, Overflow } from "../results/review.ts";
 import type { PageRecord } from "../store/snapshot_files.ts";
-import { listCauses } from "./causes.ts";
+import { listCauses, type Locator } from "./causes.ts";
 import { findCandidates } from "./candidates.ts";
+import { findNewProblems, toProblem } from "./problems.ts";
 import type { Finding } from "../results/finding.ts";
+
+const MAX_PROBLEMS = 12;
 
 /** Two records paired, with all that differs between them. */
 export interface RecordDiff extends PageEdits, StyleDiff {
@@ -39,24 +42,39 @@ export function editedAboveMasks({ pages, dom, styles }: RecordDiff): Box[] {
 
 function overflowBehind({ pages }: RecordDiff, growth: number): Overflow | undefined {
   if (growth === 0) return undefined;
-  const now = findOverflow(pages.capture), old = now ? undefined : findOverflow(pages.baseline);
+  const [old, now] = [pages.baseline, pages.capture].map((page) => {
+    const node = findOverflow(page);
+    return node && { ...identify(node, page), pixels: node.overflow! };
+  });
   return now ?? (old && { ...old, inBaseline: true });
 }
 
 export interface PageEvidence {
-  evidence: Pick<Evidence, "regions" | "pageShift" | "dom" | "causesOmitted" | "overflow">;
+  evidence: Pick<
+    Evidence,
+    "regions" | "pageShift" | "dom" | "causesOmitted" | "overflow" | "problems" | "problemsOmitted"
+  >;
   findings: Finding[];
   warnings: string[];
   /** Where the capture has images, canvases and videos. */
   pictures: Box[];
 }
 
-/** `loads` are those that one side lacks and the other may have. */
-export function findPageEvidence(
+export interface PageContext {
+  inPixels: Finding[];
+  differs: PixelTest;
+  /** Those that one side lacks and the other may have. */
+  loads: FailedLoad[];
+  locate?: Locator;
+  /** In another viewport a page has other problems, which no edit made. */
+  isOtherViewport?: boolean;
+}
+
+export async function findPageEvidence(
   diff: RecordDiff,
   { regions = [], baselineSize: old, currentSize: now }: Evidence,
-  { inPixels, differs, loads }: { inPixels: Finding[]; differs: PixelTest; loads: FailedLoad[] },
-): PageEvidence {
+  { inPixels, differs, loads, locate, isOtherViewport }: PageContext,
+): Promise<PageEvidence> {
   const { pages, dom, restyled } = diff, visibility = new EditVisibility(pages, differs);
   const kinds = [pages.baseline.styles, pages.capture.styles], isPlaced = !kinds.includes("none");
   const { edits, total } = findSourceEdits(diff, pages, visibility);
@@ -65,11 +83,14 @@ export function findPageEvidence(
   // With no sure boxes to set them against, the pixels' findings would only repeat the edits.
   const repeatsEdits = (!isPlaced || kinds.includes("hashes")) && candidates.some(({ isDoubtful }) => !isDoubtful);
   const size = union(fullBox(old!), fullBox(now!));
-  const { findings, omitted, shown } = listCauses(repeatsEdits ? [] : inPixels, candidates, {
+  const problems = isOtherViewport ? [] : findNewProblems(pages, visibility);
+  const { findings, omitted, shown } = await listCauses(repeatsEdits ? [] : inPixels, candidates, {
     pages,
     visibility,
     isChecked,
     size,
+    locate,
+    broken: problems.flatMap(({ nodes }) => nodes[0]),
   });
   const isShown = new Set(shown);
   for (const candidate of candidates) {
@@ -86,6 +107,8 @@ export function findPageEvidence(
   const unread = pages.hasDom ? pages.unread.map((node) => pages.capture.selectors.of(node)) : [];
   if (unread.length > 0) warnings.push(warnOfUnread(unread));
   const evidence = {
+    ...problems.length > 0 && { problems: problems.slice(0, MAX_PROBLEMS).map((one) => toProblem(one, pages)) },
+    ...problems.length > MAX_PROBLEMS && { problemsOmitted: problems.length - MAX_PROBLEMS },
     causesOmitted: omitted || undefined,
     regions: isPlaced ? attributeRegions(regions, pages, restyled) : regions,
     pageShift: findPageShift(pages, now!.height - old!.height),

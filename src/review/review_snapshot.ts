@@ -46,6 +46,8 @@ export interface SnapshotJob {
   /** The pictures go under this folder, in `images/NAME/`. */
   outDir: string;
   config: Config;
+  /** The project, in whose source the edits are looked up. */
+  root?: string;
   /** Another name that differs from this one only in case. */
   clashesWith?: string;
 }
@@ -121,7 +123,7 @@ async function examine(
   circumstances: Circumstances,
   context: Context,
 ): Promise<Judgement> {
-  const { name, config, baselinesDir } = job, { allocator } = context;
+  const { name, config, baselinesDir, root } = job, { allocator } = context;
   const save = (picture: PictureName, png: Uint8Array): string => savePicture(job.outDir, name, picture, png);
   if (job.clashesWith !== undefined) throw new UnreadableSide("capture", clashMessage(name, job.clashesWith));
 
@@ -198,10 +200,14 @@ async function examine(
   const diff = early ?? await diffOf();
   // Against a baseline that recorded no loads, one that always fails looks new. It counts only beside a real change.
   const mayShow = baseline.metadata.failedLoads || pixels.findings.length > 0 ? loads : [];
-  const page = findPageEvidence(diff, known, {
+  const page = await findPageEvidence(diff, known, {
     inPixels: pixels.findings,
     differs: pixelTest(old, now, masks),
     loads: mayShow,
+    locate: root === undefined
+      ? undefined
+      : async (edit) => (await import("./source_lines.ts")).sourceLinesFor(root, job.outDir).of(edit),
+    isOtherViewport: circumstances.differences.some(({ facet }) => facet === "viewport"),
   });
   Object.assign(known, page.evidence);
   // Now that the pixels have said which edits show, these are the rest.

@@ -56,7 +56,9 @@ function isShiftWithin(tolerance: number, { changes = [], dom }: Evidence): bool
 
 function findPass(verdict: ChangedVerdict, evidence: Evidence, pixels: number, config: Config): Pass | undefined {
   const { diffCount, diffPercent, totalPixels } = evidence;
-  if (verdict === "size-changed" || evidence.causes?.some(({ outOfView }) => outOfView)) return undefined;
+  if (verdict === "size-changed" || evidence.problems || evidence.causes?.some(({ outOfView }) => outOfView)) {
+    return undefined;
+  }
   if (diffCount === 0 && evidence.changes?.length === 0 && !hasSeenEdit(evidence)) {
     return { rule: "under-threshold" };
   }

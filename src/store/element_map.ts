@@ -23,6 +23,19 @@ const passingRowSchema = z.object({ text: z.string(), look: z.string(), picture:
 /** A row that a pane draws only while it is scrolled to: its words, and digests of its styles and its pictures. */
 export type PassingRow = z.infer<typeof passingRowSchema>;
 
+const flawSchema = z.object({
+  what: z.enum(["overlap", "clipped", "contrast", "covered", "overflow"]),
+  /** From the corner of its element's box. */
+  box: boxSchema,
+  /** The element that overlaps, covers, clips or holds the text, counted on from its own. */
+  other: z.int().optional(),
+  contrast: z.object({ ratio: z.number(), text: z.string(), backdrop: z.string() }).optional(),
+  doubtful: z.boolean().optional(),
+});
+
+/** What makes an element's own text hard to read. */
+export type RecordedFlaw = z.infer<typeof flawSchema>;
+
 const recordSchema = z.object({
   depth: index,
   tag: z.string(),
@@ -36,6 +49,8 @@ const recordSchema = z.object({
   overflow: z.number().optional(),
   masked: z.boolean().optional(),
   above: z.boolean().optional(),
+  focused: z.boolean().optional(),
+  flaws: z.array(flawSchema).optional(),
   rules: z.string().optional(),
   style: index.optional(),
   before: index.optional(),
@@ -49,6 +64,7 @@ const valueMapSchema = z.object({
   truncated: z.boolean().optional(),
   usedValues: z.boolean().optional(),
   swept: z.boolean().optional(),
+  checked: z.boolean().optional(),
   defaults: styleSchema,
   styles: z.array(styleSchema),
   rules: z.record(z.string(), ruleSchema).optional(),
@@ -125,6 +141,8 @@ export interface CollectedElements {
   usedValues: boolean;
   /** Whether its panes were scrolled through, so that one with no `passing` has none. */
   swept?: boolean;
+  /** Whether its text was checked, so that an element with no `flaws` has none. */
+  checked?: boolean;
 }
 
 /** Gives each text a short key, which stays the same when others come and go. A text that repeats gets another. */
@@ -162,7 +180,7 @@ function keyRules(
  * would change with one more element, and every style with them.
  */
 export function formatElementMap(collected: CollectedElements): string {
-  const { properties, truncated, usedValues, swept = false } = collected,
+  const { properties, truncated, usedValues, swept = false, checked = false } = collected,
     { rules, ruleSets, elements } = keyRules(collected);
   const defaults = collected.styles[elements.find(({ tag }) => tag === "body")?.style ?? 0] ?? [];
   const named = (values: string[], keep: (at: number) => boolean): Style =>
@@ -180,7 +198,8 @@ export function formatElementMap(collected: CollectedElements): string {
   });
   const keyedLines = (entries: [string, unknown][]): string =>
     `{\n${entries.map(([key, entry]) => `"${key}":${JSON.stringify(entry)}`).join(",\n")}\n}`;
-  return `{"formatVersion":${SECOND_FORMAT},"truncated":${truncated},"usedValues":${usedValues},"swept":${swept},\n` +
+  return `{"formatVersion":${SECOND_FORMAT},"truncated":${truncated},"usedValues":${usedValues},"swept":${swept},` +
+    `"checked":${checked},\n` +
     `"defaults":${keyedLines(Object.entries(named(defaults, () => true)))},\n"styles":${keyedLines(styles)},\n` +
     `"rules":${keyedLines(Object.entries(rules))},\n"ruleSets":${keyedLines(Object.entries(ruleSets))},\n` +
     `"elements":[\n${elementLines.join(",\n")}\n]}\n`;

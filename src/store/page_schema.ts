@@ -1,6 +1,7 @@
 /** A page to capture, as it is written in the config's `pages`. The command's flags and the tool use the same fields. */
 import * as z from "zod";
 import { maskSchema } from "./mask_schema.ts";
+import { stepsSchema } from "./step_schema.ts";
 
 const VIEWPORT_FORM = "a viewport is WIDTHxHEIGHT, such as 375x667, each from 1 to 9999";
 
@@ -11,6 +12,7 @@ export const pageSettingsSchema = z.strictObject({
     .describe("Sizes such as 375x667; by default 1280x720. With several, each name ends in __WxH"),
   selector: z.string().min(1).optional().describe("Capture only the first element that matches this CSS selector"),
   waitFor: z.string().min(1).optional().describe("Wait until an element that matches this CSS selector is drawn"),
+  steps: stepsSchema,
   mask: z.array(maskSchema).optional().describe("CSS selectors or boxes to leave out of the comparison"),
   expand: z.array(z.string().min(1)).optional().describe("CSS selectors of scrolling panes to capture at full length"),
   colorScheme: z.union([scheme, z.array(scheme).min(1)], 'expected "light", "dark" or a list of them').optional()

@@ -1,8 +1,10 @@
 /** Linking findings to the lines of a diff that made them. */
+import { append } from "../collections.ts";
 import type { StyleEdit } from "../results/review.ts";
 import type { Attribution, SourceLine, TriageItem } from "../results/triage.ts";
 import { SNAPSHOT_FILES } from "../store/names.ts";
 import { oneLine } from "../text.ts";
+import type { PlacedItem } from "./findings.ts";
 import { MarkupSources } from "./markup_sources.ts";
 import { StyleSources } from "./style_sources.ts";
 import type { DiffLine } from "./unified_diff.ts";
@@ -29,8 +31,21 @@ function onlyStyles(finding: TriageItem): boolean {
   return finding.type === "dom" && ["class", "style"].includes(finding.edit.attribute ?? "");
 }
 
+function kindOf(finding: TriageItem): SourceLine["kind"] {
+  if (finding.type === "dom") return finding.edit.kind === "text" ? "text" : "markup";
+  if (finding.type !== "style") return "markup";
+  const { origin } = finding.edit;
+  return origin?.property.startsWith("--") && !origin.formerRule
+    ? "token"
+    : origin?.from && !origin.formerRule
+    ? "rule"
+    : "class";
+}
+
 export class Blame {
   readonly #lines: DiffLine[];
+  /** The added lines by their numbers. */
+  readonly #added = new Map<number, DiffLine[]>();
   readonly #styles: StyleSources;
   readonly #markup: MarkupSources;
   /** One edit to a shared header is found in every snapshot. */
@@ -42,6 +57,7 @@ export class Blame {
     );
     // A test that expects a new text did not put it on the page.
     const product = this.#lines.filter(({ path }) => !TEST.test(path) && !VENDORED.test(path));
+    for (const line of product) if (line.side === "added") append(this.#added, line.line, line);
     this.#styles = new StyleSources(product);
     this.#markup = new MarkupSources(product.filter(({ path }) => !STYLESHEET.test(path)));
   }
@@ -56,9 +72,19 @@ export class Blame {
     return this.#known.get(key);
   }
 
-  attribute(findings: TriageItem[]): Attribution[] {
-    const direct = findings.map((finding) => ({ finding, source: this.#find(finding) }));
-    const hasStyles = findings.some(({ type }) => type === "style");
+  /** A diff's paths start at the repository, which may hold the project in a folder. */
+  #traced({ finding, file, line }: PlacedItem): SourceLine | undefined {
+    const found = this.#added.get(line!)?.find(({ path }) => `/${path}`.endsWith(`/${file}`));
+    return found && toSource(kindOf(finding), found);
+  }
+
+  attribute(items: PlacedItem[]): Attribution[] {
+    const direct = items.map((item) => {
+      const [traced, found] = [this.#traced(item), this.#find(item.finding)];
+      const isSame = found?.path === traced?.path && found?.line === traced?.line;
+      return { finding: item.finding, source: isSame ? found : traced ?? found };
+    });
+    const hasStyles = items.some(({ finding }) => finding.type === "style");
     return direct.filter(({ finding }) => !(hasStyles && onlyStyles(finding))).map(({ finding, source }) => ({
       finding,
       source: source ??

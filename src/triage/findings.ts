@@ -20,7 +20,17 @@ function findingsOfCause(cause: ReviewCause): TriageItem[] {
   return editsOmitted && !styleEdits ? [...edits, { type: "unlisted", count: editsOmitted }] : edits;
 }
 
-export function listFindings(snapshot: SnapshotResult): TriageItem[] {
+/** An item, with the line that the report traced its cause to. */
+export interface PlacedItem extends Pick<ReviewCause, "file" | "line"> {
+  finding: TriageItem;
+}
+
+export function listFindings(snapshot: SnapshotResult): PlacedItem[] {
   const { causes, omitted } = numberedList(snapshot);
-  return [...causes.flatMap(findingsOfCause), ...omitted > 0 ? [{ type: "unlisted" as const, count: omitted }] : []];
+  return [
+    ...causes.flatMap((cause) =>
+      findingsOfCause(cause).map((finding) => ({ finding, file: cause.file, line: cause.line }))
+    ),
+    ...omitted > 0 ? [{ finding: { type: "unlisted" as const, count: omitted } }] : [],
+  ];
 }

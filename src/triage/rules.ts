@@ -7,6 +7,7 @@ import { listFindings } from "./findings.ts";
 const VERDICTS: Record<TriageRule, TriageVerdict> = {
   "noise": "glitch",
   "drift": "glitch",
+  "problem": "bug",
   "overflow": "bug",
   "broken-text": "bug",
   "explained": "intended",
@@ -21,9 +22,9 @@ const VERDICTS: Record<TriageRule, TriageVerdict> = {
 /** What a script prints for a value that it does not have, and a template that was never filled in. */
 const BROKEN_TEXT = /\bundefined\b|\bNaN\b|\[object Object\]|\bInvalid Date\b|\{\{[^{}]*\}\}/;
 
-/** An edit that shows, a failed load or a missing baseline is never a glitch, whoever looks at the pictures. */
+/** A problem, an edit that shows, a failed load or a missing baseline is never a glitch, whoever looks at the pictures. */
 export function canBeGlitch(snapshot: SnapshotResult | undefined): boolean {
-  if (!snapshot?.dom || snapshot.causes?.some(({ failedLoad }) => failedLoad)) return false;
+  if (!snapshot?.dom || snapshot.problems || snapshot.causes?.some(({ failedLoad }) => failedLoad)) return false;
   return !hasSeenDomEdit(snapshot) && !hasSeenStyleEdit(snapshot);
 }
 
@@ -38,6 +39,7 @@ function showsBrokenText({ finding, source }: Attribution): boolean {
 function chooseRule(snapshot: SnapshotResult, attributions: Attribution[], hasDiff: boolean): TriageRule {
   const { verdict, environment, baselineSize, currentSize } = snapshot;
   if (verdict === "unreadable") return "unreadable";
+  if (snapshot.problems) return "problem";
   if (canBeGlitch(snapshot)) {
     if (verdict === "likely-noise") return "noise";
     if (verdict === "rendering-drift" && !environment?.unexplained?.length) return "drift";
@@ -52,7 +54,7 @@ function chooseRule(snapshot: SnapshotResult, attributions: Attribution[], hasDi
 
 export function assessChange(snapshot: SnapshotResult, blame?: Blame): Assessment {
   const findings = listFindings(snapshot);
-  const attributions = blame?.attribute(findings) ?? findings.map((finding) => ({ finding }));
+  const attributions = blame?.attribute(findings) ?? findings.map(({ finding }) => ({ finding }));
   const rule = chooseRule(snapshot, attributions, blame !== undefined), verdict = VERDICTS[rule];
   const culprit = attributions.find(showsBrokenText)?.finding;
   return {

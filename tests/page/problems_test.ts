@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { preparePage } from "../../src/capture/in_page_state.ts";
+import { measureView } from "../../src/capture/in_page_view.ts";
+import { inTurn, step } from "../../src/capture/page.ts";
 import { indexPage } from "../../src/page/in_page_layout.ts";
 import { findProblems } from "../../src/page/in_page_problems.ts";
 import { harmsFrame, newProblems } from "../../src/page/problems.ts";
@@ -13,7 +16,7 @@ const EDITS = {
   "#long { visibility: hidden }": ["hidden"],
   "#long { height: 24px; overflow: hidden } section { height: 80px }": ["clipped"],
   "#next { margin-top: -24px }": ["overlapped"],
-  "i { position: absolute; inset: 0 0 auto; height: 30px; background: #000 }": ["covered", "faint"],
+  "i { position: absolute; inset: 0 0 auto; height: 30px; background: #000 }": ["covered"],
   "#next { color: #eee }": ["faint"],
   "section { height: 24px; margin-bottom: 40px }": ["spilled"],
   "section { width: 80px }": ["squeezed"],
@@ -24,7 +27,8 @@ browserTest("each kind of harm is told, and a narrow text is none at the design'
   const page = await browser.newPage({ viewport: { width: 400, height: 300 } });
   const problemsWith = async (css) => {
     await page.setContent(`<!doctype html>${PAGE}<style>${css}</style>`);
-    return await page.evaluate(`{ const index = {}; (${indexPage})(index); (${findProblems})(index) }`);
+    const opening = [step(preparePage, { ignored: [], masks: [] }), step(measureView, { fullPage: true })];
+    return (await inTurn(page, ...opening, step(indexPage), step(findProblems))).at(-1);
   };
   const before = await problemsWith("");
   for (const [css, wanted] of Object.entries(EDITS)) {

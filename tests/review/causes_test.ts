@@ -179,7 +179,7 @@ browserTest("pixels lead, and what no edit explains says so", async (browser, t)
       html: (edited) => `<p class="address">${"w".repeat(edited ? 60 : 9)}</p>`,
       context: { viewport: { width: 360, height: 640 }, isMobile: true },
       check(result) {
-        is("size-changed", /^360×640 → \d+×\d+: \.address overflows the viewport by \d+ px; \.address text/)(result);
+        is("size-changed", /^overflow: \.address overflows the viewport by \d+ px\. Changed: \.address text/)(result);
         assert.equal(result.environment, undefined);
       },
     },

@@ -1,7 +1,7 @@
 /** What the elements' boxes say: which elements lie under a region, and whether the page shifted. */
 import { append, minBy } from "../../collections.ts";
 import { area, type Box, overlapRatio, overlaps, rightEdge } from "../../image/box.ts";
-import type { NamedElement, Overflow, PageShift, Region, RegionElement } from "../../results/review.ts";
+import type { NamedElement, PageShift, Region, RegionElement } from "../../results/review.ts";
 import { nameOf } from "../../page/names.ts";
 import type { PageNode } from "../../page/page_tree.ts";
 import type { PairedPages, RecordedPage } from "./paired_pages.ts";
@@ -105,7 +105,6 @@ export function pictureBoxes({ capture }: PairedPages): Box[] {
 }
 
 /** The outermost element that reaches furthest past the side of the viewport. */
-export function findOverflow(page: RecordedPage): Overflow | undefined {
-  const node = minBy(page.nodes.filter(({ overflow }) => overflow), ({ overflow }) => -overflow!);
-  return node && { ...identify(node, page), pixels: node.overflow! };
+export function findOverflow({ nodes }: RecordedPage): PageNode | undefined {
+  return minBy(nodes.filter(({ overflow }) => overflow), ({ overflow }) => -overflow!);
 }

@@ -3,6 +3,7 @@
  * edited is the one that differs between them, reached through any `var()`.
  */
 import type { StyleOrigin } from "../../results/review.ts";
+import type { RecordedDeclaration } from "../../source/sources.ts";
 import type { StyleRule } from "../../store/element_map.ts";
 import { cutPair, oneLine } from "../../text.ts";
 import { withHexColors } from "../../css/colors.ts";
@@ -20,6 +21,12 @@ interface Declaration {
   rule?: StyleRule;
 }
 
+export interface FoundOrigin {
+  origin: StyleOrigin;
+  /** The new declaration in full, by which its source is found. */
+  declared?: RecordedDeclaration;
+}
+
 function parseDeclarations(css: string, rule?: StyleRule): Declaration[] {
   return readDeclarations(css).map(({ property, value, important }) => ({
     property,
@@ -33,11 +40,11 @@ function appliesTo({ selector }: StyleRule, pseudo: string): boolean {
   return pseudo ? selector.includes(pseudo) : selector.split(",").some((part) => !part.includes("::"));
 }
 
-function toOrigin(old: Declaration | undefined, now: Declaration | undefined): StyleOrigin {
+function toOrigin(old: Declaration | undefined, now: Declaration | undefined): FoundOrigin {
   const { property, rule } = (now ?? old)!;
   const [from, to] = cutPair(withHexColors(old?.value ?? ""), withHexColors(now?.value ?? ""), MAX_TEXT);
   const short = (text?: string): string | undefined => text && oneLine(text, MAX_TEXT);
-  return {
+  const origin = {
     property: short(property)!,
     from: from || undefined,
     to: to || undefined,
@@ -45,6 +52,10 @@ function toOrigin(old: Declaration | undefined, now: Declaration | undefined): S
     rule: short(rule?.selector.replace(/^:root, :host$/, ":root")),
     sheet: short(rule?.sheet),
     formerRule: old?.rule?.selector === rule?.selector ? undefined : short(old?.rule?.selector),
+  };
+  return {
+    origin,
+    declared: now?.rule && { sheet: rule!.sheet, selector: rule!.selector, property, value: now.value },
   };
 }
 
@@ -54,7 +65,7 @@ export class Origins {
   readonly #parsed = new Map<StyleRule, Declaration[]>();
 
   /** Undefined if a side recorded no rules, or the edit is in a sheet that the page could not read. */
-  of(old: PageNode, now: PageNode, property: string, pseudo: string): StyleOrigin | undefined {
+  of(old: PageNode, now: PageNode, property: string, pseudo: string): FoundOrigin | undefined {
     if (!old.rules || !now.rules) return undefined;
     const [olds, nows] = [old, now].map((node) => this.#declarations(node, property, pseudo));
     const lacking = (others: Declaration[]) => (one: Declaration): boolean =>
@@ -72,7 +83,7 @@ export class Origins {
     return gone[0] && toOrigin(gone[0], undefined);
   }
 
-  #throughVariables(value: string, nodes: PageNode[], pseudo: string, seen: Set<string>): StyleOrigin | undefined {
+  #throughVariables(value: string, nodes: PageNode[], pseudo: string, seen: Set<string>): FoundOrigin | undefined {
     for (const [, name] of value.matchAll(/var\(\s*(--[^\s,)]+)/g)) {
       if (seen.has(name)) continue;
       seen.add(name);

@@ -16,6 +16,8 @@ export interface RecordedPage {
   styles: "values" | "some values" | "hashes" | "none";
   /** Whether its styles hold lengths as laid out, where others hold `auto` or a percentage. */
   usedValues: boolean;
+  /** Whether its text was checked for flaws. */
+  isChecked: boolean;
 }
 
 export interface PairedPages extends Pairing {
@@ -41,7 +43,7 @@ function buildPage(
     node.isInMask ||= node.parent?.isInMask;
     node.children.forEach((child, at) => child.next = node.children[at + 1]);
   }
-  return { root, nodes, styles, usedValues: elements?.usedValues === true };
+  return { root, nodes, styles, usedValues: elements?.usedValues === true, isChecked: elements?.checked === true };
 }
 
 function measureReach({ nodes }: RecordedPage): void {

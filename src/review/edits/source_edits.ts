@@ -5,6 +5,7 @@ import { isGenerated } from "../../page/names.ts";
 import type { PageNode } from "../../page/page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 import { type EditVisibility, isDrawnEdit } from "./visibility.ts";
+import { columnOf, findIconSwaps, repeatOf } from "./wholes.ts";
 import type { FoundStyleEdit } from "./style_edits.ts";
 
 export interface SourceEdit {
@@ -14,6 +15,8 @@ export interface SourceEdit {
   restyled: PageNode[];
   /** It may show in a way that is not recorded, so it counts only if nothing else explains its pixels. */
   isDoubtful?: boolean;
+  /** What its edits to the DOM make up together. */
+  whole?: "icon" | "column";
 }
 
 export interface PageEdits {
@@ -59,17 +62,29 @@ function keyOfDomEdit(edit: FoundDomEdit, pages: PairedPages, numbers: Map<PageN
   const { kind, node, attribute, from, to } = edit;
   if (attribute === "class") return switchedClasses(edit);
   if (kind === "text" || kind === "attribute") return [kind, attribute, from, to];
+  const numberOf = (one: PageNode | undefined): number => numbers.get(one) ?? numbers.set(one, numbers.size).size - 1;
+  const column = kind === "reordered" ? undefined : columnOf(node);
+  if (column) return [kind, "column", numberOf(column.table), column.place];
   // What comes and goes in one place is one edit.
   const holder = kind === "reordered" ? node : kind === "added" ? node.parent : pages.partner.get(node.parent!);
-  if (!numbers.has(holder)) numbers.set(holder, numbers.size);
   // Among one element's children, what came in one place and what went from another are two.
-  return [numbers.get(holder), kind === "reordered" || isReplacement(edit, pages) || kind];
+  return [numberOf(holder), kind === "reordered" || isReplacement(edit, pages) || kind];
 }
 
 function keyOfStyleEdit({ origin, property, pseudo, from, to }: FoundStyleEdit): unknown[] {
   // One colour token shows as `color` here and as `background-color` there.
   if (!origin) return /^#[\da-f]+$/.test(to) ? [from, to] : [pseudo, property, from, to];
   return [origin.property, origin.from, origin.to, !origin.property.startsWith("--") && origin.rule];
+}
+
+/** What each item of a list gained or lost alike is one edit, to the component that draws them. */
+function joinRepeats(edits: SourceEdit[]): SourceEdit[] {
+  const alike = new Map<string | SourceEdit, SourceEdit[]>();
+  for (const edit of edits) {
+    const repeats = edit.whole || edit.isDoubtful || edit.styles.length > 0 ? [] : edit.dom.map(repeatOf);
+    append(alike, repeats.length > 0 && repeats.every(Boolean) ? repeats.join() : edit, edit);
+  }
+  return [...alike.values()].map((all) => ({ ...all[0], dom: all.flatMap(({ dom }) => dom) }));
 }
 
 /** The edits that may show, and a count of the rest. It marks each that is sure to show as seen. */
@@ -90,8 +105,18 @@ export function findSourceEdits(
   const attributeEdits = new Map<PageNode, FoundDomEdit[]>();
   for (const edit of dom) if (edit.kind === "attribute") append(attributeEdits, edit.node, edit);
 
-  const switches = new Set<FoundDomEdit>();
+  const switches = new Set<FoundDomEdit>(), icons = findIconSwaps(dom, pages);
+  for (const { swap, shapes } of icons.swaps) {
+    const edit = enter(["icon", ...keyOfDomEdit(swap, pages, numbers)], visibility.looksDifferent(swap.node));
+    for (const part of [swap, ...shapes]) {
+      switches.add(part);
+      part.isSeen = !!edit;
+    }
+    if (edit) edit.whole = "icon";
+    edit?.dom.push(swap);
+  }
   for (const style of styles) {
+    if (icons.parts.has(style.node)) continue;
     const mayShow = visibility.showsStyle(style.node, style.property, style.pseudo);
     style.isSeen = mayShow;
     if (style.effect === "inherited" || style.effect && !mayShow) continue;
@@ -119,7 +144,10 @@ export function findSourceEdits(
     // If the content of a wrapper was restyled, that style may be what moved it, and not the wrapper.
     const mayBeIdle = visibility.heldByPlainWrapper(edit.node)?.some((held) => restyled.has(held));
     edit.isSeen = mayShow && (isDrawn || mayRestyle) && !mayBeIdle;
-    enter(keyOfDomEdit(edit, pages, numbers), mayShow, !edit.isSeen)?.dom.push(edit);
+    const key = keyOfDomEdit(edit, pages, numbers), entered = enter(key, mayShow, !edit.isSeen);
+    entered?.dom.push(edit);
+    if (entered && key[1] === "column") entered.whole = "column";
   }
-  return { edits: [...edits.values()], total: keys.size };
+  const joined = joinRepeats([...edits.values()]);
+  return { edits: joined, total: keys.size - edits.size + joined.length };
 }

@@ -28,6 +28,11 @@ function mergeShorthands(changes: ValueChange[]): ValueChange[] {
   return changes;
 }
 
+/** Tailwind lists a layer for each kind of ring and shadow, whether it is used or not. */
+function withoutBlankShadows(value: string): string {
+  return value.split(", ").filter((layer) => !/^transparent( 0px){4}( inset)?$/.test(layer)).join(", ") || "none";
+}
+
 /** Only properties that both sides recorded are compared, so a release or a browser that knows more changes nothing. */
 export function diffStyles(old: Style, now: Style, skipped?: ReadonlySet<string>): ValueChange[] {
   // Nothing else about an element counts while it is not drawn.
@@ -37,7 +42,7 @@ export function diffStyles(old: Style, now: Style, skipped?: ReadonlySet<string>
     .map((property) => ({ property, from: old[property], to: now[property] }))
     .filter((change) => !isEcho(change, old, now));
   return mergeShorthands(changes).map((change) => {
-    const [from, to] = [withHexColors(change.from), withHexColors(change.to)];
+    const [from, to] = [change.from, change.to].map((value) => withoutBlankShadows(withHexColors(value)));
     return from === to ? change : { ...change, from, to };
   });
 }

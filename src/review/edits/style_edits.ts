@@ -5,7 +5,7 @@ import type { Style } from "../../store/element_map.ts";
 import { cutPair, oneLine } from "../../text.ts";
 import { INHERITED, READ_AS_WRITTEN, SET_BY_LAYOUT } from "../../page/css_properties.ts";
 import { nameOf } from "../../page/names.ts";
-import { Origins } from "./origins.ts";
+import { type FoundOrigin, Origins } from "./origins.ts";
 import type { PageNode } from "../../page/page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 import { diffStyles, type ValueChange } from "./style_diff.ts";
@@ -14,7 +14,7 @@ const MAX_EDITS = 30;
 const MAX_ELEMENTS = 10;
 const MAX_VALUE = 80;
 
-export interface FoundStyleEdit extends ValueChange, Pick<StyleEdit, "effect" | "origin"> {
+export interface FoundStyleEdit extends ValueChange, Pick<StyleEdit, "effect">, Partial<FoundOrigin> {
   /** The capture's. */
   node: PageNode;
   pseudo: string;
@@ -159,9 +159,9 @@ export function findStyleEdits(pages: PairedPages): StyleDiff {
     if (edits.length === 0 || pages.isMasked(now)) continue;
     restyled.add(now);
     for (const edit of edits) {
-      const origin = edit.effect === "inherited" ? undefined : origins.of(old, now, edit.property, edit.pseudo);
+      const found = edit.effect === "inherited" ? undefined : origins.of(old, now, edit.property, edit.pseudo);
       // A length whose own declaration was edited does not just follow the layout.
-      styles.push({ ...edit, node: now, origin, effect: origin ? undefined : edit.effect });
+      styles.push({ ...edit, node: now, ...found, effect: found ? undefined : edit.effect });
     }
   }
   const isCut = [pages.baseline, pages.capture].some(({ styles }) => styles === "some values");

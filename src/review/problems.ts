@@ -1,0 +1,118 @@
+/** What is broken in the capture, and was not in its baseline. */
+import { append } from "../collections.ts";
+import { type Box, overlaps, union } from "../image/box.ts";
+import { firstWords } from "../page/names.ts";
+import { descend, isWithin, type NodeFlaw, type PageNode } from "../page/page_tree.ts";
+import { describeProblem } from "../present/problems.ts";
+import { type Problem, PROBLEM_KINDS } from "../results/review.ts";
+import { findOverflow, identify } from "./edits/geometry.ts";
+import type { PairedPages } from "./edits/paired_pages.ts";
+import type { EditVisibility } from "./edits/visibility.ts";
+import { hasLostRing } from "./focus_ring.ts";
+
+const MAX_ELEMENTS = 3;
+/** Below this ratio text is hard to read for anyone. Designs go down to 2 on purpose, for placeholders and badges. */
+const LEAST_CONTRAST = 2;
+/** Text that was faint already must have lost this share of its contrast. */
+const LEAST_LOSS = 0.2;
+/** Text grows by this many pixels with another rounding. */
+const OVERFLOW_SLACK = 2;
+
+/** One problem, with all the capture's elements that have it. */
+export interface FoundProblem extends Omit<NodeFlaw, "what"> {
+  what: Problem["what"];
+  nodes: PageNode[];
+  /** For a page that is wider than its viewport: by how much. */
+  pixels?: number;
+}
+
+/** Equal for elements that one component or template draws. */
+function kindOf(node: PageNode | undefined): string {
+  return node ? `${node.parent?.tag} ${node.parent?.classes} ${node.tag} ${node.classes}` : "";
+}
+
+/** Whether a box has text that lies wholly outside it, as a pane with a scripted scrollbar has. */
+function hidesText(pane: PageNode): boolean {
+  return !!pane.isPane && descend(pane).some(({ text, box }) => text && box && !overlaps(box, pane.box!));
+}
+
+function findNewFlaws(pages: PairedPages, visibility: EditVisibility): FoundProblem[] {
+  const { baseline, capture, partner } = pages;
+  const habitOf = (node: PageNode, { what, other, contrast }: NodeFlaw): string =>
+    `${what} ${kindOf(node)} ${contrast ? contrast.text + contrast.backdrop : kindOf(other)}`;
+  const olds = baseline.nodes.flatMap((node) => node.flaws?.map((flaw) => ({ node, flaw })) ?? []);
+  const habits = new Set(olds.map(({ node, flaw }) => habitOf(node, flaw)));
+  const othersIn = (kind: Problem["what"]): Set<PageNode | undefined> =>
+    new Set(olds.flatMap(({ flaw: { what, other } }) => what === kind && other ? other : []));
+  const [overflowing, overlapped] = [othersIn("overflow"), othersIn("overlap")];
+
+  const isNew = (node: PageNode, flaw: NodeFlaw): boolean => {
+    const { what, other, contrast, isDoubtful } = flaw,
+      [old, oldOther] = [node, other].map((one) => one && partner.get(one));
+    if (pages.isMasked(node) || other && pages.isMasked(other)) return false;
+    if (contrast && contrast.ratio >= LEAST_CONTRAST) return false;
+    if (isDoubtful && !(old?.shown && oldOther?.shown)) return false;
+    // A box that was too short for its content is no worse for more of it.
+    if (what === "overflow" && overflowing.has(oldOther) || what === "clipped" && oldOther && hidesText(oldOther)) {
+      return false;
+    }
+    // One more row or card is no worse than its like, and nor are rows whose stripes have changed places.
+    if ((!old || contrast) && habits.has(habitOf(node, flaw))) return false;
+    if (!old) return true;
+    const before = old.flaws?.find((one) => one.what === what);
+    if (before) return !!contrast && contrast.ratio <= before.contrast!.ratio * (1 - LEAST_LOSS);
+    // Two texts may have changed places in the stack.
+    if (what === "overlap" && overlapped.has(old) && oldOther?.flaws?.some((one) => one.other === old)) return false;
+    return what === "overflow" ||
+      [node, other].some((one) => one && (!partner.has(one) || visibility.looksDifferent(one)));
+  };
+
+  const alike = new Map<string, { node: PageNode; flaw: NodeFlaw }[]>();
+  for (const node of capture.nodes) {
+    for (const flaw of node.flaws?.filter((flaw) => isNew(node, flaw)) ?? []) {
+      const { what, other, contrast } = flaw;
+      const key = contrast ? contrast.text : what === "overlap" ? habitOf(node, flaw) : kindOf(other);
+      append(alike, `${what} ${key}`, { node, flaw });
+    }
+  }
+  return [...alike.values()].map((all) => {
+    const [{ flaw }] = all, together = all.filter((one) => one.flaw.other && one.flaw.other === flaw.other);
+    const box = together.reduce((whole: Box, one) => union(whole, one.flaw.box), flaw.box);
+    return { ...flaw, box, nodes: [...new Set(all.map(({ node }) => node))] };
+  });
+}
+
+function findWiderPage({ baseline, capture }: PairedPages): FoundProblem[] {
+  const [old, now] = [baseline, capture].map(findOverflow), box = now?.shown ?? now?.box;
+  const isWider = box && now!.overflow! > (old?.overflow ?? 0) + OVERFLOW_SLACK;
+  return isWider ? [{ what: "overflow", nodes: [now!], box, pixels: now!.overflow }] : [];
+}
+
+/** The gravest first. A baseline that was not checked may have had any of them, so then there are none. */
+export function findNewProblems(pages: PairedPages, visibility: EditVisibility): FoundProblem[] {
+  if (!pages.baseline.isChecked || !pages.capture.isChecked) return [];
+  const unringed = pages.pairs.filter(([old, now]) => now.shown && hasLostRing(old, now) && !pages.isMasked(now));
+  return [
+    ...findWiderPage(pages),
+    ...findNewFlaws(pages, visibility),
+    ...unringed.map(([, now]): FoundProblem => ({ what: "focus", nodes: [now], box: now.shown! })),
+  ].sort((a, b) => PROBLEM_KINDS.indexOf(a.what) - PROBLEM_KINDS.indexOf(b.what));
+}
+
+export function toProblem(
+  { what, nodes, other, box, contrast, pixels }: FoundProblem,
+  { capture }: PairedPages,
+): Problem {
+  const own = nodes.slice(0, MAX_ELEMENTS).map((node) => identify(node, capture));
+  const culprit = other && !nodes.includes(other) ? identify(other, capture) : undefined;
+  let holder: PageNode | undefined = nodes[0];
+  for (const node of nodes) while (holder && !isWithin(node, holder)) holder = holder.parent;
+  const isDialog = holder && (holder.tag === "dialog" || /dialog/.test(holder.attributes.get("role") ?? ""));
+  const description = describeProblem({
+    ...{ what, contrast, pixels, other: culprit },
+    ...isDialog ? { subject: identify(holder!, capture), count: 1 } : { subject: own[0], count: nodes.length },
+    isOverlay: other?.style?.position === "fixed" && !firstWords(other),
+    isOwnBox: !!other && !culprit,
+  });
+  return { what, elements: [...own, ...culprit ? [culprit] : []], box, description };
+}
