@@ -1,6 +1,7 @@
 /** The open page, with a draft applied to it. */
 import type { Page } from "../../browser/page.ts";
 import { stillAnimations } from "../../capture/in_page_state.ts";
+import { measureView } from "../../capture/in_page_view.ts";
 import { loadImage } from "../../compare/inputs.ts";
 import type { Size } from "../../image/box.ts";
 import { type Edges, toBox } from "../../image/edges.ts";
@@ -122,7 +123,8 @@ export class LivePage implements TrialPage {
     return inSession(this.page, tryMarkup, trials);
   }
 
-  problems(): Promise<Problems> {
-    return inSession(this.page, findProblems);
+  async problems(): Promise<Problems> {
+    await inSession(this.page, measureView, { fullPage: true });
+    return await inSession(this.page, findProblems);
   }
 }
