@@ -48,6 +48,7 @@ export type {
 export type { Approval, ApprovalOptions, ApproveOptions } from "./src/approval/approve.ts";
 export type { Pruning } from "./src/approval/prune.ts";
 export type { Undo } from "./src/approval/undo.ts";
+export type { Step } from "./src/store/step_schema.ts";
 export type { RootOption } from "./src/store/project.ts";
 export type { ReportOptions, ReportProgress } from "./src/report/report.ts";
 export type { Gap, LineUp, Move, Side, Sides } from "./src/results/placing.ts";

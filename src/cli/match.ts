@@ -6,7 +6,7 @@ import { describeMatch } from "../present/match.ts";
 import { showingProgress } from "../present/progress.ts";
 import { parseMatchOptions } from "../repair/options.ts";
 import { repair } from "../repair/repair.ts";
-import { BROWSER_FLAG, interruptibly, SANDBOX_FLAG } from "./browser_flags.ts";
+import { BROWSER_FLAG, interruptibly, readSteps, SANDBOX_FLAG, STEPS_FLAG, STORAGE_FLAG } from "./browser_flags.ts";
 import { EXIT } from "./exit_codes.ts";
 import { parseFlags } from "./flags.ts";
 import { failingAsJson } from "./project_flags.ts";
@@ -30,6 +30,8 @@ const COMMAND = {
     },
     scale: { type: "string", value: "N", help: "Design pixels per CSS pixel (default: detected)" },
     "wait-for": { type: "string", value: "CSS", help: "Wait until this element is drawn" },
+    ...STEPS_FLAG,
+    ...STORAGE_FLAG,
     ignore: {
       type: "string",
       multiple: true,
@@ -65,6 +67,8 @@ export async function run(args: string[]): Promise<number> {
       scale: scale && Number(scale),
       seconds: seconds && Number(seconds),
       waitFor: values["wait-for"],
+      steps: readSteps(values.steps),
+      storageState: values["storage-state"],
       ignore: ignore?.map(readIgnored),
     }, (name) => `--${spell(name, "-")}`);
     protectInputs([...positionals, ...nodes], [values.overview]);

@@ -23,12 +23,16 @@ export async function matchedDesign(
     nodes: string[];
   },
 ): Promise<Reply> {
-  const { root, access, designs, nodes, url } = request,
+  const { root, access, designs, nodes, url, settings } = request,
     inProject = (path: string): string => resolve(root, localPath(path));
   const { pictures, patch: _patch, ...result } = await repair({
     ...request,
     designs: designs.map((design) => inlineImage(design) ?? access.guardPath(inProject(design))),
     nodes: nodes.map((path) => access.guardPath(inProject(path))),
+    settings: {
+      ...settings,
+      storageState: settings.storageState && access.guardPath(inProject(settings.storageState)),
+    },
     url: parseUrl(url) ? url : inProject(url),
   });
   return textReply(JSON.stringify({ ...shortened(result), after: shortened(result.after) }), pictures);

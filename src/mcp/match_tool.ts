@@ -6,7 +6,9 @@ import { progressSender } from "./progress.ts";
 import { registerTool } from "./tool.ts";
 
 export function registerMatch(server: McpServer, setting: BrowserSetting): void {
-  const { waitFor, ...sameNamed } = MATCH_SCHEMAS, path = z.string().min(1), paths = z.union([path, z.array(path)]);
+  const { waitFor, storageState, ...sameNamed } = MATCH_SCHEMAS,
+    path = z.string().min(1),
+    paths = z.union([path, z.array(path)]);
   registerTool(
     server,
     {
@@ -30,16 +32,17 @@ export function registerMatch(server: McpServer, setting: BrowserSetting): void 
         url: z.string().min(1).describe("The page: a URL, or the path of an HTML file"),
         ...sameNamed,
         wait_for: waitFor,
+        storage_state: storageState,
       },
       annotations: { readOnlyHint: true, openWorldHint: setting.access.origins.length > 0 },
     },
-    async ({ design_image, design_nodes = [], url, wait_for, ...rest }, call) =>
+    async ({ design_image, design_nodes = [], url, wait_for, storage_state, ...rest }, call) =>
       (await import("./match_answer.ts")).matchedDesign({
         ...setting,
         designs: [design_image].flat(),
         nodes: [design_nodes].flat(),
         url,
-        settings: { ...rest, waitFor: wait_for },
+        settings: { ...rest, waitFor: wait_for, storageState: storage_state },
         signal: call.signal,
         onProgress: progressSender(call),
       }),

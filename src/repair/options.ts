@@ -2,6 +2,7 @@ import * as z from "zod";
 import { OPTION_SCHEMAS } from "../compare/options.ts";
 import { OnionskinError } from "../errors.ts";
 import type { Box, Size } from "../image/box.ts";
+import { type Step, stepsSchema } from "../store/step_schema.ts";
 
 /** What to render. The MCP tool spells these in snake_case and the command line in kebab-case. */
 export interface MatchOptions {
@@ -13,6 +14,10 @@ export interface MatchOptions {
   scale?: number;
   /** A selector for an element to wait for. */
   waitFor?: string;
+  /** Input that brings the page to the state that the design shows, such as an open dialog. */
+  steps?: Step[];
+  /** The path of Playwright's file of cookies and storage, for a page behind a sign-in. */
+  storageState?: string;
   /** Selectors, or boxes in the page's CSS pixels, to leave out. */
   ignore?: (string | Box)[];
   /** Also return pictures of the design and the fixed page, sized for a model. Default false. */
@@ -41,6 +46,8 @@ export const MATCH_SCHEMAS = {
     "Design pixels per CSS pixel: 2 for a 2x export (default: detected)",
   ),
   waitFor: z.string().min(1).optional().describe("Wait until an element that matches this selector is drawn"),
+  steps: stepsSchema,
+  storageState: z.string().min(1).optional().describe("The path of Playwright's file of cookies and storage"),
   ignore: z.array(z.union([z.string().min(1), box])).max(1000).default([]).describe(
     "Selectors, or boxes in CSS pixels, to leave out",
   ),

@@ -2,6 +2,7 @@
 import { type Access, refusal } from "../browser/access.ts";
 import { type Browser, withBrowser } from "../browser/browser.ts";
 import type { Page } from "../browser/page.ts";
+import { applyStorageState, readStorageState } from "../browser/storage_state.ts";
 import { withinTime } from "../browser/time_limit.ts";
 import { minBy } from "../collections.ts";
 import type { ImageInput } from "../compare/inputs.ts";
@@ -212,6 +213,7 @@ async function matchPage(designs: Design[], firstTab: LivePage, job: Job): Promi
 export async function repair(request: RepairRequest): Promise<RepairResult> {
   const { settings, root, signal, onProgress } = request, clock = new Clock(settings.seconds);
   const designs = await loadDesigns(request.designs, request.nodes, settings);
+  const storage = settings.storageState && readStorageState(settings.storageState);
   let done = 0;
   const tell = (name: string, left: number): void => onProgress?.({ done: ++done, total: done + left, name });
 
@@ -221,6 +223,7 @@ export async function repair(request: RepairRequest): Promise<RepairResult> {
     let hasLeft = false;
     const openTab = async (viewport: Size, scale: number): Promise<LivePage> => {
       const page = await browser.newPage({ viewport, scale });
+      if (storage) await applyStorageState(page, storage);
       await openPage(page, url, settings, clock.secondsLeft(SURVEY_GRACE + 2)).catch((error) => {
         throw error instanceof OnionskinError && !signal?.aborted
           ? new OnionskinError(`Cannot open ${name}: ${error.message}.`)

@@ -1,6 +1,7 @@
 /** Opens the page in a tab of its own, ready for edits to be tried. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "../../browser/page.ts";
+import { takeSteps } from "../../browser/steps.ts";
 import { withinTime } from "../../browser/time_limit.ts";
 import { awaitAssets, preparePage } from "../../capture/in_page_state.ts";
 import { inPage } from "../../capture/page.ts";
@@ -16,16 +17,22 @@ const ASSET_WAIT_MS = 5000;
 export async function openPage(
   page: Page,
   url: URL,
-  { waitFor, selector, ignore }: Pick<MatchSettings, "waitFor" | "selector" | "ignore">,
+  { waitFor, steps = [], selector, ignore }: Pick<MatchSettings, "waitFor" | "steps" | "selector" | "ignore">,
   seconds: number,
 ): Promise<void> {
   let lack = "it did not load";
   const open = async (): Promise<void> => {
     await page.goto(url);
-    for (const awaited of [waitFor, selector].filter((each) => each !== undefined)) {
-      lack = `nothing that matches ${quote(awaited)} was drawn`;
-      await page.waitFor(awaited);
+    const drawn = (
+      css: string,
+    ): Promise<void> => (lack = `nothing that matches ${quote(css)} was drawn`, page.waitFor(css));
+    if (waitFor) await drawn(waitFor);
+    if (steps.length > 0) {
+      lack = "its steps did not finish";
+      await page.waitForIdle();
+      await takeSteps(page, steps, seconds / 2);
     }
+    if (selector) await drawn(selector);
     lack = "it did not respond";
     await page.waitForIdle();
     page.response();

@@ -147,3 +147,25 @@ drivingTest("a crawl opens menus, and presses nothing else", async (root) => {
   assert.doesNotMatch(stored(root, "home", "dom.html"), /<a/);
   assert.deepEqual(site.requests.filter((path) => /delete|send/.test(path)), []);
 });
+
+drivingTest("match signs in and takes its steps before it compares", async (root) => {
+  const html = (padding) =>
+    `<!doctype html><style>#ask { padding: ${padding}px; margin: 20px; background: #fde68a; font: 20px sans-serif }</style>
+    <button onclick="ask.hidden = !document.cookie; this.remove()">Open</button><div id="ask" hidden>Delete this project?</div>`;
+  const cookies = [{ name: "user", value: "ann", domain: "127.0.0.1" }], steps = [{ click: "text=Open" }];
+  await using site = serveSite({ "/design": html(24), "/draft": html(12) });
+  writeTree(root, { "state.json": { cookies } });
+  const state = ["--steps", JSON.stringify(steps), "--storage-state", "state.json"];
+  await onionskin(root, "capture", `${site.url}/design`, "--name", "design", ...SMALL, ...state);
+  const client = await browserServer(root);
+  try {
+    const design = { design_image: ".onionskin/temp/design/screenshot.png", viewport: "400x300", scale: 1 };
+    const args = { ...design, url: `${site.url}/draft`, steps, storage_state: "state.json", seconds: 300 };
+    const { content } = await client.callTool({ name: "match_design", arguments: args }, undefined, {
+      timeout: 300_000,
+    });
+    assert.match(content[0].text, /"property":"padding[^}]*"to":"24px"/);
+  } finally {
+    await client.close();
+  }
+});
