@@ -288,7 +288,9 @@ export function styleTerms(
         ...rimTerms(subject, element, box, gauges, now, gauges.fill(now.paint, layout.elements[element].parent)),
       );
     }
-    for (const axis of element > 0 ? [0, 1].filter((axis) => !box.isSeen[axis] || !box.isSeen[axis + 2]) : []) {
+    // A side at the top or the left of the page shows no edge, and still is known.
+    const isKnown = (axis: number): boolean => (box.isSeen[axis] || box.page[axis] === 0) && box.isSeen[axis + 2];
+    for (const axis of element > 0 ? [0, 1].filter((axis) => !isKnown(axis)) : []) {
       const at = gauges.edgesAt(element) + axis,
         length = ({ layout }: Readings): number => Math.max(1, layout[at + 2] - layout[at]);
       terms.push({

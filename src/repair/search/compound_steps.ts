@@ -1,6 +1,6 @@
 /** Edits of several lengths, for distances that no one length mends. */
 import { minBy } from "../../collections.ts";
-import { isInside } from "../../page/layout.ts";
+import { childrenOf, isInside } from "../../page/layout.ts";
 import type { Draft } from "../css/draft.ts";
 import { isWrong, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS } from "../page/live_page.ts";
@@ -72,12 +72,13 @@ async function venture(state: SearchState, draft: Draft, follow: () => Promise<u
 
 /** Frees all the set heights around a wrong inset at once, since each alone holds the box, and then mends what is in them. */
 export async function loosen(state: SearchState, stage: Stage, tried: Set<Candidate>): Promise<boolean> {
-  const { page, layout, hasTime, objective: { terms } } = state.problem;
+  const { page, layout, hasTime, candidatesFor, objective: { terms } } = state.problem;
   const wrongDown = (): number[] => state.wrong(["y"], false);
   const insets = wrongDown().filter((i) => terms[i].relation === "inset");
   const holderOf = (inset: number): number => Math.max(0, layout.elements[terms[inset].container].parent);
   for (const around of new Set(insets.map(holderOf))) {
-    const candidates = new Set(insets.filter((i) => holderOf(i) === around).flatMap((i) => state.candidatesOf(i)));
+    const seed = terms[insets.find((i) => holderOf(i) === around)!];
+    const candidates = new Set(candidatesFor({ ...seed, elements: childrenOf(layout, around), container: around }));
     const limits = [...candidates].filter((each): each is Choice =>
       !(each instanceof Parameter) && /^(max-)?height$/.test(each.slot.declaration.property) &&
       page.draft.edits.get(each.slot)?.text !== each.text &&

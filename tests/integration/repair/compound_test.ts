@@ -32,11 +32,11 @@ drivingTest("a footer is not cut short to make what is in it shorter", async (ro
       body:
         `<div class="page"><h1>Opening hours</h1><footer class="foot"><div class="links"><p>Find a shop</p><p>Write to us</p></div></footer></div>`,
       css: `.page { height: 480px } h1 { height: 180px }
-.foot { display: flex; height: 300px; box-sizing: border-box; padding: 32px 32px 160px; background: #57534e }
+.foot { display: flex; height: 300px; box-sizing: border-box; padding: 32px 32px 100px; background: #57534e }
 .links { width: 400px; background: #ecfdf5 }
 `,
     },
-    ["32px 32px 160px", "32px"],
+    ["32px 32px 100px", "32px"],
   );
   const result = await match(root);
   assert.deepEqual(result.fixes.filter(({ property }) => property === "height"), []);
