@@ -113,7 +113,8 @@ export class Parameter implements Slot {
     const { value, unit } = this.quantity(draft)!,
       pixels = this.#pixels(unit, layout),
       limit = /^(min|max)-(width|height)/.exec(this.role);
-    const by = pixels ? 0.5 / pixels : unit === "fr" ? 0.01 : 0.1;
+    // A `normal` line height is rounded to whole pixels, which would swamp a small step.
+    const by = pixels ? (this.role === "line-height" ? 4 : 0.5) / pixels : unit === "fr" ? 0.01 : 0.1;
     if (!limit) return { from: value, by: this.role.endsWith("radius") && value > 0 ? -by : by };
     const used = extent(layout.elements[this.element].edges, Number(limit[2] === "height")) / (pixels ?? NaN) || value;
     const from = draft.edits.has(this) ? value : (limit[1] === "max" ? Math.min : Math.max)(value, used);

@@ -51,7 +51,9 @@ export async function singleStep(
       const mended = wrong.filter((term) =>
         !isWrong(terms[term], errors[term]) || Math.abs(errors[term]) < share * Math.abs(state.errors[term])
       );
+      // What is only lightly held, such as the fill behind an icon, has its say in the gain.
       const broken = terms.filter((term, k) =>
+        !(term.isHeld && term.weight <= 1) &&
         stage.includes(term.quantity) && term.relation !== "place" && isWrong(term, errors[k]) &&
         !isWrong(term, state.errors[k])
       );
