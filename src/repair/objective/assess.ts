@@ -45,6 +45,8 @@ const MOST_FAULTS = 8, NEIGHBOURS = 3, LEVELS = 5;
 /** A stand-in is believed if it mends about one distance. */
 const LEAST_GAIN = 0.8;
 const MOST_TURNS = 40;
+/** How far from its neighbour a missing thing may have been. */
+const WIDEST_MARGIN = 128;
 
 function standInsFor(
   { layout, texts, boxes, root }: Survey,
@@ -72,12 +74,16 @@ function standInsFor(
   const size: [number, number] = [extent(design, 0), extent(design, 1)];
   return [...new Set(nearest.flatMap(({ element }) => within(element)))].flatMap((beside) =>
     (["before", "after"] as const).flatMap((where) => {
-      // A blank on the far side of its neighbour would mend some other distance, by chance.
+      // One that is put anywhere else would mend some other distance, by chance. A copy may be any of a row's like items.
       const { edges } = layout.elements[beside], way = where === "after" ? 1 : -1;
-      const isOnSide = AXES.some((axis) =>
-        overlap(edges, page, 1 - axis) > 0 && way * (middle(page, axis) - middle(edges, axis)) > 0
+      const inLine = AXES.filter((axis) => overlap(edges, page, 1 - axis) > 0);
+      const isNext = inLine.some((axis) =>
+        way * (middle(page, axis) - middle(edges, axis)) > 0 &&
+        Math.abs(middle(page, axis) - edges[axis + 1 + way]) <= size[axis] + WIDEST_MARGIN
       );
-      return [{ beside, where }, ...isOnSide ? [{ beside, where, size }] : []];
+      const isInGrid = childrenOf(layout, layout.elements[beside].parent)
+        .some((at) => at !== beside && layout.elements[at].label === layout.elements[beside].label);
+      return [...inLine.length > 0 || isInGrid ? [{ beside, where }] : [], ...isNext ? [{ beside, where, size }] : []];
     })
   );
 }

@@ -4,7 +4,8 @@ import { childrenOf, isInside } from "../../page/layout.ts";
 import type { Draft } from "../css/draft.ts";
 import { isWrong, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS } from "../page/live_page.ts";
-import { type Candidate, type Choice, withChoice } from "./candidates.ts";
+import { type Candidate, withChoice } from "./candidates.ts";
+import { heightLimits } from "./height_limits.ts";
 import { type Column, jointSteps } from "./joint.ts";
 import { type Effect, predict, rounded, valueOf } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
@@ -72,20 +73,13 @@ async function venture(state: SearchState, draft: Draft, follow: () => Promise<u
 
 /** Frees all the set heights around a wrong inset at once, since each alone holds the box, and then mends what is in them. */
 export async function loosen(state: SearchState, stage: Stage, tried: Set<Candidate>): Promise<boolean> {
-  const { page, layout, hasTime, candidatesFor, objective: { terms } } = state.problem;
+  const { page, layout, hasTime, objective: { terms } } = state.problem;
   const wrongDown = (): number[] => state.wrong(["y"], false);
   const insets = wrongDown().filter((i) => terms[i].relation === "inset");
   const holderOf = (inset: number): number => Math.max(0, layout.elements[terms[inset].container].parent);
   for (const around of new Set(insets.map(holderOf))) {
     const seed = terms[insets.find((i) => holderOf(i) === around)!];
-    const candidates = new Set(candidatesFor({ ...seed, elements: childrenOf(layout, around), container: around }));
-    const limits = [...candidates].filter((each): each is Choice =>
-      !(each instanceof Parameter) && /^(max-)?height$/.test(each.slot.declaration.property) &&
-      page.draft.edits.get(each.slot)?.text !== each.text &&
-      each.slot.declaration.rule.elements.every((element) =>
-        layout.elements[element].draws !== "picture" && isInside(layout, element, around)
-      )
-    );
+    const limits = heightLimits(state, seed, [around, ...childrenOf(layout, around)]);
     if (limits.length < 2 || limits.length > MOST_LOOSENED || limits.every((each) => tried.has(each))) continue;
     for (const limit of limits) tried.add(limit);
     const effects = new Map<Candidate, Effect>();

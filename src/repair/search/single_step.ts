@@ -1,7 +1,10 @@
 /** One edit. Measured effects and slopes predict the best few, and the browser decides among them. */
+import { lineage } from "../../page/layout.ts";
 import type { Draft } from "../css/draft.ts";
-import { isWrong } from "../objective/term.ts";
+import { isWrong, type Term } from "../objective/term.ts";
+import { ALL_CHANNELS } from "../page/live_page.ts";
 import { type Candidate, withChoice } from "./candidates.ts";
+import { heightLimits } from "./height_limits.ts";
 import { type Effect, predict, TURN_CREDIT } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
 import { LEAST_GAIN, type SearchState } from "./search_state.ts";
@@ -11,6 +14,18 @@ import { admits, type Stage } from "./stages.ts";
 const SHORTLIST = 6;
 /** A keyword may leave this share of an error. */
 const MOST_LEFT = 0.15;
+
+/** An edit that ran a text out of its box may be right once that box may grow. */
+async function adoptWithRoom(state: SearchState, draft: Draft, term: Term): Promise<boolean> {
+  const { page, layout } = state.problem, limits = heightLimits(state, term, lineage(layout, term.elements[0]));
+  const sets = [...limits.map((limit) => [limit]), ...limits.length > 1 ? [limits] : []];
+  const drafts = sets.map((set) => set.reduce(withChoice, draft)), total = state.total(page.draft, state.errors);
+  const results = await state.try(drafts.map((draft) => ({ draft, channels: ALL_CHANNELS })));
+  for (const [i, errors] of results.entries()) {
+    if (state.total(drafts[i], errors) < total - LEAST_GAIN && await state.adopt(drafts[i])) return true;
+  }
+  return false;
+}
 
 /** Makes the best edit of a stage. Returns whether there was one. */
 export async function singleStep(
@@ -34,7 +49,7 @@ export async function singleStep(
   )
     .filter(({ gain }) => gain > 0).sort((a, b) => b.gain - a.gain);
   const total = state.total(page.draft, state.errors),
-    good: { candidate: Candidate; draft: Draft; gain: number }[] = [];
+    good: { candidate: Candidate; draft: Draft; gain: number; mended: number[] }[] = [];
   // A prediction is taken for a bound: the search goes down the list until none is better than what it has seen.
   for (let at = 0; at < ranked.length && hasTime(); at += SHORTLIST) {
     const trials = ranked.slice(at, at + SHORTLIST).flatMap(({ candidate, value }) =>
@@ -63,7 +78,7 @@ export async function singleStep(
           relation !== "order"
         ))) && !(ofPlaces && broken.length > 0)
       ) {
-        good.push({ ...trials[i], gain });
+        good.push({ ...trials[i], gain, mended });
       }
     });
     for (const { candidate } of ranked.slice(at, at + SHORTLIST)) {
@@ -71,8 +86,10 @@ export async function singleStep(
     }
     good.sort((a, b) => b.gain - a.gain);
     while (good.length > 0 && good[0].gain >= (ranked[at + SHORTLIST]?.gain ?? 0) - 0.15) {
-      const { candidate, draft } = good.shift()!;
-      if (!spent.has(candidate) && await state.adopt(draft)) return effects.delete(candidate), true;
+      const { candidate, draft, mended } = good.shift()!;
+      if (spent.has(candidate)) continue;
+      if (await state.adopt(draft)) return effects.delete(candidate), true;
+      if (mended.length > 0 && await adoptWithRoom(state, draft, terms[mended[0]])) return effects.clear(), true;
       spent.add(candidate);
     }
   }
