@@ -26,7 +26,7 @@ const BEYOND_DOUBT = 0.92;
 /** Sizes are tried this far apart, up to about 1.8 times larger and smaller. */
 const SIZE_STEP = 1.05, SIZE_STEPS = 12;
 /** In the design's pixels. Smaller letters fit any texture. */
-const SMALLEST = 10;
+const SMALLEST = 9;
 /** In ems. */
 const TRACKINGS = [0, 0.07, 0.14, 0.21, 0.3, -0.05];
 /** A text with fewer characters fits in too many places, and is looked for only near its neighbours. */

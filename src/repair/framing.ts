@@ -139,6 +139,8 @@ export async function fitWindowHeight(live: LivePage, { objective, readings, sur
     await live.resize({ width, height: each });
     const now = await live.read();
     if (losses.size === 1 && now.layout.every((value, i) => i < 2 || value === readings.layout[i])) break;
+    // A design of one screen is the window, unless the page scrolls as far as the design is tall.
+    if (height === whole && now.layout[1] < whole - 2) continue;
     // An odd height could make up for a fault.
     losses.set(each, objective.loss(objective.errors(now)) + (each === height ? 0 : each === whole ? 0.3 : 1));
   }

@@ -17,7 +17,7 @@ import {
   SIDES,
 } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
-import { childrenOf, isInside, lineage } from "../../page/layout.ts";
+import { childrenOf, isInside, lineage, type PageElement } from "../../page/layout.ts";
 import type { MarkupTrial } from "../page/in_page_readings.ts";
 import { Draft } from "../css/draft.ts";
 import type { LivePage } from "../page/live_page.ts";
@@ -47,6 +47,11 @@ const LEAST_GAIN = 0.8;
 const MOST_TURNS = 40;
 /** How far from its neighbour a missing thing may have been. */
 const WIDEST_MARGIN = 128;
+
+/** A backdrop, or a picture that is taken out of the flow, pushes nothing. */
+function takesRoom({ draws, style }: PageElement): boolean {
+  return draws === "picture" && !/absolute|fixed/.test(style.position);
+}
 
 function standInsFor(
   { layout, texts, boxes, root }: Survey,
@@ -167,7 +172,8 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   }
   // What the design has where a picture was only guessed to be is as good as missing.
   const unplaced = survey.leftovers.filter(({ in: where, picture, isSmooth }) =>
-    where !== "page" && !isSmooth && picture !== undefined && !survey.boxes.get(picture)!.isSeen.some(Boolean)
+    where !== "page" && !isSmooth && picture !== undefined && takesRoom(layout.elements[picture]) &&
+    !survey.boxes.get(picture)!.isSeen.some(Boolean)
   );
   // With its margins, a thing takes up no more than a few times its own size.
   const crosses = ({ span, quantity }: Term, error: number): boolean =>

@@ -1,7 +1,7 @@
 /** What differs in the content itself, which no stylesheet can mend: words, pictures, and what is missing or extra. */
 import { DisjointSets, minBy, sum } from "../../collections.ts";
 import { edgesOf, lengthOf } from "../../design/find_texts.ts";
-import type { Leftover, Pair, Survey } from "../../design/survey.ts";
+import type { DesignBox, Leftover, Pair, Survey } from "../../design/survey.ts";
 import {
   areaOf,
   distanceBetween,
@@ -10,8 +10,10 @@ import {
   extent,
   holds,
   hullOf,
+  outward,
   overlap,
   sharedArea,
+  SIDES,
 } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
 import { isInside, lineage } from "../../page/layout.ts";
@@ -70,6 +72,17 @@ function textFaults({ layout, texts, root }: Survey, typefaces: Typeface[]): Con
   });
 }
 
+/** The picture that a part of the design goes on from, past a side of it that was not seen there. */
+function pictureRunningOn({ layout, boxes }: Survey, part: Edges): [number, DesignBox] | undefined {
+  return [...boxes].find(([element, { design, isSeen, picture }]) =>
+    element > 1 && picture && layout.elements[element].draws && SIDES.some((side) => {
+      const across = 1 - side % 2, beyond = outward(side) * (part[side ^ 2] - design[side]);
+      return !isSeen[side] && beyond >= -2 && beyond <= 0.15 * extent(design, side % 2) &&
+        overlap(design, part, across) >= 0.8 * extent(part, across);
+    })
+  );
+}
+
 function classify(survey: Survey, leftover: Leftover, known: ContentFault[]): ContentFault | undefined {
   const { layout, texts, boxes } = survey, { page, design, picture } = leftover, pair = { page, design };
   const touches = (fault: ContentFault): boolean => {
@@ -119,6 +132,8 @@ function classify(survey: Survey, leftover: Leftover, known: ContentFault[]): Co
     const box = boxes.get(picture)!, isThere = leftover.in !== "page" || box.picture || box.isSeen.some(Boolean);
     return { page: box.page, design: box.design, what: isThere ? "picture" : "added", element: picture };
   }
+  const longer = leftover.in === "design" && pictureRunningOn(survey, design);
+  if (longer) return { page: longer[1].page, design: longer[1].design, what: "picture", element: longer[0] };
   return {
     ...pair,
     what: leftover.in === "both" || leftover.isSmooth ? "other" : leftover.in === "page" ? "added" : "removed",

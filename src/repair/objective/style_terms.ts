@@ -93,7 +93,8 @@ function typeTerms(
         {
           ...own,
           quantity: "tracking",
-          slack: 0.018 * size,
+          // Two versions of a font differ by this much, and a short word is measured less well.
+          slack: (length >= 12 ? 0.012 : 0.018) * size,
           unit: 1,
           weight: TYPE_WEIGHT / 2,
           wanted: font.tracking * size,

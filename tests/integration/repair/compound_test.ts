@@ -73,3 +73,30 @@ drivingTest("an inset is mended in the shorter of two columns, together with the
   );
   assertMatches(await match(root));
 });
+
+drivingTest("a heading that outgrows a box of a set height is still made larger", async (root) => {
+  await draft(
+    root,
+    {
+      body:
+        `<header class="hero"><h1 class="title">Humanizing your<br>insurance</h1></header><p class="next">We are different</p>`,
+      css: `.hero { margin: 24px; padding: 16px; background: #312e81; color: #fff }
+.title { font-size: 56px }
+.next { padding: 24px }
+`,
+    },
+    ["56px", "28px"],
+    ["color: #fff", "color: #fff; height: 84px"],
+  );
+  assertMatches(await match(root));
+});
+
+drivingTest("a design of one screen is not matched in a shorter window", async (root) => {
+  await draft(root, {
+    viewport: [1440, 800],
+    body: `<main class="stage"><h1 class="title">Coming soon</h1><p>Leave your address, and we will write.</p></main>`,
+    css:
+      ".stage { display: grid; place-content: center; height: 100vh; box-sizing: border-box; padding-bottom: 80px }\n",
+  }, ["; padding-bottom: 80px", ""]);
+  assert.deepEqual((await match(root)).viewport, { width: 1440, height: 800 });
+});
