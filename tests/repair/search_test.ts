@@ -22,7 +22,7 @@ function model(values, measure, wanted, { specified, terms = [] } = {}) {
   const valuesIn = (draft) => Object.fromEntries(declarations.map((each) => [each.property, draft.valueOf(each)]));
   const read = (draft) => ({ layout: measure(valuesIn(draft)), type: [], paint: [] });
   const objective = new Objective(wanted.map((length, i) => ({
-    ...{ quantity: "y", relation: "gap", channel: "layout", slack: 1, unit: 8, weight: 1 },
+    ...{ quantity: "y", relation: "gap", channel: "layout", slack: 1, unit: 8, weight: 1, elements: [0], container: 0 },
     error: ({ layout }) => layout[i] - length,
     ...terms[i],
   })));

@@ -182,6 +182,15 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
       sharedArea(expand(span, 0.5), design) > 0.2 * Math.min(areaOf(span), areaOf(design)) &&
       Math.abs(error) <= 40 + 4 * extent(design, Number(quantity === "y"))
     );
+  // What such a thing would push is no more to be mended than the gap that it belongs in.
+  const holes = distances.terms.filter((term, i) =>
+    term.relation === "gap" && now[i] < -term.slack && !excused.has(term) && crosses(term, now[i])
+  ).slice(0, MOST_FAULTS);
+  for (
+    const errors of await errorsWith(holes.map(({ ends }) => ({ beside: ends![0], where: "after", size: [8, 8] })))
+  ) {
+    excuse(errors);
+  }
   const isPoor = ({ elements }: Term): boolean =>
     elements.some((element) => poor.some((section) => isInside(layout, element, section)));
   // Another icon of a font, or one that is turned, has no baseline in common with the page's.

@@ -16,6 +16,9 @@ const LEAST_NEW_SPACE = 3, WIDEST_SPACE = 0.2;
 /** For splitting a shorthand's equal sides, above all opposite ones; for leaving a variable; and for each doubling of a length. */
 const SPLIT = 0.1, LOPSIDED = 0.45, LITERAL = 0.25, DOUBLING = 0.05;
 
+/** In pixels. No margin that another collapses into is as wide. */
+const UNCOLLAPSED = 400;
+
 /** For each halving of a size after the first, since a box that is squashed only stands in for a margin. */
 const HALVING = 0.6;
 
@@ -119,6 +122,14 @@ export class Parameter implements Slot {
     const used = extent(layout.elements[this.element].edges, Number(limit[2] === "height")) / (pixels ?? NaN) || value;
     const from = draft.edits.has(this) ? value : (limit[1] === "max" ? Math.min : Math.max)(value, used);
     return { from, by: limit[1] === "max" ? -by : by };
+  }
+
+  /** For a margin above or below: a value at which it no longer collapses into its neighbour's, and its unit in pixels. */
+  uncollapsed(draft: Draft, layout: Layout): { value: number; pixels: number } | undefined {
+    const isDown = /^margin-(top|bottom)$/.test(this.role) ||
+      (this.role === "margin" && this.places.length === 1 && this.places[0] % 2 === 0);
+    const pixels = isDown && !draft.edits.has(this) && this.#pixels(this.quantity(draft)!.unit, layout);
+    return pixels ? { value: UNCOLLAPSED / pixels, pixels } : undefined;
   }
 
   set(draft: Draft, value: number, price: number = 0): Draft {

@@ -107,6 +107,32 @@ export class SearchState {
         from: nudges[i]?.from,
       });
     });
+    await this.#probeCollapsed(usable.filter((each) => each instanceof Parameter), effects);
+  }
+
+  /** The smaller of two margins that collapse has no slope until it is the larger. Finds where that is, and the slope there. */
+  async #probeCollapsed(parameters: Parameter[], effects: Map<Candidate, Effect>): Promise<void> {
+    const { page: { draft }, layout } = this.problem;
+    const flat = parameters.flatMap((parameter) => {
+      const far = effects.get(parameter)?.terms.length === 0 && parameter.uncollapsed(draft, layout);
+      return far ? { parameter, ...far } : [];
+    });
+    const results = await this.try(
+      flat.map(({ parameter, value }) => ({ draft: parameter.set(draft, value), channels: parameter.channels })),
+    );
+    results.forEach((errors, i) => {
+      const { parameter, value, pixels } = flat[i];
+      const terms = [...errors.keys()].filter((term) => Math.abs(errors[term] - this.errors[term]) > 1e-3);
+      const changes = terms.map((term) => errors[term] - this.errors[term]);
+      const by = Math.max(...changes.map(Math.abs)) / pixels;
+      if (by > 0 && by < value) {
+        effects.set(parameter, {
+          terms,
+          changes: changes.map((each) => each / by),
+          from: value - by,
+        });
+      }
+    });
   }
 
   candidatesOf(number: number): Candidate[] {

@@ -100,3 +100,16 @@ drivingTest("a design of one screen is not matched in a shorter window", async (
   }, ["; padding-bottom: 80px", ""]);
   assert.deepEqual((await match(root)).viewport, { width: 1440, height: 800 });
 });
+
+drivingTest("a lost margin is found where a smaller one would collapse into its neighbour's", async (root) => {
+  await draft(root, {
+    viewport: [1280, 640],
+    body: `<header class="top"><h1>Immersive work</h1></header>
+<section class="band"><p>The leader in its field</p></section><section class="band"><p>Our creations</p></section>`,
+    css: `.top { padding: 24px; margin-bottom: 160px; background: #111; color: #fff }
+.band { margin: 80px 24px; padding: 16px; background: #fff }
+`,
+  }, ["margin-bottom: 160px; ", ""]);
+  const result = await match(root);
+  assert.deepEqual(result.fixes.map(({ property, to }) => [property, to]), [["margin-bottom", "160px"]]);
+});
