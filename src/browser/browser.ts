@@ -100,8 +100,9 @@ async function interceptRequests(
   const entries = (headers: Record<string, string>): object[] =>
     Object.entries(headers).map(([name, value]) => ({ name, value }));
   const decide = (request: PausedRequest): [string, object] => {
-    const url = new URL(request.url);
-    if (!allowsUrl(access, url)) return ["Fetch.failRequest", { errorReason: "BlockedByClient" }];
+    // Chromium asks for some hosts that no URL can have, such as a space.
+    const url = URL.canParse(request.url) && new URL(request.url);
+    if (!url || !allowsUrl(access, url)) return ["Fetch.failRequest", { errorReason: "BlockedByClient" }];
     if (!files.has(url)) {
       // These hold for one request, and not for where it is redirected to.
       const headers = credentials?.headersFor(url, request.headers);

@@ -280,7 +280,13 @@ class Capturer {
       for (const { name, isCaptured, url, links } of outcomes) {
         if (isCaptured) room--;
         else if (url) redirected.add(url.href);
-        for (const link of isCaptured ? links.map((link) => new URL(link)) : url ? [url] : []) {
+        for (
+          const link of isCaptured
+            ? links.filter((link) => URL.canParse(link)).map((link) => new URL(link))
+            : url
+            ? [url]
+            : []
+        ) {
           if (origins.has(link.origin)) queue.add({ url: link, from: name });
           else this.result.otherOrigins.push(link.origin);
         }

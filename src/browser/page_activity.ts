@@ -78,7 +78,7 @@ export class PageActivity {
   }
 
   #begin({ requestId, loaderId, frameId, type = "", request: { url } }: RequestEvent): void {
-    if (/^https?:/.test(url) && type !== "Other") this.origins.add(new URL(url).origin);
+    if (/^https?:/.test(url) && type !== "Other" && URL.canParse(url)) this.origins.add(new URL(url).origin);
     if (type === "Document" && frameId === this.#topFrame) {
       [this.documentRequest, this.response, this.stage] = [requestId, { url }, "navigating"];
       this.navigations++;
