@@ -19,6 +19,8 @@ export function findProblems(page: MeasuredPage): Problems {
   const SQUEEZED = { lines: 4, ems: 6 };
   /** Under a thinner veil, text is still read with ease. */
   const LEAST_COVER = 0.25;
+  /** A heap of labels has as many pairs as its size squared. */
+  const MOST_OVERLAPS = 8, MOST_LAYERS = 40;
   /** The height of a row of the spatial index. */
   const ROW = 128;
   const DIALOG = "dialog, [aria-modal=true], [role=dialog], [role=alertdialog]";
@@ -83,7 +85,7 @@ export function findProblems(page: MeasuredPage): Problems {
 
   const paintsNear = ({ rect }: Line): Paint[] =>
     [...new Set(rows.slice(rowOf(rect.top), rowOf(rect.bottom) + 1).flat())]
-      .filter((paint) => shared(rect, paint.rect).every((length) => length > 2));
+      .filter((paint) => shared(rect, paint.rect).every((length) => length > 2)).slice(-MOST_LAYERS);
   /** Whether a rectangle takes at least half a letter of a line. */
   const takesLetters = ({ seen, size }: Line, rect: ClientRect, depth: number = 1 / 3): boolean => {
     const [across, down] = seen ? shared(seen, rect) : [0, 0];
@@ -274,10 +276,16 @@ export function findProblems(page: MeasuredPage): Problems {
     const covers = coversOf(line), { rect } = line;
     checkClipping(line);
     checkSpill(line);
-    for (let next = at + 1; next < lines.length && lines[next].rect.top < rect.bottom - 1; next++) {
+    for (
+      let next = at + 1, left = MOST_OVERLAPS;
+      left > 0 && next < lines.length && lines[next].rect.top < rect.bottom - 1;
+      next++
+    ) {
       // A line that ends in an ellipsis has a box for all its words, and one for those that are drawn.
       const isSameLine = lines[next].text === line.text && lines[next].rect.top === rect.top;
-      if (!isSameLine && shared(rect, lines[next].rect)[0] > 2) checkOverlap(line, lines[next]);
+      if (isSameLine || shared(rect, lines[next].rect)[0] <= 2) continue;
+      checkOverlap(line, lines[next]);
+      left--;
     }
     checkCover(line, covers);
     checkContrast(line, covers);

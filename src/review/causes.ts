@@ -5,7 +5,7 @@
  */
 import type { CauseKind } from "../changes/cause.ts";
 import { append, sum } from "../collections.ts";
-import { area, type Box, holdsMost, type Size, union } from "../image/box.ts";
+import { area, type Box, contains, holdsMost, type Size, union } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { nameOf } from "../page/names.ts";
 import { isWithin, type PageNode } from "../page/page_tree.ts";
@@ -123,6 +123,12 @@ function unexplainedFinding(symptoms: Symptom[], { pages, isChecked }: Records):
   return { ...item, description: describeUnexplained(item, tag) };
 }
 
+/** A change of colour nearby can make the same pixels read otherwise. Only a gap shows in pixels that are equal. */
+function isPhantom({ finding, occurrence: { source, target } }: Symptom, { visibility }: Records): boolean {
+  return finding.what !== "space" && !!source && !!target && contains(source, target) && contains(target, source) &&
+    visibility.isUntouched(target);
+}
+
 export interface CauseList {
   /** The first, in words. Naming elements is slow, so the rest are only counted. */
   findings: Finding[];
@@ -146,7 +152,7 @@ export async function listCauses(inPixels: Finding[], candidates: Candidate[], r
     const { finding, node } = symptom, candidate = attribution.explain(symptom);
     const isOfNode = node && (OPAQUE_TAG.test(node.tag) || finding.occurrences.length === 1);
     if (candidate) append(explained, candidate, symptom);
-    else append(unexplained, isOfNode ? node : finding, symptom);
+    else if (!isPhantom(symptom, records)) append(unexplained, isOfNode ? node : finding, symptom);
   }
   for (const [candidate, own] of explained) {
     if (own.length === 0 && attribution.isBystander(candidate, symptoms)) explained.delete(candidate);

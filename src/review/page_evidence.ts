@@ -90,7 +90,7 @@ export async function findPageEvidence(
     isChecked,
     size,
     locate,
-    broken: problems.flatMap(({ nodes }) => nodes[0]),
+    broken: problems.slice(0, MAX_PROBLEMS).map(({ nodes }) => nodes[0]),
   });
   const isShown = new Set(shown);
   for (const candidate of candidates) {

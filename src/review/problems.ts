@@ -2,11 +2,11 @@
 import { append } from "../collections.ts";
 import { type Box, overlaps, union } from "../image/box.ts";
 import { firstWords } from "../page/names.ts";
-import { descend, isWithin, type NodeFlaw, type PageNode } from "../page/page_tree.ts";
+import { isWithin, type NodeFlaw, type PageNode } from "../page/page_tree.ts";
 import { describeProblem } from "../present/problems.ts";
 import { type Problem, PROBLEM_KINDS } from "../results/review.ts";
 import { findOverflow, identify } from "./edits/geometry.ts";
-import type { PairedPages } from "./edits/paired_pages.ts";
+import type { PairedPages, RecordedPage } from "./edits/paired_pages.ts";
 import type { EditVisibility } from "./edits/visibility.ts";
 import { hasLostRing } from "./focus_ring.ts";
 
@@ -31,9 +31,15 @@ function kindOf(node: PageNode | undefined): string {
   return node ? `${node.parent?.tag} ${node.parent?.classes} ${node.tag} ${node.classes}` : "";
 }
 
-/** Whether a box has text that lies wholly outside it, as a pane with a scripted scrollbar has. */
-function hidesText(pane: PageNode): boolean {
-  return !!pane.isPane && descend(pane).some(({ text, box }) => text && box && !overlaps(box, pane.box!));
+/** The boxes that have text wholly outside them, as a pane with a scripted scrollbar has. */
+function findTextHiders({ nodes }: RecordedPage): Set<PageNode | undefined> {
+  const hiders = new Set<PageNode | undefined>();
+  for (const { text, box, shown, parent } of nodes) {
+    for (let at = text && box && !shown ? parent : undefined; at; at = at.parent) {
+      if (at.isPane && !overlaps(box!, at.box!)) hiders.add(at);
+    }
+  }
+  return hiders;
 }
 
 function findNewFlaws(pages: PairedPages, visibility: EditVisibility): FoundProblem[] {
@@ -44,7 +50,7 @@ function findNewFlaws(pages: PairedPages, visibility: EditVisibility): FoundProb
   const habits = new Set(olds.map(({ node, flaw }) => habitOf(node, flaw)));
   const othersIn = (kind: Problem["what"]): Set<PageNode | undefined> =>
     new Set(olds.flatMap(({ flaw: { what, other } }) => what === kind && other ? other : []));
-  const [overflowing, overlapped] = [othersIn("overflow"), othersIn("overlap")];
+  const [overflowing, overlapped] = [othersIn("overflow"), othersIn("overlap")], hiders = findTextHiders(baseline);
 
   const isNew = (node: PageNode, flaw: NodeFlaw): boolean => {
     const { what, other, contrast, isDoubtful } = flaw,
@@ -53,7 +59,7 @@ function findNewFlaws(pages: PairedPages, visibility: EditVisibility): FoundProb
     if (contrast && contrast.ratio >= LEAST_CONTRAST) return false;
     if (isDoubtful && !(old?.shown && oldOther?.shown)) return false;
     // A box that was too short for its content is no worse for more of it.
-    if (what === "overflow" && overflowing.has(oldOther) || what === "clipped" && oldOther && hidesText(oldOther)) {
+    if (what === "overflow" && overflowing.has(oldOther) || what === "clipped" && hiders.has(oldOther)) {
       return false;
     }
     // One more row or card is no worse than its like, and nor are rows whose stripes have changed places.

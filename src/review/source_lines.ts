@@ -64,7 +64,9 @@ export class SourceLines {
     const [, [name = ""]] = switchedClasses(edit), words = name.match(/[a-z\d]+/gi)?.slice(1) ?? [];
     if (edit.attribute !== "class" || words.length === 0) return undefined;
     const tag = new RegExp(`<${words.join("")}(Icon)?\\b`, "gi"), label = firstWords(edit.node.parent!);
-    const places = this.#search(tag, label);
+    const places = this.#search(tag, label).filter(({ file, line }) =>
+      file.text.split("\n").slice(Math.max(line - 2, 0), line + 1).some((text) => text.includes(label))
+    );
     return places.length === 1 ? places[0] : this.#ofClasses(edit);
   }
 

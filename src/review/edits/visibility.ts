@@ -67,6 +67,11 @@ export class EditVisibility {
     return from && to ? this.#differs(grow(from, spill), grow(to, spill), except) : !!from !== !!to;
   }
 
+  /** Whether every pixel of a box is as it was. */
+  isUntouched(box: Box): boolean {
+    return !this.#differs(box, box);
+  }
+
   /** Whether a node has another size, or another place within the nearest box that both sides have around it. */
   isDisplaced(now: PageNode | undefined): boolean {
     const { partner } = this.#pages, old = now && partner.get(now);

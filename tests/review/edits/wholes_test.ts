@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { browserTest } from "../../support/browser.ts";
 import { checkEdits } from "../../support/edited_pages.ts";
+import { writeTree } from "../../support/site.ts";
 
 const causesAre = (...wanted) => ({ causes }) => assert.deepEqual(causes.map(({ description }) => description), wanted);
 const NAMES = ["Tea", "Coffee", "Cocoa", "Water"];
@@ -20,7 +21,7 @@ browserTest("what a person makes as one edit is one cause", async (browser, t) =
     },
     icon: {
       html: (edited) => icon(`class="icon icon-${edited ? "send" : "mail-plus"}"`, edited),
-      check: causesAre('svg in button "Invite" is another icon: mail-plus → send'),
+      check: causesAre('svg in button "Invite" is another icon: mail-plus → send, at src/Invite.tsx:2'),
     },
     "nameless-icon": { html: (edited) => icon("", edited), check: causesAre('svg in button "Invite" is another icon') },
     "each-item": {
@@ -42,11 +43,24 @@ browserTest("what a person makes as one edit is one cause", async (browser, t) =
         }`,
       check: causesAre("added #veil"),
     },
+    "whole-line": {
+      html: (edited) =>
+        `<style>.ring { outline: 3px solid red }</style><p class="field wide ${
+          edited ? "" : "ring"
+        } valid calm">Name</p>`,
+      check: ({ causes: [{ file, line }] }) => assert.deepEqual([file, line], ["src/Field.tsx", undefined]),
+    },
     "unseen-class": {
       html: (edited) => `<p class="${edited ? "late" : "early"}">Same</p><p>${edited ? "New" : "Old"}</p>`,
       check({ reason }) {
         assert.match(reason, /1 other edit changes no pixel$/);
       },
     },
+  }, {
+    tamper: ({ root }) =>
+      writeTree(root, {
+        "src/Invite.tsx": "<Button>\n  Invite <Send />\n</Button>\n\n\n<Button>Post <Send /></Button>",
+        "src/Field.tsx": 'cn(\n  "field wide",\n  "valid calm",\n)',
+      }),
   });
 });
