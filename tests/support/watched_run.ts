@@ -7,6 +7,8 @@ import type { TestProject } from "./project.ts";
 export function watchedScript(scratch: TestProject, name: string, ...args: string[]) {
   const url = (path: string) => new URL(path, import.meta.url).href;
   const { imports } = JSON.parse(readFileSync(new URL("../../deno.json", import.meta.url), "utf8"));
+  // An import map in a file of its own needs an entry for the paths within a package.
+  for (const [name, at] of Object.entries(imports)) imports[`${name}/`] = `${at.replace("npm:", "npm:/")}/`;
   const scopes = { [url("../../src/")]: { "node:fs": url("./watched_fs.ts") } };
   scratch.write("map.json", { imports, scopes });
   const script = fileURLToPath(url(name));
