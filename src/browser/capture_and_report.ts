@@ -15,7 +15,8 @@ import type { Project } from "../store/project.ts";
 import { referenceDir } from "../store/references.ts";
 import { reviewAll } from "../workers/report.ts";
 import { parseUrl } from "./browser.ts";
-import { type CaptureOptions, capturePages } from "./capture_pages.ts";
+import { capturePages } from "./capture_pages.ts";
+import type { CaptureOptions } from "./capturer.ts";
 import { readStorageState } from "./storage_state.ts";
 
 export const SECONDS_PER_PAGE = 30;

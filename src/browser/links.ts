@@ -42,5 +42,5 @@ export async function readLinks(page: Page): Promise<string[]> {
     opened.push(found.kind);
     for (const link of found.links) links.add(link);
   }
-  return [...links];
+  return [...links].filter((link) => URL.canParse(link));
 }

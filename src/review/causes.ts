@@ -5,7 +5,7 @@
  */
 import type { CauseKind } from "../changes/cause.ts";
 import { append, sum } from "../collections.ts";
-import { area, type Box, contains, holdsMost, type Size, union } from "../image/box.ts";
+import { area, type Box, holdsMost, type Size, union } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { nameOf } from "../page/names.ts";
 import { isWithin, type PageNode } from "../page/page_tree.ts";
@@ -123,10 +123,10 @@ function unexplainedFinding(symptoms: Symptom[], { pages, isChecked }: Records):
   return { ...item, description: describeUnexplained(item, tag) };
 }
 
-/** A change of colour nearby can make the same pixels read otherwise. Only a gap shows in pixels that are equal. */
+/** An edit elsewhere can make the same pixels read otherwise. Only a gap or a size shows in pixels that are equal. */
 function isPhantom({ finding, occurrence: { source, target } }: Symptom, { visibility }: Records): boolean {
-  return finding.what !== "space" && !!source && !!target && contains(source, target) && contains(target, source) &&
-    visibility.isUntouched(target);
+  return !/^(space|size)$/.test(finding.what) && !!source && !!target && holdsMost(source, target) &&
+    visibility.isUntouched(union(source, target));
 }
 
 export interface CauseList {
