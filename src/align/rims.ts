@@ -1,6 +1,6 @@
 /** One side of a box in a picture: the colours across it, where exactly it is, and its border. */
 
-import { sum } from "../collections.ts";
+import { median, sum } from "../collections.ts";
 import { channelGap, luma } from "../image/color.ts";
 import { outward } from "../image/edges.ts";
 import { type Canvas, colorGap, lumaOf, medianOf, mix, type Rgb } from "../image/canvas.ts";
@@ -49,6 +49,14 @@ export function hasStep(canvas: Canvas, cut: Cut, least: number): boolean {
     ) return false;
   }
   return true;
+}
+
+/** Whether one colour runs along the outside of a cut. */
+export function isPlainBeyond(canvas: Canvas, cut: Cut, noise: number): boolean {
+  const at = cut.at + 3 * outward(cut.side),
+    levels = Array.from({ length: SAMPLES }, (_, i) => luma(canvas.on(cut.side % 2, at, along(cut, i))));
+  const usual = median(levels);
+  return levels.filter((level) => Math.abs(level - usual) > noise).length <= SAMPLES / 4;
 }
 
 /** Whether the colours on both sides of a cut stay the same all along it, as they do not along a line of text. */

@@ -11,6 +11,7 @@ import {
   hueGained,
   isCrisp,
   isEven,
+  isPlainBeyond,
   offBlend,
   outerStep,
   type Profile,
@@ -59,6 +60,9 @@ export interface FoundBox {
 
 /** What a side costs for each way in which it is unlike the known one, and the most that it may. */
 const OTHER_INSIDE = 2, OTHER_OUTSIDE = 1.2, OTHER_BORDER = 1, FARTHER = 0.45, PASSED_EDGE = 1.3, DEAREST = 3.7;
+
+/** And for a step in a photograph, where the known side lies on a plain ground. */
+const BUSY_OUTSIDE = 1.5;
 
 /** A side that costs less than this, where it was expected, is looked for no further. */
 const AS_EXPECTED = 0.6;
@@ -200,6 +204,7 @@ export class SideFinder {
     const border = shape.border[side] > 0
       ? minBy(shown.colors, (color) => -Math.min(colorGap(color, outside), colorGap(color, inside)))
       : undefined;
+    const isOnPlain = isPlainBeyond(this.known, this.cut(shape, shape.edges, side), 2 * this.noise);
     let best: Cut | undefined, least = dearest;
     for (
       const [cut, passed] of this.#steps(
@@ -219,7 +224,8 @@ export class SideFinder {
         ? OTHER_OUTSIDE / 2
         : OTHER_OUTSIDE * unlike(colors[0], outside) + 1 - Math.min(1, 2 * contrastOf(profile) / contrastOf(shown)) +
           (border ? OTHER_BORDER * Math.min(...colors.map((color) => unlike(color, border))) : 0);
-      const cost = base + OTHER_INSIDE * unlike(colors.at(-1)!, inside) + rim;
+      const cost = base + OTHER_INSIDE * unlike(colors.at(-1)!, inside) + rim +
+        (isOnPlain && !isEnd && !isPlainBeyond(this.other, cut, 2 * this.noise) ? BUSY_OUTSIDE : 0);
       if (cost < least) [best, least] = [cut, cost];
     }
     return best && (best.at === 0 || best.at === limit ? { at: best.at } : this.measure(shape, best, shown));

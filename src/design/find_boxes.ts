@@ -146,6 +146,14 @@ export class BoxFinder {
       mayEnd: (side, off) =>
         this.root === 0 || (off < 48 && Math.abs(edges[side] - elements[this.root].edges[side]) < 1),
     });
+    // A control has room around its label. A side that touches the label is the outline of that.
+    for (const side of content && smaller <= LARGEST_ICON ? SIDES : []) {
+      const inset = (edge: number, inner: Edges): number => outward(side) * (edge - inner[side]);
+      const own = found!.sides[side];
+      if (!own || inset(edges[side], content!.page) < 4 || inset(own.at, content!.design) >= 1) continue;
+      found!.sides[side] = undefined;
+      found!.edges[side] = content!.design[side] + outward(side) * inset(edges[side], content!.page);
+    }
     // An icon's box may cut off its strokes or leave room around them, which makes the design's seem another size.
     const slack = 0.9 + (smaller <= 48 ? 0.035 : 0.005) * smaller;
     if (isFitted && !found?.sides.some(Boolean)) {

@@ -96,7 +96,12 @@ export class Surveyor {
       this.finder.find(texts, this.matches, scale),
       taking,
     ]);
-    await lettering.prepare([...texts.values()].flatMap((text) => wordsIn(text, text.font)));
+    // An edit may have changed how a text is spelled since it was found, as `text-transform` does.
+    await lettering.prepare(
+      [...texts].flatMap(([number, text]) =>
+        [text.font, this.matches.get(number)?.font ?? text.font].flatMap((font) => wordsIn(text, font))
+      ),
+    );
     const design: Source = {
       canvas: new Canvas(this.#design, scale),
       reader: this.#reader,

@@ -33,6 +33,10 @@ export const MATCH_NOTES = {
   timedOut: (seconds: number): string =>
     `The time was up after ${seconds} s. These are the fixes proven so far: apply them and run again, or allow more seconds.`,
   lacks: (refusal: string): string => `The page lacks some of what it asked for: ${refusal}.`,
+  unsettled: (sections: ElementName[]): string =>
+    `The layout of ${
+      sections.map(({ selector }) => selector).join(", ")
+    } gets no fixes, since a large picture in it was not found in the design. Mend that picture's file or proportions first.`,
   poor: (sections: ElementName[]): string =>
     `Most of the text in ${
       sections.slice(0, 3).map(({ selector }) => selector).join(", ")

@@ -152,13 +152,17 @@ async function toResult(
     })),
   );
   const timedOut = clock.ranOut && after.causes.length > 0;
-  const poor = outcomes.flatMap(({ assessment: { poor, survey } }) =>
-    poor.map((element) => nameOf(survey.layout, element))
-  );
+  const [poor, unsettled] = (["poor", "unsettled"] as const).map((key) => {
+    const names = outcomes.flatMap(({ assessment }) =>
+      assessment[key].map((at) => nameOf(assessment.survey.layout, at))
+    );
+    return [...new Map(names.map((name) => [name.selector, name])).values()];
+  });
   const refused = new Set(frames.flatMap(({ live }) => live.page.refusedOrigins()));
   const notes = [
     ...timedOut ? [MATCH_NOTES.timedOut(settings.seconds)] : solution ? [] : [UNMERGED_NOTE],
-    ...poor.length > 0 ? [MATCH_NOTES.poor([...new Map(poor.map((name) => [name.selector, name])).values()])] : [],
+    ...poor.length > 0 ? [MATCH_NOTES.poor(poor)] : [],
+    ...unsettled.length > 0 ? [MATCH_NOTES.unsettled(unsettled)] : [],
     ...[...refused].map((origin) => MATCH_NOTES.lacks(refusal(new URL(origin)))),
     ...MATCH_NOTES.unpatched(fixes),
   ];

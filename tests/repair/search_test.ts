@@ -160,6 +160,7 @@ Deno.test("an edit that harms the page is taken back, and the others stay", asyn
 
 /** What a screenshot showed: one text, in this colour where the design's is black. */
 const shown = (ink = [0, 0, 0], top = 0) => ({
+  unsettled: [],
   survey: {
     texts: new Map([[0, {
       ...{ words: [0, 3], design: [0, 0, 90, 12], page: [0, top, 90, top + 12] },

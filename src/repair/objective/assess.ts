@@ -22,7 +22,7 @@ import type { MarkupTrial } from "../page/in_page_readings.ts";
 import { Draft } from "../css/draft.ts";
 import type { LivePage } from "../page/live_page.ts";
 import type { Readings } from "../page/session.ts";
-import { type ContentFault, findContentFaults, poorSections } from "./content.ts";
+import { type ContentFault, findContentFaults, poorSections, unsettledSections } from "./content.ts";
 import { Gauges } from "./gauges.ts";
 import { layoutTerms } from "./layout_terms.ts";
 import { styleTerms } from "./style_terms.ts";
@@ -38,6 +38,8 @@ export interface Assessment {
   faults: ContentFault[];
   /** The elements that get no fixes. */
   poor: number[];
+  /** Those whose layout gets none. */
+  unsettled: number[];
 }
 
 /** Stand-ins are tried for this many of the largest faults, beside the nearest texts and boxes and what holds those. */
@@ -191,8 +193,9 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   ) {
     excuse(errors);
   }
-  const isPoor = ({ elements }: Term): boolean =>
-    elements.some((element) => poor.some((section) => isInside(layout, element, section)));
+  const isIn = (sections: number[], { elements }: Term): boolean =>
+    elements.some((element) => sections.some((section) => isInside(layout, element, section)));
+  const isPoor = (term: Term): boolean => isIn(poor, term), unsettled = unsettledSections(survey, faults);
   // Another icon of a font, or one that is turned, has no baseline in common with the page's.
   const isWhollyOther = (text: number): boolean =>
     texts.get(text)?.otherWords.length === 1 &&
@@ -209,7 +212,9 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));
   const terms = [
     ...distances.terms.filter((term, i) =>
-      !excused.has(term) && !isPoor(term) && !term.elements.some((element) => otherIcons.has(element)) &&
+      !excused.has(term) && !isPoor(term) && !isIn(unsettled, term) && !term.elements.some((element) =>
+        otherIcons.has(element)
+      ) &&
       !(isWrong(term, now[i]) && crosses(term, now[i])) &&
       !term.texts.some((text) => reworded.includes(text) && (term.quantity === "x" || isWhollyOther(text)))
     ),
@@ -227,6 +232,7 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     readings,
     errors,
     poor,
+    unsettled,
     faults: isOtherwiseRight ? findContentFaults(survey, typefaces, true) : faults,
   };
 }

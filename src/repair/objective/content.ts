@@ -173,6 +173,16 @@ export function findContentFaults(survey: Survey, typefaces: Typeface[], withTon
   }));
 }
 
+/** The boxes that are laid out around a large picture which was not found, and so have no sure distances. */
+export function unsettledSections({ layout, boxes, root }: Survey, faults: ContentFault[]): number[] {
+  return faults.flatMap(({ what, element }) => {
+    const box = boxes.get(element), { elements } = layout;
+    if (what !== "picture" || !box || box.picture || box.isSeen.filter(Boolean).length >= 3) return [];
+    const holder = lineage(layout, element).slice(1).find((at) => at > Math.max(1, root) && elements[at].draws);
+    return holder !== undefined && areaOf(box.page) >= 0.2 * areaOf(elements[holder].edges) ? holder : [];
+  });
+}
+
 /** The parts of the page in which most of the text was not found, so that what was says little. */
 export function poorSections({ layout, texts, root }: Survey): number[] {
   const counts = layout.elements.map(() => ({ all: 0, found: 0 }));

@@ -245,7 +245,8 @@ export function styleTerms(
         error: ({ type }) => beyond(type[at], size, untouched.type[at]),
       });
     }
-    if (text?.font.isUppercase) {
+    // A text that the design has in small letters must keep them.
+    if (text && (text.font.isUppercase || (!now.type[at + 5] && words.some((word) => /\p{Ll}/u.test(word.text))))) {
       terms.push({
         ...subject,
         quantity: "case",
@@ -253,8 +254,8 @@ export function styleTerms(
         slack: 0.5,
         unit: 1,
         weight: TYPE_WEIGHT,
-        wanted: "uppercase",
-        error: ({ type }) => 1 - type[at + 5],
+        wanted: text.font.isUppercase ? "uppercase" : "none",
+        error: ({ type }) => Number(Boolean(text.font.isUppercase)) - type[at + 5],
       });
     }
     if (text?.ink) terms.push(colorTerm("ink", subject, text.ink, ink, now));

@@ -180,12 +180,13 @@ export class Candidates {
       );
     }
     const given = term.channel === "layout" ? this.#specs.get(element)?.values.get(user) : undefined;
-    const keywords = declaration.property === user
+    const { places = [] } = property;
+    const keywords = declaration.property === user && (places.length === 0 || sideCount(declaration) === 4)
       ? [...new Set([...given ? [given] : [], ...property.keywords ?? []])].filter((each) => each !== declaration.value)
       : [];
     return [
       ...keywords.map((keyword, rank) =>
-        this.#choice(declaration, [], [keyword, keyword === given ? SPECIFIED : 0.002 * rank], property)
+        this.#choice(declaration, places, [keyword, keyword === given ? SPECIFIED : 0.002 * rank], property)
       ),
       ...this.#measured(declaration, user, term, backdrop).map(([places, value]) =>
         this.#choice(declaration, places, value, property)
@@ -215,7 +216,7 @@ export class Candidates {
           ([name, value]) => {
             const hosts = [
               declarations.lacking(element, name, value),
-              term.channel === "layout" && declarations.narrowed(element, name, value),
+              term.channel !== "paint" && declarations.narrowed(element, name, value),
             ];
             return hosts.flatMap((declaration) =>
               declaration ? this.#of(declaration, name, element, property, term, backdrop) : []

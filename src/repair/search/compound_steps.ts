@@ -61,13 +61,15 @@ export async function jointStep(state: SearchState, stage: Stage, effects: Map<C
   return false;
 }
 
-/** Makes a draft the page's, and keeps it only if it leaves fewer distances wrong once `follow` has made its edits. */
-async function venture(state: SearchState, draft: Draft, follow: () => Promise<unknown>): Promise<boolean> {
+/** Makes a draft the page's, and keeps it only if it leaves fewer distances wrong once `follow` has made its edits and agreed. */
+async function venture(state: SearchState, draft: Draft, follow: () => Promise<boolean>): Promise<boolean> {
   const { page } = state.problem, start = page.draft;
   const total = state.total(start, state.errors), count = state.wrongCount(state.errors);
   if (!await state.adopt(draft)) return false;
-  await follow();
-  if (state.wrongCount(state.errors) < count && state.total(page.draft, state.errors) < total - LEAST_GAIN) return true;
+  if (
+    await follow() && state.wrongCount(state.errors) < count &&
+    state.total(page.draft, state.errors) < total - LEAST_GAIN
+  ) return true;
   return await state.adopt(start), false;
 }
 
@@ -84,9 +86,10 @@ export async function loosen(state: SearchState, stage: Stage, tried: Set<Candid
     for (const limit of limits) tried.add(limit);
     const effects = new Map<Candidate, Effect>();
     const isAround = (i: number): boolean => isInside(layout, terms[i].container, around);
-    const follow = async (): Promise<void> => {
+    const follow = async (): Promise<boolean> => {
       const spent = new Set<Candidate>();
       while (hasTime() && await singleStep(state, stage, effects, spent, wrongDown().filter(isAround)));
+      return true;
     };
     if (await venture(state, limits.reduce(withChoice, page.draft), follow)) return true;
   }
@@ -126,9 +129,10 @@ export async function sidestep(
         ),
         (i) => state.total(drafts[i], results[i]),
       );
-      const follow = (): Promise<boolean> => {
-        const broken = state.wrong(stage.quantities, false).filter((i) => !wrong.includes(i));
-        return singleStep(state, stage, new Map(), new Set([parameter]), broken);
+      const broken = (): number[] => state.wrong(stage.quantities, false).filter((i) => !wrong.includes(i));
+      const follow = async (): Promise<boolean> => {
+        await singleStep(state, stage, new Map(), new Set([parameter]), broken());
+        return broken().length === 0;
       };
       if (best !== undefined && await venture(state, drafts[best], follow)) return effects.clear(), true;
     }

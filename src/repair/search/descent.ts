@@ -4,6 +4,7 @@ import type { Draft } from "../css/draft.ts";
 import { Objective, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS } from "../page/live_page.ts";
 import type { Candidate } from "./candidates.ts";
+import { centre } from "./centre.ts";
 import { jointStep, loosen, sidestep } from "./compound_steps.ts";
 import type { Effect } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
@@ -47,7 +48,7 @@ export async function descend(problem: SearchProblem): Promise<void> {
   const { page, objective, hasTime } = problem,
     state = new SearchState(problem),
     sidestepped = new Set<Term>(),
-    loosened = new Set<Candidate>();
+    ventured = new Set<Candidate>();
   const passes: { draft: Draft; total: number }[] = [];
   while (hasTime()) {
     // Stages weigh the terms differently, so one may undo another's edit in every pass.
@@ -61,8 +62,9 @@ export async function descend(problem: SearchProblem): Promise<void> {
       );
       effects = new Map([...effects].filter(([candidate]) => stage.keepsSlopes && candidate instanceof Parameter));
       const spent = new Set<Candidate>();
+      while (stage.centres && hasTime() && await centre(state));
       while (hasTime() && await singleStep(state, stage, effects, spent));
-      while (stage.loosens && hasTime() && await loosen(state, stage, loosened)) effects.clear();
+      while (stage.loosens && hasTime() && await loosen(state, stage, ventured)) effects.clear();
       while (stage.isJoint && hasTime() && await jointStep(state, stage, effects));
       while (stage.sidesteps && hasTime() && await sidestep(state, stage, effects, sidestepped));
     }

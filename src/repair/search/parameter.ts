@@ -111,6 +111,10 @@ export class Parameter implements Slot {
     return step && step.value * units[step.unit];
   }
 
+  pixelsIn(draft: Draft, layout: Layout): number | undefined {
+    return this.#pixels(this.quantity(draft)!.unit, layout);
+  }
+
   /** A small change, and the value that it starts from. A limit is nudged from where it begins to bind. */
   nudge(draft: Draft, layout: Layout): { from: number; by: number } {
     const { value, unit } = this.quantity(draft)!,
@@ -128,7 +132,7 @@ export class Parameter implements Slot {
   uncollapsed(draft: Draft, layout: Layout): { value: number; pixels: number } | undefined {
     const isDown = /^margin-(top|bottom)$/.test(this.role) ||
       (this.role === "margin" && this.places.length === 1 && this.places[0] % 2 === 0);
-    const pixels = isDown && !draft.edits.has(this) && this.#pixels(this.quantity(draft)!.unit, layout);
+    const pixels = isDown && !draft.edits.has(this) && this.pixelsIn(draft, layout);
     return pixels ? { value: UNCOLLAPSED / pixels, pixels } : undefined;
   }
 

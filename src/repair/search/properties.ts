@@ -16,6 +16,8 @@ export interface Property {
   isTuned?: boolean;
   /** Whole values to try, the likeliest first. */
   keywords?: string[];
+  /** The sides of a shorthand that take a keyword, if not all. */
+  places?: number[];
   /** The declarations that an element may be given, each with its value now. */
   added?(element: PageElement, parent: PageElement | undefined, term: Term): [name: string, value: string][];
 }
@@ -40,7 +42,8 @@ const computed =
 function sidesOf(name: "margin" | "padding", axis: number): Property["added"] {
   return (element) => {
     const lengths = element[name], [near, far] = [lengths[axis], lengths[axis + 2]];
-    return axis === 1 && !isBlock(element) ? [] : [
+    // A picture's padding is part of its box, and would be taken for a part of the picture.
+    return (axis === 1 && !isBlock(element)) || (name === "padding" && element.draws === "picture") ? [] : [
       ...[axis, axis + 2].map((side): [string, string] => [`${name}-${SIDE_NAMES[side]}`, px(lengths[side])]),
       ...near === far ? [[`${name}-${axis ? "block" : "inline"}`, px(near)] as [string, string]] : [],
       ...name === "padding" && lengths.every((each) => each === near) ? [[name, px(near)] as [string, string]] : [],
@@ -90,8 +93,9 @@ export const PROPERTIES: Property[] = [
     channels: TYPE,
     price: SIZE,
     isTuned: true,
-    added: ({ style, fontSize }, _, { quantity }) =>
-      quantity === "leading"
+    // Lines that a `<br>` parts are texts of their own, with a gap between them.
+    added: ({ style, fontSize }, _, { quantity, relation, texts, elements }) =>
+      quantity === "leading" || (relation === "gap" && texts.length === 2 && elements.length === 1)
         ? [[
           "line-height",
           String(Number(((parseFloat(style["line-height"]) || 1.2 * fontSize) / fontSize).toFixed(3))),
@@ -197,6 +201,7 @@ export const PROPERTIES: Property[] = [
     added: (element) =>
       isBlock(element) ? [["margin-inline", px(element.margin[0])], ["margin-left", px(element.margin[0])]] : [],
   },
+  { written: /^margin$/, mends: ["x"], channels: LAYOUT, price: KEYWORD + 0.03, keywords: ["auto"], places: [1, 3] },
   {
     written: /^display$/,
     mends: ["x", "y"],

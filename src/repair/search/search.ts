@@ -86,6 +86,7 @@ export async function search(first: Assessment, steps: SearchSteps): Promise<Con
         await steps.lossOf(each.draft, assessment) + each.draft.price;
     const isBetter = await totalOf(next) < await totalOf(best) &&
       !isSpoiled(best.assessment.survey, assessment.survey) &&
+      assessment.unsettled.every((section) => first.unsettled.includes(section)) &&
       !isSetBack(first, assessment) && inPlace(assessment.survey) > inPlace(best.assessment.survey) - 0.1;
     if (isBetter) steps.onBest(best = next), bestUnscoped = draft;
     return assessment;

@@ -15,6 +15,8 @@ export interface Stage {
   isNarrow?: boolean;
   /** It ends with edits of several lengths at once. */
   isJoint?: boolean;
+  /** It starts by centring what the design centres. */
+  centres?: boolean;
   /** It frees the set heights that hold a box. */
   loosens?: boolean;
   /** It ends by mending one distance at the cost of another, and then that one. */
@@ -27,11 +29,12 @@ export interface Stage {
 export const STAGES: Stage[] = [
   { quantities: ["family", "case", "weight", "size"] },
   { quantities: ["tracking", "leading"] },
+  { quantities: ["family", "case", "weight", "size", "tracking", "leading"], isNarrow: true },
   { quantities: ["ink", "fill"] },
   { quantities: ["border", "radius", "shadow"] },
   { quantities: ["x", "y"], isSpecified: true },
   { quantities: ["x", "y"], isJoint: true, loosens: true },
-  { quantities: ["x", "y"], addsLengths: true, isJoint: true },
+  { quantities: ["x", "y"], addsLengths: true, isJoint: true, centres: true },
   { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true, sidesteps: true },
   { quantities: ["x", "y"], addsLengths: true, ofPlaces: true, keepsSlopes: true },
 ];

@@ -113,3 +113,61 @@ drivingTest("a lost margin is found where a smaller one would collapse into its 
   const result = await match(root);
   assert.deepEqual(result.fixes.map(({ property, to }) => [property, to]), [["margin-bottom", "160px"]]);
 });
+
+drivingTest("a card that the design centres gets auto margins and a width", async (root) => {
+  await draft(root, {
+    body: `<main class="card"><h2>Weekly digest</h2><p>Three reviews are waiting.</p></main>`,
+    css: ".card { margin: 120px auto; max-width: 400px; padding: 24px; background: #fff }\n",
+  }, ["120px auto; max-width: 400px", "120px"]);
+  const result = await match(root);
+  assert.deepEqual(result.fixes.map(({ property, to }) => `${property}: ${to}`), [
+    "margin: 120px auto",
+    "max-width: 400px",
+  ]);
+});
+
+drivingTest("lines that a <br> parts get a line height", async (root) => {
+  await draft(root, {
+    body: `<h1 class="name">Gabrielle<br>Essence Eau<br>De Parfum</h1>`,
+    css: "body { line-height: 30px } .name { padding: 24px; font-size: 32px; line-height: 1.5 }\n",
+  }, ["32px; line-height: 1.5", "32px"]);
+  assert.deepEqual((await match(root)).fixes.map(({ property, to }) => [property, to]), [["line-height", "1.5"]]);
+});
+
+drivingTest("capitals are not given to a label that the design has in small letters", async (root) => {
+  await draft(root, {
+    body: `<p class="figure">monthly visits</p><p class="figure">WEEKLY ORDERS</p><p class="figure">YEARLY RETURNS</p>`,
+    css: ".figure { margin: 24px; font-size: 24px }\n",
+  }, [/WEEKLY ORDERS|YEARLY RETURNS/g, (words) => words.toLowerCase()]);
+  const { after } = await match(root);
+  assert.ok(after.causes.every(({ description }) => !/monthly/i.test(description)), JSON.stringify(after.causes));
+});
+
+drivingTest("a card whose large picture is not there gets its type mended, and not its layout", async (root) => {
+  await draft(
+    root,
+    {
+      viewport: [1280, 640],
+      body:
+        `<main class="card"><div class="art"></div><h2 class="name">Equilibrium</h2><p>Balance and calm.</p></main>`,
+      css: `.card { width: 300px; margin: 100px auto; padding: 24px; background: #fff }
+.art { height: 300px; background: url("data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'><path d='M0 0h9v9H0z' fill='navy'/><circle cx='4' cy='4' r='3' fill='gold'/></svg>") }
+.name { font-size: 28px }
+`,
+    },
+    [/url\(".*"\)/, "url(gone.png)"],
+    ["height: 300px", "height: 200px"],
+    ["28px", "20px"],
+  );
+  const { fixes, notes } = await match(root);
+  assert.deepEqual(fixes.map(({ property }) => property), ["font-size"]);
+  assert.match(notes.join(), /The layout of \.card gets no fixes/);
+});
+
+drivingTest("a page that names a host which no URL can have is still matched", async (root) => {
+  await draft(root, { body: "<h1>Opening hours</h1>", css: "" }, [
+    "<h1>",
+    '<link rel="stylesheet" href="https:// //fonts/a.css"><h1>',
+  ]);
+  assert.equal((await match(root)).verdict, "noise");
+});
