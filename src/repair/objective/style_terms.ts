@@ -253,7 +253,8 @@ export function styleTerms(
         channel: "type",
         slack: 0.5,
         unit: 1,
-        weight: TYPE_WEIGHT,
+        // No number of labels that want capitals outweighs one that would then say something else.
+        weight: text.font.isUppercase ? TYPE_WEIGHT : 25 * TYPE_WEIGHT,
         wanted: text.font.isUppercase ? "uppercase" : "none",
         error: ({ type }) => Number(Boolean(text.font.isUppercase)) - type[at + 5],
       });
