@@ -92,6 +92,14 @@ const STORIES = {
     "b { display: none }",
     [{ what: "removed" }],
   ],
+  "a colour in the rows of an avatar and its two lines": [
+    `<style>section { display: flex; align-items: center; gap: 4px; margin: 12px; font-size: 13px; line-height: 17px }
+      i { width: 48px; height: 48px; border-radius: 50%; background: radial-gradient(#fff 30%, #0000 32%), repeating-conic-gradient(#0e7490, #f59e0b 9%, #fff 14%) }
+      u { margin-left: auto; width: 60px; height: 40px; background: #dbeafe }</style>
+      <section><i></i><span><b>satnav</b><br>navigation@example.com</span><u></u></section>`,
+    "u { background: #fde68a }",
+    [{ what: "color", of: "fill" }],
+  ],
   "a near typeface": [
     `<style>p { margin: 30px; font: 12px Inter }</style><h2>Payments</h2><p>Oct 25, 2021 in London</p>`,
     "p { font-family: 'Liberation Sans'; font-size: 13px }",

@@ -106,10 +106,11 @@ export class Correspondence {
     return this.#grids[side].overlapping(box).filter((pair) => this.#ofObject.get(pair.objects[0]) === pair);
   }
 
-  /** The pair that has most of a box of the target, or most of which is in it. */
-  occupant(box: Box, kind: SceneObject["kind"]): Pair | undefined {
-    return this.overlapping("target", box).find(({ objects, target }) =>
-      objects[0].kind === kind && 2 * area(intersect(target, box)) > Math.min(area(target), area(box))
+  /** The pair that has most of a box of the target, or most of which is in it, unless it lies so on `object` in the source too. */
+  occupant(box: Box, object: SceneObject): Pair | undefined {
+    const isOn = (a: Box, b: Box): boolean => 2 * area(intersect(a, b)) > Math.min(area(a), area(b));
+    return this.overlapping("target", box).find(({ objects: [other], source, target }) =>
+      other.kind === object.kind && isOn(target, box) && (other === object || !isOn(source, object.box))
     );
   }
 

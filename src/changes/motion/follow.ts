@@ -167,7 +167,7 @@ export class MarkFollower {
       ) continue;
       rough.push(shift);
       const pair = this.#at(object, shift);
-      if (!pair || found.occupant(pair.target, object.kind)) continue;
+      if (!pair || found.occupant(pair.target, object)) continue;
       if (shift === STILL || vouched.includes(shift) || !isInPlace(found, "target", pair.target, this.#lenient)) {
         return this.#take(pair), true;
       }
@@ -180,7 +180,7 @@ export class MarkFollower {
     const chain: Pair[] = [];
     for (let next: SceneObject | undefined = object; next;) {
       const pair = this.#at(next, shift),
-        occupant: Pair | undefined = pair && this.found.occupant(pair.target, object.kind);
+        occupant: Pair | undefined = pair && this.found.occupant(pair.target, next);
       if (!pair || occupant?.objects[0] === next || chain.some(({ objects }) => objects[0] === occupant?.objects[0])) {
         return false;
       }

@@ -85,7 +85,7 @@ export function matchRule(
     objects: [object],
     edits: [],
   };
-  const isFree = (edges: Edges): boolean => !found.occupant(toBox(edges), "rule");
+  const isFree = (edges: Edges): boolean => !found.occupant(toBox(edges), object);
   // An underline is as long as its words, and says nothing of the layout.
   const words = found.overlapping("source", { ...box, y: box.y - 4, height: 4 }).find(({ objects, source }) =>
     objects[0].kind === "text" && source.width >= 0.5 * box.width

@@ -201,7 +201,14 @@ export const PROPERTIES: Property[] = [
     added: (element) =>
       isBlock(element) ? [["margin-inline", px(element.margin[0])], ["margin-left", px(element.margin[0])]] : [],
   },
-  { written: /^margin$/, mends: ["x"], channels: LAYOUT, price: KEYWORD + 0.03, keywords: ["auto"], places: [1, 3] },
+  {
+    written: /^margin$/,
+    mends: ["x"],
+    channels: LAYOUT,
+    price: KEYWORD + ADDING + 0.03,
+    keywords: ["auto"],
+    places: [1, 3],
+  },
   {
     written: /^display$/,
     mends: ["x", "y"],
