@@ -35,7 +35,10 @@ function unescapeName(name: string): string {
 
 /** As `CSS.escape` does. */
 export function escapeName(name: string): string {
-  return name.replace(/[^\w\u0080-\uffff-]/g, "\\$&").replace(/^(-?)(\d)/, "$1\\3$2 ");
+  return name.replace(
+    /([^ -~\u0080-\uffff]|(?<=^-?)\d)|[^\w\u0080-\uffff-]|^-$/g,
+    (char, byCode?: string) => byCode ? `\\${char.charCodeAt(0).toString(16)} ` : `\\${char}`,
+  );
 }
 
 /** `replace` is given each class's name and its text in the selector. */

@@ -5,7 +5,9 @@
 import { append, sum } from "../collections.ts";
 import { colorGap, type Rgb } from "../image/canvas.ts";
 import { type Edges, extent, holds, hullOf, SIDES } from "../image/edges.ts";
-import { blockOf, lineage, type PageElement, type PageText, type Rgba } from "../page/layout.ts";
+import type { Rgba } from "../css/colors.ts";
+import { blockOf, type Measured, type PageText } from "../page/layout.ts";
+import { lineage } from "../page/page_tree.ts";
 import { SAME_FACE } from "./fit_type.ts";
 import { isFamily, type LayerText, type LayerTexts } from "./layer_texts.ts";
 import { cssColor, INK_SLACK, type Layer, type LayerTree, outlinedBy, textAround, type TextRun } from "./layers.ts";
@@ -126,7 +128,7 @@ class Specs {
     );
   }
 
-  addLayout(element: number, { border }: PageElement, { layout, stroke, maxWidth, edges }: Layer): void {
+  addLayout(element: number, { border }: Measured, { layout, stroke, maxWidth, edges }: Layer): void {
     const { direction, wraps, align, justify, columns, gaps, padding } = layout!;
     const flex = {
       "flex-direction": direction,
@@ -165,8 +167,8 @@ export function applyLayers(
     specs.add(own.element, { color: tintOf(run.color) }, {});
     if (layer.sizing[0] !== "hug") specs.add(blockOf(layout, own.element), { "text-align": layer.textAlign }, {});
     // Type is inherited.
-    for (const element of lineage(layout, own.element)) {
-      specs.add(element, {}, {
+    for (const { number } of lineage(layout.elements[own.element])) {
+      specs.add(number, {}, {
         "font-size": [run.size],
         "line-height": [run.lineHeight],
         "letter-spacing": [run.letterSpacing],
@@ -189,7 +191,7 @@ export function applyLayers(
       outline = box?.isSeen.every(Boolean) ? box.design : content;
     const layer = parts.length > 1 && arranged.find(({ edges }) => holds(edges, content!, INK_SLACK));
     if (layer) specs.addLayout(element, own, layer);
-    if (outline) contents[own.parent].push(outline);
+    if (outline) contents[own.parent!.number].push(outline);
   }
   return specs.all;
 }

@@ -15,7 +15,8 @@ import {
   shift,
   SIDES,
 } from "../image/edges.ts";
-import { isInside, type Layout } from "../page/layout.ts";
+import type { Layout } from "../page/layout.ts";
+import { isInside } from "../page/page_tree.ts";
 import { assign, type Candidate } from "./assign.ts";
 import { findPicture, LARGEST_ICON } from "./find_pictures.ts";
 import { type Layer, outlinedBy } from "./layers.ts";
@@ -242,7 +243,9 @@ export class BoxFinder {
     const isRuled = isLong &&
       (sides.some((side) => side?.border?.other.width) || [0, 1].some((axis) => sides[axis] && sides[axis + 2]));
     const isEcho = !known && fresh.length === 0 &&
-      [...this.boxes].some(([at, box]) => isInside(this.layout, element, at) && holds(edges, box.page, 1));
+      [...this.boxes].some(([at, box]) =>
+        isInside(this.layout.elements[element], this.layout.elements[at]) && holds(edges, box.page, 1)
+      );
     if ((framed < 4 && !isRuled) || isEcho) return;
     this.#claimed.push(...fresh);
     if (!known) return this.#record(element, { edges: guess, sides });

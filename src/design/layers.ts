@@ -2,7 +2,7 @@
 import { minBy } from "../collections.ts";
 import { rgb, toHex } from "../image/color.ts";
 import { areaOf, type Edges, expand, mapEdges, sharedArea, shift, SIDES } from "../image/edges.ts";
-import type { Rgba } from "../page/layout.ts";
+import type { Rgba } from "../css/colors.ts";
 
 /** A stretch of a text in one style. */
 export interface TextRun {

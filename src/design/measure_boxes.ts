@@ -4,7 +4,7 @@ import type { Border } from "../align/rims.ts";
 import { median, minBy, sum } from "../collections.ts";
 import { channelGap, luma } from "../image/color.ts";
 import { type Edges, expand, extent, holdsPoint, outward, sharedArea, shift, SIDES, sidesAt } from "../image/edges.ts";
-import { isInside, lineage } from "../page/layout.ts";
+import { closest, isInside } from "../page/page_tree.ts";
 import { type Canvas, colorGap, lumaOf, medianOf, type Rgb, unpack } from "../image/canvas.ts";
 import type { Source } from "./measure_texts.ts";
 import type { DesignBox, Pair, Survey } from "./survey.ts";
@@ -85,7 +85,9 @@ export function measureBoxes(
     [
       ...words[view],
       ...[...boxes].flatMap(([other, each]) =>
-        isInside(layout, element, other) || (other < element && margin === 0) ? [] : [each[view]]
+        isInside(layout.elements[element], layout.elements[other]) || (other < element && margin === 0)
+          ? []
+          : [each[view]]
       ),
     ]
       .filter((edges) => sharedArea(edges, expand(box[view], margin)) > 0).map((edges) =>
@@ -99,7 +101,9 @@ export function measureBoxes(
   for (const [element, box] of boxes) {
     const { draws, border, radii } = layout.elements[element],
       isPlaced = element === root || box.isSeen.some(Boolean) ||
-        layout.texts.some((text, i) => texts.has(i) && isInside(layout, text.element, element));
+        layout.texts.some((text, i) =>
+          texts.has(i) && isInside(layout.elements[text.element], layout.elements[element])
+        );
     const inset = Math.max(...border) + 2 + 0.3 * Math.max(...radii),
       thin = Math.min(extent(box.page, 0), extent(box.page, 1));
     const fill = draws !== "picture" && isPlaced && thin >= 3 &&
@@ -150,7 +154,7 @@ export function measureBoxes(
   }
   for (const [element, box] of boxes) {
     // The body's background fills the whole window, wherever its own box ends.
-    const holder = lineage(layout, element).slice(1).find((at) => boxes.get(at)?.fill) ?? 0;
+    const holder = closest(layout.elements[element].parent, ({ number }) => boxes.get(number)?.fill)?.number ?? 0;
     const around: DesignBox | undefined = boxes.get(holder <= 1 && boxes.get(0)?.fill ? 0 : holder);
     const isCast = layout.elements[element].style["box-shadow"] !== "none";
     if (!around?.fill || box.isCutOut || (!isCast && box.isSeen.filter(Boolean).length < 3)) continue;

@@ -1,7 +1,8 @@
 /** What has been found of a page in a design, and where that says the rest should be. */
 import { minBy } from "../collections.ts";
 import { distanceBetween, type Edges, hullOf, mapEdges, middle, shift } from "../image/edges.ts";
-import { isInside, type Layout, lineage } from "../page/layout.ts";
+import type { Layout, Measured } from "../page/layout.ts";
+import { closest, isInside } from "../page/page_tree.ts";
 import type { Pair } from "./survey.ts";
 
 export class Placements {
@@ -17,9 +18,13 @@ export class Placements {
     this.all.push({ element, page, design });
   }
 
+  #within(outer: Measured): typeof this.all {
+    return this.all.filter(({ element }) => isInside(this.#layout.elements[element], outer));
+  }
+
   /** Around all that was found in an element. */
   contentOf(element: number): Pair | undefined {
-    const inside = this.all.filter((each) => isInside(this.#layout, each.element, element));
+    const inside = this.#within(this.#layout.elements[element]);
     return inside.length > 0
       ? { page: hullOf(inside.map(({ page }) => page)), design: hullOf(inside.map(({ design }) => design)) }
       : undefined;
@@ -29,8 +34,8 @@ export class Placements {
   guesses(element: number): Edges[] {
     const { edges } = this.#layout.elements[element], content = this.contentOf(element);
     if (content) return [mapEdges((side) => edges[side] + content.design[side] - content.page[side])];
-    const family = lineage(this.#layout, element).find((at) => this.contentOf(at));
-    const near = this.all.filter((each) => family !== undefined && isInside(this.#layout, each.element, family));
+    const family = closest(this.#layout.elements[element], ({ number }) => this.contentOf(number));
+    const near = family ? this.#within(family) : [];
     const nearest = (pairs: Pair[]): Pair[] =>
       pairs.length > 0 ? [minBy(pairs, ({ page }) => distanceBetween(page, edges))!] : [];
     const relatives = [

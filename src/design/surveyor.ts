@@ -4,7 +4,8 @@ import { areaOf, type Edges, holds, scaled, sharedArea } from "../image/edges.ts
 import type { Image } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
 import type { Typeface } from "../page/in_page_fonts.ts";
-import { isInside, type Layout, type PageText } from "../page/layout.ts";
+import type { Layout, PageText } from "../page/layout.ts";
+import { isInside } from "../page/page_tree.ts";
 import { Luminance } from "../align/band_pass.ts";
 import { Canvas } from "../image/canvas.ts";
 import { applyLayers } from "./exact_values.ts";
@@ -44,7 +45,7 @@ export interface Scope {
 export function textsIn(layout: Layout, { root, ignored }: Pick<Scope, "root" | "ignored">): Map<number, PageText> {
   return new Map(
     [...layout.texts.entries()].filter(([, text]) =>
-      text.words.length > 0 && isInside(layout, text.element, root) &&
+      text.words.length > 0 && isInside(layout.elements[text.element], layout.elements[root]) &&
       !ignored.some((edges) => sharedArea(edges, edgesOf(text)) > 0.3 * areaOf(edgesOf(text)))
     ),
   );
@@ -147,7 +148,8 @@ export class Surveyor {
       { boxes } = finder,
       { elements } = layout;
     const inScope = [...elements.keys()].filter((at) =>
-      at > 0 && isInside(layout, at, root) && elements[at].isShown && sharedArea(elements[at].edges, clip) > 0 &&
+      at > 0 && isInside(elements[at], elements[root]) && elements[at].isShown &&
+      sharedArea(elements[at].edges, clip) > 0 &&
       !scope.ignored.some((edges) => holds(edges, elements[at].edges, 1))
     );
     const drawn = inScope.filter((at) => elements[at].draws);

@@ -3,7 +3,8 @@
  * so it may use nothing from outside its body.
  */
 import type { Edges } from "../image/edges.ts";
-import type { Layout, PageElement, PageText, Rgba, Word } from "./layout.ts";
+import type { Rgba } from "../css/colors.ts";
+import type { PageText, SentElement, SentLayout, Word } from "./layout.ts";
 
 export interface IndexedText {
   element: number;
@@ -126,7 +127,7 @@ export function indexPage(index: PageIndex): void {
   };
 }
 
-export function readLayout(index: PageIndex, properties: string[]): Layout {
+export function readLayout(index: PageIndex, properties: string[]): SentLayout {
   const range = new Range(), counts = new Map<string, number>();
   const onPage = (edges: number[]): Edges => edges.map((edge, side) => edge + (side % 2 ? scrollY : scrollX)) as Edges;
   const edgesOf = ({ left, top, right, bottom }: DOMRect): Edges => onPage([left, top, right, bottom]);
@@ -138,7 +139,7 @@ export function readLayout(index: PageIndex, properties: string[]): Layout {
         1.01 * Math.min(1, (edges[axis + 2] - edges[axis]) / 2)
     );
 
-  const elements = index.elements.map((element, number): PageElement => {
+  const elements = index.elements.map((element, number): SentElement => {
     const style = index.styles[number], tag = element.localName, parent = index.parents[number];
     const sides = (name: string): Edges =>
       ["left", "top", "right", "bottom"].map((side) =>
@@ -156,7 +157,7 @@ export function readLayout(index: PageIndex, properties: string[]): Layout {
     );
     const isShown = style.display === "contents" ||
       element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-    const draws = (): PageElement["draws"] => {
+    const draws = (): SentElement["draws"] => {
       if (element.matches("img, svg, canvas, video, iframe, object, input:is([type=checkbox], [type=radio])")) {
         return "picture";
       }
@@ -173,12 +174,12 @@ export function readLayout(index: PageIndex, properties: string[]): Layout {
     counts.set(key, (counts.get(key) ?? 0) + 1);
     return {
       parent,
-      end: number + 1,
+      number,
       tag,
-      id: element.id && CSS.escape(element.getAttribute("id")!),
-      classes: [...element.classList].map((name) => CSS.escape(name)),
+      classes: [...element.classList],
       nth: counts.get(key)!,
-      attributes: { role: element.getAttribute("role") ?? "", type: element.getAttribute("type") ?? "" },
+      attributes: ["id", "role", "type"].filter((name) => element.hasAttribute(name))
+        .map((name) => [name, element.getAttribute(name)!]),
       label: (element.getAttribute("aria-label") || element.getAttribute("alt") || "").slice(0, 80),
       isShown,
       edges,
@@ -192,10 +193,6 @@ export function readLayout(index: PageIndex, properties: string[]): Layout {
       ...element instanceof HTMLImageElement && element.naturalWidth === 0 && { isBroken: true },
     };
   });
-  for (let at = elements.length - 1; at > 0; at--) {
-    const parent = elements[elements[at].parent];
-    parent.end = Math.max(parent.end, elements[at].end);
-  }
 
   const isLabelled = elements.map(({ label }) => label !== "");
   const texts = index.texts.map((indexed): PageText => {

@@ -1,6 +1,6 @@
 /** Code that runs in the page, to find what makes it hard to read. It may use nothing from outside its body. */
 import type { PageIndex } from "./in_page_layout.ts";
-import type { Rgba } from "./layout.ts";
+import type { Rgba } from "../css/colors.ts";
 import type { ClientRect, Flaw, Problems } from "./problems.ts";
 
 /** An indexed page, with how it is clipped and stacked. */

@@ -1,35 +1,9 @@
 /** An open page, as `match` measures it: its elements and texts, in CSS pixels from its corner. */
 import type { Edges } from "../image/edges.ts";
-import type { ElementBase } from "./element.ts";
-import type { RoleAttributes } from "./roles.ts";
+import { closest, type Measures, newNode, type PageNode } from "./page_tree.ts";
 
-export type { Rgba } from "../css/colors.ts";
-
-export interface PageElement extends ElementBase {
-  /** -1 for the root. */
-  parent: number;
-  /** The number after its last descendant's. */
-  end: number;
-  /** Escaped for CSS, as its classes are. */
-  id: string;
-  attributes: RoleAttributes;
-  /** The start of its text or label. */
-  label: string;
-  isShown: boolean;
-  edges: Edges;
-  margin: Edges;
-  padding: Edges;
-  border: Edges;
-  /** From the top left corner, clockwise. */
-  radii: Edges;
-  fontSize: number;
-  /** Computed values of the properties that were asked for. */
-  style: Record<string, string>;
-  /** What it draws besides text. A `backdrop` is a picture or a gradient behind its content. */
-  draws?: "box" | "picture" | "backdrop";
-  /** It is an image that did not load. */
-  isBroken?: boolean;
-}
+/** In an open page, every node has its measures. */
+export type Measured = PageNode & Measures;
 
 export interface Font {
   family: string;
@@ -72,46 +46,40 @@ export interface PageText {
 
 /** Elements and texts keep their numbers for as long as the page is open. Each element comes after its parent. */
 export interface Layout {
-  elements: PageElement[];
+  elements: Measured[];
   texts: PageText[];
   /** All that scrolls. */
   width: number;
   height: number;
 }
 
-/** An element and all that hold it, from the inside out. */
-export function lineage({ elements }: Layout, element: number): number[] {
-  const line: number[] = [];
-  for (let at = element; at >= 0; at = elements[at].parent) line.push(at);
-  return line;
+/** An element as the browser sends it: with its parent's number, or -1, in place of links. */
+export interface SentElement extends Measures, Pick<PageNode, "tag" | "nth" | "classes"> {
+  parent: number;
+  attributes: [string, string][];
 }
 
-/** Whether an element is another, or inside it. */
-export function isInside({ elements }: Layout, element: number, outer: number): boolean {
-  return element >= outer && element < elements[outer].end;
+export interface SentLayout extends Omit<Layout, "elements"> {
+  elements: SentElement[];
 }
 
-export function childrenOf({ elements }: Layout, element: number): number[] {
-  const children: number[] = [];
-  for (let at = element + 1; at < elements[element].end; at = elements[at].end) children.push(at);
-  return children;
+export function linkLayout(sent: SentLayout): Layout {
+  const elements: Measured[] = [];
+  for (const { parent: above, attributes, ...own } of sent.elements) {
+    const parent = elements[above];
+    elements.push({ ...newNode(own.tag, own.nth), ...own, attributes: new Map(attributes), parent, children: [] });
+    parent?.children.push(elements[own.number]);
+  }
+  return { ...sent, elements };
 }
 
-export function commonAncestor(layout: Layout, members: number[]): number {
-  return lineage(layout, members[0]).find((at) => members.every((member) => isInside(layout, member, at)))!;
+export function numbersOf(elements: Measured[]): number[] {
+  return elements.map(({ number }) => number);
 }
 
 /** The box in whose lines an element's text is set. */
-export function blockOf(layout: Layout, element: number): number {
-  return lineage(layout, element).find((at) => !/^(inline|contents)$/.test(layout.elements[at].style.display)) ?? 0;
-}
-
-/** A selector for an element and those like it, by its classes or id, or else by those of its parent. */
-export function selectorOf(layout: Layout, element: number): string {
-  const { id, classes, tag, parent } = layout.elements[element];
-  if (classes.length > 0) return `.${classes.join(".")}`;
-  if (id) return `#${id}`;
-  return parent < 0 || tag === "body" ? tag : `${selectorOf(layout, parent)} > ${tag}`;
+export function blockOf({ elements }: Layout, element: number): number {
+  return closest(elements[element], ({ style }) => !/^(inline|contents)$/.test(style.display))?.number ?? 0;
 }
 
 export function wordsOf({ words }: PageText): string {

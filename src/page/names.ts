@@ -40,8 +40,8 @@ export function isSemantic(className: string, { classes }: PageNode): boolean {
 }
 
 /** Its role where that says more than its tag. `img` and `svg` say more than "image". */
-function nounOf({ tag, attributes }: PageNode): string {
-  const role = roleOf(tag, { role: attributes.get("role"), type: attributes.get("type") });
+function nounOf(node: PageNode): string {
+  const { tag } = node, role = roleOf(node);
   return role === "image" && /^(img|svg)$/.test(tag) ? tag : role;
 }
 

@@ -1,9 +1,10 @@
-/** A captured DOM as a tree of the elements that can be seen. */
-import { type Token, type TokenHandler, Tokenizer, TokenizerMode } from "parse5";
+/** A page as a tree of elements, whether it is read from a record or from a browser. */
 import type { Box } from "../image/box.ts";
+import type { Edges } from "../image/edges.ts";
 import type { PassingRow, RecordedFlaw, Style, StyleRule } from "../store/element_map.ts";
-import { keptValue } from "./kept_attributes.ts";
-import type { ElementBase } from "./element.ts";
+
+/** The tag of a record's root, which holds `<html>`. */
+export const DOCUMENT = "#document";
 
 /** The tag of the node that stands for an open shadow root. */
 export const SHADOW_ROOT = "#shadow-root";
@@ -34,7 +35,34 @@ export interface NodeFlaw extends Pick<RecordedFlaw, "what" | "contrast"> {
   isDoubtful?: boolean;
 }
 
-export interface PageNode extends ElementBase {
+/** What is measured of an element while its page is open, in CSS pixels from the page's corner. */
+export interface Measures {
+  /** Its place in document order, by which code in the page knows it. */
+  number: number;
+  /** The start of its text or label. */
+  label: string;
+  isShown: boolean;
+  edges: Edges;
+  margin: Edges;
+  padding: Edges;
+  border: Edges;
+  /** From the top left corner, clockwise. */
+  radii: Edges;
+  fontSize: number;
+  /** Computed values of the properties that were asked for. */
+  style: Style;
+  /** What it draws besides text. A `backdrop` is a picture or a gradient behind its content. */
+  draws?: "box" | "picture" | "backdrop";
+  /** It is an image that did not load. */
+  isBroken?: boolean;
+}
+
+/** An element, with as much as is known of it. Its boxes are in the pixels of its record's screenshot. */
+export interface PageNode extends Partial<Measures> {
+  tag: string;
+  /** Its place among its parent's children of the same tag, from 1. */
+  nth: number;
+  classes: string[];
   attributes: Map<string, string>;
   /** Its own text, without its children's. */
   text: string;
@@ -42,8 +70,8 @@ export interface PageNode extends ElementBase {
   runs: string[];
   /** The order of its text runs (t) and children (e). */
   flow: string;
-  parent?: PageNode;
-  children: PageNode[];
+  parent?: this;
+  children: this[];
   /** Known from the element map alone, so it says nothing about the DOM. */
   unlisted?: true;
   /** The same element has another id in the other record, so the id is generated and makes no selector. */
@@ -76,7 +104,6 @@ export interface PageNode extends ElementBase {
   /** The rules that match it, the weakest first. */
   rules?: StyleRule[];
   styleHash?: string;
-  style?: Style;
   before?: Style;
   after?: Style;
 }
@@ -100,121 +127,35 @@ export function descend(root: PageNode, limit: number = Infinity): PageNode[] {
   return nodes;
 }
 
+/** A node and all that hold it, from the inside out. */
+export function lineage<Node extends PageNode>(node: Node | undefined): Node[] {
+  const line: Node[] = [];
+  for (; node; node = node.parent) line.push(node);
+  return line;
+}
+
+/** The first of a node's lineage that fits. */
+export function closest<Node extends PageNode>(
+  node: Node | undefined,
+  fits: (node: Node) => unknown,
+): Node | undefined {
+  while (node && !fits(node)) node = node.parent;
+  return node;
+}
+
 /** Whether a node is another, or inside it. */
-export function isWithin(node: PageNode | undefined, outer: PageNode): boolean {
+export function isInside(node: PageNode | undefined, outer: PageNode): boolean {
   while (node && node !== outer) node = node.parent;
   return node === outer;
 }
 
-const VOID = new Set(VOID_TAGS);
-const UNSEEN = new Set(UNSEEN_TAGS);
-const TEXT_MODES = new Map<string, Tokenizer["state"]>([
-  ["script", TokenizerMode.SCRIPT_DATA],
-  ...["title", "textarea"].map((tag) => [tag, TokenizerMode.RCDATA] as const),
-  ...["style", "noscript", "iframe", "xmp", "noembed", "noframes"].map((tag) => [tag, TokenizerMode.RAWTEXT] as const),
-]);
-
-interface OpenElement {
-  tag: string;
-  node: PageNode;
-  childrenByTag: Map<string, number>;
-  text: string;
-}
-
-/**
- * Builds the tree just as the tags nest. A full HTML parse would rearrange what scripts often build, such as a `<div>`
- * in a `<p>` or a `<tr>` with no `<tbody>`, and the tree would no longer be the one that the element map describes.
- */
-class TreeBuilder implements TokenHandler {
-  readonly root: PageNode = newNode("#document", 1);
-  readonly tokenizer: Tokenizer = new Tokenizer({}, this);
-  readonly #open: OpenElement[] = [{ tag: "", node: this.root, childrenByTag: new Map(), text: "" }];
-  readonly #openCounts = new Map<string, number>();
-  readonly #volatile: Set<string>;
-  readonly #isLean: boolean;
-
-  constructor(volatileAttributes: string[], isLean: boolean) {
-    this.#isLean = isLean;
-    this.#volatile = new Set(["nonce", ...volatileAttributes.map((name) => name.toLowerCase())]);
+/** The innermost node that all of some nodes of one page are inside. No node is visited twice. */
+export function commonAncestor<Node extends PageNode>(nodes: Node[]): Node {
+  const line = lineage(nodes[0]), levels = new Map(line.map((node, level) => [node, level]));
+  let top = 0;
+  for (let node of nodes) {
+    for (; !levels.has(node); node = node.parent!) levels.set(node, 0);
+    top = Math.max(top, levels.get(node)!);
   }
-
-  get #top(): OpenElement {
-    return this.#open[this.#open.length - 1];
-  }
-
-  #count(tag: string, step: number = 0): number {
-    const count = (this.#openCounts.get(tag) ?? 0) + step;
-    this.#openCounts.set(tag, count);
-    return count;
-  }
-
-  onStartTag({ tagName: tag, attrs, selfClosing }: Token.TagToken): void {
-    const parent = this.#top;
-    const isShadowRoot = tag === "template" && attrs.some(({ name }) => name === "shadowrootmode");
-    const node = newNode(isShadowRoot ? SHADOW_ROOT : tag, 1, parent.node);
-    node.nth += parent.childrenByTag.get(node.tag) ?? 0;
-    parent.childrenByTag.set(node.tag, node.nth);
-    const isDrawing = /^(svg|math)$/.test(tag) ||
-      this.#count("svg") + this.#count("math") > this.#count("foreignobject");
-    const has = (mark: string): boolean => attrs.some(({ name }) => name === mark);
-    node.isUndrawn = has(UNDRAWN_ATTRIBUTE);
-    for (const { name, value: written } of attrs) {
-      const value = this.#isLean ? keptValue(name, written, isDrawing && tag !== "a") : written;
-      if (value === undefined || name === UNDRAWN_ATTRIBUTE || name === FRAME_ATTRIBUTE) continue;
-      if (name === "class") node.classes = value.split(/\s+/).filter(Boolean);
-      const kept = name === "class" ? node.classes.join(" ") : value;
-      // Scripts leave these two empty where they set and cleared them.
-      if (kept === "" && (name === "class" || name === "style")) continue;
-      node.attributes.set(name, this.#volatile.has(name) ? "" : kept);
-    }
-    if (!UNSEEN.has(node.tag) && !has(IGNORED_ATTRIBUTE)) {
-      parent.node.children.push(node);
-      parent.node.flow += "e";
-      parent.node.runs.push(parent.text);
-      parent.text = "";
-    }
-    if (selfClosing || VOID.has(tag)) return;
-    this.#open.push({ tag, node, childrenByTag: new Map(), text: "" });
-    this.#count(tag, 1);
-    this.tokenizer.state = has(FRAME_ATTRIBUTE) ? TokenizerMode.DATA : TEXT_MODES.get(tag) ?? TokenizerMode.DATA;
-  }
-
-  onEndTag({ tagName }: Token.TagToken): void {
-    if (this.#count(tagName) > 0) { while (this.#close() !== tagName); }
-  }
-
-  #close(): string {
-    const keepsSpaces = this.#count("pre") + this.#count("textarea") > 0;
-    const { tag, node, text: lastRun } = this.#open.pop()!;
-    node.runs.push(lastRun);
-    const text = node.runs.join(" ");
-    this.#count(tag, -1);
-    node.text = keepsSpaces && text.trim() ? text : text.replace(/[ \t\n\f]+/g, " ").trim();
-    node.flow = node.flow.replace(/t+/g, "t");
-    return tag;
-  }
-
-  onCharacter({ chars }: Token.CharacterToken): void {
-    this.#top.text += chars;
-    this.#top.node.flow += "t";
-  }
-
-  onWhitespaceCharacter({ chars }: Token.CharacterToken): void {
-    this.#top.text += chars;
-  }
-
-  onEof(): void {
-    while (this.#open.length > 0) this.#close();
-  }
-
-  onNullCharacter(): void {}
-  onComment(): void {}
-  onDoctype(): void {}
-}
-
-/** The tree of a serialised DOM. The values of volatile attributes are left out, and with `isLean` all that a capture would. */
-export function parsePage(html: string, volatileAttributes: string[] = [], isLean: boolean = false): PageNode {
-  const builder = new TreeBuilder(volatileAttributes, isLean);
-  builder.tokenizer.write(html, true);
-  return builder.root;
+  return line[top];
 }

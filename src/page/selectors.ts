@@ -1,7 +1,8 @@
 /** Short selectors for the elements of one page. They cross open shadow roots as Playwright's do. */
 import { append } from "../collections.ts";
+import { escapeName } from "../css/selectors.ts";
 import { isGenerated, isSemantic } from "./names.ts";
-import { descend, type PageNode, SHADOW_ROOT } from "./page_tree.ts";
+import { commonAncestor, descend, DOCUMENT, type PageNode, SHADOW_ROOT } from "./page_tree.ts";
 import { TEST_ID_ATTRIBUTES } from "./kept_attributes.ts";
 
 /** Names that need no escaping. Others are passed over, which also keeps a page's own words out of a selector. */
@@ -51,8 +52,18 @@ function findSteps(node: PageNode): string[] {
   return [...semantic, typeSelector(node), ...utilities];
 }
 
+/** A shadow root stands for its host, and the document for no element. */
+function asElement(node: PageNode | undefined): PageNode | undefined {
+  return node?.tag === SHADOW_ROOT ? node.parent : node?.tag === DOCUMENT ? undefined : node;
+}
+
 function parentElement({ parent }: PageNode): PageNode | undefined {
-  return parent?.tag === SHADOW_ROOT ? parent.parent : parent?.parent && parent;
+  return asElement(parent);
+}
+
+/** The selector of the elements that have all of these classes. */
+export function classSelector(classes: string[]): string {
+  return classes.map((name) => `.${escapeName(name)}`).join("");
 }
 
 function hasMatchingSibling(node: PageNode, matches: PageNode[]): boolean {
@@ -94,6 +105,7 @@ function onlyMembers(matches: Iterable<PageNode>, members: Set<PageNode>): PageN
 }
 
 export class Selectors {
+  static readonly #alike = new WeakMap<PageNode, string>();
   /** The nodes that each simple selector matches, in document order. */
   readonly #matches = new Map<string, PageNode[]>();
   /** The places in document order of a node and of its last descendant. */
@@ -109,6 +121,16 @@ export class Selectors {
       const last = nodes[at].children.at(-1);
       this.#spans.set(nodes[at], [at, last ? this.#spans.get(last)![1] : at]);
     }
+  }
+
+  /** A selector for an element and those like it, as a rule would have: by its classes or id, or else by its parent's. */
+  static like(node: PageNode): string {
+    if (!this.#alike.has(node)) {
+      const { tag, classes, attributes } = node, id = attributes.get("id"), parent = parentElement(node);
+      const own = classSelector(classes) || id && `#${escapeName(id)}`;
+      this.#alike.set(node, own || (parent && tag !== "body" ? `${this.like(parent)} > ${tag}` : tag));
+    }
+    return this.#alike.get(node)!;
   }
 
   /** A selector for one element. */
@@ -153,7 +175,7 @@ export class Selectors {
         yield [`${outer} ${inner}`, this.#inside(all(outer), all(inner))];
         yield [`${outer} > ${inner}`, childrenAmong(all(outer), all(inner))];
       }
-      const scope = this.#commonAncestor(holders);
+      const around = commonAncestor(holders), scope = asElement(holders.includes(around) ? around.parent : around);
       if (scope) yield [`${this.of(scope)} ${inner}`, this.#inside([scope], all(inner))];
     }
   }
@@ -168,12 +190,6 @@ export class Selectors {
       }
       if (at <= reach) yield node;
     }
-  }
-
-  #commonAncestor(nodes: PageNode[]): PageNode | undefined {
-    let scope = parentElement(nodes[0]);
-    for (const node of nodes) while (scope && !this.#holds(scope, node)) scope = parentElement(scope);
-    return scope;
   }
 
   #holds(ancestor: PageNode, node: PageNode | undefined): boolean {

@@ -8,7 +8,8 @@ import { areaOf, type Edges, expand, hullOf, mapEdges, toEdges } from "../image/
 import type { Image } from "../image/image.ts";
 import { drawWords, listTypefaces, type Typeface } from "../page/in_page_fonts.ts";
 import { selectElements } from "../page/in_page_layout.ts";
-import { type Layout, lineage } from "../page/layout.ts";
+import { type Layout, numbersOf } from "../page/layout.ts";
+import { lineage } from "../page/page_tree.ts";
 import { quote } from "../text.ts";
 import type { Design } from "./designs.ts";
 import { chooseFraming, fitWindowHeight, shownElement, USUAL_WINDOW } from "./framing.ts";
@@ -55,7 +56,7 @@ export class Assessor {
       : 0;
     if (root === undefined) throw new OnionskinError(`The element that matches ${quote(selector!)} has no size.`);
     // What is see-through in an export is whatever the page has behind it.
-    const holders = root > 0 ? lineage({ elements } as Layout, root).slice(1) : [1, 0].filter((at) => elements[at]);
+    const holders = root > 0 ? numbersOf(lineage(elements[root].parent)) : [1, 0].filter((at) => elements[at]);
     const fills = await inSession(
       page,
       resolveValues,

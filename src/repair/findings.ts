@@ -4,7 +4,8 @@ import type { Rgb } from "../image/canvas.ts";
 import type { Border } from "../align/rims.ts";
 import { rgb, toHex } from "../image/color.ts";
 import { areaOf, type Edges, extent, mapEdges, toBox } from "../image/edges.ts";
-import { type Layout, selectorOf } from "../page/layout.ts";
+import type { Layout } from "../page/layout.ts";
+import { Selectors } from "../page/selectors.ts";
 import type { ElementName, PageFinding } from "../results/match.ts";
 import { oneLine } from "../text.ts";
 import type { Assessment } from "./objective/assess.ts";
@@ -21,10 +22,10 @@ export interface Explained {
 type Facts = Omit<PageFinding, "places" | "elements">;
 
 export function nameOf(layout: Layout, element: number, words?: string): ElementName {
-  const { attributes, label, tag } = layout.elements[element], text = oneLine(words ?? label, words ? 200 : 40);
+  const own = layout.elements[element], { label, tag } = own, text = oneLine(words ?? label, words ? 200 : 40);
   return {
-    selector: oneLine(selectorOf(layout, element), 160),
-    role: roleOf(tag, attributes),
+    selector: oneLine(Selectors.like(own), 160),
+    role: roleOf(own),
     tag,
     ...text && { text },
   };

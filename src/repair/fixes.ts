@@ -1,7 +1,8 @@
 /** A draft as the result's fixes, each with its file and the terms that it mends. */
 import { append } from "../collections.ts";
 import { soleClass } from "../css/selectors.ts";
-import { type Layout, selectorOf } from "../page/layout.ts";
+import type { Layout } from "../page/layout.ts";
+import { Selectors } from "../page/selectors.ts";
 import type { Fix } from "../results/match.ts";
 import { placeOf, spanOf } from "../source/class_lists.ts";
 import { type Place, placeAt } from "../source/files.ts";
@@ -80,7 +81,7 @@ function swapped(group: FoundEdit[], { lists, from, owner, write }: Swap): Sourc
   const { classes } = write(group.map(({ declaration: { property }, value }) => ({ property, value })));
   const subject = overrides?.givenBy?.list
     ? { selector: overrides.rule.written![0].block.selector }
-    : { selector: selectorOf(layout, owner), element: nameOf(layout, owner) };
+    : { selector: Selectors.like(layout.elements[owner]), element: nameOf(layout, owner) };
   const fields = { ...subject, class: from, newClass: classes?.join(" ") };
   if (!list || other) return { fields: { ...fields, ...unplaced(lists.map((each) => placeOf(each, from))) } };
   // Where classes are only added, another fix may still replace the one that is there.
@@ -105,7 +106,7 @@ function sourced(declaration: Declaration, to: string, layout: Layout): Sourced 
   const isNamed = added ? home : origin?.selector || written[0]?.sheet.kind === "global";
   return {
     fields: {
-      selector: added ?? (origin?.selector || rule.selector || selectorOf(layout, first)),
+      selector: added ?? (origin?.selector || rule.selector || Selectors.like(layout.elements[first])),
       ...place,
       ...!rule.selector && { inline: true },
       class: utility,

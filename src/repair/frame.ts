@@ -84,7 +84,7 @@ export class Frame {
           ...{ page: live, objective, readings, layout, values, problems, hasTime },
           candidatesFor: (term) => {
             const { quantity, container } = term;
-            const behind = quantity === "fill" ? Math.max(0, layout.elements[container].parent) : container;
+            const behind = quantity === "fill" ? layout.elements[container].parent?.number ?? 0 : container;
             return candidates.for(term, layout, gauges.fill(readings.paint, behind));
           },
         });

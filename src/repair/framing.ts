@@ -5,7 +5,8 @@ import { EXPORT_SCALES, FRAME_WIDTHS, previewScales } from "../design/scales.ts"
 import { type Surveyor, textsIn } from "../design/surveyor.ts";
 import type { Size } from "../image/box.ts";
 import { extent } from "../image/edges.ts";
-import { commonAncestor, isInside, type Layout, lineage, type PageText, wordsOf } from "../page/layout.ts";
+import { type Layout, type Measured, type PageText, wordsOf } from "../page/layout.ts";
+import { commonAncestor, isInside, lineage } from "../page/page_tree.ts";
 import type { Assessment } from "./objective/assess.ts";
 import type { FrameSettings } from "./options.ts";
 import type { LivePage } from "./page/live_page.ts";
@@ -109,19 +110,19 @@ export function shownElement(
   isPreset: boolean,
 ): number | undefined {
   if (found.length === 0) return couldBePage ? 0 : undefined;
-  const holder = commonAncestor(layout, found.map((text) => layout.texts[text].element));
-  const outside = layout.texts.filter(({ element, words }) => words.length > 0 && !isInside(layout, element, holder));
+  const { elements } = layout, holder = commonAncestor(found.map((text) => elements[layout.texts[text].element]));
+  const outside = layout.texts.filter(({ element, words }) => words.length > 0 && !isInside(elements[element], holder));
   const isMost = sum(outside, lengthOf) < (isPreset ? 0.6 : 0.05) * sum(layout.texts, lengthOf);
   if (couldBePage && (isMost || size.width >= 1000)) return 0;
-  const misfit = (at: number): number =>
+  const misfit = ({ edges }: Measured): number =>
     sum(
       [size.width, size.height].entries(),
-      ([axis, length]) => Math.abs(Math.log(length / extent(layout.elements[at].edges, axis))),
+      ([axis, length]) => Math.abs(Math.log(length / extent(edges, axis))),
     );
   return minBy(
-    lineage(layout, holder).filter((at) => at > 0),
-    (at) => misfit(at) - (layout.elements[at].draws ? 0.3 : 0),
-  );
+    lineage(holder).slice(0, -1),
+    (each) => misfit(each) - (each.draws ? 0.3 : 0),
+  )?.number;
 }
 
 /** The height of the window at which the page is nearest the design, if its layout depends on that. */

@@ -3,7 +3,7 @@ import { append, minBy } from "../collections.ts";
 import { area, type Box, gapBetween, grow, holdsMost, overlapArea, overlapRatio, type Size } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { INHERITED } from "../page/css_properties.ts";
-import { isWithin, type PageNode } from "../page/page_tree.ts";
+import { closest, isInside, type PageNode } from "../page/page_tree.ts";
 import { boxOf, type Finding, type Occurrence } from "../results/finding.ts";
 import type { PairedPages, RecordedPage } from "./edits/paired_pages.ts";
 import { type EditVisibility, SPILL } from "./edits/visibility.ts";
@@ -42,7 +42,7 @@ function nodeFinder({ nodes }: RecordedPage, size: Size): NodeFinder {
     const fit = ({ shown }: PageNode): number => overlapRatio(shown!, box);
     const picture = under.find(({ tag, shown }) => OPAQUE_TAG.test(tag) && overlapArea(shown!, box) > 0.9 * area(box));
     const best = minBy(under, (node) => -fit(node));
-    const isOverPicture = best && picture && !isWithin(picture, best) && fit(best) > fit(picture);
+    const isOverPicture = best && picture && !isInside(picture, best) && fit(best) > fit(picture);
     return picture && !isOverPicture ? picture : best && fit(best) > 0 ? best : undefined;
   };
 }
@@ -95,11 +95,8 @@ export class Attribution {
   isBystander({ styles, nodes, load }: Candidate, symptoms: Symptom[]): boolean {
     if (load || styles.length === 0) return false;
     const own = new Set(nodes);
-    const isInside = ({ parent }: PageNode): boolean => {
-      while (parent && !own.has(parent)) parent = parent.parent;
-      return !!parent;
-    };
-    const others = symptoms.filter(({ node }) => node && !own.has(node) && isInside(node))
+    const isNested = ({ parent }: PageNode): boolean => !!closest(parent, (node) => own.has(node));
+    const others = symptoms.filter(({ node }) => node && !own.has(node) && isNested(node))
       .map(({ node, occurrence }) => grow(this.#isRepainted(node) ? node.shown! : boxOf(occurrence), 2));
     return others.length > 0 &&
       !styles.some(({ node, property, pseudo }) => this.#visibility.showsStyle(node, property, pseudo, others));
@@ -123,9 +120,9 @@ export class Attribution {
     const isInherited = !!node?.text && styles.some(({ property }) => INHERITED.has(property));
     for (const { node: own, box } of areas) {
       const overlap = overlapRatio(box, place);
-      if (overlap === 0 || !reachesIn && own !== picture && isWithin(picture, own)) continue;
+      if (overlap === 0 || !reachesIn && own !== picture && isInside(picture, own)) continue;
       best = Math.max(best, overlap);
-      isOwn ||= own === node || isInherited && isWithin(node, own);
+      isOwn ||= own === node || isInherited && isInside(node, own);
     }
     const { what } = finding;
     if (styles.some(({ from, to }) => from === finding.from && to === finding.to)) return 100 * best;
@@ -141,7 +138,7 @@ export class Attribution {
     const over = this.#areas.overlapping(reach).find(({ node: upper, box, candidate }) => {
       const { pushes, isDoubtful } = this.#candidates[candidate], { style = {} } = upper;
       const isOverlay = /absolute|fixed/.test(style.position) && style["background-color"] !== "rgba(0, 0, 0, 0)";
-      return pushes && !isDoubtful && isOverlay && !isWithin(node, upper) &&
+      return pushes && !isDoubtful && isOverlay && !isInside(node, upper) &&
         (words || holdsMost(grow(box, SPILL), place));
     });
     return over && this.#candidates[over.candidate];

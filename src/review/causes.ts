@@ -8,7 +8,7 @@ import { append, sum } from "../collections.ts";
 import { area, type Box, holdsMost, type Size, union } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { nameOf } from "../page/names.ts";
-import { isWithin, type PageNode } from "../page/page_tree.ts";
+import { isInside, type PageNode } from "../page/page_tree.ts";
 import { describeExplained, describeUnexplained } from "../present/causes.ts";
 import { boxOf, type Finding, inReadingOrder, MAX_CAUSES, type Occurrence } from "../results/finding.ts";
 import type { NamedElement } from "../results/review.ts";
@@ -164,7 +164,7 @@ export async function listCauses(inPixels: Finding[], candidates: Candidate[], r
   }
   // An edit to what is broken, or to what holds it, is the likeliest to have broken it.
   const breaks = (nodes: PageNode[]): boolean =>
-    nodes.some((node) => records.broken.some((one) => isWithin(one, node)));
+    nodes.some((node) => records.broken.some((one) => isInside(one, node)));
   const rankOf = ({ nodes, load }: Candidate, [first]: Symptom[]): number => {
     const rank = (nodes.length === 1 ? ranks.get(nodes[0]) : first?.rank) ?? inPixels.length;
     return load ? -Infinity : breaks(nodes) ? rank - inPixels.length - 1 : rank;

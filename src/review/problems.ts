@@ -2,7 +2,7 @@
 import { append } from "../collections.ts";
 import { type Box, overlaps, union } from "../image/box.ts";
 import { firstWords } from "../page/names.ts";
-import { isWithin, type NodeFlaw, type PageNode } from "../page/page_tree.ts";
+import { commonAncestor, type NodeFlaw, type PageNode } from "../page/page_tree.ts";
 import { describeProblem } from "../present/problems.ts";
 import { type Problem, PROBLEM_KINDS } from "../results/review.ts";
 import { findOverflow, identify } from "./edits/geometry.ts";
@@ -111,8 +111,7 @@ export function toProblem(
 ): Problem {
   const own = nodes.slice(0, MAX_ELEMENTS).map((node) => identify(node, capture));
   const culprit = other && !nodes.includes(other) ? identify(other, capture) : undefined;
-  let holder: PageNode | undefined = nodes[0];
-  for (const node of nodes) while (holder && !isWithin(node, holder)) holder = holder.parent;
+  const holder = commonAncestor(nodes);
   const isDialog = holder && (holder.tag === "dialog" || /dialog/.test(holder.attributes.get("role") ?? ""));
   const description = describeProblem({
     ...{ what, contrast, pixels, other: culprit },

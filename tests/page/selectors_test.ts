@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { descend, parsePage } from "../../src/page/page_tree.ts";
+import { descend } from "../../src/page/page_tree.ts";
+import { parsePage } from "../../src/page/parse_page.ts";
 import { Selectors } from "../../src/page/selectors.ts";
 import { browserTest } from "../support/browser.ts";
 import { fixture } from "../support/pictures.ts";
@@ -62,4 +63,11 @@ browserTest("in the browser, a selector matches its elements and no other", asyn
       assert.deepEqual(found[at], expected, lists[at].join(", "));
     });
   }
+});
+
+Deno.test("an element and those like it go by its classes, or its id, or its parent", () => {
+  const body = '<ul id="1 a"><li><a class="2xl:p-4 -"></a><b id="b\tc"></b></li></ul><p></p>';
+  assert.deepEqual(descend(parsePage(`<html><body>${body}`)).slice(1).map((node) => Selectors.like(node)), [
+    ...["html", "body", "#\\31 \\ a", "#\\31 \\ a > li", ".\\32 xl\\:p-4.\\-", "#b\\9 c", "body > p"],
+  ]);
 });

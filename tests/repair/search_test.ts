@@ -8,7 +8,7 @@ import { queryFor } from "../../src/repair/search/scope.ts";
 import { search } from "../../src/repair/search/search.ts";
 import { Random } from "../support/random.ts";
 
-const LAYOUT = { width: 1280, elements: [{ fontSize: 16, parent: -1 }] };
+const LAYOUT = { width: 1280, elements: [{ number: 0, fontSize: 16, children: [] }] };
 
 function declared(property, value) {
   return { rule: { selector: ".a", elements: [0] }, property, value, parts: [{ text: value, resolved: value }] };

@@ -1,6 +1,6 @@
 /** Figma's paints and effects as CSS has them. */
 import type { Size } from "../../image/box.ts";
-import type { Rgba } from "../../page/layout.ts";
+import type { Rgba } from "../../css/colors.ts";
 import { cssColor, cssLength, tidy } from "../layers.ts";
 import type { Color, FigmaNode, Paint } from "./schema.ts";
 

@@ -1,7 +1,9 @@
 /** The declarations that a person could edit or add to restyle an element. */
 import { append, minBy } from "../../collections.ts";
 import { soleClass } from "../../css/selectors.ts";
-import { type Layout, lineage, selectorOf } from "../../page/layout.ts";
+import { type Layout, type Measured, numbersOf } from "../../page/layout.ts";
+import { lineage } from "../../page/page_tree.ts";
+import { Selectors } from "../../page/selectors.ts";
 import { type Host, Hosts } from "./hosts.ts";
 import { type Declaration, type Rule, type Styles, toParts } from "./rules.ts";
 import { Swaps } from "./swaps.ts";
@@ -94,8 +96,8 @@ export class Declarations {
   }
 
   #own(element: number): Host {
-    const layout = this.#layout, selector = selectorOf(layout, element);
-    const like = [...layout.elements.keys()].filter((at) => at !== element && selectorOf(layout, at) === selector);
+    const { elements } = this.#layout, selector = Selectors.like(elements[element]);
+    const like = numbersOf(elements.filter((other) => other.number !== element && Selectors.like(other) === selector));
     return this.#hosts.own(selector, [element, ...like]);
   }
 
@@ -133,21 +135,19 @@ export class Declarations {
   /** The same for one of several like elements alone, if what holds it sets it apart. */
   narrowed(element: number, property: string, value: string): Declaration | undefined {
     if (!this.#narrowHosts.has(element)) {
-      const layout = this.#layout, { selector, elements: like } = this.#own(element);
+      const { elements } = this.#layout, { selector, elements: like } = this.#own(element);
       const depth = selector.split(" > ").length;
-      const isOnlyAround = (holder: number): boolean =>
-        layout.elements[holder].classes.length > 0 &&
+      const isOnlyAround = (holder: Measured): boolean =>
+        holder.classes.length > 0 &&
         like.every((other) =>
           other === element ||
-          lineage(layout, other).slice(depth).every((at) => selectorOf(layout, at) !== selectorOf(layout, holder))
+          lineage(elements[other]).slice(depth).every((above) => Selectors.like(above) !== Selectors.like(holder))
         );
-      const holder = like.length > 1 ? lineage(layout, element).slice(depth, depth + 3).find(isOnlyAround) : undefined;
+      const holders = like.length > 1 ? lineage(elements[element]).slice(depth, depth + 3) : [];
+      const holder = holders.find(isOnlyAround);
       this.#narrowHosts.set(
         element,
-        holder === undefined ? undefined : {
-          ...this.#hosts.own(`${selectorOf(layout, holder)} ${selector}`, [element]),
-          isNarrow: true,
-        },
+        holder && { ...this.#hosts.own(`${Selectors.like(holder)} ${selector}`, [element]), isNarrow: true },
       );
     }
     const host = this.#narrowHosts.get(element), parts = toParts(value);

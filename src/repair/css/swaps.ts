@@ -3,8 +3,10 @@
  * source, at the place in the cascade that the new class will have.
  */
 import { append, minBy, sum } from "../../collections.ts";
-import { classesIn, escapeName } from "../../css/selectors.ts";
-import { type Layout, lineage } from "../../page/layout.ts";
+import { escapeName } from "../../css/selectors.ts";
+import { type Layout, numbersOf } from "../../page/layout.ts";
+import { closest, lineage } from "../../page/page_tree.ts";
+import { classSelector } from "../../page/selectors.ts";
 import type { ClassedElement, ClassList } from "../../source/class_lists.ts";
 import { toLonghands } from "../../source/tailwind/vocabulary.ts";
 import { type Declaration, type Rule, type Styles, type Swap, toParts } from "./rules.ts";
@@ -20,11 +22,11 @@ interface Group {
 }
 
 function selectorFor(kinds: Kind[], all: Kind[]): string {
-  const written = (classes: string[]): string[] => classes.map((name) => `.${escapeName(name)}`);
   return kinds.map(({ tag, classes }) => {
     const wider = all.filter((other) => other.tag === tag && classes.every((name) => other.classes.includes(name)));
     const more = new Set(wider.flatMap((other) => other.classes.filter((name) => !classes.includes(name))));
-    return escapeName(tag) + written(classes).join("") + (more.size > 0 ? `:not(${written([...more])})` : "");
+    const others = [...more].map((name) => classSelector([name])).join();
+    return escapeName(tag) + classSelector(classes) + (others && `:not(${others})`);
   }).join(", ");
 }
 
@@ -43,15 +45,9 @@ export class Swaps {
   constructor(layout: Layout, styles: Styles) {
     [this.#layout, this.#styles] = [layout, styles];
     const kinds = new Map<string, Kind>();
-    this.#kindOf = layout.elements.map(({ tag, classes: escaped }, element) => {
-      const key = [tag, ...escaped.toSorted()].join(".");
-      if (!kinds.has(key)) {
-        kinds.set(key, {
-          tag,
-          classes: escaped.flatMap((name) => classesIn(`.${name}`)),
-          elements: [],
-        });
-      }
+    this.#kindOf = layout.elements.map(({ tag, classes }, element) => {
+      const key = [tag, ...classes.toSorted()].join(" ");
+      if (!kinds.has(key)) kinds.set(key, { tag, classes, elements: [] });
       kinds.get(key)!.elements.push(element);
       return kinds.get(key)!;
     });
@@ -106,7 +102,7 @@ export class Swaps {
   /** The element by whose class one is styled: itself, or for `space-y-4` or `*:p-4` the nearest around it. */
   ownerOf({ name, utility }: NonNullable<Declaration["givenBy"]>, element: number): number | undefined {
     const isOwn = utility && !utility.family.isForChildren && !name.includes(":");
-    const around = lineage(this.#layout, element).slice(
+    const around = numbersOf(lineage(this.#layout.elements[element])).slice(
       Number(utility?.family.isForChildren ?? 0),
       isOwn ? 1 : undefined,
     );
@@ -131,7 +127,9 @@ export class Swaps {
       const elements = kinds.length === 0
         ? rule.elements
         : rule.elements.filter((at) =>
-          owner === element ? owners.has(at) : lineage(this.#layout, at).slice(1).some((above) => owners.has(above))
+          owner === element
+            ? owners.has(at)
+            : closest(this.#layout.elements[at].parent, ({ number }) => owners.has(number))
         );
       const selector = kinds.length === 0 ? "&" : `&:where(${reach})`;
       return {

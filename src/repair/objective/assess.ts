@@ -17,7 +17,8 @@ import {
   SIDES,
 } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
-import { childrenOf, isInside, lineage, type PageElement } from "../../page/layout.ts";
+import { type Measured, numbersOf } from "../../page/layout.ts";
+import { isInside, lineage } from "../../page/page_tree.ts";
 import type { MarkupTrial } from "../page/in_page_readings.ts";
 import { Draft } from "../css/draft.ts";
 import type { LivePage } from "../page/live_page.ts";
@@ -51,7 +52,7 @@ const MOST_TURNS = 40;
 const WIDEST_MARGIN = 128;
 
 /** A backdrop, or a picture that is taken out of the flow, pushes nothing. */
-function takesRoom({ draws, style }: PageElement): boolean {
+function takesRoom({ draws, style }: Measured): boolean {
   return draws === "picture" && !/absolute|fixed/.test(style.position);
 }
 
@@ -68,9 +69,11 @@ function standInsFor(
     ),
   ];
   const within = (at: number): number[] =>
-    lineage(layout, at).filter((each) => each > Math.max(1, root)).slice(0, LEVELS);
+    numbersOf(lineage(layout.elements[at])).filter((each) => each > Math.max(1, root)).slice(0, LEVELS);
   if (what === "added") {
-    return within(element).filter((at) => !placed.some((each) => isInside(layout, each.element, at))).map((hidden) => ({
+    return within(element).filter((at) =>
+      !placed.some((each) => isInside(layout.elements[each.element], layout.elements[at]))
+    ).map((hidden) => ({
       hidden,
     }));
   }
@@ -82,14 +85,13 @@ function standInsFor(
   return [...new Set(nearest.flatMap(({ element }) => within(element)))].flatMap((beside) =>
     (["before", "after"] as const).flatMap((where) => {
       // One that is put anywhere else would mend some other distance, by chance. A copy may be any of a row's like items.
-      const { edges } = layout.elements[beside], way = where === "after" ? 1 : -1;
+      const { edges, label, parent } = layout.elements[beside], way = where === "after" ? 1 : -1;
       const inLine = AXES.filter((axis) => overlap(edges, page, 1 - axis) > 0);
       const isNext = inLine.some((axis) =>
         way * (middle(page, axis) - middle(edges, axis)) > 0 &&
         Math.abs(middle(page, axis) - edges[axis + 1 + way]) <= size[axis] + WIDEST_MARGIN
       );
-      const isInGrid = childrenOf(layout, layout.elements[beside].parent)
-        .some((at) => at !== beside && layout.elements[at].label === layout.elements[beside].label);
+      const isInGrid = parent!.children.some((other) => other.number !== beside && other.label === label);
       return [...inLine.length > 0 || isInGrid ? [{ beside, where }] : [], ...isNext ? [{ beside, where, size }] : []];
     })
   );
@@ -119,7 +121,8 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   const turns = distances.terms.filter(({ relation }, i) => relation === "order" && now[i] > 0).slice(0, MOST_TURNS);
   (await live.tryMarkup(turns.map(({ ends }) => ({ hidden: ends![1] })))).forEach((without, k) => {
     // What is hidden has no place, and must not seem to have gone to the corner.
-    const isHidden = (element: number): boolean => isInside(layout, element, turns[k].ends![1]);
+    const isHidden = (element: number): boolean =>
+      isInside(layout.elements[element], layout.elements[turns[k].ends![1]]);
     for (
       const at of [
         ...[...texts.keys()].filter((text) => isHidden(layout.texts[text].element)).map((text) => gauges.textAt(text)),
@@ -127,7 +130,8 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
       ]
     ) for (const side of SIDES) without[at + side] = readings.layout[at + side];
     const errors = distances.errors(readings, { layout: without });
-    const isTurned = (element: number): boolean => turns[k].ends!.some((end) => isInside(layout, element, end));
+    const isTurned = (element: number): boolean =>
+      turns[k].ends!.some((end) => isInside(layout.elements[element], layout.elements[end]));
     distances.terms.forEach((term, i) => {
       const isBetween = term.container === turns[k].container && term.elements.some(isTurned);
       if (term.relation !== "order" && (isBetween || Math.abs(errors[i] - now[i]) > 0.3)) {
@@ -164,10 +168,10 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     const standIn = standIns[tried.indexOf(best)];
     if (!("beside" in standIn)) continue;
     const { parent, label, edges } = layout.elements[standIn.beside],
-      like = childrenOf(layout, parent).filter((at) => layout.elements[at].label === label);
-    fault.element = parent;
+      like = parent!.children.filter((other) => other.label === label);
+    fault.element = parent!.number;
     fault.page = like.length > 1 && !standIn.size
-      ? hullOf(like.map((at) => layout.elements[at].edges))
+      ? hullOf(like.map(({ edges }) => edges))
       : holds(expand(edges, 64), fault.page)
       ? fault.page
       : edges;
@@ -194,7 +198,9 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     excuse(errors);
   }
   const isIn = (sections: number[], { elements }: Term): boolean =>
-    elements.some((element) => sections.some((section) => isInside(layout, element, section)));
+    elements.some((element) =>
+      sections.some((section) => isInside(layout.elements[element], layout.elements[section]))
+    );
   const isPoor = (term: Term): boolean => isIn(poor, term), unsettled = unsettledSections(survey, faults);
   // Another icon of a font, or one that is turned, has no baseline in common with the page's.
   const isWhollyOther = (text: number): boolean =>

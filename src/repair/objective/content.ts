@@ -16,7 +16,7 @@ import {
   SIDES,
 } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
-import { isInside, lineage } from "../../page/layout.ts";
+import { closest, isInside, lineage } from "../../page/page_tree.ts";
 
 export interface ContentFault extends Pair {
   what: "text" | "font" | "picture" | "added" | "removed" | "other";
@@ -45,7 +45,7 @@ function textFaults({ layout, texts, root }: Survey, typefaces: Typeface[]): Con
   const lost = typefaces.filter(({ family, missing }) => {
     const own = [...layout.texts.keys()].filter((i) =>
       layout.texts[i].font.family === family && layout.texts[i].words.length > 0 &&
-      isInside(layout, layout.texts[i].element, root)
+      isInside(layout.elements[layout.texts[i].element], layout.elements[root])
     );
     const fits = (i: number): boolean => texts.get(i)?.font.family === family && texts.get(i)!.score >= SAME_FACE;
     return missing && sum(own, (i) => lengthOf(layout.texts[i]) * (fits(i) ? 1 : -1)) < 0;
@@ -54,7 +54,7 @@ function textFaults({ layout, texts, root }: Survey, typefaces: Typeface[]): Con
     const found = texts.get(text),
       { element, words, font } = own,
       missing = lost.find(({ family }) => family === font.family)?.missing;
-    if (words.length === 0 || !isInside(layout, element, root)) return [];
+    if (words.length === 0 || !isInside(layout.elements[element], layout.elements[root])) return [];
     const pair = found ?? { page: edgesOf(own), design: edgesOf(own) },
       fault = { page: pair.page, design: pair.design, element, text };
     if (missing) return [{ ...fault, what: "font", font: missing }];
@@ -178,21 +178,23 @@ export function unsettledSections({ layout, boxes, root }: Survey, faults: Conte
   return faults.flatMap(({ what, element }) => {
     const box = boxes.get(element), { elements } = layout;
     if (what !== "picture" || !box || box.picture || box.isSeen.filter(Boolean).length >= 3) return [];
-    const holder = lineage(layout, element).slice(1).find((at) => at > Math.max(1, root) && elements[at].draws);
-    return holder !== undefined && areaOf(box.page) >= 0.2 * areaOf(elements[holder].edges) ? holder : [];
+    const holder = closest(elements[element].parent, ({ number, draws }) => number > Math.max(1, root) && draws);
+    return holder && areaOf(box.page) >= 0.2 * areaOf(holder.edges) ? holder.number : [];
   });
 }
 
 /** The parts of the page in which most of the text was not found, so that what was says little. */
 export function poorSections({ layout, texts, root }: Survey): number[] {
-  const counts = layout.elements.map(() => ({ all: 0, found: 0 }));
+  const { elements } = layout, counts = elements.map(() => ({ all: 0, found: 0 }));
   layout.texts.forEach((text, i) => {
-    for (const at of text.words.length > 0 && text.isNode ? lineage(layout, text.element) : []) {
+    for (const { number: at } of text.words.length > 0 && text.isNode ? lineage(elements[text.element]) : []) {
       counts[at].all++, counts[at].found += Number(texts.get(i)?.hasType ?? false);
     }
   });
-  const sizeable = [...counts.keys()].filter((at) => counts[at].all >= 3 && isInside(layout, at, root)),
+  const sizeable = [...counts.keys()].filter((at) => counts[at].all >= 3 && isInside(elements[at], elements[root])),
     isPoor = (at: number): boolean => 2 * counts[at].found < counts[at].all;
-  const poor = sizeable.filter((at) => sizeable.every((inner) => !isInside(layout, inner, at) || isPoor(inner)));
-  return poor.filter((at) => !poor.includes(layout.elements[at].parent));
+  const poor = sizeable.filter((at) =>
+    sizeable.every((inner) => !isInside(elements[inner], elements[at]) || isPoor(inner))
+  );
+  return poor.filter((at) => !poor.includes(elements[at].parent?.number ?? -1));
 }

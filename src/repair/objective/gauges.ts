@@ -84,16 +84,18 @@ export class Gauges {
         // The body's background is the canvas's, unless the root has one.
         const from = PER_ELEMENT.fill * (i === 0 && paint[3] === 0 && elements.length > 1 ? 1 : i);
         own.push(
-          i === 1 && paint[3] === 0 ? own[0] : mix(own[parent] ?? WHITE, paint.slice(from, from + 3), paint[from + 3]),
+          i === 1 && paint[3] === 0
+            ? own[0]
+            : mix(parent ? own[parent.number] : WHITE, paint.slice(from, from + 3), paint[from + 3]),
         );
       });
       this.#backdrops.set(paint, own);
     }
     const fills = this.#backdrops.get(paint)!;
     let color = at === undefined ? fills[element] : mix(fills[element], paint.slice(at, at + 3), paint[at + 3]);
-    for (let each = element; each > 0; each = elements[each].parent) {
-      const opacity = paint[PER_ELEMENT.fill * each + 4];
-      if (opacity < 1) color = mix(fills[elements[each].parent], color, opacity);
+    for (let each = elements[element]; each.parent; each = each.parent) {
+      const opacity = paint[PER_ELEMENT.fill * each.number + 4];
+      if (opacity < 1) color = mix(fills[each.parent.number], color, opacity);
     }
     return color;
   }
@@ -123,7 +125,7 @@ export class Gauges {
     const at = this.#rimAt(element) + 24;
     return darknessOf(
       [paint.slice(at, at + 6), paint.slice(at + 6, at + 12)],
-      lumaOf(this.fill(paint, this.#layout.elements[element].parent)),
+      lumaOf(this.fill(paint, this.#layout.elements[element].parent!.number)),
     );
   }
 }

@@ -6,7 +6,8 @@ import { append, minBy, sum } from "../../collections.ts";
 import { CAP_HEIGHT } from "../../design/measure_texts.ts";
 import type { DesignText, Survey } from "../../design/survey.ts";
 import { AXES, distanceBetween, type Edges, extent, mapEdges, outward, overlap, SIDES } from "../../image/edges.ts";
-import { blockOf, childrenOf, isInside } from "../../page/layout.ts";
+import { blockOf } from "../../page/layout.ts";
+import { isInside } from "../../page/page_tree.ts";
 import type { Readings } from "../page/session.ts";
 import type { Gauges } from "./gauges.ts";
 import type { Relation, Term } from "./term.ts";
@@ -179,7 +180,8 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
       Math.abs(layout[at + 5] - lines.length) * 2 * slack +
       Math.max(...lines.map((line, i) => Math.abs(layout[at + 7 + 2 * i] - line.width)));
     const isAlone = layout.texts.every((other, i) =>
-      i === number || other.words.length === 0 || !isInside(layout, other.element, own.container)
+      i === number || other.words.length === 0 ||
+      !isInside(layout.elements[other.element], layout.elements[own.container])
     );
     // Where lines break is a step function of the room that they have. The room itself gives the search a slope.
     const lack = ({ layout }: Readings): number =>
@@ -236,7 +238,7 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
   };
   const blockFor = (element: number): Block | undefined => {
     const own = (textsOf.get(element) ?? []).map((text) => textBlock(text, survey.texts.get(text)!));
-    const all = [...own, ...childrenOf(layout, element).flatMap((child) => blockFor(child) ?? [])];
+    const all = [...own, ...layout.elements[element].children.flatMap(({ number }) => blockFor(number) ?? [])];
     const isLoose = (block: Block): boolean =>
       block.element !== element && /absolute|fixed/.test(layout.elements[block.element].style.position);
     const parts = [...all.filter((block) => !isLoose(block)), ...all.filter(isLoose)],

@@ -4,7 +4,7 @@ import { drawnWeight } from "../../design/fit_type.ts";
 import type { DesignBox, DesignText, Seen, Survey } from "../../design/survey.ts";
 import { SIDES } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
-import { isInside } from "../../page/layout.ts";
+import { isInside } from "../../page/page_tree.ts";
 import type { Readings } from "../page/session.ts";
 import type { Gauges } from "./gauges.ts";
 import type { Quantity, Term } from "./term.ts";
@@ -234,7 +234,7 @@ export function styleTerms(
         scale,
         words.reduce((length, word) => length + [...word.text].length, 0),
       ));
-    } else if (isInside(layout, element, root)) {
+    } else if (isInside(layout.elements[element], layout.elements[root])) {
       terms.push({
         ...held,
         quantity: "size",
@@ -288,7 +288,14 @@ export function styleTerms(
       });}
     if (element > 0) {
       terms.push(
-        ...rimTerms(subject, element, box, gauges, now, gauges.fill(now.paint, layout.elements[element].parent)),
+        ...rimTerms(
+          subject,
+          element,
+          box,
+          gauges,
+          now,
+          gauges.fill(now.paint, layout.elements[element].parent!.number),
+        ),
       );
     }
     // A side at the top or the left of the page shows no edge, and still is known.

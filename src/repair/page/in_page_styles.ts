@@ -2,7 +2,7 @@
  * Code that runs in the page, to list its rules and to edit them. Each function is sent there as its own source, so it
  * may use nothing from outside its body.
  */
-import type { Rgba } from "../../page/layout.ts";
+import type { Rgba } from "../../css/colors.ts";
 import type { Placement, Restyling, Session } from "./session.ts";
 
 export interface PageSheet {

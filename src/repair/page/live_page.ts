@@ -8,7 +8,7 @@ import { type Edges, toBox } from "../../image/edges.ts";
 import type { Image } from "../../image/image.ts";
 import { indexPage, readLayout } from "../../page/in_page_layout.ts";
 import { findProblems } from "../../page/in_page_problems.ts";
-import type { Layout } from "../../page/layout.ts";
+import { type Layout, linkLayout } from "../../page/layout.ts";
 import type { Problems } from "../../page/problems.ts";
 import { Draft } from "../css/draft.ts";
 import { type MarkupTrial, runTrials, tryMarkup, type WatchList, watchPage } from "./in_page_readings.ts";
@@ -79,7 +79,7 @@ export class LivePage implements TrialPage {
 
   async layout(): Promise<Layout> {
     await inSession(this.page, stillAnimations);
-    return await inSession(this.page, readLayout, READ_STYLES);
+    return linkLayout(await inSession(this.page, readLayout, READ_STYLES));
   }
 
   async screenshot(clip: Edges): Promise<Image> {

@@ -2,7 +2,8 @@
 import type { Rgb } from "../../image/canvas.ts";
 import type { Border } from "../../align/rims.ts";
 import type { Spec } from "../../design/survey.ts";
-import { blockOf, childrenOf, isInside, type Layout, lineage } from "../../page/layout.ts";
+import { blockOf, type Layout, numbersOf } from "../../page/layout.ts";
+import { isInside, lineage } from "../../page/page_tree.ts";
 import type { Declarations } from "../css/declarations.ts";
 import { componentsOf, type Draft, sideCount, type Slot } from "../css/draft.ts";
 import type { Declaration, Rule } from "../css/rules.ts";
@@ -76,18 +77,18 @@ function suspectsOf(
   layout: Layout,
   { quantity, elements, container, relation, channel }: Term,
 ): { written: number[]; given: number[] } {
-  const around = [...new Set(elements.flatMap((element) => lineage(layout, element)))], [own] = elements;
+  const all = layout.elements, [own] = elements;
+  const around = numbersOf([...new Set(elements.flatMap((element) => lineage(all[element])))]);
   if (channel === "type" || quantity === "ink") {
     return { written: around, given: [...new Set([own, blockOf(layout, own)])] };
   }
   if (channel === "paint") return { written: quantity === "fill" ? around : [own], given: [own] };
-  const between = around.filter((at) => at > 0 && isInside(layout, at, container)),
+  const between = around.filter((at) => at > 0 && isInside(all[at], all[container])),
     wider = quantity === "x" || relation === "place" || relation === "inset" ? around : between;
   // What sets the height or the width of a row may be a neighbour, or inside one.
-  const beside = between.flatMap((at) => childrenOf(layout, at).slice(0, 12)).flatMap((
-    at,
-  ) => [at, ...childrenOf(layout, at).slice(0, 2)]);
-  const holders = lineage(layout, container).slice(1, quantity === "x" ? 4 : 2).filter((at) => at > 0);
+  const beside = between.flatMap((at) => all[at].children.slice(0, 12))
+    .flatMap((child) => numbersOf([child, ...child.children.slice(0, 2)]));
+  const holders = numbersOf(lineage(all[container])).slice(1, quantity === "x" ? 4 : 2).filter((at) => at > 0);
   return {
     written: [...new Set([...wider, ...holders, ...beside])],
     given: relation === "place" ? [] : [...between, ...holders],
@@ -212,7 +213,7 @@ export class Candidates {
         )
       ),
       ...given.flatMap((element) =>
-        (property.added?.(elements[element], elements[elements[element].parent], term) ?? []).flatMap(
+        (property.added?.(elements[element], elements[element].parent, term) ?? []).flatMap(
           ([name, value]) => {
             const hosts = [
               declarations.lacking(element, name, value),

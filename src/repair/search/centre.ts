@@ -1,5 +1,6 @@
 /** Gives what the design centres `auto` margins and a width at once, since neither mends anything alone. */
-import { lineage } from "../../page/layout.ts";
+import { numbersOf } from "../../page/layout.ts";
+import { lineage } from "../../page/page_tree.ts";
 import type { Draft } from "../css/draft.ts";
 import type { Term } from "../objective/term.ts";
 import { type Choice, withChoice } from "./candidates.ts";
@@ -19,7 +20,8 @@ function isOpposite(left: Term, right: Term): boolean {
 function centredDrafts(state: SearchState, inset: number, more: number): Draft[] {
   const { page: { draft }, layout, values, objective: { terms } } = state.problem;
   const { elements: [own], container } = terms[inset], candidates = [...new Set(state.candidatesOf(inset))];
-  return lineage(layout, own).filter((element) => element > Math.max(1, container)).flatMap((element) => {
+  const around = numbersOf(lineage(layout.elements[own]));
+  return around.filter((element) => element > Math.max(1, container)).flatMap((element) => {
     const auto = candidates.find((each): each is Choice =>
       !(each instanceof Parameter) && each.text === "auto" && each.slot.declaration.rule.elements.includes(element) &&
       /^margin(-inline)?$/.test(each.slot.declaration.property)

@@ -1,6 +1,7 @@
 /** Edits of several lengths, for distances that no one length mends. */
 import { minBy } from "../../collections.ts";
-import { childrenOf, isInside } from "../../page/layout.ts";
+import { numbersOf } from "../../page/layout.ts";
+import { isInside } from "../../page/page_tree.ts";
 import type { Draft } from "../css/draft.ts";
 import { isWrong, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS } from "../page/live_page.ts";
@@ -78,14 +79,14 @@ export async function loosen(state: SearchState, stage: Stage, tried: Set<Candid
   const { page, layout, hasTime, objective: { terms } } = state.problem;
   const wrongDown = (): number[] => state.wrong(["y"], false);
   const insets = wrongDown().filter((i) => terms[i].relation === "inset");
-  const holderOf = (inset: number): number => Math.max(0, layout.elements[terms[inset].container].parent);
+  const holderOf = (inset: number): number => layout.elements[terms[inset].container].parent?.number ?? 0;
   for (const around of new Set(insets.map(holderOf))) {
     const seed = terms[insets.find((i) => holderOf(i) === around)!];
-    const limits = heightLimits(state, seed, [around, ...childrenOf(layout, around)]);
+    const limits = heightLimits(state, seed, [around, ...numbersOf(layout.elements[around].children)]);
     if (limits.length < 2 || limits.length > MOST_LOOSENED || limits.every((each) => tried.has(each))) continue;
     for (const limit of limits) tried.add(limit);
     const effects = new Map<Candidate, Effect>();
-    const isAround = (i: number): boolean => isInside(layout, terms[i].container, around);
+    const isAround = (i: number): boolean => isInside(layout.elements[terms[i].container], layout.elements[around]);
     const follow = async (): Promise<boolean> => {
       const spent = new Set<Candidate>();
       while (hasTime() && await singleStep(state, stage, effects, spent, wrongDown().filter(isAround)));

@@ -1,8 +1,7 @@
 /** The colours and shadows to try for a measurement, those that the page already has first. */
 import { minBy, sum } from "../../collections.ts";
-import { writeColor } from "../../css/colors.ts";
+import { type Rgba, writeColor } from "../../css/colors.ts";
 import { colorGap, type Rgb } from "../../image/canvas.ts";
-import type { Rgba } from "../../page/layout.ts";
 import type { Part, Rule } from "../css/rules.ts";
 import { darknessOf } from "../objective/gauges.ts";
 

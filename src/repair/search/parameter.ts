@@ -99,7 +99,7 @@ export class Parameter implements Slot {
   #pixels(unit: string, { elements }: Layout): number | undefined {
     const { role } = this,
       { fontSize, parent } = elements[this.element],
-      em = role.startsWith("font") ? elements[parent]?.fontSize ?? 16 : fontSize;
+      em = role.startsWith("font") ? parent?.fontSize ?? 16 : fontSize;
     const units: Record<string, number> = { px: 1, pt: 4 / 3, rem: elements[0].fontSize, em };
     if (unit === "%") return /^(font|line)/.test(role) ? em / 100 : undefined;
     if (unit !== "") return units[unit];

@@ -1,6 +1,6 @@
 /** The properties that a fix may set: what each can mend, the values to try, and what it must gain. */
 import { extent, SIDE_NAMES } from "../../image/edges.ts";
-import type { PageElement } from "../../page/layout.ts";
+import type { Measured } from "../../page/layout.ts";
 import type { Quantity, Term } from "../objective/term.ts";
 import type { Channel } from "../page/session.ts";
 
@@ -19,7 +19,7 @@ export interface Property {
   /** The sides of a shorthand that take a keyword, if not all. */
   places?: number[];
   /** The declarations that an element may be given, each with its value now. */
-  added?(element: PageElement, parent: PageElement | undefined, term: Term): [name: string, value: string][];
+  added?(element: Measured, parent: Measured | undefined, term: Term): [name: string, value: string][];
 }
 
 /**
@@ -32,11 +32,11 @@ export const ADDING = 0.2, ADDING_LENGTH = 0.32;
 const LAYOUT: Channel[] = ["layout"], TYPE: Channel[] = ["layout", "type"], PAINT: Channel[] = ["paint"];
 
 const px = (length: number): string => `${Number(length.toFixed(2))}px`;
-const isFlex = (element?: PageElement): boolean => /flex/.test(element?.style.display ?? "");
-const isGrid = (element?: PageElement): boolean => /grid/.test(element?.style.display ?? "");
-const isBlock = ({ style, draws }: PageElement): boolean => style.display !== "inline" || draws === "picture";
+const isFlex = (element?: Measured): boolean => /flex/.test(element?.style.display ?? "");
+const isGrid = (element?: Measured): boolean => /grid/.test(element?.style.display ?? "");
+const isBlock = ({ style, draws }: Measured): boolean => style.display !== "inline" || draws === "picture";
 const computed =
-  (name: string, when: (element: PageElement, parent?: PageElement) => boolean = () => true): Property["added"] =>
+  (name: string, when: (element: Measured, parent?: Measured) => boolean = () => true): Property["added"] =>
   (element, parent) => when(element, parent) ? [[name, element.style[name]]] : [];
 
 function sidesOf(name: "margin" | "padding", axis: number): Property["added"] {
@@ -51,7 +51,7 @@ function sidesOf(name: "margin" | "padding", axis: number): Property["added"] {
   };
 }
 
-function lengthOf(name: string, axis: number, when: (element: PageElement) => boolean): Property["added"] {
+function lengthOf(name: string, axis: number, when: (element: Measured) => boolean): Property["added"] {
   return (element) => {
     const rim = element.style["box-sizing"] === "border-box"
       ? 0

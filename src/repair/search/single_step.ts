@@ -1,5 +1,6 @@
 /** One edit. Measured effects and slopes predict the best few, and the browser decides among them. */
-import { lineage } from "../../page/layout.ts";
+import { numbersOf } from "../../page/layout.ts";
+import { lineage } from "../../page/page_tree.ts";
 import type { Draft } from "../css/draft.ts";
 import { isWrong, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS } from "../page/live_page.ts";
@@ -17,7 +18,8 @@ const MOST_LEFT = 0.15;
 
 /** An edit that ran a text out of its box may be right once that box may grow. */
 async function adoptWithRoom(state: SearchState, draft: Draft, term: Term): Promise<boolean> {
-  const { page, layout } = state.problem, limits = heightLimits(state, term, lineage(layout, term.elements[0]));
+  const { page, layout } = state.problem,
+    limits = heightLimits(state, term, numbersOf(lineage(layout.elements[term.elements[0]])));
   const sets = [...limits.map((limit) => [limit]), ...limits.length > 1 ? [limits] : []];
   const drafts = sets.map((set) => set.reduce(withChoice, draft)), total = state.total(page.draft, state.errors);
   const results = await state.try(drafts.map((draft) => ({ draft, channels: ALL_CHANNELS })));

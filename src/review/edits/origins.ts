@@ -9,7 +9,7 @@ import { cutPair, oneLine } from "../../text.ts";
 import { withHexColors } from "../../css/colors.ts";
 import { readDeclarations } from "../../css/syntax.ts";
 import { sets } from "../../page/css_properties.ts";
-import type { PageNode } from "../../page/page_tree.ts";
+import { lineage, type PageNode } from "../../page/page_tree.ts";
 
 const MAX_TEXT = 80;
 
@@ -99,7 +99,7 @@ export class Origins {
   #definition(start: PageNode, name: string, pseudo: string): { node: PageNode; declaration: Declaration } | undefined {
     const [own] = pseudo ? this.#declarations(start, name, pseudo) : [];
     if (own) return { node: start, declaration: own };
-    for (let node: PageNode | undefined = start; node; node = node.parent) {
+    for (const node of lineage(start)) {
       const [declaration] = this.#declarations(node, name, "");
       if (declaration) return { node, declaration };
     }

@@ -3,7 +3,8 @@ import { type Box, contains, grow, union } from "../../image/box.ts";
 import type { PageRecord } from "../../store/snapshot_files.ts";
 import { attachElements } from "../../page/attach_elements.ts";
 import { findCommonGround, isFrame, isUnread } from "./common_ground.ts";
-import { descend, LEAN_START, type PageNode, parsePage } from "../../page/page_tree.ts";
+import { descend, LEAN_START, type PageNode } from "../../page/page_tree.ts";
+import { parsePage } from "../../page/parse_page.ts";
 import { type Pairing, pairPages } from "./pairing.ts";
 import { Selectors } from "../../page/selectors.ts";
 

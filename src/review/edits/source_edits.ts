@@ -2,7 +2,7 @@
 import { append } from "../../collections.ts";
 import { type FoundDomEdit, switchedClasses } from "./dom_edits.ts";
 import { isGenerated } from "../../page/names.ts";
-import type { PageNode } from "../../page/page_tree.ts";
+import { lineage, type PageNode } from "../../page/page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 import { type EditVisibility, isDrawnEdit } from "./visibility.ts";
 import { columnOf, findIconSwaps, repeatOf } from "./wholes.ts";
@@ -42,7 +42,7 @@ function findSwitch(style: FoundStyleEdit, attributeEdits: Map<PageNode, FoundDo
     if (attribute !== "class") return rules.includes(`[${attribute}`) || rules.includes(`:${attribute}`);
     return !isRehash(edit) && switchedClasses(edit).flat().some((name) => rules.includes(`.${name}`));
   };
-  for (let node: PageNode | undefined = style.node; node; node = node.parent) {
+  for (const node of lineage(style.node)) {
     const found = attributeEdits.get(node)?.find(selects);
     if (found) return found;
   }

@@ -6,7 +6,7 @@ import { cutPair, oneLine } from "../../text.ts";
 import { INHERITED, READ_AS_WRITTEN, SET_BY_LAYOUT } from "../../page/css_properties.ts";
 import { nameOf } from "../../page/names.ts";
 import { type FoundOrigin, Origins } from "./origins.ts";
-import type { PageNode } from "../../page/page_tree.ts";
+import { closest, type PageNode } from "../../page/page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 import { diffStyles, type ValueChange } from "./style_diff.ts";
 
@@ -127,8 +127,7 @@ export function findStyleEdits(pages: PairedPages): StyleDiff {
   let compared = 0;
 
   for (const [old, now] of pages.pairs) {
-    let holder = now.parent;
-    while (holder && pages.wrappers.has(holder)) holder = holder.parent;
+    const holder = closest(now.parent, (node) => !pages.wrappers.has(node));
     const parent = changesByNode.get(holder) ?? [];
     if (old.styleHash && now.styleHash) {
       compared++;

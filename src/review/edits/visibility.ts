@@ -3,7 +3,7 @@ import { type Box, grow } from "../../image/box.ts";
 import type { Style } from "../../store/element_map.ts";
 import { ONLY_PAINTS, PLACES_BOXES } from "../../page/css_properties.ts";
 import type { FoundDomEdit } from "./dom_edits.ts";
-import type { PageNode } from "../../page/page_tree.ts";
+import { closest, isInside, type PageNode } from "../../page/page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 
 /** Whether the baseline's pixels in one box differ from the capture's in another, outside `except`. Two sizes do. */
@@ -54,8 +54,7 @@ export class EditVisibility {
     if (node.box || node.style?.display === "none" || node.style?.visibility === "hidden") return undefined;
     // A whole record lists all that is drawn. Options, and what has `display: contents`, draw in their parent.
     if (!node.style && !kinds.includes("some values")) return undefined;
-    let above = node.parent;
-    while (above && !above.box) above = above.parent;
+    const above = closest(node.parent, ({ box }) => box);
     const drawsAbove = !node.style || node.style.display === "contents" || /^(option|stop|br)$/.test(node.tag);
     return !above ? null : drawsAbove ? above.shown : undefined;
   }
@@ -76,8 +75,7 @@ export class EditVisibility {
   isDisplaced(now: PageNode | undefined): boolean {
     const { partner } = this.#pages, old = now && partner.get(now);
     if (!now || !old) return false;
-    let holder = now.parent;
-    while (holder && !(holder.box && partner.get(holder)?.box)) holder = holder.parent;
+    const holder = closest(now.parent, (node) => node.box && partner.get(node)?.box);
     const placeIn = (box: Box | undefined, { x, y } = { x: 0, y: 0 }): string =>
       box ? `${box.x - x} ${box.y - y} ${box.width} ${box.height}` : "";
     return placeIn(old.box, holder && partner.get(holder)!.box) !== placeIn(now.box, holder?.box);
@@ -112,8 +110,7 @@ export class EditVisibility {
   }
 
   #isInCapture(node: PageNode): boolean {
-    while (node.parent) node = node.parent;
-    return node === this.#pages.capture.root;
+    return isInside(node, this.#pages.capture.root);
   }
 
   /** For an edit that the browser draws. */

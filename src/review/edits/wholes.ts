@@ -1,6 +1,6 @@
 /** Edits to many elements that a person makes as one: to an icon, to a table's column, to each item of a list. */
 import { append } from "../../collections.ts";
-import { descend, type PageNode } from "../../page/page_tree.ts";
+import { closest, descend, lineage, type PageNode } from "../../page/page_tree.ts";
 import { roleOf } from "../../page/roles.ts";
 import type { FoundDomEdit } from "./dom_edits.ts";
 import type { PairedPages } from "./paired_pages.ts";
@@ -8,11 +8,6 @@ import type { PairedPages } from "./paired_pages.ts";
 /** A drawing with more elements is a chart or an illustration, whose edits are told one by one. */
 const MAX_ICON_NODES = 24;
 const NAMES_ICON = /^(class|data-icon|data-testid|aria-label)$/;
-
-function closest(node: PageNode | undefined, fits: (node: PageNode) => boolean): PageNode | undefined {
-  while (node && !fits(node)) node = node.parent;
-  return node;
-}
 
 export interface IconSwap {
   /** The edit that names the new icon, or else one that stands for all its paths. Its node is the `<svg>`. */
@@ -49,7 +44,7 @@ export function findIconSwaps(
 }
 
 function hasRole(pattern: RegExp): (node: PageNode) => boolean {
-  return ({ tag, attributes }) => pattern.test(roleOf(tag, { role: attributes.get("role") })) || pattern.test(tag);
+  return (node) => pattern.test(roleOf(node)) || pattern.test(node.tag);
 }
 
 const [isCell, isTable] = [
@@ -66,10 +61,7 @@ export function columnOf(node: PageNode): { table: PageNode; place: number } | u
 /** Equal for an element that came to, or went from, the same place in like items. Undefined for other edits. */
 export function repeatOf({ kind, node }: FoundDomEdit): string | undefined {
   if (kind !== "added" && kind !== "removed") return undefined;
-  const path: string[] = [];
-  for (let at: PageNode | undefined = node; at; at = at.parent) {
-    path.push(`${at.tag}#${at.attributes.get("id") ?? ""}.${at.classes}`);
-  }
+  const path = lineage(node).map((at) => `${at.tag}#${at.attributes.get("id") ?? ""}.${at.classes}`);
   // With no class to go by, only the same words show that two elements come from one line.
   return JSON.stringify([
     kind,

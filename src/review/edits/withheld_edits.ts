@@ -7,7 +7,7 @@ import { cutPair } from "../../text.ts";
 import { PLACES_BOXES } from "../../page/css_properties.ts";
 import { type FoundDomEdit, listDomEdits } from "./dom_edits.ts";
 import { identify } from "./geometry.ts";
-import { descend, type PageNode, SHADOW_ROOT } from "../../page/page_tree.ts";
+import { closest, descend, lineage, type PageNode, SHADOW_ROOT } from "../../page/page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 import { EditVisibility, isDrawnEdit } from "./visibility.ts";
 import type { PageEdits } from "./source_edits.ts";
@@ -58,11 +58,10 @@ export function findWithheldEdits(
     if (sides.every((side) => !side || side.style?.display === "none" || side.style?.visibility === "hidden")) {
       return undefined;
     }
-    let placed = sides.find((side) => side?.box) ?? (start.style ? start : undefined);
-    while (placed && !placed.box) placed = placed.parent;
+    const placed = closest(sides.find((side) => side?.box) ?? (start.style ? start : undefined), ({ box }) => box);
     if (!placed) return undefined;
     const { box, shown, isClipKnown } = placed, isWhole = isClipKnown && shown && area(shown) === area(box!);
-    for (let node: PageNode | undefined = placed; node; node = node.parent) {
+    for (const node of lineage(placed)) {
       const now = inCapture.has(node) ? node : pages.partner.get(node);
       if (!node.box || !now?.box || !overlaps(now.box, frame)) continue;
       if (now.style?.opacity === "0" && now.box.y >= fold) return now;
@@ -107,8 +106,7 @@ export function findWithheldEdits(
       ? listStyleEdits([{ ...edit, isSeen: true }], pages).edits[0]
       : listDomEdits([{ ...edit, isSeen: true }], pages)[0];
   return [...byHolder].slice(0, MAX_HOLDERS).map(([holder, edits]) => {
-    let around: PageNode | undefined = holder;
-    while (around && !around.shown && around.style?.opacity !== "0") around = around.parent;
+    const around = closest(holder, ({ shown, style }) => shown || style?.opacity === "0");
     const target = intersect(around?.shown ?? around?.box ?? frame, frame), old = around && pages.partner.get(around);
     const place = { source: old?.shown ?? old?.box ?? target, target };
     return { holder: identify(holder, pages.capture), place, first: list(edits[0]), count: edits.length };
