@@ -13,7 +13,7 @@ import { listNames } from "../store/names.ts";
 import { type PageEntry, pageSchema, type PageSettings } from "../store/page_schema.ts";
 import type { Project } from "../store/project.ts";
 import { referenceDir } from "../store/references.ts";
-import { reviewAll } from "../workers/report.ts";
+import { reviewWithin } from "../workers/report.ts";
 import { parseUrl } from "./browser.ts";
 import { capturePages } from "./capture_pages.ts";
 import type { CaptureOptions } from "./capturer.ts";
@@ -32,6 +32,8 @@ export interface CaptureRequest extends Omit<CaptureOptions, "isWhole" | "storag
   against?: string;
   /** Makes the default `last` where none of the pages has a baseline. */
   fallsBack?: boolean;
+  /** If there are any, the project's source is read only within these folders. */
+  allowDirs?: string[];
 }
 
 function configuredPages({ config, storeDir }: Project): PageEntry[] {
@@ -87,7 +89,7 @@ export async function captureAndReport(
   // Progress must never go back, so the comparisons count on from the visits.
   const onCompared = ({ done, total, name }: ReportProgress): void =>
     onProgress?.({ done: visits + done, total: visits + total, name: `comparing ${name}` });
-  const options = { root: project.root, signal, onProgress: onCompared };
+  const options = { root: project.root, signal, onProgress: onCompared }, reviewAll = reviewWithin(request.allowDirs);
   const against = chooseReference(project, run, request);
   if (against === undefined) return { run, results: await writeReport(reviewAll, options, captureWarnings(run)) };
   // The captures of other runs are no part of this report.

@@ -1,3 +1,4 @@
+import { realFolder } from "../allowed_paths.ts";
 import { OnionskinError } from "../errors.ts";
 import { serve } from "../mcp/server.ts";
 import { BROWSER_FLAG, SANDBOX_FLAG } from "./browser_flags.ts";
@@ -18,7 +19,7 @@ const COMMAND = {
       type: "string",
       multiple: true,
       value: "DIR",
-      help: "Read a client's images and pages only from this folder, links resolved (repeatable)",
+      help: "Read a client's images, pages and source only from this folder, links resolved (repeatable)",
     },
     "no-approval-prompt": { type: "boolean", help: "Do not have the client ask a person before each approval" },
     browser: { type: "boolean", help: "Offer the tools that start a browser" },
@@ -36,13 +37,14 @@ const COMMAND = {
 export async function run(args: string[]): Promise<number> {
   const values = parseFlags(args, COMMAND)?.values;
   if (!values) return EXIT.ok;
-  const { root = ".", "allow-dir": allowDirs, "allow-origin": allowOrigins, "browser-path": browserPath } = values;
+  const { root = ".", "allow-origin": allowOrigins, "browser-path": browserPath } = values;
   const noSandbox = values["no-browser-sandbox"];
   if (!values.browser && (allowOrigins || browserPath || noSandbox)) {
     throw new OnionskinError(
       "--allow-origin, --no-browser-sandbox and --browser-path do nothing without --browser. Add it, or leave them out.",
     );
   }
+  const allowDirs = values["allow-dir"]?.map(realFolder);
   serve({
     root,
     outDir: values["out-dir"],

@@ -5,5 +5,6 @@ export interface BrowserSetting {
   root: string;
   browserPath?: string;
   noSandbox?: boolean;
+  allowDirs?: string[];
   access: Access;
 }

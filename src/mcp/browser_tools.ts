@@ -1,7 +1,7 @@
 /** The tools that start a browser. This is loaded only with `--browser`. */
 import type { McpServer } from "@modelcontextprotocol/server";
 import { parseOrigin } from "../browser/access.ts";
-import { confineTo } from "./allowed_paths.ts";
+import { confineTo } from "../allowed_paths.ts";
 import { registerCapture } from "./capture_tool.ts";
 import { registerMatch } from "./match_tool.ts";
 
@@ -15,12 +15,13 @@ export interface BrowserServerOptions {
 
 /** Checks the options at once, and returns what adds the tools to a server. */
 export function browserTools(
-  { root, browserPath, noSandbox, allowDirs = [], allowOrigins = [] }: BrowserServerOptions,
+  { root, browserPath, noSandbox, allowDirs, allowOrigins = [] }: BrowserServerOptions,
 ): (server: McpServer) => void {
   const setting = {
     root,
     browserPath,
     noSandbox,
+    allowDirs,
     access: { origins: allowOrigins.map(parseOrigin), guardPath: confineTo(allowDirs) },
   };
   return (server) => {

@@ -4,7 +4,7 @@ import { inlineImage } from "../compare/inline_image.ts";
 import { type CompareOptions, OPTION_SCHEMAS, parseOptions, spell } from "../compare/options.ts";
 import { type CompareResult, toBrief } from "../results/comparison.ts";
 import { runTask } from "../workers/pool.ts";
-import type { PathGuard } from "./allowed_paths.ts";
+import type { PathGuard } from "../allowed_paths.ts";
 import { textReply } from "./reply.ts";
 import { registerTool } from "./tool.ts";
 

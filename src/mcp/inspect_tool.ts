@@ -4,7 +4,7 @@ import * as z from "zod";
 import { inlineImage } from "../compare/inline_image.ts";
 import { INSPECT_SCHEMAS } from "../design/inspect_options.ts";
 import { localPath } from "../given_path.ts";
-import type { PathGuard } from "./allowed_paths.ts";
+import type { PathGuard } from "../allowed_paths.ts";
 import { textReply } from "./reply.ts";
 import { registerTool } from "./tool.ts";
 

@@ -9,7 +9,7 @@ import { approve } from "../approval/approve.ts";
 import { explain } from "../report/explain.ts";
 import { changedBaselines, newerCaptures, whyNoReport } from "../report/freshness.ts";
 import { cutOffNotices } from "../report/recovery.ts";
-import type { ReportOptions } from "../report/report.ts";
+import { type ReportOptions, writeReport } from "../report/report.ts";
 import { readResults } from "../report/results_file.ts";
 import type { PagePart } from "../report/snapshot_pictures.ts";
 import { decodeText, entryAt, readIfPresent } from "../store/files.ts";
@@ -19,7 +19,7 @@ import { shardNotice } from "../store/shards.ts";
 import { triage } from "../triage/triage.ts";
 import { parseUnifiedDiff } from "../triage/unified_diff.ts";
 import { runTask } from "../workers/pool.ts";
-import { report } from "../workers/report.ts";
+import { reviewWithin } from "../workers/report.ts";
 import { askConsent } from "./consent.ts";
 import { type Part, partReply, type Reply, textReply } from "./reply.ts";
 import type { Answer, Call } from "./tool.ts";
@@ -101,8 +101,9 @@ export function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return outcome;
 }
 
-export async function newReport(options: ReportOptions): Promise<Reply> {
-  return textReply(summarize(await inTurn(() => report(options)), openProject(options), { reader: "model" }));
+export async function newReport(options: ReportOptions, allowDirs?: string[]): Promise<Reply> {
+  const results = await inTurn(() => writeReport(reviewWithin(allowDirs), options));
+  return textReply(summarize(results, openProject(options), { reader: "model" }));
 }
 
 /** With `asking`, the person at the client is asked first, in that call. */

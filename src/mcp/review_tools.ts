@@ -10,6 +10,7 @@ import { type Answer, type Call, registerTool } from "./tool.ts";
 
 export interface ReviewServerOptions {
   root?: string;
+  allowDirs?: string[];
   /** False if `--no-approval-prompt` was given; otherwise the config decides. */
   approvalPrompt?: boolean;
 }
@@ -127,15 +128,20 @@ function registerApproving(server: McpServer, options: ReviewServerOptions): voi
 }
 
 export function registerReviewTools(server: McpServer, options: ReviewServerOptions): void {
-  const { root } = options;
+  const { root, allowDirs } = options;
   registerReading(server, root);
-  registerTool(server, {
-    name: "run_report",
-    title: "Run the report",
-    description: "Compares the present captures with the baselines, replaces the report, and answers as " +
-      "get_visual_results does. It runs no tests and changes no baseline.",
-    annotations: REPLACES,
-  }, async (_, call) => (await answers()).newReport({ root, signal: call.signal, onProgress: progressSender(call) }));
+  registerTool(
+    server,
+    {
+      name: "run_report",
+      title: "Run the report",
+      description: "Compares the present captures with the baselines, replaces the report, and answers as " +
+        "get_visual_results does. It runs no tests and changes no baseline.",
+      annotations: REPLACES,
+    },
+    async (_, call) =>
+      (await answers()).newReport({ root, signal: call.signal, onProgress: progressSender(call) }, allowDirs),
+  );
   registerApproving(server, options);
   registerPrompts(server);
 }

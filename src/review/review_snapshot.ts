@@ -48,6 +48,8 @@ export interface SnapshotJob {
   config: Config;
   /** The project, in whose source the edits are looked up. */
   root?: string;
+  /** If there are any, that source is read only within these folders. */
+  allowDirs?: string[];
   /** Another name that differs from this one only in case. */
   clashesWith?: string;
 }
@@ -206,7 +208,7 @@ async function examine(
     loads: mayShow,
     locate: root === undefined
       ? undefined
-      : async (edit) => (await import("./source_lines.ts")).sourceLinesFor(root, job.outDir).of(edit),
+      : async (edit) => (await import("./source_lines.ts")).sourceLinesFor(job.outDir, root, job.allowDirs).of(edit),
     isOtherViewport: circumstances.differences.some(({ facet }) => facet === "viewport"),
   });
   Object.assign(known, page.evidence);

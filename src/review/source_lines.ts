@@ -1,4 +1,5 @@
 /** From an edit to the file and line that made it. A place is given only if it is the one that fits. */
+import { confineTo } from "../allowed_paths.ts";
 import { firstWords } from "../page/names.ts";
 import { descend, type PageNode } from "../page/page_tree.ts";
 import { type ClassList, type ClassLists, placeOf } from "../source/class_lists.ts";
@@ -19,8 +20,8 @@ export class SourceLines {
   readonly #sources: Sources;
   readonly #classLists: ClassLists;
 
-  constructor(root: string) {
-    this.#sources = new Sources({ root });
+  constructor(root: string, allowDirs?: string[]) {
+    this.#sources = new Sources({ root, guardPath: confineTo(allowDirs) });
     this.#classLists = this.#sources.classLists();
   }
 
@@ -90,7 +91,7 @@ export class SourceLines {
 let latest: { report: string; lines: SourceLines } | undefined;
 
 /** The snapshots of one `report` share what is read of the project, and the next reads it afresh. */
-export function sourceLinesFor(root: string, report: string): SourceLines {
-  if (latest?.report !== report) latest = { report, lines: new SourceLines(root) };
+export function sourceLinesFor(report: string, root: string, allowDirs?: string[]): SourceLines {
+  if (latest?.report !== report) latest = { report, lines: new SourceLines(root, allowDirs) };
   return latest.lines;
 }

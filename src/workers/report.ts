@@ -7,6 +7,11 @@ import { runBatch } from "./pool.ts";
 
 export const reviewAll: BatchReviewer = (jobs, options) => runBatch("reviewSnapshot", jobs, options);
 
+/** The same, but it reads the project's source only within some folders, if there are any. */
+export function reviewWithin(allowDirs: string[] | undefined): BatchReviewer {
+  return (jobs, options) => reviewAll(jobs.map((job) => ({ ...job, allowDirs })), options);
+}
+
 /**
  * Compares the captures of the last run with the baselines, and writes the report. A snapshot that changed, or that
  * cannot be read, is a result.

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { BLUE, buttons, call, put, putSnapshots, RED } from "../../scripts/smoke.ts";
+import { BLUE_BUTTON, buttonPage, RED_BUTTON, TestProject } from "../support/project.ts";
 import { connect, runCli } from "../support/server.ts";
 import { withFolder } from "../support/with_folder.ts";
 
@@ -104,3 +105,21 @@ Deno.test("an --allow-dir that is no folder stops the server from starting", () 
       assert.match(stderr, cause);
     }
   }));
+
+Deno.test("the review looks for a cause's line only within --allow-dir", async () => {
+  using project = new TestProject();
+  project.pair("buy", BLUE_BUTTON, { ...BLUE_BUTTON, ...buttonPage({}, "Order now"), png: RED_BUTTON.png });
+  project.write("src/buy.tsx", "<button>\n  Order now\n</button>");
+  project.write("shots/notes.txt", "");
+  const placeWithin = async (folder) => {
+    let cause;
+    await withServer(["--root", project.root, "--allow-dir", project.path(folder)], {}, async (_, client) => {
+      await call(client, "run_report");
+      const { causes } = JSON.parse((await call(client, "get_report"))[0].text).snapshots[0];
+      cause = causes.find(({ description }) => description.includes("Order now"));
+    });
+    return [cause.file, cause.line];
+  };
+  assert.deepEqual(await placeWithin("src"), ["src/buy.tsx", 2]);
+  assert.deepEqual(await placeWithin("shots"), [undefined, undefined]);
+});

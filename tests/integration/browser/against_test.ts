@@ -52,6 +52,21 @@ drivingTest("an agent edits and asks, with no baseline and no approval", async (
   }
 });
 
+drivingTest("a capture's causes are looked up only within --allow-dir", async (root) => {
+  const site = (words) => ({ "public/index.html": `<h1>${words}</h1>` });
+  writeTree(root, { ...site("Old title"), "private/copy.js": 'export const title = "New title";' });
+  const client = await browserServer(root, "--allow-dir", join(root, "public"));
+  const capture = () => client.callTool({ name: "capture_pages", arguments: { targets: ["public/index.html"] } });
+  try {
+    await capture();
+    writeTree(root, site("New title"));
+    // Had the other folder been read, the words would be in two places, and neither would be given.
+    assertLines((await capture()).content[0].text, /"New title", at public\/index\.html:1$/);
+  } finally {
+    await client.close();
+  }
+});
+
 drivingTest("another build is the reference, as a folder or a URL", async (root) => {
   const site = (color) => ({ "index.html": page("<h1>Home</h1>"), "site.css": `h1 { color: ${color} }` });
   writeTree(join(root, "site"), { ...site("#b91c1c"), "same.html": page("Same"), "new.html": page("New") });

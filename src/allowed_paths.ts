@@ -1,13 +1,13 @@
-/** `--allow-dir`: which of the paths that a client sends the server will read. */
+/** `--allow-dir`: which files the server reads for a client. */
 import { realpathSync, statSync } from "node:fs";
-import { fileError, OnionskinError, shownPath } from "../errors.ts";
-import { localPath } from "../given_path.ts";
-import { isWithin } from "../paths.ts";
+import { fileError, OnionskinError, shownPath } from "./errors.ts";
+import { localPath } from "./given_path.ts";
+import { isWithin } from "./paths.ts";
 
 /** Takes a client's path and returns the one to read, or throws. */
 export type PathGuard = (path: string) => string;
 
-function realFolder(folder: string): string {
+export function realFolder(folder: string): string {
   try {
     if (statSync(folder).isDirectory()) return realpathSync(folder);
     throw new OnionskinError(`Bad --allow-dir: ${folder} is not a folder.`);
@@ -16,10 +16,9 @@ function realFolder(folder: string): string {
   }
 }
 
-/** With no folders, every path is allowed. */
-export function confineTo(folders: string[]): PathGuard {
-  if (folders.length === 0) return localPath;
-  const allowed = folders.map(realFolder);
+/** Each of `allowed` is a `realFolder`. With none, every path is allowed. */
+export function confineTo(allowed: string[] = []): PathGuard {
+  if (allowed.length === 0) return localPath;
   return (given) => {
     const path = localPath(given);
     try {
