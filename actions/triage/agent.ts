@@ -8,7 +8,7 @@ import * as z from "zod";
 import { OnionskinError } from "../../src/errors.ts";
 import { TRIAGE_RULES } from "../../src/mcp/prompts.ts";
 import type { AdvisedSnapshot } from "../../src/present/triage.ts";
-import { type Assessment, type Triage, TRIAGE_VERDICTS } from "../../src/results/triage.ts";
+import { type SnapshotTriage, type Triage, TRIAGE_VERDICTS } from "../../src/results/triage.ts";
 import { canBeGlitch } from "../../src/triage/rules.ts";
 import { jsonText, parseJson, validate, writeWhole } from "../../src/store/files.ts";
 import { quote } from "../../src/text.ts";
@@ -89,7 +89,7 @@ export async function askAgent(job: Job, briefing: Briefing): Promise<Answer> {
 }
 
 /** The rules' verdict stands where the agent gives none, or one that they forbid. Names of its own are dropped. */
-export function holdToRules(answer: Answer, assessments: Assessment[], triage: Triage): AdvisedSnapshot[] {
+export function holdToRules(answer: Answer, assessments: SnapshotTriage[], triage: Triage): AdvisedSnapshot[] {
   const opinions = new Map(answer.snapshots.map((opinion) => [opinion.name, opinion]));
   return triage.snapshots.map((ruled, at) => {
     const opinion = opinions.get(ruled.name);

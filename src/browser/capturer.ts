@@ -50,14 +50,14 @@ const CRAWL_PAGES = 50;
 const LINKS_PER_PAGE = 4;
 
 /** A target, and what its pages share. */
-interface Group extends Target {
+interface TargetGroup extends Target {
   entry: PageEntry;
   /** Tells its captures from those of other targets, on whatever port it is served. */
   source: string;
   coverage: SourceRun;
 }
 
-interface Job extends ListedPage {
+interface PageJob extends ListedPage {
   /** For a link that a crawl follows: the page that it is on. */
   from?: string;
   /** Whether a crawl came here by a redirect. */
@@ -67,7 +67,7 @@ interface Job extends ListedPage {
 }
 
 /** What a crawl learns from a page. */
-interface Outcome extends Visited {
+interface CrawledPage extends Visited {
   name: string;
 }
 
@@ -123,7 +123,7 @@ export class Capturer {
     return { browser: this.#browser, project: this.#project, base, withPage };
   }
 
-  async #list(entry: PageEntry): Promise<Group | undefined> {
+  async #list(entry: PageEntry): Promise<TargetGroup | undefined> {
     const { base, stop } = this.#options, source = sourceName(entry, base, this.#project);
     const coverage = this.sources.get(source) ?? { full: true, failed: [] };
     this.sources.set(source, coverage);
@@ -140,7 +140,7 @@ export class Capturer {
   }
 
   /** Captures a page at one viewport, unless a crawl finds that it is no page of the site. */
-  async #visit(page: Page, visit: Visit, { from, isRedirected }: Job): Promise<Visited> {
+  async #visit(page: Page, visit: Visit, { from, isRedirected }: PageJob): Promise<Visited> {
     const about = { name: visit.name, address: this.#address(visit.url), from };
     const hasMoved = (url: URL): boolean => pageKey(new URL(visit.url.hash, url)) !== pageKey(visit.url);
     // A crawl takes the end of a redirect under its own name, unless it is there for that already.
@@ -169,7 +169,7 @@ export class Capturer {
     };
   }
 
-  async #failure(name: string, { url, from }: Job, error: unknown): Promise<Visited> {
+  async #failure(name: string, { url, from }: PageJob, error: unknown): Promise<Visited> {
     const load = error instanceof LoadError ? error : undefined, isSignIn = error instanceof SignInError;
     const isNoPage = load && (load.isDownload || new URL(load.response.url).origin !== url.origin);
     const isGone = isNoPage || load?.response.status === 404 || load?.response.status === 410;
@@ -206,7 +206,12 @@ export class Capturer {
   }
 
   /** Undefined if the run was stopped first. */
-  async #attempt(visit: Visit, variant: PageOptions, job: Job, { pages }: Group): Promise<Visited | undefined> {
+  async #attempt(
+    visit: Visit,
+    variant: PageOptions,
+    job: PageJob,
+    { pages }: TargetGroup,
+  ): Promise<Visited | undefined> {
     const { name } = visit, { cutShort } = this.progress;
     let hasBegun = false;
     try {
@@ -227,7 +232,7 @@ export class Capturer {
   }
 
   /** Captures a page in each of its looks. Its names are claimed at once, so they do not depend on timing. */
-  async #capture(job: Job, group: Group): Promise<Outcome> {
+  async #capture(job: PageJob, group: TargetGroup): Promise<CrawledPage> {
     const { entry, kind, source, coverage } = group;
     const { seconds, isWhole, signal, onProgress } = this.#options, { id, visited } = this.progress;
     const isSingle = kind === "page" && !entry.crawl;
@@ -264,7 +269,7 @@ export class Capturer {
   }
 
   /** Goes on from pages that have been visited, a wave of links at a time. */
-  async #crawl(group: Group, starts: Outcome[], queue: CrawlQueue): Promise<void> {
+  async #crawl(group: TargetGroup, starts: CrawledPage[], queue: CrawlQueue): Promise<void> {
     // Where the first page ends up, after a redirect to https or www, is the site.
     const origins = new Set(starts.map(({ url }) => url?.origin));
     const redirected = new Set<string>();
@@ -291,7 +296,7 @@ export class Capturer {
   }
 
   /** The pages of a folder or a Storybook that only the other build has. */
-  async #captureGone(group: Group): Promise<void> {
+  async #captureGone(group: TargetGroup): Promise<void> {
     const { kind, pages, entry, coverage } = group, names = new Set(pages.map(({ name }) => name));
     if (!this.#other || kind !== "folder" && kind !== "storybook" || !coverage.full) return;
     // If it cannot be listed, each of its pages has said why.

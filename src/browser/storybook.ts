@@ -22,7 +22,7 @@ export function storyUrl(storybook: URL, id: string): URL {
   return new URL(`iframe.html?${new URLSearchParams({ id, viewMode: "story" })}`, storybook);
 }
 
-interface Channel {
+interface StorybookChannel {
   on(event: string, listener: (detail?: { message?: string; title?: string }) => void): void;
 }
 
@@ -41,11 +41,11 @@ function watchStory(): void {
     storyMissing: "the story could not be loaded",
     configError: "the preview could not be loaded",
   };
-  let channel: Channel | undefined;
+  let channel: StorybookChannel | undefined;
   Object.defineProperty(globalThis, "__STORYBOOK_ADDONS_CHANNEL__", {
     configurable: true,
     get: () => channel,
-    set(value?: Channel): void {
+    set(value?: StorybookChannel): void {
       channel = value;
       for (const [event, failure] of Object.entries(failures)) {
         value?.on(event, (detail) => finish([failure, detail?.message ?? detail?.title].filter(Boolean).join(": ")));

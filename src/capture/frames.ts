@@ -13,20 +13,20 @@ export interface FrameHandle {
   dispose(): Promise<void>;
 }
 
-export class Frame {
+export class RecordedFrame {
   /** In the order of its own state's frames. */
-  children: Frame[] = [];
+  children: RecordedFrame[] = [];
   #realm?: CapturableFrame;
   #hasFailed = false;
 
   /** The frames that are drawn in a page or a frame, but for those that `masks` cover. */
-  static async allIn(parent: CapturableFrame, masks: string[]): Promise<Frame[]> {
-    const frames = Array.from({ length: await inPage(parent, findFrames, masks) }, () => new Frame());
+  static async allIn(parent: CapturableFrame, masks: string[]): Promise<RecordedFrame[]> {
+    const frames = Array.from({ length: await inPage(parent, findFrames, masks) }, () => new RecordedFrame());
     await Promise.all(frames.map((frame, index) => frame.#guarded(frame.#open(parent, index), FRAME_WAIT_MS)));
     await Promise.all(frames.map(async (frame) => {
       // A picture that never comes is no reason to give the frame up.
       await frame.run((realm) => unlessLate(FRAME_WAIT_MS / 2, inPage(realm, awaitAssets)));
-      if (!frame.#hasFailed) frame.children = await Frame.allIn(frame.#realm!, []).catch(() => []);
+      if (!frame.#hasFailed) frame.children = await RecordedFrame.allIn(frame.#realm!, []).catch(() => []);
     }));
     return frames;
   }
@@ -49,7 +49,7 @@ export class Frame {
   }
 
   /** It, and all the frames within it. */
-  all(): Frame[] {
+  all(): RecordedFrame[] {
     return [this, ...this.children.flatMap((child) => child.all())];
   }
 

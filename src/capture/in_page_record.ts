@@ -2,7 +2,7 @@
  * Code that runs in the page, to record it. Each function is sent there as its own source, so it may use nothing from
  * outside its body.
  */
-import type { CollectedElements, ElementRecord, Style } from "../store/element_map.ts";
+import type { CollectedElements, ComputedStyle, ElementRecord } from "../store/element_map.ts";
 import type { Environment, Metadata } from "../store/metadata.ts";
 import type { ClientRect } from "../page/problems.ts";
 import type { PageState } from "./in_page_state.ts";
@@ -45,7 +45,11 @@ export function recordElements(state: PageState, rules: ElementRules): RecordedE
 
   const styles: string[][] = [];
   const styleNumbers = new Map<string, number>();
-  const styleNumber = (computed: CSSStyleDeclaration, typed?: StylePropertyMapReadOnly, original?: Style): number => {
+  const styleNumber = (
+    computed: CSSStyleDeclaration,
+    typed?: StylePropertyMapReadOnly,
+    original?: ComputedStyle,
+  ): number => {
     const values = properties.map((property, at) =>
       original?.[property] ??
         portable(typed && asWritten[at] ? String(typed.get(property) ?? "") : computed.getPropertyValue(property))

@@ -7,13 +7,13 @@ import type { ClientRect } from "../page/problems.ts";
 import type { StyleRule } from "../store/element_map.ts";
 
 /** An element to keep out of a capture. `collapse` takes its room away too. */
-export interface Ignored {
+export interface IgnoredSelector {
   selector: string;
   collapse: boolean;
 }
 
 /** The page as it was laid out for one screenshot. */
-export interface View {
+export interface PageView {
   /** How far the page reaches past the left of its first screen. */
   leftward: number;
   /** The screenshot's pixels for each CSS pixel. */
@@ -61,7 +61,7 @@ export interface PageState {
   stopScrolling(): void;
   /** What a screenshot without scrolling would not have shown so. */
   revealed: Set<Element>;
-  view: View;
+  view: PageView;
   /** What a test's locators match, or where that is in a frame, its boxes from the viewport's corner. */
   located?: Map<string, { elements: Element[]; boxes: Box[] }>;
   /** What the record leaves out, as if it were ignored, though it is drawn. */
@@ -89,7 +89,7 @@ export interface PageState {
 /** Hides the caret and what is ignored. Returns the first selector that is not valid. */
 export function preparePage(
   state: PageState,
-  settings: { ignored: Ignored[]; masks: string[]; expand?: string[]; stabilize: boolean },
+  settings: { ignored: IgnoredSelector[]; masks: string[]; expand?: string[]; stabilize: boolean },
 ): string | undefined {
   const { ignored, masks, expand = [], stabilize } = settings;
   [state.undo, state.last, state.afterFrame, state.revealed] = [[], [], [], new Set()];

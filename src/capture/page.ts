@@ -78,7 +78,7 @@ export interface DevToolsSession {
 export const STATE = 'globalThis[Symbol.for("onionskin")]';
 
 /** A call of a self-contained function, to be made in the page. */
-export interface Step<Result> {
+export interface PageCall<Result> {
   source: string;
   /** Never set: it only carries the type. */
   result?: Result;
@@ -87,14 +87,14 @@ export interface Step<Result> {
 export function step<Argument, Result>(
   code: (state: PageState, argument: Argument) => Result,
   argument?: Argument,
-): Step<Awaited<Result>> {
+): PageCall<Awaited<Result>> {
   return { source: `(${code})(${STATE} ??= {}, ${JSON.stringify(argument)})` };
 }
 
 /** Runs steps in turn, in one round trip. Results cross as one JSON string, which is far quicker when large. */
 export async function inTurn<Results extends unknown[]>(
   page: CapturableFrame,
-  ...steps: { [At in keyof Results]: Step<Results[At]> }
+  ...steps: { [At in keyof Results]: PageCall<Results[At]> }
 ): Promise<Results> {
   const calls = steps.map(({ source }) => `{ result: await ${source} }`).join();
   // Bundlers that keep function names wrap inner functions in __name(), which the page does not have.

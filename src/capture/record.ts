@@ -7,7 +7,7 @@ import type { Metadata } from "../store/metadata.ts";
 import { breakLines } from "./dom_lines.ts";
 import { domText } from "./dom_text.ts";
 import { recordFlaws } from "./flaws.ts";
-import type { Frame } from "./frames.ts";
+import type { RecordedFrame } from "./frames.ts";
 import { recordDom } from "./in_page_dom.ts";
 import { type PlacedFrame, placeFrames } from "./in_page_frames.ts";
 import { recordMasks } from "./in_page_masks.ts";
@@ -29,7 +29,7 @@ export interface DocumentRecord {
   /** Whether it is longer or wider than its viewport. */
   scrolls: boolean;
   /** The frames that have a part in the capture. One that failed has no record. */
-  frames: { index: number; frame: Frame; place: PlacedFrame; record?: DocumentRecord }[];
+  frames: { index: number; frame: RecordedFrame; place: PlacedFrame; record?: DocumentRecord }[];
   swept?: SweptPane[];
 }
 
@@ -41,7 +41,7 @@ export interface RecordSettings extends CaptureArea {
 
 export async function readDocument(
   realm: CapturableFrame,
-  children: Frame[],
+  children: RecordedFrame[],
   { ignored, masks, ...captureArea }: RecordSettings,
 ): Promise<DocumentRecord> {
   const [, , masked, places, dom, collected, scrolling, scrolls] = await inTurn(

@@ -7,10 +7,17 @@ import { sameBytes } from "../store/snapshot_files.ts";
 import { plural, quote } from "../text.ts";
 import { readEnvironment } from "./environment.ts";
 import { findFailedLoads } from "./failed_loads.ts";
-import { Frame } from "./frames.ts";
+import { RecordedFrame } from "./frames.ts";
 import { preventTransitions, stillMedia, stillScripts } from "./in_page_media.ts";
 import { countRequests, drawDeferred, expandPanes, scrollThrough, scrollToTop } from "./in_page_scroll.ts";
-import { awaitAssets, type Ignored, preparePage, releasePage, restorePage, stillAnimations } from "./in_page_state.ts";
+import {
+  awaitAssets,
+  type IgnoredSelector,
+  preparePage,
+  releasePage,
+  restorePage,
+  stillAnimations,
+} from "./in_page_state.ts";
 import { sweepPanes } from "./in_page_sweep.ts";
 import { type CapturableFrame, type CapturablePage, type DevToolsSession, inPage, inTurn, step } from "./page.ts";
 import { pictureDigester } from "./picture_digests.ts";
@@ -29,7 +36,7 @@ const WAKE_WAIT_MS = 1000;
 const RETRY_WAITS_MS = [0, 0, 100, 250, 500, 1000];
 
 export interface CaptureSettings {
-  ignored: Ignored[];
+  ignored: IgnoredSelector[];
   /** The selectors whose boxes are recorded. */
   masks: string[];
   stabilize: boolean;
@@ -49,7 +56,7 @@ export interface CaptureSettings {
   scale?: number;
 }
 
-interface Shot {
+interface ClippedScreenshot {
   screenshot: Uint8Array;
   clip?: Box;
 }
@@ -82,7 +89,7 @@ function ignoredSelector({ ignored }: CaptureSettings): string {
 
 async function record(
   page: CapturablePage,
-  frames: Frame[],
+  frames: RecordedFrame[],
   settings: CaptureSettings,
   clip?: Box,
 ): Promise<DocumentRecord> {
@@ -112,7 +119,7 @@ async function drawAll(page: CapturablePage, settings: CaptureSettings, session?
   return warnings;
 }
 
-async function holdStill(page: CapturableFrame | undefined, frames: Frame[]): Promise<void> {
+async function holdStill(page: CapturableFrame | undefined, frames: RecordedFrame[]): Promise<void> {
   const still = (realm: CapturableFrame): Promise<unknown> =>
     inTurn(realm, step(stillScripts), step(stillAnimations), step(preventTransitions));
   await Promise.all([page && still(page), ...frames.flatMap((frame) => frame.all()).map((frame) => frame.run(still))]);
@@ -127,12 +134,12 @@ async function mayHaveMoved(page: CapturablePage, { collected }: DocumentRecord)
 
 async function captureStill(
   page: CapturablePage,
-  frames: Frame[],
+  frames: RecordedFrame[],
   settings: CaptureSettings,
   warnings: string[],
 ): Promise<{ screenshot: Uint8Array; recorded: DocumentRecord }> {
   const { stabilize, fullPage = true } = settings;
-  const shoot = async (): Promise<Shot> => {
+  const shoot = async (): Promise<ClippedScreenshot> => {
     if (stabilize) await holdStill(page, frames);
     const clip = await findClip(settings);
     // Playwright's own way of hiding the caret leaves a style attribute on every field.
@@ -204,7 +211,7 @@ export async function takeCapture(page: CapturablePage, settings: CaptureSetting
   const { stabilize, fullPage = true } = settings;
   // Browsers other than Chromium refuse the session.
   const session = await page.context().newCDPSession?.(page as never).catch(() => undefined);
-  let frames: Frame[] = [];
+  let frames: RecordedFrame[] = [];
   try {
     const invalid = await inPage(page, preparePage, settings);
     if (invalid !== undefined) {
@@ -212,7 +219,7 @@ export async function takeCapture(page: CapturablePage, settings: CaptureSetting
     }
     if (session) await quietEvents(session);
     const warnings = await drawAll(page, settings, session);
-    frames = await Frame.allIn(page, settings.masks);
+    frames = await RecordedFrame.allIn(page, settings.masks);
     const stillIn = (realm: CapturableFrame): Promise<unknown> => unlessLate(ASSET_WAIT_MS, inPage(realm, stillMedia));
     if (stabilize) await Promise.all(frames.flatMap((frame) => frame.all()).map((frame) => frame.run(stillIn)));
     let { screenshot, recorded } = await captureStill(page, frames, settings, warnings);
@@ -246,12 +253,12 @@ export async function takeRecord(
   page: CapturablePage,
   settings: CaptureSettings & { style?: string },
 ): Promise<PageRecording> {
-  let frames: Frame[] = [];
+  let frames: RecordedFrame[] = [];
   try {
     await inPage(page, preparePage, settings);
     // What is ignored was in their picture, so it is only kept out of the record, and not hidden.
     await inPage(page, (state, css) => state.sheet.replaceSync(css), settings.style ?? "");
-    frames = await Frame.allIn(page, []);
+    frames = await RecordedFrame.allIn(page, []);
     await holdStill(page, frames);
     const recorded = await record(page, frames, settings, await findClip(settings));
     const metadata = {

@@ -59,7 +59,7 @@ const COMMAND = {
   },
 } as const;
 
-type Values = Parsed<typeof COMMAND.flags>["values"];
+type CaptureFlags = Parsed<typeof COMMAND.flags>["values"];
 
 const SETTING_FLAGS = {
   viewports: "viewport",
@@ -73,9 +73,9 @@ const SETTING_FLAGS = {
   crawl: "crawl",
   maxPages: "max-pages",
   name: "name",
-} as const satisfies Record<keyof PageSettings, keyof Values>;
+} as const satisfies Record<keyof PageSettings, keyof CaptureFlags>;
 
-function readSettings(values: Values): PageSettings {
+function readSettings(values: CaptureFlags): PageSettings {
   const given = Object.fromEntries(Object.entries(SETTING_FLAGS).map(([key, flag]) => [key, values[flag]]));
   const { data, error } = pageSettingsSchema.safeParse({
     ...given,
@@ -90,7 +90,7 @@ function readSettings(values: Values): PageSettings {
 
 const MAX_TIMEOUT = 3600;
 
-function readSeconds({ timeout }: Values): number {
+function readSeconds({ timeout }: CaptureFlags): number {
   const seconds = Number(timeout ?? SECONDS_PER_PAGE);
   if (seconds > 0 && seconds <= MAX_TIMEOUT) return seconds;
   throw new OnionskinError(`Bad --timeout: give a number of seconds, up to ${MAX_TIMEOUT}.`);

@@ -21,9 +21,9 @@ export const OUTCOME_FLAGS = {
   ...REPORT_FLAGS,
 } as const;
 
-type Values = Parsed<typeof OUTCOME_FLAGS>["values"];
+type OutcomeFlags = Parsed<typeof OUTCOME_FLAGS>["values"];
 
-function chooseExitCode(results: Results, values: Values, config: Config): number {
+function chooseExitCode(results: Results, values: OutcomeFlags, config: Config): number {
   const { summary: { total, missing, newSnapshots }, notRun, passedAssertions } = results;
   const failOnDiff = values["fail-on-diff"] || config.failOnDiff;
   const failOnMissing = values["fail-on-missing"] || config.failOnMissing && !values["allow-missing"];
@@ -34,7 +34,12 @@ function chooseExitCode(results: Results, values: Values, config: Config): numbe
   return total > 0 || passedAssertions ? EXIT.ok : EXIT.failed;
 }
 
-export async function conclude(project: Project, results: Results, summary: string, values: Values): Promise<number> {
+export async function conclude(
+  project: Project,
+  results: Results,
+  summary: string,
+  values: OutcomeFlags,
+): Promise<number> {
   // A config is shared with CI and scripts, where nobody is there to look.
   const open = values.open || project.config.autoOpen && process.stdout.isTTY;
   await deliver({ reportDir: project.reportDir, kind: "review" }, results, summary, { ...values, open });

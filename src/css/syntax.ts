@@ -7,7 +7,7 @@
 import tokenizer from "postcss/lib/tokenize";
 import { nestSelector } from "./selectors.ts";
 
-export type Span = [start: number, end: number];
+export type TextSpan = [start: number, end: number];
 
 export interface WrittenDeclaration {
   property: string;
@@ -31,10 +31,10 @@ export interface WrittenBlock {
   start: number;
   declarations: WrittenDeclaration[];
   /** The class lists of Tailwind's `@apply`. */
-  applied: Span[];
+  applied: TextSpan[];
 }
 
-type Scope = Omit<WrittenBlock, "declarations" | "applied">;
+type BlockScope = Omit<WrittenBlock, "declarations" | "applied">;
 
 /** A text without its comments, and what ended it: `{`, `}`, `;` or nothing. */
 interface Statement {
@@ -74,7 +74,7 @@ function readDeclaration({ text, start }: Statement): WrittenDeclaration | undef
   };
 }
 
-function enter(outer: Scope, { text, start: offset }: Statement): Scope {
+function enter(outer: BlockScope, { text, start: offset }: Statement): BlockScope {
   const prelude = text.trim().replace(/\s+/g, " "), start = offset + text.length - text.trimStart().length;
   return prelude.startsWith("@")
     ? { ...outer, start, atRules: [...outer.atRules, prelude] }
@@ -87,7 +87,8 @@ function enter(outer: Scope, { text, start: offset }: Statement): Scope {
  * @param offset Where the text starts in its file. It is added to each place.
  */
 export function readBlocks(css: string, offset: number = 0): WrittenBlock[] {
-  const blocks: WrittenBlock[] = [], scopes: Scope[] = [{ ownSelector: "", selector: "", atRules: [], start: offset }];
+  const blocks: WrittenBlock[] = [],
+    scopes: BlockScope[] = [{ ownSelector: "", selector: "", atRules: [], start: offset }];
   let open: WrittenBlock | undefined;
   const block = (): WrittenBlock =>
     open ??= blocks[blocks.push({ ...scopes.at(-1)!, declarations: [], applied: [] }) - 1];

@@ -5,14 +5,14 @@
 import { BoxGrid } from "../image/box_grid.ts";
 import { areaOf, distanceBetween, type Edges, hullOf, sharedArea, toBox } from "../image/edges.ts";
 
-export interface Candidate {
+export interface TextCandidate {
   edges: Edges;
   inks: Edges[];
   /** What taking it gains. */
   evidence: number;
 }
 
-export interface Seeker<Own extends Candidate> {
+export interface Seeker<Own extends TextCandidate> {
   /** In the page, at the design's scale. */
   edges: Edges;
   candidates: Own[];
@@ -35,7 +35,7 @@ function follows(a: Edges, b: Edges): boolean {
 }
 
 /** `unit` is the least offset that matters. */
-export function assign<Own extends Candidate>(seekers: Seeker<Own>[], unit: number): (Own | undefined)[] {
+export function assign<Own extends TextCandidate>(seekers: Seeker<Own>[], unit: number): (Own | undefined)[] {
   const all = seekers.flatMap(({ candidates }) => candidates);
   if (all.length === 0) return seekers.map(() => undefined);
   // Like texts share their candidates.

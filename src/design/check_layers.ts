@@ -26,7 +26,7 @@ const TOLERANCE = [4, 14];
 /** In CSS pixels: how far from an edge smoothing reaches. */
 const SMOOTHING = 1.5;
 
-class Grid {
+class ColorGrid {
   readonly step: number;
   readonly columns: number;
   readonly rows: number;
@@ -61,7 +61,7 @@ function isFlat({ kind, fill, gradient, shadow, isFiltered, netOpacity }: Layer)
   return kind === "box" && !gradient && !isFiltered && netOpacity === 1 && !hasShadowWithin;
 }
 
-function paint(grid: Grid, layer: Layer, number: number): void {
+function paint(grid: ColorGrid, layer: Layer, number: number): void {
   const { colors, owners } = grid, { edges, clip, fill, stroke, radii } = layer;
   const forget = (area: Edges): void =>
     grid.spans(area, expand(clip, SMOOTHING), (start, end) => colors.fill(UNKNOWN, start, end));
@@ -96,7 +96,7 @@ function hasInk(canvas: Canvas, { edges, clip, runs }: Layer, tolerance: number)
 }
 
 export function checkLayers(root: Layer, picture: Picture, scale: number): LayerCheck {
-  const canvas = new Canvas(picture, scale), grid = new Grid(canvas), all = flattened(root);
+  const canvas = new Canvas(picture, scale), grid = new ColorGrid(canvas), all = flattened(root);
   const tolerance = TOLERANCE[Number(picture.loss > 0)], [right, wrong] = [0, 1].map(() => new Int32Array(all.length));
   all.forEach((layer, number) => isPainted(layer) && paint(grid, layer, number));
   grid.colors.forEach((color, cell) => {

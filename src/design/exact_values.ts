@@ -17,7 +17,7 @@ import type { DesignBox, DesignText, Seen, Spec, Survey } from "./survey.ts";
 /** A text in the page, in the picture and among the layers. */
 type TextPair = LayerText & { own: PageText; text: DesignText };
 
-type Found = Pick<Survey, "layout" | "texts" | "boxes">;
+type SurveyMatches = Pick<Survey, "layout" | "texts" | "boxes">;
 
 /** A colour that is measured nearer to the page's than to the layer's was edited after the export. */
 function sharpenColor(seen: Seen<Rgb> | undefined, color: Rgba | undefined, { netOpacity, isFiltered }: Layer): void {
@@ -149,7 +149,7 @@ class Specs {
 
 /** Changes the texts and boxes, and returns what the layers say of each element's style. */
 export function applyLayers(
-  { layout, texts, boxes }: Found,
+  { layout, texts, boxes }: SurveyMatches,
   { root, layers }: LayerTree,
   layerTexts: LayerTexts,
 ): Map<number, Spec> {

@@ -17,7 +17,7 @@ import {
 } from "../image/edges.ts";
 import type { Layout } from "../page/layout.ts";
 import { isInside } from "../page/page_tree.ts";
-import { assign, type Candidate } from "./assign.ts";
+import { assign, type TextCandidate } from "./assign.ts";
 import { findPicture, LARGEST_ICON } from "./find_pictures.ts";
 import { type Layer, outlinedBy } from "./layers.ts";
 import type { Source } from "./measure_texts.ts";
@@ -74,7 +74,7 @@ export class BoxFinder {
     if (box.isSeen.some(Boolean)) this.placements.add(element, box);
   }
 
-  #placesOf(element: number): Candidate[] {
+  #placesOf(element: number): TextCandidate[] {
     const { elements, texts } = this.layout,
       { edges, style, draws, isBroken } = elements[element],
       view = this.#inShot(edges),

@@ -1,7 +1,7 @@
 /** Looks for a part of the page's screenshot in the design, near where it should be and at a like size. */
 
 import { areaOf, type Edges, expand, extent, hullOf, middle, scaled, sharedArea, shift } from "../image/edges.ts";
-import type { Candidate } from "./assign.ts";
+import type { TextCandidate } from "./assign.ts";
 import type { Source } from "./measure_texts.ts";
 import { climb, type Fit, type Pattern, patternOf, placed, type Pose } from "../align/pattern.ts";
 import { Scanner } from "../align/scan.ts";
@@ -22,7 +22,7 @@ export interface PictureSearch {
 }
 
 /** The places where the whole of `edges` may lie in the design. */
-export function findPicture({ edges, covers, guesses }: PictureSearch, design: Source, page: Source): Candidate[] {
+export function findPicture({ edges, covers, guesses }: PictureSearch, design: Source, page: Source): TextCandidate[] {
   const { scale } = design.canvas, { scanner } = design.reader, [width, height] = [extent(edges, 0), extent(edges, 1)];
   const inShot = (each: Edges): Edges => scaled(shift(each, -page.origin[0], -page.origin[1]), scale),
     own = inShot(edges);

@@ -3,16 +3,16 @@ import { append, minBy, sum } from "../collections.ts";
 import { areaOf, type Edges, expand, extent, hullOf, overlap, scaled, sharedArea, shift } from "../image/edges.ts";
 import type { Typeface } from "../page/in_page_fonts.ts";
 import { type Font, type PageText, wordsOf } from "../page/layout.ts";
-import { assign, type Candidate } from "./assign.ts";
+import { assign, type TextCandidate } from "./assign.ts";
 import { fitType, otherFamilies, otherWeights, wordsIn } from "./fit_type.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
 import { fontOf, type LayerTexts } from "./layer_texts.ts";
 import type { Fit } from "../align/pattern.ts";
 
-type Found = TextMatch & Candidate & { isFitted: boolean; isFromLayer?: boolean };
+type FoundText = TextMatch & TextCandidate & { isFitted: boolean; isFromLayer?: boolean };
 
 /** One way that the design may set a text. */
-interface Setting {
+interface TypeSetting {
   font: Font;
   /** Its size over the page's. */
   ratio: number;
@@ -73,7 +73,7 @@ export class TextFinder {
   readonly #typefaces: Typeface[];
   readonly #hasTime: () => boolean;
   /** What was found for the texts of each of the page's fonts, which is the first thing to try for the others. */
-  readonly #settings = new Map<string, Setting[]>();
+  readonly #settings = new Map<string, TypeSetting[]>();
   /** Where a text was looked for in every way. */
   readonly #searched = new Map<number, Edges>();
   /** The font that each text had in the page when it was last looked at. */
@@ -86,7 +86,7 @@ export class TextFinder {
     [this.#reader, this.#typefaces, this.#hasTime, this.#layerTexts] = [reader, typefaces, hasTime, layerTexts];
   }
 
-  #weigh(text: PageText, match: TextMatch, scale: number, isFitted: boolean): Found {
+  #weigh(text: PageText, match: TextMatch, scale: number, isFitted: boolean): FoundText {
     const { size } = match.words.find((fit) => fit)!, length = lengthOf(text);
     const present = sum(text.words.keys(), (i) => match.words[i] ? text.words[i].text.length : 0);
     const fit = (match.score * length / present - CHANCE) / (0.95 - CHANCE),
@@ -103,7 +103,7 @@ export class TextFinder {
   async #probe(
     text: PageText,
     word: number,
-    settings: Setting[],
+    settings: TypeSetting[],
     window: Edges,
     scale: number,
     most: number,
@@ -166,7 +166,7 @@ export class TextFinder {
       [first, second] = probesOf(text);
     const isLegible = (size: number): boolean =>
       size >= Math.min(0.95 * font.size * scale, Math.max(SMALLEST, 0.5 * font.size * scale));
-    const sizes = (font: Font, tracking: number = 0): Setting[] =>
+    const sizes = (font: Font, tracking: number = 0): TypeSetting[] =>
       RATIOS.filter((ratio) => isLegible(ratio * font.size * scale)).map((ratio) => ({ font, ratio, tracking }));
     const contrasting = minBy(
       otherWeights(font, this.#typefaces),
@@ -174,7 +174,7 @@ export class TextFinder {
     );
     const isShort = lengthOf(text) < DISTINCTIVE;
     const isLabel = !isShort && text.words.length <= LONGEST_LABEL && /\p{Ll}/u.test(text.words[first].text);
-    const stages: [word: number | undefined, Setting[]][] = [
+    const stages: [word: number | undefined, TypeSetting[]][] = [
       [first, [{ font, ratio: 1, tracking: 0 }, ...this.#settings.get(key) ?? []]],
       [first, sizes(font)],
       [first, contrasting ? sizes(contrasting) : []],
@@ -228,9 +228,9 @@ export class TextFinder {
       edges: scaled(edgesOf(text), scale),
       candidates: known.has(numbers[i])
         ? [{ ...known.get(numbers[i])!, evidence: 100, isFitted: true }]
-        : [] as Found[],
+        : [] as FoundText[],
       // Light text may have to become dark. But of two places with the same words, the one in a like colour is likelier.
-      doubt: ({ words, evidence }: Found): number =>
+      doubt: ({ words, evidence }: FoundText): number =>
         words.find((fit) => fit)!.score * text.lightness < 0
           ? Math.abs(text.lightness) * Math.min(2, 0.3 * evidence)
           : 0,

@@ -14,7 +14,7 @@ export const SAME_FACE = 0.97;
 const BEST_SCORE = 0.99;
 const SAMPLE_WORDS = 3;
 
-interface Trial {
+interface FontTrial {
   font: Font;
   fits: Fit[];
   score: number;
@@ -69,15 +69,15 @@ export async function fitType(
   const isAsPage = match.font === text.font &&
     Math.abs(Math.log(match.words[sample[0]]!.size / text.font.size / scale)) < 0.02;
   if (isAsPage && match.score + margin >= BEST_SCORE) return match;
-  const start: Trial = { font: match.font, fits: sample.map((word) => match.words[word]!), score: 0 };
+  const start: FontTrial = { font: match.font, fits: sample.map((word) => match.words[word]!), score: 0 };
 
   /** Fits the sample in a font, from where another trial has it. `shape` fixes the size or the tracking. */
   const attempt = async (
-    from: Trial,
+    from: FontTrial,
     font: Font,
     free: Freedom,
     shape: { size?: number; tracking?: number } = {},
-  ): Promise<Trial> => {
+  ): Promise<FontTrial> => {
     await lettering.prepare(sample.map((word) => [text.words[word].text, font]));
     const fits = from.fits.map((fit, i) => {
       const [old, now] = [stencil(sample[i], from.font), stencil(sample[i], font)], gaps = now.count - 1;
@@ -91,7 +91,7 @@ export async function fitType(
     return { font, fits, score: sum(fits.keys(), (i) => counts[i] * Math.abs(fits[i].score)) / characters };
   };
   const ANY = { size: true, tracking: true };
-  const bestWeight = async (first: Trial): Promise<Trial> => {
+  const bestWeight = async (first: FontTrial): Promise<FontTrial> => {
     let best = first;
     const others = otherWeights(first.font, typefaces), own = drawnWeight(first.font, typefaces);
     for (const way of [1, -1]) {
@@ -105,13 +105,13 @@ export async function fitType(
   };
 
   // Most often the weight alone is another, and then the lengths of the words bear that out.
-  const asSet = { size: text.font.size * scale, tracking: 0 }, reweighted: Trial[] = [];
+  const asSet = { size: text.font.size * scale, tracking: 0 }, reweighted: FontTrial[] = [];
   if (match.font.family === text.font.family && Math.abs(Math.log(start.fits[0].size / asSet.size)) < 0.12) {
     for (const font of [text.font, ...otherWeights(text.font, typefaces).slice(0, 4)]) {
       reweighted.push(await attempt(start, font, {}, asSet));
     }
   }
-  const typical = ({ fits }: Trial, key: "size" | "tracking"): number =>
+  const typical = ({ fits }: FontTrial, key: "size" | "tracking"): number =>
     median(fits.flatMap((fit, i) => Array(counts[i]).fill(fit[key])));
   let own = await attempt(start, text.font, ANY);
   // Letters that are pushed together blur into each other, so they are drawn anew as they are spaced.
@@ -136,7 +136,7 @@ export async function fitType(
   const free = minBy([own, ...trials], ({ font, score }) => surprise(font) - score)!, { font } = free;
 
   // A size and a tracking can stand in for each other. Each that is not the page's own must earn its place.
-  const hypotheses: [Trial, price: number][] = [];
+  const hypotheses: [FontTrial, price: number][] = [];
   for (const loose of new Set([free, ...font.family === text.font.family ? [own] : []])) {
     const font = { ...loose.font, tracking: text.font.tracking },
       sized = await attempt(loose, font, { size: true }, { tracking: 0 });
@@ -154,7 +154,7 @@ export async function fitType(
   hypotheses.push(
     ...reweighted.map((
       trial,
-    ): [Trial, number] => [trial, surprise(trial.font) - (trial.font === text.font ? 2 : 1.5) * margin]),
+    ): [FontTrial, number] => [trial, surprise(trial.font) - (trial.font === text.font ? 2 : 1.5) * margin]),
   );
   const [chosen] = minBy(hypotheses, ([{ score }, price]) => price - score)!;
   const shape = { size: typical(chosen, "size"), tracking: typical(chosen, "tracking") };

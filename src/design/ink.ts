@@ -5,7 +5,7 @@ import { type Canvas, colorGap, lumaOf, medianOf, type Rgb } from "../image/canv
 import type { Stencil } from "./lettering.ts";
 import type { Pose } from "../align/pattern.ts";
 
-export interface Ink {
+export interface InkColors {
   backdrop: Rgb;
   color: Rgb;
   /** How far off it may be, in levels. */
@@ -43,7 +43,7 @@ function nthLargest(values: number[], rank: number): number {
 }
 
 /** Poses are in the picture's own pixels. */
-export function measureInk(canvas: Canvas, words: [Stencil, Pose][], isLossy: boolean): Ink {
+export function measureInk(canvas: Canvas, words: [Stencil, Pose][], isLossy: boolean): InkColors {
   const { pixels, coverages } = gather(canvas, words),
     bare = pixels.filter((_, i) => i % 5 === 0 && coverages[i] < 0.02);
   const backdrop = medianOf(bare), [red, green, blue] = backdrop, ground = rgb(red, green, blue);
@@ -86,7 +86,7 @@ export function measureInk(canvas: Canvas, words: [Stencil, Pose][], isLossy: bo
  * Whether the design's ink would be as legible on the page's backdrop as either text is now. If not, the backdrop has to
  * be mended first, or they are two different texts with the same words.
  */
-export function isTransferable(design: Ink, page: Ink): boolean {
+export function isTransferable(design: InkColors, page: InkColors): boolean {
   const contrast = (color: Rgb, backdrop: Rgb): number => Math.abs(lumaOf(color) - lumaOf(backdrop));
   const least = Math.min(contrast(design.color, design.backdrop), contrast(page.color, page.backdrop));
   return contrast(design.color, page.backdrop) >= 0.75 * least - 8;

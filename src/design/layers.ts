@@ -1,8 +1,9 @@
 /** What a design tool knows of a picture: its layers. Lengths are in CSS pixels from the picture's corner. */
 import { minBy } from "../collections.ts";
+import type { Rgba } from "../css/colors.ts";
+import type { Rgb } from "../image/canvas.ts";
 import { rgb, toHex } from "../image/color.ts";
 import { areaOf, type Edges, expand, mapEdges, sharedArea, shift, SIDES } from "../image/edges.ts";
-import type { Rgba } from "../css/colors.ts";
 
 /** A stretch of a text in one style. */
 export interface TextRun {
@@ -145,6 +146,10 @@ export function tidy(length: number): number {
 
 export function cssLength(length: number): string {
   return tidy(length) === 0 ? "0" : `${tidy(length)}px`;
+}
+
+export function hexOf(color: Rgb): string {
+  return toHex(rgb(Math.round(color[0]), Math.round(color[1]), Math.round(color[2])));
 }
 
 export function cssColor([red, green, blue, alpha]: Rgba): string {

@@ -19,9 +19,7 @@ import {
 import { type Image, pixelWords } from "../image/image.ts";
 import { colorGap } from "../image/canvas.ts";
 import { beyondRange } from "../pixels/neighbourhood.ts";
-import type { Leftover, Pair, Survey } from "./survey.ts";
-
-type View = "design" | "page";
+import type { Leftover, Pair, Survey, SurveySide } from "./survey.ts";
 
 /** A picture at one pixel for each CSS pixel, and where its corner is. */
 export interface Flat {
@@ -42,7 +40,7 @@ interface Cell {
   isSmooth: boolean;
 }
 
-function opposite(view: View): View {
+function opposite(view: SurveySide): SurveySide {
   return view === "design" ? "page" : "design";
 }
 
@@ -50,7 +48,7 @@ function opposite(view: View): View {
 const NEAR = 1, TAKEN = 2;
 function accountedFor(
   survey: Omit<Survey, "leftovers">,
-  view: View,
+  view: SurveySide,
   { image: { width, height }, origin }: Flat,
   reach: number,
   ignored: Pair[],
@@ -102,8 +100,8 @@ function accountedFor(
 
 function differingCells(
   survey: Omit<Survey, "leftovers">,
-  view: View,
-  flats: Record<View, Flat & { mask: Uint8Array }>,
+  view: SurveySide,
+  flats: Record<SurveySide, Flat & { mask: Uint8Array }>,
   isLossy: boolean,
 ): Cell[] {
   const own = flats[view],
@@ -234,7 +232,7 @@ function cluster(cells: Cell[]): Cell[] {
 
 export function findLeftovers(
   survey: Omit<Survey, "leftovers">,
-  flats: Record<View, Flat>,
+  flats: Record<SurveySide, Flat>,
   isLossy: boolean,
   ignored: Pair[],
 ): Leftover[] {

@@ -7,13 +7,11 @@ import { type Edges, expand, extent, holdsPoint, outward, sharedArea, shift, SID
 import { closest, isInside } from "../page/page_tree.ts";
 import { type Canvas, colorGap, lumaOf, medianOf, type Rgb, unpack } from "../image/canvas.ts";
 import type { Source } from "./measure_texts.ts";
-import type { DesignBox, Pair, Survey } from "./survey.ts";
+import type { DesignBox, Pair, Survey, SurveySide } from "./survey.ts";
 
 /** How far outside a box its shadow is read, in CSS pixels. */
 export const SHADOW_REACHES = [1.5, 3.5, 7, 13];
 const GRID = 11;
-
-type View = "design" | "page";
 
 /** The colour of most of a rectangle, apart from what lies on it. Undefined if it has no one colour. */
 function flatColor(canvas: Canvas, edges: Edges, inset: number, covers: Edges[], noise: number): Rgb | undefined {
@@ -75,13 +73,14 @@ export function measureBoxes(
   page: Source,
 ): void {
   const sources = { design, page }, noise = design.isLossy ? 5 : 2;
-  const inView = (view: View, edges: Edges): Edges => shift(edges, -sources[view].origin[0], -sources[view].origin[1]);
+  const inView = (view: SurveySide, edges: Edges): Edges =>
+    shift(edges, -sources[view].origin[0], -sources[view].origin[1]);
   const words = {
     design: [...texts.values()].flatMap(({ inks }) => inks),
     page: layout.texts.flatMap(({ words }) => words.map(({ edges }) => edges)),
   };
   /** What is drawn on or beside a box, other than the boxes that hold it. */
-  const coversOf = (view: View, element: number, box: Pair, margin: number): Edges[] =>
+  const coversOf = (view: SurveySide, element: number, box: Pair, margin: number): Edges[] =>
     [
       ...words[view],
       ...[...boxes].flatMap(([other, each]) =>
@@ -93,7 +92,9 @@ export function measureBoxes(
       .filter((edges) => sharedArea(edges, expand(box[view], margin)) > 0).map((edges) =>
         inView(view, expand(edges, 1.5))
       );
-  const both = <Value>(measure: (view: View) => Value | undefined): { design: Value; page: Value } | undefined => {
+  const both = <Value>(
+    measure: (view: SurveySide) => Value | undefined,
+  ): { design: Value; page: Value } | undefined => {
     const [design, page] = [measure("design"), measure("page")];
     return design === undefined || page === undefined ? undefined : { design, page };
   };

@@ -14,7 +14,10 @@ export interface Seen<Value> {
   isExact?: boolean;
 }
 
-/** A thing in both. */
+/** One of the two pictures that a survey compares. */
+export type SurveySide = "design" | "page";
+
+/** Where one object is in the page, and where in the design. */
 export interface Pair {
   page: Edges;
   design: Edges;

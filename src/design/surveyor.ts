@@ -32,7 +32,7 @@ export interface Shot {
   frame: Edges;
 }
 
-export interface Scope {
+export interface SurveyScope {
   /** The design's pixels for each CSS pixel. */
   scale: number;
   /** The element that the design shows. */
@@ -42,7 +42,10 @@ export interface Scope {
 }
 
 /** The texts that a design of this scope could show. */
-export function textsIn(layout: Layout, { root, ignored }: Pick<Scope, "root" | "ignored">): Map<number, PageText> {
+export function textsIn(
+  layout: Layout,
+  { root, ignored }: Pick<SurveyScope, "root" | "ignored">,
+): Map<number, PageText> {
   return new Map(
     [...layout.texts.entries()].filter(([, text]) =>
       text.words.length > 0 && isInside(layout.elements[text.element], layout.elements[root]) &&
@@ -91,7 +94,7 @@ export class Surveyor {
   }
 
   /** `taking` may still be under way while the texts are looked for. */
-  async survey(layout: Layout, scope: Scope, taking: Promise<Shot>): Promise<Survey> {
+  async survey(layout: Layout, scope: SurveyScope, taking: Promise<Shot>): Promise<Survey> {
     const { scale, root } = scope, { lettering } = this.#reader, texts = textsIn(layout, scope);
     const [unsearched, { image, clip, frame: framed }] = await Promise.all([
       this.finder.find(texts, this.matches, scale),

@@ -13,7 +13,7 @@ import { createHash } from "node:crypto";
 import { OnionskinError } from "../errors.ts";
 import type { SnapshotResult } from "../results/review.ts";
 import { listFirst, oneLine, plural } from "../text.ts";
-import type { Call } from "./tool.ts";
+import type { ToolCall } from "./tool.ts";
 
 const LISTED = 10;
 
@@ -24,7 +24,7 @@ interface Envelope {
 }
 
 /** Whether a form is the way to ask this client's user. */
-export function asksByForm({ server }: McpServer, { request }: Call): boolean {
+export function asksByForm({ server }: McpServer, { request }: ToolCall): boolean {
   const envelope: Envelope = request.envelope ?? {};
   // Claude Code has just asked, for `requiresUserInteraction`, and some of its hosts decline every form unseen.
   if ((envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name === "claude-code") return false;
@@ -47,7 +47,7 @@ function question(snapshots: SnapshotResult[]): string {
  *
  * @throws {OnionskinError} If they have not agreed.
  */
-export function askConsent(snapshots: SnapshotResult[], { request }: Call): InputRequiredResult | undefined {
+export function askConsent(snapshots: SnapshotResult[], { request }: ToolCall): InputRequiredResult | undefined {
   // Not signed: a client that forged this could as well forge the answer.
   const requestState = createHash("sha256").update(JSON.stringify(snapshots)).digest("hex");
   const answer = inputResponse(request.inputResponses, "consent");

@@ -1,9 +1,9 @@
 import type { ReportOptions } from "../report/report.ts";
 import { oneLine } from "../text.ts";
-import type { Call } from "./tool.ts";
+import type { ToolCall } from "./tool.ts";
 
 /** Only a client that sent a token has asked for progress. */
-export function progressSender({ request: { _meta, notify } }: Call): ReportOptions["onProgress"] {
+export function progressSender({ request: { _meta, notify } }: ToolCall): ReportOptions["onProgress"] {
   const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return undefined;
   return ({ done, total, name }) => {

@@ -2,17 +2,17 @@ import { Buffer } from "node:buffer";
 import { errorMessage, explained, OnionskinError } from "../errors.ts";
 import type { InlinePicture } from "../render/model_pictures.ts";
 
-type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
+type ContentBlock = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
 
 /** A tool's answer. There is no `structuredContent`, since some clients drop text and images beside it. */
-export type Reply = { content: Block[]; isError?: boolean };
+export type Reply = { content: ContentBlock[]; isError?: boolean };
 
 /** An error may quote a client's own input, which can be of any length. */
 const MAX_ERROR_LENGTH = 2000;
 
 /** One block of text, then each picture after its caption. */
 export function textReply(text: string, pictures: InlinePicture[] = []): Reply {
-  const shown = pictures.flatMap(({ caption, png }): Block[] => [
+  const shown = pictures.flatMap(({ caption, png }): ContentBlock[] => [
     { type: "text", text: caption },
     { type: "image", data: Buffer.from(png).toString("base64"), mimeType: "image/png" },
   ]);
@@ -20,13 +20,13 @@ export function textReply(text: string, pictures: InlinePicture[] = []): Reply {
 }
 
 /** A stretch of a text, in characters. */
-export interface Part {
+export interface TextRange {
   offset: number;
   limit: number;
 }
 
 /** Part of a file, ending with a whole line if it has one. A second block then says how to get the rest. */
-export function partReply(text: string, path: string, { offset, limit }: Part): Reply {
+export function partReply(text: string, path: string, { offset, limit }: TextRange): Reply {
   if (offset > text.length) throw new OnionskinError(`Bad offset: ${path} has only ${text.length} characters.`);
   if (offset + limit >= text.length) return textReply(text.slice(offset));
   const most = text.slice(offset, offset + limit), part = most.slice(0, most.lastIndexOf("\n") + 1) || most;

@@ -21,8 +21,8 @@ import { parseUnifiedDiff } from "../triage/unified_diff.ts";
 import { runTask } from "../workers/pool.ts";
 import { reviewWithin } from "../workers/report.ts";
 import { askConsent } from "./consent.ts";
-import { type Part, partReply, type Reply, textReply } from "./reply.ts";
-import type { Answer, Call } from "./tool.ts";
+import { partReply, type Reply, type TextRange, textReply } from "./reply.ts";
+import type { Answer, ToolCall } from "./tool.ts";
 
 /** Publishing a report writes its results twice. */
 const MOST_TRIES = 3;
@@ -57,7 +57,7 @@ export function triaged(where: RootOption, diff: string | undefined): Reply {
   return textReply(triageText(describeTriage(triage({ ...where, diff: lines })), TRIAGED_SNAPSHOTS));
 }
 
-export function rawReport(where: RootOption, part: Part): Reply {
+export function rawReport(where: RootOption, part: TextRange): Reply {
   const project = openProject(where), path = resultsPath(project);
   const bytes = readIfPresent(path);
   if (!bytes) throw new OnionskinError(whyNoReport(project));
@@ -107,7 +107,7 @@ export async function newReport(options: ReportOptions, allowDirs?: string[]): P
 }
 
 /** With `asking`, the person at the client is asked first, in that call. */
-export async function approval(where: RootOption, names: string[] | "all", asking?: Call): Promise<Answer> {
+export async function approval(where: RootOption, names: string[] | "all", asking?: ToolCall): Promise<Answer> {
   if (asking) {
     const approved = new Set((await approve(names, { ...where, dryRun: true })).approved);
     const snapshots = requireResults(openProject(where)).snapshots.filter(({ name }) => approved.has(name));

@@ -6,7 +6,7 @@ import { openProject } from "../store/project.ts";
 import { asksByForm } from "./consent.ts";
 import { progressSender } from "./progress.ts";
 import { registerPrompts } from "./prompts.ts";
-import { type Answer, type Call, registerTool } from "./tool.ts";
+import { type Answer, registerTool, type ToolCall } from "./tool.ts";
 
 export interface ReviewServerOptions {
   root?: string;
@@ -107,7 +107,7 @@ function asksBeforeApproving({ root, approvalPrompt }: ReviewServerOptions): boo
 function registerApproving(server: McpServer, options: ReviewServerOptions): void {
   const asks = asksBeforeApproving(options);
   const shared = { annotations: REPLACES, _meta: asks ? { "anthropic/requiresUserInteraction": true } : undefined };
-  const approve = async (names: string[] | "all", call: Call): Promise<Answer> =>
+  const approve = async (names: string[] | "all", call: ToolCall): Promise<Answer> =>
     (await answers()).approval({ root: options.root }, names, asks && asksByForm(server, call) ? call : undefined);
   const terms = `${APPROVAL_NOTICE} A capture that differs from the one in the report is refused. ` +
     "Returns {approved, failed}. `onionskin approve --undo` takes the last approval back.";

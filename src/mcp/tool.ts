@@ -21,7 +21,7 @@ export interface Tool<Shape extends z.ZodRawShape> {
   _meta?: Record<string, unknown>;
 }
 
-export interface Call {
+export interface ToolCall {
   /** Aborted when the client cancels the call. */
   signal: AbortSignal;
   /** The SDK's view of the request, for progress and for questions to the user. */
@@ -83,7 +83,7 @@ function parseArguments<Schema extends z.ZodType>(schema: Schema, args: unknown)
 export function registerTool<Shape extends z.ZodRawShape = Record<never, never>>(
   server: McpServer,
   { name, input, ...listed }: Tool<Shape>,
-  handler: (args: z.output<z.ZodObject<Shape>>, call: Call) => Answer | Promise<Answer>,
+  handler: (args: z.output<z.ZodObject<Shape>>, call: ToolCall) => Answer | Promise<Answer>,
 ): void {
   const schema = z.object(input ?? {} as Shape);
   server.registerTool(name, { ...listed, inputSchema: published(schema) }, async (given, { mcpReq: request }) => {

@@ -1,7 +1,7 @@
 /** A page as a tree of elements, whether it is read from a record or from a browser. */
 import type { Box } from "../image/box.ts";
 import type { Edges } from "../image/edges.ts";
-import type { PassingRow, RecordedFlaw, Style, StyleRule } from "../store/element_map.ts";
+import type { ComputedStyle, PassingRow, RecordedFlaw, StyleRule } from "../store/element_map.ts";
 
 /** The tag of a record's root, which holds `<html>`. */
 export const DOCUMENT = "#document";
@@ -50,7 +50,7 @@ export interface Measures {
   radii: Edges;
   fontSize: number;
   /** Computed values of the properties that were asked for. */
-  style: Style;
+  style: ComputedStyle;
   /** What it draws besides text. A `backdrop` is a picture or a gradient behind its content. */
   draws?: "box" | "picture" | "backdrop";
   /** It is an image that did not load. */
@@ -104,8 +104,8 @@ export interface PageNode extends Partial<Measures> {
   /** The rules that match it, the weakest first. */
   rules?: StyleRule[];
   styleHash?: string;
-  before?: Style;
-  after?: Style;
+  before?: ComputedStyle;
+  after?: ComputedStyle;
 }
 
 export function newNode(tag: string, nth: number, parent?: PageNode): PageNode {

@@ -22,7 +22,7 @@ const OUTER_STEPS = 6;
 const OUTER_LEVELS = 3;
 
 /** A selector, and what it matches. The matches are found as they are asked for, since most candidates fail early. */
-type Candidate = [selector: string, matches: Iterable<PageNode>];
+type SelectorMatches = [selector: string, matches: Iterable<PageNode>];
 
 function typeSelector({ tag }: PageNode): string {
   return PLAIN_NAME.test(tag) ? tag : "*";
@@ -153,7 +153,7 @@ export class Selectors {
   }
 
   /** Of the selectors that match only members, the one that covers most of those left. */
-  #widest(left: Set<PageNode>, members: Set<PageNode>): Candidate {
+  #widest(left: Set<PageNode>, members: Set<PageNode>): SelectorMatches {
     const nodes = [...left];
     let best: string | undefined, covered = nodes.slice(0, 1);
     for (const [selector, matches] of this.#candidates(nodes)) {
@@ -165,7 +165,7 @@ export class Selectors {
   }
 
   /** Selectors that two or more of the nodes may share, the simplest first. */
-  *#candidates(nodes: PageNode[]): Generator<Candidate> {
+  *#candidates(nodes: PageNode[]): Generator<SelectorMatches> {
     const all = (step: string): PageNode[] => this.#matches.get(step)!;
     const shared = repeated(nodes.flatMap(candidateSteps));
     for (const step of shared) yield [step, all(step)];

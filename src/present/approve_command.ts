@@ -5,7 +5,7 @@ import type { SnapshotResult } from "../results/review.ts";
 export const APPROVE = "onionskin approve";
 
 /** A snapshot as it was shown. */
-export interface Seen {
+export interface SeenSnapshot {
   name: string;
   digest: string;
 }
@@ -27,18 +27,18 @@ export function shellWord(text: string): string {
   return /^[\p{L}\p{M}\p{N}_./-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-function seenFlag(snapshots: Seen[]): string {
+function seenFlag(snapshots: SeenSnapshot[]): string {
   return `--seen ${snapshots.map(({ digest }) => digest).join(",")}`;
 }
 
 /** The names go first, where they can be read, unless one would be taken for a flag. */
-export function approveCommand(snapshots: Seen[]): string {
+export function approveCommand(snapshots: SeenSnapshot[]): string {
   const names = snapshots.map(({ name }) => shellWord(name)).join(" "), seen = seenFlag(snapshots);
   return snapshots.some(({ name }) => name.startsWith("-"))
     ? `${APPROVE} ${seen} -- ${names}`
     : `${APPROVE} ${names} ${seen}`;
 }
 
-export function approveAllCommand(snapshots: Seen[]): string {
+export function approveAllCommand(snapshots: SeenSnapshot[]): string {
   return `${APPROVE} --all ${seenFlag(snapshots)}`;
 }

@@ -118,10 +118,10 @@ export function describeUnexplained(
   ].filter(Boolean).join("");
 }
 
-export type Listed = Pick<Evidence, "causes" | "causesOmitted" | "regions" | "regionsOmitted">;
+export type ListedCauses = Pick<Evidence, "causes" | "causesOmitted" | "regions" | "regionsOmitted">;
 
 /** The one numbered list. Noise has no causes, so its regions are numbered instead. */
-export function numberedList(result: Listed): { causes: ReviewCause[]; omitted: number } {
+export function numberedList(result: ListedCauses): { causes: ReviewCause[]; omitted: number } {
   const { causes = [], causesOmitted = 0, regions = [], regionsOmitted = 0 } = result;
   if (causes.length > 0) return { causes, omitted: causesOmitted };
   const ofRegions = regions.map(({ x, y, width, height, elements = [] }) => {

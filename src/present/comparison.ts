@@ -4,7 +4,7 @@ import { area, formatBox, fullBox, type Size } from "../image/box.ts";
 import type { Verdict } from "../results/comparison.ts";
 
 /** How many pixels were left out of a comparison, and how many of those for being see-through. */
-interface Ignored {
+interface IgnoredCounts {
   pixels: number;
   seeThroughPixels: number;
 }
@@ -42,7 +42,7 @@ function describePart(overlay: Overlay): string {
 export function describe(
   verdict: Verdict,
   causes: string,
-  { overlay, ignored }: { overlay: Overlay; ignored: Ignored },
+  { overlay, ignored }: { overlay: Overlay; ignored: IgnoredCounts },
   faintLeftOut: number,
 ): string {
   const opening = overlay.found && overlay.placement?.strategy === "locate" ? describePart(overlay) : "";
@@ -53,7 +53,7 @@ function describeOutcome(
   verdict: Verdict,
   causes: string,
   overlay: Overlay,
-  ignored: Ignored,
+  ignored: IgnoredCounts,
   faintLeftOut: number,
 ): string {
   const { mock, page } = imageRoles(overlay), place = describePlace(overlay);
@@ -104,7 +104,13 @@ function placementNotes(pictures: Record<"source" | "target", Picture>, overlay:
 }
 
 /** What the reader should know about the inputs and about what was not compared. */
-export function notesOn(source: Picture, target: Picture, overlay: Overlay, region: Size, ignored: Ignored): string[] {
+export function notesOn(
+  source: Picture,
+  target: Picture,
+  overlay: Overlay,
+  region: Size,
+  ignored: IgnoredCounts,
+): string[] {
   const notes = [
     ...source.notes.map((note) => `The source ${note}.`),
     ...target.notes.map((note) => `The target ${note}.`),

@@ -2,8 +2,8 @@
 import { percent } from "../text.ts";
 import { renderEvidence, withSwatches } from "./evidence.ts";
 import { compose, type Composition } from "../line_up/compose.ts";
-import { type Content, type Markup, markup } from "./markup.ts";
-import type { Entry, PagePicture, ReportPage } from "./model.ts";
+import { type HtmlContent, type Markup, markup } from "./markup.ts";
+import type { PagePicture, ReportEntry, ReportPage } from "./model.ts";
 import { numberedList } from "./causes.ts";
 
 /** Gives a URL's number in the page's table, so that a picture that is used twice is stored once. */
@@ -11,17 +11,17 @@ export type PictureNumbering = (url: string) => number;
 
 const MODES = { side: "Side by side", swipe: "Swipe", onion: "Onion skin", heat: "Heatmap" };
 
-export function commandBox(command: string | undefined, label: string, button: string = "Copy"): Content {
+export function commandBox(command: string | undefined, label: string, button: string = "Copy"): HtmlContent {
   return command !== undefined &&
     markup`<div class="command"><code>${command}</code><button data-action="copy" data-label="${button}"
       aria-label="${label}" title="${label}">${button}</button></div>`;
 }
 
-export function noteList(notes: string[]): Content {
+export function noteList(notes: string[]): HtmlContent {
   return notes.length > 0 && markup`<ul class="notes">${notes.map((note) => markup`<li>${note}</li>`)}</ul>`;
 }
 
-function toolbar(entry: Entry, { layouts }: Composition, labels: ReportPage["labels"]): Markup {
+function toolbar(entry: ReportEntry, { layouts }: Composition, labels: ReportPage["labels"]): Markup {
   const { before, after, heat } = entry;
   const modes = Object.entries(MODES).map(([mode, title], at) =>
     markup`<button data-action="${mode}" title="Key: ${at + 1}"${
@@ -46,20 +46,20 @@ function toolbar(entry: Entry, { layouts }: Composition, labels: ReportPage["lab
 
 /** The panes, with empty layers: the script fills them from the layouts. */
 function stage(
-  entry: Entry,
+  entry: ReportEntry,
   composition: Composition,
   labels: ReportPage["labels"],
   pictureNumber: PictureNumbering,
-): Content {
+): HtmlContent {
   const { before, after, heat } = entry;
   if (!before && !after) return markup`<p class="empty">There is no picture to show.</p>`;
 
-  const layer = (role: string, label: string, picture?: PagePicture): Content =>
+  const layer = (role: string, label: string, picture?: PagePicture): HtmlContent =>
     picture && markup`<div class="layer ${role}" role="img" aria-label="${label}"
       data-picture="${pictureNumber(picture.url)}" data-size="${picture.size.width} ${picture.size.height}"></div>`;
-  const caption = (role: string, label: string, picture?: PagePicture): Content =>
+  const caption = (role: string, label: string, picture?: PagePicture): HtmlContent =>
     picture && markup`<span class="${role}"><b>${label}</b> ${picture.size.width} × ${picture.size.height}</span>`;
-  const pane = (role: string, label: string, captions: Content, layers: Content): Markup =>
+  const pane = (role: string, label: string, captions: HtmlContent, layers: HtmlContent): Markup =>
     markup`<figure class="pane ${role}"><figcaption>${captions}</figcaption>
       <div class="scroller" tabindex="0" role="group" aria-label="${label}"><div class="sheet">${layers}<div
       class="marks"></div></div></div></figure>`;
@@ -79,7 +79,11 @@ function stage(
     <div class="stage" data-layouts="${JSON.stringify(composition.layouts)}">${panes}</div>`;
 }
 
-export function renderDetail(entry: Entry, labels: ReportPage["labels"], pictureNumber: PictureNumbering): Markup {
+export function renderDetail(
+  entry: ReportEntry,
+  labels: ReportPage["labels"],
+  pictureNumber: PictureNumbering,
+): Markup {
   const { name, status, verdict, reason, diffPercent, command, notes, before, after } = entry;
   const isResized = before?.size.width !== after?.size.width || before?.size.height !== after?.size.height;
   const composition = compose(entry), evidence = renderEvidence(entry, composition);

@@ -3,13 +3,13 @@ import { type Box, contains, grow } from "../image/box.ts";
 import type { DomEdit, Problem, ReviewCause, StyleEdit } from "../results/review.ts";
 import { describeBoxed, numberedList } from "./causes.ts";
 import type { Composition, Located } from "../line_up/compose.ts";
-import { type Content, type Markup, markup } from "./markup.ts";
-import type { Entry } from "./model.ts";
+import { type HtmlContent, type Markup, markup } from "./markup.ts";
+import type { ReportEntry } from "./model.ts";
 import { markKindOf } from "../render/marks.ts";
 import { countDomEdits, describeDomEdit, describeDomSummary, noteOnStyleEdit, shortSelector } from "./wording.ts";
 
-interface Line {
-  content: Content;
+interface EvidenceLine {
+  content: HtmlContent;
   places?: Located[];
   isNumbered?: boolean;
 }
@@ -20,13 +20,13 @@ const INK_SPILL = 4;
 /** Only this is ever put in a style, so page text cannot become CSS. */
 const HEX_COLOR = /(#(?:[\da-f]{8}|[\da-f]{6})\b)/i;
 
-export function withSwatches(text: string): Content {
+export function withSwatches(text: string): HtmlContent {
   return text.split(HEX_COLOR).map((part, at) =>
     at % 2 === 0 ? part : markup`<span class="color"><i class="swatch" style="--color:${part}"></i>${part}</span>`
   );
 }
 
-function renderLine({ content, places = [], isNumbered }: Line, composition: Composition): Markup {
+function renderLine({ content, places = [], isNumbered }: EvidenceLine, composition: Composition): Markup {
   if (places.length === 0) return markup`<li><div class="line">${content}</div></li>`;
   return markup`<li><button class="line" data-places="${JSON.stringify(places.map(composition.place))}"${
     isNumbered && " data-spot"
@@ -44,7 +44,7 @@ function isSameEdit(a: StyleEdit | DomEdit, b: StyleEdit | DomEdit): boolean {
   return a.selector === b.selector && a.from === b.from && a.to === b.to;
 }
 
-function styleLine(edit: StyleEdit, causes: ReviewCause[]): Line {
+function styleLine(edit: StyleEdit, causes: ReviewCause[]): EvidenceLine {
   const { selector, name, property, from, to, effect, unseen, box } = edit, note = noteOnStyleEdit(edit);
   const content = markup`<span class="${(effect || unseen) && "quiet"}"><code><b>${name ?? selector}</b> ${property}:
     ${withSwatches(from)} → ${withSwatches(to)}</code>${note && markup` <small>${note}</small>`}</span>`;
@@ -52,7 +52,7 @@ function styleLine(edit: StyleEdit, causes: ReviewCause[]): Line {
   return { content, places: placesWithin(box, listing) };
 }
 
-function domLine(edit: DomEdit, causes: ReviewCause[]): Line {
+function domLine(edit: DomEdit, causes: ReviewCause[]): EvidenceLine {
   const { box, kind } = edit, content = markup`<code class="${edit.unseen && "quiet"}">${describeDomEdit(edit)}</code>`;
   if (kind === "added" || kind === "removed") {
     return { content, places: box && [{ [kind === "added" ? "target" : "source"]: box }] };
@@ -61,7 +61,7 @@ function domLine(edit: DomEdit, causes: ReviewCause[]): Line {
   return { content, places: placesWithin(box, listing) };
 }
 
-function maskLines({ masks }: Entry): Line[] {
+function maskLines({ masks }: ReportEntry): EvidenceLine[] {
   // A selector's mask has a box for each element, on each side.
   const firsts = new Map(masks.toReversed().map((mask) => [mask.label, mask]));
   return [...firsts.values()].reverse().map((mask) => ({
@@ -70,14 +70,14 @@ function maskLines({ masks }: Entry): Line[] {
   }));
 }
 
-function causeLine(cause: ReviewCause, at: number): Line {
+function causeLine(cause: ReviewCause, at: number): EvidenceLine {
   const content = markup`<b class="number" data-kind="${markKindOf(cause.what)}">${at + 1}</b><span>${
     withSwatches(describeBoxed(cause))
   }</span>`;
   return { content, places: cause.boxes, isNumbered: true };
 }
 
-function problemLine({ what, box, description }: Problem): Line {
+function problemLine({ what, box, description }: Problem): EvidenceLine {
   const content = markup`<b class="number" data-kind="problem">!</b><span><b>${what}</b> ${
     withSwatches(description)
   }</span>`;
@@ -85,8 +85,8 @@ function problemLine({ what, box, description }: Problem): Line {
 }
 
 /** Two columns, of those that have something: the numbered list, and the record's edits one by one. */
-export function renderEvidence(entry: Entry, composition: Composition): Markup[] {
-  const list = (title: string, lines: Line[] = [], omitted: number = 0): Content =>
+export function renderEvidence(entry: ReportEntry, composition: Composition): Markup[] {
+  const list = (title: string, lines: EvidenceLine[] = [], omitted: number = 0): HtmlContent =>
     lines.length > 0 &&
     markup`<section><h3>${title}${
       omitted > 0 && markup` <small>${lines.length} of ${lines.length + omitted}</small>`

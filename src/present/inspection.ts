@@ -3,7 +3,7 @@ import type { Box } from "../image/box.ts";
 import type { InspectResult, OutlineItem, OutlineRun } from "../results/inspection.ts";
 import { listFirst, oneLine, plural, quote } from "../text.ts";
 
-type Facts = Omit<InspectResult, "description">;
+type ItemFacts = Omit<InspectResult, "description">;
 
 const LONGEST = 7800, MOST_COLORS = 16, MOST_STEPS = 20, LONGEST_WORDS = 600, MOST_RUNS = 12;
 
@@ -195,7 +195,7 @@ function numberShapes(root: OutlineItem): Map<OutlineItem, number> {
 
 /** `listed` are the items that have a line in the description. */
 export function describeInspection(
-  { source, scale, outline, palette, spacing, notes = [] }: Facts,
+  { source, scale, outline, palette, spacing, notes = [] }: ItemFacts,
 ): { description: string; listed: OutlineItem[] } {
   const shapes = numberShapes(outline), order = [outline];
   for (const { children } of order) for (const child of children) order.push(child);

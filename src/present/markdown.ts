@@ -1,7 +1,7 @@
 /** The results as a pull-request comment or a job summary. */
 import { Buffer } from "node:buffer";
 import { oneLine } from "../text.ts";
-import type { Entry, ReportPage, Section } from "./model.ts";
+import type { ReportEntry, ReportPage, ReportSection } from "./model.ts";
 import { countsHeadline } from "./page.ts";
 
 /** GitHub refuses a comment of over 65,536 characters. This leaves a workflow room to add links. */
@@ -17,11 +17,11 @@ export function code(text: string, limit: number): string {
   return /^[` ]|[` ]$|^$/.test(line) ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
 
-function entryLine({ name, status, reason }: Entry, { signal }: Section): string {
+function entryLine({ name, status, reason }: ReportEntry, { signal }: ReportSection): string {
   return `- ${code(name, 200)}${status === "changed" && !signal ? `: ${code(reason, 400)}` : ""}`;
 }
 
-function sectionText(section: Section, limit: number): string {
+function sectionText(section: ReportSection, limit: number): string {
   const { title, signal, entries } = section;
   const lines = entries.slice(0, limit).map((entry) => entryLine(entry, section));
   if (entries.length > limit) lines.push(`- and ${entries.length - limit} more`);
@@ -33,7 +33,7 @@ function sectionText(section: Section, limit: number): string {
   ].join("\n\n");
 }
 
-function isBroken({ entries: [{ status, problems }] }: Section): boolean {
+function isBroken({ entries: [{ status, problems }] }: ReportSection): boolean {
   return status === "changed" && !!problems;
 }
 

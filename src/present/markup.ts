@@ -5,9 +5,9 @@ export class Markup {
 }
 
 /** `false` and `undefined` leave nothing, so that a part can be conditional. */
-export type Content = Markup | string | number | false | undefined | Content[];
+export type HtmlContent = Markup | string | number | false | undefined | HtmlContent[];
 
-function toHtml(content: Content): string {
+function toHtml(content: HtmlContent): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(toHtml).join("");
   if (content === false || content === undefined) return "";
@@ -15,7 +15,7 @@ function toHtml(content: Content): string {
 }
 
 /** A template tag. Values are safe between tags and in quoted attributes. */
-export function markup(parts: TemplateStringsArray, ...values: Content[]): Markup {
+export function markup(parts: TemplateStringsArray, ...values: HtmlContent[]): Markup {
   // The source's indentation would be repeated for every snapshot.
   return new Markup(parts.map((part, at) => part.replace(/\n\s*/g, "\n") + toHtml(values[at])).join(""));
 }

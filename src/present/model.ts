@@ -1,7 +1,7 @@
 /** What a page shows, whether it comes from a review, from two folders or from one pair. */
 import type { Box, Size } from "../image/box.ts";
 import type { SnapshotResult } from "../results/review.ts";
-import type { Listed } from "./causes.ts";
+import type { ListedCauses } from "./causes.ts";
 
 export const STATUSES = ["changed", "new", "missing", "approved", "passed"] as const;
 
@@ -13,8 +13,10 @@ export interface PagePicture {
   size: Size;
 }
 
-export interface Entry
-  extends Listed, Pick<SnapshotResult, "problems" | "problemsOmitted" | "changes" | "lineUp" | "dom" | "environment"> {
+export interface ReportEntry
+  extends
+    ListedCauses,
+    Pick<SnapshotResult, "problems" | "problemsOmitted" | "changes" | "lineUp" | "dom" | "environment"> {
   name: string;
   status: Status;
   verdict: string;
@@ -32,12 +34,12 @@ export interface Entry
   digest?: string;
 }
 
-export interface Section {
+export interface ReportSection {
   title: string;
   /** For a group: what its members share. */
   signal?: string;
   command?: string;
-  entries: Entry[];
+  entries: ReportEntry[];
 }
 
 export interface ReportPage {
@@ -47,6 +49,6 @@ export interface ReportPage {
   labels: [before: string, after: string];
   /** What holds for the whole run. */
   notes: string[];
-  sections: Section[];
+  sections: ReportSection[];
   command?: string;
 }

@@ -6,8 +6,8 @@ import { APPROVE, shellWord } from "./approve_command.ts";
 import { approveComment, quoteCommentName } from "./approve_comment.ts";
 import { commandBox, noteList, renderDetail } from "./detail.ts";
 import { withSwatches } from "./evidence.ts";
-import { type Content, Markup, markup } from "./markup.ts";
-import { type Entry, type ReportPage, type Section, STATUSES } from "./model.ts";
+import { type HtmlContent, Markup, markup } from "./markup.ts";
+import { type ReportEntry, type ReportPage, type ReportSection, STATUSES } from "./model.ts";
 import { viewerScript } from "./viewer/script.ts";
 import base from "./viewer/base.css" with { type: "text" };
 import frame from "./viewer/frame.css" with { type: "text" };
@@ -58,7 +58,7 @@ export function countsHeadline(page: ReportPage): string {
   return statusCounts(page).map(([status, count]) => `${count} ${status}`).join(", ");
 }
 
-function searchText({ name, verdict, reason, dom }: Entry): string {
+function searchText({ name, verdict, reason, dom }: ReportEntry): string {
   const styles = dom?.styleEdits?.flatMap(({ selector, property, from, to }) => [selector, property, from, to]) ?? [];
   return [...new Set([name, verdict, reason, ...styles, ...dom?.edits?.map(({ selector }) => selector) ?? []])].join(
     " ",
@@ -66,7 +66,7 @@ function searchText({ name, verdict, reason, dom }: Entry): string {
 }
 
 /** What the script needs to keep a mark, and to put the name in a command or a comment where it takes quoting. */
-function markable({ name, digest }: Entry): Content {
+function markable({ name, digest }: ReportEntry): HtmlContent {
   const words = Object.entries({ shell: shellWord(name), comment: quoteCommentName(name) });
   return digest !== undefined && [
     markup` data-digest="${digest}"`,
@@ -74,7 +74,7 @@ function markable({ name, digest }: Entry): Content {
   ];
 }
 
-function listed({ title, signal, command, entries }: Section, detail: (entry: Entry) => Markup): Markup {
+function listed({ title, signal, command, entries }: ReportSection, detail: (entry: ReportEntry) => Markup): Markup {
   const rows = entries.map((entry) =>
     markup`<li data-status="${entry.status}" data-search="${searchText(entry)}"${markable(entry)}>
       <a href="#${encodeURIComponent(entry.name.toWellFormed()).replaceAll("%2F", "/")}" data-action="open"
@@ -90,7 +90,7 @@ function listed({ title, signal, command, entries }: Section, detail: (entry: En
 }
 
 function decisionBar({ command }: ReportPage): Markup {
-  const offer = (role: string, start: string, box: Content): Markup =>
+  const offer = (role: string, start: string, box: HtmlContent): Markup =>
     markup`<div class="${role}" data-start="${start}">${box}</div>`;
   return markup`<footer class="${!command && "nothing-to-decide"}">
     <div class="segments steps"><button data-action="previous" aria-label="Previous snapshot">‹</button>

@@ -1,6 +1,6 @@
 /** Why a snapshot has its verdict, in one line. */
 import { formatBox, overlaps } from "../image/box.ts";
-import type { ChangedVerdict, EnvironmentDifference, Judgement, Pass } from "../results/judgement.ts";
+import type { ChangedVerdict, EnvironmentDifference, Judgement, PassRule } from "../results/judgement.ts";
 import { type Evidence, hasSeenDomEdit, type Overflow, type SnapshotResult } from "../results/review.ts";
 import { oneLine, percent, plural, quote } from "../text.ts";
 import { describeCauses, numberedList } from "./causes.ts";
@@ -16,7 +16,7 @@ export interface Circumstances {
   showsMore?: "surely" | "perhaps";
 }
 
-type Parts = (string | undefined | false)[];
+type Clauses = (string | undefined | false)[];
 
 const NO_DOM = "no DOM was captured";
 
@@ -49,7 +49,7 @@ function describeList(evidence: Evidence): string {
   return describeCauses(causes, omitted);
 }
 
-function describeEdits(evidence: Evidence): Parts {
+function describeEdits(evidence: Evidence): Clauses {
   const { causes = [], pageShift } = evidence;
   return [causes.length > 0 && describeList(evidence), pageShift && describePageShift(pageShift)];
 }
@@ -59,7 +59,7 @@ function describeOverflow(overflow: Overflow): string {
   return inBaseline ? `${name} no longer overflows the viewport` : `${name} overflows the viewport by ${pixels} px`;
 }
 
-function describeSizes(evidence: Evidence, { differences = [], plainFiles }: Circumstances): Parts {
+function describeSizes(evidence: Evidence, { differences = [], plainFiles }: Circumstances): Clauses {
   const { dom, overflow, causes = [] } = evidence, [old, now] = [evidence.baselineSize!, evidence.currentSize!];
   const sizes = `${old.width}×${old.height} → ${now.width}×${now.height}`;
   const edits = describeEdits(evidence).filter(Boolean).join("; ");
@@ -89,7 +89,7 @@ function describeSizes(evidence: Evidence, { differences = [], plainFiles }: Cir
   ];
 }
 
-function describeDrift(evidence: Evidence): Parts {
+function describeDrift(evidence: Evidence): Clauses {
   const { differences, unexplained = [] } = evidence.environment!, { causes } = numberedList(evidence);
   const rest = causes.filter(({ places }) =>
     places.some((place) => unexplained.some(({ box }) => overlaps(box, place)))
@@ -106,7 +106,7 @@ function sameRecords({ dom }: Evidence): string {
   return dom?.unseenEdits ? "no edit to the DOM or the styles shows" : "DOM and styles match";
 }
 
-function reasonParts(verdict: ChangedVerdict, evidence: Evidence, circumstances: Circumstances): Parts {
+function reasonParts(verdict: ChangedVerdict, evidence: Evidence, circumstances: Circumstances): Clauses {
   const { causes = [] } = evidence, pixels = describePixels(evidence), same = sameRecords(evidence);
   // A cause that names its element says more than any account of the diff's shape.
   const named = causes.some(({ elements }) => elements) ? describeEdits(evidence) : undefined;
@@ -151,7 +151,7 @@ function describeUnseen({ dom, causes = [] }: Evidence): string | undefined {
 
 const SHOWS_MORE = "the baseline was captured without scrolling through the page and back to its top, so this capture";
 
-function describePass(pass: Pass, { masks, diffPercent }: Evidence): string {
+function describePass(pass: PassRule, { masks, diffPercent }: Evidence): string {
   switch (pass.rule) {
     case "same-bytes":
       return "the screenshots are the same, byte for byte";

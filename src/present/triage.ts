@@ -2,8 +2,8 @@
 import { Buffer } from "node:buffer";
 import { append } from "../collections.ts";
 import {
-  type Assessment,
-  type Attribution,
+  type SnapshotTriage,
+  type SourcedItem,
   type SourceLine,
   type Triage,
   TRIAGE_VERDICTS,
@@ -50,8 +50,8 @@ function describeFinding(finding: TriageItem): string {
 }
 
 /** A component's one edit is found in each place that shows the component, and is told once. */
-function describeCauses(attributions: Attribution[]): TriagedSnapshot["causes"] {
-  const repeats = new Map<string, Attribution[]>();
+function describeCauses(attributions: SourcedItem[]): TriagedSnapshot["causes"] {
+  const repeats = new Map<string, SourcedItem[]>();
   for (const [at, attribution] of attributions.entries()) {
     const { finding, source } = attribution;
     const edit = finding.type === "dom" ? { ...finding.edit, selector: undefined, box: undefined } : at;
@@ -67,8 +67,8 @@ function describePlace({ path, line, side }: SourceLine): string {
   return `${path}:${line}${side === "removed" ? " (removed)" : ""}`;
 }
 
-function describeEvidence({ rule, snapshot, attributions, culprit, source }: Assessment): string {
-  const tell = (some: Attribution[]): string =>
+function describeEvidence({ rule, snapshot, attributions, culprit, source }: SnapshotTriage): string {
+  const tell = (some: SourcedItem[]): string =>
     listFirst(
       describeCauses(some).map(({ description, source }) =>
         description + (source ? `, from the ${source.kind} at ${describePlace(source)}` : "")
@@ -103,7 +103,7 @@ function describeEvidence({ rule, snapshot, attributions, culprit, source }: Ass
   }
 }
 
-export function describeTriage(assessments: Assessment[]): Triage {
+export function describeTriage(assessments: SnapshotTriage[]): Triage {
   return {
     snapshots: assessments.map((assessment) => ({
       name: assessment.name,

@@ -24,13 +24,13 @@ export interface PictureOptions {
   place?: (box: Box, view: number) => Box;
 }
 
-interface Draft {
+interface UnencodedPicture {
   image: Image;
   subject: string;
   step: number;
 }
 
-function finish(drafts: Draft[]): InlinePicture[] {
+function finish(drafts: UnencodedPicture[]): InlinePicture[] {
   return fitBudget(drafts.map((draft) => draft.image)).map(({ png, shrunk, quantized }, i) => {
     const step = drafts[i].step * shrunk;
     const scale = step === 1 ? "full size" : `${Number((100 / step).toPrecision(step < 1 ? 4 : 2))}% of full size`;
@@ -44,7 +44,7 @@ export function modelPictures(views: Views, marks: Mark[], options: PictureOptio
   const images = [views.source, views.target, views.diff];
   const page = { width: Math.max(...images.map((i) => i.width)), height: Math.max(...images.map((i) => i.height)) };
 
-  const closeViews = ({ box, step, topOnly }: Crop): Draft[] => {
+  const closeViews = ({ box, step, topOnly }: Crop): UnencodedPicture[] => {
     const numbers = [...new Set(marks.flatMap((mark, i) => overlaps(mark.box, box) ? [mark.number ?? i + 1] : []))];
     const about = (topOnly ? ", the top of a taller area" : "") +
       (numbers.length > 0 ? `, with cause ${numbers.slice(0, 12).join(", ")}` : "");

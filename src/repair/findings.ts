@@ -2,7 +2,7 @@
 import { append, median, sum } from "../collections.ts";
 import type { Rgb } from "../image/canvas.ts";
 import type { Border } from "../align/rims.ts";
-import { rgb, toHex } from "../image/color.ts";
+import { hexOf } from "../design/layers.ts";
 import { areaOf, type Edges, extent, mapEdges, toBox } from "../image/edges.ts";
 import type { Layout } from "../page/layout.ts";
 import { Selectors } from "../page/selectors.ts";
@@ -19,7 +19,7 @@ export interface Explained {
   terms: number[];
 }
 
-type Facts = Omit<PageFinding, "places" | "elements">;
+type FindingFacts = Omit<PageFinding, "places" | "elements">;
 
 export function nameOf(layout: Layout, element: number, words?: string): ElementName {
   const own = layout.elements[element], { label, tag } = own, text = oneLine(words ?? label, words ? 200 : 40);
@@ -31,12 +31,11 @@ export function nameOf(layout: Layout, element: number, words?: string): Element
   };
 }
 
-const hex = (color: Rgb): string => toHex(rgb(...color.map(Math.round) as [number, number, number]));
 const rounded = (value: number, step: number = 1): number => Number((Math.round(value / step) * step).toFixed(2)) + 0;
 
-function styleFacts(term: Term, error: number, { readings, survey }: Assessment): Facts {
+function styleFacts(term: Term, error: number, { readings, survey }: Assessment): FindingFacts {
   const { quantity, wanted } = term, present = term.present?.(readings) ?? Number(wanted) + error;
-  const lengths = (step: number): Pick<Facts, "from" | "to"> => ({
+  const lengths = (step: number): Pick<FindingFacts, "from" | "to"> => ({
     from: rounded(Number(wanted), term.isExact ? 0.01 : step),
     to: rounded(Number(present), 0.01),
   });
@@ -60,7 +59,7 @@ function styleFacts(term: Term, error: number, { readings, survey }: Assessment)
     case "border": {
       const [design, page] = [wanted, present] as Border[];
       return design.width === page.width
-        ? { what: "color", of: "border", property: "border-color", from: hex(design.color), to: hex(page.color) }
+        ? { what: "color", of: "border", property: "border-color", from: hexOf(design.color), to: hexOf(page.color) }
         : { what: "size", of: "border", property: "border-width", from: design.width, to: page.width };
     }
     default:
@@ -68,13 +67,17 @@ function styleFacts(term: Term, error: number, { readings, survey }: Assessment)
         what: "color",
         of: quantity === "ink" ? "text" : "fill",
         property: quantity === "ink" ? "color" : "background-color",
-        from: hex(wanted as Rgb),
-        to: hex(present as Rgb),
+        from: hexOf(wanted as Rgb),
+        to: hexOf(present as Rgb),
       };
   }
 }
 
-function distanceFacts(term: Term, error: number, { readings, survey: { layout, boxes, frame } }: Assessment): Facts {
+function distanceFacts(
+  term: Term,
+  error: number,
+  { readings, survey: { layout, boxes, frame } }: Assessment,
+): FindingFacts {
   const { relation, side, container, ends } = term,
     axis = term.quantity as "x" | "y",
     wanted = Number(term.wanted);
@@ -113,7 +116,7 @@ function distanceFacts(term: Term, error: number, { readings, survey: { layout, 
 /** What to call a term's subject, and where it is in the page and in the design. */
 function subjectOf(
   term: Term,
-  facts: Facts,
+  facts: FindingFacts,
   { survey: { layout, texts, boxes } }: Assessment,
 ): { element: number; page: Edges; design: Edges } {
   const element = facts.relation === "extent"
@@ -126,7 +129,7 @@ function subjectOf(
   return { element, page: pair?.page ?? edges, design: pair?.design ?? edges };
 }
 
-function faultFacts({ what, font, words, element }: ContentFault, layout: Layout): Facts {
+function faultFacts({ what, font, words, element }: ContentFault, layout: Layout): FindingFacts {
   return {
     what,
     ...font && { property: "font-family", unloaded: font },
@@ -137,7 +140,7 @@ function faultFacts({ what, font, words, element }: ContentFault, layout: Layout
 
 function gather(
   layout: Layout,
-  facts: Facts,
+  facts: FindingFacts,
   subjects: { element: number; page: Edges; design: Edges; words?: string }[],
 ): PageFinding {
   const names = new Map(subjects.map(({ element, words }) => [element, nameOf(layout, element, words)]));
@@ -163,7 +166,7 @@ export function explain(
       : terms[i].channel === "layout" &&
         (terms[i].texts.some((text) => retyped.has(text)) ||
           (terms[i].waitsFor ?? []).some((turn) => wrong.includes(terms.indexOf(turn))));
-  const factsOf = (i: number): Facts =>
+  const factsOf = (i: number): FindingFacts =>
     (terms[i].channel === "layout" ? distanceFacts : styleFacts)(terms[i], errors[i], assessment);
   const groups = new Map<unknown, number[]>();
   for (const i of wrong.filter((i) => fixOf(i) || !isDerived(i))) {

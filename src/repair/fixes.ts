@@ -5,7 +5,7 @@ import type { Layout } from "../page/layout.ts";
 import { Selectors } from "../page/selectors.ts";
 import type { Fix } from "../results/match.ts";
 import { placeOf, spanOf } from "../source/class_lists.ts";
-import { type Place, placeAt } from "../source/files.ts";
+import { type FileLine, placeAt } from "../source/files.ts";
 import { addRules, makePatch, type NewDeclaration, type TextEdit } from "../source/patch.ts";
 import type { Stylesheet } from "../source/stylesheets.ts";
 import { isUtility } from "./css/declarations.ts";
@@ -66,11 +66,11 @@ interface Sourced {
 
 const MAX_CANDIDATES = 10;
 
-function located({ file, line }: Place): { file: string; line: number } {
+function located({ file, line }: FileLine): { file: string; line: number } {
   return { file: file.name, line };
 }
 
-function unplaced(candidates: Place[]): Partial<Fix> {
+function unplaced(candidates: FileLine[]): Partial<Fix> {
   return candidates.length > 1
     ? { unpatched: "ambiguous", candidates: candidates.slice(0, MAX_CANDIDATES).map(located) }
     : { unpatched: "no-source" };

@@ -27,15 +27,15 @@ export interface SearchLimits {
 }
 
 /** A draft, with the screenshot that confirmed it. */
-export type Outcome = Confirmed & { shot: Shot };
+export type ConfirmedShot = Confirmed & { shot: Shot };
 
 export class Frame {
   readonly live: LivePage;
   /** The page's window is another while a draft is checked for harm. */
   readonly viewport: Size;
   readonly scale: number;
-  readonly untouched: Outcome;
-  best: Outcome;
+  readonly untouched: ConfirmedShot;
+  best: ConfirmedShot;
   #styles?: Promise<Styles & { declarations: Declarations }>;
 
   /** `first` is the assessor's last assessment, of the page with no edit. */

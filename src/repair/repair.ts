@@ -60,7 +60,7 @@ const UNHINTED = ["--font-render-hinting=none", "--disable-lcd-text"];
 const SEARCH_SHARE = 0.8;
 
 /** What the steps of one call share. */
-interface Job {
+interface RepairJob {
   request: RepairRequest;
   clock: Clock;
   sources: Sources;
@@ -82,11 +82,14 @@ function sourcesOf(browser: Browser, page: Page, { root, access }: RepairRequest
   });
 }
 
-function openFor({ framings: [{ scale, viewport }], settings }: Design, openTab: Job["openTab"]): Promise<LivePage> {
+function openFor(
+  { framings: [{ scale, viewport }], settings }: Design,
+  openTab: RepairJob["openTab"],
+): Promise<LivePage> {
   return openTab(viewport ?? settings.viewport ?? USUAL_WINDOW, scale);
 }
 
-async function searchFrames(frames: Frame[], { clock, tell }: Job): Promise<void> {
+async function searchFrames(frames: Frame[], { clock, tell }: RepairJob): Promise<void> {
   const mendable = frames.filter(({ isMendable }) => isMendable);
   const nearestTo = (width: number): Frame =>
     minBy(frames, ({ viewport }) => Math.abs(Math.log(viewport.width / width)))!;
@@ -103,7 +106,7 @@ async function searchFrames(frames: Frame[], { clock, tell }: Job): Promise<void
 }
 
 /** Undefined if the frames' edits could not be made one patch. */
-async function solve(frames: Frame[], { clock, sources, openTab }: Job): Promise<Solution | undefined> {
+async function solve(frames: Frame[], { clock, sources, openTab }: RepairJob): Promise<Solution | undefined> {
   const edits = frames.flatMap(editsOf);
   if (frames.length === 1 || edits.length === 0) {
     return {
@@ -127,7 +130,7 @@ async function solve(frames: Frame[], { clock, sources, openTab }: Job): Promise
 async function toResult(
   frames: Frame[],
   solution: Solution | undefined,
-  { request, clock }: Job,
+  { request, clock }: RepairJob,
 ): Promise<RepairResult> {
   const { settings, overview } = request;
   const { edits, outcomes }: Solution = solution ??
@@ -191,7 +194,7 @@ async function toResult(
 }
 
 /** `firstTab` is open for the first design. */
-async function matchPage(designs: Design[], firstTab: LivePage, job: Job): Promise<RepairResult> {
+async function matchPage(designs: Design[], firstTab: LivePage, job: RepairJob): Promise<RepairResult> {
   const { clock, sources, openTab, tell } = job, frames: Frame[] = [];
   for (const design of designs) {
     const live = frames.length === 0 ? firstTab : await openFor(design, openTab);

@@ -4,7 +4,7 @@ import { harmsFrame, newProblems } from "../page/problems.ts";
 import { Draft, type Slot } from "./css/draft.ts";
 import type { Declaration, Rule, Styles } from "./css/rules.ts";
 import { editedDeclarations } from "./fixes.ts";
-import type { Frame, Outcome } from "./frame.ts";
+import type { ConfirmedShot, Frame } from "./frame.ts";
 import type { Assessment } from "./objective/assess.ts";
 import { isWrong, type Objective } from "./objective/term.ts";
 import { ALL_CHANNELS, type LivePage } from "./page/live_page.ts";
@@ -24,7 +24,7 @@ export interface Tab extends Pick<Styles, "rules" | "sheets"> {
 export interface Solution {
   edits: FrameEdit[];
   /** `edits` has the one that each declaration of the draft stands for. */
-  outcomes: (Outcome & { edits: Map<Declaration, FrameEdit> })[];
+  outcomes: (ConfirmedShot & { edits: Map<Declaration, FrameEdit> })[];
 }
 
 /** What a written rule is known by in every tab. */

@@ -5,19 +5,19 @@ import { inFrames } from "../present/frames.ts";
 import { toStanding } from "../present/page_causes.ts";
 import type { FrameStanding, PageFinding, PageStanding } from "../results/match.ts";
 import { countObjects, explain } from "./findings.ts";
-import type { Frame, Outcome } from "./frame.ts";
+import type { ConfirmedShot, Frame } from "./frame.ts";
 import { withLayers } from "./name_layers.ts";
 import type { Assessment } from "./objective/assess.ts";
 import type { FrameEdit } from "./search/merge_edits.ts";
 
-interface Listed {
+interface FrameFinding {
   frame: number;
   finding: PageFinding;
   /** Those without which it would be left. */
   edits: FrameEdit[];
 }
 
-export interface Explanation {
+export interface FramesExplanation {
   before: PageStanding;
   after: PageStanding;
   standings: FrameStanding[];
@@ -28,12 +28,16 @@ export interface Explanation {
 }
 
 /** `menders` gives, for each frame, the edits that mend each term of its first assessment. */
-export function explainFrames(frames: Frame[], outcomes: Outcome[], menders: Map<number, FrameEdit[]>[]): Explanation {
+export function explainFrames(
+  frames: Frame[],
+  outcomes: ConfirmedShot[],
+  menders: Map<number, FrameEdit[]>[],
+): FramesExplanation {
   const widths = frames.map(({ viewport }) => viewport.width);
   const stand = (
     assessments: Assessment[],
     menders: Map<number, FrameEdit[]>[] = [],
-  ): { whole: PageStanding; parts: Pick<PageStanding, "verdict" | "objects">[]; listed: Listed[] } => {
+  ): { whole: PageStanding; parts: Pick<PageStanding, "verdict" | "objects">[]; listed: FrameFinding[] } => {
     const counts = assessments.map(countObjects);
     const lists = assessments.map((assessment, frame) => {
       const { tree } = frames[frame].design, mending = (term: number): FrameEdit[] => menders[frame]?.get(term) ?? [];
@@ -42,7 +46,7 @@ export function explainFrames(frames: Frame[], outcomes: Outcome[], menders: Map
         widths[frame],
         (term) => mending(term).map((edit) => ({ key: edit, property: edit.declaration.property }))[0],
       )
-        .map(({ finding, terms }): Listed => ({
+        .map(({ finding, terms }): FrameFinding => ({
           frame,
           finding: tree ? withLayers(finding, tree, assessment.survey) : finding,
           edits: terms.flatMap(mending),

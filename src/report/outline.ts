@@ -9,9 +9,9 @@ import {
   URGENCY,
 } from "../results/review.ts";
 import { listFirst, plural, quote } from "../text.ts";
-import { approveAllCommand, approveCommand, type Seen, seenDigest } from "../present/approve_command.ts";
+import { approveAllCommand, approveCommand, seenDigest, type SeenSnapshot } from "../present/approve_command.ts";
 import { findGroups, groupsOfRun } from "../review/groups.ts";
-import type { Entry, ReportPage, Section } from "../present/model.ts";
+import type { ReportEntry, ReportPage, ReportSection } from "../present/model.ts";
 import { nameReference } from "../present/run_notices.ts";
 import { adviseOnMissing, describeMask, describeSharedEnvironment } from "../present/wording.ts";
 
@@ -44,11 +44,11 @@ function percentOfShared(
   return diffCount > 0 && differing > 0 ? differing / shared * 100 : undefined;
 }
 
-function approvable(entries: Entry[]): Seen[] {
+function approvable(entries: ReportEntry[]): SeenSnapshot[] {
   return entries.flatMap(({ name, digest }) => digest ? { name, digest } : []);
 }
 
-function toEntry(result: SnapshotResult, kind: ReportKind, { timestamp, against }: Results): Entry {
+function toEntry(result: SnapshotResult, kind: ReportKind, { timestamp, against }: Results): ReportEntry {
   const { name, verdict, reason, changes, regions, regionsOmitted, dom, environment, approvedAt } = result;
   const canApprove = kind === "review" && !against && isPending(result) && result.unreadable !== "capture";
   const digest = canApprove ? seenDigest(result, timestamp) : undefined;
@@ -72,7 +72,7 @@ function toEntry(result: SnapshotResult, kind: ReportKind, { timestamp, against 
   };
 }
 
-function missingEntry(name: string, kind: ReportKind, results: Results): Entry {
+function missingEntry(name: string, kind: ReportKind, results: Results): ReportEntry {
   const reason = kind === "review"
     ? `This run has no capture of it. ${adviseOnMissing(name, results)}`
     : "only the source folder has it";
@@ -80,7 +80,7 @@ function missingEntry(name: string, kind: ReportKind, results: Results): Entry {
 }
 
 /** Pages with one style edit share its values but not its selectors, which each page's own evidence gives. */
-function groupSection({ kind, signal }: SignalGroup, entries: Entry[]): Section {
+function groupSection({ kind, signal }: SignalGroup, entries: ReportEntry[]): ReportSection {
   const edits = kind === "style-edit" ? seenEdits(entries[0]).styles : [];
   const values = [
     ...new Set(edits.map(({ origin, ...edit }) => {
@@ -107,7 +107,7 @@ function warningsOfPasses({ snapshots }: Results): string[] {
   return rest > 0 ? [...lines.slice(0, MAX_WARNINGS), `Passed snapshots have ${plural(rest, "more warning")}.`] : lines;
 }
 
-function entryHeading({ status, verdict, problems }: Entry): string {
+function entryHeading({ status, verdict, problems }: ReportEntry): string {
   return status === "approved" ? status : problems ? "problems" : verdict;
 }
 
@@ -123,12 +123,12 @@ export function outlineResults(results: Results, kind: ReportKind): ReportPage {
   const grouped = new Set(groups.flatMap(({ names }) => names));
   const others = entries.filter(({ name }) => !grouped.has(name));
   const headings = [...URGENCY.filter((verdict) => verdict !== "passed"), "missing", "approved", "passed"];
-  const sectionOf = (heading: string): Section => ({
+  const sectionOf = (heading: string): ReportSection => ({
     title: kind === "review" && !against && TITLES[heading] ||
       heading[0].toUpperCase() + heading.slice(1).replaceAll("-", " "),
     entries: others.filter((entry) => entryHeading(entry) === heading),
   });
-  const sections: Section[] = [
+  const sections: ReportSection[] = [
     sectionOf("problems"),
     ...groups.map((group) => groupSection(group, group.names.map((name) => byName.get(name)!))),
     ...headings.map(sectionOf),

@@ -6,7 +6,7 @@ import type { Image } from "../image/image.ts";
 import { encodeHeatmap } from "../render/heatmap.ts";
 import { type Analysis, findingsInView } from "../results/analysis.ts";
 import { findLineUp } from "../line_up/find.ts";
-import type { Entry, PagePicture } from "../present/model.ts";
+import type { PagePicture, ReportEntry } from "../present/model.ts";
 import { dataUrl, renderPage } from "../present/page.ts";
 import { toReviewCause } from "../results/finding.ts";
 
@@ -30,7 +30,7 @@ export function pairPage(
     dx: change.dx && change.dx / overlay.target.step,
     dy: change.dy && change.dy / overlay.target.step,
   }));
-  const entry: Entry = {
+  const entry: ReportEntry = {
     ...{ name, verdict, before, after, changes, causesOmitted },
     notes: overlay.found ? notes : [...notes, "This page shows both images whole."],
     status: verdict === "identical" || verdict === "noise" ? "passed" : "changed",

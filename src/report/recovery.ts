@@ -13,7 +13,7 @@ import { saveResults } from "./report_folder.ts";
 import { readResults } from "./results_file.ts";
 
 /** What came of a batch. */
-export interface Outcome {
+export interface BatchOutcome {
   /** The baselines that it left alone, because something else had replaced them. */
   overtaken: string[];
   /** What kept the report from showing it. */
@@ -55,7 +55,7 @@ function markReport(project: Project, entries: JournalEntry[], approvedAt: strin
   return stale;
 }
 
-function finish(project: Project, direction: Direction, renew: () => void): Outcome & { done: string[] } {
+function finish(project: Project, direction: Direction, renew: () => void): BatchOutcome & { done: string[] } {
   const journal = new Journal(project);
   const { entries, approvedAt } = journal.play(direction, renew);
   const played = entries.filter(({ overtaken }) => !overtaken), warnings: string[] = [];
@@ -82,7 +82,7 @@ function recover(project: Project, renew: () => void): string[] {
 }
 
 /** Finishes the batch that this process began, or if that fails, puts back what it had replaced. */
-function finishOrTurnBack(project: Project, direction: Direction, renew: () => void): Outcome {
+function finishOrTurnBack(project: Project, direction: Direction, renew: () => void): BatchOutcome {
   try {
     return finish(project, direction, renew);
   } catch (error) {
@@ -128,8 +128,8 @@ export async function changeBaselines<T>(
   project: Project,
   dryRun: boolean,
   change: (renew: () => void, journal?: Journal) => T,
-): Promise<Outcome & { planned: T }> {
-  const nothing: Outcome = { overtaken: [], warnings: [], stale: [] };
+): Promise<BatchOutcome & { planned: T }> {
+  const nothing: BatchOutcome = { overtaken: [], warnings: [], stale: [] };
   if (dryRun || !entryAt(project.storeDir)) {
     return { ...nothing, warnings: cutOffNotices(project), planned: change(() => {}) };
   }

@@ -4,7 +4,7 @@ import { attempt } from "../errors.ts";
 import { fullBox, type Size, union } from "../image/box.ts";
 import type { Results } from "../results/review.ts";
 import { picturePath, readReportPicture } from "../store/report_pictures.ts";
-import type { Entry, PagePicture, ReportPage } from "../present/model.ts";
+import type { PagePicture, ReportEntry, ReportPage } from "../present/model.ts";
 import { outlineResults, type ReportKind } from "./outline.ts";
 import { dataUrl, renderPage } from "../present/page.ts";
 
@@ -14,7 +14,7 @@ export interface ReportSource {
 }
 
 /** Turns a path in the report's folder into a picture. The size is given where the results have it. */
-type Locate = (path: string, size: Size | undefined, entry: Entry) => PagePicture | undefined;
+type Locate = (path: string, size: Size | undefined, entry: ReportEntry) => PagePicture | undefined;
 
 /** Browsers still open a file with this much in it, and it is far from the longest string that a runtime allows. */
 const SHARE_BYTES = 100 * 2 ** 20;
@@ -64,7 +64,7 @@ export function sharedPage(
   results: Results,
   room: number = SHARE_BYTES,
 ): { html: string; leftOut: number } {
-  const crowdedOut = new Set<Entry>(), passed = new Set<Entry>();
+  const crowdedOut = new Set<ReportEntry>(), passed = new Set<ReportEntry>();
   const page = illustrated(results, source.kind, (path, _size, entry) => {
     if (entry.status === "passed" && !entry.changes?.length && !entry.diffPercent) return void passed.add(entry);
     const picture = load(source, path);

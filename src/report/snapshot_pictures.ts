@@ -4,7 +4,7 @@ import { decodeImage } from "../../codecs/decode.ts";
 import { OnionskinError } from "../errors.ts";
 import { area, type Box, formatBox, fullBox, grow, intersect, type Size, union } from "../image/box.ts";
 import { crop, type Image } from "../image/image.ts";
-import { type Listed, numberedList } from "../present/causes.ts";
+import { type ListedCauses, numberedList } from "../present/causes.ts";
 import { marksOf } from "../render/marks.ts";
 import { missingAdvice } from "../present/wording.ts";
 import { type InlinePicture, modelPictures, singlePicture } from "../render/model_pictures.ts";
@@ -34,7 +34,7 @@ const MAX_LISTED = 20;
 const BAND_HEIGHT = 1024;
 const REGION_MARGIN = 32;
 
-function chooseFrame({ cause, region, y, height }: PagePart, result: Listed, page: Size): Box | undefined {
+function chooseFrame({ cause, region, y, height }: PagePart, result: ListedCauses, page: Size): Box | undefined {
   if ([cause, region, y ?? height].filter((given) => given !== undefined).length > 1) {
     throw new OnionskinError("Give only one of cause, region, or y and height.");
   }

@@ -2,7 +2,7 @@
 import type { NamedElement, ReviewVerdict } from "./review.ts";
 
 /** The rule that let a snapshot pass. */
-export type Pass =
+export type PassRule =
   | { rule: "same-bytes" | "same-pixels" | "under-threshold" | "noise" }
   | { rule: "threshold"; pixels: number }
   | { rule: "shift"; tolerance: number };
@@ -10,7 +10,7 @@ export type Pass =
 /** The verdicts of a pair that was compared and did not pass. */
 export type ChangedVerdict = Exclude<ReviewVerdict, "passed" | "new" | "unreadable">;
 
-export type Judgement = { verdict: "passed"; pass: Pass } | { verdict: "new" | ChangedVerdict };
+export type Judgement = { verdict: "passed"; pass: PassRule } | { verdict: "new" | ChangedVerdict };
 
 /** One way in which a capture's environment differs from its baseline's. */
 export type EnvironmentDifference =

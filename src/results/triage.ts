@@ -26,7 +26,7 @@ export interface SourceLine {
   text: string;
 }
 
-export interface Attribution {
+export interface SourcedItem {
   finding: TriageItem;
   source?: SourceLine;
 }
@@ -46,13 +46,13 @@ export type TriageRule =
   | "test-removed"
   | "not-captured";
 
-export interface Assessment {
+export interface SnapshotTriage {
   name: string;
   verdict: TriageVerdict;
   rule: TriageRule;
   /** Absent for a missing baseline. */
   snapshot?: SnapshotResult;
-  attributions: Attribution[];
+  attributions: SourcedItem[];
   /** For `broken-text`: the edit that shows it. */
   culprit?: TriageItem;
   /** For `test-removed`: the line that took the snapshot. */

@@ -7,7 +7,7 @@ import { closest, isInside, type PageNode } from "../page/page_tree.ts";
 import { boxOf, type Finding, type Occurrence } from "../results/finding.ts";
 import type { PairedPages, RecordedPage } from "./edits/paired_pages.ts";
 import { type EditVisibility, SPILL } from "./edits/visibility.ts";
-import type { Candidate } from "./candidates.ts";
+import type { EditCandidate } from "./candidates.ts";
 
 /** What these show is in no record. */
 export const OPAQUE_TAG = /^(img|canvas|video|iframe|object|embed)$/;
@@ -30,7 +30,7 @@ export interface Symptom {
   gone?: PageNode;
 }
 
-type Area = Candidate["areas"][number];
+type Area = EditCandidate["areas"][number];
 type NodeFinder = (box: Box) => PageNode | undefined;
 
 function nodeFinder({ nodes }: RecordedPage, size: Size): NodeFinder {
@@ -48,17 +48,17 @@ function nodeFinder({ nodes }: RecordedPage, size: Size): NodeFinder {
 }
 
 export class Attribution {
-  readonly #candidates: Candidate[];
+  readonly #candidates: EditCandidate[];
   readonly #pages: PairedPages;
   readonly #visibility: EditVisibility;
   readonly #nodeAt: Record<"source" | "target", NodeFinder>;
   /** Where each candidate, given by its index, can change pixels. */
   readonly #areas: BoxGrid<Area & { candidate: number }>;
   /** Each candidate's style edits, without those that only repeat one for another element. */
-  readonly #styles: Candidate["styles"][];
+  readonly #styles: EditCandidate["styles"][];
 
   /** `size` covers both screenshots. */
-  constructor(candidates: Candidate[], pages: PairedPages, visibility: EditVisibility, size: Size) {
+  constructor(candidates: EditCandidate[], pages: PairedPages, visibility: EditVisibility, size: Size) {
     this.#candidates = candidates;
     this.#pages = pages;
     this.#visibility = visibility;
@@ -80,19 +80,19 @@ export class Attribution {
   }
 
   /** The edit that a place shows, or failing that the one that pushed what is there. */
-  explain(symptom: Symptom): Candidate | undefined {
+  explain(symptom: Symptom): EditCandidate | undefined {
     const near = new Map<number, Area[]>();
     for (const one of this.#areas.overlapping(boxOf(symptom.occurrence))) append(near, one.candidate, one);
     const scores = [...near].sort(([a], [b]) => a - b)
       .map(([at, areas]) => ({ candidate: this.#candidates[at], score: this.#score(at, areas, symptom) }))
       .filter(({ score }) => score > 0);
-    const best = (isDoubtful: boolean): Candidate | undefined =>
+    const best = (isDoubtful: boolean): EditCandidate | undefined =>
       minBy(scores.filter(({ candidate }) => !!candidate.isDoubtful === isDoubtful), ({ score }) => -score)?.candidate;
     return best(false) ?? this.#pusherOf(symptom) ?? this.#overlayOf(symptom) ?? best(true);
   }
 
   /** Whether a style edit seemed to show only because something else changed inside its element. */
-  isBystander({ styles, nodes, load }: Candidate, symptoms: Symptom[]): boolean {
+  isBystander({ styles, nodes, load }: EditCandidate, symptoms: Symptom[]): boolean {
     if (load || styles.length === 0) return false;
     const own = new Set(nodes);
     const isNested = ({ parent }: PageNode): boolean => !!closest(parent, (node) => own.has(node));
@@ -131,7 +131,7 @@ export class Attribution {
   }
 
   /** What lies over the page changes all beneath it, and the whole of a word that it or its shadow reaches. */
-  #overlayOf({ node, occurrence }: Symptom): Candidate | undefined {
+  #overlayOf({ node, occurrence }: Symptom): EditCandidate | undefined {
     const place = boxOf(occurrence),
       words = node && (node.text || node.children.length <= 1) && !OPAQUE_TAG.test(node.tag);
     const reach = grow(words && node.shown || place, SPILL);
@@ -144,7 +144,7 @@ export class Attribution {
     return over && this.#candidates[over.candidate];
   }
 
-  #pusherOf({ occurrence, node }: Symptom): Candidate | undefined {
+  #pusherOf({ occurrence, node }: Symptom): EditCandidate | undefined {
     const old = node && this.#pages.partner.get(node), place = boxOf(occurrence);
     const stayed = old?.box && Object.values(old.box).join() === Object.values(node!.box!).join();
     // Text has no box in the record, and a font moves it about inside boxes that stay.

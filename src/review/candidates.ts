@@ -8,7 +8,7 @@ import type { SourceEdit } from "./edits/source_edits.ts";
 import { type Box, grow } from "../image/box.ts";
 import type { FailedLoad } from "../results/review.ts";
 
-export interface Candidate extends SourceEdit {
+export interface EditCandidate extends SourceEdit {
   load?: FailedLoad;
   /** The elements that show it: the baseline's where they were removed, and else the capture's. */
   nodes: PageNode[];
@@ -55,7 +55,12 @@ function kindsOf({ styles, dom, whole }: SourceEdit): CauseKind[] {
   return [...new Set([...ofStyles, ...ofDom])];
 }
 
-function toCandidate(edit: SourceEdit, nodes: PageNode[], pages: PairedPages, visibility: EditVisibility): Candidate {
+function toCandidate(
+  edit: SourceEdit,
+  nodes: PageNode[],
+  pages: PairedPages,
+  visibility: EditVisibility,
+): EditCandidate {
   const { styles, dom, restyled } = edit;
   // A gap lies beside the box that it belongs to.
   const spill = styles.some(({ property, pseudo }) => pseudo || SPILLS.test(property)) ? SPILL : 2;
@@ -76,13 +81,13 @@ export function findCandidates(
   loads: FailedLoad[],
   pages: PairedPages,
   visibility: EditVisibility,
-): Candidate[] {
+): EditCandidate[] {
   const nodesOf = (
     { styles, dom, restyled }: SourceEdit,
   ): PageNode[] => [...new Set([...(styles.length > 0 ? styles : dom).map(({ node }) => node), ...restyled])];
   const shown = pages.capture.nodes.filter(({ shown }) => shown);
   const left = new Set(edits);
-  const ofLoads = loads.flatMap((load): Candidate[] => {
+  const ofLoads = loads.flatMap((load): EditCandidate[] => {
     const { kind, name } = load, file = name.slice(name.lastIndexOf("/") + 1);
     const uses = ({ tag, text, style = {}, attributes, before, after }: PageNode): boolean =>
       kind === "font"

@@ -13,7 +13,7 @@ import { describeExplained, describeUnexplained } from "../present/causes.ts";
 import { boxOf, type Finding, inReadingOrder, MAX_CAUSES, type Occurrence } from "../results/finding.ts";
 import type { NamedElement } from "../results/review.ts";
 import { Attribution, OPAQUE_TAG, type Symptom } from "./attribution.ts";
-import type { Candidate } from "./candidates.ts";
+import type { EditCandidate } from "./candidates.ts";
 import { listDomEdits } from "./edits/dom_edits.ts";
 import { identify } from "./edits/geometry.ts";
 import type { PairedPages } from "./edits/paired_pages.ts";
@@ -55,7 +55,7 @@ function occurrenceOf(node: PageNode, isRemoved: boolean, { pages, visibility }:
   return { source, target };
 }
 
-async function explainedFinding(candidate: Candidate, symptoms: Symptom[], records: Records): Promise<Finding> {
+async function explainedFinding(candidate: EditCandidate, symptoms: Symptom[], records: Records): Promise<Finding> {
   const { styles, dom, restyled, nodes, kinds, load, areas } = candidate, { pages, size } = records;
   const removed = new Set(dom.filter(({ kind }) => kind === "removed").map(({ node }) => node));
   const reach = BoxGrid.of(size, areas);
@@ -134,17 +134,21 @@ export interface CauseList {
   findings: Finding[];
   omitted: number;
   /** The edits that show, listed or not. */
-  shown: Candidate[];
+  shown: EditCandidate[];
 }
 
 /** `inPixels` is all that the comparison found, the most visible first. */
-export async function listCauses(inPixels: Finding[], candidates: Candidate[], records: Records): Promise<CauseList> {
+export async function listCauses(
+  inPixels: Finding[],
+  candidates: EditCandidate[],
+  records: Records,
+): Promise<CauseList> {
   const attribution = new Attribution(candidates, records.pages, records.visibility, records.size);
   const symptoms = inPixels.flatMap((finding, rank) =>
     inReadingOrder(finding.occurrences)
       .map((occurrence): Symptom => ({ finding, rank, occurrence, ...attribution.elementAt(occurrence) }))
   );
-  const explained = new Map<Candidate, Symptom[]>(
+  const explained = new Map<EditCandidate, Symptom[]>(
     candidates.filter(({ isDoubtful }) => !isDoubtful).map((one) => [one, []]),
   );
   const unexplained = new Map<Finding | PageNode, Symptom[]>();
@@ -165,7 +169,7 @@ export async function listCauses(inPixels: Finding[], candidates: Candidate[], r
   // An edit to what is broken, or to what holds it, is the likeliest to have broken it.
   const breaks = (nodes: PageNode[]): boolean =>
     nodes.some((node) => records.broken.some((one) => isInside(one, node)));
-  const rankOf = ({ nodes, load }: Candidate, [first]: Symptom[]): number => {
+  const rankOf = ({ nodes, load }: EditCandidate, [first]: Symptom[]): number => {
     const rank = (nodes.length === 1 ? ranks.get(nodes[0]) : first?.rank) ?? inPixels.length;
     return load ? -Infinity : breaks(nodes) ? rank - inPixels.length - 1 : rank;
   };

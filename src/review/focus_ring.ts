@@ -2,14 +2,14 @@
 import { withHexColors } from "../css/colors.ts";
 import { readDeclarations } from "../css/syntax.ts";
 import type { PageNode } from "../page/page_tree.ts";
-import type { Style } from "../store/element_map.ts";
+import type { ComputedStyle } from "../store/element_map.ts";
 
 const CLEAR = /transparent|#[\da-f]{6}00\b/;
 /** The ways to show focus without a ring. */
 const MARKS_FOCUS = /^(background|border|color|text-decoration|filter)/;
 
 /** An outline, or a shadow that goes all round: one with no offset, and a spread or a blur. */
-function drawsRing(style: Style | undefined): boolean {
+function drawsRing(style: ComputedStyle | undefined): boolean {
   if (!style) return false;
   const hasOutline = style["outline-style"] !== "none" && parseFloat(style["outline-width"]) > 0 &&
     !CLEAR.test(withHexColors(style["outline-color"] ?? ""));

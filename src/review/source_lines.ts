@@ -3,7 +3,7 @@ import { confineTo } from "../allowed_paths.ts";
 import { firstWords } from "../page/names.ts";
 import { descend, type PageNode } from "../page/page_tree.ts";
 import { type ClassList, type ClassLists, placeOf } from "../source/class_lists.ts";
-import { MARKUP, type Place, placeAt, SCRIPT } from "../source/files.ts";
+import { type FileLine, MARKUP, placeAt, SCRIPT } from "../source/files.ts";
 import { isGenerated } from "../source/generated.ts";
 import { Sources } from "../source/sources.ts";
 import { type FoundDomEdit, switchedClasses } from "./edits/dom_edits.ts";
@@ -14,7 +14,7 @@ const LEAST_LETTERS = 4;
 const MAX_WORDS = 200;
 
 /** Where a whole line went, only its file is known. */
-export type SourcePlace = Pick<Place, "file"> & Partial<Place>;
+export type SourcePlace = Pick<FileLine, "file"> & Partial<FileLine>;
 
 export class SourceLines {
   readonly #sources: Sources;
@@ -44,14 +44,14 @@ export class SourceLines {
   }
 
   /** In the markup and scripts that have some text. */
-  #search(pattern: RegExp, having: string): Place[] {
+  #search(pattern: RegExp, having: string): FileLine[] {
     return this.#sources.files.list().filter((file) =>
       file.text.includes(having) && (MARKUP.test(file.name) || SCRIPT.test(file.name) && !isGenerated(file))
     ).flatMap((file) => [...file.text.matchAll(pattern)].map(({ index }) => placeAt(file, index)));
   }
 
   /** Words that stand alone in an element or a string, however their lines are wrapped. */
-  #ofWords(text: string = ""): Place | undefined {
+  #ofWords(text: string = ""): FileLine | undefined {
     const words = text.trim().split(/\s+/);
     if ((text.match(/\p{L}/gu) ?? []).length < LEAST_LETTERS || words.length > MAX_WORDS) return undefined;
     const phrase = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("\\s+");

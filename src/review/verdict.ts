@@ -1,7 +1,7 @@
 /** From evidence to a verdict. The first rule that fits wins. */
 import type { Change } from "../changes/change.ts";
 import { area, type Box, union } from "../image/box.ts";
-import type { ChangedVerdict, Judgement, Pass } from "../results/judgement.ts";
+import type { ChangedVerdict, Judgement, PassRule } from "../results/judgement.ts";
 import { type DiffShape, type Evidence, hasSeenDomEdit, hasSeenStyleEdit, styleCauses } from "../results/review.ts";
 import type { Config } from "../store/config.ts";
 
@@ -54,7 +54,7 @@ function isShiftWithin(tolerance: number, { changes = [], dom }: Evidence): bool
     !(added || removed || textChanges || reordered || isRestyled);
 }
 
-function findPass(verdict: ChangedVerdict, evidence: Evidence, pixels: number, config: Config): Pass | undefined {
+function findPass(verdict: ChangedVerdict, evidence: Evidence, pixels: number, config: Config): PassRule | undefined {
   const { diffCount, diffPercent, totalPixels } = evidence;
   if (verdict === "size-changed" || evidence.problems || evidence.causes?.some(({ outOfView }) => outOfView)) {
     return undefined;

@@ -1,12 +1,12 @@
 /** From an element's classes to the attribute or the string that they are written in. */
-import type { Span } from "../css/syntax.ts";
-import { isOtherPage, MARKUP, type Place, placeAt, type ProjectFiles, SCRIPT, type SourceFile } from "./files.ts";
+import type { TextSpan } from "../css/syntax.ts";
+import { type FileLine, isOtherPage, MARKUP, placeAt, type ProjectFiles, SCRIPT, type SourceFile } from "./files.ts";
 import { isGenerated } from "./generated.ts";
 
 /** Classes that are written together: in an attribute, in a string, or after `@apply`. */
 export interface ClassList {
   file: SourceFile;
-  span: Span;
+  span: TextSpan;
   names: string[];
   /** The tag of the element, if the list is in an attribute of one and not of a component. */
   tag?: string;
@@ -27,18 +27,18 @@ const RUN = /(?:[^"'`{}<>[\]]+|(?:(?<=-)\[|\[(?!['`]))(?:[^[\]\s"]|\[[^[\]\s"]*\
 /** No tag's attributes are longer. */
 const MAX_TAG = 2000;
 
-export function classListAt(file: SourceFile, [start, end]: Span): ClassList {
+export function classListAt(file: SourceFile, [start, end]: TextSpan): ClassList {
   return { file, span: [start, end], names: file.text.slice(start, end).split(/\s+/).filter(Boolean) };
 }
 
 /** Where one of a list's classes is, or for any other name, the place after the last. */
-export function spanOf({ file, span: [start, end] }: ClassList, name?: string): Span {
+export function spanOf({ file, span: [start, end] }: ClassList, name?: string): TextSpan {
   const words = [...file.text.slice(start, end).matchAll(/\S+/g)], found = words.find(([word]) => word === name);
   const after = start + (words.at(-1)?.index ?? 0) + (words.at(-1)?.[0].length ?? 0);
   return found ? [start + found.index, start + found.index + found[0].length] : [after, after];
 }
 
-export function placeOf(list: ClassList, name?: string): Place {
+export function placeOf(list: ClassList, name?: string): FileLine {
   return placeAt(list.file, spanOf(list, name)[0]);
 }
 

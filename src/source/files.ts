@@ -12,7 +12,7 @@ export interface SourceFile {
   obstacle?: "remote" | "encoding";
 }
 
-export interface Place {
+export interface FileLine {
   file: SourceFile;
   /** From 1. */
   line: number;
@@ -40,7 +40,7 @@ function lineStartsOf(file: SourceFile): number[] {
   return lineStarts.get(file)!;
 }
 
-export function placeAt(file: SourceFile, offset: number): Place {
+export function placeAt(file: SourceFile, offset: number): FileLine {
   const starts = lineStartsOf(file);
   let low = 0, high = starts.length;
   while (high - low > 1) {
@@ -51,7 +51,7 @@ export function placeAt(file: SourceFile, offset: number): Place {
   return { file, line: low + 1 };
 }
 
-export function offsetOfLine({ file, line }: Place): number {
+export function offsetOfLine({ file, line }: FileLine): number {
   return lineStartsOf(file)[line - 1] ?? file.text.length;
 }
 

@@ -1,7 +1,7 @@
 /** The constant parts of an object in a script, which is read and never run. */
-import type { Span } from "../css/syntax.ts";
+import type { TextSpan } from "../css/syntax.ts";
 
-export interface Entry {
+export interface LiteralEntry {
   /** The keys that lead to it. In an array, a key is an index. */
   path: string[];
   /** The offset of its own key. */
@@ -9,7 +9,7 @@ export interface Entry {
   /** A string without its quotes, or a number. Undefined for any other expression. */
   value?: string;
   /** Around the expression. */
-  span: Span;
+  span: TextSpan;
 }
 
 const STRING = ['"', "'", "`"].map((quote) => {
@@ -25,8 +25,8 @@ function constantOf(token: string): string | undefined {
 }
 
 /** The entries of the object whose `{` is at an offset, with those of objects and arrays in it, or returned in it. */
-export function readObject(script: string, offset: number): Entry[] {
-  const entries: Entry[] = [];
+export function readObject(script: string, offset: number): LiteralEntry[] {
+  const entries: LiteralEntry[] = [];
   let token = "", at = offset, end = offset + 1;
   const next = (): string => {
     do {

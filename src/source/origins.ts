@@ -1,13 +1,13 @@
 /** What a trace says of each served declaration: where it is written, and whether it can be edited there. */
 import type { WrittenBlock, WrittenDeclaration } from "../css/syntax.ts";
-import { type Place, placeAt } from "./files.ts";
+import { type FileLine, placeAt } from "./files.ts";
 import type { TextEdit } from "./patch.ts";
 import { conditionsOf, isSame, type WrittenRule } from "./rule_index.ts";
 import type { Stylesheet } from "./stylesheets.ts";
 import type { Trace, TracedDeclaration } from "./trace.ts";
 
 /** Where a declaration is written. */
-export interface Origin extends Place {
+export interface Origin extends FileLine {
   /** As the file spells them. */
   selector: string;
   value: string;

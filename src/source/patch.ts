@@ -1,13 +1,13 @@
 /** Edits to source files, and the unified diff that makes them. */
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { append } from "../collections.ts";
-import type { Span } from "../css/syntax.ts";
+import type { TextSpan } from "../css/syntax.ts";
 import type { SourceFile } from "./files.ts";
 import type { Stylesheet } from "./stylesheets.ts";
 
 export interface TextEdit {
   file: SourceFile;
-  span: Span;
+  span: TextSpan;
   text: string;
 }
 

@@ -15,7 +15,7 @@ export interface Trace {
   declarations: Map<WrittenDeclaration, TracedDeclaration>;
 }
 
-export interface Evidence {
+export interface BuildEvidence {
   /** Whether a sheet is known to be in the build. Any other must show that by its rules. */
   isSource(sheet: Stylesheet): boolean;
   /** Whether it is the served sheet itself. */
@@ -69,7 +69,11 @@ function settleTies(blocks: WrittenBlock[], rules: Map<WrittenBlock, WrittenRule
   }
 }
 
-export function trace(blocks: WrittenBlock[], index: RuleIndex, { isSource, isExcluded, mapped }: Evidence): Trace {
+export function trace(
+  blocks: WrittenBlock[],
+  index: RuleIndex,
+  { isSource, isExcluded, mapped }: BuildEvidence,
+): Trace {
   const candidates = new Map(
       blocks.map((served) => [served, index.candidates(served).filter(({ sheet }) => !isExcluded?.(sheet))]),
     ),

@@ -5,7 +5,7 @@
 type Rectangle = [x: number, y: number, width: number, height: number];
 
 /** What places an element in the tree and on the page. */
-interface Placed {
+interface PlacedElement {
   depth: number;
   tag: string;
   nth?: number;
@@ -16,7 +16,7 @@ interface Placed {
 type Corner = [x: number, y: number];
 
 /** What the earlier children of one parent leave for the next. */
-interface Level {
+interface SiblingState {
   /** Of the last of them that has a box, or else of the nearest ancestor that has. */
   corner: Corner;
   nths: Map<string, number>;
@@ -27,11 +27,11 @@ function moved(box: Rectangle | undefined, [x, y]: Corner, sign: number): Rectan
 }
 
 /** Walks elements in document order. `convert` returns what an element becomes, and the element in the form that is used. */
-function walk<Item extends Placed>(
+function walk<Item extends PlacedElement>(
   elements: Item[],
-  convert: (element: Item, corner: Corner, nextNth: number) => [result: Item, used: Placed],
+  convert: (element: Item, corner: Corner, nextNth: number) => [result: Item, used: PlacedElement],
 ): Item[] {
-  const levels: Level[] = [{ corner: [0, 0], nths: new Map() }];
+  const levels: SiblingState[] = [{ corner: [0, 0], nths: new Map() }];
   return elements.map((element) => {
     const { depth, tag } = element, level = levels[depth];
     const [result, { box, nth = 1 }] = convert(element, level.corner, (level.nths.get(tag) ?? 0) + 1);
@@ -43,7 +43,7 @@ function walk<Item extends Placed>(
   });
 }
 
-export function toRelative<Item extends Placed>(elements: Item[]): Item[] {
+export function toRelative<Item extends PlacedElement>(elements: Item[]): Item[] {
   return walk(elements, (element, corner, nextNth) => {
     const { nth = 1, box, shown } = element;
     const stored = {
@@ -55,7 +55,7 @@ export function toRelative<Item extends Placed>(elements: Item[]): Item[] {
   });
 }
 
-export function toAbsolute<Item extends Placed>(elements: Item[]): Item[] {
+export function toAbsolute<Item extends PlacedElement>(elements: Item[]): Item[] {
   return walk(elements, (stored, corner, nextNth) => {
     const { nth = nextNth, box, shown } = stored;
     const element = { ...stored, nth, box: moved(box, corner, 1), shown: moved(shown, corner, 1) };

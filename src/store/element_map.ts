@@ -9,7 +9,7 @@ const index = z.int().nonnegative();
 const styleSchema = z.record(z.string(), z.string());
 
 /** Computed values by CSS property. */
-export type Style = z.infer<typeof styleSchema>;
+export type ComputedStyle = z.infer<typeof styleSchema>;
 
 const ruleSchema = z.object({ selector: z.string(), sheet: z.string().optional(), css: z.string() });
 
@@ -183,10 +183,10 @@ export function formatElementMap(collected: CollectedElements): string {
   const { properties, truncated, usedValues, swept = false, checked = false } = collected,
     { rules, ruleSets, elements } = keyRules(collected);
   const defaults = collected.styles[elements.find(({ tag }) => tag === "body")?.style ?? 0] ?? [];
-  const named = (values: string[], keep: (at: number) => boolean): Style =>
+  const named = (values: string[], keep: (at: number) => boolean): ComputedStyle =>
     Object.fromEntries(properties.flatMap((property, at) => keep(at) ? [[property, values[at]]] : []));
   const styleKey = keyMaker(),
-    styles = collected.styles.map((values): [string, Style] => {
+    styles = collected.styles.map((values): [string, ComputedStyle] => {
       const style = named(values, (at) => values[at] !== defaults[at]);
       return [styleKey(JSON.stringify(style)), style];
     });

@@ -1,7 +1,7 @@
 /** Linking findings to the lines of a diff that made them. */
 import { append } from "../collections.ts";
 import type { StyleEdit } from "../results/review.ts";
-import type { Attribution, SourceLine, TriageItem } from "../results/triage.ts";
+import type { SourcedItem, SourceLine, TriageItem } from "../results/triage.ts";
 import { SNAPSHOT_FILES } from "../store/names.ts";
 import { oneLine } from "../text.ts";
 import type { PlacedItem } from "./findings.ts";
@@ -78,7 +78,7 @@ export class Blame {
     return found && toSource(kindOf(finding), found);
   }
 
-  attribute(items: PlacedItem[]): Attribution[] {
+  attribute(items: PlacedItem[]): SourcedItem[] {
     const direct = items.map((item) => {
       const [traced, found] = [this.#traced(item), this.#find(item.finding)];
       const isSame = found?.path === traced?.path && found?.line === traced?.line;

@@ -2,7 +2,7 @@
 import { append } from "../collections.ts";
 import type { DomEdit } from "../results/review.ts";
 import { subjectNames } from "./style_sources.ts";
-import type { Block, DiffLine, DiffSide } from "./unified_diff.ts";
+import type { ChangeBlock, DiffLine, DiffSide } from "./unified_diff.ts";
 
 type LineMatch = { kind: "class" | "text" | "markup"; line: DiffLine };
 
@@ -55,7 +55,7 @@ export class MarkupSources {
   readonly #byWord = new Map<string, DiffLine[]>();
   readonly #byIdentifier = new Map<string, DiffLine[]>();
   readonly #byText = new Map<string, DiffLine[]>();
-  readonly #blockWords = new Map<Block, Record<DiffSide, string>>();
+  readonly #blockWords = new Map<ChangeBlock, Record<DiffSide, string>>();
 
   constructor(lines: DiffLine[]) {
     for (const line of lines) {
@@ -70,7 +70,7 @@ export class MarkupSources {
 
   /** The first line with a word, in a block that `test` accepts. Each block is tried once. */
   #search(side: DiffSide, word: string, test: (words: Record<DiffSide, string>) => boolean): DiffLine | undefined {
-    let tried: Block | undefined;
+    let tried: ChangeBlock | undefined;
     return this.#byWord.get(`${side} ${word}`)?.find(({ block }) =>
       block !== tried && test(this.#blockWords.get(tried = block)!)
     );

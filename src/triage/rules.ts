@@ -1,6 +1,6 @@
 /** The rules of the `triage-visual-diff` prompt, with the diff standing for the intent. The first that fits wins. */
 import { hasSeenDomEdit, hasSeenStyleEdit, type SnapshotResult } from "../results/review.ts";
-import type { Assessment, Attribution, TriageRule, TriageVerdict } from "../results/triage.ts";
+import type { SnapshotTriage, SourcedItem, TriageRule, TriageVerdict } from "../results/triage.ts";
 import type { Blame } from "./blame.ts";
 import { listFindings } from "./findings.ts";
 
@@ -29,14 +29,14 @@ export function canBeGlitch(snapshot: SnapshotResult | undefined): boolean {
 }
 
 /** Text that a line of the diff spells out, as in an article about `undefined`, is meant. */
-function showsBrokenText({ finding, source }: Attribution): boolean {
+function showsBrokenText({ finding, source }: SourcedItem): boolean {
   if (finding.type !== "dom" || !["text", "added"].includes(finding.edit.kind)) return false;
   const broken = BROKEN_TEXT.exec(finding.edit.to ?? "")?.[0];
   return !!broken && !finding.edit.from?.includes(broken) &&
     !(source?.side === "added" && source.text.includes(broken));
 }
 
-function chooseRule(snapshot: SnapshotResult, attributions: Attribution[], hasDiff: boolean): TriageRule {
+function chooseRule(snapshot: SnapshotResult, attributions: SourcedItem[], hasDiff: boolean): TriageRule {
   const { verdict, environment, baselineSize, currentSize } = snapshot;
   if (verdict === "unreadable") return "unreadable";
   if (snapshot.problems) return "problem";
@@ -52,7 +52,7 @@ function chooseRule(snapshot: SnapshotResult, attributions: Attribution[], hasDi
   return attributions.every(({ source }) => source) ? "explained" : "unexplained";
 }
 
-export function assessChange(snapshot: SnapshotResult, blame?: Blame): Assessment {
+export function assessChange(snapshot: SnapshotResult, blame?: Blame): SnapshotTriage {
   const findings = listFindings(snapshot);
   const attributions = blame?.attribute(findings) ?? findings.map(({ finding }) => ({ finding }));
   const rule = chooseRule(snapshot, attributions, blame !== undefined), verdict = VERDICTS[rule];
@@ -67,7 +67,7 @@ export function assessChange(snapshot: SnapshotResult, blame?: Blame): Assessmen
   };
 }
 
-export function assessMissing(name: string, blame?: Blame): Assessment {
+export function assessMissing(name: string, blame?: Blame): SnapshotTriage {
   const source = blame?.removedTest(name), rule = source ? "test-removed" : "not-captured";
   return { name, verdict: VERDICTS[rule], rule, attributions: [], source };
 }

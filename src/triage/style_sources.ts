@@ -3,7 +3,7 @@ import { append } from "../collections.ts";
 import { RECORDED, SHORTHANDS } from "../page/css_properties.ts";
 import type { StyleEdit } from "../results/review.ts";
 import { computedParts, growthFactors, isColor, isLiteral } from "./css_values.ts";
-import type { Block, DiffLine } from "./unified_diff.ts";
+import type { ChangeBlock, DiffLine } from "./unified_diff.ts";
 
 /** `name: value` or `name = value`, in a stylesheet, an attribute, JSON or a script. */
 const DECLARATION = /(?<![-$@\w])([-$@\w]+)["']?\s*[:=](?=([^;{}]*?)(?:[;{}]|,\s*["']?[-\w]+["']?\s*:|$))/g;
@@ -14,7 +14,7 @@ const PROPERTIES = new Set([...RECORDED, ...LONGHANDS.keys(), "background", "bor
 /** How far a computed length may be from the product that it was rounded from. */
 const ROUNDING = 0.005;
 
-interface Declaration {
+interface DiffDeclaration {
   name: string;
   parts: string[];
   line: DiffLine;
@@ -38,10 +38,10 @@ export function subjectNames(selectors: string): string[] {
 }
 
 export class StyleSources {
-  readonly #byPart = new Map<string, Declaration[]>();
-  readonly #byName = new Map<string, Declaration[]>();
+  readonly #byPart = new Map<string, DiffDeclaration[]>();
+  readonly #byName = new Map<string, DiffDeclaration[]>();
   /** For each block, the values that it gives each name on each side. */
-  readonly #values = new Map<Block, Map<string, string[][]>>();
+  readonly #values = new Map<ChangeBlock, Map<string, string[][]>>();
 
   constructor(lines: DiffLine[]) {
     for (const line of lines) {
@@ -66,7 +66,7 @@ export class StyleSources {
       wanted.length > 0 && wanted.every((part) => parts.includes(part));
     const subjects = subjectNames(selector), [growth] = growthFactors(old, now);
 
-    const score = ({ name, parts, line }: Declaration): number => {
+    const score = ({ name, parts, line }: DiffDeclaration): number => {
       const opposite = this.#values.get(line.block)!.get(`${line.side === "added" ? "removed" : "added"} ${name}`) ??
         [];
       // A line that was only reformatted, or edited elsewhere, still has this value.
@@ -98,7 +98,7 @@ export class StyleSources {
       ...this.#byPart.get(gained[0]) ?? [],
       ...[...this.#byName].flatMap(([name, declarations]) => sets(name, property) ? declarations : []),
     ];
-    let best: Declaration | undefined, bestScore = 0;
+    let best: DiffDeclaration | undefined, bestScore = 0;
     for (const candidate of candidates) {
       const points = score(candidate);
       if (points > bestScore) [best, bestScore] = [candidate, points];

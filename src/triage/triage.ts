@@ -1,7 +1,7 @@
 /** Sorting a report's changes into glitches, intended changes and bugs. It reads, and never approves. */
 import { OnionskinError } from "../errors.ts";
 import { isPending } from "../results/review.ts";
-import type { Assessment } from "../results/triage.ts";
+import type { SnapshotTriage } from "../results/triage.ts";
 import { openProject, type RootOption } from "../store/project.ts";
 import { listFirst, quote } from "../text.ts";
 import { newerCaptures, whyNoReport } from "../report/freshness.ts";
@@ -11,7 +11,7 @@ import { assessChange, assessMissing } from "./rules.ts";
 import type { DiffLine } from "./unified_diff.ts";
 
 /** Each changed snapshot that waits for a decision, then each missing baseline. */
-export function triage({ root, diff }: RootOption & { diff?: DiffLine[] }): Assessment[] {
+export function triage({ root, diff }: RootOption & { diff?: DiffLine[] }): SnapshotTriage[] {
   const project = openProject({ root }), results = readResults(project);
   if (!results) throw new OnionskinError(whyNoReport(project));
   const newer = newerCaptures(project, results).map((name) => quote(name));

@@ -11,11 +11,11 @@ export type DiffSide = SourceLine["side"];
 export interface DiffLine extends Omit<SourceLine, "kind"> {
   /** What stands before each `{` that is open here, as far as the hunk shows: in a stylesheet, the selectors. */
   scope: string;
-  block: Block;
+  block: ChangeBlock;
 }
 
 /** Changed lines with no unchanged one between them: the removed ones were replaced by the added ones. */
-export interface Block extends Record<DiffSide, DiffLine[]> {
+export interface ChangeBlock extends Record<DiffSide, DiffLine[]> {
   /** All the lines of its hunk, changed or not. */
   hunk: string[];
 }
@@ -63,7 +63,7 @@ export function parseUnifiedDiff(diff: string, source: string): DiffLine[] {
     isDiff = true;
     const cursor = (start: string, length: string = "1") => ({ line: +start, left: +length, scopes: new Scopes() });
     const cursors = { removed: cursor(range[1], range[2]), added: cursor(range[3], range[4]) };
-    let block: Block = { removed: [], added: [], hunk: [] };
+    let block: ChangeBlock = { removed: [], added: [], hunk: [] };
     // The counts end a hunk, since a removed line that starts with "-- " looks like a header.
     while (cursors.removed.left + cursors.added.left > 0 && /^([-+ \\]|$)/.test(rows[at + 1] ?? "end")) {
       const sign = rows[++at][0], text = rows[at].slice(1, MAX_LINE);

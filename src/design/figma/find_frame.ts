@@ -9,7 +9,7 @@ import type { NodeFile } from "./file.ts";
 import type { FigmaNode } from "./schema.ts";
 import { toLayers } from "./to_layers.ts";
 
-type Trial = LayerTree & LayerCheck & { node: FigmaNode };
+type FrameTrial = LayerTree & LayerCheck & { node: FigmaNode };
 
 /** These only hold frames, though the last two can be exported as well. */
 const HOLDERS = /^(DOCUMENT|CANVAS|SECTION|COMPONENT_SET)$/;
@@ -49,7 +49,7 @@ function framesIn(node: FigmaNode): FigmaNode[] {
 
 /** `name` is the picture's. */
 export function findFrame(files: NodeFile[], picture: Picture, name: string): LayerTree {
-  const source = files.map((file) => file.name).join(" or "), tried: Trial[] = [];
+  const source = files.map((file) => file.name).join(" or "), tried: FrameTrial[] = [];
   const frames = files.flatMap(({ roots }) => roots.flatMap(framesIn));
   const refusal = (cause: string): OnionskinError => new OnionskinError(`Cannot use ${source} for ${name}: ${cause}.`);
   const advice = "Save the reply of GET /v1/files/:key/nodes?ids= with the id of the frame that was exported";
@@ -64,7 +64,7 @@ export function findFrame(files: NodeFile[], picture: Picture, name: string): La
     if (tried.length + sized.length > MOST_TRIED) {
       throw refusal(`more than ${MOST_TRIED} nodes have the picture's shape. ${advice}`);
     }
-    const trials = sized.map(({ node, box, scale }): Trial => {
+    const trials = sized.map(({ node, box, scale }): FrameTrial => {
       const root = toLayers(node, box);
       return { node, root, scale, ...checkLayers(root, picture, scale) };
     });

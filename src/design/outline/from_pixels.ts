@@ -10,12 +10,12 @@ import { toHex, WHITE } from "../../image/color.ts";
 import { type Edges, extent, holds, hullOf, middle, overlap, scaled, toEdges } from "../../image/edges.ts";
 import { resample } from "../../image/resample.ts";
 import type { OutlineItem } from "../../results/inspection.ts";
-import { tidy } from "../layers.ts";
+import { hexOf, tidy } from "../layers.ts";
 import { EXPORT_SCALES, FRAME_WIDTHS, previewScales } from "../scales.ts";
 import { arrange, paddingOf } from "./arrange.ts";
 import { createItem } from "./item.ts";
-import { type BoxReading, hasOutline, hexOf, readBox, type Sample, separateBorders, toBorder } from "./read_box.ts";
-import { type Line, readLine } from "./read_line.ts";
+import { type BoxReading, type DesignPixels, hasOutline, readBox, separateBorders, toBorder } from "./read_box.ts";
+import { readLine, type TextLine } from "./read_line.ts";
 
 /** Segmentation is made for pictures of up to this scale. */
 const FINEST = 2;
@@ -30,14 +30,14 @@ const halves = (length: number): number => Math.round(2 * length) / 2;
 const longerSide = (edges: Edges): number => Math.max(extent(edges, 0), extent(edges, 1));
 
 /** Only a line with two like rows of pixels shows its own colour, and no blend of it. */
-function ruleColor({ canvas, isLossy }: Sample, edges: Edges): string | undefined {
+function ruleColor({ canvas, isLossy }: DesignPixels, edges: Edges): string | undefined {
   const thin = Number(extent(edges, 1) < extent(edges, 0)), half = 0.5 / canvas.scale;
   const [a, b] = [-half, half].map((by) => canvas.on(thin, middle(edges, thin) + by, middle(edges, 1 - thin)));
   return a === b && !isLossy && extent(edges, thin) * canvas.scale >= 2 ? toHex(a) : undefined;
 }
 
 /** The scale that makes the design as wide as a usual frame, and its text of a usual size. */
-function likeliestScale(picture: Picture, objects: SceneObject[], sample: Sample): number {
+function likeliestScale(picture: Picture, objects: SceneObject[], sample: DesignPixels): number {
   const heights = objects.filter(({ kind }) => kind === "text").flatMap(({ box, color }) =>
     readLine(sample, toEdges(box), color).letterHeight ?? []
   );
@@ -48,7 +48,7 @@ function likeliestScale(picture: Picture, objects: SceneObject[], sample: Sample
 }
 
 /** Letters that touch a box's side are cut from their line, and may pass for small pictures. This joins them again. */
-function joinPieces(pieces: SceneObject[], sample: Sample): SceneObject[][] {
+function joinPieces(pieces: SceneObject[], sample: DesignPixels): SceneObject[][] {
   const sets = new DisjointSets(pieces.length), grid = new BoxGrid<number>(sample.canvas.image);
   pieces.forEach(({ box }, i) => grid.add(i, box));
   pieces.forEach(({ box, kind }, i) => {
@@ -63,7 +63,7 @@ function joinPieces(pieces: SceneObject[], sample: Sample): SceneObject[][] {
 }
 
 /** Whether a line goes on from some others, as the next of a paragraph or a list does. */
-function continues(lines: Line[], next: Line): boolean {
+function continues(lines: TextLine[], next: TextLine): boolean {
   const [first] = lines, last = lines.at(-1)!, height = first.letterHeight!, pitch = next.baseline! - last.baseline!;
   const isAligned = [
     (edges: Edges): number => edges[0],
@@ -77,9 +77,9 @@ function continues(lines: Line[], next: Line): boolean {
     (!first.color || !next.color || colorGap(first.color, next.color) <= 3);
 }
 
-function toTexts(lines: Line[]): OutlineItem[] {
-  const blocks: Line[][] = [];
-  let open: Line[][] = [];
+function toTexts(lines: TextLine[]): OutlineItem[] {
+  const blocks: TextLine[][] = [];
+  let open: TextLine[][] = [];
   for (const line of lines.toSorted((a, b) => a.edges[1] - b.edges[1])) {
     open = open.filter((block) => line.edges[1] - block.at(-1)!.baseline! <= LOOSEST * block[0].letterHeight!);
     const block = open.find((block) => continues(block, line));
@@ -105,7 +105,7 @@ function toTexts(lines: Line[]): OutlineItem[] {
 }
 
 class Outliner {
-  constructor(private readonly sample: Sample) {}
+  constructor(private readonly sample: DesignPixels) {}
 
   #edgesOf({ box }: SceneObject): Edges {
     return scaled(toEdges(box), 1 / this.sample.canvas.scale);
@@ -151,7 +151,7 @@ class Outliner {
   }
 
   #itemsOn({ children }: SceneObject, outer?: BoxReading): OutlineItem[] {
-    const { sample } = this, lines: Line[] = [];
+    const { sample } = this, lines: TextLine[] = [];
     const isPiece = (object: SceneObject): boolean =>
       object.kind === "text" ||
       (object.kind === "picture" && object.children.length === 0 && extent(this.#edgesOf(object), 1) <= LARGEST_ICON) ||
@@ -200,7 +200,7 @@ class Outliner {
 /** Without a `scale`, it is inferred. What is see-through is taken to lie on white. */
 export function outlinePixels(picture: Picture, given?: number): { outline: OutlineItem; scale: number } {
   const { loss } = picture, image = picture.opaque ? picture : flatten(picture, WHITE);
-  const sampleOf = (canvas: Canvas): Sample => ({ canvas, isLossy: loss > 0, noise: loss > 0 ? 5 : 2 });
+  const sampleOf = (canvas: Canvas): DesignPixels => ({ canvas, isLossy: loss > 0, noise: loss > 0 ? 5 : 2 });
   const native = given === undefined || given <= FINEST ? segment(image, loss) : undefined;
   const scale = given ?? likeliestScale(picture, native!.objects, sampleOf(new Canvas(image, 1)));
   const scene = scale <= FINEST ? native! : segment(resample(image, scale / FINEST), loss);

@@ -3,20 +3,16 @@ import { fitRadius } from "../../align/corners.ts";
 import { type Cut, fitRim, isCrisp, profileOf, standsOut, stepsNear } from "../../align/rims.ts";
 import { append, median } from "../../collections.ts";
 import type { Canvas, Rgb } from "../../image/canvas.ts";
-import { rgb, toHex } from "../../image/color.ts";
 import { AXES, type Edges, extent, mapEdges, outward, overlap, SIDES } from "../../image/edges.ts";
 import type { OutlineItem } from "../../results/inspection.ts";
+import { hexOf } from "../layers.ts";
 import { clockwise } from "./item.ts";
 
 /** A design, and how far its flat colours stray, in levels. */
-export interface Sample {
+export interface DesignPixels {
   canvas: Canvas;
   isLossy: boolean;
   noise: number;
-}
-
-export function hexOf(color: Rgb): string {
-  return toHex(rgb(Math.round(color[0]), Math.round(color[1]), Math.round(color[2])));
 }
 
 /** The middle of a side, clear of the roundest corners but a circle's. */
@@ -26,12 +22,12 @@ function cutAt(edges: Edges, side: number, at: number = edges[side]): Cut {
   return { side, at, span: [edges[along] + trim, edges[along + 2] - trim] };
 }
 
-function isAtRim({ canvas }: Sample, edges: Edges, side: number): boolean {
+function isAtRim({ canvas }: DesignPixels, edges: Edges, side: number): boolean {
   return side < 2 ? edges[side] < 1 : edges[side] > canvas.size(side % 2) - 1;
 }
 
 /** Whether each side of a rectangle is drawn, or is the design's own. */
-export function hasOutline(sample: Sample, edges: Edges): boolean {
+export function hasOutline(sample: DesignPixels, edges: Edges): boolean {
   return SIDES.every((side) =>
     isAtRim(sample, edges, side) || stepsNear(sample.canvas, cutAt(edges, side), 1.5, sample.noise + 1).length > 0
   );
@@ -44,7 +40,7 @@ interface SideBorder {
 }
 
 /** A side's place, and its border if it has one. */
-function readSide(sample: Sample, inner: Edges, side: number): { at: number; border?: SideBorder } {
+function readSide(sample: DesignPixels, inner: Edges, side: number): { at: number; border?: SideBorder } {
   const { canvas, noise, isLossy } = sample, way = outward(side);
   if (isAtRim(sample, inner, side)) return { at: side < 2 ? 0 : canvas.size(side % 2) };
   const cut = cutAt(inner, side, inner[side] + way),
@@ -59,7 +55,7 @@ function readSide(sample: Sample, inner: Edges, side: number): { at: number; bor
   return { at, border: isBorder ? { width: rim.width, color: isPure ? hexOf(rim.color) : undefined } : undefined };
 }
 
-function readRadii({ canvas, noise }: Sample, edges: Edges): number[] | undefined {
+function readRadii({ canvas, noise }: DesignPixels, edges: Edges): number[] | undefined {
   const roundest = Math.min(extent(edges, 0), extent(edges, 1)) / 2;
   const fits = SIDES.map((corner) => fitRadius(canvas, edges, corner, noise));
   const known = fits.filter((each) => each !== undefined), typical = median(known), doubt = 1 + 0.1 * typical;
@@ -81,14 +77,14 @@ export interface BoxReading {
   radii?: number[];
 }
 
-export function readBox(sample: Sample, inner: Edges): BoxReading {
+export function readBox(sample: DesignPixels, inner: Edges): BoxReading {
   const sides = SIDES.map((side) => readSide(sample, inner, side)),
     edges = mapEdges((side) => Math.round(2 * sides[side].at) / 2);
   return { edges, borders: sides.map(({ border }) => border), radii: readRadii(sample, edges) };
 }
 
 /** JPEG's ringing passes for a border along one side or another, but not for an even one. */
-export function toBorder({ isLossy }: Sample, borders: BoxReading["borders"]): OutlineItem["border"] {
+export function toBorder({ isLossy }: DesignPixels, borders: BoxReading["borders"]): OutlineItem["border"] {
   const widths = borders.map((border) => border?.width ?? 0),
     colors = new Set(borders.flatMap((border) => border?.color ?? []));
   if (!widths.some(Boolean) || (isLossy && widths.some((width) => width !== widths[0]))) return undefined;

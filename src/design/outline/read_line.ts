@@ -4,9 +4,9 @@ import { colorGap, medianOf, type Rgb, unpack } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
 import { type Edges, scaled } from "../../image/edges.ts";
 import { pixelWords } from "../../image/image.ts";
-import type { Sample } from "./read_box.ts";
+import type { DesignPixels } from "./read_box.ts";
 
-export interface Line {
+export interface TextLine {
   edges: Edges;
   /** How many stretches of ink it has across. Letters that touch are one. */
   glyphs: number;
@@ -20,7 +20,7 @@ const LEAST_GLYPHS = 3;
 
 /** The ink's own colour shows only where it covers a pixel wholly. That must be so all along the line. */
 function solidColor(
-  { isLossy, noise }: Sample,
+  { isLossy, noise }: DesignPixels,
   words: Int32Array,
   width: number,
   inked: number[],
@@ -39,7 +39,7 @@ function solidColor(
 }
 
 /** `ground` is the colour behind it. */
-export function readLine(sample: Sample, edges: Edges, ground: number): Line {
+export function readLine(sample: DesignPixels, edges: Edges, ground: number): TextLine {
   const { image, scale } = sample.canvas, words = pixelWords(image), { width } = image;
   const [left, top, right, bottom] = scaled(edges, scale).map(Math.round);
   let contrast = 0;

@@ -14,9 +14,9 @@ import { placeNumbers } from "./numbers.ts";
 import { createPanes } from "./panes.ts";
 import { createSheets } from "./sheets.ts";
 import { createStage } from "./stage.ts";
-import { type Parts, startViewer } from "./viewer.ts";
+import { startViewer, type ViewerParts } from "./viewer.ts";
 
-const PARTS: Parts = {
+const PARTS: ViewerParts = {
   ...{ bindControls, copyCommand, createDecisions, createList, createMemory, createNavigation },
   ...{ createAddress, createPanes, createSheets, createStage, drawHeat, placeNumbers },
 };

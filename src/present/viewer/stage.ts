@@ -4,7 +4,7 @@ import type { Rect } from "../../line_up/layout.ts";
 import type { ViewSettings } from "./settings.ts";
 import type { Sheets, Stop } from "./sheets.ts";
 
-export interface Stage extends Pick<Panes, "zoomBy" | "zoomTo" | "dispose"> {
+export interface PictureStage extends Pick<Panes, "zoomBy" | "zoomTo" | "dispose"> {
   /** Shows the settings as they are now. */
   update(): void;
   /** Zooms to the next or the previous box of the numbered list. */
@@ -13,7 +13,7 @@ export interface Stage extends Pick<Panes, "zoomBy" | "zoomTo" | "dispose"> {
   choose(element: HTMLElement): void;
 }
 
-export function createStage(detail: HTMLElement, settings: ViewSettings, sheets: Sheets, panes: Panes): Stage {
+export function createStage(detail: HTMLElement, settings: ViewSettings, sheets: Sheets, panes: Panes): PictureStage {
   const stage = detail.querySelector<HTMLElement>(".stage")!;
   const numbered = sheets.stops.filter(({ line }) => "spot" in line.dataset);
   let layout = -1, active: Stop | undefined;

@@ -10,9 +10,9 @@ import type { placeNumbers } from "./numbers.ts";
 import type { createPanes } from "./panes.ts";
 import type { Mode, ViewSettings } from "./settings.ts";
 import type { createSheets } from "./sheets.ts";
-import type { createStage, Stage } from "./stage.ts";
+import type { createStage, PictureStage } from "./stage.ts";
 
-export interface Parts {
+export interface ViewerParts {
   bindControls: typeof bindControls;
   copyCommand: typeof copyCommand;
   createAddress: typeof createAddress;
@@ -27,7 +27,7 @@ export interface Parts {
   placeNumbers: typeof placeNumbers;
 }
 
-export function startViewer(parts: Parts): void {
+export function startViewer(parts: ViewerParts): void {
   const one = <Kind extends HTMLElement>(selector: string): Kind => document.querySelector<Kind>(selector)!;
   const detail = one("main"), search = one<HTMLInputElement>("nav input");
   const urls = one<HTMLTemplateElement>("#pictures").content.textContent!.split(" ");
@@ -35,7 +35,7 @@ export function startViewer(parts: Parts): void {
   const theme = remember("localStorage", "theme", { scheme: "" });
   const view = remember<ViewSettings>("sessionStorage", "view", { mode: "side", mix: 50, boxes: true, linedUp: true });
   const settings = view.read();
-  let stage: Stage | undefined;
+  let stage: PictureStage | undefined;
 
   document.documentElement.style.colorScheme = theme.read().scheme;
   const list = parts.createList(search, remember), { rows } = list;

@@ -12,7 +12,7 @@ export interface Slot {
   places: number[];
 }
 
-export interface Edit {
+export interface ValueEdit {
   text: string;
   /** What it must gain, in the units of the objective. */
   price: number;
@@ -39,9 +39,9 @@ function shortest(sides: string[]): string[] {
 
 export class Draft {
   /** In the order in which they were made. A later one overrides an earlier. */
-  readonly edits: ReadonlyMap<Slot, Edit>;
+  readonly edits: ReadonlyMap<Slot, ValueEdit>;
 
-  constructor(edits: Iterable<readonly [Slot, Edit]> = []) {
+  constructor(edits: Iterable<readonly [Slot, ValueEdit]> = []) {
     this.edits = new Map(edits);
   }
 

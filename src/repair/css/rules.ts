@@ -7,7 +7,7 @@ import type { WrittenRule } from "../../source/rule_index.ts";
 import type { Stylesheet } from "../../source/stylesheets.ts";
 import type { ClassEdit, Utilities, Utility } from "../../source/tailwind/utilities.ts";
 import type { Setting } from "../../source/tailwind/vocabulary.ts";
-import type { Placement } from "../page/session.ts";
+import type { RulePlacement } from "../page/session.ts";
 
 export interface Rule {
   /** Its number in the page. A rule that the repair adds gets one when it is first tried. */
@@ -30,7 +30,7 @@ export interface Rule {
   added?: string;
   /** For the same: the sheet that a patch puts it in, and its place in the served one if that is not the end. */
   home?: Stylesheet;
-  placement?: Placement;
+  placement?: RulePlacement;
   /** It stands for a token, is not in the page, and acts through these rules. */
   users?: Rule[];
   /** It is added only to try more declarations for a style in a script, which a patch puts after this one's. */

@@ -16,7 +16,7 @@ interface Kind extends ClassedElement {
   elements: number[];
 }
 
-interface Group {
+interface ListGroup {
   lists: ClassList[];
   kinds: Kind[];
 }
@@ -70,7 +70,7 @@ export class Swaps {
   }
 
   /** The elements that an edit reaches if it is made where one of them has a class from. */
-  #groupOf(element: number, name: string): Group {
+  #groupOf(element: number, name: string): ListGroup {
     const own = this.#kindOf[element], lists = this.#listsOf(own, name);
     const [list] = lists;
     // An element with a class from nowhere may well have the rest from this list.
@@ -113,7 +113,7 @@ export class Swaps {
   of(declaration: Declaration, element: number): Declaration {
     const { rule } = declaration, { name, utility, list } = declaration.givenBy!, { utilities } = this.#styles;
     const owner = this.ownerOf(declaration.givenBy!, element);
-    const { lists, kinds }: Group = list || owner === undefined
+    const { lists, kinds }: ListGroup = list || owner === undefined
       ? { lists: list ? [list] : [], kinds: [] }
       : this.#groupOf(owner, name);
     const standIn = this.#standIn(`${rule.id} ${name} ${kinds[0]?.elements[0]}`, undefined, (media) => {

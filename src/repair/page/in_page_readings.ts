@@ -2,7 +2,7 @@
  * Code that runs in the page, to take the readings that edits are judged by. Each function is sent there as its own
  * source, so it may use nothing from outside its body. `Gauges` knows where each reading is.
  */
-import type { Channel, Readings, Restyling, Session } from "./session.ts";
+import type { Channel, Readings, RepairState, RuleRewrites } from "./session.ts";
 
 /** The elements and texts to take readings of. */
 export interface WatchList {
@@ -12,7 +12,7 @@ export interface WatchList {
   families: string[];
 }
 
-export function watchPage(session: Session, watch: WatchList): void {
+export function watchPage(session: RepairState, watch: WatchList): void {
   // At another width a script may draw less. The readings there are only compared with each other.
   const elements = watch.elements.filter((element) => session.elements[element]), { families } = watch;
   const texts = watch.texts.filter(({ text, block }) => session.texts[text] && session.elements[block]);
@@ -107,8 +107,8 @@ export function watchPage(session: Session, watch: WatchList): void {
 
 /** Makes each edit, takes the readings and undoes it. */
 export function runTrials(
-  session: Session,
-  trials: { restyling: Restyling; channels: Channel[] }[],
+  session: RepairState,
+  trials: { restyling: RuleRewrites; channels: Channel[] }[],
 ): Partial<Readings>[] {
   return trials.map(({ restyling, channels }) => {
     const undo = session.restyle(restyling),
@@ -125,7 +125,7 @@ export type MarkupTrial =
   | { widened: number[]; by: number };
 
 /** The layout's readings with each. */
-export function tryMarkup(session: Session, trials: MarkupTrial[]): number[][] {
+export function tryMarkup(session: RepairState, trials: MarkupTrial[]): number[][] {
   return trials.map((trial) => {
     if ("beside" in trial) {
       const element = session.elements[trial.beside], { size } = trial;

@@ -3,7 +3,7 @@
  * may use nothing from outside its body.
  */
 import type { Rgba } from "../../css/colors.ts";
-import type { Placement, Restyling, Session } from "./session.ts";
+import type { RepairState, RulePlacement, RuleRewrites } from "./session.ts";
 
 export interface PageSheet {
   url?: string;
@@ -29,13 +29,13 @@ export interface PageRule {
 }
 
 /** Has text drawn as design tools draw it, and edits take effect at once. */
-export function openSession(session: Session): void {
+export function openSession(session: RepairState): void {
   session.sheet.insertRule(
     "*, ::before, ::after { transition: none !important; text-rendering: geometricPrecision !important }",
   );
   /** The rule that was last put after each, so that the next one follows it. */
   const lastAfter = new Map<CSSRule | undefined, CSSRule>();
-  const insert = (text: string, number: number | undefined, { before, after, inside }: Placement): CSSRule => {
+  const insert = (text: string, number: number | undefined, { before, after, inside }: RulePlacement): CSSRule => {
     const { sheet, rules: listed } = session.sheets[number ?? -1] ?? { sheet: session.sheet, rules: [] };
     const anchor: CSSRule | undefined = listed[before ?? after ?? inside ?? -1];
     let rule = after !== undefined && lastAfter.get(anchor) || anchor;
@@ -68,7 +68,7 @@ export function openSession(session: Session): void {
 }
 
 /** The rules that match a drawn element, in the order of the cascade, and then the `style` attributes. `queries` are all media queries. */
-export function listRules(session: Session): { sheets: PageSheet[]; rules: PageRule[]; queries: string[] } {
+export function listRules(session: RepairState): { sheets: PageSheet[]; rules: PageRule[]; queries: string[] } {
   const isDrawn = (element: Element, i: number): boolean =>
     element.checkVisibility() || session.styles[i].display === "contents";
   const numbers = new Map(session.elements.flatMap((element, i) => isDrawn(element, i) ? [[element, i]] : [])),
@@ -162,14 +162,14 @@ export function listRules(session: Session): { sheets: PageSheet[]; rules: PageR
 }
 
 /** Declarations as the CSSOM spells them. */
-export function normalizeBlocks(_: Session, texts: string[]): string[] {
+export function normalizeBlocks(_: RepairState, texts: string[]): string[] {
   const { style } = document.createElement("div");
   return texts.map((text) => (style.cssText = text, style.cssText));
 }
 
 /** Values with their custom properties filled in as on an element, and the colour of each that is one. */
 export function resolveValues(
-  session: Session,
+  session: RepairState,
   values: [element: number, text: string][],
 ): { text: string; color?: Rgba }[] {
   return values.map(([element, written]) => {
@@ -181,6 +181,6 @@ export function resolveValues(
   });
 }
 
-export function restyle(session: Session, restyling: Restyling): void {
+export function restyle(session: RepairState, restyling: RuleRewrites): void {
   session.restyle(restyling);
 }

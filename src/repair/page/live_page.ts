@@ -13,7 +13,7 @@ import type { Problems } from "../../page/problems.ts";
 import { Draft } from "../css/draft.ts";
 import { type MarkupTrial, runTrials, tryMarkup, type WatchList, watchPage } from "./in_page_readings.ts";
 import { restyle } from "./in_page_styles.ts";
-import { type Channel, inSession, type Readings, type Restyling } from "./session.ts";
+import { type Channel, inSession, type Readings, type RuleRewrites } from "./session.ts";
 
 export interface Trial {
   draft: Draft;
@@ -86,7 +86,7 @@ export class LivePage implements TrialPage {
     return await loadImage(await this.page.screenshot({ clip: toBox(clip) }), "the screenshot");
   }
 
-  #restyling(draft: Draft): Restyling {
+  #restyling(draft: Draft): RuleRewrites {
     return draft.changesFrom(this.draft).map(([rule, text]) => {
       const { sheet, selector, media, placement } = rule;
       return {

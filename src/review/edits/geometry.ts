@@ -40,13 +40,13 @@ export function identify(node: PageNode, { selectors }: RecordedPage): NamedElem
   return { selector, ...name && { name } };
 }
 
-interface Placed {
+interface PlacedNode {
   node: PageNode;
   box: Box;
   page: RecordedPage;
 }
 
-function placedIn(page: RecordedPage): Placed[] {
+function placedIn(page: RecordedPage): PlacedNode[] {
   return page.nodes.flatMap((node) => node.shown && area(node.shown) > 0 ? [{ node, box: node.shown, page }] : []);
 }
 

@@ -13,7 +13,7 @@ import { lineage, type PageNode } from "../../page/page_tree.ts";
 
 const MAX_TEXT = 80;
 
-interface Declaration {
+interface MatchedDeclaration {
   property: string;
   value: string;
   isImportant: boolean;
@@ -27,7 +27,7 @@ export interface FoundOrigin {
   declared?: RecordedDeclaration;
 }
 
-function parseDeclarations(css: string, rule?: StyleRule): Declaration[] {
+function parseDeclarations(css: string, rule?: StyleRule): MatchedDeclaration[] {
   return readDeclarations(css).map(({ property, value, important }) => ({
     property,
     value,
@@ -40,7 +40,7 @@ function appliesTo({ selector }: StyleRule, pseudo: string): boolean {
   return pseudo ? selector.includes(pseudo) : selector.split(",").some((part) => !part.includes("::"));
 }
 
-function toOrigin(old: Declaration | undefined, now: Declaration | undefined): FoundOrigin {
+function toOrigin(old: MatchedDeclaration | undefined, now: MatchedDeclaration | undefined): FoundOrigin {
   const { property, rule } = (now ?? old)!;
   const [from, to] = cutPair(withHexColors(old?.value ?? ""), withHexColors(now?.value ?? ""), MAX_TEXT);
   const short = (text?: string): string | undefined => text && oneLine(text, MAX_TEXT);
@@ -59,16 +59,16 @@ function toOrigin(old: Declaration | undefined, now: Declaration | undefined): F
   };
 }
 
-export class Origins {
+export class StyleOrigins {
   /** Elements share few lists of rules, so each is searched once for each property. */
-  readonly #found = new Map<StyleRule[], Map<string, Declaration[]>>();
-  readonly #parsed = new Map<StyleRule, Declaration[]>();
+  readonly #found = new Map<StyleRule[], Map<string, MatchedDeclaration[]>>();
+  readonly #parsed = new Map<StyleRule, MatchedDeclaration[]>();
 
   /** Undefined if a side recorded no rules, or the edit is in a sheet that the page could not read. */
   of(old: PageNode, now: PageNode, property: string, pseudo: string): FoundOrigin | undefined {
     if (!old.rules || !now.rules) return undefined;
     const [olds, nows] = [old, now].map((node) => this.#declarations(node, property, pseudo));
-    const lacking = (others: Declaration[]) => (one: Declaration): boolean =>
+    const lacking = (others: MatchedDeclaration[]) => (one: MatchedDeclaration): boolean =>
       !others.some(({ property, value }) => property === one.property && value === one.value);
     const gone = olds.filter(lacking(nows));
     for (const declaration of nows) {
@@ -96,7 +96,11 @@ export class Origins {
   }
 
   /** Where a custom property gets its value: on the element, or the nearest above it. */
-  #definition(start: PageNode, name: string, pseudo: string): { node: PageNode; declaration: Declaration } | undefined {
+  #definition(
+    start: PageNode,
+    name: string,
+    pseudo: string,
+  ): { node: PageNode; declaration: MatchedDeclaration } | undefined {
     const [own] = pseudo ? this.#declarations(start, name, pseudo) : [];
     if (own) return { node: start, declaration: own };
     for (const node of lineage(start)) {
@@ -107,9 +111,9 @@ export class Origins {
   }
 
   /** An element's declarations that bear on a property, the strongest first. */
-  #declarations({ rules = [], attributes }: PageNode, property: string, pseudo: string): Declaration[] {
-    const bears = (declaration: Declaration): boolean => sets(declaration.property, property);
-    const known = this.#found.get(rules) ?? new Map<string, Declaration[]>();
+  #declarations({ rules = [], attributes }: PageNode, property: string, pseudo: string): MatchedDeclaration[] {
+    const bears = (declaration: MatchedDeclaration): boolean => sets(declaration.property, property);
+    const known = this.#found.get(rules) ?? new Map<string, MatchedDeclaration[]>();
     if (rules.length > 0) this.#found.set(rules, known);
     if (!known.has(pseudo + property)) {
       const all = rules.filter((rule) => appliesTo(rule, pseudo)).flatMap((rule) => {

@@ -1,5 +1,5 @@
 /** How one element's computed style changed, less what merely repeats another of its changes. */
-import type { Style } from "../../store/element_map.ts";
+import type { ComputedStyle } from "../../store/element_map.ts";
 import { withHexColors } from "../../css/colors.ts";
 import { SHORTHANDS, SWITCHES } from "../../page/css_properties.ts";
 
@@ -9,7 +9,7 @@ export interface ValueChange {
   to: string;
 }
 
-function isEcho({ property, from, to }: ValueChange, old: Style, now: Style): boolean {
+function isEcho({ property, from, to }: ValueChange, old: ComputedStyle, now: ComputedStyle): boolean {
   const key = SWITCHES.get(property);
   if (key && (old[key] === "none" || now[key] === "none")) return true;
   // These default to currentcolor, and so follow the text's colour.
@@ -34,7 +34,7 @@ function withoutBlankShadows(value: string): string {
 }
 
 /** Only properties that both sides recorded are compared, so a release or a browser that knows more changes nothing. */
-export function diffStyles(old: Style, now: Style, skipped?: ReadonlySet<string>): ValueChange[] {
+export function diffStyles(old: ComputedStyle, now: ComputedStyle, skipped?: ReadonlySet<string>): ValueChange[] {
   // Nothing else about an element counts while it is not drawn.
   const properties = old.display === "none" || now.display === "none" ? ["display"] : Object.keys(now);
   const changes = properties

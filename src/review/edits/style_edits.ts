@@ -1,11 +1,11 @@
 /** Which styles changed, grouped across elements, with causes told from effects. */
 import { append } from "../../collections.ts";
 import type { DomEvidence, StyleEdit } from "../../results/review.ts";
-import type { Style } from "../../store/element_map.ts";
+import type { ComputedStyle } from "../../store/element_map.ts";
 import { cutPair, oneLine } from "../../text.ts";
 import { INHERITED, READ_AS_WRITTEN, SET_BY_LAYOUT } from "../../page/css_properties.ts";
 import { nameOf } from "../../page/names.ts";
-import { type FoundOrigin, Origins } from "./origins.ts";
+import { type FoundOrigin, StyleOrigins } from "./origins.ts";
 import { closest, type PageNode } from "../../page/page_tree.ts";
 import type { PairedPages } from "./paired_pages.ts";
 import { diffStyles, type ValueChange } from "./style_diff.ts";
@@ -30,13 +30,13 @@ export interface StyleDiff {
   isComplete: boolean;
 }
 
-type Differ = (old: Style, now: Style) => ValueChange[];
+type Differ = (old: ComputedStyle, now: ComputedStyle) => ValueChange[];
 
 /** Elements share few styles, so each pair of styles is compared once. */
 function cachedDiffer(skipped?: ReadonlySet<string>): Differ {
-  const cache = new Map<Style, Map<Style, ValueChange[]>>();
+  const cache = new Map<ComputedStyle, Map<ComputedStyle, ValueChange[]>>();
   return (old, now) => {
-    const row = cache.get(old) ?? new Map<Style, ValueChange[]>();
+    const row = cache.get(old) ?? new Map<ComputedStyle, ValueChange[]>();
     cache.set(old, row);
     if (!row.has(now)) row.set(now, diffStyles(old, now, skipped));
     return row.get(now)!;
@@ -71,10 +71,10 @@ function classifyEffect(
   return undefined;
 }
 
-function pseudoChanges(old: Style | undefined, now: Style | undefined, diff: Differ): ValueChange[] {
+function pseudoChanges(old: ComputedStyle | undefined, now: ComputedStyle | undefined, diff: Differ): ValueChange[] {
   if (old && now) return diff(old, now);
   // Icon fonts use private characters, which show as nothing unless they are escaped.
-  const content = (style?: Style): string =>
+  const content = (style?: ComputedStyle): string =>
     style?.content?.replace(/\p{Co}/gu, (icon) => `\\${icon.codePointAt(0)!.toString(16)}`) ?? "none";
   return old || now ? [{ property: "content", from: content(old), to: content(now) }] : [];
 }
@@ -119,7 +119,7 @@ function mayLackPairs({ added, removed, wrappers, isMasked }: PairedPages): bool
 }
 
 export function findStyleEdits(pages: PairedPages): StyleDiff {
-  const { usedValues } = pages.capture, origins = new Origins();
+  const { usedValues } = pages.capture, origins = new StyleOrigins();
   const diff = cachedDiffer(usedValues === pages.baseline.usedValues ? undefined : READ_AS_WRITTEN);
   const changesByNode = new Map<PageNode | undefined, ValueChange[]>();
   const styles: FoundStyleEdit[] = [];

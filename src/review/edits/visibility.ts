@@ -1,6 +1,6 @@
 /** Whether an edit to the record shows in the screenshots. */
 import { type Box, grow } from "../../image/box.ts";
-import type { Style } from "../../store/element_map.ts";
+import type { ComputedStyle } from "../../store/element_map.ts";
 import { ONLY_PAINTS, PLACES_BOXES } from "../../page/css_properties.ts";
 import type { FoundDomEdit } from "./dom_edits.ts";
 import { closest, isInside, type PageNode } from "../../page/page_tree.ts";
@@ -27,7 +27,7 @@ export function isDrawnEdit({ kind, attribute = "", node, to }: FoundDomEdit): b
     : DRAWN_ATTRIBUTE.test(attribute);
 }
 
-function paintsOrSpaces(style: Style): boolean {
+function paintsOrSpaces(style: ComputedStyle): boolean {
   return Object.entries(style).some(([property, value]) =>
     /^(padding|margin|border-\w+-width)/.test(property)
       ? parseFloat(value) !== 0

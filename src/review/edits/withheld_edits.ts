@@ -26,7 +26,7 @@ export interface WithheldEdits {
   count: number;
 }
 
-type Found = FoundDomEdit | FoundStyleEdit | ContentEdit;
+type WithheldEdit = FoundDomEdit | FoundStyleEdit | ContentEdit;
 
 function isReplaced(old?: string, now?: string): boolean {
   return !!old && !!now && old !== now;
@@ -78,7 +78,7 @@ export function findWithheldEdits(
 
   const valuesOf = ({ property, from, to }: FoundStyleEdit): string => `${property} ${from} ${to}`;
   const shownElsewhere = new Set(styles.filter(({ isSeen }) => isSeen).map(valuesOf));
-  const visibility = new EditVisibility(pages, () => true), byHolder = new Map<PageNode, Found[]>();
+  const visibility = new EditVisibility(pages, () => true), byHolder = new Map<PageNode, WithheldEdit[]>();
   const mayShow = (edit: FoundStyleEdit): boolean =>
     !edit.effect && !shownElsewhere.has(valuesOf(edit)) &&
     (!PLACES_BOXES.test(edit.property) || !!edit.node.text || !!edit.pseudo || visibility.altersLayout(edit.node));
@@ -86,7 +86,7 @@ export function findWithheldEdits(
   const isAddress = (node: PageNode, name: string = ""): boolean =>
     /^(src|srcset)$/.test(name) && !!node.picture && !!pages.partner.get(node)?.picture &&
     node.picture === pages.partner.get(node)!.picture;
-  const enter = (node: PageNode, edit: Found, holder: PageNode | undefined = holderOf(node)): void => {
+  const enter = (node: PageNode, edit: WithheldEdit, holder: PageNode | undefined = holderOf(node)): void => {
     if (holder && !pages.isMasked(holder)) append(byHolder, holder, edit);
   };
   for (const edit of dom) {
@@ -99,7 +99,7 @@ export function findWithheldEdits(
     if (!isReplaced(old.picture, now.picture) || pages.isMasked(now)) continue;
     enter(now, { what: "picture", element: identify(now, pages.capture) });
   }
-  const list = (edit: Found): WithheldEdits["first"] =>
+  const list = (edit: WithheldEdit): WithheldEdits["first"] =>
     "what" in edit
       ? edit
       : "property" in edit

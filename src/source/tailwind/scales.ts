@@ -5,7 +5,7 @@ import type { Theme } from "./theme.ts";
 import type { Family } from "./vocabulary.ts";
 
 /** What follows the stem of a class, with its sign, and the value that the class then sets. */
-export interface Step {
+export interface ScaleStep {
   key: string;
   isNegative?: boolean;
   value: string;
@@ -22,7 +22,7 @@ export class Scales {
   readonly #variables: Map<string, string>;
   readonly #version: 3 | 4 | undefined;
   readonly #served = new Map<Family, Map<string, string>>();
-  readonly #steps = new Map<Family, (Step & { computed: string })[]>();
+  readonly #steps = new Map<Family, (ScaleStep & { computed: string })[]>();
 
   /** `variables` are those of the page's root. With no `version`, nothing builds classes that the sheet lacks. */
   constructor(theme: Theme, variables: Map<string, string>, version: 3 | 4 | undefined) {
@@ -51,7 +51,7 @@ export class Scales {
   }
 
   /** The project's own come first. */
-  steps(family: Family): (Step & { computed: string })[] {
+  steps(family: Family): (ScaleStep & { computed: string })[] {
     if (this.#steps.has(family)) return this.#steps.get(family)!;
     const tokens = [...this.#version ? this.theme : []].sort(([, a], [, b]) => Number(b.isOwn) - Number(a.isOwn));
     // A size that also sets a weight or a letter spacing would do more than was asked.
@@ -94,7 +94,7 @@ export class Scales {
     return isSameValue(property, this.#computed(a), this.#computed(b));
   }
 
-  #onScale(family: Family, value: string): Step | undefined {
+  #onScale(family: Family, value: string): ScaleStep | undefined {
     const computed = this.#computed(value), steps = this.steps(family), [property] = family.longhands;
     const named = value.startsWith("var(") &&
       steps.find((step) => step.value.includes(value.slice(0, -1) + ",") || step.value.includes(value));
@@ -110,7 +110,7 @@ export class Scales {
   }
 
   /** The step of the project's scale with a value, and failing that an arbitrary one. */
-  stepFor(family: Family, value: string): Step | undefined {
+  stepFor(family: Family, value: string): ScaleStep | undefined {
     const filled = this.fill(value), columns = family.stem === "grid-cols" && EQUAL_COLUMNS.exec(value);
     const found = this.#onScale(family, columns ? family.fixed[columns[1] ?? value.split(" ").length] ?? value : value);
     if (found || !this.#version) return found;

@@ -1,6 +1,6 @@
 /** A project's Tailwind theme: its own tokens, over the defaults of the copy of Tailwind that it has installed. */
 import { dirname, join, resolve } from "node:path";
-import { readBlocks, type Span } from "../../css/syntax.ts";
+import { readBlocks, type TextSpan } from "../../css/syntax.ts";
 import type { ProjectFiles, SourceFile } from "../files.ts";
 import { readObject } from "../object_literals.ts";
 
@@ -9,7 +9,7 @@ export interface Token {
   /** It is the project's, and not a default. */
   isOwn: boolean;
   /** For one of the project's own in `tailwind.config.js`: around its quotes, and its keys in `theme`. */
-  place?: { file: SourceFile; span: Span; path: string[] };
+  place?: { file: SourceFile; span: TextSpan; path: string[] };
 }
 
 /** Tokens by their names in Tailwind 4, without the dashes before them: `color-red-500`, `text-xl--line-height`. */

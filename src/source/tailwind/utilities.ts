@@ -6,7 +6,7 @@ import type { WrittenBlock } from "../../css/syntax.ts";
 import type { ProjectFiles } from "../files.ts";
 import { isTailwindEntry } from "../generated.ts";
 import type { SheetSource } from "../origins.ts";
-import { Scales, type Step } from "./scales.ts";
+import { Scales, type ScaleStep } from "./scales.ts";
 import { readTheme, type Token } from "./theme.ts";
 import { FAMILIES, type Family, keyIn, parseClassName, type Setting, shorthandOf, toLonghands } from "./vocabulary.ts";
 
@@ -197,7 +197,11 @@ export class Utilities {
   }
 
   /** A size brings its own line height. One that has none keeps the present one, as a modifier. */
-  #withLineHeight(step: Step, { from, siblings }: ClassChange, variants: string[]): [key: string, settings: Setting[]] {
+  #withLineHeight(
+    step: ScaleStep,
+    { from, siblings }: ClassChange,
+    variants: string[],
+  ): [key: string, settings: Setting[]] {
     const token = this.#scales.theme.get(`text-${step.key}--line-height`)?.value;
     const own = this.#lineHeights.get(step.key) ??
       (token && this.#version === 4 ? `var(--tw-leading, ${token})` : token);
