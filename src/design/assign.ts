@@ -75,7 +75,7 @@ export function assign<Own extends TextCandidate>(seekers: Seeker<Own>[], unit: 
         }
       ),
     ]).sort((a, b) => a.cost - b.cost);
-    // A few ways to each place, so that the beam is not all one guess.
+    // At most four paths are kept for each candidate, so that one candidate cannot fill the beam.
     const counts = new Map<unknown, number>();
     beam = steps.filter(({ state, candidate }) => {
       const key = candidate < 0 ? `${state.picks?.seeker} ${state.picks?.candidate}` : candidate;

@@ -274,7 +274,7 @@ export class TextFinder {
         ...guesses.length > 0 ? guesses : [edges],
         ...neighbours.map((other) => chosen[other]!.edges),
       ]);
-      // With a neighbour on one side only, the further that is, the less it says.
+      // A text between two found neighbours is near them. With one neighbour or none, the search must reach further.
       const reach = neighbours.length === 2
         ? 100 * scale
         : Math.max(300 * scale, 0.4 * (around[3] - around[1]), sure.length === 0 ? 0.25 * whole[3] : 0);
@@ -300,7 +300,7 @@ export class TextFinder {
     }
     for (const [i, match] of chosen.entries()) {
       if (match && !unsearched.includes(numbers[i])) {
-        // A layer's type takes the place of the page's as the one to believe, unless another fits better.
+        // The layer's font is the starting guess in place of the page's. A font that fits better still wins.
         const believed = match.isFromLayer ? { ...own[i], font: match.font } : own[i];
         if (match.isFromLayer) this.#fromLayers.add(numbers[i]);
         known.set(
@@ -309,7 +309,7 @@ export class TextFinder {
         );
       }
     }
-    // Of two settings that fit alike the page's own is believed, so an edit of the page's calls for another look.
+    // A tie between fonts goes to the page's own, so a text is fitted again when the page's font has been edited.
     for (const [number, text] of texts) {
       const key = JSON.stringify(text.font), match = known.get(number), before = this.#fonts.get(number);
       this.#fonts.set(number, key);

@@ -124,7 +124,7 @@ export async function fitType(
   if (match.font.weight !== text.font.weight) trials.push(await attempt(start, match.font, ANY));
   if (trials.every(({ score }) => score < SAME_FACE)) {
     for (const font of otherFamilies(text.font, typefaces)) {
-      // The size that another typeface seemed to have says little, and the length of its words more.
+      // A size measured in the wrong typeface is unreliable, so it is fitted again from the words' lengths.
       const sized = await attempt(start, font, { size: true }, { tracking: 0 });
       trials.push(await bestWeight(await attempt(sized, font, ANY)));
     }
@@ -135,7 +135,7 @@ export async function fitType(
     family !== text.font.family ? isTelling ? 0.015 + margin : Infinity : weight !== text.font.weight ? margin : 0;
   const free = minBy([own, ...trials], ({ font, score }) => surprise(font) - score)!, { font } = free;
 
-  // A size and a tracking can stand in for each other. Each that is not the page's own must earn its place.
+  // Size and letter spacing both widen a text. Either is changed from the page's only if that fits clearly better.
   const hypotheses: [FontTrial, price: number][] = [];
   for (const loose of new Set([free, ...font.family === text.font.family ? [own] : []])) {
     const font = { ...loose.font, tracking: text.font.tracking },

@@ -32,7 +32,7 @@ function narrowed(item: OutlineItem, view: Edges): OutlineItem {
   const children = item.children.map((child) => narrowed(child, view)),
     kept = children.flatMap((child, i) => touches(child) ? i : []);
   const { gaps, ...rest } = item;
-  // The gaps that are listed are those between the children that are.
+  // Only the gaps between neighbouring children that are both kept still hold.
   const own = gaps &&
     (gaps.length === 1 ? gaps : kept.slice(1).map((at, i) => at === kept[i] + 1 ? gaps[kept[i]] : null));
   return { ...rest, ...own?.some((gap) => gap !== null) && { gaps: own }, children: kept.map((i) => children[i]) };
@@ -55,7 +55,7 @@ function spacingOf(items: OutlineItem[], isExact: boolean): number[] {
   const lengths = items.flatMap(({ gaps = [], rowGap, padding = [], children }) => [
     ...gaps.length === 1 ? children.slice(1).map(() => gaps[0]) : gaps,
     rowGap,
-    // Measured, a padding may be only what its content leaves over, unless the opposite side has the same.
+    // A padding read from pixels may be just unused room, so it counts only if the opposite side has the same.
     ...padding.filter((length, side) => isExact || length === padding[side ^ 2]),
   ]);
   const steps = lengths.flatMap((length) =>

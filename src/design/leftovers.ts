@@ -246,7 +246,7 @@ export function findLeftovers(
   }));
   const [lacking, extra] = (["design", "page"] as const).map((view) =>
     cluster(differingCells(survey, view, { design, page }, isLossy)).map(({ edges, picture, isSmooth }): Leftover => {
-      // What comes before a thing says best where it would be.
+      // Its place in the other picture is guessed from the nearest found object, preferably one that is not below it.
       const pair = minBy(placed, (each) => distanceBetween(each[view], edges) + (each[view][1] > edges[3] ? 24 : 0)) ??
         survey.frame;
       const there = shift(edges, pair[opposite(view)][0] - pair[view][0], pair[opposite(view)][1] - pair[view][1]);
@@ -259,7 +259,7 @@ export function findLeftovers(
       };
     })
   );
-  // What differs at one place in both is one thing.
+  // Something missing and something extra at the same place are one thing that changed.
   const alone = extra.filter((own) => {
     const twin = lacking.find((other) =>
       other.isSmooth === own.isSmooth &&

@@ -173,7 +173,7 @@ export class Surveyor {
     const survey = { ...measured, specs: this.#tree ? applyLayers(measured, this.#tree, this.#layerTexts) : new Map() };
     const ignored = scope.ignored.map((edges): Pair => {
       const holder = elements.findIndex((element) => holds(element.edges, edges, 1) && holds(edges, element.edges, 1));
-      // The design may say more there than the page does.
+      // The ignored element may be larger in the design, so its box there is estimated from what was found around it.
       return { page: edges, design: holder > 0 ? placements.guesses(holder)[0] : carry(frame, edges) };
     });
     const flats = {

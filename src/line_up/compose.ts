@@ -89,7 +89,7 @@ function layOut({ before, after, masks }: PicturePair, { gaps, moves }: LineUp):
     return subtract(intersect(origin(move), whole), apart.map(origin))
       .flatMap((box) => pieces("target", translate(box, dx, dy), dx, dy));
   });
-  // Where a masked element was is masked too. Lined up, that may be where it is.
+  // A masked element's old box is masked too. Once the pictures are lined up, it may lie on the new box.
   const laid = masks.map((mask) => sheet.lay(mask.former ? "source" : "target", mask));
   const isTwin = (box: Box, at: number): boolean =>
     !!masks[at].former && laid.some((other, i) => !masks[i].former && area(intersect(other, box)) === area(box));

@@ -70,7 +70,7 @@ function movesToLay(source: Image, target: Image, moves: Move[], sheet: Sheet): 
     const covered = facing(move.box).flatMap((part) => subtract(origin(part), all.map(origin)));
     return sum(covered, (box) => countUnlike(source, source, box, [[1, 0], [0, 1]])) < MIN_CORNERS;
   };
-  // What is left in its place is in the way of the next.
+  // A move that is dropped may block another, so the filter is repeated until none is dropped.
   const settle = (some: Move[]): Move[] => some.every(hidesNothing) ? some : settle(some.filter(hidesNothing));
   return settle(fitting).sort((a, b) => area(b.box) - area(a.box));
 }

@@ -174,7 +174,7 @@ function numberShapes(root: OutlineItem): Map<OutlineItem, number> {
     const lengths = [box.width, box.height].map((length, axis) =>
       /hug|fill/.test(sizing[axis] ?? "") ? 0 : Math.round(length)
     );
-    // Where nothing arranges them, the places of its children are part of its shape.
+    // Children that are in no row or column are compared by their positions too.
     const places = isArranged(item)
       ? []
       : children.map((child) => [child.box.x - box.x, child.box.y - box.y].map(Math.round));

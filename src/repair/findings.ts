@@ -158,7 +158,7 @@ export function explain(
 ): Explained[] {
   const { objective: { terms }, errors, faults, survey } = assessment, { layout } = survey;
   const wrong = [...terms.keys()].filter((i) => !terms[i].isHeld && isWrong(terms[i], errors[i]));
-  // The distances around a text in other type follow from that, and a place from the distances.
+  // Wrong type explains the distances around it, and wrong distances explain a wrong position.
   const retyped = new Set(wrong.flatMap((i) => terms[i].channel === "type" ? terms[i].texts : []));
   const isDerived = (i: number): boolean =>
     terms[i].relation === "place"

@@ -78,7 +78,7 @@ export async function chooseFraming(
     for (const text of own) {
       agreeing += Number((await finder.asItIs(text, scale, 4)).some(({ score }) => score >= 0.85));
     }
-    // A draft's text is often another size than the design's, and so the size that it would have at another scale.
+    // Text of a wrong size can fit at a wrong scale, so a less likely scale needs more texts to agree.
     if (agreeing > own.length * (prior === framings[0].prior ? 0.49 : 0.74)) return framings[samples.length - 1];
   }
   const sizes = new Map<string, number>();
@@ -142,7 +142,7 @@ export async function fitWindowHeight(live: LivePage, { objective, readings, sur
     if (losses.size === 1 && now.layout.every((value, i) => i < 2 || value === readings.layout[i])) break;
     // A design of one screen is the window, unless the page scrolls as far as the design is tall.
     if (height === whole && now.layout[1] < whole - 2) continue;
-    // An odd height could make up for a fault.
+    // An unusual window height could hide a real fault, so it pays a penalty.
     losses.set(each, objective.loss(objective.errors(now)) + (each === height ? 0 : each === whole ? 0.3 : 1));
   }
   const best = minBy(losses.keys(), (each) => losses.get(each)!)!;

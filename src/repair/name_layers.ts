@@ -41,7 +41,7 @@ export function withLayers(finding: PageFinding, tree: LayerTree, survey: Survey
   switch (what) {
     case "text": {
       const layer = textAround(tree.layers, places[0]);
-      // A tree that has the page's own words there is older or newer than the picture.
+      // If the layer has the page's own words, the tree disagrees with the picture and cannot tell the design's.
       return layer && textOf(layer) && textOf(layer) !== finding.elements[0].text ? named([layer]) : finding;
     }
     case "removed":

@@ -58,11 +58,11 @@ function findNewFlaws(pages: PairedPages, visibility: EditVisibility): FoundProb
     if (pages.isMasked(node) || other && pages.isMasked(other)) return false;
     if (contrast && contrast.ratio >= LEAST_CONTRAST) return false;
     if (isDoubtful && !(old?.shown && oldOther?.shown)) return false;
-    // A box that was too short for its content is no worse for more of it.
+    // A box that already overflowed or clipped its content is no new problem when it has more.
     if (what === "overflow" && overflowing.has(oldOther) || what === "clipped" && hiders.has(oldOther)) {
       return false;
     }
-    // One more row or card is no worse than its like, and nor are rows whose stripes have changed places.
+    // A flaw that like elements already had is not new: one more such row, or stripes that changed places.
     if ((!old || contrast) && habits.has(habitOf(node, flaw))) return false;
     if (!old) return true;
     const before = old.flaws?.find((one) => one.what === what);

@@ -59,7 +59,7 @@ function settleTies(blocks: WrittenBlock[], rules: Map<WrittenBlock, WrittenRule
       before = rules.get(served)!;
     }
   }
-  // Twins in one file are in order, and of those that a minifier made one, the last counts.
+  // Like rules of one file are paired in order. Where a minifier merged them, the last one counts.
   const twins = new Map<WrittenBlock, WrittenBlock[]>();
   for (const [served, tied] of rules) {
     if (tied.length > 1 && tied.every(({ sheet }) => sheet === tied[0].sheet)) append(twins, tied[0].block, served);

@@ -2,7 +2,7 @@
 import { fitRadius } from "../../align/corners.ts";
 import { type Cut, fitRim, isCrisp, profileOf, standsOut, stepsNear } from "../../align/rims.ts";
 import { append, median } from "../../collections.ts";
-import type { Canvas, Rgb } from "../../image/canvas.ts";
+import type { Canvas } from "../../image/canvas.ts";
 import { AXES, type Edges, extent, mapEdges, outward, overlap, SIDES } from "../../image/edges.ts";
 import type { OutlineItem } from "../../results/inspection.ts";
 import { hexOf } from "../layers.ts";

@@ -84,7 +84,8 @@ export function createSheets(
     drawn = [...stage.querySelectorAll(".marks")].map((holder) => {
       const side = holder.closest(".first") ? 0 : isOverlaid ? 2 : 1;
       const isLacking = ({ places }: Stop): boolean => places[at][3] === ["first", "second", ""][side];
-      // What a side lacks is boxed there only while it is the change in hand, whose number has the first choice of room.
+      // An added or removed thing is boxed on the side that lacks it only while it is selected. Its number is placed
+      // first.
       const boxed = [
         active ?? [],
         stops.filter((stop) => stop !== active && "spot" in stop.line.dataset && !isLacking(stop)),

@@ -29,7 +29,7 @@ async function linkedTexts({ session }: Page): Promise<Map<string, string>> {
       [sourceURL, (await session.send<{ text: string }>("CSS.getStyleSheetText", { styleSheetId })).text] as const
     ),
   );
-  // These domains would follow each of the thousands of edits to come.
+  // While enabled, these protocol domains would track each of the search's thousands of edits.
   await Promise.all([session.send("CSS.disable"), session.send("DOM.disable")]);
   return new Map(texts);
 }

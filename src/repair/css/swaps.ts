@@ -73,7 +73,7 @@ export class Swaps {
   #groupOf(element: number, name: string): ListGroup {
     const own = this.#kindOf[element], lists = this.#listsOf(own, name);
     const [list] = lists;
-    // An element with a class from nowhere may well have the rest from this list.
+    // If no list has this class for an element, it counts as using this list when it has all of the list's classes.
     const isReached = (kind: Kind): boolean => {
       const found = this.#listsOf(kind, name);
       return found.length > 0

@@ -67,7 +67,7 @@ function keyOfDomEdit(edit: FoundDomEdit, pages: PairedPages, numbers: Map<PageN
   if (column) return [kind, "column", numberOf(column.table), column.place];
   // What comes and goes in one place is one edit.
   const holder = kind === "reordered" ? node : kind === "added" ? node.parent : pages.partner.get(node.parent!);
-  // Among one element's children, what came in one place and what went from another are two.
+  // An addition and a removal under one parent stay two edits, unless one replaces the other.
   return [numberOf(holder), kind === "reordered" || isReplacement(edit, pages) || kind];
 }
 
