@@ -19,7 +19,7 @@ import {
 import { type Image, pixelWords } from "../image/image.ts";
 import { colorGap } from "../image/canvas.ts";
 import { beyondRange } from "../pixels/neighbourhood.ts";
-import type { Leftover, Pair, Survey, SurveySide } from "./survey.ts";
+import type { EdgesPair, Leftover, Survey, SurveySide } from "./survey.ts";
 
 /** A picture at one pixel for each CSS pixel, and where its corner is. */
 export interface Flat {
@@ -51,7 +51,7 @@ function accountedFor(
   view: SurveySide,
   { image: { width, height }, origin }: Flat,
   reach: number,
-  ignored: Pair[],
+  ignored: EdgesPair[],
 ): Uint8Array {
   const mask = new Uint8Array(width * height);
   const cover = (edges: Edges, value: number = NEAR): void => {
@@ -111,7 +111,7 @@ function differingCells(
     theirs = pixelWords(other.image);
   const gapOf = isLossy ? lossyGap : channelGap, mask = own.mask, [plain] = TOLERANCE[isLossy ? "lossy" : "lossless"];
   const boxes = [...survey.boxes],
-    placed: Pair[] = [
+    placed: EdgesPair[] = [
       ...survey.texts.values(),
       ...boxes.flatMap(([, box]) => box.isSeen.some(Boolean) ? box : []),
       survey.frame,
@@ -142,7 +142,7 @@ function differingCells(
     }
     return true;
   };
-  const offsetBy = (pair: Pair, point: number[], isStretched: boolean): [number, number] =>
+  const offsetBy = (pair: EdgesPair, point: number[], isStretched: boolean): [number, number] =>
     [0, 1].map((axis) => {
       const [from, to] = [pair[view], pair[opposite(view)]], share = (point[axis] - from[axis]) / extent(from, axis);
       const side = share > 0.5 && pair !== survey.frame ? axis + 2 : axis;
@@ -195,7 +195,7 @@ function differingCells(
         fits(last) ||
         within.some(([, box]) => fits(offsetBy({ page: box.page, design: box.picture ?? box.design }, point, true)))
       ) continue;
-      const distance = (pair: Pair): number =>
+      const distance = (pair: EdgesPair): number =>
         distanceBetween(pair[view], edges) ||
         Math.min(...SIDES.map((side) => Math.abs(pair[view][side] - point[side % 2])));
       const nearest = placed.map((pair) => ({ pair, apart: distance(pair) })).sort((a, b) => a.apart - b.apart).slice(
@@ -234,9 +234,9 @@ export function findLeftovers(
   survey: Omit<Survey, "leftovers">,
   flats: Record<SurveySide, Flat>,
   isLossy: boolean,
-  ignored: Pair[],
+  ignored: EdgesPair[],
 ): Leftover[] {
-  const placed: Pair[] = [
+  const placed: EdgesPair[] = [
     ...survey.texts.values(),
     ...[...survey.boxes.values()].filter(({ isSeen }) => isSeen.every(Boolean)),
   ];

@@ -7,7 +7,7 @@ import { type Edges, expand, extent, holdsPoint, outward, sharedArea, shift, SID
 import { closest, isInside } from "../page/page_tree.ts";
 import { type Canvas, colorGap, lumaOf, medianOf, type Rgb, unpack } from "../image/canvas.ts";
 import type { Source } from "./measure_texts.ts";
-import type { DesignBox, Pair, Survey, SurveySide } from "./survey.ts";
+import type { DesignBox, EdgesPair, Survey, SurveySide } from "./survey.ts";
 
 /** How far outside a box its shadow is read, in CSS pixels. */
 export const SHADOW_REACHES = [1.5, 3.5, 7, 13];
@@ -80,7 +80,7 @@ export function measureBoxes(
     page: layout.texts.flatMap(({ words }) => words.map(({ edges }) => edges)),
   };
   /** What is drawn on or beside a box, other than the boxes that hold it. */
-  const coversOf = (view: SurveySide, element: number, box: Pair, margin: number): Edges[] =>
+  const coversOf = (view: SurveySide, element: number, box: EdgesPair, margin: number): Edges[] =>
     [
       ...words[view],
       ...[...boxes].flatMap(([other, each]) =>

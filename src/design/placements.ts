@@ -3,18 +3,18 @@ import { minBy } from "../collections.ts";
 import { distanceBetween, type Edges, hullOf, mapEdges, middle, shift } from "../image/edges.ts";
 import type { Layout, Measured } from "../page/layout.ts";
 import { closest, isInside } from "../page/page_tree.ts";
-import type { Pair } from "./survey.ts";
+import type { EdgesPair } from "./survey.ts";
 
 export class Placements {
-  readonly all: (Pair & { element: number })[] = [];
+  readonly all: (EdgesPair & { element: number })[] = [];
   readonly #layout: Layout;
-  readonly #frame: Pair;
+  readonly #frame: EdgesPair;
 
-  constructor(layout: Layout, frame: Pair) {
+  constructor(layout: Layout, frame: EdgesPair) {
     [this.#layout, this.#frame] = [layout, frame];
   }
 
-  add(element: number, { page, design }: Pair): void {
+  add(element: number, { page, design }: EdgesPair): void {
     this.all.push({ element, page, design });
   }
 
@@ -23,7 +23,7 @@ export class Placements {
   }
 
   /** Around all that was found in an element. */
-  contentOf(element: number): Pair | undefined {
+  contentOf(element: number): EdgesPair | undefined {
     const inside = this.#within(this.#layout.elements[element]);
     return inside.length > 0
       ? { page: hullOf(inside.map(({ page }) => page)), design: hullOf(inside.map(({ design }) => design)) }
@@ -36,7 +36,7 @@ export class Placements {
     if (content) return [mapEdges((side) => edges[side] + content.design[side] - content.page[side])];
     const family = closest(this.#layout.elements[element], ({ number }) => this.contentOf(number));
     const near = family ? this.#within(family) : [];
-    const nearest = (pairs: Pair[]): Pair[] =>
+    const nearest = (pairs: EdgesPair[]): EdgesPair[] =>
       pairs.length > 0 ? [minBy(pairs, ({ page }) => distanceBetween(page, edges))!] : [];
     const relatives = [
       ...nearest(near.filter((each) => each.element < element)),
@@ -48,7 +48,7 @@ export class Placements {
 }
 
 /** A rectangle of the page, moved as the nearer sides of a pair are. */
-export function carry({ page, design }: Pair, edges: Edges): Edges {
+export function carry({ page, design }: EdgesPair, edges: Edges): Edges {
   const [x, y] = [0, 1].map((axis) => {
     const side = middle(edges, axis) > middle(page, axis) + 1 && edges[axis + 2] > page[axis + 2] ? axis + 2 : axis;
     return design[side] - page[side];

@@ -18,13 +18,13 @@ export interface Seen<Value> {
 export type SurveySide = "design" | "page";
 
 /** Where one object is in the page, and where in the design. */
-export interface Pair {
+export interface EdgesPair {
   page: Edges;
   design: Edges;
 }
 
 /** Its edges are its words' advances, its first line's capitals and its last baseline. */
-export interface DesignText extends Pair {
+export interface DesignText extends EdgesPair {
   font: Font;
   /** Whether `font` is measured, and not only the page's own. */
   hasType: boolean;
@@ -49,7 +49,7 @@ export interface DesignText extends Pair {
 }
 
 /** An element's box or picture. */
-export interface DesignBox extends Pair {
+export interface DesignBox extends EdgesPair {
   /** Which of its sides were seen. The others are where its content says that they would be. */
   isSeen: boolean[];
   /** How far off those may be. */
@@ -66,7 +66,7 @@ export interface DesignBox extends Pair {
 }
 
 /** Pixels that one picture has, and that nothing in the other accounts for. */
-export interface Leftover extends Pair {
+export interface Leftover extends EdgesPair {
   in: "design" | "page" | "both";
   /** The picture or backdrop that it is in. */
   picture?: number;
@@ -87,7 +87,7 @@ export interface Survey {
   /** The element that the design shows. */
   root: number;
   /** All of the design, and the same in the page. */
-  frame: Pair;
+  frame: EdgesPair;
   /** By the numbers of the texts, and of the elements. */
   texts: Map<number, DesignText>;
   boxes: Map<number, DesignBox>;

@@ -22,7 +22,7 @@ import { measureBoxes } from "./measure_boxes.ts";
 import { measureTexts, type Source } from "./measure_texts.ts";
 import { carry, Placements } from "./placements.ts";
 import { Scanner } from "../align/scan.ts";
-import type { Pair, Survey } from "./survey.ts";
+import type { EdgesPair, Survey } from "./survey.ts";
 
 /** A screenshot at the design's scale. */
 export interface Shot {
@@ -118,7 +118,7 @@ export class Surveyor {
       isLossy: false,
       origin: [clip[0], clip[1]],
     };
-    const frame: Pair = { design: [0, 0, design.canvas.width, design.canvas.height], page: framed };
+    const frame: EdgesPair = { design: [0, 0, design.canvas.width, design.canvas.height], page: framed };
     const found = measureTexts(texts, this.matches, design, page), placements = new Placements(layout, frame);
     const icons = [...texts].filter(([, text]) => isIcon(text));
     for (const [number, text] of found) {
@@ -171,7 +171,7 @@ export class Surveyor {
     const measured = { layout, root, frame, texts: found, boxes, unsearched };
     measureBoxes(measured, design, page);
     const survey = { ...measured, specs: this.#tree ? applyLayers(measured, this.#tree, this.#layerTexts) : new Map() };
-    const ignored = scope.ignored.map((edges): Pair => {
+    const ignored = scope.ignored.map((edges): EdgesPair => {
       const holder = elements.findIndex((element) => holds(element.edges, edges, 1) && holds(edges, element.edges, 1));
       // The ignored element may be larger in the design, so its box there is estimated from what was found around it.
       return { page: edges, design: holder > 0 ? placements.guesses(holder)[0] : carry(frame, edges) };

@@ -1,7 +1,7 @@
 /** Numbers in CSS values: reading them, and writing others in the same way. */
 
 /** A number in a component, such as the 4 of `calc(var(--spacing) * 4)`. */
-export interface Quantity {
+export interface Dimension {
   value: number;
   unit: string;
   /** The component with another number in its place. */
@@ -14,7 +14,7 @@ const KEYWORDS: Record<string, Record<string, string>> = {
   "letter-spacing": { normal: "0" },
 };
 
-export function quantitiesIn(component: string, property: string): Quantity[] {
+export function quantitiesIn(component: string, property: string): Dimension[] {
   const text = KEYWORDS[property]?.[component] ?? component;
   if (!/^(-?[\d.]|(calc|min|max|clamp|minmax|repeat)\()/.test(text)) return [];
   return [...text.matchAll(NUMBER)].flatMap(({ 0: whole, 1: number, 2: written, index }) => {

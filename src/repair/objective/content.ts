@@ -1,7 +1,7 @@
 /** What differs in the content itself, which no stylesheet can mend: words, pictures, and what is missing or extra. */
 import { DisjointSets, minBy, sum } from "../../collections.ts";
 import { edgesOf, lengthOf } from "../../design/find_texts.ts";
-import type { DesignBox, Leftover, Pair, Survey } from "../../design/survey.ts";
+import type { DesignBox, EdgesPair, Leftover, Survey } from "../../design/survey.ts";
 import {
   areaOf,
   distanceBetween,
@@ -18,7 +18,7 @@ import {
 import type { Typeface } from "../../page/in_page_fonts.ts";
 import { closest, isInside, lineage } from "../../page/page_tree.ts";
 
-export interface ContentFault extends Pair {
+export interface ContentFault extends EdgesPair {
   what: "text" | "font" | "picture" | "added" | "removed" | "other";
   element: number;
   text?: number;

@@ -3,7 +3,7 @@ import { extent } from "../../image/edges.ts";
 import type { Layout } from "../../page/layout.ts";
 import { componentsOf, Draft, sideCount, type Slot } from "../css/draft.ts";
 import type { Declaration } from "../css/rules.ts";
-import { quantitiesIn, type Quantity } from "../css/values.ts";
+import { type Dimension, quantitiesIn } from "../css/values.ts";
 import type { Channel } from "../page/session.ts";
 import type { RoundValues } from "./round_values.ts";
 
@@ -86,7 +86,7 @@ export class Parameter implements Slot {
   }
 
   /** Undefined if another edit has taken its number away. */
-  quantity(draft: Draft): Quantity | undefined {
+  quantity(draft: Draft): Dimension | undefined {
     if (draft.slotsOf(this.declaration).some(({ places }) => places.length === 0)) return undefined;
     const [place] = this.places, text = draft.components(this.declaration)[place];
     return quantitiesIn(
