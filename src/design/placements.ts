@@ -1,9 +1,18 @@
 /** What has been found of a page in a design, and where that says the rest should be. */
 import { minBy } from "../collections.ts";
-import { distanceBetween, type Edges, hullOf, mapEdges, middle, shift } from "../image/edges.ts";
+import { distanceBetween, type Edges, extent, hullOf, mapEdges, middle, outward, shift } from "../image/edges.ts";
 import type { Layout, Measured } from "../page/layout.ts";
 import { closest, isInside } from "../page/page_tree.ts";
 import type { EdgesPair } from "./survey.ts";
+
+/** A box with the insets that it has in the page. Where its content overflows only there, that side is like its opposite. */
+function aroundContent(edges: Edges, { page, design }: EdgesPair): Edges {
+  const insets = mapEdges((side) => outward(side) * (edges[side] - page[side]));
+  return mapEdges((side) => {
+    const overflows = insets[side] < -2 && extent(page, side % 2) - extent(design, side % 2) > -insets[side] / 2;
+    return design[side] + outward(side) * (overflows ? Math.max(0, insets[side ^ 2]) : insets[side]);
+  });
+}
 
 export class Placements {
   readonly all: (EdgesPair & { element: number })[] = [];
@@ -33,7 +42,7 @@ export class Placements {
   /** Where an element would be if it kept its distances: from its content, or else from its nearest relatives. */
   guesses(element: number): Edges[] {
     const { edges } = this.#layout.elements[element], content = this.contentOf(element);
-    if (content) return [mapEdges((side) => edges[side] + content.design[side] - content.page[side])];
+    if (content) return [aroundContent(edges, content)];
     const family = closest(this.#layout.elements[element], ({ number }) => this.contentOf(number));
     const near = family ? this.#within(family) : [];
     const nearest = (pairs: EdgesPair[]): EdgesPair[] =>
