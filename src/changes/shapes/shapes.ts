@@ -1,14 +1,15 @@
 // Finds the source's rules, pictures and boxes in the target, once its text has been found, and compares each.
-import { area, grow } from "../../image/box.ts";
+import { area, contains, fullBox, grow, type Point, translate } from "../../image/box.ts";
 import { sizeChange, toBox } from "../../image/edges.ts";
 import type { Place } from "../edit.ts";
 import type { Match } from "../match.ts";
-import type { Correspondence } from "../motion/correspondence.ts";
+import { type Correspondence, isCopy } from "../motion/correspondence.ts";
 import type { CopiedRows } from "../motion/rows.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
 import { differsBlurred } from "../noise/blurred.ts";
+import { WIDEST_BORDER } from "./borders.ts";
 import { bandAlong, BoxMatcher } from "./boxes.ts";
 import { fillEdit } from "./fills.ts";
 import { PictureMatcher } from "./pictures.ts";
@@ -32,6 +33,17 @@ function sureSides(found: Correspondence, { source, target, sharp, objects }: Ma
   });
 }
 
+/** The motion of a box's first line, if the target has the very pixels of the box and its surroundings under that. */
+function copyWithContent(found: Correspondence, { kind, box, children }: SceneObject): Point | undefined {
+  const pair = kind === "box" && children[0]?.kind === "text" ? found.of(children[0]) : undefined;
+  if (!pair?.isCopy) return undefined;
+  const by = { x: pair.target.x - pair.source.x, y: pair.target.y - pair.source.y },
+    around = grow(box, WIDEST_BORDER + 2);
+  const isInView = contains(fullBox(found.source.image), around) &&
+    contains(fullBox(found.target.image), translate(around, by.x, by.y));
+  return isInView && isCopy(found.source, found.target, around, by) ? by : undefined;
+}
+
 export function matchShapes(
   found: Correspondence,
   search: MotionSearch,
@@ -42,7 +54,8 @@ export function matchShapes(
 ): Shapes {
   const boxes = new BoxMatcher(found, noise),
     pictures = new PictureMatcher(found, boxes, search, fresh, noise),
-    matches = new Map<SceneObject, Match>();
+    matches = new Map<SceneObject, Match>(),
+    copies = new Set<SceneObject>();
   const open = found.source.objects.filter((object) => !found.of(object)),
     holdsFound = (object: SceneObject): boolean =>
       object.children.some((child) => found.of(child) || holdsFound(child));
@@ -59,7 +72,8 @@ export function matchShapes(
     checkpoint();
     // A bare box has nothing in it that could say where it went.
     const isBare = object.kind === "box" && object.children.length === 0;
-    const copied = rows.shiftOf(object.box) ?? (isBare ? rows.dropOf(object.box) : undefined);
+    const copied = rows.shiftOf(object.box) ?? (isBare ? rows.dropOf(object.box) : copyWithContent(found, object));
+    if (copied && !isBare) copies.add(object);
     const match = object.kind === "picture"
       ? pictures.match(object, copied)
       : object.kind === "box"
@@ -74,7 +88,8 @@ export function matchShapes(
     object?.parent && [object.color, matches.get(object)?.edits.find(({ of }) => of === "fill")?.to ?? object.color];
   for (const object of inward.toReversed()) {
     const match = matches.get(object),
-      edit = match && !rows.shiftOf(object.box) && fillEdit(found, match, noise, colorsOf(object.parent));
+      edit = match && !copies.has(object) && !rows.shiftOf(object.box) &&
+        fillEdit(found, match, noise, colorsOf(object.parent));
     const content = match && isTextured(object) && boxes.contentOf(object),
       [from, to] = content ? [content.known, content.other] : [];
     // A gradient is drawn anew when its box grows, which the window may hide but its content shows.
