@@ -40,5 +40,7 @@ export interface Edit {
   leftover?: Place & { strength: number };
   /** For `moved`, how far. For others, how far they push what follows. */
   shift?: Point;
+  /** It was measured over all of a border or a figure, which tells more than any small square of pixels can. */
+  isSummed?: boolean;
   faint?: boolean;
 }

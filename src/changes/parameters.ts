@@ -19,6 +19,10 @@ export const PARAMETERS = {
   wideGlyph: 1.2,
   /** And among hundreds, this many times what 99 in 100 leave. */
   rareRatio: 1.35,
+  /** A word is another if so many pixels' worth of ink at one spot have none within a pixel in the other image. */
+  strayInk: 0.28,
+  /** A figure has another hue if the sum of its ink points another way in colour space by this angle, in radians. */
+  tint: 0.028,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */
   lineLimit: 0.42,
   /** How far hinting may move a stroke up or down after its line was aligned: in pixels, and in heights of its glyph. */

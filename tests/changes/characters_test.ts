@@ -3,7 +3,10 @@ import assert from "node:assert/strict";
 import { compare } from "../../mod.ts";
 import { browserTest } from "../support/browser.ts";
 
-const ROWS = [["$418.60", "$418.80"], ["-72.15", "72.15"], ["2.5 mg", "25 mg"], ["€340", "£340"], ["Paid", "Raid"]];
+const ROWS = [["$418.60", "$418.80"], ["-72.15", "72.15"], ["2.5 mg", "25 mg"], ["€340", "£340"], ["Paid", "Raid"], [
+  "سهر",
+  "شهر",
+]];
 const PROSE = "Each order is packed on the day that it is placed, and leaves the depot before six in the evening.";
 const THEMES = {
   light: "background: #fff; color: #1f2937",
@@ -69,7 +72,7 @@ browserTest(
 );
 
 const CONTROLS = `<style>html { background: #1a1c23 } body { margin: 24px; font: 15px/32px sans-serif; color: #e5e7eb }
-  i { display: inline-block; width: 14px; height: 14px; border-radius: 3px; background: #fff }
+  i { display: inline-block; width: 12px; height: 12px; border: 1px solid #fff; border-radius: 50%; background: #fff }
   u { display: inline-block; width: 44px; height: 20px; border-radius: 10px; vertical-align: middle; background: #2b2f3a }
   b { font-size: 20px } p { margin: 0 } hr { border: 0; border-top: 1px solid #3f4452 }</style>
   <p>${PROSE}</p><p><i></i>&nbsp; Remember me</p><p><u></u> Send me news</p><hr><p><b>22</b></p>`;
@@ -80,6 +83,7 @@ browserTest("small things beside text do not pass against another program's pict
     const [css, way, what] of [
       ["i { background: #ffccf3 }", "2x", "color"],
       ["u { background: #14483a }", "2x", "color"],
+      ["i { border-color: #83cc97 }", "2x", "other"],
       ["b { font-size: 23px }", "2x", "text-size"],
       ["hr { border-color: #3f44b0 }", "jpeg", "color"],
     ]

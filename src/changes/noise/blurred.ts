@@ -125,11 +125,7 @@ export function differsBlurred(found: Correspondence, box: Box, shift: Point, no
 /** Leaves an edit between two programs' pictures the places at which the pixels bear it out. Returns whether it has any. */
 export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseModel): boolean {
   const { what, subject, from = 0, to = 0 } = edit, isLength = what === "space" || what === "size";
-  // A border is measured along its whole length, which tells more than any square.
-  if (
-    what === "line-height" || (edit.of === "border" && subject === "box" && edit.weight! >= 300) ||
-    (isLength && Math.abs(to - from) < SQUARE)
-  ) return true;
+  if (what === "line-height" || edit.isSummed || (isLength && Math.abs(to - from) < SQUARE)) return true;
   edit.places = edit.places.filter(({ source, target }) => {
     const { x, y, width, height } = source, shift = { x: target.x - x, y: target.y - y };
     if (subject === "rule" && what === "color" && noise.loss > 0 && Math.max(width, height) >= LONG_RULE) return true;

@@ -191,6 +191,7 @@ export class BoxMatcher {
       // A side of a box that has moved or grown lies against other things, and is blended anew.
       ...(changed.length < 3 || gap <= 3 * FAINT) && { leftover: { ...places[0], strength: gap } },
       weight: 100 * changed.length,
+      isSummed: changed.length >= 3,
       places,
     }];
   }

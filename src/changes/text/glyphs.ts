@@ -6,6 +6,7 @@ import { luma } from "../../image/color.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 import { leftAfterHinting, shiftsOfHalves } from "./hinting.ts";
+import { InkTable, strayInk } from "./stray_ink.ts";
 
 /** A letter, or a part of several that touch. */
 export interface GlyphFit {
@@ -16,6 +17,8 @@ export interface GlyphFit {
   dx: number;
   /** The most that is left over at any pixel, as a share of a stroke. */
   misfit: number;
+  /** The most ink that it has at one spot in one image and nowhere near in the other, in wholly inked pixels. */
+  stray: number;
   /** It seems to be letters that touch. */
   isJoined: boolean;
   /** The logarithm of the area that it covers in the target, over that in the source. */
@@ -379,6 +382,21 @@ export function fitLine(
   };
   const strongest = (from: number, to: number): number =>
     a.subarray(Math.max(0, from) * count, to * count).reduce((most, value) => Math.max(most, value), 0);
+  const tables = isHinted &&
+    [new InkTable(own.values, own.box, 1 / own.peak), new InkTable(other.values, other.box, gain / own.peak)];
+  // The details of a photograph do not move with its text, and show above and below it.
+  const grain = tables && isTextured ? tables[0].mostAlongRim(side, side + width) : 0;
+  const strayIn = (i: number): number => {
+    const place = {
+      ...cuts[i],
+      top: rows[0],
+      dx: reach + shifts[i] / PHASES,
+      dys: offsets.map((offset) => offset + 3),
+    };
+    return tables
+      ? strayInk(tables[0], tables[1], place, Math.max(1, PARAMETERS.hintingShare * height - 0.5)) - grain
+      : 0;
+  };
   const glyphs = cuts.map(({ from, to, startsWord }, i): GlyphFit => {
     const next = cuts[i + 1], room = next ? next.from + Math.floor((shifts[i + 1] - shifts[i]) / PHASES) - 1 : 0;
     // A glyph that the target adds lies between two of the source's, and one that it drops lets them close up.
@@ -398,6 +416,7 @@ export function fitLine(
       dx: shift.x + shifts[i] / PHASES,
       misfit,
       isJoined: parted.has(from) || parted.has(from + 1) || cuts[i - 1]?.to === from || next?.from === to,
+      stray: misfit > GOOD_FIT ? strayIn(i) : 0,
       cover: covers[i] + Math.log(own.peak / other.peak),
       startsWord,
     };

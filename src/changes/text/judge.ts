@@ -137,6 +137,17 @@ function isIcon(word: MeasuredWord): boolean {
     [a, b].every(({ box }) => box.height >= 9 && box.width >= 0.85 * box.height && box.width <= 1.5 * box.height);
 }
 
+/**
+ * A rasteriser blends the colours that are there, and invents no hue. So a thin rim in another colour shows in the sum of
+ * a figure's ink, though each of its pixels could pass for a blend.
+ */
+function isTinted({ a, b, source: [{ ink }] }: MeasuredWord): boolean {
+  if (ink.object.spread > 0 || a.box.width > 1.5 * a.box.height || a.background !== b.background) return false;
+  const [own, other] = [a, b].map(({ total }) => total.map((value) => value / Math.hypot(...total)));
+  return a.mass > 20 * a.peak && a.peak > 48 &&
+    Math.hypot(...own.map((value, c) => value - other[c])) > PARAMETERS.tint;
+}
+
 export class TextJudge {
   /** The runs that it has told as another size or weight. */
   readonly restylings: Restyling[] = [];
@@ -229,6 +240,12 @@ export class TextJudge {
       );
   }
 
+  /** Whether a word has a dot or a tail in one image only. JPEG's ringing adds a little ink. */
+  #hasStrayInk({ glyphs = [], letters, a, b }: MeasuredWord): boolean {
+    const limit = PARAMETERS.strayInk + 4 * (1 + this.noise.loss) / Math.min(a.peak, b.peak);
+    return letters >= 2 && glyphs.some(({ stray }) => stray > limit);
+  }
+
   /** Whether at least half of a run's glyphs are the same shapes in both. */
   #isWellFitted(run: MeasuredWord[]): boolean {
     return 2 * sum(run, (word) => word.glyphs ? word.glyphs.length - this.#misfitting(word).length : 0) >=
@@ -280,7 +297,8 @@ export class TextJudge {
     const misfits = words.flatMap(({ glyphs }) => glyphs?.map(({ misfit }) => misfit) ?? []), { foreign } = this.noise;
     if (this.noise.loss > 0 || misfits.length < (foreign ? 6 : 7)) return false;
     const { width, height, cover } = ratiosOf(words), usual = median(misfits);
-    if (Math.abs(width) > (foreign ? 0.06 : 0.035) && Math.abs(width - height) < 0.04) return false;
+    const isResized = Math.abs(width - height) < 0.04, isSpaced = Math.abs(width) > 0.06 + 3 * Math.abs(cover);
+    if (Math.abs(width) > (foreign ? 0.06 : 0.035) && (isResized || isSpaced)) return false;
     // One rasteriser draws a glyph of one typeface the very same, and another number keeps its signs.
     return foreign
       ? words.every(({ mismatch }) => mismatch === 0) && usual > PARAMETERS.looseShare * this.limitOf(words[0]) &&
@@ -336,7 +354,7 @@ export class TextJudge {
           !(isLone && shapes.some(({ what, from, to }) => what !== "text-size" || Math.abs(to! - from!) < 1));
       // An icon's thin parts come out otherwise in each program, as no letter's do.
       const isOther = (word: MeasuredWord): boolean =>
-        !word.glyphs ||
+        !word.glyphs || this.#hasStrayInk(word) ||
         this.#misfitting(word, noise.foreign && (isIcon(word) || word.a.box.height <= 5) ? 1.6 : 1).length > 0;
       for (const word of isRestyled ? [] : run.filter(isOther)) others.add(word);
       const kept = run.filter((word) => !others.has(word));
@@ -360,6 +378,11 @@ export class TextJudge {
             ? [style.from, style.to]
             : [drawnColor(this.found.source, source, style.from!), drawnColor(this.found.target, target, style.to!)];
         record(kept, { ...style, from, to, ...isSolid ? { of: "fill", subject: "picture" } : { subject: "text" } });
+      }
+    }
+    for (const word of noise.foreign && noise.loss === 0 ? words : []) {
+      if (!others.has(word) && edits.get(word)!.length === 0 && isTinted(word)) {
+        record([word], { what: "other", subject: "area", isSummed: true });
       }
     }
     const isShortMatch = (word: MeasuredWord, i: number): boolean =>

@@ -28,7 +28,8 @@ export function splitLine(scene: Scene, line: SceneObject): SceneObject[] {
   // A capital, or two digits that touch, are as square as an icon. But they stand on the baseline, and are no taller.
   const isLettering = (mark: Box): boolean => {
     const others = marks.filter((other) => other !== mark);
-    return bottomEdge(mark) === median(others.map(bottomEdge)) && others.some(({ y }) => Math.abs(y - mark.y) <= 1);
+    return Math.abs(bottomEdge(mark) - median(others.map(bottomEdge))) <= 1 &&
+      others.some(({ y }) => Math.abs(y - mark.y) <= 1);
   };
   const isIcon = (i: number): boolean =>
     i >= 0 && marks.length > 1 && (i === 0 || i === marks.length - 1) && !isLettering(marks[i]) &&

@@ -61,7 +61,7 @@ drivingTest("a capture's causes are looked up only within --allow-dir", async (r
     await capture();
     writeTree(root, site("New title"));
     // Had the other folder been read, the words would be in two places, and neither would be given.
-    assertLines((await capture()).content[0].text, /"New title", at public\/index\.html:1$/);
+    assertLines((await capture()).content[0].text, /"New title", at public\/index\.html:1$/m);
   } finally {
     await client.close();
   }
