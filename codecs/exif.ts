@@ -1,4 +1,4 @@
-import { createImage, type Image, pixelWords } from "../src/image/image.ts";
+import { createImage, type Image, packedPixels } from "../src/image/image.ts";
 import { dataView, tagAt } from "./format.ts";
 
 const ORIENTATION_TAG = 0x0112;
@@ -34,7 +34,7 @@ export function turnUpright(image: Image, orientation: number): Image {
   const { width, height } = image;
   const sideways = isSideways(orientation);
   const upright = sideways ? createImage(height, width) : createImage(width, height);
-  const [from, to] = [pixelWords(image), pixelWords(upright)];
+  const [from, to] = [packedPixels(image), packedPixels(upright)];
   const column = [2, 3, 7, 8].includes(orientation) ? -1 : 1;
   const row = [3, 4, 6, 7].includes(orientation) ? -width : width;
   const start = (column < 0 ? width - 1 : 0) + (row < 0 ? (height - 1) * width : 0);

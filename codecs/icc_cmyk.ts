@@ -1,6 +1,6 @@
 // Reads the look-up table of a CMYK profile (ICC.1:2010, sections 10.8 and 10.9), and prints inks through it.
 import { linearToSrgb, rgb } from "../src/image/color.ts";
-import { type Image, pixelWords } from "../src/image/image.ts";
+import { type Image, packedPixels } from "../src/image/image.ts";
 import { dataView, tagAt } from "./format.ts";
 import { findTag, XYZ_TO_SRGB } from "./icc_profile.ts";
 
@@ -57,7 +57,7 @@ function labToSrgb(lightness: number, a: number, b: number): number {
   return rgb(red, green, blue);
 }
 
-/** The colour of one word of inks: the grid's sixteen nearest points, each weighted by how near it is. */
+/** The colour of four packed inks: the grid's sixteen nearest points, each weighted by how near it is. */
 function print(inks: number, { inputs, grid, points, outputs, labScale }: CmykProfile): number {
   const places = inputs.map((table, i) => interpolate(table, ((inks >> 8 * i) & 255) / 255) * (points - 1));
   const sums = [0, 0, 0];
@@ -76,12 +76,12 @@ function print(inks: number, { inputs, grid, points, outputs, labScale }: CmykPr
 
 /** Turns an image whose four channels are amounts of ink into sRGB, in place. */
 export function convertInks(image: Image, profile: CmykProfile): void {
-  const words = pixelWords(image);
+  const packed = packedPixels(image);
   // A small cache by hash, as a page has few colours. Every slot starts out holding no ink.
   const keys = new Int32Array(1 << 16), colors = new Int32Array(1 << 16).fill(print(0, profile));
-  for (let i = 0; i < words.length; i++) {
-    const slot = Math.imul(words[i], 0x9e3779b1) >>> 16;
-    if (keys[slot] !== words[i]) colors[slot] = print(keys[slot] = words[i], profile);
-    words[i] = colors[slot];
+  for (let i = 0; i < packed.length; i++) {
+    const slot = Math.imul(packed[i], 0x9e3779b1) >>> 16;
+    if (keys[slot] !== packed[i]) colors[slot] = print(keys[slot] = packed[i], profile);
+    packed[i] = colors[slot];
   }
 }

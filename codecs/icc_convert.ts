@@ -1,5 +1,5 @@
 import { linearToSrgb } from "../src/image/color.ts";
-import { type Image, OPAQUE, pixelWords } from "../src/image/image.ts";
+import { type Image, OPAQUE, packedPixels } from "../src/image/image.ts";
 import { IDENTITY, type Profile } from "./icc_profile.ts";
 
 /** Steps of light in the encoding table: enough that the darkest sRGB values lie five steps apart. */
@@ -15,15 +15,15 @@ export function isSrgb({ curves, matrix }: Profile): boolean {
 export function convertToSrgb(image: Image, { curves: [reds, greens, blues], matrix: m }: Profile): void {
   const encoded = Uint8Array.from({ length: STEPS + 1 }, (_, step) => Math.round(255 * linearToSrgb(step / STEPS)));
   const encode = (light: number): number => encoded[(Math.min(1, Math.max(0, light)) * STEPS + 0.5) | 0];
-  const words = pixelWords(image);
-  let last = ~words[0], converted = 0;
-  for (let i = 0; i < words.length; i++) {
-    if (words[i] !== last) {
-      last = words[i];
+  const packed = packedPixels(image);
+  let last = ~packed[0], converted = 0;
+  for (let i = 0; i < packed.length; i++) {
+    if (packed[i] !== last) {
+      last = packed[i];
       const r = reds[last & 255], g = greens[(last >> 8) & 255], b = blues[(last >> 16) & 255];
       converted = (last & OPAQUE) | encode(m[0] * r + m[1] * g + m[2] * b) |
         (encode(m[3] * r + m[4] * g + m[5] * b) << 8) | (encode(m[6] * r + m[7] * g + m[8] * b) << 16);
     }
-    words[i] = converted;
+    packed[i] = converted;
   }
 }

@@ -1,5 +1,5 @@
 // The plain path: PNG rows of every colour type, depth and interlace to pixels.
-import { createImage, type Image, OPAQUE, pixelWords } from "../src/image/image.ts";
+import { createImage, type Image, OPAQUE, packedPixels } from "../src/image/image.ts";
 import { damaged, dataView } from "./format.ts";
 import { GREY, GREY_ALPHA, PALETTE, type PngChunks, type PngHeader, RGB } from "./png_chunks.ts";
 import { unfilterRow } from "./png_filters.ts";
@@ -82,9 +82,9 @@ function pixelReader({ header: { depth, colorType, channels }, others }: PngChun
 /** Reads Apple's pixels, whose blue comes first and whose colours are multiplied by their alpha. */
 function cgbiReader(read: PixelReader): PixelReader {
   return (row, column) => {
-    const word = read(row, column), alpha = word >>> 24;
-    const straight = (shift: number): number => Math.min(255, Math.round(((word >> shift) & 255) * 255 / alpha));
-    return alpha === 0 ? 0 : (word & OPAQUE) | (straight(0) << 16) | (straight(8) << 8) | straight(16);
+    const rgba = read(row, column), alpha = rgba >>> 24;
+    const straight = (shift: number): number => Math.min(255, Math.round(((rgba >> shift) & 255) * 255 / alpha));
+    return alpha === 0 ? 0 : (rgba & OPAQUE) | (straight(0) << 16) | (straight(8) << 8) | straight(16);
   };
 }
 
@@ -93,7 +93,7 @@ export function expandSamples(chunks: PngChunks, inflated: Uint8Array): Image {
   const { width, height, depth, channels, cgbi } = chunks.header;
   const read = cgbi && channels >= 3 ? cgbiReader(pixelReader(chunks)) : pixelReader(chunks);
   const image = createImage(width, height);
-  const words = pixelWords(image);
+  const packed = packedPixels(image);
   const step = Math.ceil(depth * channels / 8);
   let at = 0;
   for (const pass of interlacePasses(chunks.header)) {
@@ -102,7 +102,7 @@ export function expandSamples(chunks: PngChunks, inflated: Uint8Array): Image {
       const row = inflated.subarray(at + 1, at + 1 + pass.rowBytes);
       unfilterRow(inflated[at], row, above, step);
       const start = (pass.y + j * pass.dy) * width + pass.x;
-      for (let i = 0; i < pass.columns; i++) words[start + i * pass.dx] = read(row, i);
+      for (let i = 0; i < pass.columns; i++) packed[start + i * pass.dx] = read(row, i);
       above = row;
     }
   }

@@ -1,11 +1,11 @@
-// The tuned path: 8-bit RGB and RGBA rows, which is what screenshots are, straight to pixel words.
+// The tuned path: 8-bit RGB and RGBA rows, which is what screenshots are, straight to packed pixels.
 //
 // About nine in ten filtered bytes of a screenshot are zero, and under the Up and Paeth filters a run of zeros mostly
 // means "as in the row above". So each such row starts as a copy of that one, and only the rest is worked out.
 import { Buffer } from "node:buffer";
 import { allocateImage, type Allocator, HEAP } from "../src/image/allocator.ts";
 import type { Size } from "../src/image/box.ts";
-import { type Image, OPAQUE, pixelWords } from "../src/image/image.ts";
+import { type Image, OPAQUE, packedPixels } from "../src/image/image.ts";
 import { dataView, type Scanlines } from "./format.ts";
 import { AVERAGE, NONE, PAETH, SUB, unknownFilter, UP } from "./png_filters.ts";
 
@@ -134,22 +134,22 @@ export function decodeTruecolor(
 ): Image {
   const { width, height } = size, { bytes, channels } = scanlines;
   const image = allocateImage(allocator, width, height),
-    words = pixelWords(image),
+    packed = packedPixels(image),
     view = dataView(bytes),
     stride = width * channels + 1;
   const known = reference?.width === width && reference.scanlines?.channels === channels
     ? reference.scanlines.bytes
     : undefined;
-  words.fill(channels === 3 ? OPAQUE : 0, 0, width);
+  packed.fill(channels === 3 ? OPAQUE : 0, 0, width);
   for (let y = 0, inStep = true; y < height; y++) {
-    const start = y * stride, row = words.subarray(y * width, (y + 1) * width);
+    const start = y * stride, row = packed.subarray(y * width, (y + 1) * width);
     const same = known !== undefined && sameBytes(bytes, known, start, start + stride);
     const referenceRow = same ? reference!.data.subarray(y * width * 4, (y + 1) * width * 4) : undefined;
     if (referenceRow && inStep) image.data.set(referenceRow, y * width * 4);
     else {
       const unfilter = UNFILTERS[bytes[start]];
       if (!unfilter) throw unknownFilter(bytes[start]);
-      if (y > 0) words.copyWithin(y * width, (y - 1) * width, y * width);
+      if (y > 0) packed.copyWithin(y * width, (y - 1) * width, y * width);
       unfilter(view, start + 1, row, channels);
       inStep = referenceRow !== undefined && sameBytes(image.data, reference!.data, y * width * 4, (y + 1) * width * 4);
     }

@@ -1,7 +1,7 @@
 import { deflateSync } from "node:zlib";
 import { areOpaque } from "../src/image/alpha.ts";
 import type { Size } from "../src/image/box.ts";
-import { type Image, pixelWords } from "../src/image/image.ts";
+import { type Image, packedPixels } from "../src/image/image.ts";
 import { deflateOptions, QUICK } from "./deflate_parts.ts";
 import { dataView, type Scanlines } from "./format.ts";
 import { PALETTE, RGB, RGBA, writePngChunks } from "./png_chunks.ts";
@@ -30,20 +30,20 @@ export function filterRow(pixels: Int32Array, { bytes, channels }: Scanlines, y:
   bytes[start - 1] = SUB;
   let left = 0;
   for (let x = 0; x < pixels.length; x++) {
-    const word = pixels[x];
-    if (word === left) {
+    const rgba = pixels[x];
+    if (rgba === left) {
       while (
         x + 4 < pixels.length &&
-        ((pixels[x + 1] ^ word) | (pixels[x + 2] ^ word) | (pixels[x + 3] ^ word) | (pixels[x + 4] ^ word)) === 0
+        ((pixels[x + 1] ^ rgba) | (pixels[x + 2] ^ rgba) | (pixels[x + 3] ^ rgba) | (pixels[x + 4] ^ rgba)) === 0
       ) x += 4;
       continue;
     }
     const at = start + x * channels;
-    bytes[at] = word - left;
-    bytes[at + 1] = (word >> 8) - (left >> 8);
-    bytes[at + 2] = (word >> 16) - (left >> 16);
-    if (channels === 4) bytes[at + 3] = (word >> 24) - (left >> 24);
-    left = word;
+    bytes[at] = rgba - left;
+    bytes[at + 1] = (rgba >> 8) - (left >> 8);
+    bytes[at + 2] = (rgba >> 16) - (left >> 16);
+    if (channels === 4) bytes[at + 3] = (rgba >> 24) - (left >> 24);
+    left = rgba;
   }
 }
 
@@ -60,13 +60,13 @@ export function encodeScanlines(scanlines: Scanlines, size: Size, level: number 
 /** An 8-bit PNG file of the image, with an alpha channel only if it needs one. `level` is zlib's, from 1 to 9. */
 export function encodePng(image: Image, level: number = QUICK): Uint8Array {
   const { width, height } = image;
-  const words = pixelWords(image);
-  const scanlines = createScanlines(image, areOpaque(words) ? 3 : 4);
-  for (let y = 0; y < height; y++) filterRow(words.subarray(y * width, (y + 1) * width), scanlines, y);
+  const packed = packedPixels(image);
+  const scanlines = createScanlines(image, areOpaque(packed) ? 3 : 4);
+  for (let y = 0; y < height; y++) filterRow(packed.subarray(y * width, (y + 1) * width), scanlines, y);
   return encodeScanlines(scanlines, image, level);
 }
 
-/** A palette PNG file. Each of `rows` is a zero, then one index into `palette` (pixel words) for each pixel. */
+/** A palette PNG file. Each of `rows` is a zero, then one index into `palette` (packed pixels) for each pixel. */
 export function encodeIndexed(rows: Uint8Array, size: Size, palette: Int32Array): Uint8Array {
   const entries = new Uint8Array(palette.buffer, palette.byteOffset, palette.byteLength);
   const [colors, alphas] = [entries.filter((_, i) => i % 4 !== 3), entries.filter((_, i) => i % 4 === 3)];

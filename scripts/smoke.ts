@@ -13,7 +13,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { encodePng } from "../codecs/png_writer.ts";
-import { createImage, pixelWords } from "../src/image/image.ts";
+import { createImage, packedPixels } from "../src/image/image.ts";
 import { VERSION } from "../src/version.ts";
 import { run } from "./run.ts";
 
@@ -24,7 +24,7 @@ const SNAPSHOTS = 10;
 
 /** A white page with a grid of 60×30 buttons, one for each 200×200 pixels. */
 export function buttons(color: number, side: number = 200): Uint8Array {
-  const image = createImage(side, side), words = pixelWords(image).fill(-1);
+  const image = createImage(side, side), words = packedPixels(image).fill(-1);
   for (let y = 0; y < side; y++) {
     if (y % 200 < 20 || y % 200 >= 50) continue;
     for (let x = 20; x < side; x += 200) words.fill(color, y * side + x, y * side + Math.min(x + 60, side));

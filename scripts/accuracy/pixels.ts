@@ -1,11 +1,11 @@
 import { type Box, boxBetween, grow } from "../../src/image/box.ts";
 import { channelGap } from "../../src/image/color.ts";
-import { copyBox, createImage, type Image, pixelWords } from "../../src/image/image.ts";
+import { copyBox, createImage, type Image, packedPixels } from "../../src/image/image.ts";
 
 /** The bounds of the pixels that differ between two images of one size. */
 export function differingBounds(a: Image, b: Image): Box | undefined {
   if (a.width !== b.width || a.height !== b.height) return;
-  const [first, second] = [pixelWords(a), pixelWords(b)];
+  const [first, second] = [packedPixels(a), packedPixels(b)];
   let [left, top, right, bottom] = [a.width, a.height, 0, 0];
   for (let i = 0; i < first.length; i++) {
     if (first[i] === second[i]) continue;
@@ -21,7 +21,7 @@ export function differingBounds(a: Image, b: Image): Box | undefined {
 /** Whether a person could tell them apart: the sizes differ, or 20 pixels do by 16 levels. */
 export function differsVisibly(a: Image, b: Image): boolean {
   if (a.width !== b.width || a.height !== b.height) return true;
-  const [first, second] = [pixelWords(a), pixelWords(b)];
+  const [first, second] = [packedPixels(a), packedPixels(b)];
   let count = 0;
   for (let i = 0; i < first.length && count < 20; i++) if (channelGap(first[i], second[i]) >= 16) count++;
   return count === 20;
@@ -56,14 +56,14 @@ export function findUnlike(a: Image, b: Image): Box | undefined {
 }
 
 export function isFlat(image: Image): boolean {
-  return pixelWords(image).every((word, _, words) => word === words[0]);
+  return packedPixels(image).every((rgba, _, packed) => rgba === packed[0]);
 }
 
 /** How many places in the page have exactly the part's pixels. */
 export function occurrences(part: Image, page: Image): number {
-  const [wanted, words] = [pixelWords(part), pixelWords(page)];
+  const [wanted, packed] = [packedPixels(part), packedPixels(page)];
   const matches = (origin: number, i: number): boolean =>
-    wanted[i] === words[origin + Math.floor(i / part.width) * page.width + i % part.width];
+    wanted[i] === packed[origin + Math.floor(i / part.width) * page.width + i % part.width];
   // Trying first the pixel that ruled out the last place rules out most places at once.
   let telling = 0, count = 0;
   for (let y = 0; y + part.height <= page.height; y++) {

@@ -1,6 +1,6 @@
 /** Luminance with only the detail of one scale left, in which a stroke looks alike on any background. */
 import type { Edges } from "../image/edges.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 
 /** One byte for each pixel. */
 export interface Gray {
@@ -10,7 +10,7 @@ export interface Gray {
 }
 
 /** A filtered part of a picture. Sample (0, 0) covers the square of `step` pixels whose corner is at (`x`, `y`). */
-export interface Patch {
+export interface FilteredPatch {
   x: number;
   y: number;
   step: number;
@@ -57,10 +57,10 @@ export class Luminance {
   }
 
   static of(image: Image): Luminance {
-    const words = pixelWords(image), values = new Uint8Array(words.length);
-    for (let at = 0; at < words.length; at++) {
-      const word = words[at];
-      values[at] = 77 * (word & 255) + 150 * (word >> 8 & 255) + 29 * (word >> 16 & 255) + 128 >> 8;
+    const packed = packedPixels(image), values = new Uint8Array(packed.length);
+    for (let at = 0; at < packed.length; at++) {
+      const rgba = packed[at];
+      values[at] = 77 * (rgba & 255) + 150 * (rgba >> 8 & 255) + 29 * (rgba >> 16 & 255) + 128 >> 8;
     }
     return new Luminance({ width: image.width, height: image.height, values });
   }
@@ -74,7 +74,7 @@ export class Luminance {
   }
 
   /** A part of the picture at one sample for every `step` pixels, unfiltered. */
-  sample([left, top, right, bottom]: Edges, step: number): Patch {
+  sample([left, top, right, bottom]: Edges, step: number): FilteredPatch {
     const level = Math.max(0, Math.floor(Math.log2(step) + 0.2)), source = this.#level(level), unit = 2 ** level;
     const x = Math.floor(left / unit) * unit, y = Math.floor(top / unit) * unit, isOnBlack = this.#isOnBlack;
     const width = Math.ceil((right - x) / step),
@@ -114,7 +114,7 @@ export class Luminance {
   }
 
   /** The same as a difference of two Gaussians, of about 0.7 and 1.6 samples. */
-  bandPass([left, top, right, bottom]: Edges, step: number): Patch {
+  bandPass([left, top, right, bottom]: Edges, step: number): FilteredPatch {
     const reach = FILTER_REACH * step,
       patch = this.sample([left - reach, top - reach, right + reach, bottom + reach], step);
     const { values, width } = patch, spare = new Float32Array(values.length), wide = new Float32Array(values.length);

@@ -2,7 +2,7 @@
 // colour, which has no pattern to correlate.
 import { area, type Point, type Size } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 import { equalRun } from "../pixels/row_spans.ts";
 
 const MOST_COPIES = 64;
@@ -10,14 +10,14 @@ const MOST_COPIES = 64;
 export const FLAT = 3;
 
 /** The pixel whose colour is rarest in the template, among a sample of those that differ from the one before. */
-function rarePixel(words: Int32Array, width: number): number {
+function rarePixel(packed: Int32Array, width: number): number {
   const seen = new Map<number, { at: number; count: number }>();
-  for (let at = 1, stride = 1 + (words.length >> 14); at < words.length; at += stride) {
-    if (words[at] === words[at - 1]) continue;
-    const entry = seen.get(words[at]) ?? { at, count: 0 };
+  for (let at = 1, stride = 1 + (packed.length >> 14); at < packed.length; at += stride) {
+    if (packed[at] === packed[at - 1]) continue;
+    const entry = seen.get(packed[at]) ?? { at, count: 0 };
     // A step from one row to the next is the last resort, since it runs the whole way along an edge.
-    entry.count += at % width === 0 ? words.length : 1;
-    seen.set(words[at], entry);
+    entry.count += at % width === 0 ? packed.length : 1;
+    seen.set(packed[at], entry);
   }
   return [...seen.values()].reduce((rarest, entry) => entry.count < rarest.count ? entry : rarest, {
     at: 0,
@@ -27,7 +27,7 @@ function rarePixel(words: Int32Array, width: number): number {
 
 /** The first places, in reading order, where the scene has exactly the template's pixels. */
 export function findCopies(scene: Image, template: Image): Point[] {
-  const [s, t] = [pixelWords(scene), pixelWords(template)], { width, height } = template;
+  const [s, t] = [packedPixels(scene), packedPixels(template)], { width, height } = template;
   const anchor = rarePixel(t, width), anchorX = anchor % width, anchorY = anchor / width | 0;
   const copies: Point[] = [];
   // A repeating pattern can match at length almost everywhere. Correlation takes over if the scan gets that costly.
@@ -50,23 +50,23 @@ export function findCopies(scene: Image, template: Image): Point[] {
 
 /** Whether no pixel is more than `slack` from the first. */
 export function isFlat(image: Image, slack: number): boolean {
-  const words = pixelWords(image);
-  return words.every((word) => channelGap(word, words[0]) <= slack);
+  const packed = packedPixels(image);
+  return packed.every((rgba) => channelGap(rgba, packed[0]) <= slack);
 }
 
 /** A place for a flat template, and on how many of its four sides the colour ends with it. */
-export interface Patch extends Point {
+export interface ProbePatch extends Point {
   sides: number;
 }
 
 /** Places where the scene is one colour over a whole box: those that the box fills most snugly. */
-export function findPatches(scene: Image, size: Size, color: number, slack: number): Patch[] {
-  const words = pixelWords(scene), { width, height } = scene;
+export function findPatches(scene: Image, size: Size, color: number, slack: number): ProbePatch[] {
+  const packed = packedPixels(scene), { width, height } = scene;
   const fits = (x: number, y: number): boolean =>
-    x >= 0 && y >= 0 && x < width && y < height && channelGap(words[y * width + x], color) <= slack;
+    x >= 0 && y >= 0 && x < width && y < height && channelGap(packed[y * width + x], color) <= slack;
   /** For each column, how many rows on end have had a long enough run up to it. */
   const depth = new Int32Array(width);
-  let patches: Patch[] = [];
+  let patches: ProbePatch[] = [];
   for (let bottom = 0; bottom < height; bottom++) {
     for (let right = 0, run = 0; right < width; right++) {
       run = fits(right, bottom) ? run + 1 : 0;

@@ -1,7 +1,7 @@
 // Chooses between candidates, in colour and at full size, and decides whether the best is convincing.
 import { area, bottomEdge, type Box, fullBox, intersect, rightEdge } from "../image/box.ts";
 import { channelGap, luma } from "../image/color.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 import { edges, type Plane, Pyramid } from "./plane.ts";
 import { znccAt } from "./zncc.ts";
 
@@ -36,7 +36,7 @@ const STRONG = 200;
 
 /** The ZNCC of brightness and the closeness of colour, over an even sample of what both have from the top left. */
 export function compareColors(a: Image, b: Image): Pick<Fit, "brightness" | "color"> {
-  const shared = intersect(fullBox(a), fullBox(b)), [p, q] = [pixelWords(a), pixelWords(b)];
+  const shared = intersect(fullBox(a), fullBox(b)), [p, q] = [packedPixels(a), packedPixels(b)];
   const step = Math.ceil(Math.sqrt(area(shared) / SAMPLES));
   let count = 0, sumA = 0, sumB = 0, sumAA = 0, sumBB = 0, sumAB = 0, off = 0;
   for (let y = 0; y < shared.height; y += step) {
@@ -120,7 +120,7 @@ function fitOfParts(template: Pyramid, region: Pyramid): Pick<Fit, "parts" | "co
 }
 
 function fitOfFrame(template: Image, region: Image): number {
-  const [p, q] = [pixelWords(template), pixelWords(region)], { width, height } = template, frame: number[] = [];
+  const [p, q] = [packedPixels(template), packedPixels(region)], { width, height } = template, frame: number[] = [];
   for (let x = 0; x < width; x++) frame.push(x, (height - 1) * width + x);
   for (let y = 0; y < height; y++) frame.push(y * width, y * width + width - 1);
   if (frame.every((at) => channelGap(p[at], p[0]) <= 3)) return 0;

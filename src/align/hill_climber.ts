@@ -2,7 +2,7 @@ import type { Point } from "../image/box.ts";
 import type { Plane } from "./plane.ts";
 import { znccAt } from "./zncc.ts";
 
-export interface Candidate extends Point {
+export interface ScoredPlacement extends Point {
   score: number;
 }
 
@@ -42,7 +42,7 @@ export class HillClimber {
   }
 
   /** Walks uphill from a place, for a few steps. `limit` is the last place on each axis. */
-  climb(scene: Plane, start: Point, limit: Point): Candidate {
+  climb(scene: Plane, start: Point, limit: Point): ScoredPlacement {
     let x = Math.min(start.x, limit.x), y = Math.min(start.y, limit.y), top = this.#height(scene, x, y);
     for (let step = 0, fromX = -1, fromY = -1; step < 3 && (fromX !== x || fromY !== y); step++) {
       [fromX, fromY] = [x, y];

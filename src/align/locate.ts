@@ -3,7 +3,7 @@ import { commonest } from "../collections.ts";
 import { flatten, solidBounds } from "../image/alpha.ts";
 import { area, type Box, fullBox, grow, intersect, type Point, type Size } from "../image/box.ts";
 import { BLACK, WHITE } from "../image/color.ts";
-import { type Image, pixelWords, readOnlyCrop } from "../image/image.ts";
+import { type Image, packedPixels, readOnlyCrop } from "../image/image.ts";
 import { reducedSize, resample } from "../image/resample.ts";
 import { findCopies, findPatches, FLAT, isFlat } from "./exact.ts";
 import { type Fit, isConvincing, measureFit, PERFECT, rankFit } from "./fit.ts";
@@ -12,7 +12,7 @@ import { brightness, edges, type Feature, Pyramid } from "./plane.ts";
 import { search } from "./search.ts";
 
 /** A place for the template's top left corner, in the scene's pixels. */
-export interface Match extends Point {
+export interface Location extends Point {
   fit: Fit;
   rank: number;
 }
@@ -51,8 +51,8 @@ export function fitsIn(template: Size, scene: Size, scale: number): boolean {
 
 /** The commonest colour of a region under the template's transparent pixels. */
 function colorBehind(template: Image, region: Image): number {
-  const mask = pixelWords(template);
-  return commonest(pixelWords(region).filter((_, at) => mask[at] >>> 24 <= 64)) ?? WHITE;
+  const mask = packedPixels(template);
+  return commonest(packedPixels(region).filter((_, at) => mask[at] >>> 24 <= 64)) ?? WHITE;
 }
 
 /** The body of a template, made ready for one scene at one scale. */
@@ -66,14 +66,14 @@ class TemplateMatcher {
   constructor(body: Image, opaque: boolean, readonly scale: number, bounds: Size) {
     this.#sought = resample(body, scale, intersect(fullBox(reducedSize(body, scale)), fullBox(bounds)));
     this.#judged = new Pyramid(scale >= 1 ? this.#sought : body, edges);
-    if (!opaque) this.#clear = pixelWords(body).reduce((count, word) => count + +(word >>> 24 < 255), 0) / area(body);
+    if (!opaque) this.#clear = packedPixels(body).reduce((count, rgba) => count + +(rgba >>> 24 < 255), 0) / area(body);
   }
 
-  matches(scene: PreparedImage, takeCopies: boolean): Match[] {
+  matches(scene: PreparedImage, takeCopies: boolean): Location[] {
     const sought = this.#sought;
     if (this.#clear === 0) {
-      const patches = (slack: number): Match[] =>
-        findPatches(scene.image, sought, pixelWords(sought)[0], slack)
+      const patches = (slack: number): Location[] =>
+        findPatches(scene.image, sought, packedPixels(sought)[0], slack)
           // Anything blank fits in an empty margin, so the colour has to end where the template does.
           .filter(({ sides }) => sides === 4).map(({ x, y }) => ({
             x,
@@ -93,7 +93,7 @@ class TemplateMatcher {
     // Ink on transparency has edges against white or against black, whatever its colour.
     const backdrops = this.#clear > 0.3 ? [WHITE, BLACK] : [WHITE];
     const looks = this.#clear === 0 ? [sought] : backdrops.map((backdrop) => flatten(sought, backdrop));
-    const using = (feature: Feature): Match[] =>
+    const using = (feature: Feature): Location[] =>
       looks.flatMap((look) =>
         search(
           scene.pyramid(feature),
@@ -112,7 +112,7 @@ class TemplateMatcher {
   }
 
   /** Edited or padded content pulls a match off its true place; the template's own outline then knows better. */
-  #squareUp(scene: PreparedImage, match: Match): Match {
+  #squareUp(scene: PreparedImage, match: Location): Location {
     if (match.fit.layout < 0.5) return match;
     const place = alignOutline(scene.image, this.#sought, match);
     if (place.x === match.x && place.y === match.y) return match;
@@ -122,7 +122,7 @@ class TemplateMatcher {
       : { ...match, ...place, fit: { ...match.fit, frame: squared.fit.frame } };
   }
 
-  #judge(scene: PreparedImage, { x, y }: Point): Match {
+  #judge(scene: PreparedImage, { x, y }: Point): Location {
     const { image } = this.#judged;
     const seen = readOnlyCrop(scene.pyramid(edges).image, { ...fullBox(this.#sought), x, y });
     const region = resample(seen, Math.max(1, 1 / this.scale), image);
@@ -133,7 +133,7 @@ class TemplateMatcher {
 }
 
 /** The places where a template fits a scene best, best first. With `near`, also the best places around that point. */
-export function locate(template: PreparedImage, scene: PreparedImage, scale: number, near?: Point): Match[] {
+export function locate(template: PreparedImage, scene: PreparedImage, scale: number, near?: Point): Location[] {
   const { body } = template,
     matcher = new TemplateMatcher(readOnlyCrop(template.image, body), template.opaque, scale, scene.image);
   const matches = matcher.matches(scene, true);

@@ -1,6 +1,6 @@
 import type { Point } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 
 /** How far any better fit is followed, and how far one where the top and left borders are plainly there. */
 const NEAR = 8, REACH = 40;
@@ -31,7 +31,7 @@ function borderProbes({ width, height }: Image): Probe[] {
 
 /** The nearest place to `start` where the template's outermost pixels fit the scene clearly better, or else `start`. */
 export function alignOutline(scene: Image, template: Image, start: Point): Point {
-  const [s, t] = [pixelWords(scene), pixelWords(template)], { width, height } = template;
+  const [s, t] = [packedPixels(scene), packedPixels(template)], { width, height } = template;
   const probes = borderProbes(template).filter(({ x, y }) => t[y * width + x] >>> 24 === 255);
   const isBorder = ({ x, y, inX, inY }: Probe): boolean =>
     channelGap(t[y * width + x], t[(y + inY) * width + x + inX]) > BORDER;

@@ -1,7 +1,7 @@
 // Two versions of one page: when sizes suggest that, and whether the pixels agree.
 import { area, type Size } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 
 /** Sizes are close when neither side is shorter than this share of the other's. */
 const CLOSE = 0.9;
@@ -20,10 +20,10 @@ export function isPageLike(a: Size, b: Size, slack: number): boolean {
 }
 
 /** The columns of a row's strong edges: a few, spread along it. */
-function edgesOfRow(words: Int32Array, row: number, width: number): number[] {
+function edgesOfRow(packed: Int32Array, row: number, width: number): number[] {
   const columns: number[] = [];
   for (let x = 0; x + 1 < width; x++) {
-    if (words[row + x] !== words[row + x + 1] && channelGap(words[row + x], words[row + x + 1]) >= EDGE) {
+    if (packed[row + x] !== packed[row + x + 1] && channelGap(packed[row + x], packed[row + x + 1]) >= EDGE) {
       columns.push(x);
     }
   }
@@ -31,7 +31,7 @@ function edgesOfRow(words: Int32Array, row: number, width: number): number[] {
   return columns.filter((_, i) => i % stride === 0);
 }
 
-/** How many edges of a row the image `b`, whose words are `q`, has in like colours on its row `y`, `dx` further along. */
+/** How many edges of a row the image `b`, whose pixels are `q`, has in like colours on its row `y`, `dx` further along. */
 function countShared(
   p: Int32Array,
   row: number,
@@ -51,7 +51,7 @@ function countShared(
 
 /** Whether clearly more of two images lines up from their bottoms than from their tops, as after an insertion high up. */
 export function endsAlike(a: Image, b: Image): boolean {
-  const [p, q] = [pixelWords(a), pixelWords(b)], taller = b.height - a.height;
+  const [p, q] = [packedPixels(a), packedPixels(b)], taller = b.height - a.height;
   let fromTop = 0, fromBottom = 0;
   for (let y = 0; y < a.height && taller !== 0; y += Math.ceil(a.height / SAMPLED_ROWS)) {
     const columns = edgesOfRow(p, y * a.width, a.width);
@@ -68,7 +68,7 @@ export function endsAlike(a: Image, b: Image): boolean {
  * as an insertion leaves them, or off by half the change in width as centring does. Undefined if it has none.
  */
 export function sharedEdges(a: Image, b: Image): number | undefined {
-  const [p, q] = [pixelWords(a), pixelWords(b)];
+  const [p, q] = [packedPixels(a), packedPixels(b)];
   const reach = SHIFT + Math.abs(b.height - a.height);
   let count = 0, shared = 0;
   for (let y = 0; y < a.height; y += Math.ceil(a.height / SAMPLED_ROWS)) {

@@ -1,6 +1,6 @@
 /** A word or a picture as points that can be laid on a patch at any size and letter spacing, and correlated with it. */
 import { type Edges, holdsPoint } from "../image/edges.ts";
-import type { Patch } from "./band_pass.ts";
+import type { FilteredPatch } from "./band_pass.ts";
 
 /** Where a pattern lies in a picture. */
 export interface Pose {
@@ -13,7 +13,7 @@ export interface Pose {
   tracking: number;
 }
 
-export interface Fit extends Pose {
+export interface PatternFit extends Pose {
   /** Zero-mean normalised cross-correlation. It is negative for dark on light. */
   score: number;
 }
@@ -33,7 +33,7 @@ export interface Pattern {
 
 /** The samples of a patch within some edges, as a pattern with this origin and size. */
 export function patternOf(
-  patch: Patch,
+  patch: FilteredPatch,
   within: Edges,
   origin: Pick<Pose, "x" | "y" | "size">,
   { glyphAt, skips }: { glyphAt?: (x: number) => number; skips?: Edges[] } = {},
@@ -73,7 +73,7 @@ export function placed(edges: Edges, { x, y, size, tracking }: Pose, spaced: num
 
 /** Writes what the patch has under the pattern's points, from `start` to just before `end`. */
 export function sampleUnder(
-  patch: Patch,
+  patch: FilteredPatch,
   { xs, ys, glyphs }: Pattern,
   pose: Pose,
   out: Float32Array,
@@ -99,7 +99,7 @@ const LEAST_DETAIL = 0.1;
 
 let scratch = new Float32Array(4096);
 
-export function correlation(patch: Patch, pattern: Pattern, pose: Pose): number {
+export function correlation(patch: FilteredPatch, pattern: Pattern, pose: Pose): number {
   const { values } = pattern, count = values.length;
   if (scratch.length < count) scratch = new Float32Array(2 * count);
   const under = scratch;
@@ -121,7 +121,13 @@ export interface Freedom {
 }
 
 /** Moves a pattern to where it fits best near its pose, in steps that shrink to `finest` of a sample. */
-export function climb(patch: Patch, pattern: Pattern, start: Pose, free: Freedom = {}, finest: number = 0.125): Fit {
+export function climb(
+  patch: FilteredPatch,
+  pattern: Pattern,
+  start: Pose,
+  free: Freedom = {},
+  finest: number = 0.125,
+): PatternFit {
   const { edges: [left, top, right, bottom], lastGlyph } = pattern, span = Math.max(right - left, bottom - top);
   // Size and tracking change about the middle, so that neither needs a move to go with it.
   const reshape = (pose: Pose, size: number, tracking: number): Pose => ({

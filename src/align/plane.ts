@@ -1,6 +1,6 @@
 import type { Box, Size } from "../image/box.ts";
 import { channelGap, isSurelyWithin, luma } from "../image/color.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 
 /** One number for each pixel, or for each square of pixels. */
 export interface Plane extends Size {
@@ -25,7 +25,7 @@ const DITHER = 0x030303;
 
 /** Adds the edges of the pixels from `start` to just before `end` to the values from `out` on. */
 function addEdges(
-  words: Int32Array,
+  packed: Int32Array,
   start: number,
   end: number,
   stride: number,
@@ -33,8 +33,8 @@ function addEdges(
   out: number,
   level: number,
 ): void {
-  for (let at = start, own = words[at]; at < end; at++) {
-    const right = words[at + 1], down = words[at + stride];
+  for (let at = start, own = packed[at]; at < end; at++) {
+    const right = packed[at + 1], down = packed[at + stride];
     if (!isSurelyWithin(own, right, DITHER) || !isSurelyWithin(own, down, DITHER)) {
       values[out + (at - start >> level)] += EDGE_STRENGTH[channelGap(own, right)] +
         EDGE_STRENGTH[channelGap(own, down)];
@@ -46,10 +46,10 @@ function addEdges(
 /** Where colours change. Unlike brightness, this stays the same when a fill or a text is given another colour. */
 export function edges(image: Image, box: Box, level: 0 | 1): Plane {
   // The last row and column have no neighbour inside the box.
-  const plane = createPlane((box.width - 1) >> level, (box.height - 1) >> level), words = pixelWords(image);
+  const plane = createPlane((box.width - 1) >> level, (box.height - 1) >> level), packed = packedPixels(image);
   for (let y = 0; y < plane.height << level; y++) {
     const row = (box.y + y) * image.width + box.x;
-    addEdges(words, row, row + (plane.width << level), image.width, plane.values, (y >> level) * plane.width, level);
+    addEdges(packed, row, row + (plane.width << level), image.width, plane.values, (y >> level) * plane.width, level);
   }
   return plane;
 }
@@ -57,10 +57,10 @@ export function edges(image: Image, box: Box, level: 0 | 1): Plane {
 /** Brightness, for pictures too soft to have edges. */
 export function brightness(image: Image, box: Box, level: 0 | 1): Plane {
   const plane = createPlane(box.width >> level, box.height >> level);
-  const words = pixelWords(image);
+  const packed = packedPixels(image);
   for (let y = 0; y < plane.height << level; y++) {
     const row = (box.y + y) * image.width + box.x, out = (y >> level) * plane.width;
-    for (let x = 0; x < plane.width << level; x++) plane.values[out + (x >> level)] += 4 * luma(words[row + x]);
+    for (let x = 0; x < plane.width << level; x++) plane.values[out + (x >> level)] += 4 * luma(packed[row + x]);
   }
   return plane;
 }

@@ -4,7 +4,7 @@ import { type Image, readOnlyCrop } from "../image/image.ts";
 import { reducedSize, resample } from "../image/resample.ts";
 import { threeDecimals } from "../pixels/cluster.ts";
 import { compareColors, isConvincing } from "./fit.ts";
-import { fitsIn, locate, type Match, PreparedImage } from "./locate.ts";
+import { fitsIn, locate, type Location, PreparedImage } from "./locate.ts";
 import { type Overlay, type Place, type Placement, type View, wholeView } from "./overlay.ts";
 import { endsAlike, isPageLike, sharedEdges } from "./page.ts";
 
@@ -18,7 +18,7 @@ export interface Hints {
 }
 
 type Role = Placement["templateImage"];
-type Pair = Record<Role, PreparedImage>;
+type ImagePair = Record<Role, PreparedImage>;
 
 /** One way of relating the two, and how well it works. Its overlay is only built if it wins. */
 interface Hypothesis {
@@ -55,12 +55,12 @@ function znccConfidence(zncc: number): number {
   return threeDecimals((zncc + 1) / 2);
 }
 
-function toPlace({ x, y, fit }: Match): Place {
+function toPlace({ x, y, fit }: Location): Place {
   return { x, y, confidence: znccConfidence(fit.brightness) };
 }
 
 /** Both images whole at the coarser scale, with their tops together, or their bottoms if most of the page moved. */
-function pageHypothesis(pair: Pair, ratio: number, templateImage: Role, fromTop: boolean = false): Hypothesis {
+function pageHypothesis(pair: ImagePair, ratio: number, templateImage: Role, fromTop: boolean = false): Hypothesis {
   const makeView = (own: Image, other: Image, step: number): View => {
     const size = reducedSize(own, step);
     // A side that is only a rounding away from the other image's is the same side.
@@ -121,11 +121,11 @@ function viewsAt(template: Image, scene: Image, place: Point, scale: number): [t
 }
 
 /** Either its parts are all there or, as when JPEG has blurred them, it is the same picture in brightness and colour. */
-function isCertain({ rank, fit: { parts, brightness, layout, color } }: Match): boolean {
+function isCertain({ rank, fit: { parts, brightness, layout, color } }: Location): boolean {
   return (parts >= 0.88 && rank >= 0.7) || (parts >= 0.7 && brightness >= 0.95 && layout >= 0.85 && color >= 0.85);
 }
 
-function componentHypothesis(pair: Pair, templateImage: Role, scale: number, near?: Point): Hypothesis {
+function componentHypothesis(pair: ImagePair, templateImage: Role, scale: number, near?: Point): Hypothesis {
   const [template, scene] = [pair[templateImage], pair[OTHER[templateImage]]];
   const matches = locate(template, scene, scale, near), size = reducedSize(template.image, scale);
   let [chosen] = matches;
@@ -156,7 +156,7 @@ function componentHypothesis(pair: Pair, templateImage: Role, scale: number, nea
 }
 
 /** The hypothesis that the sizes allow if the source has `ratio` pixels for each of the target's. */
-function hypothesisAt(pair: Pair, ratio: number, { mode, scale, near, fromTop }: Hints): Hypothesis | undefined {
+function hypothesisAt(pair: ImagePair, ratio: number, { mode, scale, near, fromTop }: Hints): Hypothesis | undefined {
   const roleScale = (role: Role): number => role === "source" ? ratio : 1 / ratio;
   const roles = (["source", "target"] as const).filter((role) => !scale || Math.abs(roleScale(role) - scale) < 1e-9);
   const inner = roles.find((role) => fitsIn(pair[role].body, pair[OTHER[role]].image, roleScale(role)));

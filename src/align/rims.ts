@@ -13,7 +13,7 @@ export interface Cut {
 }
 
 /** The colours of the pixels across a cut, from outside in. `start` is how far outside it the first begins, in pixels. */
-export interface Profile {
+export interface EdgeProfile {
   colors: Rgb[];
   start: number;
 }
@@ -63,12 +63,12 @@ export function isPlainBeyond(canvas: Canvas, cut: Cut, noise: number): boolean 
 export function isEven(canvas: Canvas, { side, at, span: [from, to] }: Cut, noise: number): boolean {
   const count = 3 * SAMPLES, half = 0.5 / canvas.scale;
   return [-1, 1, -5, 5].every((way) => {
-    const words = Array.from(
+    const packed = Array.from(
       { length: count },
       (_, i) => canvas.on(side % 2, at + way * half, from + (to - from) * (i + 0.5) / count),
     );
-    const usual = lumaOf(medianOf(words));
-    return words.filter((word) => Math.abs(luma(word) - usual) > noise).length <=
+    const usual = lumaOf(medianOf(packed));
+    return packed.filter((rgba) => Math.abs(luma(rgba) - usual) > noise).length <=
       (Math.abs(way) === 1 ? 0.15 : 0.3) * count;
   });
 }
@@ -88,7 +88,7 @@ export function standsOut({ color, outside, inside }: Rim, noise: number, isLoss
 }
 
 /** Whether a border has an outer edge, where a shadow would fade. */
-export function isCrisp({ inset, color, outside }: Rim, { colors, start }: Profile, scale: number): boolean {
+export function isCrisp({ inset, color, outside }: Rim, { colors, start }: EdgeProfile, scale: number): boolean {
   const edge = start + inset * scale, [before, after] = [Math.floor(edge) - 1, Math.ceil(edge)];
   return before >= 0 &&
     colorGap(colors[before], colors[Math.min(colors.length - 1, after)]) >= 0.5 * colorGap(color, outside);
@@ -104,7 +104,7 @@ export function stepsNear(canvas: Canvas, cut: Cut, reach: number, least: number
     .filter((each) => hasStep(canvas, each, least));
 }
 
-export function profileOf(canvas: Canvas, cut: Cut, depth: number): Profile {
+export function profileOf(canvas: Canvas, cut: Cut, depth: number): EdgeProfile {
   const { scale } = canvas,
     way = -outward(cut.side),
     first = Math.round(cut.at * scale) - way * Math.ceil(MARGIN * scale);
@@ -119,12 +119,12 @@ export function profileOf(canvas: Canvas, cut: Cut, depth: number): Profile {
   return { colors, start: way * (cut.at * scale - first) };
 }
 
-export function contrastOf({ colors }: Profile): number {
+export function contrastOf({ colors }: EdgeProfile): number {
   return Math.max(...colors.map((color) => colorGap(color, colors[0])));
 }
 
 /** How far inside the cut the first steep step of a profile is, in pixels. */
-export function outerStep({ colors, start }: Profile): number {
+export function outerStep({ colors, start }: EdgeProfile): number {
   const steps = colors.map((color, k) => colorGap(color, colors[Math.max(0, k - 1)]));
   const first = steps.findIndex((step) => step >= 0.4 * Math.max(...steps)),
     [before, own, after] = [-1, 0, 1].map((by) => steps[first + by] ?? 0);
@@ -152,7 +152,7 @@ export function totalOf(colors: Rgb[]): Rgb {
 }
 
 /** How much more of some hue a JPEG's profile has in sum than a sharp one that lies `by` pixels inward of it. */
-export function hueGained(design: Profile, page: Profile, by: number): number {
+export function hueGained(design: EdgeProfile, page: EdgeProfile, by: number): number {
   const shifted = design.colors.map((_, k) => {
     const at = Math.max(0, Math.min(page.colors.length - 1, k - by + page.start - design.start));
     return mix(page.colors[at | 0], page.colors[Math.ceil(at)], at % 1);
@@ -166,8 +166,8 @@ export function hueGained(design: Profile, page: Profile, by: number): number {
 
 /** How far inward a design's profile is of the page's, in pixels, if it is the same but for that. */
 export function shiftBetween(
-  design: Profile,
-  page: Profile,
+  design: EdgeProfile,
+  page: EdgeProfile,
   scale: number,
   noise: number,
   isLossy: boolean,
@@ -175,7 +175,7 @@ export function shiftBetween(
   // An edge that went inward out of a profile leaves only its surroundings, which agree.
   if (contrastOf(design) < 0.3 * contrastOf(page) - noise) return undefined;
   // A line that straddles two pixels is as dark in sum, so both are blurred.
-  const softened = ({ colors }: Profile): Rgb[] =>
+  const softened = ({ colors }: EdgeProfile): Rgb[] =>
     colors.map((color, k) => mix(colors[Math.max(0, k - 1)], color, 0.5));
   const [own, theirs] = [softened(design), softened(page)], reach = Math.ceil(1.5 * scale);
   let best = 0, least = Infinity, worst = 0;
@@ -192,7 +192,7 @@ export function shiftBetween(
 }
 
 /** Fits a profile as an outside, a border and an inside. A border has to explain much more than none. */
-export function fitRim({ colors, start }: Profile, scale: number, noise: number, likelyWidth: number): Rim {
+export function fitRim({ colors, start }: EdgeProfile, scale: number, noise: number, likelyWidth: number): Rim {
   const outside = colors[0],
     inside = colors.at(-1)!,
     deepest = (colors.length - start) / scale - 1,

@@ -3,11 +3,11 @@
  * the pattern's strongest points, as in Barnea and Silverman's sequential similarity detection (1972).
  */
 import type { Edges } from "../image/edges.ts";
-import { FILTER_REACH, type Luminance, type Patch } from "./band_pass.ts";
-import { climb, type Fit, type Freedom, type Pattern, type Pose } from "./pattern.ts";
+import { FILTER_REACH, type FilteredPatch, type Luminance } from "./band_pass.ts";
+import { climb, type Freedom, type Pattern, type PatternFit, type Pose } from "./pattern.ts";
 
 /** A patch of the whole picture, and the samples that have detail, row by row. */
-interface Level extends Patch {
+interface Level extends FilteredPatch {
   busy: Int32Array;
   /** Where each row starts in `busy`. */
   rows: Int32Array;
@@ -76,7 +76,7 @@ export class Scanner {
     window: Edges,
     most: number,
     free: Freedom = {},
-  ): Fit[] {
+  ): PatternFit[] {
     const level = this.#level(Scanner.stepNear(pattern.pitch * size)),
       { values, width, height, step, busy, rows } = level;
     const points = strongPoints(pattern), [anchor] = points, zoom = size / step;
@@ -116,7 +116,7 @@ export class Scanner {
         if (dot * dot >= ALL_SCORE ** 2 * whole * squares) hits.push([at, dot * dot / squares]);
       }
     }
-    const taken = new Set<number>(), fits: Fit[] = [];
+    const taken = new Set<number>(), fits: PatternFit[] = [];
     for (const [at] of hits.sort((a, b) => b[1] - a[1])) {
       if (taken.has(at)) continue;
       for (let dy = -1; dy <= 1; dy++) for (let dx = -1; dx <= 1; dx++) taken.add(at + dy * width + dx);

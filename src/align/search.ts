@@ -1,6 +1,6 @@
 // Coarse to fine: every place is scored at a coarse level, and many of the best are followed down to single pixels.
 import { area, fullBox, grow, intersect, type Point, type Size } from "../image/box.ts";
-import { type Candidate, HillClimber } from "./hill_climber.ts";
+import { HillClimber, type ScoredPlacement } from "./hill_climber.ts";
 import type { Plane, Pyramid } from "./plane.ts";
 import { correlate } from "./zncc.ts";
 
@@ -27,15 +27,15 @@ function startLevel({ width, height }: Size): number {
   return level;
 }
 
-function best(candidates: Candidate[], count: number): Candidate[] {
+function best(candidates: ScoredPlacement[], count: number): ScoredPlacement[] {
   const distinct = new Map(candidates.map((candidate) => [`${candidate.x},${candidate.y}`, candidate]));
   const sorted = [...distinct.values()].sort((a, b) => b.score - a.score || a.y - b.y || a.x - b.x);
   return sorted.slice(0, count).filter(({ score }) => score >= sorted[0].score - TRAIL);
 }
 
 /** The highest local maxima of the correlation. */
-function peaks(scene: Plane, template: Plane, count: number): Candidate[] {
-  let found: Candidate[] = [], floor = 0.05;
+function peaks(scene: Plane, template: Plane, count: number): ScoredPlacement[] {
+  let found: ScoredPlacement[] = [], floor = 0.05;
   correlate(scene, template, ({ x: left, y: top, width, height }, scores) => {
     for (let y = 0, at = 0; y < height; y++) {
       for (let x = 0; x < width; x++, at++) {
@@ -57,7 +57,7 @@ function lastPlace(scene: Size, template: Size): Point {
 }
 
 /** Refines a candidate to the pixel, reading only the part of the scene around it. */
-function refine(scene: Pyramid, template: Pyramid, climber: HillClimber, { x, y }: Point): Candidate {
+function refine(scene: Pyramid, template: Pyramid, climber: HillClimber, { x, y }: Point): ScoredPlacement {
   const limit = lastPlace(scene.image, template.image);
   const start = { x: Math.min(x, limit.x), y: Math.min(y, limit.y) };
   const window = intersect(grow({ ...fullBox(template.image), ...start }, 3), fullBox(scene.image));
@@ -67,7 +67,7 @@ function refine(scene: Pyramid, template: Pyramid, climber: HillClimber, { x, y 
 }
 
 /** The few places where a template fits a scene best, best first. Both are pyramids of one feature, at one scale. */
-export function search(scene: Pyramid, template: Pyramid): Candidate[] {
+export function search(scene: Pyramid, template: Pyramid): ScoredPlacement[] {
   // The full-size level comes first, so that the coarser ones are made from it.
   const finest = new HillClimber(template.level(0));
   let level = startLevel(template.image);
@@ -91,7 +91,7 @@ export function search(scene: Pyramid, template: Pyramid): Candidate[] {
       affordable(level - 1),
     );
   }
-  const refined: Candidate[] = [];
+  const refined: ScoredPlacement[] = [];
   let top = 0;
   for (const { x, y, score } of candidates) {
     if (score < (top >= 0.95 ? HALF_SIZE_LOSS : SPLIT_LOSS) * top) break;

@@ -6,6 +6,7 @@ import {
   type Border,
   contrastOf,
   type Cut,
+  type EdgeProfile,
   fitRim,
   hasStep,
   hueGained,
@@ -14,7 +15,6 @@ import {
   isPlainBeyond,
   offBlend,
   outerStep,
-  type Profile,
   profileOf,
   shiftBetween,
   standsOut,
@@ -39,7 +39,7 @@ export interface FoundSide {
   outside?: Rgb;
 }
 
-export interface Hints {
+export interface SideHints {
   /** Where the box may be, the likeliest first. */
   guesses: Edges[];
   /** Around what it holds, in each picture. */
@@ -94,7 +94,7 @@ export class SideFinder {
   }
 
   /** What the known picture shows at a side, if it shows an edge. */
-  shown(shape: Shape, side: number, canvas: Canvas = this.known): Profile | undefined {
+  shown(shape: Shape, side: number, canvas: Canvas = this.known): EdgeProfile | undefined {
     const cut = this.cut(shape, shape.edges, side), isInView = cut.at > 0.6 && cut.at < canvas.size(side % 2) - 0.6;
     return isInView && stepsNear(canvas, cut, 1, this.step).length > 0
       ? profileOf(canvas, cut, this.#depth(shape, side))
@@ -102,7 +102,7 @@ export class SideFinder {
   }
 
   /** Where a side is, if the other picture has it close to a cut just as the known one does. */
-  #sameSide(shape: Shape, cut: Cut, profile: Profile, shown: Profile): FoundSide | undefined {
+  #sameSide(shape: Shape, cut: Cut, profile: EdgeProfile, shown: EdgeProfile): FoundSide | undefined {
     const { other: { scale }, noise, isLossy } = this, contrast = contrastOf(shown);
     const by = shiftBetween(profile, shown, scale, Math.min(noise + 0.08 * contrast, 2 + 0.3 * contrast), isLossy);
     // JPEG and smoothing move hue from pixel to pixel, and so a border in another shows best in their sum.
@@ -112,7 +112,7 @@ export class SideFinder {
   }
 
   /** Places a side that lies about at a cut of the other picture, and reads its border. */
-  measure(shape: Shape, cut: Cut, shown: Profile | undefined): FoundSide {
+  measure(shape: Shape, cut: Cut, shown: EdgeProfile | undefined): FoundSide {
     const { other, noise, isLossy } = this, { scale } = other, way = -outward(cut.side), width = shape.border[cut.side];
     const profile = profileOf(other, cut, this.#depth(shape, cut.side)),
       same = shown && this.#sameSide(shape, cut, profile, shown);
@@ -163,12 +163,12 @@ export class SideFinder {
   }
 
   /** The least step that could be an edge like this one. A photograph has slighter ones all over. */
-  #markedStep(shown: Profile): number {
+  #markedStep(shown: EdgeProfile): number {
     return Math.max(this.step, Math.min(MARKED, 0.25 * contrastOf(shown)));
   }
 
   /** Each cut with a step from one place outward to another, and how many edges came before it. */
-  *#steps(canvas: Canvas, along: Cut, from: number, to: number, shown: Profile): Generator<[Cut, passed: number]> {
+  *#steps(canvas: Canvas, along: Cut, from: number, to: number, shown: EdgeProfile): Generator<[Cut, passed: number]> {
     const marked = this.#markedStep(shown);
     const { scale } = canvas, way = outward(along.side), limit = canvas.size(along.side % 2);
     for (
@@ -190,10 +190,10 @@ export class SideFinder {
   #search(
     shape: Shape,
     wanted: Cut,
-    shown: Profile,
+    shown: EdgeProfile,
     range: { inner: number; reach: number; passing: number },
     dearest: number,
-    { mayEnd }: Hints,
+    { mayEnd }: SideHints,
   ): FoundSide | undefined {
     const { side } = wanted,
       limit = this.other.size(side % 2),
@@ -232,7 +232,7 @@ export class SideFinder {
   }
 
   /** Whether both sides next to one go on beyond it. */
-  #runsOn(canvas: Canvas, edges: Edges, side: number, shown: (Profile | undefined)[]): boolean {
+  #runsOn(canvas: Canvas, edges: Edges, side: number, shown: (EdgeProfile | undefined)[]): boolean {
     const from = edges[side] + 4 * outward(side) - 1.5;
     return [(side + 1) % 4, (side + 3) % 4].every((next) => {
       const least = this.#markedStep(shown[next]!);
@@ -240,7 +240,7 @@ export class SideFinder {
     });
   }
 
-  #from(shape: Shape, first: Edges, shown: (Profile | undefined)[], hints: Hints): FoundBox {
+  #from(shape: Shape, first: Edges, shown: (EdgeProfile | undefined)[], hints: SideHints): FoundBox {
     const { content, isFitted } = hints,
       { edges: own } = shape,
       edges: Edges = [...first],
@@ -341,7 +341,7 @@ export class SideFinder {
   }
 
   /** With no content to go by, a box is known by most of its sides or not at all. */
-  find(outline: Shape, hints: Hints): FoundBox {
+  find(outline: Shape, hints: SideHints): FoundBox {
     const { content, isFitted } = hints;
     const shape = {
       ...outline,

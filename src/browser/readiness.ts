@@ -1,7 +1,7 @@
 /** Whether an open page has become what a visitor would wait for. */
 import { decodeImage } from "../../codecs/decode.ts";
 import { OnionskinError } from "../errors.ts";
-import { pixelWords } from "../image/image.ts";
+import { packedPixels } from "../image/image.ts";
 import { quote } from "../text.ts";
 import { IDLE_SECONDS, type Page } from "./page.ts";
 import { pageKey } from "./page_names.ts";
@@ -30,8 +30,8 @@ function glance(): { hasText: boolean; isBusy: boolean; hasScript: boolean; asks
 }
 
 async function isOneColor(page: Page): Promise<boolean> {
-  const words = pixelWords(await decodeImage(await page.screenshot({ fullPage: true }), "the screenshot"));
-  return words.every((word) => word === words[0]);
+  const packed = packedPixels(await decodeImage(await page.screenshot({ fullPage: true }), "the screenshot"));
+  return packed.every((rgba) => rgba === packed[0]);
 }
 
 /**

@@ -5,6 +5,7 @@ import type { ObjectKind } from "./segment/scene.ts";
 /** 0 is across and 1 is down. */
 export type Axis = 0 | 1;
 
+/** The earlier picture, or the later. */
 export type Side = "source" | "target";
 
 /** Where something shows in each image. In an image that lacks it, where it would be. */
@@ -18,7 +19,7 @@ export interface Place {
 /** What bounds a gap: an object beside it, the edge of the box that it is in, or the edge of the image. */
 export type Bound = ObjectKind | "edge" | "page";
 
-/** A cause before it is put into words. Lengths are in the compared pixels, and colours are pixel words. */
+/** A cause before it is put into words. Lengths are in the compared pixels, and colours are packed pixels. */
 export interface Edit {
   what: CauseKind;
   /** What kind of thing shows it. `area` is a place with no object. */

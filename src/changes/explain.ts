@@ -1,11 +1,11 @@
 // From two images to the edits between them: find where the source's objects went, judge each there, and name what is left.
 import type { Allocator } from "../image/allocator.ts";
 import { type Box, clipAll, translate, union } from "../image/box.ts";
-import { copyBox, type Image, pixelWords } from "../image/image.ts";
+import { copyBox, type Image, packedPixels } from "../image/image.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
 import type { Edit, Side } from "./edit.ts";
 import { isFaint, staysUnder } from "./faint.ts";
-import { explainMovement, type Move } from "./layout/movement.ts";
+import { explainMovement, type MovedGroup } from "./layout/movement.ts";
 import type { Match } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, STILL } from "./motion/correspondence.ts";
@@ -40,7 +40,7 @@ export interface Explanation {
   /** The most visible first. */
   edits: Edit[];
   /** All that has another place, whatever the reason. */
-  moves: (Move & { faint: boolean })[];
+  moves: (MovedGroup & { faint: boolean })[];
   matches: Match[];
   /** How many of the source's objects the target lacks or has otherwise. */
   changedObjects: number;
@@ -74,7 +74,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   if (isSameSize && spans.end.every((end) => end === 0)) return { ...NO_EXPLANATION, totalObjects };
   const found = new Correspondence(scene, {
     image: target,
-    words: pixelWords(target),
+    packed: packedPixels(target),
     loss: provenance.loss.target,
     pairLoss,
   });
@@ -133,8 +133,8 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     );
   const movement = explainMovement({ source, target }, matches, presence, noise);
   // A figure can fit another program's picture a little way off, though its pixels have stayed.
-  const hasMoved = ({ place: { source, target } }: Move): boolean =>
-    !noise.foreign || Math.max(Math.abs(target.x - source.x), Math.abs(target.y - source.y)) <= 3 ||
+  const hasMoved = ({ place: { source, target } }: MovedGroup): boolean =>
+    !noise.isInexact || Math.max(Math.abs(target.x - source.x), Math.abs(target.y - source.y)) <= 3 ||
     differsBlurred(found, source, STILL, noise);
   const movedParts = marks.flatMap(({ edits }) => edits).flatMap(({ what, places: [place], shift }) =>
     what === "moved" ? { place, shift: shift! } : []
@@ -144,10 +144,10 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));
   const real = [...new Set(matches.flatMap(({ edits }) => edits)), ...accountant.edits, ...movement.edits]
-    .filter((edit) => edit.weight !== -1 && (!noise.foreign || keepBorneOut(edit, found, noise)));
+    .filter((edit) => edit.weight !== -1 && (!noise.isInexact || keepBorneOut(edit, found, noise)));
   const movesShow = moves.some(({ faint }) => !faint);
   const shown = withoutSideEffects(withOpacity(real, found, noise), matches, found);
-  if (shown.length === 0 && !noise.foreign) shown.push(...strayPixels(scene, found.target, spans));
+  if (shown.length === 0 && !noise.isInexact) shown.push(...strayPixels(scene, found.target, spans));
   const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,
     faint: isFaint(edit, source, target, limit, movesShow),

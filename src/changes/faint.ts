@@ -1,12 +1,12 @@
 // Whether a change stays wholly under the threshold. `limit` is that threshold as a colour distance.
 import { bottomEdge, type Box, fullBox, grow, intersect, rightEdge } from "../image/box.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 import { distance } from "../pixels/distance.ts";
 import type { Edit } from "./edit.ts";
 
 /** Whether no pixel of a box differs by more than `limit` from the one in its place. What one image lacks does. */
 export function staysUnder(source: Image, target: Image, box: Box, limit: number): boolean {
-  const [a, b] = [pixelWords(source), pixelWords(target)],
+  const [a, b] = [packedPixels(source), packedPixels(target)],
     both = intersect(fullBox(source), fullBox(target)),
     shared = intersect(box, both);
   if (rightEdge(box) > both.width + 2 || bottomEdge(box) > both.height + 2) return false;

@@ -12,7 +12,7 @@ import {
 } from "../image/box.ts";
 import type { ChangeKind } from "./change.ts";
 import type { Edit } from "./edit.ts";
-import type { Move } from "./layout/movement.ts";
+import type { MovedGroup } from "./layout/movement.ts";
 
 /** A change before it is put into words. */
 export interface PlacedChange {
@@ -36,7 +36,7 @@ function surplus(own: Size, other: Size, axis: number): Box {
 }
 
 /** The box of something added or removed, grown to the distance by which it pushed other content, as margins do. */
-function presenceBox({ what, shift }: Edit, box: Box, moves: Move[], sizes: Sizes): Box {
+function presenceBox({ what, shift }: Edit, box: Box, moves: MovedGroup[], sizes: Sizes): Box {
   const [side, other] = what === "added" ? ["target", "source"] as const : ["source", "target"] as const;
   const tail = surplus(sizes[side], sizes[other], 1);
   if (!shift && tail.height > 0 && box.y >= tail.y - 2) return tail;
@@ -53,7 +53,7 @@ function presenceBox({ what, shift }: Edit, box: Box, moves: Move[], sizes: Size
   );
 }
 
-function changesOf(edit: Edit, moves: Move[], sizes: Sizes): PlacedChange[] {
+function changesOf(edit: Edit, moves: MovedGroup[], sizes: Sizes): PlacedChange[] {
   const { what, places, subject, axis } = edit, faint = edit.faint === true;
   if (what === "moved") return [];
   if (what === "added" || what === "removed") {
@@ -85,7 +85,7 @@ function rankOf({ kind, edit }: PlacedChange): number {
   return kind === "moved" ? 2 : edit?.subject === "page" ? 3 : edit?.shift ? 0 : 1;
 }
 
-export function listChanges(edits: Edit[], moves: (Move & { faint: boolean })[], sizes: Sizes): PlacedChange[] {
+export function listChanges(edits: Edit[], moves: (MovedGroup & { faint: boolean })[], sizes: Sizes): PlacedChange[] {
   const changes: PlacedChange[] = [];
   for (const change of edits.flatMap((edit) => changesOf(edit, moves, sizes))) {
     // Text that is both larger and heavier is one change.

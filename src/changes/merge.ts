@@ -24,7 +24,7 @@ function isSameEdit(leader: Edit, edit: Edit, noise: NoiseModel): boolean {
       // Thin strokes and translucent borders never show their colour quite, so one token reads a little differently.
       const exact = edit.of === "fill" && (edit.subject === "box" || leader.of !== "fill")
         ? noise.colorFloor + 1
-        : (noise.foreign ? 30 : 20) + 2 * noise.loss;
+        : (noise.isInexact ? 30 : 20) + 2 * noise.loss;
       const within = Math.min(
         exact + (edit.of === "text" ? 0.12 * channelGap(from, to) : 0),
         Math.max(noise.colorFloor, 0.6 * channelGap(leaderFrom, leaderTo)),

@@ -30,13 +30,13 @@ function contrast(color: number, backdrop: number): Rgb {
 }
 
 /** The mean colours of small squares all over a box, each less the mean of them all. */
-function sampleContrasts({ image, words }: Raster, box: Box): Rgb[] {
+function sampleContrasts({ image, packed }: Raster, box: Box): Rgb[] {
   const { x, y, width, height } = intersect(grow(box, -3), grow(fullBox(image), -1));
   const colors = Array.from({ length: GRID * GRID }, (_, i) => {
     const at = (y + Math.floor(height * (i / GRID | 0) / GRID)) * image.width + x +
       Math.floor(width * (i % GRID) / GRID);
-    const square = Array.from({ length: 9 }, (_, k) => words[at + ((k / 3 | 0) - 1) * image.width + k % 3 - 1]);
-    return [0, 8, 16].map((bits) => sum(square, (word) => word >> bits & 255) / 9);
+    const square = Array.from({ length: 9 }, (_, k) => packed[at + ((k / 3 | 0) - 1) * image.width + k % 3 - 1]);
+    return [0, 8, 16].map((bits) => sum(square, (rgba) => rgba >> bits & 255) / 9);
   });
   const mean = [0, 1, 2].map((c) => sum(colors, (color) => color[c]) / colors.length);
   return colors.map((color) => color.map((value, c) => value - mean[c]));
@@ -49,14 +49,14 @@ function pictureShare(found: Correspondence, { source, target }: Place, noise: N
   const spread = Math.min(
     ...[from, to].map((colors) => quantile(colors.map((color) => colorGap(color, [0, 0, 0])), 0.7)),
   );
-  return spread > noise.colorFloor + 2 ? commonShare(from, to, 1 + (noise.foreign ? 0.25 : 0.1) * spread) : undefined;
+  return spread > noise.colorFloor + 2 ? commonShare(from, to, 1 + (noise.isInexact ? 0.25 : 0.1) * spread) : undefined;
 }
 
 function keptShare(edit: Edit, found: Correspondence, noise: NoiseModel): number | undefined {
   const { what, of, from, to, backdrops, places } = edit;
   if (/picture|gradient|other|added|removed/.test(what)) return pictureShare(found, places[0], noise);
   if (what !== "color" || !backdrops || channelGap(from!, backdrops[0]) < 24) return undefined;
-  const limit = noise.colorFloor + 1 + (of === "fill" ? 0 : 3 + 3 * noise.loss + (noise.foreign ? 6 : 0));
+  const limit = noise.colorFloor + 1 + (of === "fill" ? 0 : 3 + 3 * noise.loss + (noise.isInexact ? 6 : 0));
   return commonShare([contrast(from!, backdrops[0])], [contrast(to!, backdrops[1])], limit);
 }
 
@@ -64,7 +64,7 @@ export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseMo
   const faded = edits.flatMap((edit) => {
     const share = keptShare(edit, found, noise);
     // Blur and hinting alter a contrast too.
-    return share && Math.abs(Math.log(share)) > (noise.foreign ? 0.2 : 0)
+    return share && Math.abs(Math.log(share)) > (noise.isInexact ? 0.2 : 0)
       ? { edit, share, box: edit.places[0].target }
       : [];
   }).sort((a, b) => area(b.box) - area(a.box));

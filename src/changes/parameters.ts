@@ -6,7 +6,7 @@ export const PARAMETERS = {
   /** A glyph is another if this much of a stroke is left over, where one rasteriser drew both. */
   glyphFloor: 0.245,
   /** The same between two rasterisers, or under JPEG. */
-  foreignGlyphFloor: 0.26,
+  inexactGlyphFloor: 0.26,
   /** And this much more for each pixel by which the two space their letters otherwise, since letters touch. */
   floorPerJitter: 0.6,
   /** Letters that touch may leave over this many times more, by the square of that. */
@@ -45,8 +45,8 @@ export const PARAMETERS = {
   /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */
   strokeStep: 52,
   /** How far a pixel may lie outside the range of those around its counterpart: in levels, and as a share of that range. */
-  foreignLevels: 10,
-  foreignShare: 0.3,
+  inexactLevels: 10,
+  inexactShare: 0.3,
   /** Levels more for each step of JPEG quantisation, and in a photograph that two programs scaled. */
   levelsPerLoss: 2.5,
   photographLevels: 22,

@@ -8,7 +8,7 @@ import { copyBox, createImage } from "../image/image.ts";
 import { compositeImage } from "../render/heatmap.ts";
 import { type InlinePicture, modelPictures, zoomPictures } from "../render/model_pictures.ts";
 import { drawOverview, type Views } from "../render/overview.ts";
-import { type Mark, marksOf } from "../render/marks.ts";
+import { type ChangeMark, marksOf } from "../render/marks.ts";
 import { type Analysis, findingsInView } from "../results/analysis.ts";
 
 /** The diff is set at the height of the taller image, so that all three views line up with the marks. */
@@ -20,7 +20,7 @@ function overviewViews({ overlay, base, heat }: Analysis, allocator?: Allocator)
   return { source: overlay.source.image, target: overlay.target.image, diff };
 }
 
-function numberedMarks(analysis: Analysis): Mark[] {
+function numberedMarks(analysis: Analysis): ChangeMark[] {
   return findingsInView(analysis).flatMap(({ what, occurrences }, at) => marksOf(what, occurrences, at + 1));
 }
 

@@ -2,7 +2,7 @@ import { fullBox } from "../image/box.ts";
 import type { Image } from "../image/image.ts";
 import type { Clustering } from "../pixels/cluster.ts";
 import { chooseGap, mergeWithin } from "../pixels/gap.ts";
-import { diffPixels, type Mask, type PixelDiff } from "../pixels/pixel_diff.ts";
+import { diffPixels, type PixelDiff, type PixelMask } from "../pixels/pixel_diff.ts";
 import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
 import type { AlignedPair } from "./aligned_pair.ts";
 import { type Context, runStage } from "./context.ts";
@@ -15,7 +15,7 @@ export interface CountInput {
   /** Where they differ, if that is known. */
   spans?: RowSpans;
   settings: Pick<Settings, "threshold" | "includeAa" | "minClusterSize" | "clusterGap">;
-  mask?: Mask;
+  mask?: PixelMask;
 }
 
 /** The differing pixels, with their components merged into clusters. */

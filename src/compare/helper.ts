@@ -7,7 +7,14 @@ import { area } from "../image/box.ts";
 import type { Image } from "../image/image.ts";
 import type { Heat } from "../pixels/heat.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
-import { type BandQueue, type Canvas, cutIntoBands, drawBands, type DrawnBand, joinBands } from "../render/bands.ts";
+import {
+  type BandQueue,
+  cutIntoBands,
+  drawBands,
+  type DrawnBand,
+  joinBands,
+  type SharedCanvas,
+} from "../render/bands.ts";
 import { type AlignedPair, compositeBase } from "./aligned_pair.ts";
 import type { Context } from "./context.ts";
 import { type CountInput, countInput, type PixelCount } from "./count.ts";
@@ -21,7 +28,7 @@ export interface Helper {
   loadImage(input: ImageInput, name: string): Promise<Picture>;
 
   countPixels(input: CountInput): Promise<PixelCount>;
-  drawBands(canvas: Canvas, queue: BandQueue, heat?: Heat): Promise<DrawnBand[]>;
+  drawBands(canvas: SharedCanvas, queue: BandQueue, heat?: Heat): Promise<DrawnBand[]>;
 }
 
 function isShared({ buffer }: Uint8Array): boolean {
@@ -38,7 +45,7 @@ function shareImage(image: Image, allocator: Allocator): Image {
 }
 
 /** What both threads can draw on, if the source's own rows are there for it. */
-function sharedCanvas(pair: AlignedPair): Canvas | undefined {
+function sharedCanvas(pair: AlignedPair): SharedCanvas | undefined {
   const { base, baseRows: scanlines } = compositeBase(pair);
   return scanlines && [base.data, scanlines.bytes].every(isShared) ? { base, scanlines } : undefined;
 }
@@ -48,7 +55,7 @@ class SharedComposite {
   readonly #queues: Record<"blank" | "heated", BandQueue>;
   readonly #drawn: Promise<DrawnBand[]>[];
 
-  constructor(private readonly helper: Helper, private readonly canvas: Canvas, spans?: RowSpans) {
+  constructor(private readonly helper: Helper, private readonly canvas: SharedCanvas, spans?: RowSpans) {
     this.#queues = cutIntoBands(canvas, spans);
     this.#drawn = [helper.drawBands(canvas, this.#queues.blank)];
   }

@@ -1,14 +1,14 @@
 import { type Overlay, type Skipped, toView } from "../align/overlay.ts";
 import { area, bottomEdge, type Box, clipAll, rightEdge, type Size, translate } from "../image/box.ts";
-import { cloneImage, type Image, pixelWords } from "../image/image.ts";
-import type { Mask } from "../pixels/pixel_diff.ts";
+import { cloneImage, type Image, packedPixels } from "../image/image.ts";
+import type { PixelMask } from "../pixels/pixel_diff.ts";
 
 /** What is left out of a comparison, in the pixels of the target's view. */
 export interface Ignored {
   /** The caller's boxes. */
   boxes: Box[];
   /** Those boxes and the see-through pixels, within the compared region; absent if there are none. */
-  mask?: Mask;
+  mask?: PixelMask;
   pixels: number;
   seeThroughPixels: number;
   /** The two views, where the see-through parts of a mock show what is behind them. */
@@ -19,11 +19,11 @@ export interface Ignored {
 /** Fills a mock's see-through pixels from the image behind it, and marks them. */
 function showBehind(mock: Image, behind: Image, region: Size, bits: Uint8Array): Image {
   const filled = cloneImage(mock);
-  const [words, back] = [pixelWords(filled), pixelWords(behind)];
+  const [packed, back] = [packedPixels(filled), packedPixels(behind)];
   for (let y = 0; y < region.height; y++) {
     for (let x = 0; x < region.width; x++) {
-      if (words[y * mock.width + x] >>> 24 === 255) continue;
-      words[y * mock.width + x] = back[y * behind.width + x];
+      if (packed[y * mock.width + x] >>> 24 === 255) continue;
+      packed[y * mock.width + x] = back[y * behind.width + x];
       bits[y * region.width + x] = 1;
     }
   }

@@ -3,7 +3,7 @@
  * that fit well and keep their neighbours' offsets, and gives no ink to two texts.
  */
 import { BoxGrid } from "../image/box_grid.ts";
-import { areaOf, distanceBetween, type Edges, hullOf, sharedArea, toBox } from "../image/edges.ts";
+import { distanceBetween, type Edges, hullOf, sharedPart, toBox } from "../image/edges.ts";
 
 export interface TextCandidate {
   edges: Edges;
@@ -46,9 +46,7 @@ export function assign<Own extends TextCandidate>(seekers: Seeker<Own>[], unit: 
   const rivals = [...numbers].map(([{ inks }, own]) => [
     own,
     ...inks.flatMap((ink) =>
-      grid.overlapping(toBox(ink)).filter((other) =>
-        sharedArea(ink, other.ink) > 0.5 * Math.min(areaOf(ink), areaOf(other.ink))
-      ).map(({ number }) => number)
+      grid.overlapping(toBox(ink)).filter((other) => sharedPart(ink, other.ink) > 0.5).map(({ number }) => number)
     ),
   ]);
   const jump = (picks: State["picks"], page: Edges, design: Edges): number => {

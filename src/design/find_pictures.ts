@@ -3,7 +3,7 @@
 import { areaOf, type Edges, expand, extent, hullOf, middle, scaled, sharedArea, shift } from "../image/edges.ts";
 import type { TextCandidate } from "./assign.ts";
 import type { Source } from "./measure_texts.ts";
-import { climb, type Fit, type Pattern, patternOf, placed, type Pose } from "../align/pattern.ts";
+import { climb, type Pattern, type PatternFit, patternOf, placed, type Pose } from "../align/pattern.ts";
 import { Scanner } from "../align/scan.ts";
 
 /** About how many points stand for a picture, to find it and to place it. */
@@ -38,7 +38,7 @@ export function findPicture({ edges, covers, guesses }: PictureSearch, design: S
   };
   const fine = patternWith(FINE),
     whole = (pose: Pose): Edges => scaled(placed([-width / 2, -height / 2, width / 2, height / 2], pose), 1 / scale);
-  const refine = (pose: Pose): Fit => {
+  const refine = (pose: Pose): PatternFit => {
     const step = Math.max(1, fine.pitch * pose.size),
       patch = scanner.picture.bandPass(expand(placed(fine.edges, pose), 6 * step), step);
     const [fixed, free] = [
@@ -48,7 +48,7 @@ export function findPicture({ edges, covers, guesses }: PictureSearch, design: S
     return Math.abs(free.score) > Math.abs(fixed.score) + 0.015 ? free : fixed;
   };
   // An icon may be drawn light on dark in one and dark on light in the other.
-  const strength = ({ score }: Fit): number => isIcon ? Math.max(score, -score - 0.1) : score;
+  const strength = ({ score }: PatternFit): number => isIcon ? Math.max(score, -score - 0.1) : score;
   const poses = guesses.map((guess): Pose => ({
     x: middle(guess, 0) * scale,
     y: middle(guess, 1) * scale,
@@ -56,7 +56,7 @@ export function findPicture({ edges, covers, guesses }: PictureSearch, design: S
     tracking: 0,
   }));
   const fits = poses.map(refine);
-  const cost = (fit: Fit): number =>
+  const cost = (fit: PatternFit): number =>
     -strength(fit) + 0.25 * Math.abs(Math.log(fit.size / scale)) +
     0.04 * Math.log1p(
         Math.min(...poses.map(({ x, y }) => Math.hypot(x - fit.x, y - fit.y))) / scale / Math.min(width, height),
@@ -77,7 +77,7 @@ export function findPicture({ edges, covers, guesses }: PictureSearch, design: S
     );
   }
   // The fewer its points, the better a picture fits by chance.
-  const isExpected = ({ x, y }: Fit): boolean =>
+  const isExpected = ({ x, y }: PatternFit): boolean =>
     poses.some((pose) => Math.hypot(pose.x - x, pose.y - y) <= Math.min(width, height) * scale);
   return fits.filter((fit) => strength(fit) >= (!isIcon ? LEAST : isExpected(fit) ? LEAST + 0.12 : CERTAIN - 0.03)).map(
     (fit) => ({

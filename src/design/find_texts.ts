@@ -7,7 +7,7 @@ import { assign, type TextCandidate } from "./assign.ts";
 import { fitType, otherFamilies, otherWeights, wordsIn } from "./fit_type.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
 import { fontOf, type LayerTexts } from "./layer_texts.ts";
-import type { Fit } from "../align/pattern.ts";
+import type { PatternFit } from "../align/pattern.ts";
 
 type FoundText = TextMatch & TextCandidate & { isFitted: boolean; isFromLayer?: boolean };
 
@@ -107,21 +107,21 @@ export class TextFinder {
     window: Edges,
     scale: number,
     most: number,
-  ): Promise<[Font, Fit][]> {
+  ): Promise<[Font, PatternFit][]> {
     const reader = this.#reader, spelled = text.words[word].text;
     await reader.lettering.prepare(settings.map(({ font }) => [spelled, font]));
     return settings.flatMap(({ font, ratio, tracking }) =>
       reader.scan(reader.lettering.get(spelled, font), { size: ratio * font.size * scale, tracking }, window, most, {
         size: true,
       })
-        .map((fit): [Font, Fit] => [font, fit])
+        .map((fit): [Font, PatternFit] => [font, fit])
     ).filter(([, { score }]) => Math.abs(score) >= CHANCE);
   }
 
   async #follow(
     text: PageText,
     word: number,
-    [font, rough]: [Font, Fit],
+    [font, rough]: [Font, PatternFit],
     tracking: boolean,
   ): Promise<TextMatch | undefined> {
     const reader = this.#reader,

@@ -4,7 +4,7 @@ import type { Typeface } from "../page/in_page_fonts.ts";
 import type { Font, PageText } from "../page/layout.ts";
 import type { TextMatch, WordReader } from "./follow_words.ts";
 import type { Stencil } from "./lettering.ts";
-import type { Fit, Freedom } from "../align/pattern.ts";
+import type { Freedom, PatternFit } from "../align/pattern.ts";
 
 /** What a second hypothesis must add to the correlation of ten characters: in a sharp design, and in one of 12 px. */
 const SHARP_MARGIN = 0.006, BLURRED_MARGIN = 0.02;
@@ -16,7 +16,7 @@ const SAMPLE_WORDS = 3;
 
 interface FontTrial {
   font: Font;
-  fits: Fit[];
+  fits: PatternFit[];
   score: number;
 }
 

@@ -2,9 +2,9 @@
 import { minBy, sum } from "../collections.ts";
 import { type Edges, expand, hullOf } from "../image/edges.ts";
 import type { Font, PageText } from "../page/layout.ts";
-import { FILTER_REACH, type Patch } from "../align/band_pass.ts";
+import { FILTER_REACH, type FilteredPatch } from "../align/band_pass.ts";
 import type { Lettering, Stencil } from "./lettering.ts";
-import { climb, type Fit, type Freedom, type Pattern, placed, type Pose } from "../align/pattern.ts";
+import { climb, type Freedom, type Pattern, type PatternFit, placed, type Pose } from "../align/pattern.ts";
 import { Scanner } from "../align/scan.ts";
 
 /** A text of the page at one place in the design. Lengths are in the design's pixels. */
@@ -12,7 +12,7 @@ export interface TextMatch {
   /** What it was drawn in. The design's size and added tracking are in the words' poses. */
   font: Font;
   /** Undefined for a word that is not there. */
-  words: (Fit | undefined)[];
+  words: (PatternFit | undefined)[];
   /** The mean correlation of its characters, with 0 for those that are not there. */
   score: number;
   /** Around the ink of each word that is there. */
@@ -30,7 +30,7 @@ const LEAST_WORD = 0.55, NEARLY = 0.07;
 const TIGHTEST = 0.8, LOOSEST = 2.7;
 
 /** Takes out what runs right through a patch, as an underline or a box's edge does. */
-function withoutLines(patch: Patch): Patch {
+function withoutLines(patch: FilteredPatch): FilteredPatch {
   const { values, width } = patch;
   for (let row = 0; row < values.length; row += width) {
     const first = values[row + FILTER_REACH],
@@ -52,18 +52,24 @@ export class WordReader {
   }
 
   /** The design around a word, and the word at the same resolution. */
-  closeUp(stencil: Stencil, pose: Pose): [Patch, Pattern] {
+  closeUp(stencil: Stencil, pose: Pose): [FilteredPatch, Pattern] {
     const step = Math.max(1, pose.size / FINE), pattern = stencil.pattern(pose.size / step);
     const around = expand(placed(pattern.edges, pose, pattern.lastGlyph), 0.3 * pose.size, 0.15 * pose.size);
     return [withoutLines(this.scanner.picture.bandPass(around, step)), pattern];
   }
 
-  refine(stencil: Stencil, pose: Pose, free?: Freedom): Fit {
+  refine(stencil: Stencil, pose: Pose, free?: Freedom): PatternFit {
     return climb(...this.closeUp(stencil, pose), pose, free);
   }
 
   /** Rough places for the start of a word's baseline in a window. */
-  scan(stencil: Stencil, shape: Pick<Pose, "size" | "tracking">, window: Edges, most: number, free?: Freedom): Fit[] {
+  scan(
+    stencil: Stencil,
+    shape: Pick<Pose, "size" | "tracking">,
+    window: Edges,
+    most: number,
+    free?: Freedom,
+  ): PatternFit[] {
     const pattern = stencil.pattern(
       shape.size / Scanner.stepNear(shape.size / COARSE),
       Math.min(PROBE_LENGTH, stencil.count),
@@ -72,11 +78,11 @@ export class WordReader {
   }
 
   /** The words of the text must have been prepared in this font. */
-  follow(text: PageText, font: Font, seed: number, first: Fit): TextMatch {
+  follow(text: PageText, font: Font, seed: number, first: PatternFit): TextMatch {
     const stencils = text.words.map((word) => this.lettering.get(word.text, font)), { size, tracking } = first;
     const words: TextMatch["words"] = text.words.map((_, i) => i === seed ? first : undefined);
     const space = this.lettering.get(" ", font).advance(tracking) * size, sign = Math.sign(first.score);
-    const strength = (fit: Fit | undefined): number => sign * (fit?.score ?? 0);
+    const strength = (fit: PatternFit | undefined): number => sign * (fit?.score ?? 0);
     const beside = (from: number, pose: Pose, to: number): Pose => {
       const [a, b] = [from, to].sort((a, b) => a - b), gap = text.words[b].start > text.words[a].end ? space : 0;
       const isRightward = to > from !== text.isRightToLeft;
@@ -85,7 +91,7 @@ export class WordReader {
         x: pose.x + (isRightward ? 1 : -1) * (gap + stencils[isRightward ? from : to].advance(tracking) * size),
       };
     };
-    const within = (word: number, window: Edges, most: number): Fit[] =>
+    const within = (word: number, window: Edges, most: number): PatternFit[] =>
       this.scan(stencils[word], first, window, most).map((fit) => this.refine(stencils[word], fit)).filter((fit) =>
         strength(fit) >= LEAST_WORD
       );
@@ -103,12 +109,12 @@ export class WordReader {
           { x, y } = expected,
           found = [this.refine(stencils[word], expected)];
         // A short word fits in many places, so the one after it has a say.
-        const support = (fit: Fit): number => {
+        const support = (fit: PatternFit): number => {
           const next = stencils[word + way], own = stencils[word].count, more = next ? Math.max(0, 5 - own) : 0;
           const backing = more && Math.max(strength(this.refine(next, beside(word, fit, word + way))), LEAST_WORD);
           return (own * strength(fit) + more * backing) / (own + more) - 0.03 * Math.abs(fit.y - y) / size;
         };
-        const isGood = (fit: Fit): boolean => strength(fit) >= Math.min(0.95, strength(first)) - NEARLY;
+        const isGood = (fit: PatternFit): boolean => strength(fit) >= Math.min(0.95, strength(first)) - NEARLY;
         if (!isGood(found[0]) && way > 0) {
           const pitch = pitches.at(-1) ?? (pagePitch ?? 1.5) * size;
           found.push(this.refine(stencils[word], { ...expected, x: line[0], y: y + pitch }));

@@ -47,16 +47,16 @@ export function measureInk(canvas: Canvas, words: [Stencil, Pose][], isLossy: bo
   const { pixels, coverages } = gather(canvas, words),
     bare = pixels.filter((_, i) => i % 5 === 0 && coverages[i] < 0.02);
   const backdrop = medianOf(bare), [red, green, blue] = backdrop, ground = rgb(red, green, blue);
-  const unevenness = nthLargest(bare.map((word) => channelGap(word, ground)), 0.4 * bare.length | 0),
+  const unevenness = nthLargest(bare.map((rgba) => channelGap(rgba, ground)), 0.4 * bare.length | 0),
     isFlat = unevenness <= FLAT;
   const hue = [0, 0, 0];
   let mass = 0;
   for (let i = 0; i < pixels.length; i++) {
     // JPEG smears colour beyond the strokes but keeps its sum, so on a flat ground every pixel has a say in the hue.
-    const word = pixels[i], say = isFlat && isLossy ? 1 : coverages[i] ** 2;
-    hue[0] += say * ((word & 255) - red),
-      hue[1] += say * ((word >> 8 & 255) - green),
-      hue[2] += say * ((word >> 16 & 255) - blue);
+    const rgba = pixels[i], say = isFlat && isLossy ? 1 : coverages[i] ** 2;
+    hue[0] += say * ((rgba & 255) - red),
+      hue[1] += say * ((rgba >> 8 & 255) - green),
+      hue[2] += say * ((rgba >> 16 & 255) - blue);
     mass += coverages[i];
   }
   const unit = hue.map((value) => value / (Math.hypot(...hue) || 1)), strengths: number[] = [];
@@ -64,8 +64,8 @@ export function measureInk(canvas: Canvas, words: [Stencil, Pose][], isLossy: bo
     ? [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((axis) => lumaOf(axis) / lumaOf(unit))
     : unit;
   for (let i = 0; i < pixels.length; i++) {
-    const word = pixels[i],
-      strength = r * ((word & 255) - red) + g * ((word >> 8 & 255) - green) + b * ((word >> 16 & 255) - blue);
+    const rgba = pixels[i],
+      strength = r * ((rgba & 255) - red) + g * ((rgba >> 8 & 255) - green) + b * ((rgba >> 16 & 255) - blue);
     if (strength > 0 && (isFlat || coverages[i] >= 0.5)) strengths.push(strength);
   }
   // The strongest pixels of each are compared, which a fraction of a pixel between the two does not upset.

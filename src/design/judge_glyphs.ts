@@ -1,13 +1,13 @@
 /** How badly each character of a word fits the design, once it has been moved to where it fits best. */
 import type { WordReader } from "./follow_words.ts";
 import type { Stencil } from "./lettering.ts";
-import { type Fit, sampleUnder } from "../align/pattern.ts";
+import { type PatternFit, sampleUnder } from "../align/pattern.ts";
 
 /** In samples. Hinting and kerning move a letter by up to a pixel from where the one before it says. */
 const SHIFTS = [0, -0.35, 0.35, -0.7, 0.7, -1.05, 1.05];
 
 /** For each character, the energy of what is left over, as a share of a character's own. */
-export function glyphMisfits(reader: WordReader, stencil: Stencil, fit: Fit): number[] {
+export function glyphMisfits(reader: WordReader, stencil: Stencil, fit: PatternFit): number[] {
   const [patch, pattern] = reader.closeUp(stencil, fit),
     { values, glyphs } = pattern,
     under = new Float32Array(values.length);

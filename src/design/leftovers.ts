@@ -16,7 +16,7 @@ import {
   shift,
   SIDES,
 } from "../image/edges.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 import { colorGap } from "../image/canvas.ts";
 import { beyondRange } from "../pixels/neighbourhood.ts";
 import type { EdgesPair, Leftover, Survey, SurveySide } from "./survey.ts";
@@ -107,8 +107,8 @@ function differingCells(
   const own = flats[view],
     other = flats[opposite(view)],
     { width, height } = own.image,
-    words = pixelWords(own.image),
-    theirs = pixelWords(other.image);
+    packed = packedPixels(own.image),
+    theirs = packedPixels(other.image);
   const gapOf = isLossy ? lossyGap : channelGap, mask = own.mask, [plain] = TOLERANCE[isLossy ? "lossy" : "lossless"];
   const boxes = [...survey.boxes],
     placed: EdgesPair[] = [
@@ -129,15 +129,15 @@ function differingCells(
     const [wide, tall] = [other.image.width, other.image.height];
     let wrong = 0;
     for (const at of pixels) {
-      const word = words[at],
+      const rgba = packed[at],
         x = Math.max(1, Math.min(wide - 2, at % width + dx)),
         y = Math.max(1, Math.min(tall - 2, (at / width | 0) + dy)),
         there = y * wide + x;
       if (
         other.mask[there] === TAKEN && pixels.length > 1 && tolerance !== TOLERANCE.picture && ++wrong >= LEAST_PIXELS
       ) return false;
-      if (channelGap(word, theirs[there]) <= levels + tint) continue;
-      const isWrong = beyondRange(word, theirs, there, wide, share, isLossy && pixels.length > 1) > levels + tint;
+      if (channelGap(rgba, theirs[there]) <= levels + tint) continue;
+      const isWrong = beyondRange(rgba, theirs, there, wide, share, isLossy && pixels.length > 1) > levels + tint;
       if (isWrong && ++wrong >= Math.min(LEAST_PIXELS, pixels.length)) return false;
     }
     return true;
@@ -160,16 +160,16 @@ function differingCells(
       let x0 = width, y0 = height, x1 = 0, y1 = 0;
       for (let y = Math.max(1, top); y < Math.min(height - 1, bottom); y++) {
         for (let x = Math.max(1, left), at = y * width + x; x < Math.min(width - 1, right); x++, at++) {
-          const word = words[at];
+          const rgba = packed[at];
           if (
-            (word === words[at + 1] && word === words[at + width] && word === words[at - 1] &&
-              word === words[at - width]) || mask[at]
+            (rgba === packed[at + 1] && rgba === packed[at + width] && rgba === packed[at - 1] &&
+              rgba === packed[at - width]) || mask[at]
           ) continue;
           const step = Math.max(
-            gapOf(word, words[at + 1]),
-            gapOf(word, words[at - 1]),
-            gapOf(word, words[at + width]),
-            gapOf(word, words[at - width]),
+            gapOf(rgba, packed[at + 1]),
+            gapOf(rgba, packed[at - 1]),
+            gapOf(rgba, packed[at + width]),
+            gapOf(rgba, packed[at - width]),
           );
           if (step <= plain) continue;
           pixels.push(at);

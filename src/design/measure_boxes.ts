@@ -20,17 +20,17 @@ function flatColor(canvas: Canvas, edges: Edges, inset: number, covers: Edges[],
       -Math.min(inset, extent(edges, 0) / 2),
       -Math.min(inset, extent(edges, 1) / 2),
     ),
-    words: number[] = [];
+    samples: number[] = [];
   for (let row = 0; row < GRID; row++) {
     for (let column = 0; column < GRID; column++) {
       const x = left + (right - left) * column / (GRID - 1), y = top + (bottom - top) * row / (GRID - 1);
       if (holdsPoint([0, 0, canvas.width, canvas.height], x, y) && !covers.some((cover) => holdsPoint(cover, x, y))) {
-        words.push(canvas.at(x, y));
+        samples.push(canvas.at(x, y));
       }
     }
   }
-  const color = medianOf(words), alike = words.filter((word) => colorGap(unpack(word), color) <= noise).length;
-  return words.length >= 4 && alike >= 0.55 * words.length ? color : undefined;
+  const color = medianOf(samples), alike = samples.filter((rgba) => colorGap(unpack(rgba), color) <= noise).length;
+  return samples.length >= 4 && alike >= 0.55 * samples.length ? color : undefined;
 }
 
 function darknessAround(canvas: Canvas, edges: Edges, within: Edges, covers: Edges[], backdrop: Rgb): number[] {

@@ -1,32 +1,33 @@
 import { type Box, boxBetween } from "./box.ts";
 import { over } from "./color.ts";
-import { cloneImage, type Image, pixelWords } from "./image.ts";
+import { cloneImage, type Image, packedPixels } from "./image.ts";
 
-/** Zeroes the colour under zero alpha, so that equal looks mean equal words. Returns whether all is opaque. */
+/** Zeroes the colour under zero alpha, so that equal looks mean equal numbers. Returns whether all is opaque. */
 export function clearHiddenColor(image: Image): boolean {
-  const words = pixelWords(image);
-  if (areOpaque(words)) return true;
-  for (let i = 0; i < words.length; i++) if (words[i] >>> 24 === 0) words[i] = 0;
+  const packed = packedPixels(image);
+  if (areOpaque(packed)) return true;
+  for (let i = 0; i < packed.length; i++) if (packed[i] >>> 24 === 0) packed[i] = 0;
   return false;
 }
 
-/** Whether all of some pixel words are opaque. */
-export function areOpaque(words: Int32Array): boolean {
+/** Whether all of some packed pixels are opaque. */
+export function areOpaque(packed: Int32Array): boolean {
   let common = -1, i = 0;
-  for (; i + 8 <= words.length; i += 8) {
-    common &= words[i] & words[i + 1] & words[i + 2] & words[i + 3] & words[i + 4] & words[i + 5] & words[i + 6] &
-      words[i + 7];
+  for (; i + 8 <= packed.length; i += 8) {
+    common &= packed[i] & packed[i + 1] & packed[i + 2] & packed[i + 3] & packed[i + 4] & packed[i + 5] &
+      packed[i + 6] &
+      packed[i + 7];
   }
-  for (; i < words.length; i++) common &= words[i];
+  for (; i < packed.length; i++) common &= packed[i];
   return common >>> 24 === 255;
 }
 
 /** A copy of the image laid over one colour. */
 export function flatten(image: Image, backdrop: number): Image {
   const flat = cloneImage(image);
-  const words = pixelWords(flat);
-  if (areOpaque(words)) return flat;
-  for (let i = 0; i < words.length; i++) if (words[i] >>> 24 !== 255) words[i] = over(words[i], backdrop);
+  const packed = packedPixels(flat);
+  if (areOpaque(packed)) return flat;
+  for (let i = 0; i < packed.length; i++) if (packed[i] >>> 24 !== 255) packed[i] = over(packed[i], backdrop);
   return flat;
 }
 

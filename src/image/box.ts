@@ -149,3 +149,8 @@ export function joinOverlapping(boxes: Box[], gap: number): Box[] {
   }
   return joined;
 }
+
+/** The share of the smaller box that lies in the other. */
+export function overlapCoefficient(a: Box, b: Box): number {
+  return overlapArea(a, b) / (Math.min(area(a), area(b)) || 1);
+}

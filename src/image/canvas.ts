@@ -1,6 +1,6 @@
 /** Colours as they are measured in a picture. */
 
-import { type Image, pixelWords } from "./image.ts";
+import { type Image, packedPixels } from "./image.ts";
 
 /** Red, green and blue, up to 255. */
 export type Rgb = number[];
@@ -22,13 +22,15 @@ export function lumaOf(color: Rgb): number {
   return 0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2];
 }
 
-export function unpack(word: number): Rgb {
-  return [word & 255, word >> 8 & 255, word >> 16 & 255];
+export function unpack(rgba: number): Rgb {
+  return [rgba & 255, rgba >> 8 & 255, rgba >> 16 & 255];
 }
 
-export function medianOf(words: number[]): Rgb {
-  if (words.every((word) => word === words[0])) return unpack(words[0]);
-  return [0, 8, 16].map((shift) => Uint8Array.from(words.map((word) => word >> shift & 255)).sort()[words.length >> 1]);
+export function medianOf(packed: number[]): Rgb {
+  if (packed.every((rgba) => rgba === packed[0])) return unpack(packed[0]);
+  return [0, 8, 16].map((shift) =>
+    Uint8Array.from(packed.map((rgba) => rgba >> shift & 255)).sort()[packed.length >> 1]
+  );
 }
 
 /** An opaque picture that is addressed in CSS pixels. */
@@ -37,10 +39,10 @@ export class Canvas {
   readonly scale: number;
   readonly width: number;
   readonly height: number;
-  readonly #words: Int32Array;
+  readonly #packed: Int32Array;
 
   constructor(image: Image, scale: number) {
-    [this.image, this.scale, this.#words] = [image, scale, pixelWords(image)];
+    [this.image, this.scale, this.#packed] = [image, scale, packedPixels(image)];
     [this.width, this.height] = [image.width / scale, image.height / scale];
   }
 
@@ -48,7 +50,7 @@ export class Canvas {
   at(x: number, y: number): number {
     const { scale, image: { width, height } } = this;
     return this
-      .#words[
+      .#packed[
         Math.max(0, Math.min(height - 1, y * scale | 0)) * width + Math.max(0, Math.min(width - 1, x * scale | 0))
       ];
   }

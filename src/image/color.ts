@@ -1,7 +1,7 @@
 import { median } from "../collections.ts";
 import { OPAQUE } from "./image.ts";
 
-/** An opaque pixel word. */
+/** An opaque packed pixel. */
 export function rgb(red: number, green: number, blue: number): number {
   return OPAQUE | (blue << 16) | (green << 8) | red;
 }
@@ -30,7 +30,7 @@ function doubts(a: number, b: number, gaps: number): number {
   return (a ^ b) | (gaps + a - b) | (gaps - a + b);
 }
 
-/** A quick test, on whole words, that `channelGap` is no more than a gap. A few pairs fail it needlessly. */
+/** A quick test, on whole pixels, that `channelGap` is no more than a gap. A few pairs fail it needlessly. */
 export function isSurelyWithin(a: number, b: number, gaps: number): boolean {
   return (doubts(a, b, gaps) & 0x808080) === 0;
 }
@@ -44,8 +44,8 @@ export function areEightSurelyWithin(a: Int32Array, i: number, b: Int32Array, j:
 }
 
 /** Rec. 601 luma, from 0 to 255. */
-export function luma(word: number): number {
-  return (77 * (word & 255) + 150 * ((word >> 8) & 255) + 29 * ((word >> 16) & 255) + 128) >> 8;
+export function luma(rgba: number): number {
+  return (77 * (rgba & 255) + 150 * ((rgba >> 8) & 255) + 29 * ((rgba >> 16) & 255) + 128) >> 8;
 }
 
 /** A colour laid over an opaque one. */
@@ -68,14 +68,14 @@ export function lossyGap(a: number, b: number): number {
 }
 
 /** The median of each channel. */
-export function medianColor(words: number[]): number {
-  const [red, green, blue] = [0, 8, 16].map((shift) => median(words.map((word) => (word >> shift) & 255)) | 0);
+export function medianColor(packed: number[]): number {
+  const [red, green, blue] = [0, 8, 16].map((shift) => median(packed.map((rgba) => (rgba >> shift) & 255)) | 0);
   return rgb(red, green, blue);
 }
 
 /** As `#rrggbb`. */
-export function toHex(word: number): string {
-  return "#" + [0, 8, 16].map((shift) => ((word >> shift) & 255).toString(16).padStart(2, "0")).join("");
+export function toHex(rgba: number): string {
+  return "#" + [0, 8, 16].map((shift) => ((rgba >> shift) & 255).toString(16).padStart(2, "0")).join("");
 }
 
 /** The light that an sRGB value stands for; both run from 0 to 1. */

@@ -6,7 +6,7 @@ export interface Image extends Size {
   data: Uint8Array;
 }
 
-/** The alpha byte of a pixel word. */
+/** The alpha byte of a packed pixel. */
 export const OPAQUE: number = 0xff000000 | 0;
 
 /** A transparent image. */
@@ -15,10 +15,10 @@ export function createImage(width: number, height: number): Image {
 }
 
 /**
- * The pixels as one word each: red in the low byte, as on every machine that Deno and Node support. Words are signed
+ * The pixels as one 32-bit integer each: red in the low byte, as on every machine that Deno and Node support. They are signed
  * because V8 keeps those in registers, where it would box unsigned ones above 2³¹.
  */
-export function pixelWords({ data, width, height }: Image): Int32Array {
+export function packedPixels({ data, width, height }: Image): Int32Array {
   return new Int32Array(data.buffer, data.byteOffset, width * height);
 }
 
@@ -49,9 +49,9 @@ export function cloneImage({ width, height, data }: Image): Image {
 }
 
 /** Paints a box that lies inside the image. */
-export function fillBox(image: Image, box: Box, word: number): void {
-  const words = pixelWords(image);
+export function fillBox(image: Image, box: Box, rgba: number): void {
+  const packed = packedPixels(image);
   for (let y = box.y; y < bottomEdge(box); y++) {
-    words.fill(word, y * image.width + box.x, y * image.width + rightEdge(box));
+    packed.fill(rgba, y * image.width + box.x, y * image.width + rightEdge(box));
   }
 }

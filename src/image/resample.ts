@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { Size } from "./box.ts";
-import { createImage, type Image, OPAQUE, pixelWords } from "./image.ts";
+import { createImage, type Image, OPAQUE, packedPixels } from "./image.ts";
 
 /** For each output sample along one axis: the input samples that it covers, and their shares of it. */
 interface Footprints {
@@ -57,13 +57,13 @@ export function resampleAll([first, ...others]: Image[], step: number): Image[] 
 function resampleBeside(image: Image, step: number, size: Size, twin?: { image: Image; reduced: Image }): Image {
   const { width } = image,
     out = createImage(size.width, size.height),
-    [from, to] = [pixelWords(image), pixelWords(out)];
+    [from, to] = [packedPixels(image), packedPixels(out)];
   const columns = footprints(size.width, step, width), rows = footprints(size.height, step, image.height);
   for (let y = 0; y < size.height; y++) {
     const top = rows.first[y], count = rows.count[y], row = to.subarray(y * size.width, (y + 1) * size.width);
     const covered = ({ data }: Image): Uint8Array => data.subarray(4 * top * width, 4 * (top + count) * width);
     if (twin && Buffer.compare(covered(image), covered(twin.image)) === 0) {
-      row.set(pixelWords(twin.reduced).subarray(y * size.width, (y + 1) * size.width));
+      row.set(packedPixels(twin.reduced).subarray(y * size.width, (y + 1) * size.width));
       continue;
     }
     const halved = step === 2 && count === 2 ? halveRow(from, top * width, width, row) : 0;
@@ -73,10 +73,10 @@ function resampleBeside(image: Image, step: number, size: Size, twin?: { image: 
 }
 
 /** The usual step of 2, in whole numbers. It stops at a pixel that is not opaque, and returns how many it has done. */
-function halveRow(words: Int32Array, at: number, stride: number, row: Int32Array): number {
+function halveRow(packed: Int32Array, at: number, stride: number, row: Int32Array): number {
   const length = Math.min(row.length, stride >> 1);
   for (let x = 0; x < length; x++, at += 2) {
-    const a = words[at], b = words[at + 1], c = words[at + stride], d = words[at + stride + 1];
+    const a = packed[at], b = packed[at + 1], c = packed[at + stride], d = packed[at + stride + 1];
     if ((a & b & c & d) >> 24 !== -1) return x;
     const redBlue = (a & 0xff00ff) + (b & 0xff00ff) + (c & 0xff00ff) + (d & 0xff00ff) + 0x020002;
     const green = (a & 0xff00) + (b & 0xff00) + (c & 0xff00) + (d & 0xff00) + 0x0200;
@@ -87,7 +87,7 @@ function halveRow(words: Int32Array, at: number, stride: number, row: Int32Array
 
 /** Fills output row `y` from column `x` on. Most of a screenshot is flat, and needs no arithmetic. */
 function averageRow(
-  words: Int32Array,
+  packed: Int32Array,
   stride: number,
   columns: Footprints,
   rows: Footprints,
@@ -97,40 +97,41 @@ function averageRow(
 ): void {
   const { first, count } = columns, start = rows.first[y] * stride, height = rows.count[y];
   while (x < row.length) {
-    const corner = start + first[x], color = words[corner];
-    if (!isFlat(words, corner, stride, count[x], height)) {
-      row[x] = average(words, corner, stride, columns, x, rows, y);
+    const corner = start + first[x], color = packed[corner];
+    if (!isFlat(packed, corner, stride, count[x], height)) {
+      row[x] = average(packed, corner, stride, columns, x, rows, y);
       x++;
       continue;
     }
-    const flatEnd = first[x] + flatBlocks(words, corner, stride, stride - first[x], height);
+    const flatEnd = first[x] + flatBlocks(packed, corner, stride, stride - first[x], height);
     do row[x++] = color; while (x < row.length && first[x] + count[x] <= flatEnd);
   }
 }
 
-function isFlat(words: Int32Array, corner: number, stride: number, width: number, height: number): boolean {
-  const first = words[corner];
+function isFlat(packed: Int32Array, corner: number, stride: number, width: number, height: number): boolean {
+  const first = packed[corner];
   for (let j = 0; j < height; j++) {
-    for (let i = 0; i < width; i++) if (words[corner + j * stride + i] !== first) return false;
+    for (let i = 0; i < width; i++) if (packed[corner + j * stride + i] !== first) return false;
   }
   return true;
 }
 
 /** How many columns of `height` pixels, in eights from a corner on and up to `most`, are all of that corner's colour. */
-function flatBlocks(words: Int32Array, corner: number, stride: number, most: number, height: number): number {
-  const color = words[corner];
+function flatBlocks(packed: Int32Array, corner: number, stride: number, most: number, height: number): number {
+  const color = packed[corner];
   for (let width = 0;; width += 8) {
     if (width + 8 > most) return width;
     for (let at = corner + width, end = at + height * stride; at < end; at += stride) {
-      const others = (words[at] ^ color) | (words[at + 1] ^ color) | (words[at + 2] ^ color) | (words[at + 3] ^ color) |
-        (words[at + 4] ^ color) | (words[at + 5] ^ color) | (words[at + 6] ^ color) | (words[at + 7] ^ color);
+      const others = (packed[at] ^ color) | (packed[at + 1] ^ color) | (packed[at + 2] ^ color) |
+        (packed[at + 3] ^ color) |
+        (packed[at + 4] ^ color) | (packed[at + 5] ^ color) | (packed[at + 6] ^ color) | (packed[at + 7] ^ color);
       if (others !== 0) return width;
     }
   }
 }
 
 function average(
-  words: Int32Array,
+  packed: Int32Array,
   corner: number,
   stride: number,
   columns: Footprints,
@@ -143,11 +144,11 @@ function average(
   for (let j = 0, down = rows.count[y]; j < down; j++) {
     const rowWeight = rows.weights[y * rows.stride + j];
     for (let i = 0; i < across; i++) {
-      const word = words[corner + j * stride + i];
-      const weight = rowWeight * weights[firstWeight + i] * (word >>> 24);
-      red += weight * (word & 255);
-      green += weight * ((word >> 8) & 255);
-      blue += weight * ((word >> 16) & 255);
+      const rgba = packed[corner + j * stride + i];
+      const weight = rowWeight * weights[firstWeight + i] * (rgba >>> 24);
+      red += weight * (rgba & 255);
+      green += weight * ((rgba >> 8) & 255);
+      blue += weight * ((rgba >> 16) & 255);
       alpha += weight;
     }
   }

@@ -13,7 +13,7 @@ import {
   translate,
 } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 import type { Gap, LineUp, Move } from "../results/placing.ts";
 import { findFlow, isNudge } from "./flow.ts";
 import { cutGaps } from "./seams.ts";
@@ -31,7 +31,7 @@ export function origin({ box, dx, dy }: Move): Box {
 
 /** The pixels of a box of `b` that are unlike the pixels of `a` at each of some distances before them. */
 function countUnlike(a: Image, b: Image, box: Box, distances: [dx: number, dy: number][]): number {
-  const [first, second] = [pixelWords(a), pixelWords(b)];
+  const [first, second] = [packedPixels(a), packedPixels(b)];
   const both = distances.reduce(
     (part, [dx, dy]) => intersect(part, translate(fullBox(a), dx, dy)),
     intersect(box, fullBox(b)),

@@ -13,22 +13,22 @@ function brighterBy(a: number, b: number): number {
 }
 
 /** Whether three neighbours of a pixel that is not on the border have exactly its colour. */
-function hasThreeAlike(words: Int32Array, at: number, width: number): boolean {
-  const own = words[at], up = at - width, down = at + width;
-  const cross = +(words[at - 1] === own) + +(words[at + 1] === own) + +(words[up] === own) + +(words[down] === own);
+function hasThreeAlike(packed: Int32Array, at: number, width: number): boolean {
+  const own = packed[at], up = at - width, down = at + width;
+  const cross = +(packed[at - 1] === own) + +(packed[at + 1] === own) + +(packed[up] === own) + +(packed[down] === own);
   return cross >= 3 ||
-    cross + +(words[up - 1] === own) + +(words[up + 1] === own) + +(words[down - 1] === own) +
-          +(words[down + 1] === own) >= 3;
+    cross + +(packed[up - 1] === own) + +(packed[up + 1] === own) + +(packed[down - 1] === own) +
+          +(packed[down + 1] === own) >= 3;
 }
 
 /** The same for any pixel. The image's border counts as one. */
-function isInFlatArea(words: Int32Array, x: number, y: number, width: number, height: number): boolean {
-  if (x > 0 && y > 0 && x < width - 1 && y < height - 1) return hasThreeAlike(words, y * width + x, width);
-  const own = words[y * width + x];
+function isInFlatArea(packed: Int32Array, x: number, y: number, width: number, height: number): boolean {
+  if (x > 0 && y > 0 && x < width - 1 && y < height - 1) return hasThreeAlike(packed, y * width + x, width);
+  const own = packed[y * width + x];
   // The pixel itself is counted too, and stands for the border.
   let alike = 0;
   for (let j = Math.max(0, y - 1); j <= Math.min(height - 1, y + 1); j++) {
-    for (let i = Math.max(0, x - 1); i <= Math.min(width - 1, x + 1); i++) alike += +(words[j * width + i] === own);
+    for (let i = Math.max(0, x - 1); i <= Math.min(width - 1, x + 1); i++) alike += +(packed[j * width + i] === own);
   }
   return alike >= 3;
 }
@@ -78,8 +78,8 @@ function isOnSlope(own: Int32Array, other: Int32Array, x: number, y: number, wid
   let lowest = 0, lowX = 0, lowY = 0, highest = 0, highX = 0, highY = 0;
   for (let i = left; i <= right; i++) {
     for (let j = top; j <= bottom; j++) {
-      const word = own[j * width + i];
-      const step = word === centre ? 0 : brighterBy(word, centre);
+      const rgba = own[j * width + i];
+      const step = rgba === centre ? 0 : brighterBy(rgba, centre);
       if (step === 0) {
         if (++level > 2) return false;
       } else if (step < lowest) {

@@ -30,7 +30,7 @@ function translucentDistance(a: number, b: number): number {
   return Math.max(yiq(red, green, blue), yiq(red + white, green + white, blue + white));
 }
 
-/** The distance between two pixel words. */
+/** The distance between two packed pixels. */
 export function distance(a: number, b: number): number {
   if ((a & b) >>> 24 !== 255) return translucentDistance(a, b);
   return yiq((a & 255) - (b & 255), ((a >> 8) & 255) - ((b >> 8) & 255), ((a >> 16) & 255) - ((b >> 16) & 255));

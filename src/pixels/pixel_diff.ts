@@ -1,6 +1,6 @@
 import type { Allocator } from "../image/allocator.ts";
 import { bottomEdge, type Box, rightEdge } from "../image/box.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 import { isAntiAliased } from "./anti_aliasing.ts";
 import { type Components, IntensityRuns } from "./components.ts";
 import { distance, distanceLimit, MAX_DISTANCE } from "./distance.ts";
@@ -23,7 +23,7 @@ export interface PixelDiff {
 }
 
 /** 1 for each pixel that is left out. */
-export type Mask = Uint8Array;
+export type PixelMask = Uint8Array;
 
 /** Judges the pixels of two images of one size, a row at a time. */
 class RowJudge {
@@ -38,13 +38,13 @@ class RowJudge {
   /** Two colours that agree in these bits are under the limit, as dithering is. */
   readonly #tellingBits: number;
   readonly #includeAa: boolean;
-  readonly #ignored?: Mask;
+  readonly #ignored?: PixelMask;
 
-  constructor(source: Image, target: Image, settings: PixelSettings, ignored?: Mask, allocator?: Allocator) {
+  constructor(source: Image, target: Image, settings: PixelSettings, ignored?: PixelMask, allocator?: Allocator) {
     this.heat = createHeat(source, allocator);
     this.runs = new IntensityRuns(source.height);
-    this.#a = pixelWords(source);
-    this.#b = pixelWords(target);
+    this.#a = packedPixels(source);
+    this.#b = packedPixels(target);
     this.#limit = distanceLimit(settings.threshold);
     const safeBits = Math.floor(Math.log2(Math.max(1, 255 * settings.threshold)));
     this.#tellingBits = ~((2 ** safeBits - 1) * 0x010101);
@@ -109,7 +109,7 @@ export function diffPixels(
   target: Image,
   spans: RowSpans,
   settings: PixelSettings,
-  ignored?: Mask,
+  ignored?: PixelMask,
   allocator?: Allocator,
 ): PixelDiff {
   const judge = new RowJudge(source, target, settings, ignored, allocator);
@@ -119,8 +119,8 @@ export function diffPixels(
 }
 
 /** Shows the unequal pixels of a box in the heat, where they were too slight to be there already. */
-export function markFaint(source: Image, target: Image, box: Box, heat: Heat, ignored?: Mask): void {
-  const [a, b] = [pixelWords(source), pixelWords(target)];
+export function markFaint(source: Image, target: Image, box: Box, heat: Heat, ignored?: PixelMask): void {
+  const [a, b] = [packedPixels(source), packedPixels(target)];
   for (let y = box.y; y < bottomEdge(box); y++) {
     const levels = heatRow(heat, y);
     for (let x = box.x; x < rightEdge(box); x++) {

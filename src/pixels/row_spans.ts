@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 
 /** For each row, the columns from the first unequal pixel to just past the last. In an equal row both are 0. */
 export interface RowSpans {
@@ -43,7 +43,7 @@ export function isLikeNextRow({ data, width, height }: Image, y: number): boolea
  * Rows marked in `equalRows` are known to be equal.
  */
 export function differingSpans(source: Image, target: Image, equalRows?: Uint8Array): RowSpans {
-  const [a, b] = [pixelWords(source), pixelWords(target)];
+  const [a, b] = [packedPixels(source), packedPixels(target)];
   // Deno's method of the same name, which takes bounds, refuses a longer second buffer.
   const isEqual = (atA: number, atB: number, length: number): boolean =>
     Buffer.compare(

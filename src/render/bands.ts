@@ -13,7 +13,7 @@ const LEAST_BYTES = 2 ** 17, USUAL_BYTES = 2 ** 20;
 const MOST_BANDS = 24;
 
 /** An opaque image and the filtered rows of its own file, which are drawn over. Both are in shared memory. */
-export interface Canvas {
+export interface SharedCanvas {
   base: Image;
   scanlines: Scanlines;
 }
@@ -34,7 +34,10 @@ function createQueue(): BandQueue {
 }
 
 /** Cuts a canvas into bands: `blank` ones, where `spans` show that there will be no heat, and the `heated` rest. */
-export function cutIntoBands({ base, scanlines }: Canvas, spans?: RowSpans): Record<"blank" | "heated", BandQueue> {
+export function cutIntoBands(
+  { base, scanlines }: SharedCanvas,
+  spans?: RowSpans,
+): Record<"blank" | "heated", BandQueue> {
   const { width, height } = base, stride = width * scanlines.channels + 1;
   const least = Math.ceil(LEAST_BYTES / stride), most = Math.ceil(Math.max(USUAL_BYTES / stride, height / MOST_BANDS));
   // A row is filtered against the one above, so that one must be equal too.
@@ -54,7 +57,7 @@ export function cutIntoBands({ base, scanlines }: Canvas, spans?: RowSpans): Rec
 }
 
 /** Draws and compresses the bands that no other thread has taken. Blank ones need no `heat`. */
-export async function drawBands(canvas: Canvas, { bands, taken }: BandQueue, heat?: Heat): Promise<DrawnBand[]> {
+export async function drawBands(canvas: SharedCanvas, { bands, taken }: BandQueue, heat?: Heat): Promise<DrawnBand[]> {
   const { base, scanlines } = canvas, stride = base.width * scanlines.channels + 1;
   const drawn: DrawnBand[] = [];
   for (let next; (next = bands[Atomics.add(taken, 0, 1)]);) {
@@ -66,6 +69,6 @@ export async function drawBands(canvas: Canvas, { bands, taken }: BandQueue, hea
 }
 
 /** The PNG file, from all of its bands in any order. */
-export function joinBands({ base, scanlines }: Canvas, bands: DrawnBand[]): Uint8Array {
+export function joinBands({ base, scanlines }: SharedCanvas, bands: DrawnBand[]): Uint8Array {
   return truecolorFile(base, scanlines.channels, joinParts(bands.toSorted((a, b) => a.top - b.top)));
 }

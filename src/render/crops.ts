@@ -1,5 +1,5 @@
 import { area, bottomEdge, type Box, fullBox, grow, intersect, type Size, union } from "../image/box.ts";
-import type { Mark } from "./marks.ts";
+import type { ChangeMark } from "./marks.ts";
 
 /** A part of the page to show closely. */
 export interface Crop {
@@ -38,7 +38,7 @@ function canShare(a: Box, b: Box): boolean {
 }
 
 /** Chooses what to show closely: changes before moves, with neighbours together. */
-export function planCrops(marks: Mark[], page: Size): Crop[] {
+export function planCrops(marks: ChangeMark[], page: Size): Crop[] {
   const areas: Box[] = [];
   for (const { box } of marks.toSorted((a, b) => Number(a.kind === "moved") - Number(b.kind === "moved"))) {
     const wanted = intersect(grow(box, MARGIN), fullBox(page));

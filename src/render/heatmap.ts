@@ -3,7 +3,7 @@ import { createScanlines, encodeIndexed, encodeScanlines, filterRow } from "../.
 import { allocateImage, type Allocator, HEAP } from "../image/allocator.ts";
 import { areOpaque } from "../image/alpha.ts";
 import { over, WHITE } from "../image/color.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 import { DIFFERING, FAINT, type Heat, heatRow, SMOOTHED } from "../pixels/heat.ts";
 
 function rgba(red: number, green: number, blue: number, alpha: number): number {
@@ -46,7 +46,7 @@ function paintRow(base: Int32Array, heat: Heat, y: number, row: Int32Array, opaq
 /** The heat laid over an image of its size. */
 export function compositeImage(base: Image, heat: Heat, allocator: Allocator = HEAP): Image {
   const composite = allocateImage(allocator, heat.width, heat.height);
-  const [from, to] = [pixelWords(base), pixelWords(composite)];
+  const [from, to] = [packedPixels(base), packedPixels(composite)];
   for (let y = 0; y < heat.height; y++) paintRow(from, heat, y, to.subarray(y * heat.width, (y + 1) * heat.width));
   return composite;
 }
@@ -63,11 +63,11 @@ export function drawRows(
   top: number,
   bottom: number,
 ): void {
-  const words = pixelWords(base), row = new Int32Array(heat.width);
+  const packed = packedPixels(base), row = new Int32Array(heat.width);
   for (let y = top; y < bottom; y++) {
     // A kept row is filtered against the one above, so that one must be untouched too.
     if (reused && heat.drawn[y] === 0 && (y === 0 || heat.drawn[y - 1] === 0)) continue;
-    paintRow(words, heat, y, row, reused);
+    paintRow(packed, heat, y, row, reused);
     filterRow(row, scanlines, y);
   }
 }

@@ -6,7 +6,7 @@ import { rgb, WHITE } from "../image/color.ts";
 import { fillBox, type Image } from "../image/image.ts";
 
 /** Where a change is, for drawing. */
-export interface Mark {
+export interface ChangeMark {
   kind: ChangeKind;
   box: Box;
   /** Where several marks share a number; by default, its place in the list. */
@@ -30,7 +30,7 @@ export function markKindOf(what: CauseKind): ChangeKind {
 }
 
 /** The marks of one cause. What the target lacks is marked where the source has it. */
-export function marksOf(what: CauseKind, places: { source?: Box; target?: Box }[], number: number): Mark[] {
+export function marksOf(what: CauseKind, places: { source?: Box; target?: Box }[], number: number): ChangeMark[] {
   return places.slice(0, MAX_MARKS).map(({ source, target }) =>
     target ? { kind: markKindOf(what), box: target, number } : { kind: "removed", box: source!, number }
   );
@@ -94,7 +94,7 @@ function drawTag(image: Image, frame: Box, number: number, color: number, taken:
 }
 
 /** Boxes the changes and numbers them, leaving out those that `shows` rejects. A white keyline sets off each frame. */
-export function drawMarks(image: Image, marks: Mark[], shows: (mark: Mark) => boolean): void {
+export function drawMarks(image: Image, marks: ChangeMark[], shows: (mark: ChangeMark) => boolean): void {
   // The first changes are drawn last, so that they lie on top; and all tags lie on top of all frames.
   const frames = marks.map((mark, i) => ({
     mark,

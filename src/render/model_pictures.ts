@@ -1,10 +1,10 @@
 import { flatten } from "../image/alpha.ts";
 import { area, type Box, formatBox, fullBox, intersect, overlaps } from "../image/box.ts";
-import { copyBox, createImage, type Image, pixelWords, readOnlyCrop } from "../image/image.ts";
+import { copyBox, createImage, type Image, packedPixels, readOnlyCrop } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
 import { fitBudget } from "./byte_budget.ts";
 import { type Crop, frameArea, planCrops } from "./crops.ts";
-import type { Mark } from "./marks.ts";
+import type { ChangeMark } from "./marks.ts";
 import { BACKDROP, drawOverview, OVERVIEW_SIDE, type Views } from "./overview.ts";
 
 /** A picture sized for a model's context. */
@@ -39,7 +39,7 @@ function finish(drafts: UnencodedPicture[]): InlinePicture[] {
 }
 
 /** An overview of a comparison and, if that had to be scaled down, close views of its first changes. */
-export function modelPictures(views: Views, marks: Mark[], options: PictureOptions = {}): InlinePicture[] {
+export function modelPictures(views: Views, marks: ChangeMark[], options: PictureOptions = {}): InlinePicture[] {
   const { labels = ["source", "target", "diff"], only, place = (box: Box): Box => box } = options;
   const images = [views.source, views.target, views.diff];
   const page = { width: Math.max(...images.map((i) => i.width)), height: Math.max(...images.map((i) => i.height)) };
@@ -67,7 +67,8 @@ export function modelPictures(views: Views, marks: Mark[], options: PictureOptio
 const ZOOM_SIDE = 768, MOST_ZOOM = 12;
 
 function enlarge(image: Image, times: number): Image {
-  const out = createImage(image.width * times, image.height * times), [from, to] = [pixelWords(image), pixelWords(out)];
+  const out = createImage(image.width * times, image.height * times),
+    [from, to] = [packedPixels(image), packedPixels(out)];
   for (let i = 0; i < to.length; i++) {
     to[i] = from[(i / out.width / times | 0) * image.width + (i % out.width / times | 0)];
   }

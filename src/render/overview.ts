@@ -3,7 +3,7 @@ import { fullBox, scaleBox, type Size } from "../image/box.ts";
 import { rgb } from "../image/color.ts";
 import { copyBox, createImage, fillBox, type Image } from "../image/image.ts";
 import { resampleAll } from "../image/resample.ts";
-import { drawMarks, type Mark } from "./marks.ts";
+import { type ChangeMark, drawMarks } from "./marks.ts";
 
 /** The three views of a comparison. They share their top left corner and their scale. */
 export interface Views {
@@ -31,7 +31,7 @@ function stepToFit(panel: Size, columns: number, rows: number): number {
 }
 
 /** Source, target and diff on one sheet, side by side or stacked as shows them larger, with the changes numbered. */
-export function drawOverview({ source, target, diff }: Views, marks: Mark[]): Overview {
+export function drawOverview({ source, target, diff }: Views, marks: ChangeMark[]): Overview {
   const largest = { width: Math.max(source.width, target.width), height: Math.max(source.height, target.height) };
   const stacked = stepToFit(largest, 1, 3) < stepToFit(largest, 3, 1);
   const step = stacked ? stepToFit(largest, 1, 3) : stepToFit(largest, 3, 1);

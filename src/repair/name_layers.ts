@@ -2,7 +2,7 @@
 import { isFamily } from "../design/layer_texts.ts";
 import { flattened, isPainted, type Layer, type LayerTree, outlinedBy, textAround, textOf } from "../design/layers.ts";
 import type { Survey } from "../design/survey.ts";
-import { areaOf, type Edges, expand, holds, sharedArea, toEdges } from "../image/edges.ts";
+import { type Edges, expand, holds, sharedPart, toEdges } from "../image/edges.ts";
 import type { LayerName, PageFinding } from "../results/match.ts";
 import { oneLine } from "../text.ts";
 
@@ -22,7 +22,7 @@ function missingLayers({ root, layers }: LayerTree, places: Edges[], { texts }: 
   const isMissing = (layer: Layer): boolean =>
     places.some((place) =>
       layer.kind === "text"
-        ? !found.has(layer) && sharedArea(place, layer.edges) > 0.3 * Math.min(areaOf(place), areaOf(layer.edges))
+        ? !found.has(layer) && sharedPart(place, layer.edges) > 0.3
         : holds(expand(place, REACH), layer.edges)
     );
   const visit = (layer: Layer): Layer[] => {

@@ -7,7 +7,7 @@ import { scaled, shift, toBox } from "../image/edges.ts";
 import { cloneImage, copyBox, createImage, crop, fillBox, type Image } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
 import { fitBudget } from "../render/byte_budget.ts";
-import type { Mark } from "../render/marks.ts";
+import type { ChangeMark } from "../render/marks.ts";
 import { type InlinePicture, modelPictures } from "../render/model_pictures.ts";
 import { BACKDROP, drawOverview, type Views } from "../render/overview.ts";
 import type { PageFinding } from "../results/match.ts";
@@ -32,7 +32,7 @@ export interface FixedFrame {
   findings: [PageFinding, number][];
 }
 
-function marked({ design, shot: { image, clip, frame }, scale, findings }: FixedFrame): [Views, Mark[]] {
+function marked({ design, shot: { image, clip, frame }, scale, findings }: FixedFrame): [Views, ChangeMark[]] {
   const framed = intersect(toBox(scaled(shift(frame, -clip[0], -clip[1]), scale)), fullBox(image)),
     step = Math.max(1, scale);
   const [source, target] = [design, crop(image, framed)].map((each) => resample(each, step)),
@@ -40,7 +40,7 @@ function marked({ design, shot: { image, clip, frame }, scale, findings }: Fixed
   const zoom = scale / step,
     inView = ({ x, y, width, height }: Box): Box => toBox(scaled([x, y, x + width, y + height], zoom));
   const marks = findings.flatMap(([{ what, places }, number]) =>
-    places.slice(0, MOST_MARKS).map((place): Mark => ({
+    places.slice(0, MOST_MARKS).map((place): ChangeMark => ({
       kind: what === "removed" || what === "added" ? what : "changed",
       box: inView(
         what === "removed"
@@ -62,7 +62,7 @@ function stacked(images: Image[]): Image {
 }
 
 /** Several frames share one reply's bytes, so each gets only its overview. */
-function inlinePictures(frames: [Views, Mark[]][]): InlinePicture[] {
+function inlinePictures(frames: [Views, ChangeMark[]][]): InlinePicture[] {
   if (frames.length === 1) return modelPictures(...frames[0], { labels: ["design", "fixed page", "two overlaid"] });
   return fitBudget(frames.map((frame) => drawOverview(...frame).image)).map(({ png }, i) => ({
     caption: `Overview of design ${i + 1}, the fixed page and the two overlaid, with the causes boxed and numbered.`,

@@ -1,8 +1,8 @@
 /** What it takes to show two pictures against each other: where things are in both, and how they line up. */
+import type { Side } from "../changes/edit.ts";
 import type { Box } from "../image/box.ts";
 
-/** The earlier picture, or the later. */
-export type Side = "source" | "target";
+export type { Side };
 
 /** Where one thing is in each picture. */
 export interface Sides {

@@ -1,7 +1,7 @@
 /** A snapshot's diff and heatmap, which cover both screenshots whole. */
 import type { Comparison, PictureFiles } from "../compare/pipeline.ts";
 import { bottomEdge, type Box, fullBox, rightEdge, type Size, union } from "../image/box.ts";
-import { copyBox, createImage, type Image, pixelWords } from "../image/image.ts";
+import { copyBox, createImage, type Image, packedPixels } from "../image/image.ts";
 import { createHeat, type Heat, heatLevel, heatRow } from "../pixels/heat.ts";
 import { encodeComposite, encodeHeatmap } from "../render/heatmap.ts";
 
@@ -12,10 +12,10 @@ const HATCH_WIDTH = 2;
 const HATCH_COLOR = 0xff808080 | 0;
 
 function hatch(image: Image, box: Box): void {
-  const words = pixelWords(image);
+  const packed = packedPixels(image);
   for (let y = box.y; y < bottomEdge(box); y++) {
     for (let x = box.x; x < rightEdge(box); x++) {
-      if ((x + y) % HATCH_PERIOD < HATCH_WIDTH) words[y * image.width + x] = HATCH_COLOR;
+      if ((x + y) % HATCH_PERIOD < HATCH_WIDTH) packed[y * image.width + x] = HATCH_COLOR;
     }
   }
 }

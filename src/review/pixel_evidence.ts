@@ -16,7 +16,7 @@ import {
   subtract,
   translate,
 } from "../image/box.ts";
-import { type Image, pixelWords } from "../image/image.ts";
+import { type Image, packedPixels } from "../image/image.ts";
 import { FAINT, type Heat, heatRow } from "../pixels/heat.ts";
 import { findLineUp } from "../line_up/find.ts";
 import type { Change } from "../changes/change.ts";
@@ -61,7 +61,7 @@ function countChanged(
   { places, masks }: Record<"places" | "masks", Box[]>,
 ): number {
   const { width, height } = now,
-    [a, b] = [pixelWords(old), pixelWords(now)],
+    [a, b] = [packedPixels(old), packedPixels(now)],
     isInPlace = new Uint8Array(width * height);
   for (const [boxes, value] of [[places, 1], [masks, 0]] as const) {
     for (const box of clipAll(boxes, now)) {
@@ -81,7 +81,7 @@ function countChanged(
 
 /** Compares boxes of two screenshots exactly. What is masked, or lies outside both, does not count. */
 export function pixelTest(baseline: Image, current: Image, masks: Box[]): PixelTest {
-  const [a, b] = [pixelWords(baseline), pixelWords(current)], known = new Map<string, boolean>();
+  const [a, b] = [packedPixels(baseline), packedPixels(current)], known = new Map<string, boolean>();
   const differs = (old: Box, now: Box, except: Box[] = []): boolean => {
     const [dx, dy] = [now.x - old.x, now.y - old.y];
     const [inOld, inNow] = [translate(intersect(old, fullBox(baseline)), dx, dy), intersect(now, fullBox(current))];

@@ -25,7 +25,7 @@ export class Arena implements Allocator {
 
   zeros(length: number): Uint8Array {
     const bytes = this.bytes(length);
-    // Shared memory is filled an element at a time, so words are quicker than bytes.
+    // Shared memory is filled an element at a time, so 32 bits are quicker than 8.
     new Int32Array(bytes.buffer, 0, Math.ceil(length / 4)).fill(0);
     return bytes;
   }

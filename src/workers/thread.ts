@@ -6,13 +6,13 @@ import { type Call, unwrapReply } from "./tasks.ts";
 import { pack } from "./wire.ts";
 
 /** A lead shares each comparison with its helper, and has a port to it. It warms up with the default settings. */
-export type Role =
+export type ThreadRole =
   | { name: "alone" }
   | { name: "lead"; port: MessagePort; defaults: Settings }
   | { name: "helper"; port: MessagePort };
 
 export interface WorkerData {
-  role: Role;
+  role: ThreadRole;
   stopFlag: Int32Array;
   callFlag: Int32Array;
 }
@@ -45,7 +45,7 @@ export class Thread {
   /** The other of a lead and its helper. They end together. */
   #partner?: Thread;
 
-  constructor(role: Role = { name: "alone" }) {
+  constructor(role: ThreadRole = { name: "alone" }) {
     this.started = this.#start(role).then(() => true, () => false);
   }
 
@@ -66,7 +66,7 @@ export class Thread {
     return lead;
   }
 
-  async #start(role: Role): Promise<void> {
+  async #start(role: ThreadRole): Promise<void> {
     const workerData: WorkerData = { role, stopFlag: this.#stopFlag, callFlag: this.#callFlag };
     const options = role.name === "alone" ? {} : { transferList: [role.port], resourceLimits: LONG_LIVED };
     this.#worker = new Worker(entryUrl(), { workerData, ...options })

@@ -9,7 +9,7 @@ import { Ringing } from "../../src/changes/noise/ringing.ts";
 import { findFlatRuns } from "../../src/changes/segment/flat_runs.ts";
 import { segment } from "../../src/changes/segment/scene.ts";
 import { lossyGap } from "../../src/image/color.ts";
-import { pixelWords } from "../../src/image/image.ts";
+import { packedPixels } from "../../src/image/image.ts";
 import { fixture, imageOf } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";
 
@@ -40,14 +40,14 @@ Deno.test("flat runs end at each edge, and dithering ends none", () => {
 });
 
 Deno.test("ink and its moments are those of the pixels", () => {
-  const words = pixelWords(scene.image);
+  const packed = packedPixels(scene.image);
   for (const ink of INKS.filter(({ object }) => object.spread === 0)) {
     const { box, values, backgrounds } = ink, [from, to] = [box.width >> 2, box.width - 1];
     const pixels = range(0, box.height).flatMap((y) =>
       range(from, to).map((x) => ({
         x,
         y,
-        value: lossyGap(words[(box.y + y) * scene.image.width + box.x + x], backgrounds[x]),
+        value: lossyGap(packed[(box.y + y) * scene.image.width + box.x + x], backgrounds[x]),
       }))
     );
     assert.ok(pixels.every(({ x, y, value }) => values[y * box.width + x] === value));

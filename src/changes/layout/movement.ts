@@ -12,14 +12,14 @@ import { LayoutGraph } from "./links.ts";
 import { findRigidGroups, type RigidGroups } from "./rigid.ts";
 
 /** Content that moved as one, whether by an edit of its own or pushed by another. */
-export interface Move {
+export interface MovedGroup {
   place: Place;
   shift: Point;
 }
 
 export interface Movement {
   edits: Edit[];
-  moves: Move[];
+  moves: MovedGroup[];
   /** The matches whose place or size an edit sets. */
   edited: Set<Match>;
 }
@@ -43,13 +43,13 @@ function wholeShift(match: number, graph: LayoutGraph, rigid: RigidGroups, noise
 }
 
 /** Groups the matches that have the same shift and are neighbours. */
-function groupMoves(members: number[], shifts: Point[], graphs: LayoutGraph[]): Move[] {
+function groupMoves(members: number[], shifts: Point[], graphs: LayoutGraph[]): MovedGroup[] {
   const { matches } = graphs[0], sets = new DisjointSets(matches.length), isMember = new Set(members);
   const isAlike = (a: number, b: number): boolean => shifts[a].x === shifts[b].x && shifts[a].y === shifts[b].y;
   for (const { from, to } of graphs.flatMap(({ links }) => links)) {
     if (isMember.has(from >> 1) && isMember.has(to >> 1) && isAlike(from >> 1, to >> 1)) sets.join(from >> 1, to >> 1);
   }
-  const groups = new Map<number, number[]>(), byShift = new Map<string, Move[]>();
+  const groups = new Map<number, number[]>(), byShift = new Map<string, MovedGroup[]>();
   for (const member of members) append(groups, sets.find(member), member);
   for (const group of groups.values()) {
     const [source, target] = (["source", "target"] as const).map((side) =>
@@ -63,7 +63,7 @@ function groupMoves(members: number[], shifts: Point[], graphs: LayoutGraph[]): 
   return [...byShift.values()].flat();
 }
 
-export function movedEdit({ place, shift }: Move): Edit {
+export function movedEdit({ place, shift }: MovedGroup): Edit {
   return { what: "moved", subject: "content", places: [place], shift };
 }
 
@@ -115,8 +115,13 @@ function mergeShorthands(found: LayoutEdit[], tolerance: number): LayoutEdit[] {
 }
 
 /** A gap that changed on each axis, by unlike amounts, for the same few things, is those things nudged. */
-function findNudges(found: LayoutEdit[], moves: Move[], matches: Match[], least: number): Map<LayoutEdit, Move> {
-  const nudges = new Map<LayoutEdit, Move>(),
+function findNudges(
+  found: LayoutEdit[],
+  moves: MovedGroup[],
+  matches: Match[],
+  least: number,
+): Map<LayoutEdit, MovedGroup> {
+  const nudges = new Map<LayoutEdit, MovedGroup>(),
     gaps = found.filter(({ edit }) => edit.what === "space" && edit.axis !== undefined);
   for (const move of moves.filter(({ shift }) => Math.min(Math.abs(shift.x), Math.abs(shift.y)) >= least)) {
     const holds = (box: Box): boolean => area(union(box, move.place.target)) <= area(move.place.target);
@@ -175,8 +180,8 @@ export function explainMovement(
     solvers.some((solver, axis) => !solver.isPlaced(i) && Math.abs(axis === 0 ? shifts[i].x : shifts[i].y) > 2)
   );
   const moves = groupMoves(moving, shifts, graphs),
-    layout = mergeShorthands(solvers.flatMap(({ edits }) => edits), noise.foreign ? 1 : 0);
-  const nudges = findNudges(layout, moves, matches, noise.foreign ? 3 : 1);
+    layout = mergeShorthands(solvers.flatMap(({ edits }) => edits), noise.isInexact ? 1 : 0);
+  const nudges = findNudges(layout, moves, matches, noise.isInexact ? 3 : 1);
   return {
     edits: [
       ...layout.filter((own) => !nudges.has(own)).map(({ edit }) => edit),

@@ -170,7 +170,7 @@ export class AxisSolver {
       ({ source }) => toBox(source),
     );
     const taken = this.edits.length > 0;
-    for (const link of this.noise.foreign ? graph.links : []) {
+    for (const link of this.noise.isInexact ? graph.links : []) {
       const { kind, slack, source } = matches[matchOf(link.from)];
       if (
         !link.isSize || link.from === 0 || kind !== "box" || this.#isOpen(link) ||
@@ -296,7 +296,8 @@ export class AxisSolver {
       }
     }
     if (any) return true;
-    // Slack places a thing only if no tighter gap beside it changed, which would be the reason that it moved.
+    // A wide gap can shrink or grow as a side effect. But if a narrow gap beside the same thing changed too, that one is
+    // likelier to be the edit, so the thing is left for it to explain.
     const claimed = new Set<number>();
     for (const link of this.#open) {
       if (!this.#isOpen(link)) continue;
@@ -324,19 +325,19 @@ export class AxisSolver {
       if (this.#rewraps.some(({ source, growth }) => isRewrapped(growth) && isNearRows(source, link, this.graph))) {
         return true;
       }
-      // Slack at the foot of a column takes up some of a push, and passes on the rest.
+      // When content is pushed down, the empty space under it shrinks first, and its box grows only by the rest.
       const [push, rest] = [this.rigid.shift(link.from), this.rigid.shift(link.to)],
         isFoot = !link.isSize && isEnd(link.to);
       return isFoot && this.#joined.find(link.from) === 0 &&
         Math.max(link.length, link.length + link.change) >= LOOSE && push * rest >= 0 &&
         Math.abs(rest) < Math.abs(push);
     }
-    // The slack after text does not say where its box ends.
+    // The empty space after a text cannot explain why its box has another width.
     if (!link.isSize && isEnd(link.to) && this.#joined.find(link.to) !== this.#joined.find(link.to - 1)) return false;
-    // Slack in a row takes up what another rasteriser's lines are longer or shorter by.
+    // Another rasteriser sets a line a little longer or shorter, and the empty space beside it changes by as much.
     const isBesideText = [link.from, link.to].some((node) => this.graph.matches[matchOf(node)].text);
     if (
-      this.noise.foreign && !link.isSize && link.length >= LOOSE && isBesideText &&
+      this.noise.isInexact && !link.isSize && link.length >= LOOSE && isBesideText &&
       Math.abs(link.change) <= this.#slack(link) + 0.015 * link.length
     ) return true;
     return givesWay(link, this.#change(link), this.#squeezes, this.graph);
@@ -385,7 +386,7 @@ export class AxisSolver {
   #takeClass(first: Link): void {
     const { graph, noise } = this,
       { axis } = graph,
-      tolerance = noise.foreign ? 1.5 : 1.05,
+      tolerance = noise.isInexact ? 1.5 : 1.05,
       margins = this.#margins(first);
     const shortest = ({ length, change }: Link): number => Math.min(length, length + change);
     const dearest = 2 * this.#cost(first) + 24, cheapest = new Map<string, number>();

@@ -45,13 +45,13 @@ export function disagreement(
     for (let x = shared.x + y % stride; x < rightEdge(shared); x += stride, count++) {
       const here = y * own + x,
         there = (y + dy) * other + x + dx,
-        gap = channelGap(source.words[here], target.words[there]);
+        gap = channelGap(source.packed[here], target.packed[there]);
       total += gap;
       if (
         gap > levels &&
         Math.max(
-            beyondRange(source.words[here], target.words, there, other, share, loss > 0),
-            beyondRange(target.words[there], source.words, here, own, share, loss > 0),
+            beyondRange(source.packed[here], target.packed, there, other, share, loss > 0),
+            beyondRange(target.packed[there], source.packed, here, own, share, loss > 0),
           ) > levels
       ) wrong++;
     }

@@ -1,11 +1,11 @@
 // What of the source has been found in the target, and where that says its neighbours are.
 import {
-  area,
   bottomEdge,
   type Box,
   fullBox,
   grow,
   intersect,
+  overlapCoefficient,
   type Point,
   rightEdge,
   translate,
@@ -44,8 +44,8 @@ export function distinctShifts(shifts: Point[]): Point[] {
 
 /** Whether the target has the very pixels of a box of the source, as far as both images have them. */
 export function isCopy(
-  source: Pick<Raster, "image" | "words">,
-  target: Pick<Raster, "image" | "words">,
+  source: Pick<Raster, "image" | "packed">,
+  target: Pick<Raster, "image" | "packed">,
   box: Box,
   { x: dx, y: dy }: Point,
 ): boolean {
@@ -58,9 +58,9 @@ export function isCopy(
     const at = y + (row + (height >> 1)) % height;
     if (
       equalRun(
-        source.words,
+        source.packed,
         at * source.image.width + x,
-        target.words,
+        target.packed,
         (at + dy) * target.image.width + x + dx,
         width,
       ) < width
@@ -108,7 +108,7 @@ export class Correspondence {
 
   /** The pair that has most of a box of the target, or most of which is in it, unless it lies so on `object` in the source too. */
   occupant(box: Box, object: SceneObject): Pair | undefined {
-    const isOn = (a: Box, b: Box): boolean => 2 * area(intersect(a, b)) > Math.min(area(a), area(b));
+    const isOn = (a: Box, b: Box): boolean => overlapCoefficient(a, b) > 0.5;
     return this.overlapping("target", box).find(({ objects: [other], source, target }) =>
       other.kind === object.kind && isOn(target, box) && (other === object || !isOn(source, object.box))
     );

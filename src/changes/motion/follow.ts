@@ -80,7 +80,7 @@ export class MarkFollower {
     provenance: Provenance,
     private readonly checkpoint: () => void,
   ) {
-    this.#mayBeCopy = !estimateNoise(provenance, false).foreign;
+    this.#mayBeCopy = !estimateNoise(provenance, false).isInexact;
     this.#lenient = estimateNoise(provenance, true);
     this.search = new MotionSearch(found.source, found.target, this.#mayBeCopy);
   }

@@ -2,7 +2,7 @@
 // them is finished, and is neither looked for nor measured.
 import { Buffer } from "node:buffer";
 import { bottomEdge, type Box, grow, type Point, rightEdge } from "../../image/box.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import type { Side } from "../edit.ts";
 import { isCopy, STILL } from "./correspondence.ts";
@@ -61,7 +61,7 @@ export class CopiedRows {
   }
 
   #isCopy(box: Box, shift: Point): boolean {
-    const [source, target] = [this.source, this.target].map((image) => ({ image, words: pixelWords(image) }));
+    const [source, target] = [this.source, this.target].map((image) => ({ image, packed: packedPixels(image) }));
     return isCopy(source, target, box, shift);
   }
 

@@ -30,7 +30,7 @@ const LONG_RULE = 100;
 const SMALL_TEXT = { least: 7, most: 23 };
 
 /** Summed-area tables of a box: for red, green, blue and luminance. */
-function summed({ image, words }: Raster, { x: left, y: top, width, height }: Box): Int32Array[] {
+function summed({ image, packed }: Raster, { x: left, y: top, width, height }: Box): Int32Array[] {
   return [0, 8, 16, 24].map((bits) => {
     const table = new Int32Array((width + 1) * (height + 1));
     for (let y = 0; y < height; y++) {
@@ -39,7 +39,7 @@ function summed({ image, words }: Raster, { x: left, y: top, width, height }: Bo
         x < width;
         x++, at++
       ) {
-        row += bits < 24 ? words[from + x] >> bits & 255 : luma(words[from + x]);
+        row += bits < 24 ? packed[from + x] >> bits & 255 : luma(packed[from + x]);
         table[at] = table[at - width - 1] + row;
       }
     }

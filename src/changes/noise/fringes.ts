@@ -5,8 +5,8 @@ import type { Raster } from "../segment/scene.ts";
 /** The least mean difference in warmth, in levels. */
 const FAINTEST = 4;
 
-function warmth(word: number): number {
-  return (word & 255) - (word >> 16 & 255);
+function warmth(rgba: number): number {
+  return (rgba & 255) - (rgba >> 16 & 255);
 }
 
 /** Whether a line that is in the same place in both images has such fringes in one only. */
@@ -14,8 +14,8 @@ export function hasFringesInOne(source: Raster, target: Raster, box: Box): boole
   let net = 0, gross = 0;
   for (let y = box.y; y < bottomEdge(box); y++) {
     for (let x = box.x; x < rightEdge(box); x++) {
-      const difference = warmth(target.words[y * target.image.width + x]) -
-        warmth(source.words[y * source.image.width + x]);
+      const difference = warmth(target.packed[y * target.image.width + x]) -
+        warmth(source.packed[y * source.image.width + x]);
       net += difference, gross += Math.abs(difference);
     }
   }

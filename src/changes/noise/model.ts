@@ -15,7 +15,7 @@ export interface NoiseModel {
   /** The coarser quantisation step of the two. */
   loss: number;
   /** The two were drawn by different rasterisers, or one was compressed or resampled. Else a pixel is a pixel. */
-  foreign: boolean;
+  isInexact: boolean;
   /** The image whose thin strokes are truer. */
   sharper: "source" | "target";
   /** Two flat colours this close are one. */
@@ -30,18 +30,18 @@ export interface NoiseModel {
 
 /** `isRedrawn` says that the text which both have is drawn otherwise in each. */
 export function estimateNoise({ loss: losses, resampled, converted }: Provenance, isRedrawn: boolean): NoiseModel {
-  const loss = Math.max(losses.source, losses.target), foreign = loss > 0 || resampled !== undefined || isRedrawn;
+  const loss = Math.max(losses.source, losses.target), isInexact = loss > 0 || resampled !== undefined || isRedrawn;
   // Chromium dithers by one level either way, but not a whole surface. Other programs round a blend their own way.
-  const colorFloor = loss > 0 ? 3 + 0.2 * loss : foreign || converted ? 3 : 1;
+  const colorFloor = loss > 0 ? 3 + 0.2 * loss : isInexact || converted ? 3 : 1;
   return {
     loss,
-    foreign,
+    isInexact,
     sharper: losses.target > losses.source || (loss === 0 && resampled === "target") ? "source" : "target",
     colorFloor,
-    levels: foreign ? PARAMETERS.foreignLevels + PARAMETERS.levelsPerLoss * loss : converted ? 6 : 2,
-    share: foreign ? PARAMETERS.foreignShare : 0,
+    levels: isInexact ? PARAMETERS.inexactLevels + PARAMETERS.levelsPerLoss * loss : converted ? 6 : 2,
+    share: isInexact ? PARAMETERS.inexactShare : 0,
     // One program snaps an edge to a pixel where another blends it, and hinting moves a baseline by up to a pixel.
-    edgeSlack: foreign ? 0.65 : 0.3,
-    textSlack: foreign ? 1.05 : 0.3,
+    edgeSlack: isInexact ? 0.65 : 0.3,
+    textSlack: isInexact ? 1.05 : 0.3,
   };
 }

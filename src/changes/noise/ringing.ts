@@ -1,6 +1,6 @@
 // How far JPEG has disturbed each part of an image. It rings in the blocks that hold an edge, by that edge's contrast.
 import { channelGap, lossyGap } from "../../image/color.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 
 /** Gradients and their dithering move by this much from one pixel to the next. */
 export const SMOOTH_STEP = 2;
@@ -12,15 +12,15 @@ export class Ringing {
 
   /** `loss` is the image's quantisation step, or 0. */
   constructor(image: Image, readonly loss: number) {
-    const { width, height } = image, words = pixelWords(image), columns = this.#columns = width + 7 >> 3;
+    const { width, height } = image, packed = packedPixels(image), columns = this.#columns = width + 7 >> 3;
     const own = new Uint8Array(loss > 0 ? columns * (height + 7 >> 3) : 0);
     for (let block = 0; block < own.length; block++) {
-      const left = block % columns << 3, top = (block / columns | 0) << 3, first = words[top * width + left];
+      const left = block % columns << 3, top = (block / columns | 0) << 3, first = packed[top * width + left];
       const right = Math.min(width, left + 8), bottom = Math.min(height, top + 8);
       let contrast = 0;
       for (let y = top; y < bottom; y++) {
         for (let at = y * width + left, end = y * width + right; at < end; at++) {
-          if (words[at] !== first) contrast = Math.max(contrast, channelGap(words[at], first));
+          if (packed[at] !== first) contrast = Math.max(contrast, channelGap(packed[at], first));
         }
       }
       own[block] = contrast;

@@ -8,6 +8,7 @@ import {
   fullBox,
   grow,
   intersect,
+  overlapCoefficient,
   overlaps,
   type Point,
   rightEdge,
@@ -66,7 +67,7 @@ export class Accountant {
     const offsets = shapes.flatMap(({ source, target, sharp }) =>
       source.flatMap((edge, side) => sharp[side] ? Math.abs(target[side] - edge - Math.round(target[side] - edge)) : [])
     );
-    this.#offGrid = noise.foreign && median(offsets) > 0.2 ? OTHER[noise.sharper] : undefined;
+    this.#offGrid = noise.isInexact && median(offsets) > 0.2 ? OTHER[noise.sharper] : undefined;
     this.#shapes = { source: new BoxGrid(found.source.image), target: new BoxGrid(found.target.image) };
     for (const shape of shapes) {
       for (const side of ["source", "target"] as const) this.#shapes[side].add(shape, toBox(shape[side]));
@@ -148,7 +149,7 @@ export class Accountant {
       ) continue;
       if (
         this.found.overlapping(side, box).some((pair) =>
-          2 * area(intersect(pair[side], box)) > Math.min(area(box), area(pair[side])) &&
+          overlapCoefficient(pair[side], box) > 0.5 &&
           (kind !== "box" || pair.objects[0].kind !== "rule")
         )
       ) {
@@ -254,8 +255,8 @@ export class Accountant {
     for (let y = 0; y < source.height; y += 2) {
       for (let x = 0; x < source.width; x += 2) {
         const [a, b] = [
-          found.source.words[(source.y + y) * found.source.image.width + source.x + x],
-          found.target.words[(target.y + y) * found.target.image.width + target.x + x],
+          found.source.packed[(source.y + y) * found.source.image.width + source.x + x],
+          found.target.packed[(target.y + y) * found.target.image.width + target.x + x],
         ];
         if (channelGap(a, b) > this.noise.colorFloor) gaps.push(luma(a) - luma(b));
       }
@@ -333,7 +334,7 @@ export class Accountant {
           const [by] = this.found.likelyShifts(patch.box, side), place = placeOn(side, patch.box, by);
           // What two programs or a JPEG do to a corner or a faint edge is small and slight. So is dithering.
           const shift = { x: place.target.x - place.source.x, y: place.target.y - place.source.y };
-          const isSlight = this.noise.foreign
+          const isSlight = this.noise.isInexact
             ? patch.pixels * patch.strength < (isEdged ? 400 + 60 * this.noise.loss : 1500) ||
               !differsBlurred(this.found, place.source, shift, this.noise)
             : patch.pixels * patch.strength < 24;

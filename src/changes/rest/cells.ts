@@ -76,10 +76,10 @@ export function differingCells(
   spanOf: (top: number, bottom: number) => [number, number],
   around: (cell: Box) => Surroundings,
 ): Patch[] {
-  const { words, mask, image: { width, height } } = own,
-    theirs = other.words,
+  const { packed, mask, image: { width, height } } = own,
+    theirs = other.packed,
     [wide, tall] = [other.image.width, other.image.height];
-  const flatLimit = noise.colorFloor + (noise.loss > 0 ? 2 + 0.5 * noise.loss : Number(noise.foreign)),
+  const flatLimit = noise.colorFloor + (noise.loss > 0 ? 2 + 0.5 * noise.loss : Number(noise.isInexact)),
     pixels = new Int32Array(CELL * CELL),
     patches: Patch[] = [];
   const hasRoom = width > 2 && height > 2 && wide > 2 && tall > 2;
@@ -98,44 +98,44 @@ export function differingCells(
     const levels =
       (isFlat && !isPhotograph
         ? flatLimit
-        : noise.levels + (isPhotograph && noise.foreign ? PARAMETERS.photographLevels : 0)) + tint;
-    const needed = Math.min(count, isFlat ? count >> 1 || 1 : noise.foreign ? 3 : 6);
+        : noise.levels + (isPhotograph && noise.isInexact ? PARAMETERS.photographLevels : 0)) + tint;
+    const needed = Math.min(count, isFlat ? count >> 1 || 1 : noise.isInexact ? 3 : 6);
     let wrong = 0, strength = 0, left = width, top = height, right = 0, bottom = 0;
     for (let i = 0; i < count; i++) {
       const at = pixels[i],
-        word = words[at],
+        rgba = packed[at],
         y = at / width | 0,
         x = at - y * width,
         u = Math.max(0, Math.min(wide - 1, x + dx)),
         v = Math.max(0, Math.min(tall - 1, y + dy)),
         there = v * wide + u;
       const isTaken = other.mask[there] === TAKEN;
-      if (word === theirs[there] && !isTaken) continue;
+      if (rgba === theirs[there] && !isTaken) continue;
       const isInner = hasRoom && x > 0 && y > 0 && x < width - 1 && y < height - 1,
         near = Math.max(1, Math.min(tall - 2, v)) * wide + Math.max(1, Math.min(wide - 2, u));
       // Under a thing that went elsewhere there is only its surface, and so no edge.
       let gap = !isTaken
-        ? gapOf(word, theirs[there])
+        ? gapOf(rgba, theirs[there])
         : isInner && !isPhotograph
-        ? Math.max(channelGap(word, words[at + 1]), channelGap(word, words[at + width])) - 2 * noise.levels
+        ? Math.max(channelGap(rgba, packed[at + 1]), channelGap(rgba, packed[at + width])) - 2 * noise.levels
         : 0;
       if (gap <= levels) continue;
-      if (noise.foreign && hasRoom && (!isInner || near !== there)) {
-        const inner = words[inward(y, height) * width + inward(x, width)];
-        if (Math.min(gapOf(inner, theirs[there]), gapOf(word, theirs[near])) <= noise.levels) continue;
+      if (noise.isInexact && hasRoom && (!isInner || near !== there)) {
+        const inner = packed[inward(y, height) * width + inward(x, width)];
+        if (Math.min(gapOf(inner, theirs[there]), gapOf(rgba, theirs[near])) <= noise.levels) continue;
       }
       const mayBeSmoothed = !isTaken && hasRoom &&
-        (noise.foreign ||
+        (noise.isInexact ||
           (!isPhotograph &&
-            ((isInner && isBlend(words, at, width)) || isBlend(theirs, near, wide))));
-      const isStrong = !noise.foreign && gap - tint >= PARAMETERS.lonePixel;
+            ((isInner && isBlend(packed, at, width)) || isBlend(theirs, near, wide))));
+      const isStrong = !noise.isInexact && gap - tint >= PARAMETERS.lonePixel;
       const beyond = mayBeSmoothed
-        ? beyondRange(word, theirs, near, wide, noise.foreign ? noise.share : 0.15, noise.loss > 0)
+        ? beyondRange(rgba, theirs, near, wide, noise.isInexact ? noise.share : 0.15, noise.loss > 0)
         : gap;
       // A border between light and dark looks like a blend of the two. So where nothing moved, enough of those count.
       if (beyond > levels) gap = beyond;
       else if (!isStrong || dx !== 0 || dy !== 0) continue;
-      wrong += !noise.foreign && beyond - tint >= PARAMETERS.lonePixel ? needed : 1;
+      wrong += !noise.isInexact && beyond - tint >= PARAMETERS.lonePixel ? needed : 1;
       if (isQuick && wrong >= needed) return DIFFERS;
       strength = Math.max(strength, gap),
         left = Math.min(left, x),
@@ -161,7 +161,7 @@ export function differingCells(
         at < end;
         at++, there++
       ) {
-        if ((words[at] !== theirs[there] || taken[there] === TAKEN) && mask[at] === 0) return false;
+        if ((packed[at] !== theirs[there] || taken[there] === TAKEN) && mask[at] === 0) return false;
       }
     }
     return true;
@@ -178,14 +178,14 @@ export function differingCells(
       for (let y = top; y < bottom; y++) {
         for (let at = y * width + left, end = y * width + right; at < end; at++) {
           if (mask[at] !== 0) continue;
-          if (count === 0) first = words[at];
-          else if (words[at] !== first && spread <= flatLimit + 2) {
-            spread = Math.max(spread, channelGap(words[at], first));
+          if (count === 0) first = packed[at];
+          else if (packed[at] !== first && spread <= flatLimit + 2) {
+            spread = Math.max(spread, channelGap(packed[at], first));
           }
           pixels[count++] = at;
         }
       }
-      isFlat = spread <= flatLimit + 2 * Number(noise.foreign);
+      isFlat = spread <= flatLimit + 2 * Number(noise.isInexact);
       if (count === 0) continue;
       // A surface that has another fill would be looked up anew for each of its cells.
       const facing =

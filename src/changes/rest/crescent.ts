@@ -41,15 +41,15 @@ export function radiusChange(
   const fits = [0, 1, 2, 3].flatMap((corner) => {
     const colorsAt = (u: number, v: number): [number, number] => {
       const [a, b] = (["source", "target"] as const).map((each) => {
-        const { x, y } = place[each], { words, image } = found[each];
-        return words[(y + (corner & 2 ? height - 1 - v : v)) * image.width + x + (corner & 1 ? width - 1 - u : u)];
+        const { x, y } = place[each], { packed, image } = found[each];
+        return packed[(y + (corner & 2 ? height - 1 - v : v)) * image.width + x + (corner & 1 ? width - 1 - u : u)];
       });
       return [a, b];
     };
     return [0.5, 1.5].map((inset) => {
       const samples = Array.from({ length: width * height }, (_, i): Sample => {
         const colors = colorsAt(i % width, i / width | 0), u = i % width + inset, v = (i / width | 0) + inset;
-        const differs = channelGap(...colors) > (noise.foreign ? noise.levels : 2);
+        const differs = channelGap(...colors) > (noise.isInexact ? noise.levels : 2);
         return { radius: u + v + Math.sqrt(2 * u * v), colors, differs };
       }).sort((a, b) => a.radius - b.radius);
       const run = bestRun(samples), count = (some: Sample[]): number => sum(some, ({ differs }) => Number(differs));
@@ -60,7 +60,7 @@ export function radiusChange(
   // A crescent leaves the far corner of its box alone.
   if (overlap < LEAST_OVERLAP || run.length < 10 || run.at(-1)!.radius > 1.9 * side) return undefined;
   // The smoothed pixels on both arcs differ too, which widens it by about this much of a radius.
-  const blur = noise.foreign ? 0 : 1.2, small = run[0].radius < 2.5 ? 0 : run[0].radius + blur;
+  const blur = noise.isInexact ? 0 : 1.2, small = run[0].radius < 2.5 ? 0 : run[0].radius + blur;
   const large = run.at(-1)!.radius - blur;
   const [inSource, inTarget] = [0, 1].map((i) => sum(run, ({ colors }) => channelGap(colors[i], outside[i])));
   // The rounder corner shows what is outside it. A border in another colour does not.

@@ -22,8 +22,8 @@ import { recoloring } from "./recoloring.ts";
 /** How far a part may have moved, and the share of the differing pixels that a story must account for. */
 const REACH = 6, MOST = 0.7;
 
-function pixelOf({ image, words }: Raster, { x, y }: Point): number {
-  return words[y * image.width + x];
+function pixelOf({ image, packed }: Raster, { x, y }: Point): number {
+  return packed[y * image.width + x];
 }
 
 function pointsIn(box: Box): Point[] {
@@ -71,7 +71,7 @@ export function retoldFigure(found: Correspondence, edit: Edit, noise: NoiseMode
   if (!/^(picture|text)$/.test(edit.what) || box.width >= 2 * box.height || box.height > 96) return edit;
   const isInPlace = Math.max(box.width - source.width, box.height - source.height) <= 2;
   const recolored = isInPlace && recoloring(found, { source: box, target: box }, noise);
-  if (!recolored) return (noise.foreign || box.height < 16 ? undefined : partEdit(found, box)) ?? edit;
+  if (!recolored) return (noise.isInexact || box.height < 16 ? undefined : partEdit(found, box)) ?? edit;
   const { from, to, of } = recolored;
   return edit.what === "text" && of === "fill"
     ? { ...edit, what: "color", of: "text", from, to }

@@ -22,8 +22,8 @@ export function recoloring(
   for (let y = window.y; y < bottomEdge(window); y++) {
     for (let x = window.x + y % stride; x < rightEdge(window); x += stride) {
       pixels.push([
-        found.source.words[(y + dy) * found.source.image.width + x + dx],
-        found.target.words[y * found.target.image.width + x],
+        found.source.packed[(y + dy) * found.source.image.width + x + dx],
+        found.target.packed[y * found.target.image.width + x],
       ]);
     }
   }
@@ -46,15 +46,15 @@ export function recoloring(
   const isThin = Math.min(target.width, target.height) <= 3 ||
     differing.length * stride <= 4.5 * 2 * (target.width + target.height) &&
       channelGap(...middleColors(found, { source, target })) <= noise.colorFloor + 2 * noise.loss;
-  return isSurface || (share >= 0.25 && both >= (noise.foreign ? 0.6 : 0.8) * Math.max(was.length, is.length))
+  return isSurface || (share >= 0.25 && both >= (noise.isInexact ? 0.6 : 0.8) * Math.max(was.length, is.length))
     ? { from, to, share, of: isThin ? "border" : "fill" }
     : undefined;
 }
 
 function middleColors(found: Correspondence, place: Place): [number, number] {
   const [a, b] = (["source", "target"] as const).map((side) => {
-    const { x, y, width, height } = place[side], { words, image } = found[side];
-    return words[(y + (height >> 1)) * image.width + x + (width >> 1)];
+    const { x, y, width, height } = place[side], { packed, image } = found[side];
+    return packed[(y + (height >> 1)) * image.width + x + (width >> 1)];
   });
   return [a, b];
 }

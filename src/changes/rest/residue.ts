@@ -77,7 +77,7 @@ export function findResidue(
       found[side].image,
       judged(side),
       excused[side],
-      noise.loss > 0 ? 4 : noise.foreign ? 2 : 1,
+      noise.loss > 0 ? 4 : noise.isInexact ? 2 : 1,
       (length) => allocator.bytes(length),
     ),
   }));

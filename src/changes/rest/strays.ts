@@ -21,10 +21,10 @@ export function strayPixels(source: Raster, target: Raster, { start, end }: RowS
   for (let y = 1; y < start.length - 1 && strays.length < MOST_PLACED; y++) {
     for (let x = Math.max(1, start[y]); x < Math.min(last, end[y]); x++) {
       const here = y * a.width + x, there = y * b.width + x;
-      if (channelGap(source.words[here], target.words[there]) <= STRAY) continue;
+      if (channelGap(source.packed[here], target.packed[there]) <= STRAY) continue;
       const strength = Math.max(
-        beyondRange(source.words[here], target.words, there, b.width, SMOOTHING),
-        beyondRange(target.words[there], source.words, here, a.width, SMOOTHING),
+        beyondRange(source.packed[here], target.packed, there, b.width, SMOOTHING),
+        beyondRange(target.packed[there], source.packed, here, a.width, SMOOTHING),
       );
       if (strength > STRAY) strays.push({ box: { x, y, width: 1, height: 1 }, pixels: 1, edged: 1, strength });
     }

@@ -1,10 +1,10 @@
 // A large, bold "o" or "m" has the outline of a button, but it stands among other letters of its colour.
 import { area, type Box, type Point, rightEdge } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
 
-interface Shape {
+interface SolidShape {
   box: Box;
   color: number;
 }
@@ -14,13 +14,13 @@ const LARGEST_LETTER = 5000;
 const PROBES = [[1 / 2, 1 / 3], [1 / 5, 1 / 5], [4 / 5, 1 / 5]];
 
 /** The nearest pixels of a shape's colour on each side of it, that are not its own background. */
-function inkBeside({ box, color }: Shape, image: Image, ringing: Ringing): Point[] {
-  const words = pixelWords(image), { width } = image;
+function inkBeside({ box, color }: SolidShape, image: Image, ringing: Ringing): Point[] {
+  const packed = packedPixels(image), { width } = image;
   return PROBES.flatMap(([down, along]) => {
     const y = box.y + Math.floor(down * box.height),
       reach = Array.from({ length: along * box.height | 0 }, (_, i) => i + 3);
     const isLike = (x: number): boolean =>
-      x >= 0 && x < width && ringing.gap(words[y * width + x], color) <= 4 * SMOOTH_STEP;
+      x >= 0 && x < width && ringing.gap(packed[y * width + x], color) <= 4 * SMOOTH_STEP;
     return [reach.map((by) => box.x - by), reach.map((by) => rightEdge(box) + by - 1)].flatMap((columns) => {
       // One pixel alone can be the blended edge of something darker.
       const x = columns.find((x) => isLike(x) && (isLike(x - 1) || isLike(x + 1)));
@@ -30,7 +30,7 @@ function inkBeside({ box, color }: Shape, image: Image, ringing: Ringing): Point
 }
 
 /** Those of some smooth shapes that are letters: beside ink that is no such shape, or beside one that is a letter. */
-export function findLetters<Own extends Shape>(
+export function findLetters<Own extends SolidShape>(
   shapes: Own[],
   hasLegs: (shape: Own) => boolean,
   image: Image,

@@ -1,7 +1,7 @@
 // The smooth parts of a photograph can run into the surface around it, and leave its details strewn about as marks.
 import { lossyGap } from "../../image/color.ts";
 import { DisjointSets, minBy } from "../../collections.ts";
-import { area, type Box, contains, grow, intersect, overlaps, type Size, union } from "../../image/box.ts";
+import { area, type Box, contains, grow, overlapCoefficient, overlaps, type Size, union } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import type { Mark } from "./marks.ts";
 import type { Surface } from "./surfaces.ts";
@@ -64,7 +64,7 @@ export function gatherClutter(pictures: Mark[], lines: Mark[], surfaces: Surface
     isPicture = new Set(pictures);
   const grid = new BoxGrid<number>(size), sets = new DisjointSets(all.length);
   all.forEach(({ box }, i) => grid.add(i, box));
-  const overlap = (a: Box, b: Box): boolean => area(intersect(a, b)) >= 0.1 * Math.min(area(a), area(b));
+  const overlap = (a: Box, b: Box): boolean => overlapCoefficient(a, b) >= 0.1;
   all.forEach((mark, i) => {
     for (const j of grid.overlapping(grow(mark.box, NEAR))) {
       const [own, other] = [mark, all[j]].map((member) => isPicture.has(member));

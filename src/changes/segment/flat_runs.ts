@@ -1,6 +1,6 @@
 // The first step of segmenting: the stretches of each row along which the colour hardly changes.
 import { channelGap, inEachChannel, isSurelyWithin, lossyGap } from "../../image/color.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 import { isLikeNextRow } from "../../pixels/row_spans.ts";
 import { Runs } from "../../pixels/runs.ts";
 import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
@@ -13,43 +13,43 @@ const SMOOTH_STEPS = inEachChannel(SMOOTH_STEP), ONE_LEVEL = inEachChannel(1);
  * Whether a change of colour along a row makes or unmakes an edge with the row above or below. The outermost row of a
  * pale, round box fades in too slowly to end a run in any other way.
  */
-function crossesEdge(words: Int32Array, at: number, width: number, from: number, step: number): boolean {
-  const word = words[at],
-    above = at >= width ? words[at - width] : word,
-    below = at + width < words.length ? words[at + width] : word;
-  if (isSurelyWithin(word, above, SMOOTH_STEPS) && isSurelyWithin(word, below, SMOOTH_STEPS)) return false;
-  return lossyGap(word, above) > step !== lossyGap(from, above) > step ||
-    lossyGap(word, below) > step !== lossyGap(from, below) > step;
+function crossesEdge(packed: Int32Array, at: number, width: number, from: number, step: number): boolean {
+  const rgba = packed[at],
+    above = at >= width ? packed[at - width] : rgba,
+    below = at + width < packed.length ? packed[at + width] : rgba;
+  if (isSurelyWithin(rgba, above, SMOOTH_STEPS) && isSurelyWithin(rgba, below, SMOOTH_STEPS)) return false;
+  return lossyGap(rgba, above) > step !== lossyGap(from, above) > step ||
+    lossyGap(rgba, below) > step !== lossyGap(from, below) > step;
 }
 
 /** The first place from `at` on whose colour may be more than dithering away from `color`, or else `end`. */
-function skipAlike(words: Int32Array, at: number, end: number, color: number): number {
+function skipAlike(packed: Int32Array, at: number, end: number, color: number): number {
   while (
     at + 8 <= end &&
-    ((words[at] ^ color) | (words[at + 1] ^ color) | (words[at + 2] ^ color) | (words[at + 3] ^ color) |
-        (words[at + 4] ^ color) | (words[at + 5] ^ color) | (words[at + 6] ^ color) | (words[at + 7] ^ color)) === 0
+    ((packed[at] ^ color) | (packed[at + 1] ^ color) | (packed[at + 2] ^ color) | (packed[at + 3] ^ color) |
+        (packed[at + 4] ^ color) | (packed[at + 5] ^ color) | (packed[at + 6] ^ color) | (packed[at + 7] ^ color)) === 0
   ) at += 8;
   // As `isSurelyWithin`, with the bounds worked out once.
   const low = color - ONE_LEVEL | 0, high = color + ONE_LEVEL | 0;
   for (; at < end; at++) {
-    const word = words[at];
-    if (((word ^ color | word - low | high - word) & 0x808080) !== 0) break;
+    const rgba = packed[at];
+    if (((rgba ^ color | rgba - low | high - rgba) & 0x808080) !== 0) break;
   }
   return at;
 }
 
-function addRow(runs: Runs, words: Int32Array, y: number, width: number): void {
+function addRow(runs: Runs, packed: Int32Array, y: number, width: number): void {
   const row = y * width, end = row + width;
   // Dithering keeps within a level of the colour that was last looked at.
-  let start = row, seen = words[row];
+  let start = row, seen = packed[row];
   for (let at = row + 1; at < end; at++) {
-    if (isSurelyWithin(words[at], seen, ONE_LEVEL) && (at = skipAlike(words, at + 1, end, seen)) === end) break;
-    const word = words[at];
-    if (channelGap(word, words[at - 1]) > SMOOTH_STEP || crossesEdge(words, at, width, seen, 2 * SMOOTH_STEP)) {
+    if (isSurelyWithin(packed[at], seen, ONE_LEVEL) && (at = skipAlike(packed, at + 1, end, seen)) === end) break;
+    const rgba = packed[at];
+    if (channelGap(rgba, packed[at - 1]) > SMOOTH_STEP || crossesEdge(packed, at, width, seen, 2 * SMOOTH_STEP)) {
       if (at - start >= LEAST_RUN) runs.add(start - row, at - row);
       start = at;
     }
-    seen = word;
+    seen = rgba;
   }
   if (end - start >= Math.min(width, LEAST_RUN)) runs.add(start - row, width);
 }
@@ -58,38 +58,38 @@ function addRow(runs: Runs, words: Int32Array, y: number, width: number): void {
  * The same under JPEG, whose ringing can be as strong as the edge between two pale surfaces. So a run is also cut where
  * the colour comes to rest at another level than it last did.
  */
-function addLossyRow(runs: Runs, words: Int32Array, y: number, width: number, ringing: Ringing): void {
+function addLossyRow(runs: Runs, packed: Int32Array, y: number, width: number, ringing: Ringing): void {
   const row = y * width;
   let start = 0, calmSince = 0, level = 0, levelEnd = -1;
   for (let x = 1; x < width; x++) {
-    const at = row + x, word = words[at], previous = words[at - 1];
-    if (word !== previous) {
-      const gap = lossyGap(word, previous), step = ringing.step(x, y);
+    const at = row + x, rgba = packed[at], previous = packed[at - 1];
+    if (rgba !== previous) {
+      const gap = lossyGap(rgba, previous), step = ringing.step(x, y);
       if (gap > SMOOTH_STEP) calmSince = x;
-      if (gap > step || crossesEdge(words, at, width, previous, step + 2)) {
+      if (gap > step || crossesEdge(packed, at, width, previous, step + 2)) {
         if (x - start >= LEAST_RUN) runs.add(start, x);
         start = calmSince = x, levelEnd = -1;
       }
     }
     if (x - calmSince < LEAST_RUN) continue;
-    if (levelEnd >= 0 && word !== level && lossyGap(word, level) > 2 * SMOOTH_STEP + (x - levelEnd >> 3)) {
+    if (levelEnd >= 0 && rgba !== level && lossyGap(rgba, level) > 2 * SMOOTH_STEP + (x - levelEnd >> 3)) {
       const cut = Math.max(levelEnd, levelEnd + calmSince + 1 >> 1);
       if (cut - start >= LEAST_RUN) runs.add(start, cut);
       start = cut;
     }
-    level = word, levelEnd = x;
+    level = rgba, levelEnd = x;
   }
   if (width - start >= Math.min(width, LEAST_RUN)) runs.add(start, width);
 }
 
 export function findFlatRuns(image: Image, ringing: Ringing): Runs {
-  const { width, height } = image, words = pixelWords(image), runs = new Runs(height);
+  const { width, height } = image, packed = packedPixels(image), runs = new Runs(height);
   // A row's runs depend on it and its two neighbours, so after four equal rows they are those of the row before.
   for (let y = 0, equalRows = 0; y < height; y++) {
     equalRows = isLikeNextRow(image, y) ? equalRows + 1 : 0;
     if (equalRows >= 3 && (ringing.loss === 0 || y % 8 !== 0)) runs.repeatRow(y - 1);
-    else if (ringing.loss > 0) addLossyRow(runs, words, y, width, ringing);
-    else addRow(runs, words, y, width);
+    else if (ringing.loss > 0) addLossyRow(runs, packed, y, width, ringing);
+    else addRow(runs, packed, y, width);
     runs.endRow(y);
   }
   return runs;

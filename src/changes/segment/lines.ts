@@ -3,7 +3,7 @@ import { lossyGap } from "../../image/color.ts";
 import { DisjointSets } from "../../collections.ts";
 import { bottomEdge, type Box, boxBetween, grow, rightEdge, type Size, union } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 import type { Mark } from "./marks.ts";
 
 function sharedRows(a: Box, b: Box): number {
@@ -66,12 +66,12 @@ const TWO_LINES = 20;
 const MOST_TRIMMED = 6;
 
 /** The strong ink in the row of a line that starts at `at`: how many pixels, the first of them, and just past the last. */
-function inkAlong(words: Int32Array, at: number, line: Mark): Record<"count" | "left" | "right", number> {
+function inkAlong(packed: Int32Array, at: number, line: Mark): Record<"count" | "left" | "right", number> {
   const { box: { width }, color, background } = line, least = lossyGap(color, background) / 3;
   let count = 0, left = width, right = 0, last = background, isStrong = false;
   for (let x = 0; x < width; x++) {
-    if (words[at + x] !== last) {
-      last = words[at + x], isStrong = last !== background && lossyGap(last, background) > least;
+    if (packed[at + x] !== last) {
+      last = packed[at + x], isStrong = last !== background && lossyGap(last, background) > least;
     }
     if (!isStrong) continue;
     if (count++ === 0) left = x;
@@ -82,9 +82,9 @@ function inkAlong(words: Int32Array, at: number, line: Mark): Record<"count" | "
 
 /** Closely set lines touch where a descender meets an ascender. Cuts them apart at the rows that are nearly blank. */
 export function splitLines(line: Mark, image: Image): Mark[] {
-  const { box } = line, words = pixelWords(image);
+  const { box } = line, packed = packedPixels(image);
   if (box.height < TWO_LINES || box.width < 2 * box.height || box.width < 64) return [line];
-  const rows = Array.from({ length: box.height }, (_, y) => inkAlong(words, (box.y + y) * image.width + box.x, line));
+  const rows = Array.from({ length: box.height }, (_, y) => inkAlong(packed, (box.y + y) * image.width + box.x, line));
   const fullest = (from: number, to: number): number => Math.max(0, ...rows.slice(from, to).map(({ count }) => count));
   const cuts = [0], nearlyBlank = 0.04 * fullest(0, box.height);
   for (let y = 8; y < box.height - 8; y++) {
@@ -106,9 +106,9 @@ const UNDERLINE = 5;
 
 /** An underline touches its letters in one rendering and not in another, so it is always taken off, as a rule. */
 export function splitUnderline(line: Mark, image: Image): { line: Mark; rule?: Mark } {
-  const { box } = line, words = pixelWords(image), bottom = bottomEdge(box);
+  const { box } = line, packed = packedPixels(image), bottom = bottomEdge(box);
   if (box.width < Math.max(24, 1.5 * box.height) || box.height < 9) return { line };
-  const share = (y: number): number => inkAlong(words, y * image.width + box.x, line).count / box.width;
+  const share = (y: number): number => inkAlong(packed, y * image.width + box.x, line).count / box.width;
   let top = bottom - Number(share(bottom - 1) < 0.1);
   const end = top;
   while (top > bottom - UNDERLINE && share(top - 1) >= 0.8) top--;
@@ -120,12 +120,12 @@ export function splitUnderline(line: Mark, image: Image): { line: Mark; rule?: M
 /** Under JPEG, scraps of a pale box around a line are joined to it. Trims the rows and columns that hold no strong ink. */
 export function trimLine(line: Mark, image: Image): Mark {
   const { box, color, background } = line,
-    words = pixelWords(image),
+    packed = packedPixels(image),
     least = Math.min(0.35 * lossyGap(color, background), 48);
   const isBlank = (part: Box): boolean => {
     for (let y = part.y; y < bottomEdge(part); y++) {
       for (let x = part.x; x < rightEdge(part); x++) {
-        if (lossyGap(words[y * image.width + x], background) > least) return false;
+        if (lossyGap(packed[y * image.width + x], background) > least) return false;
       }
     }
     return true;

@@ -2,7 +2,7 @@
 import { append, median } from "../../collections.ts";
 import { area, bottomEdge, type Box, boxBetween } from "../../image/box.ts";
 import { channelGap, lossyGap } from "../../image/color.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 import { labelRuns, Runs } from "../../pixels/runs.ts";
 import type { Ringing } from "../noise/ringing.ts";
 import type { Surface, Surfaces } from "./surfaces.ts";
@@ -34,27 +34,27 @@ class Gaps extends Runs {
   readonly inks: number[] = [];
   readonly colors: number[] = [];
   readonly steps: number[] = [];
-  readonly #words: Int32Array;
+  readonly #packed: Int32Array;
 
   constructor(private readonly image: Image, private readonly all: Surface[], private readonly ringing: Ringing) {
     super(image.height);
-    this.#words = pixelWords(image);
+    this.#packed = packedPixels(image);
   }
 
   measure(y: number, from: number, to: number, surface: number): void {
-    const { ringing, image: { width } } = this, words = this.#words, isLossy = ringing.loss > 0, row = y * width;
-    const beside = words[row + (from > 0 ? Math.max(0, from - 2) : Math.min(width - 1, to + 1))];
+    const { ringing, image: { width } } = this, packed = this.#packed, isLossy = ringing.loss > 0, row = y * width;
+    const beside = packed[row + (from > 0 ? Math.max(0, from - 2) : Math.min(width - 1, to + 1))];
     // Under JPEG the pixel beside a mark rings, so the surface's own colour is truer, unless it is a gradient.
     const own = isLossy && surface >= 0 ? this.all[surface].color : beside;
     let reach = ringing.reach(from, y);
     const background = own === beside || ringing.gap(own, beside) <= reach ? own : beside;
     let first = -1, last = -1, inked = 0, color = background, strongest = 0, steepest = 0;
     for (let x = from, before = 0; x < to; x++) {
-      const word = words[row + x], gap = isLossy ? lossyGap(word, background) : channelGap(word, background);
+      const rgba = packed[row + x], gap = isLossy ? lossyGap(rgba, background) : channelGap(rgba, background);
       if (isLossy && (x & 7) === 0) reach = ringing.reach(x, y);
       steepest = Math.max(steepest, Math.abs(gap - before)), before = gap;
       if (gap <= reach) continue;
-      if (gap > strongest) strongest = gap, color = word;
+      if (gap > strongest) strongest = gap, color = rgba;
       if (first < 0) first = x;
       last = x, inked++;
     }

@@ -1,7 +1,7 @@
 // Stacks flat runs into regions of one colour or one gradient.
 import { DisjointSets } from "../../collections.ts";
 import { rgb } from "../../image/color.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 import { labelRuns, type Labels, type Runs } from "../../pixels/runs.ts";
 import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
 
@@ -13,12 +13,12 @@ const LONG_OVERLAP = 24;
 const PLACES = [32, 1, 63, 16, 48];
 
 function meanColors(image: Image, runs: Runs, { ofRun, areas, count }: Labels): Int32Array {
-  const words = pixelWords(image), sums = new Float64Array(3 * count);
+  const packed = packedPixels(image), sums = new Float64Array(3 * count);
   for (let y = 0; y < runs.height; y++) {
     for (let run = runs.rows[y]; run < runs.rows[y + 1]; run++) {
-      const length = runs.end[run] - runs.start[run], word = words[y * image.width + runs.start[run] + (length >> 1)];
+      const length = runs.end[run] - runs.start[run], rgba = packed[y * image.width + runs.start[run] + (length >> 1)];
       for (let channel = 0; channel < 3; channel++) {
-        sums[3 * ofRun[run] + channel] += length * (word >> 8 * channel & 255);
+        sums[3 * ofRun[run] + channel] += length * (rgba >> 8 * channel & 255);
       }
     }
   }
@@ -28,15 +28,15 @@ function meanColors(image: Image, runs: Runs, { ofRun, areas, count }: Labels): 
 }
 
 export function findRegions(image: Image, runs: Runs, ringing: Ringing): Labels {
-  const { width } = image, words = pixelWords(image), { start, end } = runs;
+  const { width } = image, packed = packedPixels(image), { start, end } = runs;
 
   /** Whether two runs are alike at `needed` of five places along what they share. */
   const continues = (above: number, below: number, y: number, needed: number, loose: boolean): boolean => {
     const from = Math.max(start[above], start[below]), span = Math.min(end[above], end[below]) - from;
     for (let place = 0; place < 5 && span > 0; place++) {
-      const x = from + (PLACES[place] * span >> 6), word = words[y * width + x], over = words[(y - 1) * width + x];
+      const x = from + (PLACES[place] * span >> 6), rgba = packed[y * width + x], over = packed[(y - 1) * width + x];
       const step = loose ? Math.max(ringing.step(x, y), ringing.step(x, y - 1)) : SMOOTH_STEP;
-      if ((word === over || ringing.gap(word, over) <= step) && --needed === 0) return true;
+      if ((rgba === over || ringing.gap(rgba, over) <= step) && --needed === 0) return true;
     }
     return false;
   };
@@ -45,7 +45,7 @@ export function findRegions(image: Image, runs: Runs, ringing: Ringing): Labels 
       const from = Math.max(start[above], start[below]),
         span = Math.min(end[above], end[below]) - from,
         at = y * width + from + (span >> 1);
-      return span > 0 && (words[at] === words[at - width] || continues(above, below, y, 1, false));
+      return span > 0 && (packed[at] === packed[at - width] || continues(above, below, y, 1, false));
     });
   }
 
@@ -66,7 +66,8 @@ export function findRegions(image: Image, runs: Runs, ringing: Ringing): Labels 
       // The colours of a gradient differ from place to place, but not across a long, calm seam.
       const span = Math.min(end[above], end[below]) - Math.max(start[above], start[below]);
       const x = Math.max(start[above], start[below]) + (span >> 1), reach = Math.min(3, y - 1, runs.height - 1 - y);
-      const isCalm = ringing.gap(words[(y - 1 - reach) * width + x], words[(y + reach) * width + x]) <= 2 * SMOOTH_STEP;
+      const isCalm =
+        ringing.gap(packed[(y - 1 - reach) * width + x], packed[(y + reach) * width + x]) <= 2 * SMOOTH_STEP;
       if (2 * span < LONG_OVERLAP || !isCalm) return false;
     }
     const larger = areas[a] >= areas[b] ? a : b, kept = Math.min(a, b);

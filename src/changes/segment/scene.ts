@@ -14,7 +14,7 @@ import {
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap } from "../../image/color.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 import { Ringing } from "../noise/ringing.ts";
 import { gatherClutter, gatherIcons } from "./clutter.ts";
 import { findFlatRuns } from "./flat_runs.ts";
@@ -44,7 +44,7 @@ export interface SceneObject {
 
 export interface Raster {
   image: Image;
-  words: Int32Array;
+  packed: Int32Array;
   /** The JPEG quantisation step of the image, or 0. */
   loss: number;
   /** The coarser step of the two images. Ink is measured alike in both, so that what JPEG hides in one counts in neither. */
@@ -260,7 +260,7 @@ export function segment(
   nest(objects, page);
   return {
     image,
-    words: pixelWords(image),
+    packed: packedPixels(image),
     loss,
     pairLoss,
     page,

@@ -13,7 +13,7 @@ import {
 } from "../../image/box.ts";
 import { sum } from "../../collections.ts";
 import { luma, medianColor } from "../../image/color.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 import { labelRuns, Runs } from "../../pixels/runs.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { joinLines } from "./lines.ts";
@@ -37,11 +37,11 @@ const STEEP = 1, STRONG = 2, BESIDE_WHITE = 4;
 
 /** Those flags for each pixel of a box, and the runs of steep ones. */
 function findSteps(image: Image, { x: left, y: top, width, height }: Box): { flags: Uint8Array; runs: Runs } {
-  const words = pixelWords(image), flags = new Uint8Array(width * height), runs = new Runs(height);
+  const packed = packedPixels(image), flags = new Uint8Array(width * height), runs = new Runs(height);
   const least = PARAMETERS.strokeStep | 0, strong = 1.7 * least | 0, gray = new Uint8Array(width * height);
   for (let y = 0, at = 0; y < height; y++) {
     for (let from = (top + y) * image.width + left, end = from + width; from < end; from++) {
-      gray[at++] = luma(words[from]);
+      gray[at++] = luma(packed[from]);
     }
   }
   for (let y = 0; y < height; y++) {
@@ -103,7 +103,7 @@ function linesIn(
       tallest: box.height,
     });
   }
-  const words = pixelWords(image);
+  const packed = packedPixels(image);
   return joinLines(letters, region).flatMap((line) => {
     const { box } = line,
       rows = [box.y - 3, bottomEdge(box) + 2].filter((y) => y >= 0 && y < height),
@@ -112,7 +112,7 @@ function linesIn(
     let busy = 0;
     for (const y of rows) {
       for (let x = box.x; x < rightEdge(box); x++) {
-        busy += has(y * width + x), x % 4 === 0 && around.push(words[(region.y + y) * image.width + region.x + x]);
+        busy += has(y * width + x), x % 4 === 0 && around.push(packed[(region.y + y) * image.width + region.x + x]);
       }
     }
     const isClear = rows.length > 0 && busy / (rows.length * box.width) <= CLEAREST * line.area / area(box);

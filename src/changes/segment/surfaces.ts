@@ -3,7 +3,7 @@ import { commonest, median } from "../../collections.ts";
 import { area, type Box, boxBetween, contains } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
-import { type Image, pixelWords } from "../../image/image.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
 import type { Labels, Runs } from "../../pixels/runs.ts";
 import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
 import { findLetters } from "./bold_letters.ts";
@@ -32,7 +32,7 @@ const LARGE_AREA = 5000;
 const SAMPLES = 48;
 
 /** What is gathered of a region that is large enough to be a surface. */
-interface Region {
+interface SmoothRegion {
   box: Box;
   area: number;
   /** The first column in each row, and the first past the last. */
@@ -47,7 +47,7 @@ interface Region {
 }
 
 /** The share of a region's rows that reach as far as the sides of a box with the roundest corners would. */
-function boxLikeness({ left, right }: Region, box: Box, slack: number): number {
+function boxLikeness({ left, right }: SmoothRegion, box: Box, slack: number): number {
   const radius = Math.min(box.width, box.height) / 2;
   let reaching = 0;
   for (let row = 0; row < box.height; row++) {
@@ -62,7 +62,7 @@ function boxLikeness({ left, right }: Region, box: Box, slack: number): number {
 }
 
 /** The box that a region has the outline of, if any. A hairline of its colour may lead off to one side. */
-function regularBox(region: Region, loss: number): Box | undefined {
+function regularBox(region: SmoothRegion, loss: number): Box | undefined {
   const slack = 2.5 + Math.min(3, loss / 2);
   const { box, left, right } = region;
   if (boxLikeness(region, box, slack) >= 0.8) return box;
@@ -81,26 +81,29 @@ function prevailingColor(samples: number[], ringing: Ringing): number | undefine
 }
 
 /** The share of a region's outline that it fills. The rest is what lies on it. */
-function fullness({ area, left, right }: Region): number {
+function fullness({ area, left, right }: SmoothRegion): number {
   return area / right.reduce((outline, end, row) => outline + end - left[row], 0);
 }
 
 /** Whether a region stands on legs, as an "m" does. A box is closed below. */
-function hasLegs({ footing, left, right }: Region): boolean {
+function hasLegs({ footing, left, right }: SmoothRegion): boolean {
   return footing < 0.75 * (right.at(-1)! - left.at(-1)!);
 }
 
 /** The samples that are like the pixels around them. */
-function countSmooth({ samples, places }: Region, image: Image): number {
-  const words = pixelWords(image);
+function countSmooth({ samples, places }: SmoothRegion, image: Image): number {
+  const packed = packedPixels(image);
   return samples.filter((sample, i) => {
-    const beside = words[places[2 * i + 1]] ?? sample, above = words[places[2 * i] - 2 * image.width] ?? sample;
+    const beside = packed[places[2 * i + 1]] ?? sample, above = packed[places[2 * i] - 2 * image.width] ?? sample;
     return Math.max(channelGap(sample, beside), channelGap(sample, above)) <= SMOOTH_STEP;
   }).length;
 }
 
 /** A region's colour, and how far its samples typically lie from that. */
-function measureFill({ samples }: Region, ringing: Ringing): { color: number; spread: number; isPrevailing: boolean } {
+function measureFill(
+  { samples }: SmoothRegion,
+  ringing: Ringing,
+): { color: number; spread: number; isPrevailing: boolean } {
   if (samples.every((sample) => sample === samples[0])) return { color: samples[0], spread: 0, isPrevailing: true };
   const prevailing = prevailingColor(samples, ringing), isPrevailing = prevailing !== undefined;
   const alike = (): number[] =>
@@ -110,23 +113,23 @@ function measureFill({ samples }: Region, ringing: Ringing): { color: number; sp
 }
 
 /** No stroke or counter of a letter is this large or this wide. */
-function isSurelySurface(region: Region, { box, regular }: Surface): boolean {
+function isSurelySurface(region: SmoothRegion, { box, regular }: Surface): boolean {
   if (region.area >= ANY_SHAPE_AREA) return true;
   return regular && (region.area >= LARGE_AREA || (box.width >= 24 && box.width >= 1.6 * box.height)) &&
     fullness(region) >= 0.3;
 }
 
 /** A small, squarish region: a round button with an icon on it, or a swatch in another colour than what is behind it. */
-function isSmallSurface(region: Region, { box, regular, color }: Surface, behind: Surface[]): boolean {
+function isSmallSurface(region: SmoothRegion, { box, regular, color }: Surface, behind: Surface[]): boolean {
   const full = fullness(region), side = Math.min(box.width, box.height);
   if (!regular || full < 0.7) return false;
   return full < 0.97 ? side >= 24 : side >= 16 && behind.every((other) => channelGap(other.color, color) > 3);
 }
 
 /** The outline and samples of each region that is large enough, by its label. */
-function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number): (Region | undefined)[] {
-  const { width, height } = image, words = pixelWords(image), { start, end, rows } = runs;
-  const { ofRun, count, edges, areas } = labels, regions: (Region | undefined)[] = new Array(count);
+function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number): (SmoothRegion | undefined)[] {
+  const { width, height } = image, packed = packedPixels(image), { start, end, rows } = runs;
+  const { ofRun, count, edges, areas } = labels, regions: (SmoothRegion | undefined)[] = new Array(count);
   for (let label = 0; label < count; label++) {
     const at = 4 * label, tall = edges[at + 3] - edges[at + 1];
     if (label !== largest && (areas[label] < 120 || tall < 9 || edges[at + 2] - edges[at] < 9)) continue;
@@ -151,7 +154,7 @@ function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number
       if (row === region.box.height - 1) region.footing += length;
       for (; region.untilSample < length; region.untilSample += Math.ceil(region.area / SAMPLES) | 1) {
         const at = y * width + start[run] + region.untilSample, along = 2 * region.untilSample < length ? 2 : -2;
-        region.samples.push(words[at]);
+        region.samples.push(packed[at]);
         region.places.push(at, at + along);
       }
       region.untilSample -= length;

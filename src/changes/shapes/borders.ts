@@ -1,5 +1,5 @@
 // One side of a box in both images, as the colours across it: whether it is there, and whether its border differs.
-import { type Cut, type Profile, profileOf, shiftBetween, smeared, totalOf } from "../../align/rims.ts";
+import { type Cut, type EdgeProfile, profileOf, shiftBetween, smeared, totalOf } from "../../align/rims.ts";
 import { minBy, sum } from "../../collections.ts";
 import { type Canvas, colorGap, lumaOf, type Rgb } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
@@ -12,7 +12,7 @@ export const WIDEST_BORDER = 4;
 const OUTSIDE = WIDEST_BORDER + 3, INSIDE = 3;
 
 /** The colours across a cut at the edge of a surface, from well outside its border. */
-export function acrossSide(canvas: Canvas, cut: Cut): Profile {
+export function acrossSide(canvas: Canvas, cut: Cut): EdgeProfile {
   // A profile starts three pixels out by itself.
   return profileOf(
     canvas,
@@ -22,7 +22,7 @@ export function acrossSide(canvas: Canvas, cut: Cut): Profile {
 }
 
 /** JPEG smears hue over an edge, so there only luminance says where one is. */
-function stepsOf({ colors }: Profile, noise: NoiseModel): number[] {
+function stepsOf({ colors }: EdgeProfile, noise: NoiseModel): number[] {
   return colors.map((color, k) => {
     const before = colors[Math.max(0, k - 1)];
     return noise.loss > 0
@@ -34,43 +34,48 @@ function stepsOf({ colors }: Profile, noise: NoiseModel): number[] {
 /** Whether one colour runs along the outside of a side, as it does not across a photograph or a line of text. */
 export function isPlainOutside(canvas: Canvas, cut: Cut, noise: NoiseModel): boolean {
   const [from, to] = cut.span, at = cut.at + outward(cut.side) * (WIDEST_BORDER - 0.5);
-  const words = Array.from({ length: 16 }, (_, i) => canvas.on(cut.side % 2, at, from + (to - from) * (i + 0.5) / 16));
-  return words.filter((word, i) => i > 0 && channelGap(word, words[i - 1]) > noise.levels + 4).length <= 4;
+  const packed = Array.from({ length: 16 }, (_, i) => canvas.on(cut.side % 2, at, from + (to - from) * (i + 0.5) / 16));
+  return packed.filter((rgba, i) => i > 0 && channelGap(rgba, packed[i - 1]) > noise.levels + 4).length <= 4;
 }
 
 /** How wide the border outside a surface is: up to the last step that is no mere shade of a shadow. */
-export function borderWidth(profile: Profile, noise: NoiseModel): number {
+export function borderWidth(profile: EdgeProfile, noise: NoiseModel): number {
   const steps = stepsOf(profile, noise), least = Math.max(5 + noise.loss, 0.15 * Math.max(...steps));
   const first = steps.findIndex((step, k) => k >= OUTSIDE - WIDEST_BORDER && step >= least), { colors } = profile;
   // One blended pixel is no border.
   const isBlend = first === OUTSIDE - 1 &&
     colorGap(colors[first - 1], colors[OUTSIDE]) >= Math.max(steps[first], steps[OUTSIDE]);
-  return first < 0 || (isBlend && noise.foreign) ? 0 : Math.max(0, OUTSIDE - first);
+  return first < 0 || (isBlend && noise.isInexact) ? 0 : Math.max(0, OUTSIDE - first);
 }
 
 /** How far inward the target's profile is of the source's, if it is the same but for that. */
-export function sameShift(own: Profile, other: Profile, noise: NoiseModel): number | undefined {
+export function sameShift(own: EdgeProfile, other: EdgeProfile, noise: NoiseModel): number | undefined {
   if (own.colors.every((color, k) => colorGap(color, other.colors[k]) <= noise.colorFloor)) return 0;
   const contrast = Math.max(...own.colors.map((color) => colorGap(color, own.colors[0])));
   const by = shiftBetween(
     other,
     own,
     1,
-    noise.foreign ? noise.colorFloor + 0.5 * noise.loss + 0.1 * contrast : noise.colorFloor + 1,
+    noise.isInexact ? noise.colorFloor + 0.5 * noise.loss + 0.1 * contrast : noise.colorFloor + 1,
     noise.loss > 0,
   );
   return by === undefined ? undefined : by - own.start + other.start;
 }
 
 /** How far inward the target has the source's edges, in whatever colours, if it has them within a pixel. */
-export function edgeShift(own: Profile, other: Profile, noise: NoiseModel, mayBeOff: boolean): number | undefined {
+export function edgeShift(
+  own: EdgeProfile,
+  other: EdgeProfile,
+  noise: NoiseModel,
+  mayBeOff: boolean,
+): number | undefined {
   const [a, b] = [own, other].map((profile) =>
     stepsOf(profile, noise).map((step) => Math.sqrt(Math.max(0, step - noise.colorFloor - 1)))
   );
   const likeness = (by: number): number =>
     sum(a.keys(), (k) => a[k] * (b[k + by] ?? 0)) / (Math.hypot(...a) * Math.hypot(...b) || 1);
   const by = minBy(mayBeOff ? [0, 1, -1] : [0], (by) => 0.15 * Math.abs(by) - likeness(by))!;
-  return likeness(by) >= (by === 0 || noise.foreign ? 0.45 : 0.85) ? by : undefined;
+  return likeness(by) >= (by === 0 || noise.isInexact ? 0.45 : 0.85) ? by : undefined;
 }
 
 export interface BorderChange {
@@ -100,8 +105,8 @@ function excessesOf(own: Rgb[], other: Rgb[]): Rgb[] {
 
 /** What differs in two aligned profiles that the changes of the fill and of the surroundings do not account for. */
 export function borderChange(
-  { colors: own }: Profile,
-  { colors: other }: Profile,
+  { colors: own }: EdgeProfile,
+  { colors: other }: EdgeProfile,
   noise: NoiseModel,
 ): BorderChange | undefined {
   const size = (excess: Rgb): number =>
@@ -111,7 +116,7 @@ export function borderChange(
     sizes = excesses.map(size),
     peak = Math.max(...sizes),
     at = sizes.indexOf(peak),
-    width = sizes.filter((each) => each > (noise.foreign ? 0.7 : 0.5) * peak).length;
+    width = sizes.filter((each) => each > (noise.isInexact ? 0.7 : 0.5) * peak).length;
   // Two programs place an edge up to half a pixel apart, which adds as much of the step across it, and no other hue.
   const step = own[0].map((value, c) => (value + other[0][c] - own.at(-1)![c] - other.at(-1)![c]) / 2);
   const unexplained = acrossStep(total, step, 0.6);
@@ -121,14 +126,14 @@ export function borderChange(
       : excessesOf(own, smeared(other, reach));
     return colorGap(acrossStep(totalOf(left), step, 0.6), [0, 0, 0]) / 2;
   };
-  const evidence = !noise.foreign
+  const evidence = !noise.isInexact
     ? peak
     : Math.min(2 * peak, ...noise.loss > 0 ? [0, 1, 2].map(afterJpeg) : [size(unexplained)]);
-  const doubt = noise.foreign ? 2 * noise.colorFloor + noise.loss + 0.06 * size(step) : noise.colorFloor + 1;
+  const doubt = noise.isInexact ? 2 * noise.colorFloor + noise.loss + 0.06 * size(step) : noise.colorFloor + 1;
   // A shadow fades outward, and a border ends.
-  const fades = sizes[Math.max(0, at - width - Number(noise.foreign))] > 0.3 * peak;
+  const fades = sizes[Math.max(0, at - width - Number(noise.isInexact))] > 0.3 * peak;
   if (evidence <= doubt || width > WIDEST_BORDER || fades) return undefined;
-  if (!noise.foreign) return { from: own[at], to: other[at], width, outside: [own[0], other[0]] };
+  if (!noise.isInexact) return { from: own[at], to: other[at], width, outside: [own[0], other[0]] };
   // The blurred one has as much colour in sum as if it were sharp.
   const [sharp, blurred, way] = noise.sharper === "target" ? [other, own, -1] : [own, other, 1], fill = sharp.at(-1)!;
   const distinctness = (color: Rgb): number => Math.min(colorGap(color, sharp[0]), colorGap(color, fill));

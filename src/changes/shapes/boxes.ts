@@ -120,7 +120,7 @@ export class BoxMatcher {
   /** Each side that the target has where it is expected, in the same colours or else in any. */
   #expectedSides(shape: Shape, guesses: Edges[], content?: Content): (number | undefined)[] {
     const { known, other } = this.#sides, { noise } = this;
-    const mayBeOff = noise.foreign || (content !== undefined && sizeChange(content.known, content.other) > 0);
+    const mayBeOff = noise.isInexact || (content !== undefined && sizeChange(content.known, content.other) > 0);
     return SIDES.map((side) => {
       const ownCut = this.#sides.cut(shape, shape.edges, side), own = acrossSide(known, ownCut);
       const cuts = guesses.filter((guess, i) =>
@@ -163,7 +163,7 @@ export class BoxMatcher {
     });
     // Between two programs, one side can be off by chance. A border on one side alone is much less like its old self.
     const gap = Math.max(0, ...changed.map(({ from, to }) => colorGap(from, to)));
-    if (gap <= (!noise.foreign ? 0 : changed.length >= 3 ? noise.loss > 0 ? 52 : 10 : 4 * noise.levels)) return [];
+    if (gap <= (!noise.isInexact ? 0 : changed.length >= 3 ? noise.loss > 0 ? 52 : 10 : 4 * noise.levels)) return [];
     const bands = (side: number, outside: number, inside: number): Place => ({
       source: bandAlong(inner.source, side, outside, inside),
       target: bandAlong(inner.target, side, outside, inside),
@@ -198,8 +198,8 @@ export class BoxMatcher {
 
   /** Whether a box has its own colour a tenth of the way in from a corner, where a disc has not. */
   #hasCorner({ box, color }: SceneObject): boolean {
-    const { words, image } = this.found.source, inset = Math.floor(box.width / 10);
-    return channelGap(words[(box.y + inset) * image.width + box.x + inset], color) <= 2 * this.noise.levels;
+    const { packed, image } = this.found.source, inset = Math.floor(box.width / 10);
+    return channelGap(packed[(box.y + inset) * image.width + box.x + inset], color) <= 2 * this.noise.levels;
   }
 
   #excuseCorners({ source, target }: Outlines, radius: number, corners: readonly number[]): void {
@@ -228,7 +228,7 @@ export class BoxMatcher {
         fitRadius(other, edges.target, corner, 1 + noise.loss),
       ];
       const isPill = from! > 0.42 * sizes[0] && to! > 0.42 * sizes[1],
-        limit = (noise.foreign ? 2.4 : 1.2) + (isRecolored ? 2 : 0);
+        limit = (noise.isInexact ? 2.4 : 1.2) + (isRecolored ? 2 : 0);
       return from === undefined || to === undefined || isPill || Math.abs(to - from) <= limit + 0.1 * Math.min(from, to)
         ? []
         : { from, to };
@@ -307,9 +307,9 @@ export class BoxMatcher {
       ...shifts.map(({ x, y }) => shift(own, x, y)),
     ].map(toRim).filter((guess) => content || !this.#isTaken(object, guess));
     // With nothing in it to go by, a box is where its own fill is, if that is anywhere.
-    const { words, image } = found.target,
+    const { packed, image } = found.target,
       colorAmid = ([left, top, right, bottom]: Edges): number =>
-        words[(top + bottom >> 1) * image.width + (left + right >> 1)] ?? ~object.color,
+        packed[(top + bottom >> 1) * image.width + (left + right >> 1)] ?? ~object.color,
       hasFill = (edges: Edges): boolean => channelGap(colorAmid(edges), object.color) <= noise.colorFloor;
     const guesses = !content && kind === "box" && places.some(hasFill) ? places.filter(hasFill) : places;
     if (!regular) return record({ source: own, target: guesses[0] ?? own }, []);
@@ -381,7 +381,7 @@ export class BoxMatcher {
     if (!content && kind === "box" && holdsAnother()) return undefined;
     // No side of a disc is straight, so its rim is only comparable if it lies on the same pixels.
     const isDisc = Math.abs(box.width - box.height) <= 2 && box.width <= 64 && !this.#hasCorner(object);
-    const hasRim = !isDisc || (!noise.foreign && guess.every((edge, side) => edge === own[side]));
+    const hasRim = !isDisc || (!noise.isInexact && guess.every((edge, side) => edge === own[side]));
     const outer = { source: outside(own), target: outside(inner.target) },
       borders = kind === "box" && hasRim ? this.#borderEdit(shape, inner, seen, outer) : [];
     return record(outer, seen, [...borders, ...this.#radiusEdit(outer, seen, kind, borders.length > 0)]);

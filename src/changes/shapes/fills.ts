@@ -35,7 +35,7 @@ function samplePairs(
       width: 1,
       height: 1,
     };
-    const own = found.source.words[spot.y * found.source.image.width + spot.x];
+    const own = found.source.packed[spot.y * found.source.image.width + spot.x];
     if (channelGap(own, color) > 3 * spread + noise.colorFloor + 1) continue;
     if (
       holds &&
@@ -50,7 +50,7 @@ function samplePairs(
       carried = by && translate(spot, by.x, by.y);
     const there = carried && contains(toBox(target), carried) ? carried : { ...spot, x, y };
     if (!contains(fullBox(found.target.image), there) || found.overlapping("target", there).length > 0) continue;
-    samples[0].push(own), samples[1].push(found.target.words[there.y * found.target.image.width + there.x]);
+    samples[0].push(own), samples[1].push(found.target.packed[there.y * found.target.image.width + there.x]);
   }
   return samples;
 }

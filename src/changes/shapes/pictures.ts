@@ -39,7 +39,7 @@ export class PictureMatcher {
   #motionOf({ box, parent }: SceneObject): Point | undefined {
     const { source, target } = this.found,
       tolerance = {
-        levels: this.noise.levels + PARAMETERS.photographLevels * Number(this.noise.foreign),
+        levels: this.noise.levels + PARAMETERS.photographLevels * Number(this.noise.isInexact),
         share: this.noise.share,
       };
     const likely = this.found.likelyShifts(box, "source", parent),
@@ -73,7 +73,7 @@ export class PictureMatcher {
         )!;
         if ((isMoving = next.mean < 0.9 * mean)) ({ by, mean } = next);
       }
-      if (mean <= (this.noise.foreign ? 6 + this.noise.loss : 1) + 150 * rate(by).share) return by;
+      if (mean <= (this.noise.isInexact ? 6 + this.noise.loss : 1) + 150 * rate(by).share) return by;
     }
   }
 
@@ -127,7 +127,7 @@ export class PictureMatcher {
     const isPushed = found.overlapping("source", grow(box, 64)).some(({ source, target }) =>
       Math.abs(target.y - source.y) > 2 * noise.textSlack
     );
-    const isStretched = isFramed || isWhole ? resized > Number(noise.foreign) + 0.9 : isPushed ||
+    const isStretched = isFramed || isWhole ? resized > Number(noise.isInexact) + 0.9 : isPushed ||
       found.source.image.width !== found.target.image.width;
     const isOther = isStretched && isWhole && Math.min(box.width, box.height) <= 48 &&
       lookDistance(found.source, object, found.target, other) > SAME_PICTURE;

@@ -81,7 +81,7 @@ export function matchRule(
     kind: "rule" as const,
     source,
     sharp: ALL_SHARP,
-    slack: noise.foreign ? noise.textSlack : noise.edgeSlack,
+    slack: noise.isInexact ? noise.textSlack : noise.edgeSlack,
     objects: [object],
     edits: [],
   };
@@ -150,7 +150,7 @@ export function matchRule(
     other.ground,
   ]
     .map(toColor);
-  const limit = noise.colorFloor + 1 + (noise.foreign ? 3 + noise.loss + 0.35 * channelGap(from, before) : 0),
+  const limit = noise.colorFloor + 1 + (noise.isInexact ? 3 + noise.loss + 0.35 * channelGap(from, before) : 0),
     isRecolored = channelGap(from, to) > limit && !followsBackground(from, to, before, after, limit);
   // One of another length and another colour is another line.
   if (isRecolored && Math.abs(Math.log(extent(target, along) / extent(source, along))) > 0.7) return undefined;
@@ -169,7 +169,7 @@ export function matchRule(
     target,
     sharp: own.peak > 12 * noise.loss || words ? match.sharp : [across === 0, across === 1, across === 0, across === 1],
     edits: isRecolored &&
-        !(noise.foreign &&
+        !(noise.isInexact &&
           disagreement(found.source, found.target, box, {
               x: Math.round(target[0] - source[0]),
               y: Math.round(target[1] - source[1]),

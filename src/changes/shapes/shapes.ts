@@ -79,7 +79,7 @@ export function matchShapes(
       : object.kind === "box"
       ? boxes.match(object, copied)
       : matchRule(found, object, noise, copied);
-    if (match && noise.foreign && !copied) match.sharp = sureSides(found, match, noise);
+    if (match && noise.isInexact && !copied) match.sharp = sureSides(found, match, noise);
     if (match) matches.set(object, match);
     if (match?.kind === "rule") found.add({ objects: [object], source: object.box, target: toBox(match.target) });
   }

@@ -35,7 +35,7 @@ export interface LineFit {
 }
 
 /** How far each pixel of a window stands out, the way that its text does. */
-interface Plane {
+interface InkPlane {
   box: Box;
   values: Float32Array;
   /** At the cores of its strokes. */
@@ -62,13 +62,13 @@ function levelAt(counts: Int32Array, share: number): number {
   return level;
 }
 
-function planeOf({ image: { width, height }, words }: Raster, box: Box, core: Box, isTextured: boolean): Plane {
+function planeOf({ image: { width, height }, packed }: Raster, box: Box, core: Box, isTextured: boolean): InkPlane {
   const pixel = (x: number, y: number): number =>
-    words[Math.max(0, Math.min(height - 1, y)) * width + Math.max(0, Math.min(width - 1, x))];
+    packed[Math.max(0, Math.min(height - 1, y)) * width + Math.max(0, Math.min(width - 1, x))];
   // Luminance, unless the text differs from its ground in hue alone.
   const lows = [255, 255, 255, 255],
     highs = [0, 0, 0, 0],
-    read = (word: number, channel: number): number => channel === 3 ? luma(word) : word >> 8 * channel & 255;
+    read = (rgba: number, channel: number): number => channel === 3 ? luma(rgba) : rgba >> 8 * channel & 255;
   for (let x = core.x, y = core.y + (core.height >> 1); x < core.x + Math.min(core.width, 64); x++) {
     for (let channel = 0; channel < 4; channel++) {
       for (const level of [read(pixel(x, y), channel), read(pixel(x, core.y - 1), channel)]) {
@@ -134,7 +134,7 @@ function gaussian(centre: number): { first: number; weights: number[] } {
 const PHASE_WEIGHTS = Array.from({ length: PHASES }, (_, phase) => gaussian(phase / PHASES).weights);
 
 /** A plane at these rows, and at `phases` places for each of its columns, column by column. */
-function blurred({ box: { width, height }, values }: Plane, rows: number[], phases: number): Float32Array {
+function blurred({ box: { width, height }, values }: InkPlane, rows: number[], phases: number): Float32Array {
   const out = new Float32Array(rows.length * width * phases), row = new Float32Array(width + 3);
   rows.forEach((y, r) => {
     const { first, weights } = gaussian(y);
@@ -154,7 +154,7 @@ function blurred({ box: { width, height }, values }: Plane, rows: number[], phas
 }
 
 /** The sum of each row over a line's columns, smoothed. */
-function profileOf({ box, values }: Plane, from: number, to: number): (y: number) => number {
+function profileOf({ box, values }: InkPlane, from: number, to: number): (y: number) => number {
   const sums = Array.from(
     { length: box.height },
     (_, y) => values.subarray(y * box.width + from, y * box.width + to).reduce((total, value) => total + value, 0),

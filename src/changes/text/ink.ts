@@ -53,10 +53,10 @@ export function momentsOf({ box, sums }: Pick<Ink, "box" | "sums">, from: number
 }
 
 /** The colours along the top and bottom of some columns of a box. */
-function colorsAround({ words, image }: Raster, box: Box, from: number, to: number): number[] {
+function colorsAround({ packed, image }: Raster, box: Box, from: number, to: number): number[] {
   const samples: number[] = [], stride = 1 + (to - from >> 4);
   for (const y of [Math.max(0, box.y - 1), Math.min(image.height - 1, box.y + box.height)]) {
-    for (let x = from; x < to; x += stride) samples.push(words[y * image.width + box.x + x]);
+    for (let x = from; x < to; x += stride) samples.push(packed[y * image.width + box.x + x]);
   }
   return samples;
 }
@@ -67,7 +67,7 @@ function polarityOf(scene: Raster, box: Box): number {
   let skew = 0;
   for (let y = box.y + (box.height >> 2); y < box.y + 0.75 * box.height; y += 2) {
     for (let at = y * scene.image.width + box.x, end = at + box.width; at < end; at++) {
-      skew += (luma(scene.words[at]) - ground) ** 3;
+      skew += (luma(scene.packed[at]) - ground) ** 3;
     }
   }
   return skew >= 0 ? 1 : -1;
@@ -105,7 +105,7 @@ function sumColumns(values: Uint8Array, { width, height }: Box, floor: number): 
 }
 
 function measureInk(scene: Raster, object: SceneObject): Ink {
-  const { words, image, pairLoss: loss } = scene,
+  const { packed, image, pairLoss: loss } = scene,
     box = intersect(grow(object.box, 1), fullBox(image)),
     { width, height } = box;
   const polarity = object.kind === "text" && object.spread > 2 ? polarityOf(scene, box) : 0;
@@ -117,8 +117,8 @@ function measureInk(scene: Raster, object: SceneObject): Ink {
     const background = backgrounds[x];
     let last = background, value = 0, strongest = 0;
     for (let at = box.y * stride + box.x + x, i = x; i < values.length; at += stride, i += width) {
-      if (words[at] !== last) {
-        last = words[at];
+      if (packed[at] !== last) {
+        last = packed[at];
         value = last === background || polarity * (luma(last) - luma(background)) < -4 ? 0 : lossyGap(last, background);
         if (value > strongest) strongest = value;
       }
@@ -160,8 +160,8 @@ export function baselineOf({ box, values, moments }: Ink): number {
 /** A box of an image that shows what an object of the other image does, as an object of its own. */
 export function virtualObject(raster: Raster, box: Box, like: SceneObject, other: Raster): SceneObject {
   const inside = intersect(box, fullBox(raster.image));
-  const read = ({ words, image }: Raster, { x, y, width, height }: Box, i: number): number =>
-    words[
+  const read = ({ packed, image }: Raster, { x, y, width, height }: Box, i: number): number =>
+    packed[
       Math.max(0, Math.min(image.height - 1, y + [-1, 0, height - 1, height][i % 4])) * image.width + x +
       Math.floor(width * i / RIM_SAMPLES)
     ];

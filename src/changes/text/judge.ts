@@ -75,11 +75,11 @@ export function measureWords(
       const shift = { x: b.box.x - a.box.x, y: Math.round(b.y - a.y) },
         box = { ...a.box, y: ink.object.box.y, height: ink.object.box.height };
       const own = isLikeSized
-        ? fitLine(source, box, target, shift, { isTextured: ink.object.spread > 2, isHinted: noise.foreign })
+        ? fitLine(source, box, target, shift, { isTextured: ink.object.spread > 2, isHinted: noise.isInexact })
         : undefined;
       if (!own) return word;
       // A solid figure has no strokes to measure a misfit by.
-      if (noise.foreign && word.letters === 1 && word.mismatch < SAME_FIGURE) {
+      if (noise.isInexact && word.letters === 1 && word.mismatch < SAME_FIGURE) {
         return { ...word, glyphs: own.glyphs.map((glyph) => ({ ...glyph, misfit: 0 })) };
       }
       // What the target's word has beyond the source's glyphs is another character too.
@@ -92,7 +92,7 @@ export function measureWords(
   const [a, b] = [inkOf(source, object), inkOf(target, virtualObject(target, there, object, source))];
   // It was found before it was known whether one rasteriser drew both.
   const shift = { x: there.x - object.box.x, y: there.y - object.box.y };
-  const strict = noise.foreign
+  const strict = noise.isInexact
     ? undefined
     : fitLine(source, object.box, target, shift, { isTextured: object.spread > 2, isHinted: false });
   const isSnapped = strict && median(strict.glyphs.map(({ misfit }) => misfit)) < PARAMETERS.glyphFloor;
@@ -175,7 +175,7 @@ export class TextJudge {
       ),
       bias = rasteriserBias(lines);
     // Text that is all both wider and heavier is in another weight: no rasteriser does both.
-    const isOwn = noise.foreign && lines.length >= 3 &&
+    const isOwn = noise.isInexact && lines.length >= 3 &&
       !(Math.abs(bias.cover) > 0.07 && bias.width * Math.sign(bias.cover) > 0.008 && noise.loss === 0);
     this.#bias = isOwn ? bias : rasteriserBias([]);
     this.#usual = {
@@ -187,7 +187,7 @@ export class TextJudge {
     const steps = fitted.flat().flatMap(({ glyphs }) =>
       glyphs!.slice(1).map(({ dx }, i) => Math.abs(dx - glyphs![i].dx))
     );
-    this.#jitter = noise.foreign ? Math.min(0.5, sum(steps, (step) => step) / Math.max(1, steps.length)) : 0;
+    this.#jitter = noise.isInexact ? Math.min(0.5, sum(steps, (step) => step) / Math.max(1, steps.length)) : 0;
     for (const word of fitted.flat()) {
       for (const size of [-1, TextJudge.#sizeOf(word)]) {
         (this.#misfits.get(size) ?? this.#misfits.set(size, []).get(size)!).push(
@@ -209,11 +209,11 @@ export class TextJudge {
         this.#misfits.get(each) ?? []
       ).find(({ length }) => length >= LEAST_GLYPHS) ?? [0];
       // The more glyphs there are, the worse the worst of them fits by chance.
-      const rarest = this.noise.foreign && misfits.length >= 400 ? PARAMETERS.rareRatio * quantile(misfits, 0.99) : 0;
-      const floor = this.noise.foreign
-        ? PARAMETERS.foreignGlyphFloor + PARAMETERS.floorPerJitter * this.#jitter
+      const rarest = this.noise.isInexact && misfits.length >= 400 ? PARAMETERS.rareRatio * quantile(misfits, 0.99) : 0;
+      const floor = this.noise.isInexact
+        ? PARAMETERS.inexactGlyphFloor + PARAMETERS.floorPerJitter * this.#jitter
         : PARAMETERS.glyphFloor;
-      const crowd = this.noise.foreign
+      const crowd = this.noise.isInexact
         ? Math.min(1, Math.max(280, this.#glyphCount) / 1500) ** PARAMETERS.crowdPower
         : 1;
       this.#limits.set(size, crowd * Math.max(floor, PARAMETERS.glyphRatio * quantile(misfits, 0.9), rarest));
@@ -221,7 +221,7 @@ export class TextJudge {
     // JPEG's ringing is the same in levels whatever the contrast, and so is a photograph's grain.
     const grain = 2.5 * this.noise.loss + (word.source[0].ink.object.spread > 2 ? 12 : 2);
     // Where one rasteriser drew a word at the same place among the pixels, its glyphs are the very same.
-    const own = this.noise.foreign || !word.glyphs || word.glyphs.length < 3 || word.glyphs.some(({ dx }) => dx !== 0)
+    const own = this.noise.isInexact || !word.glyphs || word.glyphs.length < 3 || word.glyphs.some(({ dx }) => dx !== 0)
       ? Infinity
       : 0.05 + 5 * median(word.glyphs.map(({ misfit }) => misfit));
     return Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));
@@ -230,7 +230,7 @@ export class TextJudge {
   #misfitting(word: MeasuredWord, leniency: number = 1): GlyphFit[] {
     const limit = leniency * this.limitOf(word), joined = 1 + PARAMETERS.touchingPerJitter * this.#jitter ** 2;
     const isWide = ({ from, to }: GlyphFit): boolean =>
-      this.noise.foreign && to - from >= Math.max(11, 0.8 * word.a.box.height);
+      this.noise.isInexact && to - from >= Math.max(11, 0.8 * word.a.box.height);
     const { glyphs = [] } = word, over = glyphs.filter(({ misfit }) => misfit > limit);
     // A few letters may touch in one image and not in the other, but not most.
     return over.length >= Math.max(4, 0.7 * glyphs.length)
@@ -257,23 +257,23 @@ export class TextJudge {
     const glyphs = run.flatMap(({ glyphs }) => glyphs ?? []), way = Math.sign(to! - from!);
     // Spacing, or a slightly other size, leaves every glyph much as it was: a few letters must all agree.
     const isSlight = what === "letter-spacing" || (what === "text-size" && Math.abs(Math.log(to! / from!)) < 0.07 &&
-      median(glyphs.map(({ misfit }) => misfit)) < PARAMETERS.foreignGlyphFloor);
+      median(glyphs.map(({ misfit }) => misfit)) < PARAMETERS.inexactGlyphFloor);
     if (isSlight && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
       if (run.some((word) => this.#misfitting(word).some(({ misfit }) => misfit > 0.46))) return false;
     }
     // Hinting rounds the height of small text by more than this.
-    if (what === "text-size" && this.noise.foreign && Math.abs(to! - from!) < 0.5) return false;
+    if (what === "text-size" && this.noise.isInexact && Math.abs(to! - from!) < 0.5) return false;
     if (!this.#isWellFitted(run)) {
       const { width, height } = ratiosOf(run), isScaled = Math.min(way * width, way * height) > 0.04;
       return sum(run, ({ letters }) => letters) >= 2 ||
         (what === "text-size" && isScaled && run[0].mismatch < PARAMETERS.typefaceLimit);
     }
-    if (glyphs.length < (this.noise.foreign ? 4 : 2)) {
+    if (glyphs.length < (this.noise.isInexact ? 4 : 2)) {
       // Hinting makes a few letters taller or heavier, but not wider as well. A square icon may come out either.
       const { width, height } = ratiosOf(run),
         isScaled = what === "text-size" && Math.min(way * width, way * height) > 0.1 &&
           lengthOf(run) > 1.25 * run[0].a.box.height;
-      return this.noise.foreign
+      return this.noise.isInexact
         ? glyphs.length >= 2 &&
           (isScaled ||
             (what === "text-weight" && glyphs.every(({ cover }) => way * (cover - this.#usual.cover) > 0.16)))
@@ -294,13 +294,14 @@ export class TextJudge {
 
   /** Whether a line is no larger or heavier, yet most of its glyphs fit worse than the same do, and better than others. */
   #fitsLoosely(words: MeasuredWord[]): boolean {
-    const misfits = words.flatMap(({ glyphs }) => glyphs?.map(({ misfit }) => misfit) ?? []), { foreign } = this.noise;
-    if (this.noise.loss > 0 || misfits.length < (foreign ? 6 : 7)) return false;
+    const misfits = words.flatMap(({ glyphs }) => glyphs?.map(({ misfit }) => misfit) ?? []),
+      { isInexact } = this.noise;
+    if (this.noise.loss > 0 || misfits.length < (isInexact ? 6 : 7)) return false;
     const { width, height, cover } = ratiosOf(words), usual = median(misfits);
     const isResized = Math.abs(width - height) < 0.04, isSpaced = Math.abs(width) > 0.06 + 3 * Math.abs(cover);
-    if (Math.abs(width) > (foreign ? 0.06 : 0.035) && (isResized || isSpaced)) return false;
+    if (Math.abs(width) > (isInexact ? 0.06 : 0.035) && (isResized || isSpaced)) return false;
     // One rasteriser draws a glyph of one typeface the very same, and another number keeps its signs.
-    return foreign
+    return isInexact
       ? words.every(({ mismatch }) => mismatch === 0) && usual > PARAMETERS.looseShare * this.limitOf(words[0]) &&
         Math.abs(cover - this.#bias.cover) < 0.3
       : words.every(({ mismatch, glyphs }) => glyphs && mismatch < 0.85) && usual > 0.22 && usual < 0.47 &&
@@ -320,7 +321,7 @@ export class TextJudge {
         // Pixels differ at the glyphs that do not fit, and at those that they pushed along.
         const wrong = new Set(line.flatMap((word) => this.#misfitting(word)));
         const touched = glyphs.filter((glyph) =>
-          wrong.has(glyph) || Math.abs(glyph.dx) >= (noise.foreign ? 0.5 : 0.25)
+          wrong.has(glyph) || Math.abs(glyph.dx) >= (noise.isInexact ? 0.5 : 0.25)
         );
         const core = touched.length > 0 && line.every((word) => this.#isWellFitted([word])) &&
           intersect(place.target, boxBetween(touched[0].from - 1, 0, touched.at(-1)!.to + 1, Infinity));
@@ -355,14 +356,14 @@ export class TextJudge {
       // An icon's thin parts come out otherwise in each program, as no letter's do.
       const isOther = (word: MeasuredWord): boolean =>
         !word.glyphs || this.#hasStrayInk(word) ||
-        this.#misfitting(word, noise.foreign && (isIcon(word) || word.a.box.height <= 5) ? 1.6 : 1).length > 0;
+        this.#misfitting(word, noise.isInexact && (isIcon(word) || word.a.box.height <= 5) ? 1.6 : 1).length > 0;
       for (const word of isRestyled ? [] : run.filter(isOther)) others.add(word);
       const kept = run.filter((word) => !others.has(word));
       // Among other words, a short one can pass for the same by chance, and its measurements mean nothing.
       if (sum(kept, ({ letters }) => letters) < (others.size > 0 ? 4 : 1)) continue;
       const isSolid = isLone && kept[0].a.mass > 0.75 * kept[0].a.peak * kept[0].a.box.width * kept[0].a.box.height;
       const isSure = ({ from, to }: Style): boolean =>
-        !noise.foreign || sum(kept, ({ a }) => a.box.width) >= 2.5 * Math.max(8, kept[0].a.box.height) ||
+        !noise.isInexact || sum(kept, ({ a }) => a.box.width) >= 2.5 * Math.max(8, kept[0].a.box.height) ||
         channelGap(from!, to!) > 48;
       for (const style of isRestyled ? shapes : []) record(kept, { ...style, subject: "text" });
       if (
@@ -374,13 +375,13 @@ export class TextJudge {
         const style of measureStyle(kept, this.#bias, noise).filter((style) => style.what === "color" && isSure(style))
       ) {
         const { source, target } = placeOf(kept),
-          [from, to] = noise.foreign
+          [from, to] = noise.isInexact
             ? [style.from, style.to]
             : [drawnColor(this.found.source, source, style.from!), drawnColor(this.found.target, target, style.to!)];
         record(kept, { ...style, from, to, ...isSolid ? { of: "fill", subject: "picture" } : { subject: "text" } });
       }
     }
-    for (const word of noise.foreign && noise.loss === 0 ? words : []) {
+    for (const word of noise.isInexact && noise.loss === 0 ? words : []) {
       if (!others.has(word) && edits.get(word)!.length === 0 && isTinted(word)) {
         record([word], { what: "other", subject: "area", isSummed: true });
       }

@@ -68,7 +68,9 @@ export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint:
     // A speck, or a detail of a photograph, has no place that another program would agree on.
     const [{ box, spread }] = pair.objects, isVague = box.height < 7 || (spread > 2 && box.width < 2 * box.height);
     const isDetail = spread > 2 && !words && !pair.isCopy;
-    return isDetail || (noise.foreign && isVague) ? matches.map((match) => ({ ...match, sharp: NONE_SHARP })) : matches;
+    return isDetail || (noise.isInexact && isVague)
+      ? matches.map((match) => ({ ...match, sharp: NONE_SHARP }))
+      : matches;
   });
 }
 
@@ -90,9 +92,9 @@ export function pairsToCompare(found: Correspondence, marks: Match[], noise: Noi
   const edited = new Set(marks.flatMap(({ edits, objects }) => edits.length > 0 ? objects : []));
   return new Set(
     found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
-      !isCopy && (!words || (source.x === target.x && source.y === target.y && !noise.foreign)) &&
+      !isCopy && (!words || (source.x === target.x && source.y === target.y && !noise.isInexact)) &&
       !edited.has(object) &&
-      (noise.foreign
+      (noise.isInexact
         ? (isFigure(object, fit) || isIllustration(source, fit) || isSquare(source)) && object.spread <= 2
         : (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
           !isNudged(fit?.glyphs ?? []))

@@ -1,13 +1,12 @@
 // Pairs the text that is not in the target as it is: lines in another style, paragraphs that wrap anew, and other words.
 import { DisjointSets, sum } from "../../collections.ts";
 import {
-  area,
   bottomEdge,
   type Box,
   boxBetween,
   gapBetween,
   grow,
-  intersect,
+  overlapCoefficient,
   type Point,
   rightEdge,
   subtract,
@@ -22,7 +21,7 @@ import { lookDistance } from "./look.ts";
 import { cutLine } from "./split_line.ts";
 import { pairWords } from "./words.ts";
 
-interface Block {
+interface TextBlock {
   lines: SceneObject[];
   box: Box;
   /** The length of its lines together, in standard deviations of their height. */
@@ -54,8 +53,8 @@ function areConsecutive(scene: Raster, a: SceneObject, b: SceneObject): boolean 
     Math.min(own.sigmaY, other.sigmaY) >= (isShort ? 0.65 : 0.82) * sigma;
 }
 
-function findBlocks(raster: Raster, lines: SceneObject[]): Block[] {
-  const grid = new BoxGrid<number>(raster.image), sets = new DisjointSets(lines.length), blocks: Block[] = [];
+function findBlocks(raster: Raster, lines: SceneObject[]): TextBlock[] {
+  const grid = new BoxGrid<number>(raster.image), sets = new DisjointSets(lines.length), blocks: TextBlock[] = [];
   lines.forEach(({ box }, i) => grid.add(i, box));
   lines.forEach((line, i) => {
     for (const j of grid.overlapping(grow(line.box, 2 * line.box.height))) {
@@ -135,7 +134,7 @@ export class LinePairer {
   }
 
   /** Pairs the blocks that lie on each other, if the source's went where their neighbours did. */
-  #pairInPlace(leastShare: number, blocksOf: (raster: Raster, lines: SceneObject[]) => Block[]): void {
+  #pairInPlace(leastShare: number, blocksOf: (raster: Raster, lines: SceneObject[]) => TextBlock[]): void {
     const { source, target } = this.found,
       own = blocksOf(source, this.#open()),
       others = blocksOf(target, [...this.#free]);
@@ -146,9 +145,7 @@ export class LinePairer {
     own.forEach(({ box, lines }, i) => {
       for (const { x, y } of this.#shiftsOf(box, lines[0])) {
         const expected = translate(box, x, y),
-          under = grid.overlapping(expected).filter((j) =>
-            3 * area(intersect(expected, others[j].box)) >= Math.min(area(expected), area(others[j].box))
-          );
+          under = grid.overlapping(expected).filter((j) => 3 * overlapCoefficient(expected, others[j].box) >= 1);
         for (const j of under) sets.join(i, own.length + j);
         if (under.length > 0) break;
       }
@@ -171,8 +168,8 @@ export class LinePairer {
     const { source, target } = this.found, grid = BoxGrid.of(target.image, findBlocks(target, [...this.#free]));
     const aligned = findBlocks(source, this.#open()).filter(({ length }) => length >= 30).flatMap((block) => {
       const [{ x, y }] = this.#shiftsOf(block.box, block.lines[0]), expected = translate(block.box, x, y);
-      const unlike = (other: Block): number => Math.abs(Math.log(other.length / block.length));
-      const cost = (other: Block): number =>
+      const unlike = (other: TextBlock): number => Math.abs(Math.log(other.length / block.length));
+      const cost = (other: TextBlock): number =>
         600 * unlike(other) + Math.hypot(other.box.x - expected.x, other.box.y - expected.y);
       return grid.overlapping(grow(expected, 600)).filter((other) => unlike(other) < 0.4).sort((a, b) =>
         cost(a) - cost(b)

@@ -58,7 +58,7 @@ function movedApart(
   const spaced = own.find(({ what }) => what === "letter-spacing");
   const allowed = own.length > 0
     ? 2.5 + Math.abs(sizeRatio(own) - 1) * gap + 2 * Math.abs((spaced?.to ?? 0) - (spaced?.from ?? 0))
-    : noise.foreign
+    : noise.isInexact
     ? 2.5
     : 1.5;
   const sideways = own.length > 0 ? change : (change + 3 * ((after.b.x - after.a.x) - (before.b.x - before.a.x))) / 4;

@@ -65,10 +65,10 @@ function groupWords(letters: Span[], sigma: number): Span[][] {
 }
 
 /** How a word is sampled: its rows about `centre`, and its columns `step` apart. */
-type Grid = Record<"centre" | "sigma" | "step" | "phase", number>;
+type SamplingGrid = Record<"centre" | "sigma" | "step" | "phase", number>;
 
 /** Samples the rows of each pixel column from `from` on, with a tent filter. The result is row by row. */
-function sampleRows({ box, values }: Ink, from: number, count: number, { centre, sigma }: Grid): Float32Array {
+function sampleRows({ box, values }: Ink, from: number, count: number, { centre, sigma }: SamplingGrid): Float32Array {
   const out = new Float32Array(count * ROWS), { width, height } = box;
   const pitch = 2 * REACH * sigma / (ROWS - 1), radius = Math.max(1.4, 1.1 * pitch);
   for (let row = 0; row < ROWS; row++) {
@@ -87,7 +87,7 @@ function sampleRows({ box, values }: Ink, from: number, count: number, { centre,
  * The columns of a word, smoothed across and scaled to one strength. They are counted from its centre of mass, so that
  * they fall on the same parts of its letters wherever it stands among the pixels.
  */
-function sampleWord(word: Span, grid: Grid): Float32Array {
+function sampleWord(word: Span, grid: SamplingGrid): Float32Array {
   const { step, phase } = grid, radius = Math.max(1.7, 1.7 * step), { x: offset, width } = word.ink.box;
   const from = Math.max(0, word.from - 1), count = Math.min(width, word.to + 1) - from;
   const rows = sampleRows(word.ink, from, count, grid);

@@ -6,19 +6,19 @@ import { type Moments, momentsOf } from "./ink.ts";
 import type { Span } from "./strip.ts";
 
 /** Red, green and blue, as numbers that may be negative or fractional. */
-export type Vector = [number, number, number];
+export type ColorVector = [number, number, number];
 
 export interface Strokes extends Moments {
   box: Box;
   background: number;
   /** The sum of each pixel's difference from the background. The fringes of subpixel smoothing cancel in it. */
-  total: Vector;
+  total: ColorVector;
   /** The value at the cores of the strokes. */
   peak: number;
 }
 
-export function toVector(word: number): Vector {
-  return [word & 255, word >> 8 & 255, word >> 16 & 255];
+export function toVector(rgba: number): ColorVector {
+  return [rgba & 255, rgba >> 8 & 255, rgba >> 16 & 255];
 }
 
 export function toColor(vector: number[]): number {
@@ -43,20 +43,20 @@ const CORE_SHARE = 0.03, LOSSY_CORE_SHARE = 0.06;
 const COUNTS = new Int32Array(256);
 
 export function measureStrokes({ ink, from: first, to: last }: Span): Strokes {
-  const { box, values, backgrounds, scene: { words, image, loss } } = ink;
+  const { box, values, backgrounds, scene: { packed, image, loss } } = ink;
   const from = Math.max(0, first - 1), to = Math.min(box.width, last + 1), counts = COUNTS.fill(0);
   const rowPeaks: number[] = [], { width, height } = box;
   let red = 0, green = 0, blue = 0, inked = 0;
   for (let y = 0; y < height; y++) {
     let rowPeak = 0;
     for (let x = from, at = (box.y + y) * image.width + box.x + from; x < to; x++, at++) {
-      const word = words[at], background = backgrounds[x];
-      if (word === background) continue;
+      const rgba = packed[at], background = backgrounds[x];
+      if (rgba === background) continue;
       const value = values[y * width + x];
       if (value === 0 && ink.object.spread > 2) continue;
-      red += (word & 255) - (background & 255);
-      green += (word >> 8 & 255) - (background >> 8 & 255);
-      blue += (word >> 16 & 255) - (background >> 16 & 255);
+      red += (rgba & 255) - (background & 255);
+      green += (rgba >> 8 & 255) - (background >> 8 & 255);
+      blue += (rgba >> 16 & 255) - (background >> 16 & 255);
       if (value > 0) counts[value]++, inked++;
       if (value > rowPeak) rowPeak = value;
     }
@@ -104,13 +104,13 @@ export function followsBackground(
 }
 
 /** The colour of a pixel in a box, if one is within a level or two of an estimate: that is the text's very colour. */
-export function drawnColor({ image, words }: Raster, box: Box, estimate: number): number {
+export function drawnColor({ image, packed }: Raster, box: Box, estimate: number): number {
   let best = estimate, least = 3;
   for (const { x, y, width, height } of clipAll([box], image)) {
     for (let row = y; row < y + height; row++) {
-      for (const word of words.subarray(row * image.width + x, row * image.width + x + width)) {
-        const gap = channelGap(word, estimate);
-        if (gap < least) [best, least] = [word, gap];
+      for (const rgba of packed.subarray(row * image.width + x, row * image.width + x + width)) {
+        const gap = channelGap(rgba, estimate);
+        if (gap < least) [best, least] = [rgba, gap];
       }
     }
   }

@@ -8,13 +8,13 @@ import type { GlyphFit } from "./glyphs.ts";
 import { SIGMAS_PER_EM } from "./ink.ts";
 import {
   brightness,
+  type ColorVector,
   followsBackground,
   inkColor,
   strength,
   type Strokes,
   toColor,
   toVector,
-  type Vector,
 } from "./strokes.ts";
 import type { WordPair } from "./words.ts";
 
@@ -66,7 +66,7 @@ function thinness(words: MeasuredWord[]): number {
 
 /** The words as one: their total ink, and the peak that the better part of them reach. */
 function pooled(strokes: Strokes[]): Pick<Strokes, "background" | "total" | "peak"> {
-  const total = [0, 1, 2].map((channel) => sum(strokes, (own) => own.total[channel])) as Vector;
+  const total = [0, 1, 2].map((channel) => sum(strokes, (own) => own.total[channel])) as ColorVector;
   const peak = sum(strokes, (own) => own.peak * own.box.width) / sum(strokes, (own) => own.box.width);
   return { background: strokes[strokes.length >> 1].background, total, peak };
 }
@@ -112,7 +112,7 @@ function deviations(words: MeasuredWord[], { scatter }: Bias, noise: NoiseModel)
     [{ a, b }] = words;
   // JPEG keeps hue worse than brightness, and pale strokes worse than strong ones.
   const lossy = 1 + noise.loss * (0.03 + 0.02 * hueOf(a) + 6 / Math.min(a.peak, b.peak));
-  if (!noise.foreign) return [0.003 + 0.15 / length, 0.04, 0.028 * few, 0.028 * few];
+  if (!noise.isInexact) return [0.003 + 0.15 / length, 0.04, 0.028 * few, 0.028 * few];
   const ofInk = 0.052 * few * lossy + HAIRLINE_DOUBT / 4 * thinness(words);
   return [
     Math.hypot(0.008 + 0.35 / length, scatter / Math.sqrt(length)),
@@ -187,7 +187,7 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   const contrast = Math.max(gap(from, a.background), gap(to, b.background));
   // A thin stroke falls short of its colour, by more in one setting than in another, and shows its background instead.
   const few = 1 + words[0].a.box.height / lengthOf(words);
-  const share = (noise.foreign ? 0.09 * few + HAIRLINE_DOUBT * thinness(words) : 0.02) + (isReshaped ? 0.13 : 0) +
+  const share = (noise.isInexact ? 0.09 * few + HAIRLINE_DOUBT * thinness(words) : 0.02) + (isReshaped ? 0.13 : 0) +
     0.003 * noise.loss * hueOf(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
   const [sharp, blurred] = noise.sharper === "source" ? [a, to] : [b, from];
@@ -256,7 +256,7 @@ export function measureStyle(words: MeasuredWord[], bias: Bias, noise: NoiseMode
 /** Splits words into runs that changed alike, by merging the most alike neighbours for as long as they are near (Ward). */
 export function findRuns(words: MeasuredWord[], noise: NoiseModel): MeasuredWord[][] {
   const runs = words.map((word) => {
-    const { width, cover, spread } = ratiosOf([word]), { a, b } = word, scale = noise.foreign ? 1 : 0.6;
+    const { width, cover, spread } = ratiosOf([word]), { a, b } = word, scale = noise.isInexact ? 1 : 0.6;
     const colors = [inkColor(a, a.peak), inkColor(b, b.peak)],
       tone = scale * (3 + 0.06 * Math.max(a.peak, b.peak) + noise.loss);
     const features = [width / (0.025 * scale), cover / (0.07 * scale), spread / (0.07 * scale)];

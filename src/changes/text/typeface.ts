@@ -4,7 +4,7 @@ import type { Edit } from "../edit.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { mismatchAlone } from "./words.ts";
 import { type Box, grow, type Size } from "../../image/box.ts";
-import { createImage, pixelWords } from "../../image/image.ts";
+import { createImage, packedPixels } from "../../image/image.ts";
 import type { Raster } from "../segment/scene.ts";
 import { fitLine } from "./glyphs.ts";
 import { lengthOf, type MeasuredWord, type Ratios, ratiosOf } from "./style.ts";
@@ -38,7 +38,7 @@ function redrawn(raster: Raster, size: Size, centre: number[], scale: number[]):
       for (let channel = 0; channel < 4; channel++) image.data[at + channel] = Math.round(sums[channel] / taps ** 2);
     }
   }
-  return { ...raster, image, words: pixelWords(image) };
+  return { ...raster, image, packed: packedPixels(image) };
 }
 
 /** What a word's glyphs typically leave over, once the target's is as wide and as tall as the source's. */

@@ -6,7 +6,7 @@ import { scaled, shift, toBox, toEdges } from "../../image/edges.ts";
 import { cloneImage, crop, type Image } from "../../image/image.ts";
 import { resample } from "../../image/resample.ts";
 import { fitBudget } from "../../render/byte_budget.ts";
-import { drawMarks, type Mark } from "../../render/marks.ts";
+import { type ChangeMark, drawMarks } from "../../render/marks.ts";
 import type { InlinePicture } from "../../render/model_pictures.ts";
 import { BACKDROP, OVERVIEW_SIDE } from "../../render/overview.ts";
 import type { OutlineItem } from "../../results/inspection.ts";
@@ -15,7 +15,11 @@ import type { OutlineItem } from "../../results/inspection.ts";
 const MOST_PARTS = 4;
 const CORNER = 20;
 /** Marks have the colours of changes: blue for what holds things, orange for text and green for the rest. */
-const MARK_KINDS: Partial<Record<OutlineItem["kind"], Mark["kind"]>> = { box: "moved", area: "moved", text: "changed" };
+const MARK_KINDS: Partial<Record<OutlineItem["kind"], ChangeMark["kind"]>> = {
+  box: "moved",
+  area: "moved",
+  text: "changed",
+};
 
 /** A box as wide as the picture has no room for a tag beside it, so only a point in its corner is marked. */
 function markOf(box: Box, image: Image): Box {
@@ -38,7 +42,7 @@ export function drawOutline(
   const image = cloneImage(flatten(resample(part, step), BACKDROP));
   const marks = items.filter(({ kind, number }) => kind !== "group" && number > 1).map((
     { kind, box, number },
-  ): Mark => ({
+  ): ChangeMark => ({
     kind: MARK_KINDS[kind] ?? "added",
     box: markOf(toBox(scaled(shift(toEdges(box), -view.x, -view.y), zoom)), image),
     number,

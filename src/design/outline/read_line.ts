@@ -3,7 +3,7 @@ import { commonest, median } from "../../collections.ts";
 import { colorGap, medianOf, type Rgb, unpack } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
 import { type Edges, scaled } from "../../image/edges.ts";
-import { pixelWords } from "../../image/image.ts";
+import { packedPixels } from "../../image/image.ts";
 import type { DesignPixels } from "./read_box.ts";
 
 export interface TextLine {
@@ -21,18 +21,18 @@ const LEAST_GLYPHS = 3;
 /** The ink's own colour shows only where it covers a pixel wholly. That must be so all along the line. */
 function solidColor(
   { isLossy, noise }: DesignPixels,
-  words: Int32Array,
+  packed: Int32Array,
   width: number,
   inked: number[],
   ground: number,
   contrast: number,
 ): Rgb | undefined {
   const isInside = (at: number): boolean =>
-    [1, -1, width, -width].every((by) => channelGap(words[at + by] ?? ground, ground) >= 0.75 * contrast);
-  const solid = inked.filter((at) => isLossy ? isInside(at) : channelGap(words[at], ground) >= contrast - 1);
+    [1, -1, width, -width].every((by) => channelGap(packed[at + by] ?? ground, ground) >= 0.75 * contrast);
+  const solid = inked.filter((at) => isLossy ? isInside(at) : channelGap(packed[at], ground) >= contrast - 1);
   if (solid.length < Math.max(6, (isLossy ? 0.4 : 0.12) * inked.length)) return undefined;
-  const color = medianOf(solid.map((at) => words[at])),
-    alike = solid.filter((at) => colorGap(unpack(words[at]), color) <= 2 * noise);
+  const color = medianOf(solid.map((at) => packed[at])),
+    alike = solid.filter((at) => colorGap(unpack(packed[at]), color) <= 2 * noise);
   // The pixels are in the order of their columns.
   const span = (pixels: number[]): number => pixels.at(-1)! % width - pixels[0] % width;
   return alike.length >= 0.7 * solid.length && span(alike) >= 0.7 * span(inked) ? color : undefined;
@@ -40,17 +40,17 @@ function solidColor(
 
 /** `ground` is the colour behind it. */
 export function readLine(sample: DesignPixels, edges: Edges, ground: number): TextLine {
-  const { image, scale } = sample.canvas, words = pixelWords(image), { width } = image;
+  const { image, scale } = sample.canvas, packed = packedPixels(image), { width } = image;
   const [left, top, right, bottom] = scaled(edges, scale).map(Math.round);
   let contrast = 0;
   for (let y = top; y < bottom; y++) {
-    for (let x = left; x < right; x++) contrast = Math.max(contrast, channelGap(words[y * width + x], ground));
+    for (let x = left; x < right; x++) contrast = Math.max(contrast, channelGap(packed[y * width + x], ground));
   }
   const inked: number[] = [], glyphs: [top: number, bottom: number][] = [];
   for (let x = left, isOpen = false; x < right; x++) {
     const before = inked.length;
     for (let y = top; y < bottom; y++) {
-      if (2 * channelGap(words[y * width + x], ground) >= contrast) inked.push(y * width + x);
+      if (2 * channelGap(packed[y * width + x], ground) >= contrast) inked.push(y * width + x);
     }
     if (inked.length > before) {
       const [first, last] = [inked[before], inked.at(-1)!].map((at) => Math.floor(at / width)), glyph = glyphs.at(-1)!;
@@ -59,7 +59,7 @@ export function readLine(sample: DesignPixels, edges: Edges, ground: number): Te
     }
     isOpen = inked.length > before;
   }
-  const line = { edges, glyphs: glyphs.length, color: solidColor(sample, words, width, inked, ground, contrast) };
+  const line = { edges, glyphs: glyphs.length, color: solidColor(sample, packed, width, inked, ground, contrast) };
   // Round letters dip a little below the baseline, and descenders far.
   const foot = commonest(glyphs.map(([, end]) => end))!,
     standing = glyphs.filter(([, end]) => Math.abs(end - foot) <= 1 + 0.03 * (bottom - top));

@@ -13,6 +13,7 @@ import {
   outward,
   overlap,
   sharedArea,
+  sharedPart,
   SIDES,
 } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
@@ -111,7 +112,7 @@ function classify(survey: Survey, leftover: Leftover, known: ContentFault[]): Co
   }
   const lost = leftover.in === "design" ? -1 : layout.texts.findIndex((text, i) =>
     !texts.has(i) &&
-    text.words.some(({ edges }) => sharedArea(edges, page) > 0.3 * Math.min(areaOf(edges), areaOf(page)))
+    text.words.some(({ edges }) => sharedPart(edges, page) > 0.3)
   );
   if (survey.unsearched.includes(lost)) return { ...pair, what: "other", element: layout.texts[lost].element };
   if (lost >= 0 && (picture === undefined || layout.elements[picture].draws === "backdrop")) {

@@ -24,7 +24,7 @@ interface Anchor {
 }
 
 /** A text, a box, or all that an element holds. Each side is the outermost of its anchors. */
-interface Block {
+interface LayoutBlock {
   element: number;
   design: Edges;
   page: Edges;
@@ -53,7 +53,7 @@ function edgeReader(anchors: Anchor[], side: number): (readings: Readings) => nu
   };
 }
 
-function merged(element: number, blocks: Block[]): Block {
+function merged(element: number, blocks: LayoutBlock[]): LayoutBlock {
   const hull = (view: "design" | "page"): Edges =>
     mapEdges((side) => outward(side) * Math.max(...blocks.map((block) => outward(side) * block[view][side])));
   return {
@@ -74,7 +74,7 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
   const add = (
     relation: Relation,
     container: number,
-    parts: [Block, side: number, factor: number][],
+    parts: [LayoutBlock, side: number, factor: number][],
     more: Partial<Term> = {},
   ): void => {
     if (parts.some(([{ anchors }, side]) => anchors[side].length === 0)) return;
@@ -105,7 +105,7 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
         : (side < 2 ? Math.max : Math.min)(a[side], b[side])
     );
 
-  const link = (container: number, before: Block, after: Block): void => {
+  const link = (container: number, before: LayoutBlock, after: LayoutBlock): void => {
     const axis = overlap(before.design, after.design, 1) <= 1
       ? 1
       : overlap(before.design, after.design, 0) <= 2
@@ -142,14 +142,14 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
           "alignment",
           container,
           [after, before].flatMap((block, i) =>
-            way.map(([side, share]): [Block, number, number] => [block, side, i ? -share : share])
+            way.map(([side, share]): [LayoutBlock, number, number] => [block, side, i ? -share : share])
           ),
         );
       }
     }
   };
 
-  const textBlock = (number: number, text: DesignText): Block => {
+  const textBlock = (number: number, text: DesignText): LayoutBlock => {
     const { element, font, isNode } = layout.texts[number],
       at = gauges.textAt(number),
       { design, page, lines, room } = text;
@@ -230,16 +230,16 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
     return { element, design, page, anchors };
   };
 
-  const enclose = (box: Block, content: Block): void => {
+  const enclose = (box: LayoutBlock, content: LayoutBlock): void => {
     for (const side of SIDES) {
       const span = between(content.design, content.design, side % 2, content.design[side], box.design[side]);
       add("inset", box.element, [[content, side, -outward(side)], [box, side, outward(side)]], { span });
     }
   };
-  const blockFor = (element: number): Block | undefined => {
+  const blockFor = (element: number): LayoutBlock | undefined => {
     const own = (textsOf.get(element) ?? []).map((text) => textBlock(text, survey.texts.get(text)!));
     const all = [...own, ...layout.elements[element].children.flatMap(({ number }) => blockFor(number) ?? [])];
-    const isLoose = (block: Block): boolean =>
+    const isLoose = (block: LayoutBlock): boolean =>
       block.element !== element && /absolute|fixed/.test(layout.elements[block.element].style.position);
     const parts = [...all.filter((block) => !isLoose(block)), ...all.filter(isLoose)],
       inFlow = parts.filter((block, i) => i === 0 || !isLoose(block));
@@ -283,7 +283,7 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
     const block = { element, design: box.design, page: box.page, anchors };
     if (content) enclose(block, { ...content, element: inFlow.length === 1 ? inFlow[0].element : element });
     else for (const axis of AXES) add("extent", element, [[block, axis + 2, 1], [block, axis, -1]], { weight: 2 });
-    const either = <Value>(side: number, of: (block: Block) => Value): Value =>
+    const either = <Value>(side: number, of: (block: LayoutBlock) => Value): Value =>
       of(box.isSeen[side] || !content ? block : content);
     return {
       element,
