@@ -132,24 +132,33 @@ export class Declarations {
     return this.#declare(host, { property, value, important: false, parts: toParts(value) });
   }
 
-  /** The same for one of several like elements alone, if what holds it sets it apart. */
-  narrowed(element: number, property: string, value: string): Declaration | undefined {
-    if (!this.#narrowHosts.has(element)) {
-      const { elements } = this.#layout, { selector, elements: like } = this.#own(element);
-      const depth = selector.split(" > ").length;
-      const isOnlyAround = (holder: Measured): boolean =>
-        holder.classes.length > 0 &&
-        like.every((other) =>
-          other === element ||
-          lineage(elements[other]).slice(depth).every((above) => Selectors.like(above) !== Selectors.like(holder))
-        );
-      const holders = like.length > 1 ? lineage(elements[element]).slice(depth, depth + 3) : [];
-      const holder = holders.find(isOnlyAround);
-      this.#narrowHosts.set(
-        element,
-        holder && { ...this.#hosts.own(`${Selectors.like(holder)} ${selector}`, [element]), isNarrow: true },
+  /** A selector that sets an element apart from those like it: by what holds it, or as the first or last among them. */
+  #narrowHost(element: number): Host | undefined {
+    const { elements } = this.#layout, { selector, elements: like } = this.#own(element);
+    if (like.length === 1) return undefined;
+    const depth = selector.split(" > ").length;
+    const isOnlyAround = (holder: Measured): boolean =>
+      (holder.classes.length > 0 || holder.attributes.has("id")) &&
+      like.every((other) =>
+        other === element ||
+        lineage(elements[other]).slice(depth).every((above) => Selectors.like(above) !== Selectors.like(holder))
       );
+    const holder = lineage(elements[element]).slice(depth, depth + 3).find(isOnlyAround);
+    if (holder) return { ...this.#hosts.own(`${Selectors.like(holder)} ${selector}`, [element]), isNarrow: true };
+    for (const [end, at] of [["first", 0], ["last", -1]] as const) {
+      const members = like.filter((each) => {
+        const { tag, parent } = elements[each];
+        return parent?.children.filter((other) => other.tag === tag).at(at) === elements[each];
+      });
+      if (members.includes(element) && members.length < like.length) {
+        return { ...this.#hosts.own(`${selector}:${end}-of-type`, members), isNarrow: true };
+      }
     }
+  }
+
+  /** The same as `lacking` for one of several like elements alone, if a selector can set it apart. */
+  narrowed(element: number, property: string, value: string): Declaration | undefined {
+    if (!this.#narrowHosts.has(element)) this.#narrowHosts.set(element, this.#narrowHost(element));
     const host = this.#narrowHosts.get(element), parts = toParts(value);
     return host && this.#declare(host, { property, value, important: false, parts });
   }

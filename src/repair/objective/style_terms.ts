@@ -109,7 +109,7 @@ function typeTerms(
         {
           ...own,
           quantity: "leading",
-          slack: 0.35 + 0.8 / (lines.length - 1),
+          slack: 0.35 + 0.8 / Math.max(1, lines.length - 1),
           unit: 2,
           weight: TYPE_WEIGHT / 2,
           wanted: pitch / zoom,
@@ -205,6 +205,20 @@ function rimTerms(
   return [...terms, { ...own, quantity: "shadow", slack: doubt, unit: 0.05, weight: PAINT_WEIGHT, wanted, error }];
 }
 
+/** The design's distance from the line above a one-line text, if in the page only a `<br>` parts the two. */
+function pitchAfterBreak({ layout, texts }: Survey, number: number, lineHeight: number): number | undefined {
+  const { element } = layout.texts[number], own = texts.get(number)!;
+  const before = layout.texts.findLastIndex((text, i) => i < number && text.words.length > 0),
+    above = texts.get(before);
+  if (!above || layout.texts[before].element !== element || Math.abs(above.font.size / own.font.size - 1) > 0.05) {
+    return;
+  }
+  const [page, design] = (["page", "design"] as const).map((view) => own[view][3] - above[view][3]);
+  return Math.abs(page - lineHeight) <= 1 && design >= 0.8 * own.font.size && design <= 2.2 * own.font.size
+    ? design
+    : undefined;
+}
+
 /** How far a value lies outside the range between two others. */
 function beyond(value: number, a: number, b: number): number {
   return value - Math.max(Math.min(a, b), Math.min(Math.max(a, b), value));
@@ -227,7 +241,7 @@ export function styleTerms(
     if (text?.hasType) {
       terms.push(...typeTerms(
         subject,
-        text,
+        { ...text, pitch: text.pitch ?? pitchAfterBreak(survey, number, now.type[at + 3] * zoom) },
         at,
         zoom,
         typefaces,

@@ -40,9 +40,9 @@ function centredDrafts(state: SearchState, inset: number, more: number): Draft[]
 }
 
 /** Returns whether it made an edit. */
-export async function centre(state: SearchState): Promise<boolean> {
+export async function centre(state: SearchState, wrong: number[] = state.wrong(["x"], false)): Promise<boolean> {
   const { page, objective: { terms } } = state.problem, { errors } = state;
-  const drafts = state.wrong(["x"], false).filter((i) => terms[i].relation === "inset").flatMap((left) => {
+  const drafts = wrong.filter((i) => terms[i].relation === "inset").flatMap((left) => {
     const right = terms.findIndex((term) => isOpposite(terms[left], term));
     return right < 0 ? [] : centredDrafts(state, left, errors[left] + errors[right]);
   });

@@ -1,26 +1,26 @@
 /** Edits of several lengths, for distances that no one length mends. */
-import { minBy } from "../../collections.ts";
 import { numbersOf } from "../../page/layout.ts";
 import { isInside } from "../../page/page_tree.ts";
-import type { Draft } from "../css/draft.ts";
-import { isWrong, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS } from "../page/live_page.ts";
 import { type Candidate, withChoice } from "./candidates.ts";
 import { heightLimits } from "./height_limits.ts";
 import { type Column, jointSteps } from "./joint.ts";
-import { type Effect, predict, rounded, valueOf } from "./linear_model.ts";
+import { type Effect, rounded, valueOf } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
 import { BATCH, LEAST_GAIN, type SearchState } from "./search_state.ts";
 import { singleStep } from "./single_step.ts";
-import { admits, type Stage } from "./stages.ts";
+import type { Stage } from "./stages.ts";
 
-/** Once no more distances than this are wrong, so many lengths are tried for each at the cost of another. */
-const MOST_SIDESTEPPED = 16, SIDESTEPS = 3;
 const MOST_LOOSENED = 4;
 
 /** Makes the best edit of several lengths at once. Returns whether there was one. */
-export async function jointStep(state: SearchState, stage: Stage, effects: Map<Candidate, Effect>): Promise<boolean> {
-  const { page } = state.problem, { terms } = state.objective, wrong = state.wrong(stage.quantities, false);
+export async function jointStep(
+  state: SearchState,
+  stage: Stage,
+  effects: Map<Candidate, Effect>,
+  wrong: number[] = state.wrong(stage.quantities, false),
+): Promise<boolean> {
+  const { page } = state.problem, { terms } = state.objective;
   const edited = [...page.draft.edits.keys()].filter((slot) =>
     slot instanceof Parameter && slot.channels.join() === "layout"
   );
@@ -62,18 +62,6 @@ export async function jointStep(state: SearchState, stage: Stage, effects: Map<C
   return false;
 }
 
-/** Makes a draft the page's, and keeps it only if it leaves fewer distances wrong once `follow` has made its edits and agreed. */
-async function venture(state: SearchState, draft: Draft, follow: () => Promise<boolean>): Promise<boolean> {
-  const { page } = state.problem, start = page.draft;
-  const total = state.total(start, state.errors), count = state.wrongCount(state.errors);
-  if (!await state.adopt(draft)) return false;
-  if (
-    await follow() && state.wrongCount(state.errors) < count &&
-    state.total(page.draft, state.errors) < total - LEAST_GAIN
-  ) return true;
-  return await state.adopt(start), false;
-}
-
 /** Frees all the set heights around a wrong inset at once, since each alone holds the box, and then mends what is in them. */
 export async function loosen(state: SearchState, stage: Stage, tried: Set<Candidate>): Promise<boolean> {
   const { page, layout, hasTime, objective: { terms } } = state.problem;
@@ -87,56 +75,11 @@ export async function loosen(state: SearchState, stage: Stage, tried: Set<Candid
     for (const limit of limits) tried.add(limit);
     const effects = new Map<Candidate, Effect>();
     const isAround = (i: number): boolean => isInside(layout.elements[terms[i].container], layout.elements[around]);
-    const follow = async (): Promise<boolean> => {
+    const follow = async (): Promise<void> => {
       const spent = new Set<Candidate>();
       while (hasTime() && await singleStep(state, stage, effects, spent, wrongDown().filter(isAround)));
-      return true;
     };
-    if (await venture(state, limits.reduce(withChoice, page.draft), follow)) return true;
-  }
-  return false;
-}
-
-/**
- * Mends a distance at the cost of another, and keeps that if the other can then be mended too. Slopes cannot foresee
- * this where the taller of two columns sets a height, or the higher of two texts a gap.
- */
-export async function sidestep(
-  state: SearchState,
-  stage: Stage,
-  effects: Map<Candidate, Effect>,
-  tried: Set<Term>,
-): Promise<boolean> {
-  const { page, values, layout, hasTime, objective: { terms } } = state.problem;
-  const wrong = state.wrong(stage.quantities, false);
-  if (wrong.length > MOST_SIDESTEPPED) return false;
-  const start = page.draft, count = state.wrongCount(state.errors);
-  for (const seed of wrong.filter((i) => !tried.has(terms[i]))) {
-    tried.add(terms[seed]);
-    const parameters = state.candidatesOf(seed).filter((each): each is Parameter =>
-      each instanceof Parameter && admits(stage, each)
-    );
-    await state.probe(parameters, stage.quantities, effects);
-    const likeliest = parameters.filter((each) => effects.has(each)).flatMap((parameter) => {
-      const { gain, value } = predict(state.position, parameter, effects.get(parameter)!, new Set([seed]));
-      const drafts = value === undefined ? [] : parameter.near(start, value, values, layout);
-      return drafts.length > 0 ? { parameter, gain, drafts } : [];
-    }).sort((a, b) => b.gain - a.gain).slice(0, SIDESTEPS);
-    for (const { parameter, drafts } of hasTime() ? likeliest : []) {
-      const results = await state.try(drafts.map((draft) => ({ draft, channels: parameter.channels })));
-      const best = minBy(
-        [...results.keys()].filter((i) =>
-          !isWrong(terms[seed], results[i][seed]) && state.wrongCount(results[i]) <= count + 1
-        ),
-        (i) => state.total(drafts[i], results[i]),
-      );
-      const broken = (): number[] => state.wrong(stage.quantities, false).filter((i) => !wrong.includes(i));
-      const follow = async (): Promise<boolean> => {
-        await singleStep(state, stage, new Map(), new Set([parameter]), broken());
-        return broken().length === 0;
-      };
-      if (best !== undefined && await venture(state, drafts[best], follow)) return effects.clear(), true;
-    }
+    if (await state.venture(limits.reduce(withChoice, page.draft), follow)) return true;
   }
   return false;
 }

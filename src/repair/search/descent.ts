@@ -1,16 +1,19 @@
 /** Greedy descent on the objective plus the draft's price, stage by stage. */
 import { minBy } from "../../collections.ts";
 import type { Draft } from "../css/draft.ts";
-import { Objective, type Term } from "../objective/term.ts";
+import { Objective } from "../objective/term.ts";
 import { ALL_CHANNELS } from "../page/live_page.ts";
 import type { Candidate } from "./candidates.ts";
 import { centre } from "./centre.ts";
-import { jointStep, loosen, sidestep } from "./compound_steps.ts";
+import { jointStep, loosen } from "./compound_steps.ts";
+import { kickAll, simplify } from "./kicks.ts";
 import type { Effect } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
 import { type SearchProblem, SearchState } from "./search_state.ts";
 import { singleStep } from "./single_step.ts";
-import { sayOf, STAGES } from "./stages.ts";
+import { ANY_LENGTH, sayOf, type Stage, STAGES } from "./stages.ts";
+
+const MOST_BEFORE_KICKS = 10;
 
 export function isSameDraft(a: Draft, b: Draft): boolean {
   return a.edits.size === b.edits.size && [...a.edits].every(([slot, { text }]) => b.edits.get(slot)?.text === text);
@@ -43,31 +46,40 @@ async function prune(state: SearchState): Promise<void> {
   }
 }
 
-/** Leaves the page with the best draft that it finds. */
-export async function descend(problem: SearchProblem): Promise<void> {
-  const { page, objective, hasTime } = problem,
-    state = new SearchState(problem),
-    sidestepped = new Set<Term>(),
-    ventured = new Set<Candidate>();
+function objectiveOf({ terms }: Objective, stage: Stage): Objective {
+  return new Objective(terms.map((term) => ({ ...term, weight: term.weight * sayOf(term, stage) })));
+}
+
+/** Goes through the stages until that changes nothing. */
+async function descendAll(state: SearchState): Promise<void> {
+  const { page, objective, hasTime } = state.problem, ventured = new Set<Candidate>();
   const passes: { draft: Draft; total: number }[] = [];
   while (hasTime()) {
     // Stages weigh the terms differently, so one may undo another's edit in every pass.
     const repeated = passes.findIndex(({ draft }) => isSameDraft(draft, page.draft));
-    if (repeated >= 0) return await page.apply(minBy(passes.slice(repeated), ({ total }) => total)!.draft);
+    if (repeated >= 0) return await state.take(minBy(passes.slice(repeated), ({ total }) => total)!.draft);
     passes.push({ draft: page.draft, total: objective.loss(state.errors) + page.draft.price });
     let effects = new Map<Candidate, Effect>();
     for (const stage of STAGES) {
-      state.objective = new Objective(
-        objective.terms.map((term) => ({ ...term, weight: term.weight * sayOf(term, stage) })),
-      );
+      state.objective = objectiveOf(objective, stage);
       effects = new Map([...effects].filter(([candidate]) => stage.keepsSlopes && candidate instanceof Parameter));
       const spent = new Set<Candidate>();
       while (stage.centres && hasTime() && await centre(state));
       while (hasTime() && await singleStep(state, stage, effects, spent));
       while (stage.loosens && hasTime() && await loosen(state, stage, ventured)) effects.clear();
       while (stage.isJoint && hasTime() && await jointStep(state, stage, effects));
-      while (stage.sidesteps && hasTime() && await sidestep(state, stage, effects, sidestepped));
     }
     await prune(state);
   }
+}
+
+/** Leaves the page with the best draft that it finds. */
+export async function descend(problem: SearchProblem): Promise<void> {
+  const { page, objective, hasTime } = problem, state = new SearchState(problem), start = page.draft;
+  await descendAll(state);
+  // Kicks are slow. While plain edits are many, a new screenshot tells more.
+  const edited = [...page.draft.edits].filter(([slot, { text }]) => start.edits.get(slot)?.text !== text);
+  if (edited.length > MOST_BEFORE_KICKS) return;
+  while (hasTime() && await state.judgedBy(objective, () => kickAll(state, ANY_LENGTH))) await descendAll(state);
+  await state.judgedBy(objective, () => simplify(state, ANY_LENGTH));
 }

@@ -141,7 +141,7 @@ export const PROPERTIES: Property[] = [
     mends: ["x", "y"],
     channels: LAYOUT,
     price: KEYWORD + 0.02,
-    keywords: ["column", "row"],
+    keywords: ["column", "row", "column-reverse", "row-reverse"],
     added: computed("flex-direction", isFlex),
   },
   {
@@ -291,6 +291,16 @@ export const PROPERTIES: Property[] = [
     isTuned: true,
     added: (element, parent, term) =>
       lengthOf(element.draws === "picture" ? "width" : "max-width", 0, isBlock)!(element, parent, term),
+  },
+  {
+    // An item of a row shrinks below any width that it is given.
+    written: /^min-width$/,
+    mends: ["x"],
+    channels: LAYOUT,
+    price: OFFSET,
+    isTuned: true,
+    added: (element, parent, term) =>
+      lengthOf("min-width", 0, () => isFlex(parent) && term.relation === "extent")!(element, parent, term),
   },
   {
     written: /^((min-|max-)?(height|block-size)|grid-(template|auto)-rows)$/,

@@ -26,7 +26,7 @@ export interface SearchSteps {
 }
 
 /** Each round looks for the page's boxes anew, which is surer the nearer the page is. */
-const MOST_ROUNDS = 4;
+const MOST_ROUNDS = 6;
 /** A draft with no more edits than this is also sought anew. */
 const MOST_REDONE = 16;
 /** A text is in its place if it is no further off than this, in pixels. */

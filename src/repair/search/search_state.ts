@@ -30,6 +30,7 @@ export const LEAST_GAIN = 0.02;
 export class SearchState {
   readonly problem: SearchProblem;
   #readings: Readings;
+  #isVenturing = false;
   errors: Float64Array;
   readonly #candidates = new Map<Term, Candidate[]>();
 
@@ -64,18 +65,63 @@ export class SearchState {
     return results;
   }
 
-  /** Makes a draft the page's, unless it harms the page, or makes right type wrong for the sake of distances. */
-  async adopt(draft: Draft): Promise<boolean> {
-    const { page, objective, problems } = this.problem, before = page.draft;
+  /** Makes a draft the page's, whatever it does. */
+  async take(draft: Draft): Promise<void> {
+    const { page, objective } = this.problem;
     await page.apply(draft);
-    if (harmsFrame(problems, await page.problems())) return await page.apply(before), false;
-    const readings = (await page.try([{ draft, channels: ALL_CHANNELS }]))[0] as Readings,
-      errors = objective.errors(readings);
+    this.#readings = (await page.try([{ draft, channels: ALL_CHANNELS }]))[0] as Readings;
+    this.errors = objective.errors(this.#readings);
+  }
+
+  /** A function that puts the page and the search back as they are now. */
+  #checkpoint(): () => Promise<void> {
+    const { page } = this.problem, [draft, readings, errors] = [page.draft, this.#readings, this.errors];
+    return () => ([this.#readings, this.errors] = [readings, errors], page.apply(draft));
+  }
+
+  /** Whether right type has become wrong for the sake of distances. */
+  #hasLostType(before: Float64Array): boolean {
     const breaksType = (from: Float64Array, to: Float64Array): boolean =>
-      objective.terms.some((term, i) => term.channel === "type" && !isWrong(term, from[i]) && isWrong(term, to[i]));
-    if (breaksType(this.errors, errors) && !breaksType(errors, this.errors)) return await page.apply(before), false;
-    [this.#readings, this.errors] = [readings, errors];
-    return true;
+      this.objective.terms.some((term, i) =>
+        term.channel === "type" && !isWrong(term, from[i]) && isWrong(term, to[i])
+      );
+    return breaksType(before, this.errors) && !breaksType(this.errors, before);
+  }
+
+  async #isHarmed(): Promise<boolean> {
+    return !this.#isVenturing && harmsFrame(this.problem.problems, await this.problem.page.problems());
+  }
+
+  /** Makes a draft the page's, unless it harms the page or its type. */
+  async adopt(draft: Draft): Promise<boolean> {
+    const before = this.errors, undo = this.#checkpoint();
+    await this.take(draft);
+    return !this.#hasLostType(before) && !await this.#isHarmed() || (await undo(), false);
+  }
+
+  /**
+   * Makes a draft the page's, and lets `follow` edit it. What comes of that is kept only if it is better than what was,
+   * and has at least `fewer` terms less wrong. The steps on the way may be worse, and may do harm.
+   */
+  async venture(draft: Draft, follow: () => Promise<void>, fewer: number = 1): Promise<boolean> {
+    const { page } = this.problem,
+      before = this.errors,
+      total = this.total(page.draft, before),
+      undo = this.#checkpoint();
+    this.#isVenturing = true;
+    await this.take(draft);
+    await follow();
+    this.#isVenturing = false;
+    const isBetter = this.wrongCount(this.errors) + fewer <= this.wrongCount(before) &&
+      this.total(page.draft, this.errors) < total - LEAST_GAIN;
+    return isBetter && !this.#hasLostType(before) && !await this.#isHarmed() || (await undo(), false);
+  }
+
+  /** What some work gives with another objective in force. */
+  async judgedBy<Result>(objective: Objective, work: () => Promise<Result>): Promise<Result> {
+    const own = this.objective;
+    this.objective = objective;
+    return await work().finally(() => this.objective = own);
   }
 
   /** A place only sums up the distances before it, so it has a say of its own only when no more of them can be mended. */

@@ -19,8 +19,7 @@ export interface Stage {
   centres?: boolean;
   /** It frees the set heights that hold a box. */
   loosens?: boolean;
-  /** It ends by mending one distance at the cost of another, and then that one. */
-  sidesteps?: boolean;
+
   /** It follows a stage that hardly changes any slope. */
   keepsSlopes?: boolean;
 }
@@ -35,9 +34,12 @@ export const STAGES: Stage[] = [
   { quantities: ["x", "y"], isSpecified: true },
   { quantities: ["x", "y"], isJoint: true, loosens: true },
   { quantities: ["x", "y"], addsLengths: true, isJoint: true, centres: true },
-  { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true, sidesteps: true },
+  { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true },
   { quantities: ["x", "y"], addsLengths: true, ofPlaces: true, keepsSlopes: true },
 ];
+
+/** For what follows a kick. */
+export const ANY_LENGTH: Stage = { quantities: ["x", "y"], addsLengths: true, isNarrow: true };
 
 /** How much of its weight a term has in a stage. */
 export function sayOf({ channel, relation, quantity }: Term, { quantities, ofPlaces }: Stage): number {
