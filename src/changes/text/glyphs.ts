@@ -386,8 +386,13 @@ export function fitLine(
     [new InkTable(own.values, own.box, 1 / own.peak), new InkTable(other.values, other.box, gain / own.peak)];
   // The details of a photograph do not move with its text, and show above and below it.
   const grain = tables && isTextured ? tables[0].mostAlongRim(side, side + width) : 0;
-  const strayIn = (from: number, to: number, by: number): number => {
-    const place = { from, to, top: rows[0], dx: reach + by / PHASES, dys: offsets.map((offset) => offset + 3) };
+  const strayIn = (i: number): number => {
+    const place = {
+      ...cuts[i],
+      top: rows[0],
+      dx: reach + shifts[i] / PHASES,
+      dys: offsets.map((offset) => offset + 3),
+    };
     return tables
       ? strayInk(tables[0], tables[1], place, Math.max(1, PARAMETERS.hintingShare * height - 0.5)) - grain
       : 0;
@@ -411,7 +416,7 @@ export function fitLine(
       dx: shift.x + shifts[i] / PHASES,
       misfit,
       isJoined: parted.has(from) || parted.has(from + 1) || cuts[i - 1]?.to === from || next?.from === to,
-      stray: misfit > GOOD_FIT ? strayIn(from + isCrowded(i - 1), to - isCrowded(i), shifts[i]) : 0,
+      stray: misfit > GOOD_FIT ? strayIn(i) : 0,
       cover: covers[i] + Math.log(own.peak / other.peak),
       startsWord,
     };

@@ -243,7 +243,7 @@ export class TextJudge {
   /** Whether a word has a dot or a tail in one image only. JPEG's ringing adds a little ink. */
   #hasStrayInk({ glyphs = [], letters, a, b }: MeasuredWord): boolean {
     const limit = PARAMETERS.strayInk + 4 * (1 + this.noise.loss) / Math.min(a.peak, b.peak);
-    return letters >= 2 && glyphs.some(({ stray }) => stray > limit);
+    return this.noise.isInexact && letters >= 2 && glyphs.some(({ stray }) => stray > limit);
   }
 
   /** Whether at least half of a run's glyphs are the same shapes in both. */
