@@ -355,7 +355,7 @@ export function fitLine(
     // After a space, and after a glyph that does not fit, the next few say together where the line goes on.
     const ahead = (within: number): number =>
       search(i, Math.min(cuts.length - 1, i + 2), shifts[i - 1] ?? 0, within, 3);
-    shifts[i] = place(i, i > 0 && cuts[i].startsWord ? ahead(3 * PHASES) : shifts[i - 1] ?? 0, 6);
+    shifts[i] = place(i, i === 0 ? search(0, 0, 0, 6, 2) : cuts[i].startsWord ? ahead(3 * PHASES) : shifts[i - 1], 6);
     const misfit = misfitOf(cuts[i].from, cuts[i].to, shifts[i]);
     if (misfit <= (i === 0 ? 2 * GOOD_FIT : PARAMETERS.lineLimit)) continue;
     const further = place(i, ahead(PHASES * (i === 0 ? reach : side)), 2);
@@ -387,8 +387,12 @@ export function fitLine(
   // The details of a photograph do not move with its text, and show above and below it.
   const grain = tables && isTextured ? tables[0].mostAlongRim(side, side + width) : 0;
   const strayIn = (i: number): number => {
+    // Rounding puts a neighbour a pixel or so nearer or further, and its ink with it. More than that is a point gone.
+    const isRounded = (k: number): number =>
+      Number(Math.abs(shifts[k] - shifts[i]) >= PHASES / 2 && Math.abs(shifts[k] - shifts[i]) <= 1.5 * PHASES);
     const place = {
-      ...cuts[i],
+      from: cuts[i].from + isRounded(i - 1),
+      to: cuts[i].to - isRounded(i + 1),
       top: rows[0],
       dx: reach + shifts[i] / PHASES,
       dys: offsets.map((offset) => offset + 3),

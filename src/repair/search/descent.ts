@@ -81,5 +81,5 @@ export async function descend(problem: SearchProblem): Promise<void> {
   const edited = [...page.draft.edits].filter(([slot, { text }]) => start.edits.get(slot)?.text !== text);
   if (edited.length > MOST_BEFORE_KICKS) return;
   while (hasTime() && await state.judgedBy(objective, () => kickAll(state, ANY_LENGTH))) await descendAll(state);
-  await state.judgedBy(objective, () => simplify(state, ANY_LENGTH));
+  if (isSameDraft(page.draft, start)) await state.judgedBy(objective, () => simplify(state, ANY_LENGTH));
 }

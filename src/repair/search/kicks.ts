@@ -21,9 +21,6 @@ const MOST_TRIED = 24, MOST_KICKS = 4, MOST_STEPS = 8;
 /** A kick may leave this share of its term's error. */
 const MOST_LEFT = 0.6;
 
-/** What a length costs if it is new, or lopsided. */
-const DEAR = 0.85;
-
 interface Kick {
   candidate: Candidate;
   draft: Draft;
@@ -92,22 +89,28 @@ async function settle(state: SearchState, stage: Stage, before: Float64Array, ki
   }
 }
 
-/** Places would hold everything where it is. */
-function withoutPlaces({ terms }: Objective): Objective {
-  return new Objective(terms.map((term) => term.relation === "place" ? { ...term, weight: 0 } : term));
+/** The objective after a kick. Places would hold everything where it is, and the term that was `mended` must stay so. */
+function loosened({ terms }: Objective, mended?: number): Objective {
+  return new Objective(
+    terms.map((term, i) => ({
+      ...term,
+      weight: term.weight * (term.relation === "place" ? 0 : i === mended ? 10 : 1),
+    })),
+  );
 }
 
 /** Kicks each wrong term once, from the top of the page. Returns whether any kick was kept. */
 export async function kickAll(state: SearchState, stage: Stage): Promise<boolean> {
   const { page, hasTime } = state.problem, { terms } = state.objective, start = page.draft;
-  const free = withoutPlaces(state.objective), effects = new Map<Candidate, Effect>();
+  const effects = new Map<Candidate, Effect>();
   const isType = (i: number): number => Number(terms[i].channel === "type");
   for (const seed of state.wrong(KICKED, false).sort((a, b) => isType(b) - isType(a))) {
     if (!hasTime() || !isWrong(terms[seed], state.errors[seed])) continue;
+    const free = loosened(state.objective, seed);
     const kicks = await state.judgedBy(free, () => kicksFor(state, seed, stage, effects)), before = state.errors;
     for (const { candidate, draft } of kicks) {
       const follow = (): Promise<void> => state.judgedBy(free, () => settle(state, stage, before, candidate));
-      if (!hasTime() || !await state.venture(draft, follow)) continue;
+      if (!hasTime() || !await state.venture(draft, follow, 1 - isType(seed))) continue;
       effects.clear();
       break;
     }
@@ -115,15 +118,15 @@ export async function kickAll(state: SearchState, stage: Stage): Promise<boolean
   return page.draft !== start;
 }
 
-/** Takes out each dear length, alone and then with those beside it, and keeps what cheaper edits make of that. */
+/** Takes out each new length, alone and then with those beside it, and keeps what cheaper edits make of that. */
 export async function simplify(state: SearchState, stage: Stage): Promise<void> {
-  const { page, layout: { elements }, hasTime } = state.problem, free = withoutPlaces(state.objective);
+  const { page, layout: { elements }, hasTime } = state.problem, free = loosened(state.objective);
   const lengths = (): Parameter[] =>
     [...page.draft.edits.keys()].filter((slot) => slot instanceof Parameter).filter(({ channels }) =>
       channels.join() === "layout"
     );
   for (const own of lengths().reverse()) {
-    if (!hasTime() || (page.draft.edits.get(own)?.price ?? 0) < DEAR) continue;
+    if (!hasTime() || !page.draft.edits.has(own) || !own.declaration.rule.added || own.declaration.overrides) continue;
     const before = state.errors, holder = elements[own.element].parent ?? elements[0];
     const without = (ruined: Parameter[], barred?: Parameter): Promise<boolean> =>
       state.venture(

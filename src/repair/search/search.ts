@@ -29,8 +29,8 @@ export interface SearchSteps {
 const MOST_ROUNDS = 6;
 /** A draft with no more edits than this is also sought anew. */
 const MOST_REDONE = 16;
-/** A text is in its place if it is no further off than this, in pixels. */
-const IN_PLACE = 2.5;
+/** A text is in its place if it is no further off than the first of these, in pixels, and out of it beyond the second. */
+const IN_PLACE = 2.5, OUT_OF_PLACE = 3.5;
 
 /** Whether a text or a box has the right colour in one screenshot, and a wrong one in the next. */
 function isSpoiled(before: Survey, after: Survey): boolean {
@@ -50,10 +50,10 @@ function isSpoiled(before: Survey, after: Survey): boolean {
 }
 
 /** The share of the page's words that are where the design has them. */
-function inPlace({ texts }: Survey): number {
+function inPlace({ texts }: Survey, within: number = IN_PLACE): number {
   const counts = [...texts.values()].map(({ words: [first, last], design, page }) => ({
     words: last - first + 1,
-    isPlaced: Math.max(Math.abs(design[0] - page[0]), Math.abs(design[3] - page[3])) <= IN_PLACE,
+    isPlaced: Math.max(Math.abs(design[0] - page[0]), Math.abs(design[3] - page[3])) <= within,
   }));
   return sum(counts, ({ words, isPlaced }) => isPlaced ? words : 0) / Math.max(1, sum(counts, ({ words }) => words));
 }
@@ -87,7 +87,7 @@ export async function search(first: Assessment, steps: SearchSteps): Promise<Con
     const isBetter = await totalOf(next) < await totalOf(best) &&
       !isSpoiled(best.assessment.survey, assessment.survey) &&
       assessment.unsettled.every((section) => first.unsettled.includes(section)) &&
-      !isSetBack(first, assessment) && inPlace(assessment.survey) > inPlace(best.assessment.survey) - 0.1;
+      !isSetBack(first, assessment) && inPlace(assessment.survey, OUT_OF_PLACE) > inPlace(best.assessment.survey) - 0.1;
     if (isBetter) steps.onBest(best = next), bestUnscoped = draft;
     return assessment;
   };
