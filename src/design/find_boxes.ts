@@ -168,6 +168,18 @@ export class BoxFinder {
     this.#record(element, found!, { picture, ...draws === "picture" && smaller <= 32 && { slack } });
   }
 
+  /** For a picture. Returns where the design has all of it, by this state of the page or else by what was `known`. */
+  findShown(element: number, known: DesignBox | undefined): DesignBox | undefined {
+    const isWhole = (box?: DesignBox): boolean => box?.picture !== undefined && box.isSeen.every(Boolean);
+    this.find(element);
+    const own = this.boxes.get(element);
+    if (isWhole(own) || !known) return isWhole(own) ? { ...own! } : undefined;
+    const { design, picture, isCutOut, slack } = known;
+    this.placements.remove(element);
+    this.#record(element, { edges: design, sides: design.map((at) => ({ at })) }, { picture, isCutOut, slack });
+    return known;
+  }
+
   /**
    * A picture that the page crops otherwise is found as a part of the design's. Its layer says where the whole is, if no
    * other element is that layer and the design shows its four sides.

@@ -11,6 +11,7 @@ const COARSE = 260, FINE = 1600;
 /** Correlations: for a picture to be there, and for no better place to be looked for. */
 const LEAST = 0.66, CERTAIN = 0.9;
 const RATIOS = [1, 1.08, 0.93, 1.17, 0.86, 1.26, 0.79, 1.36, 0.74, 1.47, 0.68, 1.6, 0.62, 0.55];
+const FAR_RATIOS = [1.75, 1.9, 2.05, 2.2, 2.4, 2.6, 0.5, 0.45];
 /** A larger picture is known by its middle, since a design may crop it otherwise. */
 export const LARGEST_ICON = 64;
 
@@ -64,7 +65,7 @@ export function findPicture({ edges, covers, guesses }: PictureSearch, design: S
   const coarse = patternWith(COARSE), centres = hullOf(poses.map(({ x, y }) => [x, y, x, y]));
   const near = expand(centres, (120 + width) * scale, (100 + 1.2 * height) * scale),
     band: Edges = [0, near[1], design.canvas.image.width, near[3]];
-  for (const [ratios, window] of [[[1], near], [[1], band], [RATIOS, near]] as const) {
+  for (const [ratios, window] of [[[1], near], [[1], band], [RATIOS, near], [FAR_RATIOS, near]] as const) {
     if (fits.some((fit) => strength(fit) >= CERTAIN)) break;
     const rough = ratios.flatMap((ratio) =>
       scanner.scan(coarse, { size: ratio * scale, tracking: 0 }, window, 12, { size: ratios.length > 1 })

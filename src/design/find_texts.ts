@@ -68,6 +68,15 @@ function isSetAs({ font, words }: TextMatch, { family, weight, size, tracking }:
     Math.abs(font.tracking + fit.tracking - tracking) < 0.015;
 }
 
+/**
+ * Whether a place is half a long design away from a text, whichever end of the page's `span` is lined up with it. A
+ * footer repeats the header's words, and may be nearer to how the page sets them.
+ */
+function isAtOtherEnd(own: Edges, span: Edges, place: Edges, height: number, scale: number): boolean {
+  return height > 1200 * scale && Math.abs(Math.log(extent(span, 1) / height)) < Math.LN2 &&
+    [own[1] - span[1], height - span[3] + own[1]].every((expected) => Math.abs(place[1] - expected) > height / 2);
+}
+
 export class TextFinder {
   readonly #reader: WordReader;
   readonly #typefaces: Typeface[];
@@ -235,6 +244,9 @@ export class TextFinder {
           ? Math.abs(text.lightness) * Math.min(2, 0.3 * evidence)
           : 0,
     }));
+    const span = hullOf(seekers.map(({ edges }) => edges));
+    const isInReach = (i: number) => ({ edges }: TextMatch): boolean =>
+      !isAtOtherEnd(seekers[i].edges, span, edges, whole[3], scale);
     const alike = new Map<string, number[]>(),
       unsearched: number[] = [],
       open = [...own.keys()].filter((i) => !known.has(numbers[i]));
@@ -252,7 +264,7 @@ export class TextFinder {
         ...layered.map((match) => ({ ...this.#weigh(text, match, scale, false), isFromLayer: true })),
         ...others.map((match) => this.#weigh(text, match, scale, false)),
       ];
-      for (const i of group) seekers[i].candidates = candidates;
+      for (const i of group) seekers[i].candidates = candidates.filter(isInReach(i));
     }
 
     let chosen = assign(seekers, 8 * scale);
@@ -294,7 +306,7 @@ export class TextFinder {
       const found = matches.map((match) => this.#weigh(own[i], match, scale, true)),
         key = JSON.stringify([own[i].font, wordsOf(own[i])]);
       for (const twin of !isShort && alike.get(key) || [i]) {
-        seekers[twin].candidates = [...seekers[twin].candidates, ...found];
+        seekers[twin].candidates = [...seekers[twin].candidates, ...found.filter(isInReach(twin))];
       }
       chosen = assign(seekers, 8 * scale);
     }

@@ -27,6 +27,11 @@ export class Placements {
     this.all.push({ element, page, design });
   }
 
+  remove(element: number): void {
+    const at = this.all.findIndex((each) => each.element === element);
+    if (at >= 0) this.all.splice(at, 1);
+  }
+
   #within(outer: Measured): typeof this.all {
     return this.all.filter(({ element }) => isInside(this.#layout.elements[element], outer));
   }

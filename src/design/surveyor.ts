@@ -22,7 +22,7 @@ import { measureBoxes } from "./measure_boxes.ts";
 import { measureTexts, type Source } from "./measure_texts.ts";
 import { carry, Placements } from "./placements.ts";
 import { Scanner } from "../align/scan.ts";
-import type { EdgesPair, Survey } from "./survey.ts";
+import type { DesignBox, EdgesPair, Survey } from "./survey.ts";
 
 /** A screenshot at the design's scale. */
 export interface Shot {
@@ -63,6 +63,8 @@ export class Surveyor {
   readonly #hasTime: () => boolean;
   readonly #tree?: LayerTree;
   readonly #layerTexts: LayerTexts;
+  /** The pictures that were found whole. An edit may stretch one so that it is not found again. */
+  readonly #pictures = new Map<number, DesignBox>();
   #reduced?: Image;
 
   /** The design is opaque. */
@@ -157,7 +159,10 @@ export class Surveyor {
     );
     const drawn = inScope.filter((at) => elements[at].draws);
     finder.findPictures(drawn.filter((at) => elements[at].draws !== "box"), this.#hasTime);
-    for (const at of drawn.filter((at) => elements[at].draws === "picture")) finder.find(at);
+    for (const at of drawn.filter((at) => elements[at].draws === "picture")) {
+      const known = finder.findShown(at, this.#pictures.get(at));
+      if (known) this.#pictures.set(at, known);
+    }
     for (const at of drawn.toReversed()) {
       if (!boxes.has(at) && placements.contentOf(at)) finder.find(at);
     }

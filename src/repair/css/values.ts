@@ -24,6 +24,6 @@ export function quantitiesIn(component: string, property: string): Dimension[] {
       value === 0 && text === whole
         ? "0"
         : text.slice(0, index) + Number(value.toFixed(4)) + unit + text.slice(index + whole.length);
-    return [{ value: Number(number), unit, write }];
+    return [{ value: Number(number), unit: unit.toLowerCase(), write }];
   });
 }

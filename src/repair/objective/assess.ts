@@ -7,6 +7,7 @@ import {
   areaOf,
   AXES,
   distanceBetween,
+  type Edges,
   expand,
   extent,
   holds,
@@ -47,6 +48,8 @@ export interface Assessment {
 const MOST_FAULTS = 8, NEIGHBOURS = 3, LEVELS = 5;
 /** A stand-in is believed if it mends about one distance. */
 const LEAST_GAIN = 0.8;
+/** A copy of an element stands in for what is left over only if it has no more than this many times the area. */
+const LARGEST_COPY = 16;
 const MOST_TURNS = 40;
 /** How far from its neighbour a missing thing may have been. */
 const WIDEST_MARGIN = 128;
@@ -54,6 +57,18 @@ const WIDEST_MARGIN = 128;
 /** A backdrop, or a picture that is taken out of the flow, pushes nothing. */
 function takesRoom({ draws, style }: Measured): boolean {
   return draws === "picture" && !/absolute|fixed/.test(style.position);
+}
+
+/** What lies across the edge of a box, or runs off one side of the page, is out of the flow and pushes nothing. */
+function isOrnament({ boxes, frame, root }: Survey, part: Edges): boolean {
+  const isAtRim = (side: number): boolean => Math.abs(part[side] - frame.design[side]) <= 3;
+  return (root === 0 && isAtRim(0) !== isAtRim(2)) ||
+    [...boxes.values()].some(({ design, isSeen }) =>
+      SIDES.some((side) =>
+        isSeen[side] && part[side % 2] < design[side] - 8 && part[side % 2 + 2] > design[side] + 8 &&
+        overlap(part, design, 1 - side % 2) > 0.9 * extent(part, 1 - side % 2) && !holds(part, design)
+      )
+    );
 }
 
 function standInsFor(
@@ -92,7 +107,11 @@ function standInsFor(
         Math.abs(middle(page, axis) - edges[axis + 1 + way]) <= size[axis] + WIDEST_MARGIN
       );
       const isInGrid = parent!.children.some((other) => other.number !== beside && other.label === label);
-      return [...inLine.length > 0 || isInGrid ? [{ beside, where }] : [], ...isNext ? [{ beside, where, size }] : []];
+      const isLikeSized = areaOf(edges) <= LARGEST_COPY * areaOf(design);
+      return [
+        ...(inLine.length > 0 && isLikeSized) || isInGrid ? [{ beside, where }] : [],
+        ...isNext ? [{ beside, where, size }] : [],
+      ];
     })
   );
 }
@@ -151,8 +170,8 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
       (await errorsWith([{ widened: [...new Set(reworded.map((text) => layout.texts[text].element))], by: 3 }]))[0],
     );
   }
-  const lacking = faults.filter(({ what, text }) =>
-    what === "removed" || what === "added" || (text !== undefined && !texts.has(text))
+  const lacking = faults.filter(({ what, text, design }) =>
+    (what === "removed" && !isOrnament(survey, design)) || what === "added" || (text !== undefined && !texts.has(text))
   );
   for (
     const fault of lacking.filter(({ what }) => what === "removed" || what === "added").sort((a, b) =>

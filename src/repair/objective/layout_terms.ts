@@ -190,7 +190,7 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
       misfit(readings) <= slack || (lines.length === 1 && readings.layout[at + 5] === 1)
         ? 0
         : !isAlone || room[1] < room[0]
-        ? 8
+        ? readings.layout[at + 4] < room[0] ? readings.layout[at + 4] - room[0] - 2 : 8
         : Math.abs(lack(readings)) > 2
         ? lack(readings)
         : 2;

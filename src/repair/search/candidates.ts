@@ -201,7 +201,7 @@ export class Candidates {
     return PROPERTIES.filter(({ mends }) => mends.includes(term.quantity)).flatMap((property) => [
       ...written.flatMap((element) =>
         declarations.writtenFor(element).filter((each) =>
-          property.written.test(each.property) && !(isReset(each) && each.rule.selector.startsWith("*"))
+          property.written.test(each.property) && !(each.rule.selector.startsWith("*") && property.isTuned)
         ).flatMap((user) =>
           // A length that several declarations share is a step of a scale, which they leave and do not change.
           [

@@ -93,9 +93,10 @@ export const PROPERTIES: Property[] = [
     channels: TYPE,
     price: SIZE,
     isTuned: true,
-    // Lines that a `<br>` parts are texts of their own, with a gap between them.
-    added: ({ style, fontSize }, _, { quantity, relation, texts, elements }) =>
-      quantity === "leading" || (relation === "gap" && texts.length === 2 && elements.length === 1)
+    // The lines of a list may have nothing else between them.
+    added: ({ style, fontSize }, _, { quantity, relation, texts, wanted }) =>
+      quantity === "leading" ||
+        (relation === "gap" && texts.length === 2 && style.display !== "inline" && Number(wanted) < 1.7 * fontSize)
         ? [[
           "line-height",
           String(Number(((parseFloat(style["line-height"]) || 1.2 * fontSize) / fontSize).toFixed(3))),
@@ -235,6 +236,7 @@ export const PROPERTIES: Property[] = [
   },
   { written: /^(min-)?height$/, mends: ["y"], channels: LAYOUT, price: SIZE, keywords: ["auto"] },
   { written: /^max-height$/, mends: ["y"], channels: LAYOUT, price: SIZE, keywords: ["none"] },
+  { written: /^max-width$/, mends: ["x"], channels: LAYOUT, price: SIZE, keywords: ["none"] },
   { written: /^width$/, mends: ["x"], channels: LAYOUT, price: LENGTH, keywords: ["100%", "auto"] },
 
   {

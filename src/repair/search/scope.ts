@@ -25,6 +25,12 @@ function isRearrangement({ rule, property, overrides }: Declaration, value: stri
   return isLayout && Boolean(rule.selector) && ((rule.added !== undefined && !overrides) || !/\d/.test(value));
 }
 
+/** Whether a declaration sets a size or a place, and can be scoped. */
+function isSizing({ rule, property }: Declaration): boolean {
+  const mends = PROPERTIES.find(({ written }) => written.test(property))?.mends ?? [];
+  return Boolean(rule.selector) && mends.some((quantity) => ["x", "y", "size"].includes(quantity));
+}
+
 /**
  * An edit as the declarations to scope, with their values. A scoped rule comes last, so a whole shorthand there would
  * undo what later rules set for its other sides.
@@ -86,10 +92,17 @@ export class Scoper {
     [this.#live, this.#declarations, this.#queries, this.#widths] = [live, declarations, queries, widths];
   }
 
-  /** Those of a draft's rearrangements that move something at the present width, if it has many. */
-  async #rearrangements(draft: Draft): Promise<Declaration[]> {
-    const all = draft.declarations().filter((each) => isRearrangement(each, draft.valueOf(each)));
-    if (all.length <= MOST_RESTORED) return [];
+  /**
+   * Those of a draft's rearrangements that move something at the present width, if it has many. If they turn rows into
+   * columns or back on a page with one layout, that layout was written for the other width, and keeps its lengths too.
+   */
+  async #rearrangements(draft: Draft, frame: number): Promise<Declaration[]> {
+    const rearranging = draft.declarations().filter((each) => isRearrangement(each, draft.valueOf(each)));
+    if (rearranging.length <= MOST_RESTORED) return [];
+    const { width } = this.#live.viewport;
+    const isForOther = rearranging.filter(({ property }) => property === "flex-direction").length >= 2 &&
+      breakpointsOf(this.#queries).every((each) => each <= width === each <= frame);
+    const all = isForOther ? draft.declarations().filter(isSizing) : rearranging;
     const [whole, ...others] = await this.#live.try(
       [draft, ...all.map((each) => draft.without(...draft.slotsOf(each)))].map((draft) => ({
         draft,
@@ -102,7 +115,7 @@ export class Scoper {
   /** The declarations that must be left out for a draft to do no harm at the present width. */
   async #offenders(draft: Draft, frame: number): Promise<Declaration[]> {
     const { width } = this.#live.viewport, isFar = Math.max(width / frame, frame / width) > FAR;
-    const offenders = isFar ? await this.#rearrangements(draft) : [],
+    const offenders = isFar ? await this.#rearrangements(draft, frame) : [],
       all = draft.declarations().filter((each) => !offenders.includes(each)),
       without = (some: Declaration[]): Draft => draft.without(...some.flatMap((each) => draft.slotsOf(each)));
     const problemsWith = async (
