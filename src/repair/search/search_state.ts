@@ -1,7 +1,7 @@
 /** The page with the present draft and its errors, and the trials that every kind of step is made of. */
 import type { Layout } from "../../page/layout.ts";
 import { harmsFrame, type Problems } from "../../page/problems.ts";
-import type { Draft } from "../css/draft.ts";
+import type { Draft, Slot } from "../css/draft.ts";
 import { isWrong, type Objective, type Quantity, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS, type Trial, type TrialPage } from "../page/live_page.ts";
 import type { Readings } from "../page/session.ts";
@@ -31,6 +31,8 @@ export class SearchState {
   readonly problem: SearchProblem;
   #readings: Readings;
   #isVenturing = false;
+  /** The last effect on the layout that was measured for each candidate, and with what draft. */
+  readonly #probed = new Map<Candidate, Position & { effect: Effect }>();
   errors: Float64Array;
   readonly #candidates = new Map<Term, Candidate[]>();
 
@@ -135,8 +137,27 @@ export class SearchState {
     return own.filter((i) => !terms[i].waitsFor?.some((turn) => turns.has(turn)));
   }
 
+  /** An effect that was measured before, if the edits since then have left the distances that it changes as they were. */
+  #knownEffect(candidate: Candidate): Effect | undefined {
+    const known = this.#probed.get(candidate), { page: { draft }, objective: { terms } } = this.problem;
+    if (!known || known.draft === draft) return known?.effect;
+    const slot = candidate instanceof Parameter ? candidate : candidate.slot;
+    const isAsThen = (each: Slot): boolean => known.draft.edits.get(each)?.text === draft.edits.get(each)?.text;
+    const distances = known.effect.terms.filter((i) => terms[i].relation !== "place");
+    // A length that did nothing may since have come to bind. A keyword that did nothing waits for another keyword.
+    const isSound = distances.length > 0
+      ? isAsThen(slot) && distances.every((i) => Math.abs(known.errors[i] - this.errors[i]) < 0.1)
+      : slot !== candidate && [...draft.edits.keys()].every((each) => each instanceof Parameter || isAsThen(each));
+    return isSound ? known.effect : undefined;
+  }
+
   async probe(candidates: Candidate[], stage: Quantity[], effects: Map<Candidate, Effect>): Promise<void> {
     const { page: { draft }, layout, objective: { terms } } = this.problem;
+    const ofLayout = stage.includes("x");
+    for (const each of ofLayout ? candidates : []) {
+      const known = !effects.has(each) && this.#knownEffect(each);
+      if (known) effects.set(each, known);
+    }
     const usable = candidates.filter((each) =>
       !effects.has(each) && (!(each instanceof Parameter) || each.quantity(draft))
     );
@@ -154,6 +175,9 @@ export class SearchState {
       });
     });
     await this.#probeCollapsed(usable.filter((each) => each instanceof Parameter), effects);
+    for (const each of ofLayout ? usable : []) {
+      if (effects.has(each)) this.#probed.set(each, { ...this.position, effect: effects.get(each)! });
+    }
   }
 
   /** The smaller of two margins that collapse has no slope until it is the larger. Finds where that is, and the slope there. */

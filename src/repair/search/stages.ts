@@ -11,6 +11,8 @@ export interface Stage {
   isSpecified?: boolean;
   /** It may give a rule a length that it lacks, or edit one that is settled. */
   addsLengths?: boolean;
+  /** It tries no keywords. */
+  isOfLengths?: boolean;
   /** It may set one of several like elements apart. */
   isNarrow?: boolean;
   /** It ends with edits of several lengths at once. */
@@ -39,7 +41,7 @@ export const STAGES: Stage[] = [
 ];
 
 /** For what follows a kick. */
-export const ANY_LENGTH: Stage = { quantities: ["x", "y"], addsLengths: true, isNarrow: true };
+export const ANY_LENGTH: Stage = { quantities: ["x", "y"], addsLengths: true, isNarrow: true, isOfLengths: true };
 
 /** How much of its weight a term has in a stage. */
 export function sayOf({ channel, relation, quantity }: Term, { quantities, ofPlaces }: Stage): number {
@@ -56,7 +58,8 @@ function isNewLength(candidate: Candidate): boolean {
 }
 
 /** Whether a stage may try a candidate. */
-export function admits({ addsLengths, isNarrow, isSpecified }: Stage, candidate: Candidate): boolean {
+export function admits({ addsLengths, isNarrow, isSpecified, isOfLengths }: Stage, candidate: Candidate): boolean {
+  if (isOfLengths && !(candidate instanceof Parameter)) return false;
   if (isSpecified && (candidate instanceof Parameter || !candidate.isSpecified)) return false;
   const { rule } = (candidate instanceof Parameter ? candidate : candidate.slot).declaration;
   return (addsLengths || !isNewLength(candidate)) && (isNarrow || !rule.isNarrow);
