@@ -8,8 +8,10 @@ import { extent } from "../image/edges.ts";
 import { type Layout, type Measured, type PageText, wordsOf } from "../page/layout.ts";
 import { commonAncestor, isInside, lineage } from "../page/page_tree.ts";
 import type { Assessment } from "./objective/assess.ts";
+import { isWrong } from "./objective/term.ts";
 import type { FrameSettings } from "./options.ts";
 import type { LivePage } from "./page/live_page.ts";
+import type { Readings } from "./page/session.ts";
 
 export interface Framing {
   /** Pixels of the design for each CSS pixel. */
@@ -21,7 +23,11 @@ export interface Framing {
 }
 
 /** The heights of their frames, and of usual windows. */
-const WINDOW_HEIGHTS = [600, 640, 667, 720, 768, 800, 812, 832, 844, 852, 896, 900, 932, 960, 982, 1024, 1080];
+const WINDOW_HEIGHTS = {
+  phone: [640, 667, 800, 812, 844, 852, 896, 932],
+  desktop: [600, 720, 768, 800, 832, 900, 960, 982, 1024, 1080],
+};
+const TALLEST_WINDOW = 1080;
 const NARROWEST = 280, WIDEST = 2600, TALLEST = 16_384;
 /** How many texts are looked for to tell the scale. */
 const SAMPLES = 4;
@@ -130,11 +136,17 @@ export async function fitWindowHeight(live: LivePage, { objective, readings, sur
   const { width, height } = live.viewport,
     whole = Math.min(TALLEST, Math.round(survey.frame.design[3])),
     losses = new Map<number, number>();
+  // A height that only brings things nearer, or a far part of the page into place, makes up for other faults.
+  const wrongIn = (now: Readings): number =>
+    objective.terms.filter((term) =>
+      term.quantity === "y" && (term.relation !== "place" || Number(term.wanted) <= TALLEST_WINDOW) &&
+      isWrong(term, term.error(now))
+    ).length;
   for (
     const each of new Set([
       height,
       height === whole ? 800 : whole,
-      ...WINDOW_HEIGHTS.filter((each) => each < whole),
+      ...WINDOW_HEIGHTS[width < 600 ? "phone" : "desktop"].filter((each) => each < whole),
     ])
   ) {
     await live.resize({ width, height: each });
@@ -143,7 +155,7 @@ export async function fitWindowHeight(live: LivePage, { objective, readings, sur
     // A design of one screen is the window, unless the page scrolls as far as the design is tall.
     if (height === whole && now.layout[1] < whole - 2) continue;
     // An unusual window height could hide a real fault, so it pays a penalty.
-    losses.set(each, objective.loss(objective.errors(now)) + (each === height ? 0 : each === whole ? 0.3 : 1));
+    losses.set(each, wrongIn(now) + (each === height ? 0 : each === whole ? 0.3 : 0.9));
   }
   const best = minBy(losses.keys(), (each) => losses.get(each)!)!;
   await live.resize({ width, height: best });
