@@ -28,7 +28,7 @@ import { type ContentFault, findContentFaults, poorSections, unsettledSections }
 import { Gauges } from "./gauges.ts";
 import { layoutTerms } from "./layout_terms.ts";
 import { styleTerms } from "./style_terms.ts";
-import { isWrong, Objective, type Term } from "./term.ts";
+import { beyond, isWrong, Objective, type Term } from "./term.ts";
 
 /** How one state of the page compares with the design. */
 export interface Assessment {
@@ -59,11 +59,16 @@ function takesRoom({ draws, style }: Measured): boolean {
   return draws === "picture" && !/absolute|fixed/.test(style.position);
 }
 
-/** What lies across the edge of a box, or runs off one side of the page, is out of the flow and pushes nothing. */
-function isOrnament({ boxes, frame, root }: Survey, part: Edges): boolean {
+/**
+ * What lies across the edge of a box, runs off one side of the page, or goes on from a picture that is out of the flow,
+ * is out of the flow itself and pushes nothing.
+ */
+function isOrnament({ layout, boxes, frame, root }: Survey, part: Edges): boolean {
   const isAtRim = (side: number): boolean => Math.abs(part[side] - frame.design[side]) <= 3;
   return (root === 0 && isAtRim(0) !== isAtRim(2)) ||
-    [...boxes.values()].some(({ design, isSeen }) =>
+    [...boxes].some(([element, { design, isSeen }]) =>
+      (layout.elements[element].draws === "picture" && !takesRoom(layout.elements[element]) &&
+        distanceBetween(design, part) <= 4) ||
       SIDES.some((side) =>
         isSeen[side] && part[side % 2] < design[side] - 8 && part[side % 2 + 2] > design[side] + 8 &&
         overlap(part, design, 1 - side % 2) > 0.9 * extent(part, 1 - side % 2) && !holds(part, design)
@@ -97,7 +102,18 @@ function standInsFor(
     NEIGHBOURS,
   );
   const size: [number, number] = [extent(design, 0), extent(design, 1)];
-  return [...new Set(nearest.flatMap(({ element }) => within(element)))].flatMap((beside) =>
+  const isAround = (at: number): boolean =>
+    holds(
+      hullOf(
+        placed.filter(({ element }) => isInside(layout.elements[element], layout.elements[at])).map((each) =>
+          each.design
+        ),
+      ),
+      design,
+    );
+  return [...new Set(nearest.flatMap(({ element }) => within(element)))].filter((at) => !isAround(at)).flatMap((
+    beside,
+  ) =>
     (["before", "after"] as const).flatMap((where) => {
       // One that is put anywhere else would mend some other distance, by chance. A copy may be any of a row's like items.
       const { edges, label, parent } = layout.elements[beside], way = where === "after" ? 1 : -1;
@@ -114,6 +130,13 @@ function standInsFor(
       ];
     })
   );
+}
+
+/** A distance that the content accounts for is not to be mended, but other edits may not take it much further off. */
+function held(term: Term, now: number): Term[] {
+  if (term.relation !== "gap" && term.relation !== "inset") return [];
+  const error: Term["error"] = (readings) => beyond(term.error(readings), 0, now);
+  return [{ ...term, isHeld: true, weight: 1.5, slack: 24, error }];
 }
 
 /** The page is in the state that was surveyed. */
@@ -235,13 +258,16 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     ),
   );
   const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));
+  const isUnsure = (term: Term): boolean =>
+    isPoor(term) || isIn(unsettled, term) || term.elements.some((element) => otherIcons.has(element)) ||
+    term.texts.some((text) => reworded.includes(text) && (term.quantity === "x" || isWhollyOther(text)));
   const terms = [
-    ...distances.terms.filter((term, i) =>
-      !excused.has(term) && !isPoor(term) && !isIn(unsettled, term) && !term.elements.some((element) =>
-        otherIcons.has(element)
-      ) &&
-      !(isWrong(term, now[i]) && crosses(term, now[i])) &&
-      !term.texts.some((text) => reworded.includes(text) && (term.quantity === "x" || isWhollyOther(text)))
+    ...distances.terms.flatMap((term, i) =>
+      isUnsure(term)
+        ? []
+        : excused.has(term) || (isWrong(term, now[i]) && crosses(term, now[i]))
+        ? held(term, now[i])
+        : term
     ),
     ...styleTerms(survey, gauges, { now: readings, untouched }, typefaces, live.scale).filter((term) =>
       term.isHeld ||

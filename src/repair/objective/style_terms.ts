@@ -7,7 +7,7 @@ import type { Typeface } from "../../page/in_page_fonts.ts";
 import { isInside } from "../../page/page_tree.ts";
 import type { Readings } from "../page/session.ts";
 import type { Gauges } from "./gauges.ts";
-import type { Quantity, Term } from "./term.ts";
+import { beyond, type Quantity, type Term } from "./term.ts";
 
 /** Type comes first: the gaps around a text mean little until it is right. */
 const TYPE_WEIGHT = 4, PAINT_WEIGHT = 1.5, HELD_WEIGHT = 0.3;
@@ -217,11 +217,6 @@ function pitchAfterBreak({ layout, texts }: Survey, number: number, lineHeight: 
   return Math.abs(page - lineHeight) <= 1 && design >= 0.8 * own.font.size && design <= 2.2 * own.font.size
     ? design
     : undefined;
-}
-
-/** How far a value lies outside the range between two others. */
-function beyond(value: number, a: number, b: number): number {
-  return value - Math.max(Math.min(a, b), Math.min(Math.max(a, b), value));
 }
 
 /** What the design says nothing about is held: it may stay as it is `now`, or go back to how it was with no edit. */

@@ -54,6 +54,19 @@ export interface Term {
   isHeld?: boolean;
 }
 
+/** In pixels. What is this near to the top of the page has few gaps above it. */
+const TOP = 100;
+
+/** Whether a term is a place down the page, which adds up the errors of all the gaps above it. */
+export function addsUp({ relation, quantity, wanted }: Term): boolean {
+  return relation === "place" && quantity === "y" && Number(wanted) > TOP;
+}
+
+/** How far a value lies outside the range between two others. */
+export function beyond(value: number, a: number, b: number): number {
+  return value - Math.max(Math.min(a, b), Math.min(Math.max(a, b), value));
+}
+
 export function isWrong({ slack }: Term, error: number): boolean {
   return Math.abs(error) > slack;
 }

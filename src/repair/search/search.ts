@@ -77,8 +77,8 @@ async function nextDraft(from: Draft, assessment: Assessment, mayRedo: boolean, 
 /** Returns the best draft that a screenshot confirmed, which at worst is the empty one. */
 export async function search(first: Assessment, steps: SearchSteps): Promise<Confirmed> {
   let best: Confirmed = { draft: new Draft(), assessment: first }, bestUnscoped = best.draft;
-  /** Undefined if the time for a screenshot is up. */
-  const offer = async (draft: Draft): Promise<Assessment | undefined> => {
+  /** `basis` is the assessment that the draft was sought for. Undefined if the time for a screenshot is up. */
+  const offer = async (draft: Draft, basis: Assessment): Promise<Assessment | undefined> => {
     const next = await steps.confirm(draft);
     if (!next) return undefined;
     const { assessment } = next,
@@ -86,7 +86,7 @@ export async function search(first: Assessment, steps: SearchSteps): Promise<Con
         await steps.lossOf(each.draft, assessment) + each.draft.price;
     const isBetter = await totalOf(next) < await totalOf(best) &&
       !isSpoiled(best.assessment.survey, assessment.survey) &&
-      assessment.unsettled.every((section) => first.unsettled.includes(section)) &&
+      assessment.unsettled.every((section) => basis.unsettled.includes(section)) &&
       !isSetBack(first, assessment) && inPlace(assessment.survey, OUT_OF_PLACE) > inPlace(best.assessment.survey) - 0.1;
     if (isBetter) steps.onBest(best = next), bestUnscoped = draft;
     return assessment;
@@ -96,14 +96,14 @@ export async function search(first: Assessment, steps: SearchSteps): Promise<Con
   for (let round = 0, refusals = 0; round < MOST_ROUNDS && refusals < 2 && steps.hasTime(); round++) {
     const next = await nextDraft(draft, assessment, round === 1, steps);
     if (isSameDraft(next, draft)) break;
-    if (!(assessment = await offer(draft = next))) return best;
+    if (!(assessment = await offer(draft = next, assessment))) return best;
     refusals = draft === bestUnscoped ? 0 : refusals + 1;
   }
   // Failing that, its earlier edits, which gained most, are tried alone.
   const kept = bestUnscoped,
     fresh = [...draft.edits].filter(([slot, edit]) => kept.edits.get(slot)?.text !== edit.text);
   for (let count = fresh.length >> 1; count > 0 && kept === bestUnscoped && steps.hasTime(); count >>= 1) {
-    if (!await offer(new Draft([...kept.edits, ...fresh.slice(0, count)]))) break;
+    if (!await offer(new Draft([...kept.edits, ...fresh.slice(0, count)]), best.assessment)) break;
   }
   return best;
 }

@@ -2,7 +2,7 @@
 import type { Layout } from "../../page/layout.ts";
 import { harmsFrame, type Problems } from "../../page/problems.ts";
 import type { Draft, Slot } from "../css/draft.ts";
-import { isWrong, type Objective, type Quantity, type Term } from "../objective/term.ts";
+import { addsUp, isWrong, type Objective, type Quantity, type Term } from "../objective/term.ts";
 import { ALL_CHANNELS, type Trial, type TrialPage } from "../page/live_page.ts";
 import type { Readings } from "../page/session.ts";
 import { type Candidate, withChoice } from "./candidates.ts";
@@ -26,6 +26,9 @@ export interface SearchProblem {
 export const BATCH = 48;
 /** An edit must gain this much over its price. */
 export const LEAST_GAIN = 0.02;
+
+/** In pixels. The objective hardly tells such an error from a slight one, but a person does. */
+const GROSS = 48;
 
 export class SearchState {
   readonly problem: SearchProblem;
@@ -114,7 +117,10 @@ export class SearchState {
     await this.take(draft);
     await follow();
     this.#isVenturing = false;
-    const isBetter = this.wrongCount(this.errors) + fewer <= this.wrongCount(before) &&
+    const isWrecked = this.objective.terms.some((term, i) =>
+      term.channel === "layout" && !addsUp(term) && Math.abs(this.errors[i]) > Math.abs(before[i]) + GROSS
+    );
+    const isBetter = !isWrecked && this.wrongCount(this.errors) + fewer <= this.wrongCount(before) &&
       this.total(page.draft, this.errors) < total - LEAST_GAIN;
     return isBetter && !this.#hasLostType(before) && !await this.#isHarmed() || (await undo(), false);
   }

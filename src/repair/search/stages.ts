@@ -1,5 +1,5 @@
 /** The order in which the search mends a page, and what it may edit at each stage. */
-import type { Quantity, Term } from "../objective/term.ts";
+import { addsUp, type Quantity, type Term } from "../objective/term.ts";
 import { type Candidate, isSettled } from "./candidates.ts";
 import { Parameter } from "./parameter.ts";
 
@@ -44,11 +44,11 @@ export const STAGES: Stage[] = [
 export const ANY_LENGTH: Stage = { quantities: ["x", "y"], addsLengths: true, isNarrow: true, isOfLengths: true };
 
 /** How much of its weight a term has in a stage. */
-export function sayOf({ channel, relation, quantity }: Term, { quantities, ofPlaces }: Stage): number {
-  // A place down the page adds up all the gaps above it, and so would reward one wrong gap for making up for another.
-  if (relation === "place" && quantity === "y" && !ofPlaces) return 0;
+export function sayOf(term: Term, { quantities, ofPlaces }: Stage): number {
+  // It would reward one wrong gap for making up for another.
+  if (addsUp(term) && !ofPlaces) return 0;
   // The layout is mended after the type, and may only seem right with the wrong type.
-  return channel === "layout" && !quantities.includes("x") ? 0.15 : 1;
+  return term.channel === "layout" && !quantities.includes("x") ? 0.15 : 1;
 }
 
 function isNewLength(candidate: Candidate): boolean {
