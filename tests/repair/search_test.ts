@@ -276,3 +276,36 @@ Deno.test("a scoped edit takes the page's own breakpoint, or else a usual one", 
   assert.equal(queryFor(375, [768, 1440], []), "(max-width: 767px)");
   assert.equal(queryFor(1280, [375, 1440], []), "(min-width: 1280px) and (max-width: 1439px)");
 });
+
+Deno.test("a kick mends a distance whose length bears on the others only after it has changed", async () => {
+  // Of two columns the taller sets the height, so the shorter one's lengths have no slope on it at first.
+  const measure = (now) => {
+    const [top, middle, foot] = Object.values(now).map(parseFloat), height = Math.max(100, top + middle + foot);
+    return [top, height, height + 8];
+  };
+  const { descend } = model({ "padding-top": "16px", "row-gap": "0px", "padding-bottom": "80px" }, measure, [
+    48,
+    100,
+    108,
+  ]);
+  const [top, height] = measure(
+    Object.fromEntries([
+      ...Object.entries({ "padding-top": "16px", "row-gap": "0px", "padding-bottom": "80px" }),
+      ...listed(await descend()).map((each) => each.split(": ")),
+    ]),
+  );
+  assert.deepEqual([top, height], [48, 100]);
+});
+
+Deno.test("two slight errors are not mended at the cost of a gross one", async () => {
+  const { descend } = model(
+    { "margin-top": "8px" },
+    (now) => {
+      const length = parseFloat(now["margin-top"]);
+      return [length, length, 40 * length];
+    },
+    [16, 16, 320],
+    { terms: [{ weight: 3 }, { weight: 3 }] },
+  );
+  assert.deepEqual(listed(await descend()), []);
+});

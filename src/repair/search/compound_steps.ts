@@ -57,7 +57,10 @@ export async function jointStep(
     draft: drafts[i],
     gain: total - state.total(drafts[i], errors),
   }))
-    .filter(({ errors, gain }) => gain > LEAST_GAIN && state.wrongCount(errors) < state.wrongCount(state.errors));
+    .filter(({ errors, gain }) =>
+      gain > LEAST_GAIN && state.wrongCount(errors) < state.wrongCount(state.errors) &&
+      !state.isWrecked(state.errors, errors)
+    );
   for (const { draft } of good.sort((a, b) => b.gain - a.gain)) if (await state.adopt(draft)) return true;
   return false;
 }

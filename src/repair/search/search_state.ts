@@ -28,7 +28,7 @@ export const BATCH = 48;
 export const LEAST_GAIN = 0.02;
 
 /** In pixels. The objective hardly tells such an error from a slight one, but a person does. */
-export const GROSS = 48;
+const GROSS = 64;
 
 export class SearchState {
   readonly problem: SearchProblem;
@@ -117,10 +117,8 @@ export class SearchState {
     await this.take(draft);
     await follow();
     this.#isVenturing = false;
-    const isWrecked = this.objective.terms.some((term, i) =>
-      term.channel === "layout" && !addsUp(term) && Math.abs(this.errors[i]) > Math.abs(before[i]) + GROSS
-    );
-    const isBetter = !isWrecked && this.wrongCount(this.errors) + fewer <= this.wrongCount(before) &&
+    const isBetter = !this.isWrecked(before, this.errors) &&
+      this.wrongCount(this.errors) + fewer <= this.wrongCount(before) &&
       this.total(page.draft, this.errors) < total - LEAST_GAIN;
     return isBetter && !this.#hasLostType(before) && !await this.#isHarmed() || (await undo(), false);
   }
@@ -215,6 +213,15 @@ export class SearchState {
     const term = this.problem.objective.terms[number];
     if (!this.#candidates.has(term)) this.#candidates.set(term, this.problem.candidatesFor(term));
     return this.#candidates.get(term)!;
+  }
+
+  /** Whether some distance has got much further off. */
+  isWrecked(before: Float64Array, after: Float64Array): boolean {
+    return this.objective.terms.some((term, i) =>
+      term.channel === "layout" && term.relation !== "wrap" && (term.relation !== "place" || term.quantity === "y") &&
+      !addsUp(term) &&
+      Math.abs(after[i]) > Math.abs(before[i]) + GROSS
+    );
   }
 
   wrongCount(errors: Float64Array): number {

@@ -8,7 +8,7 @@ import { type Candidate, withChoice } from "./candidates.ts";
 import { heightLimits } from "./height_limits.ts";
 import { type Effect, predict, TURN_CREDIT } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
-import { GROSS, LEAST_GAIN, type SearchState } from "./search_state.ts";
+import { LEAST_GAIN, type SearchState } from "./search_state.ts";
 import { admits, type Stage } from "./stages.ts";
 
 /** This many predictions are tried at a time. */
@@ -75,7 +75,7 @@ export async function singleStep(
         !isWrong(term, state.errors[k])
       );
       const isWrecking = trials[i].candidate instanceof Parameter && !current.isOfLengths &&
-        broken.some((term) => term.channel === "layout" && Math.abs(errors[terms.indexOf(term)]) > 2 * GROSS);
+        state.isWrecked(state.errors, errors);
       // An edit that only brings things nearer, or that moves an error elsewhere, makes up for some other fault.
       if (
         gain > LEAST_GAIN && !isWrecking && (mended.length > broken.length || (isTurn && broken.every(({ relation }) =>

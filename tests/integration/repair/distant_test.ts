@@ -1,0 +1,129 @@
+/** Drafts that are far from their designs, as first ones are. */
+import assert from "node:assert/strict";
+import { drivingTest } from "../../support/site.ts";
+import { assertMatches, draft, match } from "./drafts.ts";
+
+const edits = ({ fixes }) => fixes.map(({ selector, property, to }) => `${selector} ${property}: ${to}`).sort();
+
+const SCENE = `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 90 90'><path d='M0 0h90v90H0z' fill='teal'/>
+<circle cx='60' cy='28' r='16' fill='gold'/><path d='M0 90 30 35 55 70 70 55 90 90z' fill='navy'/></svg>`;
+const PICTURE = `data:image/svg+xml,${encodeURIComponent(SCENE)}`;
+
+drivingTest("the first of two like paragraphs gets a rule of its own", async (root) => {
+  await draft(root, {
+    body: `<main class="card"><p class="line">New this season</p><h2>Cedar and lime</h2>
+<p class="line">A light scent for long summer evenings.</p></main>`,
+    css: ".card { padding: 32px } .line { font-size: 18px }\n.line:first-child { font-size: 13px }\n",
+  }, [".line:first-child { font-size: 13px }", ""]);
+  const result = await match(root);
+  assert.deepEqual(edits(result), [".line:first-of-type font-size: 13px"]);
+  assertMatches(result);
+});
+
+drivingTest("a picture of less than half its size is found", async (root) => {
+  await draft(root, {
+    body: `<main class="card"><img class="icon" src="${PICTURE}"><h2>Quick to set up</h2></main>`,
+    css: ".card { padding: 32px } .icon { display: block; width: 88px }\n",
+  }, ["88px", "40px"]);
+  assert.deepEqual(edits(await match(root)), [".icon width: 88px"]);
+});
+
+drivingTest("an ornament that the page lacks does not excuse the gap that it lies across", async (root) => {
+  await draft(
+    root,
+    {
+      viewport: [1280, 640],
+      body: `<header class="hero"><h1>Cover for all</h1></header><img class="wave" src="${PICTURE}">
+<h2 class="next">What sets us apart from the rest</h2>`,
+      css: `.hero { padding: 60px 100px; background: #312e81; color: #fff }
+.wave { position: absolute; left: 0; top: 120px; width: 220px }
+.next { margin: 240px 100px 0 }
+`,
+    },
+    [/<img[^>]*>/, ""],
+    ["240px", "80px"],
+  );
+  assert.deepEqual(edits(await match(root)), [".next margin: 240px 100px 0"]);
+});
+
+drivingTest("a header's links are not taken for the footer's", async (root) => {
+  const links = ["Contact", "Careers", "Support"].map((name) => `<a>${name}</a>`).join("");
+  await draft(
+    root,
+    {
+      viewport: [1280, 1600],
+      body: `<nav class="top">${links}</nav><h1>Banking made simple</h1><nav class="foot">${links}</nav>`,
+      css: `nav { display: flex; gap: 32px; padding: 0 32px; line-height: 100px }
+h1 { padding: 0 32px; line-height: 1400px }
+.top { font-size: 14px }
+.foot { font-size: 20px }
+`,
+    },
+    [".foot { font-size: 20px", ".foot { font-size: 28px"],
+    [".top { font-size: 14px", ".top { font-size: 20px"],
+  );
+  assert.deepEqual(edits(await match(root)), [".foot font-size: 20px", ".top font-size: 14px"]);
+});
+
+drivingTest("a taller window does not make up for what is too short below the first screen", async (root) => {
+  const rows = Array.from({ length: 8 }, (_, i) => `<p>Story number ${i + 1} of the week</p>`).join("");
+  await draft(
+    root,
+    {
+      viewport: [1440, 1600],
+      body: `<header class="hero"><h1>We make things</h1></header><main class="list">${rows}</main>`,
+      css: `.hero { height: 800px; background: #0ea5e9 }
+.list { padding: 328px 40px 280px }
+`,
+    },
+    ["800px", "95vh"],
+    ["328px", "102px"],
+  );
+  const result = await match(root);
+  assert.deepEqual(result.viewport, { width: 1440, height: 800 });
+  assertMatches(result);
+});
+
+drivingTest("a phone's layout leaves a page that was written for a laptop as it is there", async (root) => {
+  const row = (name, first, second) =>
+    `<section class="${name}"><p class="box">${first}</p><p class="box">${second}</p></section>`;
+  await draft(
+    root,
+    {
+      viewport: [375, 812],
+      body: `<h1 class="title">Your files</h1>${row("one", "Stored", "Shared")}${row("two", "Synced", "Locked")}
+${row("three", "Phone", "Email")}${row("four", "About", "Terms")}${row("five", "Press", "Privacy")}`,
+      css: `.title { font-size: 24px } .box { padding: 8px; background: #fff }
+${
+        ["one", "two", "three", "four", "five"].map((name) =>
+          `.${name} { display: flex; flex-direction: column; gap: 8px; margin: 16px }`
+        ).join("\n")
+      }
+`,
+    },
+    [/flex-direction: column; /g, ""],
+    ["24px", "40px"],
+  );
+  const result = await match(root);
+  assert.ok(result.fixes.some(({ property }) => property === "font-size"));
+  assert.deepEqual(result.fixes.filter(({ media }) => !/max-width/.test(media ?? "")), []);
+  assertMatches(result);
+});
+
+drivingTest("the lines of a list with no margins are set closer, and a unit in capitals is a unit", async (root) => {
+  await draft(
+    root,
+    {
+      body:
+        `<h1 class="title">Our company</h1><ul class="links"><li>How we work</li><li>Why insure</li><li>View plans</li></ul>`,
+      css: `body { line-height: 2.25 } .title { font-size: 48PX } .links { list-style: none }
+.links li { line-height: 1.5; color: #334155 }
+`,
+    },
+    ["line-height: 1.5; color", "color"],
+    ["48PX", "36PX"],
+  );
+  const result = await match(root);
+  assert.ok(edits(result).includes(".title font-size: 48PX"), edits(result).join());
+  assertMatches(result);
+});
