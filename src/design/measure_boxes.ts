@@ -169,6 +169,6 @@ export function measureBoxes(
           fill[view],
         )
       )!;
-    box.shadow = { ...shadow, doubt: (2 * noise + 1) / Math.max(1, lumaOf(fill.design)) };
+    box.shadow = { ...shadow, doubt: (design.isLossy ? 6.5 : 5) / Math.max(1, lumaOf(fill.design)) };
   }
 }

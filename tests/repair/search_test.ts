@@ -277,24 +277,19 @@ Deno.test("a scoped edit takes the page's own breakpoint, or else a usual one", 
   assert.equal(queryFor(1280, [375, 1440], []), "(min-width: 1280px) and (max-width: 1439px)");
 });
 
-Deno.test("a kick mends a distance whose length bears on the others only after it has changed", async () => {
-  // Of two columns the taller sets the height, so the shorter one's lengths have no slope on it at first.
-  const measure = (now) => {
-    const [top, middle, foot] = Object.values(now).map(parseFloat), height = Math.max(100, top + middle + foot);
-    return [top, height, height + 8];
-  };
-  const { descend } = model({ "padding-top": "16px", "row-gap": "0px", "padding-bottom": "80px" }, measure, [
-    48,
-    100,
-    108,
-  ]);
-  const [top, height] = measure(
-    Object.fromEntries([
-      ...Object.entries({ "padding-top": "16px", "row-gap": "0px", "padding-bottom": "80px" }),
-      ...listed(await descend()).map((each) => each.split(": ")),
-    ]),
+Deno.test("a kick mends a distance at the cost of two others, which are then mended too", async () => {
+  // The taller of two columns sets the height, so the shorter one's lengths have no slope on it at first.
+  const { descend } = model(
+    { "padding-top": "16px", "padding-bottom": "80px", "margin-bottom": "80px" },
+    (now) => {
+      const [top, ...feet] = Object.values(now).map(parseFloat);
+      return [top, ...feet.map((foot) => Math.max(100, top + foot))];
+    },
+    [48, 100, 100],
+    { terms: [{ weight: 2 }] },
   );
-  assert.deepEqual([top, height], [48, 100]);
+  const [top, ...feet] = listed(await descend()).map((each) => parseFloat(each.split(": ")[1]));
+  assert.deepEqual([top, feet.map((foot) => foot <= 52)], [48, [true, true]]);
 });
 
 Deno.test("two slight errors are not mended at the cost of a gross one", async () => {
@@ -308,4 +303,8 @@ Deno.test("two slight errors are not mended at the cost of a gross one", async (
     { terms: [{ weight: 3 }, { weight: 3 }] },
   );
   assert.deepEqual(listed(await descend()), []);
+});
+
+Deno.test("a unit in capitals is rounded as that unit, and stays as it is written", async () => {
+  assert.deepEqual(listed(await spaced({ "margin-top": "36PX" }, [55.4]).descend()), ["margin-top: 56PX"]);
 });

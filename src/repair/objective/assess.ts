@@ -275,7 +275,8 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     ),
   ];
   const objective = new Objective(terms), errors = objective.errors(readings);
-  const isOtherwiseRight = faults.length === 0 && terms.every((term, i) => !isWrong(term, errors[i]));
+  const isOtherwiseRight = faults.every(({ what }) => what === "picture") &&
+    terms.every((term, i) => !isWrong(term, errors[i]));
   return {
     survey,
     gauges,

@@ -110,20 +110,28 @@ ${
   assertMatches(result);
 });
 
-drivingTest("the lines of a list with no margins are set closer, and a unit in capitals is a unit", async (root) => {
+drivingTest("the lines of a list with no margins are set closer", async (root) => {
   await draft(
     root,
     {
       body:
-        `<h1 class="title">Our company</h1><ul class="links"><li>How we work</li><li>Why insure</li><li>View plans</li></ul>`,
-      css: `body { line-height: 2.25 } .title { font-size: 48PX } .links { list-style: none }
+        `<h1 class="title">Our company</h1><ul class="links"><li>How we work</li><li>Why insure</li><li>View plans</li></ul>
+<p class="note">Each plan is written for one household, and is looked at again every year.</p>`,
+      css: `body { line-height: 2.25 } .title { font-size: 48px } .links { list-style: none } .note { width: 160px }
 .links li { line-height: 1.5; color: #334155 }
 `,
     },
     ["line-height: 1.5; color", "color"],
-    ["48PX", "36PX"],
   );
-  const result = await match(root);
-  assert.ok(edits(result).includes(".title font-size: 48PX"), edits(result).join());
-  assertMatches(result);
+  assertMatches(await match(root));
+});
+
+drivingTest("a soft shadow is seen in a JPEG", async (root) => {
+  await draft(root, {
+    shot: { type: "jpeg", quality: 90 },
+    body: `<main class="card"><h2>Shift the look of a room</h2><p>A few touches are enough.</p></main>`,
+    css:
+      ".card { width: 500px; margin: 100px; padding: 40px; background: #fff; box-shadow: 0 40px 40px -10px #dbe3ec }\n",
+  }, [/; box-shadow: [^}]*/, ""]);
+  assert.deepEqual((await match(root)).causes.map(({ what }) => what), ["shadow"]);
 });
