@@ -16,6 +16,8 @@ const USUAL_BREAKPOINTS = [768, 1024, 1280];
 
 /** A few new declarations may have been lost, and belong at every width. More than this are a layout for the frame alone. */
 const MOST_RESTORED = 4;
+/** A draft with more edits than this is no correction of a few slips either. */
+const MOST_CORRECTED = 12;
 /** A window that is this many times wider or narrower than the frame has a layout of its own. */
 const FAR = 1.4;
 
@@ -93,16 +95,22 @@ export class Scoper {
   }
 
   /**
-   * Those of a draft's rearrangements that move something at the present width, if it has many. If they turn rows into
-   * columns or back on a page with one layout, that layout was written for the other width, and keeps its lengths too.
+   * The edits of a distant draft that lay the page out for the frame alone, and move something at the present width:
+   * its rearrangements, and its lengths too if the page's plain rules were written for the present width.
    */
   async #rearrangements(draft: Draft, frame: number): Promise<Declaration[]> {
-    const rearranging = draft.declarations().filter((each) => isRearrangement(each, draft.valueOf(each)));
-    if (rearranging.length <= MOST_RESTORED) return [];
+    const edited = draft.declarations(),
+      rearranging = edited.filter((each) => isRearrangement(each, draft.valueOf(each)));
+    if (rearranging.length <= MOST_RESTORED && edited.length <= MOST_CORRECTED) return [];
     const { width } = this.#live.viewport;
-    const isForOther = rearranging.filter(({ property }) => property === "flex-direction").length >= 2 &&
-      breakpointsOf(this.#queries).every((each) => each <= width === each <= frame);
-    const all = isForOther ? draft.declarations().filter(isSizing) : rearranging;
+    const parting = this.#queries.filter((query) =>
+      breakpointsOf([query]).some((each) => each <= width !== each <= frame)
+    );
+    const forFrame = parting.filter((query) => /min-width|width\s*>/.test(query) === frame > width);
+    const isForPresent = parting.length > 0
+      ? 2 * forFrame.length > parting.length
+      : rearranging.filter(({ property }) => property === "flex-direction").length >= 2;
+    const all = isForPresent ? edited.filter(isSizing) : rearranging;
     const [whole, ...others] = await this.#live.try(
       [draft, ...all.map((each) => draft.without(...draft.slotsOf(each)))].map((draft) => ({
         draft,
