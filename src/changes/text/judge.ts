@@ -10,7 +10,7 @@ import { PARAMETERS } from "../parameters.ts";
 import { countParts, fitLine, type GlyphFit } from "./glyphs.ts";
 import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
-import { isOtherTypeface, type Restyling, restylingOf } from "./typeface.ts";
+import { isHeavierFace, isOtherTypeface, type Restyling, restylingOf } from "./typeface.ts";
 import type { Span } from "./strip.ts";
 import { drawnColor, measureStrokes } from "./strokes.ts";
 import {
@@ -386,6 +386,7 @@ export class TextJudge {
         record([word], { what: "other", subject: "area", isSummed: true });
       }
     }
+    if (isHeavierFace(words, others, this.#bias.cover)) return record(words, { what: "font", subject: "text" }), edits;
     const isShortMatch = (word: MeasuredWord, i: number): boolean =>
       word.letters <= 3 && others.has(words[i - 1]) && others.has(words[i + 1]);
     const differing = new Set(words.filter((word, i) => others.has(word) || isShortMatch(word, i)));

@@ -187,7 +187,13 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   const contrast = Math.max(gap(from, a.background), gap(to, b.background));
   // A thin stroke falls short of its colour, by more in one setting than in another, and shows its background instead.
   const few = 1 + words[0].a.box.height / lengthOf(words);
-  const share = (noise.isInexact ? 0.09 * few + HAIRLINE_DOUBT * thinness(words) : 0.02) + (isReshaped ? 0.13 : 0) +
+  // A hairline that is made bold, or the other way round, falls far shorter than its partner.
+  const [thin, thick] = [a, b].sort((p, q) => strength(p.total) - strength(q.total));
+  const paleness = strength(thick.total) / thick.peak > 1.8 * strength(thin.total) / thin.peak && thin.peak < thick.peak
+    ? 0.3
+    : 0;
+  const share = (noise.isInexact ? 0.09 * few + HAIRLINE_DOUBT * thinness(words) : 0.02) +
+    (isReshaped ? 0.13 + paleness : 0) +
     0.003 * noise.loss * hueOf(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
   const [sharp, blurred] = noise.sharper === "source" ? [a, to] : [b, from];

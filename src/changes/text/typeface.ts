@@ -70,6 +70,9 @@ function boldness({ width, cover }: Pick<Ratios, "width" | "cover">): number {
   return cover - 2 * width;
 }
 
+/** Two typefaces at one weight differ by less than this, and a light and a black of one typeface fit badly too. */
+const BOLDEST_FACE = 0.5;
+
 export function restylingOf(
   { source, target }: Record<"source" | "target", Raster>,
   run: MeasuredWord[],
@@ -83,9 +86,11 @@ export function restylingOf(
   // The weights are those of a logistic regression on 976 runs from 159 pages.
   let known: number | undefined;
   const unlikeness = (): number =>
-    known ??= median(longest.map((word) => misfitAtOneSize(source, target, word))) +
-      0.4 * Math.min(3, median(longest.map((word) => mismatchAlone(word.source, word.target)))) +
-      0.6 * (Math.abs(width - height - 0.14 * bolder) - Math.abs(bolder));
+    known ??= Math.abs(bolder) > BOLDEST_FACE
+      ? 0
+      : median(longest.map((word) => misfitAtOneSize(source, target, word))) +
+        0.4 * Math.min(3, median(longest.map((word) => mismatchAlone(word.source, word.target)))) +
+        0.6 * (Math.abs(width - height - 0.14 * bolder) - Math.abs(bolder));
   return { edits, width, cover, length: lengthOf(run), unlikeness };
 }
 
@@ -124,4 +129,16 @@ export function isOtherTypeface(words: MeasuredWord[], isWellFitted: (word: Meas
   return words.length >= 3
     ? mismatch < 2.2 && stretches.filter((stretch) => Math.abs(stretch - usual) < 0.15).length >= 0.7 * words.length
     : words.length > 1 && mismatch < 1.6 && Math.abs(usual) >= 0.035 && Math.abs(usual) < 0.3 && words[0].letters >= 3;
+}
+
+/**
+ * Whether the words that do not fit are most of a text, keep their letters, and all have more ink or all less. Other
+ * digits have more here and less there. `usual` is what the two rasterisers do to all ink.
+ */
+export function isHeavierFace(words: MeasuredWord[], unfit: Set<MeasuredWord>, usual: number): boolean {
+  const lettersOf = (some: Iterable<MeasuredWord>): number => sum(some, ({ letters }) => letters);
+  if (lettersOf(unfit) < Math.max(6, 0.7 * lettersOf(words))) return false;
+  const covers = [...unfit].map((word) => ratiosOf([word]).cover - usual);
+  return [...unfit].every(({ mismatch }) => mismatch <= PARAMETERS.restyledWordLimit) &&
+    Math.abs(median(covers)) > 0.12 && covers.every((cover) => cover * covers[0] > 0);
 }
