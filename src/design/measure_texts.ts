@@ -64,14 +64,17 @@ function findOtherWords(text: PageText, match: TextMatch, usual: number, design:
     const stencil = page.reader.lettering.get(text.words[word].text, text.font),
       fit = page.reader.refine(stencil, poseInPage(text, word, page));
     const own = Math.abs(fit.score) > 0.5 ? glyphMisfits(page.reader, stencil, fit) : [];
-    // A design tool curls the quotes that a page leaves straight.
-    const characters = [...text.words[word].text], quotes = characters.map((character) => /['"]/.test(character));
+    // A design tool curls the quotes that a page leaves straight, and two versions of a font kern them otherwise.
+    const characters = [...text.words[word].text], quotes = characters.map((character) => /['"‘’“”]/.test(character));
     // One program sets two letters as a ligature where another does not.
     const isLigated = (glyph: number): boolean =>
       /f[fijlt]|t[ti]/.test(characters.slice(Math.max(0, glyph - 1), glyph + 2).join(""));
+    // What follows a hyphen is another word, and is not drawn with it.
+    const runsOn = (glyph: number): boolean =>
+      glyph === characters.length - 1 && text.words[word + 1]?.start === text.words[word].end;
     return misfits[word].some((misfit, glyph) =>
       !quotes.slice(Math.max(0, glyph - 1), glyph + 2).includes(true) &&
-      misfit - 1.5 * (own[glyph] ?? 0) > limit * (isLigated(glyph) ? 2 : 1)
+      misfit - 1.5 * (own[glyph] ?? 0) > limit * (isLigated(glyph) || runsOn(glyph) ? 2 : 1)
     );
   });
 }
