@@ -1,7 +1,7 @@
 /** Looks for each of the page's pictures and boxes in the design, from the inside out. */
 import { type Cut, hasStep, isEven, stepsNear } from "../align/rims.ts";
 import { type FoundBox, type FoundSide, type Shape, SideFinder } from "../align/sides.ts";
-import { minBy } from "../collections.ts";
+import { append, minBy } from "../collections.ts";
 import {
   areaOf,
   type Edges,
@@ -74,7 +74,7 @@ export class BoxFinder {
     if (box.isSeen.some(Boolean)) this.placements.add(element, box);
   }
 
-  #placesOf(element: number): TextCandidate[] {
+  #placesOf(element: number, isRepeated: boolean): TextCandidate[] {
     const { elements, texts } = this.layout,
       { edges, style, draws, isBroken } = elements[element],
       view = this.#inShot(edges),
@@ -86,16 +86,35 @@ export class BoxFinder {
       ...texts.flatMap(({ words }) => words.map((word) => word.edges)),
       ...elements.flatMap((other, i) => i > element && other.draws && !holds(other.edges, edges) ? [other.edges] : []),
     ].filter((other) => sharedArea(other, edges) > 0);
-    return findPicture({ edges, covers, guesses: this.placements.guesses(element) }, this.design, this.page);
+    return findPicture(
+      { edges, covers, guesses: this.placements.guesses(element), isRepeated },
+      this.design,
+      this.page,
+    );
   }
 
   /** Finds what these elements show. Like pictures are told apart by their order among the texts. */
   findPictures(elements: number[], hasTime: () => boolean): void {
+    const rows = new Map<string | number, number[]>(), places = new Map<number, TextCandidate[]>();
+    for (const element of elements) {
+      const { attributes, parent, edges } = this.layout.elements[element], file = attributes.get("src");
+      append(rows, file ? `${parent?.number} ${Math.round(areaOf(edges))} ${file}` : element, element);
+    }
+    // The stars of a rating are one file, and any of them fits wherever another does.
+    for (const row of rows.values()) {
+      const all = row.flatMap((element) => hasTime() ? this.#placesOf(element, row.length > 1) : []);
+      const [guess] = this.placements.guesses(row[0]), reach = 2 * extent(guess, 1);
+      const isInRow = row.every((each) =>
+        overlap(this.layout.elements[each].edges, this.layout.elements[row[0]].edges, 1) > 0
+      );
+      const near = all.filter(({ edges }) => row.length === 1 || !isInRow || overlap(edges, guess, 1) > -reach);
+      for (const element of row) places.set(element, near);
+    }
     const seekers = [
       ...elements.map((element) => ({
         element,
         edges: this.layout.elements[element].edges,
-        candidates: hasTime() ? this.#placesOf(element) : [],
+        candidates: places.get(element)!,
         isPicture: true,
       })),
       ...this.placements.all.map(({ element, page, design }) => ({

@@ -20,10 +20,16 @@ export interface PictureSearch {
   /** What lies on it in the page. */
   covers: Edges[];
   guesses: Edges[];
+  /** The page has it more than once, so one that fits where it is expected may be another's. */
+  isRepeated: boolean;
 }
 
 /** The places where the whole of `edges` may lie in the design. */
-export function findPicture({ edges, covers, guesses }: PictureSearch, design: Source, page: Source): TextCandidate[] {
+export function findPicture(
+  { edges, covers, guesses, isRepeated }: PictureSearch,
+  design: Source,
+  page: Source,
+): TextCandidate[] {
   const { scale } = design.canvas, { scanner } = design.reader, [width, height] = [extent(edges, 0), extent(edges, 1)];
   const inShot = (each: Edges): Edges => scaled(shift(each, -page.origin[0], -page.origin[1]), scale),
     own = inShot(edges);
@@ -66,7 +72,7 @@ export function findPicture({ edges, covers, guesses }: PictureSearch, design: S
   const near = expand(centres, (120 + width) * scale, (100 + 1.2 * height) * scale),
     band: Edges = [0, near[1], design.canvas.image.width, near[3]];
   for (const [ratios, window] of [[[1], near], [[1], band], [RATIOS, near], [FAR_RATIOS, near]] as const) {
-    if (fits.some((fit) => strength(fit) >= CERTAIN)) break;
+    if (fits.some((fit) => strength(fit) >= CERTAIN) && !(isRepeated && fits.length === poses.length)) break;
     const rough = ratios.flatMap((ratio) =>
       scanner.scan(coarse, { size: ratio * scale, tracking: 0 }, window, 12, { size: ratios.length > 1 })
     );

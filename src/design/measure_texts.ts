@@ -1,5 +1,5 @@
 /** From the places of a text's words to its lines, its type, its colour, and whether it says the same. */
-import { median, sum } from "../collections.ts";
+import { append, median, sum } from "../collections.ts";
 import { type Edges, hullOf, scaled } from "../image/edges.ts";
 import type { PageText } from "../page/layout.ts";
 import { type Canvas, colorGap } from "../image/canvas.ts";
@@ -151,6 +151,23 @@ function measureText(text: PageText, match: TextMatch, usual: number, design: So
   };
 }
 
+/** The families of which the design has another version: some letter fits badly nearly wherever it stands. */
+function redrawnFamilies(found: [PageText, TextMatch][], usual: number, design: Source): Set<string> {
+  const letters = new Map<string, { family: string; isUnfit: boolean }[]>(),
+    limit = Math.max(LEAST_MISFIT, MISFIT_RATIO * usual / 2);
+  for (const [text, match] of found) {
+    const { family } = match.font;
+    misfitsOf(text, match, design).forEach((misfits, word) =>
+      [...text.words[word].text].slice(0, misfits.length).forEach((letter, glyph) =>
+        /\p{L}/u.test(letter) && append(letters, `${letter} ${family}`, { family, isUnfit: misfits[glyph] > limit })
+      )
+    );
+  }
+  const isRedrawn = (all: { isUnfit: boolean }[]): boolean =>
+    sum(all, ({ isUnfit }) => Number(isUnfit)) >= Math.max(4, 0.6 * all.length);
+  return new Set([...letters.values()].filter(isRedrawn).map(([{ family }]) => family));
+}
+
 /** Each text's words must have been prepared in its own font and in its match's. */
 export function measureTexts(
   texts: Map<number, PageText>,
@@ -160,5 +177,11 @@ export function measureTexts(
 ): Map<number, DesignText> {
   const found = [...matches].filter(([number, { words }]) => texts.get(number)?.words.length === words.length);
   const usual = median(found.flatMap(([number, match]) => misfitsOf(texts.get(number)!, match, design).flat()));
-  return new Map(found.map(([number, match]) => [number, measureText(texts.get(number)!, match, usual, design, page)]));
+  const redrawn = redrawnFamilies(found.map(([number, match]) => [texts.get(number)!, match]), usual, design);
+  return new Map(found.map(([number, match]) => {
+    const text = texts.get(number)!, measured = measureText(text, match, usual, design, page);
+    const otherWords = measured.otherWords.filter((word) => /[\p{N}\p{S}]/u.test(text.words[word].text));
+    const isRedrawn = redrawn.has(match.font.family) && otherWords.length === 0 && measured.otherWords.length > 0;
+    return [number, isRedrawn ? { ...measured, otherWords, isOtherFace: true } : measured];
+  }));
 }

@@ -178,8 +178,8 @@ export function readLayout(index: PageIndex, properties: string[]): SentLayout {
       tag,
       classes: [...element.classList],
       nth: counts.get(key)!,
-      attributes: ["id", "role", "type"].filter((name) => element.hasAttribute(name))
-        .map((name) => [name, element.getAttribute(name)!]),
+      attributes: ["id", "role", "type", "src"].filter((name) => element.hasAttribute(name))
+        .map((name) => [name, element.getAttribute(name)!.slice(-200)]),
       label: (element.getAttribute("aria-label") || element.getAttribute("alt") || "").slice(0, 80),
       isShown,
       edges,

@@ -258,9 +258,17 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     ),
   );
   const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));
+  // Other words further on, or another face, leave a text's start where it is.
+  const startsAlike = (text: number): boolean => {
+    const { words = [], otherWords = [], isOtherFace } = texts.get(text) ?? {};
+    return words[0] === 0 && (isOtherFace || otherWords[0] > 0);
+  };
   const isUnsure = (term: Term): boolean =>
     isPoor(term) || isIn(unsettled, term) || term.elements.some((element) => otherIcons.has(element)) ||
-    term.texts.some((text) => reworded.includes(text) && (term.quantity === "x" || isWhollyOther(text)));
+    term.texts.some((text) =>
+      reworded.includes(text) &&
+      (isWhollyOther(text) || (term.quantity === "x" && (term.lineEnds?.includes(text) || !startsAlike(text))))
+    );
   const terms = [
     ...distances.terms.flatMap((term, i) =>
       isUnsure(term)

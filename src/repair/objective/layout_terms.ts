@@ -92,6 +92,7 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
       elements: [...new Set(anchors.map(({ element }) => element))],
       container,
       texts: anchors.flatMap(({ text }) => text ?? []),
+      lineEnds: anchors.flatMap(({ text }, i) => parts[i][1] === 2 ? text ?? [] : []),
       wanted,
       side,
       ends: [parts.at(-1)![0].element, parts[0][0].element],
@@ -174,6 +175,7 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
       elements: [element],
       container: blockOf(layout, element),
       texts: [number],
+      lineEnds: [number],
     } satisfies Partial<Term>;
     const isWhole = text.otherWords.length === 0 && isNode, slack = 0.5 * font.size + WIDTH_DOUBT * width;
     const misfit = ({ layout }: Readings): number =>

@@ -38,6 +38,8 @@ export interface Term {
   container: number;
   /** The texts among them. */
   texts: number[];
+  /** Those of them whose ends it depends on, and not only their starts. */
+  lineEnds?: number[];
   /** The design's value. */
   wanted: number | string | Rgb | { width: number; color: Rgb };
   /** That value is a layer's, and no measurement. */

@@ -30,6 +30,10 @@ export interface PageRule {
 
 /** Has text drawn as design tools draw it, and edits take effect at once. */
 export function openSession(session: RepairState): void {
+  // A screenshot of more than the window resizes it for a moment, which starts anew any animation in a media query.
+  session.sheet.insertRule(
+    "*, ::before, ::after { animation-duration: 0s !important; animation-delay: 0s !important }",
+  );
   session.sheet.insertRule(
     "*, ::before, ::after { transition: none !important; text-rendering: geometricPrecision !important }",
   );

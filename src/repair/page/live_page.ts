@@ -72,6 +72,8 @@ export class LivePage implements TrialPage {
         isSized = innerWidth === width && innerHeight === height;
         await new Promise((done) => requestAnimationFrame(done));
       }
+      // A page that hid what was out of view in a smaller window shows it again only when it is scrolled.
+      document.dispatchEvent(new Event("scroll", { bubbles: true }));
     }, viewport);
     await inSession(this.page, indexPage);
     if (this.#watch) await this.watch(this.#watch);

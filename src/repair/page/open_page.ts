@@ -1,10 +1,11 @@
 /** Opens the page in a tab of its own, ready for edits to be tried. */
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "../../browser/page.ts";
 import { takeSteps } from "../../browser/steps.ts";
 import { withinTime } from "../../browser/time_limit.ts";
+import { countRequests, drawDeferred, scrollThrough } from "../../capture/in_page_scroll.ts";
 import { awaitAssets, preparePage } from "../../capture/in_page_state.ts";
-import { inPage } from "../../capture/page.ts";
+import { inPage, inTurn, step } from "../../capture/page.ts";
+import { unlessLate } from "../../capture/time_limit.ts";
 import { OnionskinError } from "../../errors.ts";
 import { indexPage } from "../../page/in_page_layout.ts";
 import { quote } from "../../text.ts";
@@ -39,8 +40,13 @@ export async function openPage(
     const masks = ignore.filter((each) => typeof each === "string");
     const invalid = await inPage(page, preparePage, { ignored: [], masks, stabilize: true });
     if (invalid !== undefined) throw new OnionskinError(`${quote(invalid)} is not a valid CSS selector`);
+    // Many pages show a section only once it has been scrolled to. A step's hover or dialog would not outlast that.
+    await inTurn(page, step(drawDeferred), step(countRequests));
+    if (steps.length === 0 && !await unlessLate(ASSET_WAIT_MS, inPage(page, scrollThrough))) {
+      await inPage(page, (state) => state.stopScrolling());
+    }
     await inSession(page, openSession);
-    await Promise.race([inPage(page, awaitAssets), sleep(ASSET_WAIT_MS, undefined, { ref: false })]);
+    await unlessLate(ASSET_WAIT_MS, inPage(page, awaitAssets));
     await inSession(page, indexPage);
   };
   await withinTime(seconds, open(), () => `${lack} within ${Math.round(seconds)} s`);

@@ -94,7 +94,7 @@ function loosened({ terms }: Objective, mended?: number): Objective {
   return new Objective(
     terms.map((term, i) => ({
       ...term,
-      weight: term.weight * (term.relation === "place" ? 0 : i === mended ? 10 : 1),
+      weight: term.weight * (i === mended ? 10 : term.relation === "place" ? 0 : 1),
     })),
   );
 }
@@ -104,13 +104,16 @@ export async function kickAll(state: SearchState, stage: Stage): Promise<boolean
   const { page, hasTime } = state.problem, { terms } = state.objective, start = page.draft;
   const effects = new Map<Candidate, Effect>();
   const isType = (i: number): number => Number(terms[i].channel === "type");
-  for (const seed of state.wrong(KICKED, false).sort((a, b) => isType(b) - isType(a))) {
+  // Distances leave a column free to stand anywhere across. One place stands for all that are as far off.
+  const places = new Map(state.wrong(["x"], true).reverse().map((i) => [Math.round(state.errors[i] / 4), i]));
+  const distances = state.wrong(KICKED, false).sort((a, b) => isType(b) - isType(a));
+  for (const seed of [...distances, ...places.values()]) {
     if (!hasTime() || !isWrong(terms[seed], state.errors[seed])) continue;
     const free = loosened(state.objective, seed);
     const kicks = await state.judgedBy(free, () => kicksFor(state, seed, stage, effects)), before = state.errors;
     for (const { candidate, draft } of kicks) {
       const follow = (): Promise<void> => state.judgedBy(free, () => settle(state, stage, before, candidate));
-      if (!hasTime() || !await state.venture(draft, follow, 1 - isType(seed))) continue;
+      if (!hasTime() || !await state.venture(draft, follow, Number(distances.includes(seed)) - isType(seed))) continue;
       effects.clear();
       break;
     }

@@ -135,3 +135,76 @@ drivingTest("a soft shadow is seen in a JPEG", async (root) => {
   }, [/; box-shadow: [^}]*/, ""]);
   assert.deepEqual((await match(root)).causes.map(({ what }) => what), ["shadow"]);
 });
+
+drivingTest("a section that is shown only once it is scrolled to is matched", async (root) => {
+  await draft(
+    root,
+    {
+      viewport: [1280, 1500],
+      body:
+        `<h1 class="hero">All your files</h1><section class="late"><h2 class="name">Work from anywhere</h2></section>`,
+      css: ".hero { line-height: 1200px } .late { line-height: 300px } .name { font-size: 32px }\n",
+    },
+    [".name { font-size: 32px }", ".name { font-size: 24px } .late:not(.seen) { opacity: 0 }"],
+    [
+      "</section>",
+      `</section><script>new IntersectionObserver(([{ target, isIntersecting }]) =>
+      isIntersecting && target.classList.add("seen")).observe(document.querySelector(".late"))</script>`,
+    ],
+  );
+  const result = await match(root);
+  assert.deepEqual(edits(result), [".name font-size: 32px"]);
+  assertMatches(result);
+});
+
+drivingTest("what fades in under a media query is in the screenshot of a page that scrolls", async (root) => {
+  await draft(root, {
+    viewport: [1280, 1500],
+    body: `<h1 class="hero">Loved by thousands</h1><p class="rest">Read on below</p>`,
+    css: ".hero { line-height: 200px } .rest { line-height: 1300px }\n",
+  }, [
+    ".rest {",
+    "@keyframes in { from { opacity: 0 } } @media (min-width: 900px) { .hero { animation: in 60s both } } .rest {",
+  ]);
+  assert.equal((await match(root)).verdict, "noise");
+});
+
+drivingTest("the stars of a rating keep their order", async (root) => {
+  const rating = (name) =>
+    `<div class="rating">${`<img src="${PICTURE}">`.repeat(5)}<p>Five stars in ${name}</p></div>`;
+  await draft(
+    root,
+    {
+      body: ["Reviews", "Weekly", "Gadgets"].map(rating).join(""),
+      css: ".rating { display: flex; align-items: center; gap: 16px; margin: 32px } .rating img { width: 24px }\n",
+    },
+    ["gap: 16px", "gap: 4px"],
+    ["width: 24px", "width: 18px"],
+    ["margin: 32px", "margin: 12px 32px"],
+  );
+  const result = await match(root);
+  assert.deepEqual(result.causes.filter(({ what }) => /added|removed|picture|moved/.test(what)), []);
+  assertMatches(result);
+});
+
+drivingTest("another version of a typeface is not told as other words", async (root) => {
+  await draft(root, {
+    body:
+      `<p>Teams plan their day</p><p>Keep large goals in view</p><p>Track each milestone</p><p>Send reports that read well</p>`,
+    css: "p { margin: 24px; font: 28px Inter; font-feature-settings: 'cv11' }\n",
+  }, ["; font-feature-settings: 'cv11'", ""]);
+  assert.deepEqual((await match(root)).causes.map(({ what }) => what), ["font"]);
+});
+
+drivingTest("a paragraph with one other word still gets its indent", async (root) => {
+  await draft(
+    root,
+    {
+      body: `<h1 class="title">Stand out</h1><p class="lead">We build brands for places large and small.</p>`,
+      css: ".title { margin: 32px } .lead { margin-left: 96px }\n",
+    },
+    ["small", "shiny"],
+    ["96px", "48px"],
+  );
+  assert.deepEqual(edits(await match(root)), [".lead margin-left: 96px"]);
+});
