@@ -74,7 +74,9 @@ export class BoxFinder {
     if (box.isSeen.some(Boolean)) this.placements.add(element, box);
   }
 
-  #placesOf(element: number, isRepeated: boolean): TextCandidate[] {
+  /** For a picture and the others of its `row`, which show the same file. */
+  #placesOf(row: number[]): TextCandidate[] {
+    const [element] = row;
     const { elements, texts } = this.layout,
       { edges, style, draws, isBroken } = elements[element],
       view = this.#inShot(edges),
@@ -86,10 +88,9 @@ export class BoxFinder {
       ...texts.flatMap(({ words }) => words.map((word) => word.edges)),
       ...elements.flatMap((other, i) => i > element && other.draws && !holds(other.edges, edges) ? [other.edges] : []),
     ].filter((other) => sharedArea(other, edges) > 0);
-    return findPicture(
-      { edges, covers, guesses: this.placements.guesses(element), isRepeated },
-      this.design,
-      this.page,
+    const guesses = row.flatMap((each) => this.placements.guesses(each));
+    return findPicture({ edges, covers, guesses, count: row.length }, this.design, this.page).filter((place) =>
+      row.length === 1 || guesses.some((guess) => overlap(place.edges, guess, 1) > -extent(guess, 1))
     );
   }
 
@@ -98,17 +99,15 @@ export class BoxFinder {
     const rows = new Map<string | number, number[]>(), places = new Map<number, TextCandidate[]>();
     for (const element of elements) {
       const { attributes, parent, edges } = this.layout.elements[element], file = attributes.get("src");
-      append(rows, file ? `${parent?.number} ${Math.round(areaOf(edges))} ${file}` : element, element);
-    }
-    // The stars of a rating are one file, and any of them fits wherever another does.
-    for (const row of rows.values()) {
-      const all = row.flatMap((element) => hasTime() ? this.#placesOf(element, row.length > 1) : []);
-      const [guess] = this.placements.guesses(row[0]), reach = 2 * extent(guess, 1);
-      const isInRow = row.every((each) =>
-        overlap(this.layout.elements[each].edges, this.layout.elements[row[0]].edges, 1) > 0
+      append(
+        rows,
+        file ? `${parent?.number} ${Math.round(edges[1])} ${Math.round(areaOf(edges))} ${file}` : element,
+        element,
       );
-      const near = all.filter(({ edges }) => row.length === 1 || !isInRow || overlap(edges, guess, 1) > -reach);
-      for (const element of row) places.set(element, near);
+    }
+    for (const row of rows.values()) {
+      const shared = hasTime() ? this.#placesOf(row) : [];
+      for (const element of row) places.set(element, shared);
     }
     const seekers = [
       ...elements.map((element) => ({

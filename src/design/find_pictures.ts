@@ -20,13 +20,13 @@ export interface PictureSearch {
   /** What lies on it in the page. */
   covers: Edges[];
   guesses: Edges[];
-  /** The page has it more than once, so one that fits where it is expected may be another's. */
-  isRepeated: boolean;
+  /** How many times the page has it there, as it has the stars of a rating. */
+  count: number;
 }
 
 /** The places where the whole of `edges` may lie in the design. */
 export function findPicture(
-  { edges, covers, guesses, isRepeated }: PictureSearch,
+  { edges, covers, guesses, count }: PictureSearch,
   design: Source,
   page: Source,
 ): TextCandidate[] {
@@ -72,15 +72,16 @@ export function findPicture(
   const near = expand(centres, (120 + width) * scale, (100 + 1.2 * height) * scale),
     band: Edges = [0, near[1], design.canvas.image.width, near[3]];
   for (const [ratios, window] of [[[1], near], [[1], band], [RATIOS, near], [FAR_RATIOS, near]] as const) {
-    if (fits.some((fit) => strength(fit) >= CERTAIN) && !(isRepeated && fits.length === poses.length)) break;
+    // Where one of several is expected, any of them may fit.
+    if (fits.slice(count > 1 ? poses.length : 0).filter((fit) => strength(fit) >= CERTAIN).length >= count) break;
     const rough = ratios.flatMap((ratio) =>
-      scanner.scan(coarse, { size: ratio * scale, tracking: 0 }, window, 12, { size: ratios.length > 1 })
+      scanner.scan(coarse, { size: ratio * scale, tracking: 0 }, window, 8 + 4 * count, { size: ratios.length > 1 })
     );
     const best = rough.filter((fit) => strength(fit) >= LEAST).sort((a, b) => cost(a) - cost(b));
     fits.push(
       ...best.filter((fit, i) =>
         best.slice(0, i).every((other) => sharedArea(whole(fit), whole(other)) < areaOf(whole(fit)) / 2)
-      ).slice(0, 6).map(refine),
+      ).slice(0, 2 + 4 * count).map(refine),
     );
   }
   // The fewer its points, the better a picture fits by chance.
