@@ -132,6 +132,14 @@ export class Declarations {
     return this.#declare(host, { property, value, important: false, parts: toParts(value) });
   }
 
+  /** A field's placeholder takes no colour from the field, and needs a rule of its own. */
+  forPlaceholder(element: number, property: string, value: string): Declaration | undefined {
+    if (this.#ofElement.get(element)?.some(({ selector }) => selector.includes("::placeholder"))) return undefined;
+    const { selector, elements } = this.#own(element);
+    const host = this.#hosts.own(`${selector}::placeholder`, elements);
+    return this.#declare(host, { property, value, important: false, parts: toParts(value) });
+  }
+
   /** A selector that sets an element apart from those like it: by what holds it, or as the first or last among them. */
   #narrowHost(element: number): Host | undefined {
     const { elements } = this.#layout, { selector, elements: like } = this.#own(element);

@@ -198,6 +198,7 @@ export class Candidates {
   /** `backdrop` is the colour behind the term's element. */
   for(term: Term, layout: Layout, backdrop: Rgb): Candidate[] {
     const declarations = this.#declarations, { written, given } = suspectsOf(layout, term), { elements } = layout;
+    const isPlaceholder = term.quantity === "ink" && layout.texts[term.texts[0]].pseudo === "::placeholder";
     return PROPERTIES.filter(({ mends }) => mends.includes(term.quantity)).flatMap((property) => [
       ...written.flatMap((element) =>
         declarations.writtenFor(element).filter((each) =>
@@ -216,7 +217,9 @@ export class Candidates {
         (property.added?.(elements[element], elements[element].parent, term) ?? []).flatMap(
           ([name, value]) => {
             const hosts = [
-              declarations.lacking(element, name, value),
+              isPlaceholder
+                ? declarations.forPlaceholder(element, name, value)
+                : declarations.lacking(element, name, value),
               term.channel !== "paint" && declarations.narrowed(element, name, value),
             ];
             return hosts.flatMap((declaration) =>

@@ -208,3 +208,17 @@ drivingTest("a paragraph with one other word still gets its indent", async (root
   );
   assert.deepEqual(edits(await match(root)), [".lead margin-left: 96px"]);
 });
+
+drivingTest("a placeholder gets a colour under its own selector", async (root) => {
+  await draft(root, {
+    body: `<h1>Stay in touch</h1><input class="email" placeholder="Your email address">`,
+    css:
+      ".email { margin: 24px; padding: 12px; font: 24px 'Liberation Sans'; border: 0 }\n.email::placeholder { color: #be123c }\n",
+  }, [/\.email::placeholder.*/, ""]);
+  const result = await match(root);
+  assert.deepEqual(result.fixes.map(({ selector, property }) => [selector, property]), [[
+    ".email::placeholder",
+    "color",
+  ]]);
+  assertMatches(result);
+});
