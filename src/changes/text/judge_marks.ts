@@ -89,7 +89,9 @@ function isSquare({ width, height }: Box): boolean {
 
 /** What shows no edit is compared pixel by pixel too: a figure, and text that one rasteriser put on the same pixels. */
 export function pairsToCompare(found: Correspondence, marks: Match[], noise: NoiseModel): Set<Pair> {
-  const edited = new Set(marks.flatMap(({ edits, objects }) => edits.length > 0 ? objects : []));
+  const edited = new Set(
+    marks.flatMap(({ edits, objects }) => edits.some(({ what }) => what !== "other") ? objects : []),
+  );
   return new Set(
     found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
       !isCopy && (!words || (source.x === target.x && source.y === target.y && !noise.isInexact)) &&

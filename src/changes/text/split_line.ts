@@ -28,7 +28,10 @@ export function splitLine(scene: Scene, line: SceneObject): SceneObject[] {
   // A capital, or two digits that touch, are as square as an icon. But they stand on the baseline, and are no taller.
   const isLettering = (mark: Box): boolean => {
     const others = marks.filter((other) => other !== mark);
-    return Math.abs(bottomEdge(mark) - median(others.map(bottomEdge))) <= 1 &&
+    const peakOf = ({ x, width }: Box): number => Math.max(...peaks.subarray(x - box.x, x - box.x + width));
+    // A round digit overshoots the baseline, and has the colour of its neighbours.
+    const slack = Math.abs(Math.log(peakOf(mark) / Math.max(...others.map(peakOf)))) < 0.1 ? 1 : 0;
+    return Math.abs(bottomEdge(mark) - median(others.map(bottomEdge))) <= slack &&
       others.some(({ y }) => Math.abs(y - mark.y) <= 1);
   };
   const isIcon = (i: number): boolean =>

@@ -139,6 +139,6 @@ export function isHeavierFace(words: MeasuredWord[], unfit: Set<MeasuredWord>, u
   const lettersOf = (some: Iterable<MeasuredWord>): number => sum(some, ({ letters }) => letters);
   if (lettersOf(unfit) < Math.max(6, 0.7 * lettersOf(words))) return false;
   const covers = [...unfit].map((word) => ratiosOf([word]).cover - usual);
-  return [...unfit].every(({ mismatch }) => mismatch <= PARAMETERS.restyledWordLimit) &&
+  return [...unfit].every(({ mismatch }) => mismatch > 0 && mismatch <= PARAMETERS.restyledWordLimit) &&
     Math.abs(median(covers)) > 0.12 && covers.every((cover) => cover * covers[0] > 0);
 }
