@@ -218,7 +218,8 @@ export class SideFinder {
       const off = Math.abs(cut.at - wanted.at), isEnd = cut.at === 0 || cut.at === limit;
       const base = FARTHER * Math.log1p(off / 3) +
         PASSED_EDGE * Math.min(off > 2 ? 2 : 1, Math.max(0, passed - range.passing));
-      if (base >= least || (isEnd && !mayEnd(side, off))) continue;
+      // A box of about its ground's colour would seem to reach the rim wherever its faint outline is missed.
+      if (base >= least || (isEnd && (!mayEnd(side, off) || (off > 48 && unlike(inside, outside) < 1)))) continue;
       const profile = profileOf(this.other, cut, this.#depth(shape, side)), { colors } = profile;
       const rim = isEnd
         ? OTHER_OUTSIDE / 2

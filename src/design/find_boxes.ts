@@ -165,6 +165,15 @@ export class BoxFinder {
       mayEnd: (side, off) =>
         this.root === 0 || (off < 48 && Math.abs(edges[side] - elements[this.root].edges[side]) < 1),
     });
+    // A side that takes in a neighbour is that neighbour's.
+    for (const side of content && draws === "box" ? SIDES : []) {
+      const takesIn = this.placements.all.some((other) =>
+        !isInside(elements[other.element], elements[element]) && sharedArea(other.page, edges) === 0 &&
+        sharedArea(found!.edges, other.design) > 0.2 * areaOf(other.design) &&
+        outward(side) * (other.design[side ^ 2] - content!.design[side]) > 0
+      );
+      if (takesIn) [found!.sides[side], found!.edges[side]] = [undefined, this.placements.guesses(element)[0][side]];
+    }
     // A control has room around its label. A side that touches the label is the outline of that.
     for (const side of content && smaller <= LARGEST_ICON ? SIDES : []) {
       const inset = (edge: number, inner: Edges): number => outward(side) * (edge - inner[side]);

@@ -25,6 +25,8 @@ export interface PageIndex {
   penFor(style: CSSStyleDeclaration): OffscreenCanvasRenderingContext2D;
   /** What a field or a pseudo-element shows, and where, which no range can tell. From the viewport's corner. */
   shownBy(text: IndexedText): { text: string; edges: Edges };
+  /** From the viewport's corner. A picture that paints nothing in its padding has the box of its content. */
+  boxOf(element: number): Edges;
   radiiOf(element: number): Edges;
   /** How many times larger transforms make an element. */
   zoomOf(element: number): number;
@@ -109,6 +111,14 @@ export function indexPage(index: PageIndex): void {
       edges: [x, y, x + width, y + height],
     };
   };
+  index.boxOf = (number) => {
+    const element = index.elements[number], style = index.styles[number], rect = element.getBoundingClientRect();
+    const isBare = element.localName === "img" && style.padding !== "0px" && style.borderWidth === "0px" &&
+      style.boxShadow === "none" && style.backgroundImage === "none" && !index.toRgba(style.backgroundColor)?.[3];
+    return (["left", "top", "right", "bottom"] as const).map((side, i) =>
+      rect[side] + (isBare ? (i < 2 ? 1 : -1) * (parseFloat(style.getPropertyValue(`padding-${side}`)) || 0) : 0)
+    ) as Edges;
+  };
   index.zoomOf = (number) => {
     const element = index.elements[number] as HTMLElement, { height } = element.getBoundingClientRect();
     return Math.abs(height - element.offsetHeight) > 1 && element.offsetHeight > 0 ? height / element.offsetHeight : 1;
@@ -145,7 +155,7 @@ export function readLayout(index: PageIndex, properties: string[]): SentLayout {
       ["left", "top", "right", "bottom"].map((side) =>
         parseFloat(style.getPropertyValue(name.replace("*", side))) || 0
       ) as Edges;
-    const edges = edgesOf(element.getBoundingClientRect()), border = sides("border-*-width");
+    const edges = onPage(index.boxOf(number)), border = sides("border-*-width");
     const whole: Edges = [0, 0, Infinity, Infinity],
       clip = /fixed|absolute/.test(style.position) ? whole : clips[parent] ?? whole;
     clips.push(

@@ -308,3 +308,9 @@ Deno.test("two slight errors are not mended at the cost of a gross one", async (
 Deno.test("a unit in capitals is rounded as that unit, and stays as it is written", async () => {
   assert.deepEqual(listed(await spaced({ "margin-top": "36PX" }, [55.4]).descend()), ["margin-top: 56PX"]);
 });
+
+Deno.test("rems are round as rems where the root's size makes no round pixels", () => {
+  const offered = (root) => new RoundValues([]).near(2.46, "padding", "rem", root).map(({ value }) => value);
+  assert.ok(offered(13).includes(2.5) && offered(13).every((value) => value === Number(value.toFixed(2))));
+  assert.ok(offered(16).includes(39 / 16));
+});

@@ -1,7 +1,8 @@
 /** From a survey to the objective, without the distances that a fault in the content accounts for. */
-import { minBy } from "../../collections.ts";
+import { minBy, sum } from "../../collections.ts";
 import { isIcon } from "../../design/find_icons.ts";
 import { LARGEST_ICON } from "../../design/find_pictures.ts";
+import { lengthOf } from "../../design/find_texts.ts";
 import type { Survey } from "../../design/survey.ts";
 import {
   areaOf,
@@ -263,8 +264,10 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     const { words = [], otherWords = [], isOtherFace } = texts.get(text) ?? {};
     return words[0] === 0 && (isOtherFace || otherWords[0] > 0);
   };
+  // A page that is set in a stand-in font is laid out by that font's measures.
+  const isInStandIn = sum([...layout.texts.keys()], (i) => lengthOf(layout.texts[i]) * (lost.has(i) ? 1 : -1)) > 0;
   const isUnsure = (term: Term): boolean =>
-    isPoor(term) || isIn(unsettled, term) || term.elements.some((element) => otherIcons.has(element)) ||
+    isInStandIn || isPoor(term) || isIn(unsettled, term) || term.elements.some((element) => otherIcons.has(element)) ||
     term.texts.some((text) =>
       reworded.includes(text) &&
       (isWhollyOther(text) || (term.quantity === "x" && (term.lineEnds?.includes(text) || !startsAlike(text))))

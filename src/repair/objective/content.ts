@@ -48,7 +48,12 @@ function textFaults({ layout, texts, root }: Survey, typefaces: Typeface[]): Con
       layout.texts[i].font.family === family && layout.texts[i].words.length > 0 &&
       isInside(layout.elements[layout.texts[i].element], layout.elements[root])
     );
-    const fits = (i: number): boolean => texts.get(i)?.font.family === family && texts.get(i)!.score >= SAME_FACE;
+    // A stand-in can be spaced out until it fits, which the design's own typeface does not need.
+    const fits = (i: number): boolean => {
+      const found = texts.get(i);
+      return found?.font.family === family && found.score >= SAME_FACE &&
+        Math.abs(found.font.tracking - layout.texts[i].font.tracking) < 0.015;
+    };
     return missing && sum(own, (i) => lengthOf(layout.texts[i]) * (fits(i) ? 1 : -1)) < 0;
   });
   return layout.texts.flatMap((own, text): ContentFault[] => {

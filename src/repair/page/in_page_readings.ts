@@ -68,7 +68,7 @@ export function watchPage(session: RepairState, watch: WatchList): void {
         { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement,
         out = [scrollWidth, scrollHeight];
       for (const element of elements) {
-        const { left, top, right, bottom } = session.elements[element].getBoundingClientRect();
+        const [left, top, right, bottom] = session.boxOf(element);
         out.push(left + x, top + y, right + x, bottom + y);
       }
       for (const read of textReaders) read(out, x, y);

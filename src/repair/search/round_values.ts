@@ -67,6 +67,7 @@ export class RoundValues {
       offerSteps(unit === "em" ? [[0.025, 0.1], [0.01, 0.2]] : SPACING_STEPS, unit === "em" ? 1 : pixels);
     } else if (/^(%|v[wh]|[sdl]v[wh]|ch)$/.test(unit)) offerSteps(PERCENT_STEPS);
     else if (unit === "em" || property === "line-height" && unit === "" || !pixels) offerSteps(SHARE_STEPS);
+    else if (unit === "rem" && 80 % pixels !== 0) offerSteps(SHARE_STEPS);
     else offerSteps(PIXEL_STEPS, pixels);
     if (unit === "rem" && /^font-size|radius$/.test(property)) offerSteps(SHARE_STEPS.slice(2, 4), 1, 0.04);
     return [...prices].filter(([value]) => Number.isFinite(value)).map(([value, price]) => ({ value, price }));

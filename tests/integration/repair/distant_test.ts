@@ -222,3 +222,55 @@ drivingTest("a placeholder gets a colour under its own selector", async (root) =
   ]]);
   assertMatches(result);
 });
+
+drivingTest("a picture's padding is not taken for a part of it", async (root) => {
+  await draft(root, {
+    body: `<h1>Stay in touch</h1><img class="art" src="${PICTURE}"><p>Write to us at any time</p>`,
+    css: ".art { display: block; width: 120px; padding: 24px }\n",
+  }, ["padding: 24px", "padding: 64px"]);
+  const result = await match(root);
+  assert.deepEqual(edits(result), [".art padding: 24px"]);
+  assertMatches(result);
+});
+
+const isSpacing = (edit) => /^\.card (padding|width|margin)/.test(edit);
+
+drivingTest("a card of its ground's colour does not reach the rim where the design shows no side", async (root) => {
+  await draft(root, {
+    viewport: [1280, 300],
+    body: `<main class="card"><h2>Grow together</h2><p>Start talks with your readers</p></main>`,
+    css: "body { background: #fff } .card { width: 900px; margin: 80px auto; padding: 32px; box-shadow: none }\n",
+  }, ["box-shadow: none", "background: #fff; box-shadow: 0 0 2px #0003"]);
+  assert.deepEqual((await match(root)).causes.filter(({ description }) => description.includes("distance")), []);
+});
+
+drivingTest("a card whose top the design does not show does not take in the heading above", async (root) => {
+  await draft(
+    root,
+    {
+      body: `<div class="band"></div><h1>Get the extension</h1>
+<main class="card"><h2>Add to your browser</h2><p>Version 62 or later</p></main>`,
+      css: `body { background: #fff } .band { height: 40px; background: #e4e4e4 } h1 { margin: 20px 100px }
+.card { width: 400px; margin: 0 64px; padding: 32px; border: solid #e4e4e4; border-width: 0 4px 4px }
+`,
+    },
+    ["0 4px 4px", "4px"],
+    ["; background: #e4e4e4", ""],
+  );
+  assert.deepEqual(edits(await match(root)).filter(isSpacing), []);
+});
+
+drivingTest("a page whose font did not load gets no fixes to its layout", async (root) => {
+  await draft(
+    root,
+    {
+      body: `<h1 class="title">Posts that write themselves</h1><p>Keep a steady plan for every week of the year</p>`,
+      css: "body { font-family: Inter } .title { margin: 32px 32px 64px }\n",
+    },
+    ["Inter", "'Nowhere Grotesk', 'Liberation Sans'"],
+    ["64px", "24px"],
+  );
+  const result = await match(root);
+  assert.ok(result.causes.some(({ description }) => description.includes("Nowhere Grotesk")));
+  assert.deepEqual(edits(result), []);
+});
