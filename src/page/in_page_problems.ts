@@ -188,7 +188,7 @@ export function findProblems(page: MeasuredPage): Problems {
     });
 
   const checkCover = (line: Line, covers: Paint[]): void => {
-    if (covers.length > 0) texts.push([line.text, "covered"]);
+    for (const { element } of covers) texts.push([line.text, "covered", element]);
     const hiding = covers.filter((paint) => hides(paint, line) && takesLetters(line, paint.rect));
     const floating = hiding.map(({ element }) => floatsOver(element, line));
     // What lies under a dialog's overlay is not read anyway.

@@ -22,8 +22,11 @@ export interface Flaw {
 export interface Problems {
   /** How far the page reaches past its window's right side. */
   overflow: number;
-  /** All that may be wrong, by the numbers of the texts. No fix may add to these. */
-  texts: [text: number, problem: TextProblem][];
+  /**
+   * All that may be wrong, by the numbers of the texts. No fix may add to these. What covers a text is told apart by its
+   * element, since an underline that lies on a link does not excuse a picture that comes to lie there.
+   */
+  texts: [text: number, problem: TextProblem, cover?: number][];
   /** What is surely wrong, which a review reports. */
   flaws: Flaw[];
 }
@@ -31,7 +34,7 @@ export interface Problems {
 /** What is wrong now and was not before. Text that was hidden may come out in any state. */
 export function newProblems(before: Problems, now: Problems): (TextProblem | "overflow")[] {
   const known = new Set(before.texts.map((each) => each.join()));
-  const added = now.texts.filter(([text, problem]) => !known.has(`${text},${problem}`) && !known.has(`${text},hidden`));
+  const added = now.texts.filter((each) => !known.has(each.join()) && !known.has(`${each[0]},hidden`));
   return [
     ...now.overflow > before.overflow + 1 ? ["overflow" as const] : [],
     ...new Set(added.map(([, problem]) => problem)),

@@ -9,7 +9,7 @@ import { browserTest } from "../support/browser.ts";
 
 const PAGE =
   `<style>body { font: 16px/24px sans-serif } section { width: 300px; background: #c7d2fe } p { margin: 0 }</style>
-<section><p id="long">Cover for all that you own, wherever you take it</p></section><p id="next">Get a quote</p><i></i>`;
+<section><p id="long">Cover for all that you own, wherever you take it</p></section><p id="next">Get a quote</p><b></b><i></i>`;
 
 const EDITS = {
   "#long { font-size: 20px }": [],
@@ -36,4 +36,7 @@ browserTest("each kind of harm is told, and a narrow text is none at the design'
     assert.deepEqual(newProblems(before, now), wanted, css);
     assert.equal(harmsFrame(before, now), wanted.length > 0 && wanted[0] !== "squeezed", css);
   }
+  const underlined = "b { display: block; position: relative; top: -12px; height: 6px; background: #fa06 }";
+  const covered = "i { position: absolute; inset: 48px 0 auto; height: 40px; background: #000 }";
+  assert.deepEqual(newProblems(await problemsWith(underlined), await problemsWith(underlined + covered)), ["covered"]);
 });
