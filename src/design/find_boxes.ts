@@ -4,6 +4,7 @@ import { type FoundBox, type FoundSide, type Shape, SideFinder } from "../align/
 import { append, minBy } from "../collections.ts";
 import {
   areaOf,
+  AXES,
   type Edges,
   expand,
   extent,
@@ -142,7 +143,7 @@ export class BoxFinder {
   /** For an element that draws something. */
   find(element: number): void {
     const { elements } = this.layout,
-      { edges, draws, tag } = elements[element],
+      { edges, draws, tag, drawnSize } = elements[element],
       shape = this.#shapeOf(element),
       picture = this.#pictures.get(element);
     const content = draws === "picture" ? undefined : this.placements.contentOf(element),
@@ -185,7 +186,13 @@ export class BoxFinder {
     // An icon's box may cut off its strokes or leave room around them, which makes the design's seem another size.
     const slack = 0.9 + (smaller <= 48 ? 0.035 : 0.005) * smaller;
     if (isFitted && !found?.sides.some(Boolean)) {
-      return this.#record(element, { edges: picture, sides: picture.map((at) => ({ at })) }, {
+      // The room that a box has to spare around its drawing does not grow with it.
+      const excess = AXES.map((axis) => {
+        const [own, scaled] = [extent(edges, axis), extent(picture, axis)], drawn = drawnSize?.[axis] ?? own;
+        return drawn < own - 0.5 ? (scaled - Math.max(own, drawn * scaled / own)) / 2 : 0;
+      });
+      const box = expand(picture, -excess[0], -excess[1]);
+      return this.#record(element, { edges: box, sides: box.map((at) => ({ at })) }, {
         picture,
         isCutOut: true,
         slack,

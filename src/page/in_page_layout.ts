@@ -180,6 +180,8 @@ export function readLayout(index: PageIndex, properties: string[]): SentLayout {
       const isPainted = index.toRgba(style.backgroundColor)?.[3] || border.some(Boolean) || style.boxShadow !== "none";
       return isPainted ? "box" : undefined;
     };
+    const viewBox = element instanceof SVGSVGElement ? element.viewBox.baseVal : undefined;
+    const matrix = viewBox?.width ? (element as SVGSVGElement).getScreenCTM() : undefined;
     const key = `${parent} ${tag}`;
     counts.set(key, (counts.get(key) ?? 0) + 1);
     return {
@@ -201,6 +203,7 @@ export function readLayout(index: PageIndex, properties: string[]): SentLayout {
       style: Object.fromEntries(["display", ...properties].map((name) => [name, style.getPropertyValue(name)])),
       draws: isShown && isWithin(edges, clip) ? draws() : undefined,
       ...element instanceof HTMLImageElement && element.naturalWidth === 0 && { isBroken: true },
+      ...matrix?.b === 0 && { drawnSize: [Math.abs(viewBox!.width * matrix.a), Math.abs(viewBox!.height * matrix.d)] },
     };
   });
 

@@ -55,6 +55,8 @@ export interface Measures {
   draws?: "box" | "picture" | "backdrop";
   /** It is an image that did not load. */
   isBroken?: boolean;
+  /** For an `<svg>`: the width and height of its `viewBox` as drawn. Its box may have room to spare on one axis. */
+  drawnSize?: [width: number, height: number];
 }
 
 /** An element, with as much as is known of it. Its boxes are in the pixels of its record's screenshot. */

@@ -137,8 +137,9 @@ function classify(survey: Survey, leftover: Leftover, known: ContentFault[]): Co
   ) {
     const box = boxes.get(picture)!;
     // One that was found whole at another size has other pixels for that reason.
-    const isResized = box.picture && box.isSeen.every(Boolean) && holds(box.design, box.picture, 2) &&
-      holds(box.picture, box.design, 2) && Math.abs(Math.log(areaOf(box.design) / areaOf(box.page))) > 0.25;
+    const isResized = box.picture && box.isSeen.every(Boolean) &&
+      (box.isCutOut || holds(box.design, box.picture, 2) && holds(box.picture, box.design, 2)) &&
+      Math.abs(Math.log(areaOf(box.design) / areaOf(box.page))) > 0.25;
     if (isResized) return undefined;
     const isThere = leftover.in !== "page" || box.picture || box.isSeen.some(Boolean);
     return { page: box.page, design: box.design, what: isThere ? "picture" : "added", element: picture };

@@ -274,3 +274,16 @@ drivingTest("a page whose font did not load gets no fixes to its layout", async 
   assert.ok(result.causes.some(({ description }) => description.includes("Nowhere Grotesk")));
   assert.deepEqual(edits(result), []);
 });
+
+drivingTest("the room that an icon's box has to spare is not taken to grow with the icon", async (root) => {
+  await draft(root, {
+    body: `<main class="card"><h2>Quick to set up</h2>${
+      SCENE.replace("<svg", "<svg class='icon'")
+    }<p>No card needed</p></main>`,
+    css:
+      ".card { padding: 32px } .icon { display: block; width: 48px; height: 60px; overflow: visible; clip-path: circle() }\n",
+  }, ["48px", "36px"]);
+  const result = await match(root);
+  assert.deepEqual(edits(result), [".icon width: 48px"]);
+  assert.deepEqual(result.causes.filter(({ description }) => description.includes("its height")), []);
+});
