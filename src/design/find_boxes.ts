@@ -79,7 +79,7 @@ export class BoxFinder {
   #placesOf(row: number[]): TextCandidate[] {
     const [element] = row;
     const { elements, texts } = this.layout,
-      { edges, style, draws, isBroken } = elements[element],
+      { edges, style, draws, isBroken, unclipped = edges } = elements[element],
       view = this.#inShot(edges),
       { canvas } = this.page;
     const isDrawn = !isBroken && (draws === "picture" || style["background-image"].includes("url(")) &&
@@ -88,6 +88,7 @@ export class BoxFinder {
     const covers = [
       ...texts.flatMap(({ words }) => words.map((word) => word.edges)),
       ...elements.flatMap((other, i) => i > element && other.draws && !holds(other.edges, edges) ? [other.edges] : []),
+      ...SIDES.map((side) => mapEdges((each) => each === (side ^ 2) ? unclipped[side] : edges[each])),
     ].filter((other) => sharedArea(other, edges) > 0);
     const guesses = row.flatMap((each) => this.placements.guesses(each));
     return findPicture({ edges, covers, guesses, count: row.length }, this.design, this.page).filter((place) =>

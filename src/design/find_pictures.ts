@@ -40,7 +40,8 @@ export function findPicture(
   const patternWith = (points: number): Pattern => {
     const step = Scanner.stepNear(Math.sqrt(areaOf(within) / points));
     return patternOf(page.reader.scanner.picture.bandPass(within, step), within, origin, {
-      skips: skips.map((skip) => expand(skip, step)),
+      // The filter carries a cover's edge this far.
+      skips: skips.map((skip) => expand(skip, 2 * step)),
     });
   };
   const fine = patternWith(FINE),
@@ -71,7 +72,7 @@ export function findPicture(
   const coarse = patternWith(COARSE), centres = hullOf(poses.map(({ x, y }) => [x, y, x, y]));
   const near = expand(centres, (120 + width) * scale, (100 + 1.2 * height) * scale),
     band: Edges = [0, near[1], design.canvas.image.width, near[3]];
-  for (const [ratios, window] of [[[1], near], [[1], band], [RATIOS, near], [FAR_RATIOS, near]] as const) {
+  for (const [ratios, window] of [[[1], near], [RATIOS, near], [[1], band], [FAR_RATIOS, near]] as const) {
     // Where one of several is expected, any of them may fit.
     if (fits.slice(count > 1 ? poses.length : 0).filter((fit) => strength(fit) >= CERTAIN).length >= count) break;
     const rough = ratios.flatMap((ratio) =>

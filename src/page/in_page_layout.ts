@@ -156,8 +156,10 @@ export function readLayout(index: PageIndex, properties: string[]): SentLayout {
         parseFloat(style.getPropertyValue(name.replace("*", side))) || 0
       ) as Edges;
     const edges = onPage(index.boxOf(number)), border = sides("border-*-width");
-    const whole: Edges = [0, 0, Infinity, Infinity],
-      clip = /fixed|absolute/.test(style.position) ? whole : clips[parent] ?? whole;
+    // What is placed absolutely is clipped only from its containing block outward.
+    let holder = style.position === "fixed" ? -1 : parent;
+    while (style.position === "absolute" && index.styles[holder]?.position === "static") holder = index.parents[holder];
+    const clip = clips[holder] ?? [0, 0, Infinity, Infinity];
     clips.push(
       clip.map((edge, side) =>
         number > 1 && (side % 2 ? style.overflowY : style.overflowX) !== "visible"
@@ -202,6 +204,8 @@ export function readLayout(index: PageIndex, properties: string[]): SentLayout {
       fontSize: parseFloat(style.fontSize),
       style: Object.fromEntries(["display", ...properties].map((name) => [name, style.getPropertyValue(name)])),
       draws: isShown && isWithin(edges, clip) ? draws() : undefined,
+      ...element.matches("img, svg") &&
+        { unclipped: edges.map((edge, side) => (side < 2 ? Math.max : Math.min)(edge, clip[side])) as Edges },
       ...element instanceof HTMLImageElement && element.naturalWidth === 0 && { isBroken: true },
       ...matrix?.b === 0 && { drawnSize: [Math.abs(viewBox!.width * matrix.a), Math.abs(viewBox!.height * matrix.d)] },
     };

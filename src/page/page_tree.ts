@@ -53,6 +53,8 @@ export interface Measures {
   style: ComputedStyle;
   /** What it draws besides text. A `backdrop` is a picture or a gradient behind its content. */
   draws?: "box" | "picture" | "backdrop";
+  /** For an `<img>` or an `<svg>`: the part of it that the elements around it do not clip away. */
+  unclipped?: Edges;
   /** It is an image that did not load. */
   isBroken?: boolean;
   /** For an `<svg>`: the width and height of its `viewBox` as drawn. Its box may have room to spare on one axis. */

@@ -266,13 +266,20 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
         error: ({ layout }) => Math.max(0, layout[at + 3] - layout[at + 1] - height),
       });
     }
-    // A footer that ends with the page shows no side there, and would leave a bare strip if it were cut short.
-    if (box && root === 0 && element > 1 && !box.isSeen[3] && Math.abs(box.page[3] - frame.page[3]) <= 1) {
-      const at = gauges.edgesAt(element);
+    // A footer or a banner that ends with the page shows no side there, and would leave a bare strip if it were cut short.
+    for (
+      const side of box && root === 0 && element > 1
+        ? /picture|backdrop/.test(layout.elements[element].draws ?? "") ? [0, 2, 3] : [3]
+        : []
+    ) {
+      if (box!.isSeen[side] || Math.abs(box!.page[side] - frame.page[side]) > 1) continue;
+      const at = gauges.edgesAt(element) + side;
+      const end = ({ layout }: Readings): number =>
+        side === 3 ? Math.min(layout[1], frame.design[3]) : frame.page[side];
       terms.push({
-        ...{ quantity: "y", relation: "inset", channel: "layout", side: 3, isHeld: true, wanted: 0 },
+        ...{ quantity: side % 2 ? "y" : "x", relation: "inset", channel: "layout", side, isHeld: true, wanted: 0 },
         ...{ slack: 2, unit: 4, weight: 2, elements: [element], container: 0, texts: [] },
-        error: ({ layout }) => Math.max(0, Math.min(layout[1], frame.design[3]) - layout[at + 3]),
+        error: (readings) => Math.max(0, outward(side) * (end(readings) - readings.layout[at])),
       });
     }
     if (!box?.isSeen.some(Boolean)) return content;

@@ -2,7 +2,7 @@
 import { colorGap, type Rgb } from "../../image/canvas.ts";
 import { drawnWeight } from "../../design/fit_type.ts";
 import type { DesignBox, DesignText, Seen, Survey } from "../../design/survey.ts";
-import { SIDES } from "../../image/edges.ts";
+import { extent, SIDES } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
 import { isInside } from "../../page/page_tree.ts";
 import type { Readings } from "../page/session.ts";
@@ -150,6 +150,8 @@ function rimTerms(
     const wanted = differs ? seen.design : border(now),
       doubt = seen?.doubt ?? 12,
       round = corner?.design ?? radius(now);
+    // A circle's radius grows with the circle.
+    const isCircular = !corner && 2 * round >= Math.min(extent(box.page, 0), extent(box.page, 1)) - 1;
     const error = (readings: Readings): number => {
       const { width, color } = border(readings);
       if (wanted.width === 0 || !differs) {
@@ -182,7 +184,7 @@ function rimTerms(
         weight: corner ? 0.6 : 0.2,
         wanted: round,
         isExact: corner?.isExact,
-        error: (readings) => Math.min(80, radius(readings)) - Math.min(80, round),
+        error: (readings) => Math.min(80, radius(readings), isCircular ? round : Infinity) - Math.min(80, round),
       },
     ];
   });

@@ -287,3 +287,53 @@ drivingTest("the room that an icon's box has to spare is not taken to grow with 
   assert.deepEqual(edits(result), [".icon width: 48px"]);
   assert.deepEqual(result.causes.filter(({ description }) => description.includes("its height")), []);
 });
+
+drivingTest("a banner that runs to the window's sides is not narrowed to move what is on it", async (root) => {
+  await draft(
+    root,
+    {
+      viewport: [1280, 360],
+      body: `<header class="banner"><h1>Back our desk</h1><p>Made of bamboo</p></header>
+<main class="story"><h2>About this project</h2><p>A stand for your screen</p></main>`,
+      css: `body { padding: 0 }
+.banner { height: 120px; color: #fff; background: linear-gradient(#312e81, #eef1f6 90%) }
+.banner, .story { box-sizing: border-box } .banner > *, .story > * { margin-left: 120px }
+`,
+    },
+    [/ \.banner > \*.*/, ""],
+  );
+  const result = await match(root);
+  assert.deepEqual(edits(result).filter((edit) => /^body |^\.banner (margin|width|max-width)/.test(edit)), []);
+  assertMatches(result);
+});
+
+drivingTest("an icon of another size is not taken for its twin in the next card", async (root) => {
+  const card = (name) => `<div class="card ${name}"><h2>${name}</h2><img src="${PICTURE}"></div>`;
+  await draft(root, {
+    body: `<main>${card("Work")}${card("Leisure")}</main>`,
+    css: `main { display: flex; gap: 32px; padding: 32px } img { width: 32px; height: auto }
+.card { display: flex; justify-content: space-between; align-items: start; width: 320px; height: 80px }
+.Work img { width: 20px }
+`,
+  }, [".Work img { width: 20px }", ".Work img { width: 32px }"]);
+  assert.deepEqual(edits(await match(root)), [".Work img width: 20px"]);
+});
+
+drivingTest("what is clipped away of a picture is not looked for", async (root) => {
+  await draft(root, {
+    body: `<main class="card"><div class="band"><img src="${PICTURE}"></div><h2>Hours of sport</h2></main>`,
+    css: `body { background: #000 } .card { width: 400px; margin: 60px; color: #fff }
+.band { position: relative; height: 40px; overflow: hidden; background: #5eead4 }
+img { position: absolute; top: -20px; right: 120px; width: 90px; opacity: 0.15 }
+`,
+  }, ["right: 120px", "right: 40px"]);
+  assert.deepEqual(edits(await match(root)), ["img right: 120px"]);
+});
+
+drivingTest("a round picture that is made larger stays round", async (root) => {
+  await draft(root, {
+    body: `<main class="card"><img class="face" src="${PICTURE}"><h2>Report for the week</h2></main>`,
+    css: ".card { padding: 32px } .face { display: block; width: 88px; border-radius: 50% }\n",
+  }, ["88px", "80px"]);
+  assert.deepEqual(edits(await match(root)), [".face width: 88px"]);
+});
