@@ -69,7 +69,8 @@ export class Frame {
     const { specs } = first.survey,
       candidates = new Candidates(declarations, rules, specs),
       values = new RoundValues(rules, specs);
-    const problems = await live.problems(), scoper = new Scoper(live, declarations, queries, widths);
+    const problems = await live.problems(),
+      scoper = new Scoper(live, declarations, queries, widths, problems.overflow > 1);
     await search(first, {
       hasTime,
       onBest: (best) => {

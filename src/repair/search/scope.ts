@@ -89,9 +89,12 @@ export class Scoper {
   readonly #queries: string[];
   /** Where it looks for harm, besides the frame's own width. */
   readonly #widths: number[];
+  /** Whether the page with no edit is too wide for the frame. */
+  readonly #overflows: boolean;
 
-  constructor(live: LivePage, declarations: Declarations, queries: string[], widths: number[]) {
+  constructor(live: LivePage, declarations: Declarations, queries: string[], widths: number[], overflows: boolean) {
     [this.#live, this.#declarations, this.#queries, this.#widths] = [live, declarations, queries, widths];
+    this.#overflows = overflows;
   }
 
   /**
@@ -109,7 +112,8 @@ export class Scoper {
     const forFrame = parting.filter((query) => /min-width|width\s*>/.test(query) === frame > width);
     const isForPresent = parting.length > 0
       ? 2 * forFrame.length > parting.length
-      : rearranging.filter(({ property }) => property === "flex-direction").length >= 2;
+      : (this.#overflows && width > frame) ||
+        rearranging.filter(({ property }) => property === "flex-direction").length >= 2;
     const all = isForPresent ? edited.filter(isSizing) : rearranging;
     const [whole, ...others] = await this.#live.try(
       [draft, ...all.map((each) => draft.without(...draft.slotsOf(each)))].map((draft) => ({

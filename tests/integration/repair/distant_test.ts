@@ -110,6 +110,25 @@ ${
   assertMatches(result);
 });
 
+drivingTest("so do a phone's sizes, on a page that is too wide for a phone", async (root) => {
+  const names = [..."abcdefghijklm"];
+  await draft(
+    root,
+    {
+      viewport: [375, 812],
+      body: names.map((name, i) => `<p class="${name}">Chapter ${i + 1} of the guide</p>`).join("\n"),
+      css: `p { padding: 0 16px; line-height: 48px; width: 300px }
+${names.map((name) => `.${name} { font-size: 14px }`).join("\n")}
+`,
+    },
+    [/14px/g, "20px"],
+    ["300px", "900px"],
+  );
+  const sizes = (await match(root)).fixes.filter(({ property }) => property === "font-size");
+  assert.equal(sizes.length, names.length);
+  assert.deepEqual(sizes.filter(({ media }) => !/max-width/.test(media ?? "")), []);
+});
+
 drivingTest("the lines of a list with no margins are set closer", async (root) => {
   await draft(
     root,
