@@ -74,8 +74,16 @@ function findBlocks(raster: Raster, lines: SceneObject[]): TextBlock[] {
   return blocks;
 }
 
+/** Some lines of each image as a pair, and the share of their text that is the same. */
+interface AlignedLines {
+  pair: Pair;
+  share: number;
+}
+
 export class LinePairer {
   readonly #free: Set<SceneObject>;
+  /** By the boxes of the lines. A later pass asks again for most of what an earlier one refused. */
+  readonly #alignments = new Map<string, AlignedLines>();
 
   /** `fresh` are the target's lines that no line of the source was found in. */
   constructor(private readonly found: Correspondence, fresh: SceneObject[], private readonly checkpoint: () => void) {
@@ -90,8 +98,12 @@ export class LinePairer {
     return this.found.likelyShifts(box, "source", parent).slice(0, 3);
   }
 
-  /** Some lines of each image as a pair, and the share of their text that is the same. */
-  #align(objects: SceneObject[], others: SceneObject[]): { pair: Pair; share: number } {
+  #align(objects: SceneObject[], others: SceneObject[]): AlignedLines {
+    const key = JSON.stringify([objects, others].map((lines) => lines.map(({ box }) => box)));
+    return this.#alignments.get(key) ?? this.#alignments.set(key, this.#measure(objects, others)).get(key)!;
+  }
+
+  #measure(objects: SceneObject[], others: SceneObject[]): AlignedLines {
     const { source, target } = this.found,
       [own, other] = [objects.map((line) => inkOf(source, line)), others.map((line) => inkOf(target, line))];
     this.checkpoint();
