@@ -21,6 +21,7 @@ import { retoldFigure } from "./rest/figures.ts";
 import { findResidue, segmentAround } from "./rest/residue.ts";
 import { strayPixels } from "./rest/strays.ts";
 import { type SceneObject, segment } from "./segment/scene.ts";
+import { withShadows } from "./shadows.ts";
 import { matchShapes } from "./shapes/shapes.ts";
 import { judgeMarks, pairsToCompare } from "./text/judge_marks.ts";
 import { freeLines, LinePairer } from "./text/pair_lines.ts";
@@ -146,7 +147,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   const real = [...new Set(matches.flatMap(({ edits }) => edits)), ...accountant.edits, ...movement.edits]
     .filter((edit) => edit.weight !== -1 && (!noise.isInexact || keepBorneOut(edit, found, noise)));
   const movesShow = moves.some(({ faint }) => !faint);
-  const shown = withoutSideEffects(withOpacity(real, found, noise), matches, found);
+  const shown = withShadows(withoutSideEffects(withOpacity(real, found, noise), matches, found), found);
   if (shown.length === 0 && !noise.isInexact) shown.push(...strayPixels(scene, found.target, spans));
   const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,

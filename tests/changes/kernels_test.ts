@@ -103,6 +103,12 @@ function plainWarp(a, b) {
   return { map, costs };
 }
 
+Deno.test("warping gives up on strips that cost more than they may", () => {
+  const strip = (level) => ({ length: 200, samples: new Float32Array(2000).fill(level), glyphs: [] });
+  assert.equal(warp(strip(0), strip(0.4), 0.8), undefined);
+  assert.deepEqual(warp(strip(0), strip(0.2), 0.8), warp(strip(0), strip(0.2)));
+});
+
 Deno.test("warping finds the cheapest path between two settings of a line", () => {
   for (const ink of INKS.filter(({ box }) => box.width < 120)) {
     const [a, b] = [{}, { stretch: 1.1, phase: 0.3 }].map((sampling) => createStrip([wholeSpan(ink)], sampling));

@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { compare } from "../../mod.ts";
+import { estimateNoise } from "../../src/changes/noise/model.ts";
+import { recoloring } from "../../src/changes/rest/recoloring.ts";
+import { packedPixels } from "../../src/image/image.ts";
 import { browserTest } from "../support/browser.ts";
 import { assertChanges, camera } from "../support/pages.ts";
 import { assertClose, box, drawn, fixture, rgba } from "../support/pictures.ts";
@@ -22,6 +25,18 @@ Deno.test("blocks of unlike colours, a block's width apart, are not told as one 
   assert.ok(changes.length > 0);
   for (const { box, description } of changes) {
     if (box.width > 30) assert.doesNotMatch(description, /#[0-9a-f]{6} block/);
+  }
+});
+
+Deno.test("strokes in a row that have another colour are text, and one bar is a fill", () => {
+  const strokes = [0, 1, 2, 3, 4, 5].map((i) => box(20 + 9 * i, 20, 5, 14)), place = box(20, 20, 50, 14);
+  const noise = estimateNoise({ loss: { source: 0, target: 0 }, converted: false }, false);
+  for (const [parts, of] of [[strokes, "text"], [[place], "fill"]]) {
+    const [source, target] = ["#ffffff", "#e1d593"].map((color) => {
+      const image = drawn(100, 60, "#ffc800", ...parts.map((part) => [part, color]));
+      return { image, packed: packedPixels(image) };
+    });
+    assert.equal(recoloring({ source, target }, { source: place, target: place }, noise).of, of);
   }
 });
 

@@ -1,7 +1,9 @@
 // Edits that show in many places, or disturb what is around them, and are still told as what they are.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { compare } from "../../mod.ts";
 import { browserTest } from "../support/browser.ts";
+import { fixture } from "../support/pictures.ts";
 
 const BASE = "body { margin: 0; font: 16px/24px sans-serif; color: #1f2937 } h2, p { margin: 8px 0 }";
 const CARD = `<style>div { width: 300px; margin: 30px; padding: 20px; background: #e0e7ff }
@@ -11,6 +13,10 @@ const LIKE_ROWS = `<style>p { border-bottom: 1px solid #ddd; margin: 0 10px }</s
   "<p>Invoice paid</p>".repeat(12)
 }`;
 const SKY = "radial-gradient(circle at 20% 30%, #0e7490, transparent 60%), linear-gradient(#312e81, #9d174d)";
+
+const PHOTOGRAPH = `url(data:image/jpeg;base64,${
+  readFileSync(fixture("pages/designs/lichen.jpg")).toString("base64")
+}) center / cover`;
 
 /** A page, what is added to it, and the fields of each cause. */
 const STORIES = {
@@ -118,6 +124,33 @@ const STORIES = {
     "h2 { font-size: 30px; margin-top: 57px; line-height: 30px }",
     [{ what: "text-size" }],
   ],
+  "tight shadows on two grounds, and no borders": [
+    `<style>section { padding: 20px 30px; background: #f1f5f9 } section + section { background: #db2777 }
+      p { margin: 16px 0; padding: 10px; width: 210px; border-radius: 4px; background: #fff;
+        box-shadow: 0 1px 3px #0000001a, 0 1px 2px #0000000f }</style>
+      <section><p>First name</p><p>Family name</p></section><section><p>Search here</p></section>`,
+    "p { box-shadow: none }",
+    [{ what: "shadow" }],
+  ],
+  "the spacing of a short word whose letters touched": [
+    `<style>h2 { margin: 30px; font: bold 24px 'DejaVu Sans' }</style><h2>Tables</h2><p>Sorted by name</p>`,
+    "h2 { letter-spacing: 1.5px }",
+    [{ what: "letter-spacing" }],
+  ],
+  "a narrower typeface on a short line": [
+    `<style>p { margin: 30px; font: 14px Inter }</style><h2>Orders</h2><p>support 24/7 time</p>`,
+    "p { font-family: Lato }",
+    [{ what: "font" }],
+  ],
+  "a wider picture, beside a paragraph that wraps anew and has another word": [
+    `<style>section { display: flex; gap: 20px; margin: 20px; align-items: start }
+      section p { flex: 1; margin: 0; font-size: 13px } i { width: 160px; height: 160px; background: #4338ca }
+      b::before { content: "short"; font-weight: 400 }</style>
+      <section><p>Our rooms look out on the lake, and the station is a <b></b> walk from the door. Breakfast is served
+      until ten on the terrace.</p><i></i></section>`,
+    `i { width: 194px } b::before { content: "brisk" }`,
+    [{ what: "size", from: 160, to: 194 }, { what: "text" }],
+  ],
 };
 
 browserTest("each edit has its own story", async (browser, t) => {
@@ -130,6 +163,15 @@ browserTest("each edit has its own story", async (browser, t) => {
       assert.deepEqual(causes, wanted.map((fields, i) => ({ ...causes[i], ...fields })), told);
     });
   }
+
+  await t.step("a small thing on a large photograph", async () => {
+    const html = `<style>body { width: 1000px; height: 600px; background: ${PHOTOGRAPH} }
+      i { position: absolute; left: 300px; top: 200px; padding: 30px }</style><i></i>`;
+    const shot = async (css) => (await shoot(html + css), await page.screenshot({ fullPage: true }));
+    const { causes } = await compare(await shot(""), await shot("<style>i { backdrop-filter: blur(2px) }</style>"));
+    assert.equal(causes.length, 1);
+    assert.ok(causes[0].places.every(({ width, height }) => Math.max(width, height) <= 80), causes[0].description);
+  });
 
   await t.step("a window that a scrollbar made narrower", async () => {
     const html = `<style>body { text-align: center } section { display: flex; gap: 16px; margin: 24px }

@@ -82,7 +82,10 @@ export class AxisSolver {
     this.#textRatios = [
       ...new Set(reshaped.flatMap(({ text }) => text && text.ratio !== 1 ? [Number(text.ratio.toFixed(2))] : [])),
     ];
-    const grown = reshaped.map(({ source, target }) => ({ source, by: target[2] - target[0] - source[2] + source[0] }));
+    // A paragraph that wraps anew fits into its room, and takes none from its neighbours.
+    const grown = reshaped.filter(({ source }) => !this.#rewraps.some((each) => each.source === source)).map((
+      { source, target },
+    ) => ({ source, by: target[2] - target[0] - source[2] + source[0] }));
     if (graph.axis !== 0) return;
     for (const { source, by } of grown) {
       this.#squeezes.push({ rows: [source[1], source[3]], span: Infinity, room: -by });

@@ -36,6 +36,8 @@ const NEAR = 16;
 const DARKEST_SHADOW = 110, USUAL_SHADOW = 64, SOFTEST_SHADOW = 40;
 /** What is no thicker than this may be only a piece of an edge. */
 const SPECK = 8;
+/** A picture of more pixels than this can have other things on it. */
+const BACKDROP = 200_000;
 
 function placeOn(side: Side, box: Box, { x, y }: Point): Place {
   const there = translate(box, x, y);
@@ -295,7 +297,13 @@ export class Accountant {
       };
     }
     const picture = near.find(({ shape, own }) => shape.kind === "picture" && isIn(own));
-    if (picture) return { what: "picture", subject: "picture", places: whole(picture.shape) };
+    if (picture) {
+      // A backdrop can fill the window, and would point at nothing.
+      const differing = this.#grids[side].overlapping(picture.own).map(({ box }) => box).reduce(union, box);
+      const places = whole(picture.shape), isPart = area(picture.own) > Math.max(BACKDROP, 10 * area(differing));
+      const [by] = this.found.likelyShifts(differing, side);
+      return { what: "picture", subject: "picture", places: isPart ? [placeOn(side, differing, by)] : places };
+    }
     const figure = this.found.overlapping(side, box).find((pair) =>
       !pair.isCopy && pair.objects[0].kind !== "rule" && pair.source.width < 2 * pair.source.height && isIn(pair[side])
     );

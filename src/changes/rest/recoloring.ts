@@ -1,8 +1,8 @@
 // Whether a place differs by having one colour for another.
 import { commonest } from "../../collections.ts";
-import { area, bottomEdge, fullBox, grow, intersect, rightEdge, translate } from "../../image/box.ts";
+import { area, bottomEdge, type Box, fullBox, grow, intersect, rightEdge, translate } from "../../image/box.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
-import type { Place } from "../edit.ts";
+import type { Edit, Place } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 
@@ -11,7 +11,7 @@ export function recoloring(
   found: Correspondence,
   { source, target }: Place,
   noise: NoiseModel,
-): { from: number; to: number; of: "fill" | "border"; share: number } | undefined {
+): { from: number; to: number; of: NonNullable<Edit["of"]>; share: number } | undefined {
   const [dx, dy] = [source.x - target.x, source.y - target.y],
     pixels: [number, number][] = [];
   const window = intersect(
@@ -47,8 +47,21 @@ export function recoloring(
     differing.length * stride <= 4.5 * 2 * (target.width + target.height) &&
       channelGap(...middleColors(found, { source, target })) <= noise.colorFloor + 2 * noise.loss;
   return isSurface || (share >= 0.25 && both >= (noise.isInexact ? 0.6 : 0.8) * Math.max(was.length, is.length))
-    ? { from, to, share, of: isThin ? "border" : "fill" }
+    ? { from, to, share, of: isLettered(found, target, to, near) ? "text" : isThin ? "border" : "fill" }
     : undefined;
+}
+
+/** Whether a colour stands in a box of the target as letters do: in several upright parts with gaps between them. */
+function isLettered({ target: { image, packed } }: Correspondence, place: Box, color: number, near: number): boolean {
+  const { x, y, width, height } = intersect(place, fullBox(image));
+  if (height < 6 || height > 96 || width < 1.5 * height) return false;
+  let parts = 0;
+  for (let u = x, wasInked = false; u < x + width; u++) {
+    let isInked = false;
+    for (let v = y; v < y + height && !isInked; v++) isInked = channelGap(packed[v * image.width + u], color) <= near;
+    parts += Number(isInked && !wasInked), wasInked = isInked;
+  }
+  return parts >= Math.max(4, 0.5 * width / height);
 }
 
 function middleColors(found: Correspondence, place: Place): [number, number] {

@@ -258,7 +258,14 @@ export class TextJudge {
     // Spacing, or a slightly other size, leaves every glyph much as it was: a few letters must all agree.
     const isSlight = what === "letter-spacing" || (what === "text-size" && Math.abs(Math.log(to! / from!)) < 0.07 &&
       median(glyphs.map(({ misfit }) => misfit)) < PARAMETERS.inexactGlyphFloor);
-    if (isSlight && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
+    const steps = run.flatMap(({ glyphs = [] }) =>
+      glyphs.slice(1).map((glyph, i) =>
+        way * (glyph.dx - glyphs[i].dx - this.#usual.drift * (glyph.from - glyphs[i].from))
+      )
+    );
+    // Letters that touched fit badly once they stand apart.
+    const isSpread = steps.length >= 3 && quantile(steps, 0.3) >= 0.7;
+    if (isSlight && !isSpread && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
       if (run.some((word) => this.#misfitting(word).some(({ misfit }) => misfit > 0.46))) return false;
     }
     // Hinting rounds the height of small text by more than this.
@@ -283,11 +290,6 @@ export class TextJudge {
       return way * (median(glyphs.map(({ cover }) => cover)) - this.#usual.cover) >=
         Math.max(0.04, 0.4 * Math.abs(Math.log(to! / from!)));
     }
-    const steps = run.flatMap(({ glyphs = [] }) =>
-      glyphs.slice(1).map((glyph, i) =>
-        way * (glyph.dx - glyphs[i].dx - this.#usual.drift * (glyph.from - glyphs[i].from))
-      )
-    );
     // Hinted advances are whole pixels, so not every step shows it. But no one step may be most of it.
     return steps.length >= 2 && sum(steps, (step) => step) > 2 * Math.max(...steps);
   }
@@ -300,12 +302,17 @@ export class TextJudge {
     const { width, height, cover } = ratiosOf(words), usual = median(misfits);
     const isResized = Math.abs(width - height) < 0.04, isSpaced = Math.abs(width) > 0.06 + 3 * Math.abs(cover);
     if (Math.abs(width) > (isInexact ? 0.06 : 0.035) && (isResized || isSpaced)) return false;
+    const isAlike = words.every(({ glyphs }) => glyphs) && median(words.map(({ mismatch }) => mismatch)) < 0.85 &&
+      Math.abs(cover) < 0.12;
+    // A photograph that moved behind a text leaves something over too.
+    const least = words[0].source[0].ink.object.spread > 2 ? 0.3 : 0.185;
     // One rasteriser draws a glyph of one typeface the very same, and another number keeps its signs.
     return isInexact
-      ? words.every(({ mismatch }) => mismatch === 0) && usual > PARAMETERS.looseShare * this.limitOf(words[0]) &&
+      ? words.every(({ mismatch }) => mismatch === 0) &&
+        usual > PARAMETERS.looseShare * this.limitOf(words[0]) &&
         Math.abs(cover - this.#bias.cover) < 0.3
-      : words.every(({ mismatch, glyphs }) => glyphs && mismatch < 0.85) && usual > 0.22 && usual < 0.47 &&
-        quantile(misfits, 0.12) > 0.05 && Math.abs(cover) < 0.12;
+      : isAlike && usual > least && usual < 0.47 &&
+        quantile(misfits, 0.12) > 0.05;
   }
 
   /** The edits of a text, and for each word those that touch it. */

@@ -98,16 +98,17 @@ export class LinePairer {
     return this.found.likelyShifts(box, "source", parent).slice(0, 3);
   }
 
-  #align(objects: SceneObject[], others: SceneObject[]): AlignedLines {
-    const key = JSON.stringify([objects, others].map((lines) => lines.map(({ box }) => box)));
-    return this.#alignments.get(key) ?? this.#alignments.set(key, this.#measure(objects, others)).get(key)!;
+  #align(objects: SceneObject[], others: SceneObject[], mustBeSame: boolean = false): AlignedLines {
+    const key = JSON.stringify([mustBeSame, ...[objects, others].map((lines) => lines.map(({ box }) => box))]);
+    if (!this.#alignments.has(key)) this.#alignments.set(key, this.#measure(objects, others, mustBeSame));
+    return this.#alignments.get(key)!;
   }
 
-  #measure(objects: SceneObject[], others: SceneObject[]): AlignedLines {
+  #measure(objects: SceneObject[], others: SceneObject[], mustBeSame: boolean): AlignedLines {
     const { source, target } = this.found,
       [own, other] = [objects.map((line) => inkOf(source, line)), others.map((line) => inkOf(target, line))];
     this.checkpoint();
-    const words = pairWords(own, other),
+    const words = pairWords(own, other, mustBeSame),
       [a, b] = [own, other].map((inks) => sum(inks, ({ box, moments }) => box.width / moments.sigmaY));
     const same = sum(words, ({ mismatch, columns }) => mismatch <= PARAMETERS.restyledWordLimit ? columns : 0);
     return {
@@ -137,7 +138,7 @@ export class LinePairer {
       ) => look <= LEAST_LIKE)
         .map(({ other, look }) => ({ other, cost: 150 * look + apart(other.box) })).sort((a, b) => a.cost - b.cost);
       for (const { other } of candidates.slice(0, CANDIDATES)) {
-        const { pair, share } = this.#align([line], [other]);
+        const { pair, share } = this.#align([line], [other], true);
         if (share < 1) continue;
         this.#take(pair);
         break;

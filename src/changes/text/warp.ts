@@ -6,6 +6,8 @@ const STRETCH = 0.25;
 /** No column costs more, so that a word which only one strip has is passed over and not smeared along its neighbours. */
 const DEAREST = 2.5;
 const BEAM = 10;
+/** So many columns, or about a dozen letters, tell whether two strips can be the same text. */
+const TELLING = 80;
 /** A step is 0 along both strips, 1 along the first and 2 along the second. This bit marks one beyond the beam. */
 const UNMEASURED = 4;
 
@@ -25,7 +27,8 @@ function columnDistance(first: Float32Array, p: number, second: Float32Array, q:
   return (a * a + b * b + c * c) + (d * d + e * e + f * f) + (g * g + h * h) + (i * i + j * j);
 }
 
-export function warp(a: Strip, b: Strip): Warp {
+/** Undefined as soon as the columns so far cost more than `most` each. */
+export function warp(a: Strip, b: Strip, most: number = Infinity): Warp | undefined {
   const n = a.length, m = b.length, first = a.samples, second = b.samples;
   const reach = Math.min(m, Math.ceil(4 + 0.03 * n + 0.8 * Math.abs(n - m) + m / n)) | 0, band = 2 * reach + 1;
   const lowest = (i: number): number => Math.round((i + 0.5) * m / n - 0.5) - reach | 0;
@@ -48,6 +51,7 @@ export function warp(a: Strip, b: Strip): Warp {
       diagonal = above, left = paths[j + 1] = best + (distance < DEAREST ? distance : DEAREST);
       if (left < least) least = left;
     }
+    if (i >= TELLING && least > most * i) return undefined;
   }
   const map = new Int32Array(n).fill(-1), costs = new Float32Array(n);
   for (let i = n - 1, j = m - 1; i >= 0 && j >= 0;) {

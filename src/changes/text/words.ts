@@ -21,6 +21,8 @@ export interface WordPair {
 /** Columns in the width of a letter. */
 const LETTER = 6;
 const DOUBT = 0.4, HOPELESS = 2.5;
+/** The same words cost up to 0.5 for each column however they are set, and other words about 1.1. */
+const OTHER_WORDS = 0.8;
 
 function worstWindow(costs: Float32Array, from: number, to: number): number {
   let window = 0, worst = 0;
@@ -72,18 +74,22 @@ export function mismatchAlone(source: Span[], target: Span[]): number {
   let least = Infinity;
   for (const sampling of a.length > 0 ? samplings : []) {
     const b = createStrip(target, { ...sampling, isWord: true });
-    if (b.length > 0) least = Math.min(least, worstWindow(warp(a, b).costs, 0, a.length));
+    if (b.length > 0) least = Math.min(least, worstWindow(warp(a, b)!.costs, 0, a.length));
     if (least <= DOUBT || least > HOPELESS) break;
   }
   return least;
 }
 
-/** Words that seem more unlike than `DOUBT` get a second look, since the rest of a line sways how they are sampled. */
-export function pairWords(source: Ink[], target: Ink[]): WordPair[] {
+/**
+ * Words that seem more unlike than `DOUBT` get a second look, since the rest of a line sways how they are sampled. With
+ * `mustBeSame`, texts that start with other words have no pairs.
+ */
+export function pairWords(source: Ink[], target: Ink[], mustBeSame: boolean): WordPair[] {
   const [own, other] = [source.map(wholeSpan), target.map(wholeSpan)];
   const a = createStrip(own), b = createStrip(other, { stretch: stretchOf(own, other) });
-  if (a.length === 0 || b.length === 0) return [];
-  const { map, costs } = warp(a, b), breaks = sharedBreaks(a, b, map);
+  const warped = a.length > 0 && b.length > 0 && warp(a, b, mustBeSame ? OTHER_WORDS : Infinity);
+  if (!warped) return [];
+  const { map, costs } = warped, breaks = sharedBreaks(a, b, map);
   return breaks.slice(1).map(([endA, endB], k) => {
     const [startA, startB] = breaks[k], own = a.glyphs.slice(startA, endA), other = b.glyphs.slice(startB, endB);
     const from = Math.max(0, Math.floor(own[0].start) - 2), to = Math.min(a.length, Math.ceil(own.at(-1)!.end) + 2);
