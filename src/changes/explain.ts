@@ -18,7 +18,7 @@ import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
 import { joinPatches } from "./rest/cells.ts";
 import { retoldFigure } from "./rest/figures.ts";
-import { findResidue, segmentAround } from "./rest/residue.ts";
+import { findResidue, segmentAround, withLinesOnPhotographs } from "./rest/residue.ts";
 import { strayPixels } from "./rest/strays.ts";
 import { type SceneObject, segment } from "./segment/scene.ts";
 import { withShadows } from "./shadows.ts";
@@ -87,19 +87,17 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
 
   // The target is cut up only where it has something else.
   const lost = scene.objects.filter((object) => isMark(object) && !found.of(object));
-  const freshAround = (patches: Box[]): SceneObject[] => segmentAround(found.target, patches);
-  const expected = lost.map(({ box, parent }) => {
-    const [{ x, y }] = found.likelyShifts(box, "source", parent);
-    return translate(box, x, y);
+  const freshAround = (patches: { box: Box }[]): SceneObject[] =>
+    segmentAround(found.target, patches.map(({ box }) => box));
+  const expected = lost.map((object) => {
+    const [{ x, y }] = found.likelyShifts(object.box, "source", object.parent);
+    return { ...object, box: translate(object.box, x, y) };
   });
-  let fresh = expected.length > 0
-    ? freshAround([
-      ...expected,
-      ...joinPatches(findResidue({ ...request, shapes: [], stretched: new Set() }, ["target"])[0], 8, 8).map((
-        { box },
-      ) => box),
-    ])
-    : undefined;
+  let fresh: SceneObject[] | undefined;
+  if (expected.length > 0) {
+    const [cells] = findResidue({ ...request, shapes: [], stretched: new Set() }, ["target"]);
+    fresh = withLinesOnPhotographs(found.target, freshAround([...expected, ...joinPatches(cells, 8, 8)]), expected);
+  }
   follower.followBack(freeLines(found, fresh ?? []));
   const lines = freeLines(found, fresh ?? []);
   new LinePairer(found, lines, checkpoint).run();
@@ -118,7 +116,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     ]),
     accountant = new Accountant(found, shapes, { source: inSource, target: inTarget }, noise);
   const placed = new Set(shapes.map(({ objects }) => objects[0]));
-  fresh ??= freshAround(joinPatches(inTarget, 8, 8).map(({ box }) => box));
+  fresh ??= freshAround(joinPatches(inTarget, 8, 8));
   accountant.tellPresence("source", scene.objects.filter((object) => !found.of(object) && !placed.has(object)));
   accountant.tellPresence("target", [
     ...fresh.filter(({ kind }) => kind !== "text"),

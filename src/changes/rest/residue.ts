@@ -6,6 +6,7 @@ import {
   type Box,
   contains,
   fullBox,
+  gapBetween,
   grow,
   intersect,
   joinOverlapping,
@@ -23,6 +24,8 @@ import type { Match } from "../match.ts";
 import { type Correspondence, distinctShifts, OTHER, type Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type Raster, type SceneObject, segment } from "../segment/scene.ts";
+import { findStrokeLines } from "../segment/stroke_lines.ts";
+import { isBeside } from "../text/pair_lines.ts";
 import { differingCells, maskOf, type Patch, type Surroundings } from "./cells.ts";
 
 export interface ResidueRequest {
@@ -179,4 +182,29 @@ export function segmentAround({ image, loss, pairLoss }: Raster, boxes: Box[]): 
       !isCut(kind === "text" ? { ...box, x: window.x + 3, width: 1 } : box, window)
     )
   );
+}
+
+/**
+ * A window on a photograph is too small to show that it is one, but the source has shown it. So around each line that is
+ * `expected` there, the lines that the target's strokes give take the place of what they were cut into.
+ */
+export function withLinesOnPhotographs(
+  { image }: Raster,
+  objects: SceneObject[],
+  expected: SceneObject[],
+): SceneObject[] {
+  const lines: SceneObject[] = [], onPhotograph = expected.filter(({ kind, spread }) => kind === "text" && spread > 2);
+  const reaches = onPhotograph.map(({ box }) => grow(box, 2 * CONTEXT + (box.width >> 2), CONTEXT));
+  for (const window of joinOverlapping(reaches, 0)) {
+    for (const { box, background } of findStrokeLines(image, window)) {
+      const like = onPhotograph.find((line) => isBeside(line.box, box) && gapBetween(line.box, box) <= 2 * CONTEXT);
+      const isWhole = (other: SceneObject): boolean =>
+        other.kind === "text" && overlaps(other.box, box) && other.box.width >= 0.8 * box.width;
+      if (!like || objects.some(isWhole) || lines.some((line) => overlaps(line.box, box))) continue;
+      lines.push({ ...like, box, color: background, children: [] });
+    }
+  }
+  const isScrap = ({ box }: SceneObject): boolean =>
+    lines.some((line) => 2 * area(intersect(line.box, box)) > area(box));
+  return [...objects.filter((object) => !isScrap(object)), ...lines];
 }
