@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { compare } from "../../mod.ts";
+import { withLinesOnPhotographs } from "../../src/changes/rest/residue.ts";
+import { loadImage } from "../../src/compare/inputs.ts";
 import { browserTest } from "../support/browser.ts";
 import { fixture } from "../support/pictures.ts";
 
@@ -17,6 +19,13 @@ const SKY = "radial-gradient(circle at 20% 30%, #0e7490, transparent 60%), linea
 const PHOTOGRAPH = `url(data:image/jpeg;base64,${
   readFileSync(fixture("pages/designs/lichen.jpg")).toString("base64")
 }) center / cover`;
+
+const STRIPES = `repeating-linear-gradient(63deg, #0000 0 5px, #fff5 6px 7px, #0000 8px 13px),
+  repeating-linear-gradient(-20deg, #111 0 17px, #555 29px)`;
+const hero = (background, font) =>
+  `<style>header { width: 1000px; height: 500px; display: flow-root; background: ${background} }
+    p { margin: 36px 40px; color: #fff; font: ${font} 'Liberation Sans' }</style>
+    <header><p>WALK the ridge</p></header><h2>Routes</h2>`;
 
 /** A page, what is added to it, and the fields of each cause. */
 const STORIES = {
@@ -151,11 +160,30 @@ const STORIES = {
     `i { width: 194px } b::before { content: "brisk" }`,
     [{ what: "size", from: 160, to: 194 }, { what: "text" }],
   ],
+  "a line that moved over a busy photograph": [
+    hero(PHOTOGRAPH.replace("center / cover", "0 0 / 160px"), "22px"),
+    "p { margin-left: 51px }",
+    [{ what: "space" }],
+  ],
+  "the spacing of a heading on a pattern": [
+    hero(STRIPES, "bold 40px"),
+    "p { letter-spacing: 1.5px }",
+    [{ what: "letter-spacing" }],
+  ],
+  "a logo that was pushed between two rows of pixels": [
+    `${"<p>Our partners in the north</p>".repeat(6)}<h2>With thanks to</h2><svg width="300" height="50">
+      <path d="M5 5h3v24h14v3H5zM30 5h18v3H33v8h12v3H33v10h15v3H30zM55 5h20v3h-8v24h-3V8h-9zM82 5h3v12h13V5h3v27h-3V20H85v12h-3z
+        M110 5h18v3h-15v21h15v3h-18zM136 5h18v3h-15v9h12v3h-12v12h-3z" fill="#64748b"/></svg>`,
+    "h2 { margin-bottom: 40px } path { translate: 0 .5px }",
+    [{ what: "space" }],
+  ],
 };
 
 browserTest("each edit has its own story", async (browser, t) => {
   const page = await browser.newPage({ viewport: { width: 480, height: 400 } });
-  const shoot = async (html) => (await page.setContent(`<style>${BASE}</style>${html}`), await page.screenshot());
+  const shoot = async (
+    html,
+  ) => (await page.setContent(`<style>${BASE}</style>${html}`), await page.screenshot({ fullPage: true }));
   for (const [name, [html, css, wanted]] of Object.entries(STORIES)) {
     await t.step(name, async () => {
       const { causes } = await compare(await shoot(html), await shoot(`${html}<style>${css}</style>`));
@@ -164,11 +192,23 @@ browserTest("each edit has its own story", async (browser, t) => {
     });
   }
 
+  await t.step("a window on a photograph has the lines that the source expects there", async () => {
+    const image = await loadImage(await shoot(hero(PHOTOGRAPH, "bold 22px")), "the page");
+    const line = { kind: "text", box: { x: 40, y: 40, width: 120, height: 20 }, spread: 8, children: [] };
+    const scrap = { kind: "picture", box: { x: 42, y: 42, width: 18, height: 14 } };
+    const [found, ...others] = withLinesOnPhotographs({ image }, [scrap], [line]);
+    assert.deepEqual([found.kind, others], ["text", []]);
+    assert.ok(found.box.width > 150 && found.box.height < 26, JSON.stringify(found.box));
+    assert.deepEqual(withLinesOnPhotographs({ image }, [scrap], [{ ...line, spread: 0 }]), [scrap]);
+  });
+
   await t.step("a small thing on a large photograph", async () => {
     const html = `<style>body { width: 1000px; height: 600px; background: ${PHOTOGRAPH} }
       i { position: absolute; left: 300px; top: 200px; padding: 30px }</style><i></i>`;
-    const shot = async (css) => (await shoot(html + css), await page.screenshot({ fullPage: true }));
-    const { causes } = await compare(await shot(""), await shot("<style>i { backdrop-filter: blur(2px) }</style>"));
+    const { causes } = await compare(
+      await shoot(html),
+      await shoot(`${html}<style>i { backdrop-filter: blur(2px) }</style>`),
+    );
     assert.equal(causes.length, 1);
     assert.ok(causes[0].places.every(({ width, height }) => Math.max(width, height) <= 80), causes[0].description);
   });

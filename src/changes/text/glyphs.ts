@@ -124,6 +124,16 @@ function planeOf({ image: { width, height }, packed }: Raster, box: Box, core: B
   return { box, values, peak: Math.max(1, sign > 0 ? high - middle : middle - low) };
 }
 
+/** A line that moved lies on other details of its photograph. Takes from both planes as much as those stand out above it. */
+function withoutGrain(...planes: InkPlane[]): void {
+  const shares = planes.map(({ box: { width }, values, peak }) => quantile(values.subarray(0, 3 * width), 0.95) / peak);
+  const share = Math.min(0.5, Math.max(...shares));
+  for (const plane of planes) {
+    const grain = share * plane.peak;
+    plane.values = plane.values.map((value) => Math.max(0, value - grain)), plane.peak -= grain;
+  }
+}
+
 function gaussian(centre: number): { first: number; weights: number[] } {
   const first = Math.floor(centre) - 1,
     weights = [0, 1, 2, 3].map((i) => Math.exp(-((first + i - centre) ** 2) / (2 * SIGMA ** 2)));
@@ -254,6 +264,7 @@ export function fitLine(
     there = translate(box, shift.x, shift.y);
   const own = planeOf(source, grow(box, side, MARGIN + 2), box, isTextured),
     other = planeOf(target, grow(there, side + reach, MARGIN + 5), there, isTextured);
+  if (isTextured && Math.hypot(shift.x, shift.y) > 2) withoutGrain(own, other);
   const count = height + 2 * MARGIN, rows = Array.from({ length: count }, (_, row) => row + 2);
   const [ownProfile, otherProfile] = [
     profileOf(own, side, side + width),

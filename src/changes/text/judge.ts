@@ -7,7 +7,7 @@ import type { Edit, Place } from "../edit.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import { countParts, fitLine, type GlyphFit } from "./glyphs.ts";
+import { countParts, fitLine, type GlyphFit, type LineFit } from "./glyphs.ts";
 import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
 import { isHeavierFace, isOtherTypeface, type Restyling, restylingOf } from "./typeface.ts";
@@ -74,9 +74,13 @@ export function measureWords(
         isLikeSized = word.source.length + word.target.length === 2 && Math.abs(Math.log(b.sigmaY / a.sigmaY)) < 0.25;
       const shift = { x: b.box.x - a.box.x, y: Math.round(b.y - a.y) },
         box = { ...a.box, y: ink.object.box.y, height: ink.object.box.height };
-      const own = isLikeSized
-        ? fitLine(source, box, target, shift, { isTextured: ink.object.spread > 2, isHinted: noise.isInexact })
-        : undefined;
+      const fitWith = (isHinted: boolean): LineFit | undefined =>
+        fitLine(source, box, target, shift, { isTextured: ink.object.spread > 2, isHinted });
+      const plain = isLikeSized ? fitWith(noise.isInexact) : undefined;
+      // One rasteriser puts text on whole rows, but not a logo.
+      const isBetweenRows = !noise.isInexact && word.mismatch < SAME_FIGURE && shift.y !== 0 &&
+        (!plain || median(plain.glyphs.map(({ misfit }) => misfit)) > PARAMETERS.glyphFloor);
+      const own = isLikeSized && isBetweenRows ? fitWith(true) : plain;
       if (!own) return word;
       // A solid figure has no strokes to measure a misfit by.
       if (noise.isInexact && word.letters === 1 && word.mismatch < SAME_FIGURE) {
@@ -110,19 +114,23 @@ export function measureWords(
     );
     return own && worst(own.glyphs) < 0.5 * worst(glyphs) ? own.glyphs : glyphs;
   };
-  return splitWhere((isSnapped ? strict : fit).glyphs, (_, { startsWord }) => startsWord).map(alone).map((glyphs) => {
-    const [first, last] = [glyphs[0], glyphs.at(-1)!],
-      column = (x: number): number => Math.max(0, Math.min(b.box.width, Math.round(x) - b.box.x));
-    const spans = {
-      source: [{ ink: a, from: first.from - a.box.x, to: last.to - a.box.x }],
-      target: [{ ink: b, from: column(first.from + first.dx), to: column(last.to + last.dx) }],
-    };
-    const gaps = last.to - first.from - sum(glyphs, ({ from, to }) => to - from);
-    return {
-      ...measured({ ...spans, letters: glyphs.length, gaps, columns: last.to - first.from, mismatch: 0 }),
-      glyphs,
-    };
-  });
+  const loose = strict && !isSnapped && shift.y !== 0 &&
+    fitLine(source, object.box, target, shift, { isTextured: object.spread > 2, isHinted: true });
+  return splitWhere((isSnapped ? strict : loose || fit).glyphs, (_, { startsWord }) => startsWord).map(alone).map(
+    (glyphs) => {
+      const [first, last] = [glyphs[0], glyphs.at(-1)!],
+        column = (x: number): number => Math.max(0, Math.min(b.box.width, Math.round(x) - b.box.x));
+      const spans = {
+        source: [{ ink: a, from: first.from - a.box.x, to: last.to - a.box.x }],
+        target: [{ ink: b, from: column(first.from + first.dx), to: column(last.to + last.dx) }],
+      };
+      const gaps = last.to - first.from - sum(glyphs, ({ from, to }) => to - from);
+      return {
+        ...measured({ ...spans, letters: glyphs.length, gaps, columns: last.to - first.from, mismatch: 0 }),
+        glyphs,
+      };
+    },
+  );
 }
 
 /** How many of a word's letters have a gap before them. */
