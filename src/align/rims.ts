@@ -138,13 +138,21 @@ function squaredError(a: Rgb, b: Rgb, hueWeight: number = 0.1): number {
   return (lumaOf(a) - lumaOf(b)) ** 2 + hueWeight * colorGap(a, b) ** 2;
 }
 
-/** Colours as a JPEG may give them back: with their hue spread over `reach` pixels each way, and then clipped. */
-export function smeared(colors: Rgb[], reach: number): Rgb[] {
-  return colors.map((color, k) => {
-    const around = colors.slice(Math.max(0, k - reach), k + reach + 1),
-      mean = totalOf(around).map((total) => total / around.length);
-    return mean.map((value) => Math.max(0, Math.min(255, value + lumaOf(color) - lumaOf(mean))));
-  });
+/** Which pixels share their hue with the `k`th: none, one or two each way, or its partner in a pair at either phase. */
+const HUE_WINDOWS: ((k: number) => [from: number, to: number])[] = [
+  ...[0, 1, 2].map((reach) => (k: number): [number, number] => [k - reach, k + reach + 1]),
+  ...[0, 1].map((phase) => (k: number): [number, number] => [k - (k + phase) % 2, k - (k + phase) % 2 + 2]),
+];
+
+/** The ways in which a JPEG may give some colours back: with their hue spread, and then clipped. */
+export function smearings(colors: Rgb[]): Rgb[][] {
+  return HUE_WINDOWS.map((windowOf) =>
+    colors.map((color, k) => {
+      const [from, to] = windowOf(k), around = colors.slice(Math.max(0, from), to);
+      const mean = totalOf(around).map((total) => total / around.length);
+      return mean.map((value) => Math.max(0, Math.min(255, value + lumaOf(color) - lumaOf(mean))));
+    })
+  );
 }
 
 export function totalOf(colors: Rgb[]): Rgb {
@@ -158,10 +166,12 @@ export function hueGained(design: EdgeProfile, page: EdgeProfile, by: number): n
     return mix(page.colors[at | 0], page.colors[Math.ceil(at)], at % 1);
   });
   const own = totalOf(design.colors);
-  return Math.min(...[0, 1, 2].map((reach) => {
-    const gained = totalOf(smeared(shifted, reach)).map((total, c) => own[c] - total);
-    return Math.max(...gained) - Math.min(...gained);
-  }));
+  return Math.min(
+    ...smearings(shifted).map((smeared) => {
+      const gained = totalOf(smeared).map((total, c) => own[c] - total);
+      return Math.max(...gained) - Math.min(...gained);
+    }),
+  );
 }
 
 /** How far inward a design's profile is of the page's, in pixels, if it is the same but for that. */

@@ -41,6 +41,20 @@ browserTest("noise is set aside, and hides no edit", async (browser, t) => {
   }
 });
 
+browserTest("a JPEG of white on a pure blue, and of that blue on white, is noise", async (browser) => {
+  const page = await browser.newPage({ viewport: { width: 600, height: 240 } });
+  const html = (ink, rim) =>
+    `<style>p { float: left; width: 216px; margin: 31px; border: 1px solid ${rim}; border-radius: 6px; color: #0d6efd;
+      font: 14px/36px 'DejaVu Sans'; text-align: center } p:nth-of-type(even) { background: #0d6efd; color: ${ink} }</style>
+      ${"<p>Choose plan</p>".repeat(4)}`;
+  await page.setContent(html("#fff", "#0d6efd"));
+  const design = await page.screenshot({ type: "jpeg", quality: 88 });
+  assert.deepEqual((await compare(design, await page.screenshot())).causes, []);
+  await page.setContent(html("#ffd43b", "#198754"));
+  const { causes } = await compare(design, await page.screenshot());
+  assert.deepEqual(causes.map(({ of }) => of).sort(), ["border", "text"]);
+});
+
 Deno.test("a gradient dithered another way is noise", async () => {
   const random = new Random("dither");
   const gradient = () =>

@@ -1,5 +1,5 @@
 // One side of a box in both images, as the colours across it: whether it is there, and whether its border differs.
-import { type Cut, type EdgeProfile, profileOf, shiftBetween, smeared, totalOf } from "../../align/rims.ts";
+import { type Cut, type EdgeProfile, profileOf, shiftBetween, smearings, totalOf } from "../../align/rims.ts";
 import { minBy, sum } from "../../collections.ts";
 import { type Canvas, colorGap, lumaOf, type Rgb } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
@@ -120,15 +120,12 @@ export function borderChange(
   // Two programs place an edge up to half a pixel apart, which adds as much of the step across it, and no other hue.
   const step = own[0].map((value, c) => (value + other[0][c] - own.at(-1)![c] - other.at(-1)![c]) / 2);
   const unexplained = acrossStep(total, step, 0.6);
-  const afterJpeg = (reach: number): number => {
-    const left = noise.sharper === "source"
-      ? excessesOf(smeared(own, reach), other)
-      : excessesOf(own, smeared(other, reach));
-    return colorGap(acrossStep(totalOf(left), step, 0.6), [0, 0, 0]) / 2;
-  };
-  const evidence = !noise.isInexact
-    ? peak
-    : Math.min(2 * peak, ...noise.loss > 0 ? [0, 1, 2].map(afterJpeg) : [size(unexplained)]);
+  const afterJpeg = (): number[] =>
+    smearings(noise.sharper === "source" ? own : other).map((smeared) => {
+      const left = noise.sharper === "source" ? excessesOf(smeared, other) : excessesOf(own, smeared);
+      return colorGap(acrossStep(totalOf(left), step, 0.6), [0, 0, 0]) / 2;
+    });
+  const evidence = !noise.isInexact ? peak : Math.min(2 * peak, ...noise.loss > 0 ? afterJpeg() : [size(unexplained)]);
   const doubt = noise.isInexact ? 2 * noise.colorFloor + noise.loss + 0.06 * size(step) : noise.colorFloor + 1;
   // A shadow fades outward, and a border ends.
   const fades = sizes[Math.max(0, at - width - Number(noise.isInexact))] > 0.3 * peak;

@@ -181,6 +181,21 @@ function fadedColor({ background, total, peak }: ReturnType<typeof pooled>, kept
   return toColor(toVector(background).map((own, i) => own + scale * (grey + kept * (total[i] - grey))));
 }
 
+/** A channel within this many levels of an end of its range has no room to swing past it, and loses this share of the ink. */
+const RAIL = 12, CLIPPED = 0.43;
+
+/**
+ * The colour that a JPEG gives ink when a channel is full in both it and its background, as blue is for white on a pure
+ * blue. The smeared hue swings both ways there, and one way is cut off.
+ */
+function clippedColor({ background, total, peak }: ReturnType<typeof pooled>): number {
+  const ground = toVector(background), ink = toVector(inkColor({ background, total }, peak));
+  const inward = (c: number): number =>
+    Number(Math.max(ground[c], ink[c]) <= RAIL) - Number(Math.min(ground[c], ink[c]) >= 255 - RAIL);
+  const biased = total.map((value, c) => value + inward(c) * CLIPPED * Math.abs(brightness(total))) as ColorVector;
+  return inkColor({ background, total: biased }, peak);
+}
+
 function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseModel): Style | undefined {
   const a = pooled(words.map(({ a }) => a)), b = pooled(words.map(({ b }) => b));
   const from = inkColor(a, a.peak), to = inkColor(b, b.peak), gap = noise.loss > 0 ? lossyGap : channelGap;
@@ -202,9 +217,8 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
     [1, ...HUES_KEPT].every((kept) => hueGap(fadedColor(sharp, kept), blurred) > TINTED);
   if (followsBackground(from, to, a.background, b.background, isTinted ? 0 : limit)) return undefined;
   if (!isTinted && gap(from, to) <= limit) return undefined;
-  if (!isTinted && noise.loss > 0 && HUES_KEPT.some((kept) => gap(fadedColor(sharp, kept), blurred) <= limit)) {
-    return undefined;
-  }
+  const afterJpeg = noise.loss > 0 ? [...HUES_KEPT.map((kept) => fadedColor(sharp, kept)), clippedColor(sharp)] : [];
+  if (!isTinted && afterJpeg.some((color) => gap(color, blurred) <= limit)) return undefined;
   // The amount of ink does not depend on how it is smoothed, so it has to agree.
   if (!isTinted && !isReshaped && gap(from, inkColor(b, a.peak * strength(b.total) / strength(a.total))) <= limit) {
     return undefined;
