@@ -55,6 +55,19 @@ browserTest("a JPEG of white on a pure blue, and of that blue on white, is noise
   assert.deepEqual(causes.map(({ of }) => of).sort(), ["border", "text"]);
 });
 
+browserTest("a whole column that moved is no drift of its longest gap's text", async (browser) => {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 400 } });
+  const html = (left) =>
+    `<body style="margin: 20px 0 0 ${left}px; width: 1000px; font: 16px/32px 'Liberation Sans'">
+      <h2 style="text-align: center">Pay monthly</h2><div style="padding: 20px; background: #e0e7ff">
+      Five seats<br>Ten projects<br>Help by mail<br>A domain of your own</div>`;
+  await page.setContent(html(140));
+  const design = await page.screenshot({ type: "jpeg", quality: 90 });
+  await page.setContent(html(148));
+  const { causes } = await compare(design, await page.screenshot());
+  assert.deepEqual(causes.map(({ what, from, to }) => [what, to - from]), [["space", 8]]);
+});
+
 Deno.test("a gradient dithered another way is noise", async () => {
   const random = new Random("dither");
   const gradient = () =>

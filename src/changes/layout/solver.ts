@@ -341,9 +341,18 @@ export class AxisSolver {
     const isBesideText = [link.from, link.to].some((node) => this.graph.matches[matchOf(node)].text);
     if (
       this.noise.isInexact && !link.isSize && link.length >= LOOSE && isBesideText &&
-      Math.abs(link.change) <= this.#slack(link) + 0.015 * link.length
+      Math.abs(link.change) <= this.#slack(link) + Math.min(0.015 * link.length, this.#isOfOneRow(link) ? Infinity : 2)
     ) return true;
     return givesWay(link, this.#change(link), this.#squeezes, this.graph);
+  }
+
+  /** Whether what a gap parts faces the rest along one row only. Longer lines shift their row, and no whole column. */
+  #isOfOneRow({ from, to }: Link): boolean {
+    const { sets } = this.rigid;
+    const rows = this.#open.filter((other) =>
+      sets.find(other.from) === sets.find(from) && sets.find(other.to) === sets.find(to)
+    ).flatMap((other) => this.graph.breadth(other, "source"));
+    return Math.max(...rows) - Math.min(...rows) <= 2 * LOOSE;
   }
 
   /** The two margins of a box's content, if `link` is one and they changed alike. */
