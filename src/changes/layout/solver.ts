@@ -6,6 +6,7 @@ import { type Box, fullBox, grow, overlaps, type Size } from "../../image/box.ts
 import { BoxGrid } from "../../image/box_grid.ts";
 import type { Edit } from "../edit.ts";
 import { type Edges, extent, toBox } from "../../image/edges.ts";
+import type { Match } from "../match.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { findLeading, give, type Leading } from "./leading.ts";
 import { isEnd, isStart, type LayoutGraph, type Link, matchOf } from "./links.ts";
@@ -54,6 +55,15 @@ function isNearRows([, top, , bottom]: Edges, { from, to }: Link, graph: LayoutG
   return graph.position(from, "source") < bottom + ROW_REACH && graph.position(to, "source") > top - ROW_REACH;
 }
 
+function growthOf({ source, target }: Match): number {
+  return extent(target, 1) - extent(source, 1);
+}
+
+/** Whether a match is a paragraph with more or fewer lines. */
+function isRewrapped(match: Match): boolean {
+  return match.text !== undefined && Math.abs(growthOf(match)) > 0.8 * match.text.em;
+}
+
 export class AxisSolver {
   readonly edits: LayoutEdit[] = [];
   readonly #joined: DisjointSets;
@@ -75,18 +85,14 @@ export class AxisSolver {
     for (let node = 0; node < 2 * matches.length; node++) this.#joined.join(node, rigid.sets.find(node));
     const reshaped = matches.filter(({ edits }) => edits.some(({ what }) => what !== "color" && what !== "radius"));
     this.#isDisturbed = reshaped.length > 0;
-    this.#rewraps = matches.flatMap(({ text, source, target }) => {
-      const growth = extent(target, 1) - extent(source, 1);
-      return text && Math.abs(growth) > 0.8 * text.em ? { source, growth } : [];
-    });
+    this.#rewraps = matches.filter(isRewrapped).map((match) => ({ source: match.source, growth: growthOf(match) }));
     this.#textRatios = [
       ...new Set(reshaped.flatMap(({ text }) => text && text.ratio !== 1 ? [Number(text.ratio.toFixed(2))] : [])),
     ];
-    // A paragraph that wraps anew fits into its room, and takes none from its neighbours.
-    const grown = reshaped.filter(({ source }) => !this.#rewraps.some((each) => each.source === source)).map((
-      { source, target },
-    ) => ({ source, by: target[2] - target[0] - source[2] + source[0] }));
     if (graph.axis !== 0) return;
+    // A paragraph that wraps anew fits into its room, and takes none from its neighbours.
+    const grown = reshaped.filter((match) => !isRewrapped(match))
+      .map(({ source, target }) => ({ source, by: target[2] - target[0] - source[2] + source[0] }));
     for (const { source, by } of grown) {
       this.#squeezes.push({ rows: [source[1], source[3]], span: Infinity, room: -by });
     }
@@ -323,9 +329,9 @@ export class AxisSolver {
   #isElastic(link: Link): boolean {
     if (this.graph.axis === 1) {
       // What stands beside a paragraph that wraps anew is centred on it, or stretched with it.
-      const isRewrapped = (growth: number): boolean =>
+      const isShareOf = (growth: number): boolean =>
         [1, 2].some((shares) => Math.abs(Math.abs(growth) / shares - Math.abs(link.change)) <= 1.5);
-      if (this.#rewraps.some(({ source, growth }) => isRewrapped(growth) && isNearRows(source, link, this.graph))) {
+      if (this.#rewraps.some(({ source, growth }) => isShareOf(growth) && isNearRows(source, link, this.graph))) {
         return true;
       }
       // When content is pushed down, the empty space under it shrinks first, and its box grows only by the rest.
@@ -341,7 +347,8 @@ export class AxisSolver {
     const isBesideText = [link.from, link.to].some((node) => this.graph.matches[matchOf(node)].text);
     if (
       this.noise.isInexact && !link.isSize && link.length >= LOOSE && isBesideText &&
-      Math.abs(link.change) <= this.#slack(link) + Math.min(0.015 * link.length, this.#isOfOneRow(link) ? Infinity : 2)
+      Math.abs(link.change) <= this.#slack(link) + 0.015 * link.length &&
+      (Math.abs(link.change) <= this.#slack(link) + 2 || this.#isOfOneRow(link))
     ) return true;
     return givesWay(link, this.#change(link), this.#squeezes, this.graph);
   }

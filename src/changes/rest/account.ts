@@ -268,6 +268,14 @@ export class Accountant {
       (gaps.length < 0.7 * area(source) / 4 || Math.min(source.width, source.height) <= SHADOW_REACH);
   }
 
+  /** All that differs in a backdrop, if that is little. A backdrop can fill the window, and would point at nothing. */
+  #smallPartOf(side: Side, picture: Box, patch: Box): Place | undefined {
+    if (area(picture) <= BACKDROP) return undefined;
+    const differing = this.#grids[side].overlapping(picture).map(({ box }) => box).reduce(union, patch);
+    if (area(picture) <= 10 * area(differing)) return undefined;
+    return placeOn(side, differing, this.found.likelyShifts(differing, side)[0]);
+  }
+
   #name(side: Side, { box, edged, strength }: Patch, place: Place): Edit | undefined {
     const near = this.#shapes[side].overlapping(grow(box, 4)).map((shape) => ({ shape, own: toBox(shape[side]) })).sort(
       (a, b) => area(a.own) - area(b.own),
@@ -298,11 +306,8 @@ export class Accountant {
     }
     const picture = near.find(({ shape, own }) => shape.kind === "picture" && isIn(own));
     if (picture) {
-      // A backdrop can fill the window, and would point at nothing.
-      const differing = this.#grids[side].overlapping(picture.own).map(({ box }) => box).reduce(union, box);
-      const places = whole(picture.shape), isPart = area(picture.own) > Math.max(BACKDROP, 10 * area(differing));
-      const [by] = this.found.likelyShifts(differing, side);
-      return { what: "picture", subject: "picture", places: isPart ? [placeOn(side, differing, by)] : places };
+      const places = whole(picture.shape), part = this.#smallPartOf(side, picture.own, box);
+      return { what: "picture", subject: "picture", places: part ? [part] : places };
     }
     const figure = this.found.overlapping(side, box).find((pair) =>
       !pair.isCopy && pair.objects[0].kind !== "rule" && pair.source.width < 2 * pair.source.height && isIn(pair[side])

@@ -74,13 +74,14 @@ export function measureWords(
         isLikeSized = word.source.length + word.target.length === 2 && Math.abs(Math.log(b.sigmaY / a.sigmaY)) < 0.25;
       const shift = { x: b.box.x - a.box.x, y: Math.round(b.y - a.y) },
         box = { ...a.box, y: ink.object.box.y, height: ink.object.box.height };
+      if (!isLikeSized) return word;
       const fitWith = (isHinted: boolean): LineFit | undefined =>
         fitLine(source, box, target, shift, { isTextured: ink.object.spread > 2, isHinted });
-      const plain = isLikeSized ? fitWith(noise.isInexact) : undefined;
+      const plain = fitWith(noise.isInexact);
       // One rasteriser puts text on whole rows, but not a logo.
       const isBetweenRows = !noise.isInexact && word.mismatch < SAME_FIGURE && shift.y !== 0 &&
         (!plain || median(plain.glyphs.map(({ misfit }) => misfit)) > PARAMETERS.glyphFloor);
-      const own = isLikeSized && isBetweenRows ? fitWith(true) : plain;
+      const own = isBetweenRows ? fitWith(true) : plain;
       if (!own) return word;
       // A solid figure has no strokes to measure a misfit by.
       if (noise.isInexact && word.letters === 1 && word.mismatch < SAME_FIGURE) {
@@ -96,9 +97,9 @@ export function measureWords(
   const [a, b] = [inkOf(source, object), inkOf(target, virtualObject(target, there, object, source))];
   // It was found before it was known whether one rasteriser drew both.
   const shift = { x: there.x - object.box.x, y: there.y - object.box.y };
-  const strict = noise.isInexact
-    ? undefined
-    : fitLine(source, object.box, target, shift, { isTextured: object.spread > 2, isHinted: false });
+  const refit = (isHinted: boolean): LineFit | undefined =>
+    fitLine(source, object.box, target, shift, { isTextured: object.spread > 2, isHinted });
+  const strict = noise.isInexact ? undefined : refit(false);
   const isSnapped = strict && median(strict.glyphs.map(({ misfit }) => misfit)) < PARAMETERS.glyphFloor;
   const worst = (glyphs: GlyphFit[]): number => Math.max(...glyphs.map(({ misfit }) => misfit));
   /** A word may have a colour of its own, or have been nudged, which one fit of the whole line cannot follow. */
@@ -114,23 +115,20 @@ export function measureWords(
     );
     return own && worst(own.glyphs) < 0.5 * worst(glyphs) ? own.glyphs : glyphs;
   };
-  const loose = strict && !isSnapped && shift.y !== 0 &&
-    fitLine(source, object.box, target, shift, { isTextured: object.spread > 2, isHinted: true });
-  return splitWhere((isSnapped ? strict : loose || fit).glyphs, (_, { startsWord }) => startsWord).map(alone).map(
-    (glyphs) => {
-      const [first, last] = [glyphs[0], glyphs.at(-1)!],
-        column = (x: number): number => Math.max(0, Math.min(b.box.width, Math.round(x) - b.box.x));
-      const spans = {
-        source: [{ ink: a, from: first.from - a.box.x, to: last.to - a.box.x }],
-        target: [{ ink: b, from: column(first.from + first.dx), to: column(last.to + last.dx) }],
-      };
-      const gaps = last.to - first.from - sum(glyphs, ({ from, to }) => to - from);
-      return {
-        ...measured({ ...spans, letters: glyphs.length, gaps, columns: last.to - first.from, mismatch: 0 }),
-        glyphs,
-      };
-    },
-  );
+  const line = isSnapped ? strict : (strict && shift.y !== 0 && refit(true)) || fit;
+  return splitWhere(line.glyphs, (_, { startsWord }) => startsWord).map(alone).map((glyphs) => {
+    const [first, last] = [glyphs[0], glyphs.at(-1)!],
+      column = (x: number): number => Math.max(0, Math.min(b.box.width, Math.round(x) - b.box.x));
+    const spans = {
+      source: [{ ink: a, from: first.from - a.box.x, to: last.to - a.box.x }],
+      target: [{ ink: b, from: column(first.from + first.dx), to: column(last.to + last.dx) }],
+    };
+    const gaps = last.to - first.from - sum(glyphs, ({ from, to }) => to - from);
+    return {
+      ...measured({ ...spans, letters: glyphs.length, gaps, columns: last.to - first.from, mismatch: 0 }),
+      glyphs,
+    };
+  });
 }
 
 /** How many of a word's letters have a gap before them. */
@@ -310,17 +308,16 @@ export class TextJudge {
     const { width, height, cover } = ratiosOf(words), usual = median(misfits);
     const isResized = Math.abs(width - height) < 0.04, isSpaced = Math.abs(width) > 0.06 + 3 * Math.abs(cover);
     if (Math.abs(width) > (isInexact ? 0.06 : 0.035) && (isResized || isSpaced)) return false;
+    if (isInexact) {
+      return words.every(({ mismatch }) => mismatch === 0) && usual > PARAMETERS.looseShare * this.limitOf(words[0]) &&
+        Math.abs(cover - this.#bias.cover) < 0.3;
+    }
     const isAlike = words.every(({ glyphs }) => glyphs) && median(words.map(({ mismatch }) => mismatch)) < 0.85 &&
       Math.abs(cover) < 0.12;
     // A photograph that moved behind a text leaves something over too.
     const least = words[0].source[0].ink.object.spread > 2 ? 0.3 : 0.185;
     // One rasteriser draws a glyph of one typeface the very same, and another number keeps its signs.
-    return isInexact
-      ? words.every(({ mismatch }) => mismatch === 0) &&
-        usual > PARAMETERS.looseShare * this.limitOf(words[0]) &&
-        Math.abs(cover - this.#bias.cover) < 0.3
-      : isAlike && usual > least && usual < 0.47 &&
-        quantile(misfits, 0.12) > 0.05;
+    return isAlike && usual > least && usual < 0.47 && quantile(misfits, 0.12) > 0.05;
   }
 
   /** The edits of a text, and for each word those that touch it. */

@@ -267,12 +267,11 @@ export function layoutTerms(survey: Survey, gauges: Gauges): Term[] {
       });
     }
     // A footer or a banner that ends with the page shows no side there, and would leave a bare strip if it were cut short.
-    for (
-      const side of box && root === 0 && element > 1
-        ? /picture|backdrop/.test(layout.elements[element].draws ?? "") ? [0, 2, 3] : [3]
-        : []
-    ) {
-      if (box!.isSeen[side] || Math.abs(box!.page[side] - frame.page[side]) > 1) continue;
+    const isBanner = /picture|backdrop/.test(layout.elements[element].draws ?? "");
+    const endsWithPage = (side: number): boolean =>
+      box !== undefined && root === 0 && element > 1 && !box.isSeen[side] &&
+      Math.abs(box.page[side] - frame.page[side]) <= 1;
+    for (const side of (isBanner ? [0, 2, 3] : [3]).filter(endsWithPage)) {
       const at = gauges.edgesAt(element) + side;
       const end = ({ layout }: Readings): number =>
         side === 3 ? Math.min(layout[1], frame.design[3]) : frame.page[side];
