@@ -68,25 +68,39 @@ export const RECORDED: string[] = [
   ]),
 ];
 
-/** Declarations that set properties with other first words. */
-const ALSO_SETS: Record<string, RegExp> = {
-  "font": /^line-height$/,
-  "gap": /-gap$/,
-  "inset": /^(top|right|bottom|left)$/,
-  "size": /^(width|height)$/,
-  "place": /^(align|justify)-/,
-};
+/** Shorthands that set properties with other first words, by their own first word. */
+const ALSO_SETS: ReadonlyMap<string, RegExp> = new Map([
+  ["font", /^line-height$/],
+  ["gap", /-gap$/],
+  ["inset", /^(top|right|bottom|left)$/],
+  ["size", /^(width|height)$/],
+  ["place", /^(align|justify)-/],
+]);
 
-/** Whether a declaration may set a property. Either may be a shorthand, and the declaration may be a logical one. */
+/** The words by which a logical property names an axis, a side or a corner. */
+const LOGICAL = /^(inline|block)-|-(inline|block)(-start|-end)?|-(start|end)-(start|end)(?=-radius)/;
+
+/** The parts of recorded properties that `SHORTHANDS` does not split. */
+const UNRECORDED_PART = /^(background-(position|repeat)-[xy]|font-variant-[a-z-]+|white-space-collapse)$/;
+
+/** Properties whose names start with that of another, which does not set them. */
+const STANDS_ALONE =
+  /^(flex-(direction|wrap)|border-(collapse|spacing)|(color|clip|fill|stroke|transform)-.+|outline-offset|overflow-wrap)$/;
+
+/**
+ * Whether a declaration may set a property, or a part of it. Either may be a shorthand, and the declaration may be a
+ * logical one. A name that only starts like the property, such as the design token `font-size-lg`, does not set it.
+ */
 export function sets(declared: string, property: string): boolean {
-  if (declared.startsWith("--") || property.startsWith("--")) return declared === property;
-  const written = declared.split("-").filter((word) => !/^(inline|block|start|end)$/.test(word));
+  if (declared === property) return true;
+  if (declared.startsWith("--") || declared === "size" || STANDS_ALONE.test(property)) return false;
+  if (Object.hasOwn(SHORTHANDS, property) && SHORTHANDS[property].includes(declared)) return true;
+  if (UNRECORDED_PART.test(declared)) return declared.startsWith(`${property}-`);
+  const written = declared.replace(LOGICAL, "").split("-");
   const computed = property.split("-");
-  const other = written.length === 1 || written[0] === "place" ? written[0] : "";
-  if (Object.hasOwn(ALSO_SETS, other) && ALSO_SETS[other].test(property)) return true;
-  if (written[0] !== computed[0] || written.includes("radius") !== computed.includes("radius")) return false;
-  const [fewer, more] = written.length < computed.length ? [written, computed] : [computed, written];
-  return fewer.every((word) => more.includes(word));
+  if ((written.length === 1 || written[0] === "place") && ALSO_SETS.get(written[0])?.test(property)) return true;
+  return written[0] === computed[0] && written.includes("radius") === computed.includes("radius") &&
+    written.every((word) => computed.includes(word));
 }
 
 /** Properties that draw nothing themselves, and show only by where boxes end up. */

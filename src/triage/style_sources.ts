@@ -1,6 +1,6 @@
 /** Finding the rule or the design token that changed a computed style. */
 import { append } from "../collections.ts";
-import { RECORDED, SHORTHANDS } from "../page/css_properties.ts";
+import { RECORDED, sets, SHORTHANDS } from "../page/css_properties.ts";
 import type { StyleEdit } from "../results/review.ts";
 import { computedParts, growthFactors, isColor, isLiteral } from "./css_values.ts";
 import type { ChangeBlock, DiffLine } from "./unified_diff.ts";
@@ -8,8 +8,7 @@ import type { ChangeBlock, DiffLine } from "./unified_diff.ts";
 /** `name: value` or `name = value`, in a stylesheet, an attribute, JSON or a script. */
 const DECLARATION = /(?<![-$@\w])([-$@\w]+)["']?\s*[:=](?=([^;{}]*?)(?:[;{}]|,\s*["']?[-\w]+["']?\s*:|$))/g;
 
-const LONGHANDS = new Map(Object.entries(SHORTHANDS));
-const PROPERTIES = new Set([...RECORDED, ...LONGHANDS.keys(), "background", "border", "outline", "font"]);
+const PROPERTIES = new Set([...RECORDED, ...Object.keys(SHORTHANDS), "background", "border", "outline", "font"]);
 
 /** How far a computed length may be from the product that it was rounded from. */
 const ROUNDING = 0.005;
@@ -18,15 +17,6 @@ interface DiffDeclaration {
   name: string;
   parts: string[];
   line: DiffLine;
-}
-
-/** Whether declaring `name` can set a property, as `border`, `border-top` and `border-color` set `border-top-color`. */
-function sets(name: string, property: string): boolean {
-  if (LONGHANDS.get(name)?.includes(property) || LONGHANDS.get(property)?.includes(name)) return true;
-  const physical = name.replace(/-(inline|block)(-start|-end)?/, "");
-  const [first, ...rest] = physical.split("-"), words = property.split("-");
-  return first === words[0] && rest.every((word) => words.includes(word)) ||
-    name === "font" && property === "line-height";
 }
 
 /** The classes, ids and tags of the elements that a list of selectors is about. */

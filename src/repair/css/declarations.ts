@@ -1,6 +1,7 @@
 /** The declarations that a person could edit or add to restyle an element. */
 import { append, minBy } from "../../collections.ts";
 import { soleClass } from "../../css/selectors.ts";
+import { sets } from "../../page/css_properties.ts";
 import { type Layout, type Measured, numbersOf } from "../../page/layout.ts";
 import { lineage } from "../../page/page_tree.ts";
 import { Selectors } from "../../page/selectors.ts";
@@ -21,13 +22,6 @@ export function isUtility(rule: Rule): boolean {
 function isOpen({ rule, givenBy, origin, property }: Declaration): boolean {
   if (property.startsWith("--")) return origin !== undefined || !rule.isFromFramework;
   return !rule.isGenerated || givenBy !== undefined;
-}
-
-/** Whether a property sets all that another does. */
-function sets(written: string, wanted: string): boolean {
-  return written === wanted ||
-    (/^(margin|padding|background|border|font)$/.test(written) && wanted.startsWith(`${written}-`) &&
-      !/radius|^font-(family|weight)/.test(wanted));
 }
 
 export class Declarations {
@@ -120,9 +114,13 @@ export class Declarations {
       !isUtility(rule)
     );
     const narrowest = minBy(fitting.toReversed(), ({ elements }) => elements.length);
+    // It is edited within a shorthand that is named for it, but for a font's family and weight.
+    const holds = ({ property: written }: Declaration): boolean =>
+      sets(written, property) && property.startsWith(written) &&
+      !(written === "font" && /^font-(family|weight)/.test(property));
     const isWritten = rules.some((rule) =>
       (!rule.selector || rule.selector === narrowest?.selector) &&
-      rule.declarations.some((each) => sets(each.property, property))
+      rule.declarations.some(holds)
     );
     if (isWritten) return undefined;
     if (!narrowest && this.#swaps.takesClasses(element)) {
