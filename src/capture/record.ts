@@ -1,8 +1,9 @@
 /** The record of a page and its frames, from what is read in each to the text of its files. */
 import { READ_AS_WRITTEN, RECORDED } from "../page/css_properties.ts";
 import { bareCss } from "../page/kept_attributes.ts";
-import { LEAN_START, SHADOW_ROOT, UNSEEN_TAGS } from "../page/page_tree.ts";
+import { SHADOW_ROOT, UNSEEN_TAGS } from "../page/page_tree.ts";
 import { type CollectedElements, formatElementMap } from "../store/element_map.ts";
+import { LEAN_START } from "../store/snapshot_files.ts";
 import type { Metadata } from "../store/metadata.ts";
 import { breakLines } from "./dom_lines.ts";
 import { domText } from "./dom_text.ts";

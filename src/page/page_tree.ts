@@ -18,9 +18,6 @@ export const UNDRAWN_ATTRIBUTE = "data-onionskin-undrawn";
 /** Marks an `<iframe>` that holds the DOM of its frame. */
 export const FRAME_ATTRIBUTE = "data-onionskin-frame";
 
-/** Starts a DOM that has only the attributes of `kept_attributes.ts`. */
-export const LEAN_START = "<!DOCTYPE html>\n<!-- Only what is drawn, and what styles or names it. -->\n";
-
 export const VOID_TAGS = "area base br col embed hr img input link meta param source track wbr".split(" ");
 
 /** Never drawn. An edit to a `<style>` is a style change, not a change of structure. */

@@ -113,9 +113,8 @@ export function describeSharedEnvironment({ names, drift, differences }: SharedE
   }.`;
 }
 
-/** A mask as it was written. A report from another tool may not say. */
-export function describeMask({ source }: AppliedMask): string {
-  const spec = source?.spec ?? source ?? "a mask";
+/** A mask as it was written. */
+export function describeMask({ source: { spec } }: AppliedMask): string {
   return typeof spec === "string" ? spec : JSON.stringify(spec);
 }
 

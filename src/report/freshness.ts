@@ -10,14 +10,14 @@ import { readReportPicture } from "../store/report_pictures.ts";
 import { shardNotice } from "../store/shards.ts";
 import { baselineDigest, contentDigest, readFiles, sameBytes, type SnapshotFiles } from "../store/snapshot_files.ts";
 
-/** Whether these are the files that a result is about. TestivAI records no digest, but keeps the screenshot. */
+/** Whether these are the files that a result is about. A result with no digest is known by its screenshot. */
 export function isReviewed(project: Project, result: SnapshotResult, files: SnapshotFiles): boolean {
   if (result.captureDigest) return result.captureDigest === contentDigest(files);
   return !!result.currentPath &&
     sameBytes(files["screenshot.png"], readReportPicture(project, result.currentPath).bytes);
 }
 
-/** Whether these are the baseline's files that a result was compared with. Older reports keep only its screenshot. */
+/** Whether these are the baseline's files that a result was compared with. With no digest, the screenshot decides. */
 export function isCompared(project: Project, result: SnapshotResult, files: SnapshotFiles): boolean {
   const screenshot = files["screenshot.png"];
   if (result.baselineDigest) return result.baselineDigest === baselineDigest(files);

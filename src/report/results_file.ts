@@ -7,7 +7,7 @@ import { readJson } from "../store/files.ts";
 import { checkName } from "../store/names.ts";
 import { type Project, resultsPath } from "../store/project.ts";
 import { nearest, quote } from "../text.ts";
-import { upgradeResult } from "./upgrade_results.ts";
+import { upgradeResults } from "./upgrade_results.ts";
 
 const optionalText = z.string().optional();
 const texts = z.array(z.string());
@@ -76,10 +76,7 @@ const resultsSchema = z.looseObject({
 /** The project's report, in today's form whoever wrote it; undefined if there is none. */
 export function readResults(project: Project): Results | undefined {
   const results = readJson(resultsSchema, resultsPath(project)) as Results | undefined;
-  return results && {
-    ...results,
-    snapshots: results.snapshots.map((snapshot) => upgradeResult(snapshot, project)),
-  };
+  return results && upgradeResults(results, project);
 }
 
 /** The result for a name, or an error that says what the report does have. */

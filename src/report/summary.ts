@@ -98,7 +98,7 @@ export function summarize(
     newer.length > 0 &&
     `Out of date: ${plural(newer.length, "capture is", "captures are")} newer than this report ` +
       `(${nameList(newer, 150)}). Call run_report.`,
-    results.formatVersion === undefined &&
+    results.verdictsInferred &&
     "TestivAI wrote this report, so the verdicts rest on its evidence. run_report judges the captures afresh.",
   ].filter(Boolean).join("\n");
 

@@ -1,4 +1,4 @@
-/** Brings a result that TestivAI or an earlier release wrote to today's form, so that no later step has to know. */
+/** Brings a report that TestivAI or an earlier release wrote to today's form, so that no later step has to know. */
 import { imageSize } from "../../codecs/decode.ts";
 import type { CauseKind } from "../changes/cause.ts";
 import type { Change } from "../changes/change.ts";
@@ -14,7 +14,14 @@ import {
 } from "../present/wording.ts";
 import { type Finding, toReviewCause } from "../results/finding.ts";
 import type { Sides } from "../results/placing.ts";
-import { type DomEvidence, type ReviewCause, type SnapshotResult, styleCauses } from "../results/review.ts";
+import {
+  type AppliedMask,
+  type DomEvidence,
+  type Results,
+  type ReviewCause,
+  type SnapshotResult,
+  styleCauses,
+} from "../results/review.ts";
 import { diffShape, verdictOfChange } from "../review/verdict.ts";
 import type { Project } from "../store/project.ts";
 import { readReportPicture } from "../store/report_pictures.ts";
@@ -104,8 +111,22 @@ function withVerdict(snapshot: SnapshotResult, project: Project): SnapshotResult
   return { ...evidence, ...stateJudgement({ verdict: verdictOfChange(evidence) }, evidence) };
 }
 
+/** Another tool may give a mask's source as plain text, or leave it out. */
+function withSource(mask: AppliedMask): AppliedMask {
+  const { source }: { source?: AppliedMask["source"] | string } = mask;
+  if (typeof source === "object" && source?.spec !== undefined) return mask;
+  const spec = typeof source === "string" ? source : source ? JSON.stringify(source) : "a mask";
+  return { ...mask, source: { type: "region", spec, origin: "config" } };
+}
+
 export function upgradeResult(stored: SnapshotResult, project: Project): SnapshotResult {
-  const result = stored.verdict ? stored : withVerdict(stored, project);
+  const judged = stored.verdict ? stored : withVerdict(stored, project);
+  const result = judged.masks ? { ...judged, masks: judged.masks.map(withSource) } : judged;
   if (result.causes) return { ...result, causes: result.causes.map(withBoxes) };
   return result.changes ? { ...result, ...listedCauses(result) } : result;
+}
+
+export function upgradeResults(stored: Results, project: Project): Results {
+  const snapshots = stored.snapshots.map((snapshot) => upgradeResult(snapshot, project));
+  return { ...stored, ...stored.formatVersion === undefined && { verdictsInferred: true }, snapshots };
 }

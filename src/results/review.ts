@@ -451,6 +451,8 @@ export interface Results {
   version: string;
   /** The version of onionskin's own fields. Absent from a report that TestivAI wrote. */
   formatVersion?: number;
+  /** Present if the tool that wrote the report gave no verdicts, so that they were drawn from its evidence. */
+  verdictsInferred?: true;
   /** When the comparison began, in ISO 8601. */
   timestamp: string;
   /**

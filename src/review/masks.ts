@@ -1,17 +1,7 @@
 /** Masks as boxes in a screenshot. */
-import {
-  area,
-  type Box,
-  boxBetween,
-  contains,
-  fullBox,
-  intersect,
-  overlaps,
-  type Size,
-  subtract,
-} from "../image/box.ts";
+import { area, type Box, boxBetween, contains, fullBox, intersect, type Size, subtract } from "../image/box.ts";
 import type { AppliedMask, Mask, MaskLength } from "../results/review.ts";
-import type { Metadata } from "../store/metadata.ts";
+import { type Metadata, recordedBoxes } from "../store/metadata.ts";
 import { oneLine, quote } from "../text.ts";
 
 /** Past this share of the page, a pass says little. */
@@ -31,21 +21,11 @@ function maskBox(mask: Exclude<Mask, string>, { width, height }: Size): Box {
   return { x, y, width: pixels(mask.width, width), height: pixels(mask.height, height) };
 }
 
-function recordedBoxes(selector: string, rects: Metadata["maskRects"] = []): Box[] {
-  return rects.filter((rect) => rect.selector === selector).map(({ x, y, width, height }) =>
-    boxBetween(Math.floor(x), Math.floor(y), Math.ceil(x + width), Math.ceil(y + height))
-  );
-}
-
 /** What a selector's elements paint on either side, less what is drawn over them on either. */
 function paintedBoxes(selector: string, baseline: Metadata, capture: Metadata): Omit<AppliedMask, "source">[] {
   const now = recordedBoxes(selector, capture.maskRects);
   // Where the element was is masked too, or one that grew narrower would show at its old edge.
-  let old = recordedBoxes(selector, baseline.maskRects);
-  if (capture.scrolling && !baseline.scrolling) {
-    // A baseline that was not scrolled has the boxes of hidden elements too, measured from the first screen.
-    old = old.filter((box) => !capture.scrolling?.leftward && now.some((other) => overlaps(box, other)));
-  }
+  const old = recordedBoxes(selector, baseline.maskRects);
   const covers = [baseline, capture].flatMap(({ maskCovers }) => recordedBoxes(selector, maskCovers));
   return distinct([...now, ...old]).flatMap((box) =>
     subtract(box, covers).map((part) =>

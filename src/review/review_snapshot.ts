@@ -21,6 +21,7 @@ import {
   sameInGit,
   type StoredSnapshot,
 } from "../store/snapshot_files.ts";
+import { upgradeMetadata } from "../store/upgrade_metadata.ts";
 import { oneLine } from "../text.ts";
 import { environmentDifferences, loadDifferences, unexplainedByDrift } from "./environment.ts";
 import { reopen, resolveMasks } from "./masks.ts";
@@ -28,7 +29,7 @@ import { findOutOfView } from "./out_of_view.ts";
 import { diffRecords, editedAboveMasks, findPageEvidence, type RecordDiff } from "./page_evidence.ts";
 import { comparePixels, pixelTest } from "./pixel_evidence.ts";
 import { judge } from "./verdict.ts";
-import { baselineEnvironment, showsMore } from "./unscrolled_baseline.ts";
+import { showsMore } from "./unscrolled_baseline.ts";
 import { type Finding, MAX_CHANGES, toReviewCause } from "../results/finding.ts";
 
 const RECORD_FILES = ["dom.html", "elements.json"] as const;
@@ -143,7 +144,8 @@ async function examine(
     return { verdict: "new" };
   }
 
-  const baseline = await besideCapture(capture, { allocator }, () => baselineOf(job, baselinesDir));
+  const stored = await besideCapture(capture, { allocator }, () => baselineOf(job, baselinesDir));
+  const baseline = { ...stored, metadata: upgradeMetadata(stored.metadata, capture.metadata) };
   known.baselineDigest = baselineDigest(baseline.files);
   known.baselineSize = await besideCapture(capture, { allocator }, () => screenshotSize(baseline));
   known.baselinePath = save("baseline", baseline.screenshot.bytes);
@@ -155,8 +157,7 @@ async function examine(
     currentSize,
   );
   [known.masks, known.maskWarnings] = [unlessEmpty(recorded), unlessEmpty(maskWarnings)];
-  const environment = baselineEnvironment(baseline.metadata, capture.metadata);
-  circumstances.differences = environmentDifferences(environment, capture.metadata.environment);
+  circumstances.differences = environmentDifferences(baseline.metadata.environment, capture.metadata.environment);
   const differences = circumstances.differences.map(describeDifference);
   if (differences.length > 0) known.environment = { differences, drift: false };
 

@@ -1,15 +1,7 @@
-/** What to allow for when a baseline was captured without scrolling through the page, and its capture with. */
+/** What a capture that scrolled through the page shows, and a baseline that did not scroll cannot. */
 import { bottomEdge, overlaps } from "../image/box.ts";
 import { boxOf, type Finding } from "../results/finding.ts";
-import type { Environment, Metadata } from "../store/metadata.ts";
-
-/** On a phone, such a baseline gives the width of a page that overflows as that of its viewport. */
-export function baselineEnvironment(baseline: Metadata, capture: Metadata): Environment | undefined {
-  const [old, now] = [baseline.environment?.viewport, capture.environment?.viewport];
-  const isZoomedOut = !baseline.scrolling && capture.scrolling && old && now && old.width > now.width &&
-    old.height > old.width && Math.abs(old.height * now.width / old.width - now.height) < 1;
-  return isZoomedOut ? { ...baseline.environment, viewport: now } : baseline.environment;
-}
+import type { Metadata } from "../store/metadata.ts";
 
 /** The properties by which pages bring content into sight. */
 const REVEALS = /^(opacity|visibility|display|transform|translate|scale|clip-path|filter)$/;

@@ -1,5 +1,6 @@
 /** `metadata.json`, of a capture or a baseline. Keys that other tools wrote are kept. */
 import * as z from "zod";
+import { type Box, boxBetween } from "../image/box.ts";
 import { maskSchema } from "./mask_schema.ts";
 
 const environmentSchema = z.looseObject({
@@ -51,3 +52,10 @@ export const metadataSchema = z.looseObject({
 });
 
 export type Metadata = z.infer<typeof metadataSchema>;
+
+/** The whole pixels that each recorded box of a selector touches. */
+export function recordedBoxes(selector: string, rects: Metadata["maskRects"] = []): Box[] {
+  return rects.filter((rect) => rect.selector === selector).map(({ x, y, width, height }) =>
+    boxBetween(Math.floor(x), Math.floor(y), Math.ceil(x + width), Math.ceil(y + height))
+  );
+}

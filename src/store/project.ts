@@ -6,7 +6,7 @@ import { overlaps } from "../paths.ts";
 import { type Config, readConfig } from "./config.ts";
 import { entryAt } from "./files.ts";
 
-const STORE_FOLDERS = [".onionskin", ".testivai"];
+export const STORE_FOLDERS = [".onionskin", ".testivai"];
 
 /** Plain data, so that it can be sent to a worker. Every path is absolute. */
 export interface Project {

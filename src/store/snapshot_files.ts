@@ -20,8 +20,13 @@ export interface StoredSnapshot {
 /** What was recorded of a page besides its picture. */
 export interface PageRecord {
   html?: string;
+  /** Whether the DOM has only the attributes that draw, style or name an element. */
+  isLean?: boolean;
   elements?: ElementMap;
 }
+
+/** The first lines of a lean `dom.html`. */
+export const LEAN_START = "<!DOCTYPE html>\n<!-- Only what is drawn, and what styles or names it. -->\n";
 
 /** The files that say what the page looked like. The metadata is left out: it differs between equal captures. */
 const CONTENT_FILES = SNAPSHOT_FILES.filter((file) => file !== "metadata.json");
@@ -66,7 +71,8 @@ export function parsePageRecord({ folder, files }: Pick<StoredSnapshot, "folder"
   if (html !== undefined && !/<[a-z][a-z\d]*[\s>]/i.test(html)) {
     throw unreadable(domPath, "it holds no HTML in UTF-8. Capture it again, or delete the file");
   }
-  return { html, elements: elements && parseElementMap(elements, join(folder, "elements.json")) };
+  const isLean = html?.slice(0, 200).replaceAll("\r", "").startsWith(LEAN_START);
+  return { html, isLean, elements: elements && parseElementMap(elements, join(folder, "elements.json")) };
 }
 
 export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {

@@ -3,6 +3,7 @@ import { append } from "../collections.ts";
 import type { StyleEdit } from "../results/review.ts";
 import type { SourcedItem, SourceLine, TriageItem } from "../results/triage.ts";
 import { SNAPSHOT_FILES } from "../store/names.ts";
+import { STORE_FOLDERS } from "../store/project.ts";
 import { oneLine } from "../text.ts";
 import type { PlacedItem } from "./findings.ts";
 import { MarkupSources } from "./markup_sources.ts";
@@ -10,7 +11,7 @@ import { StyleSources } from "./style_sources.ts";
 import type { DiffLine } from "./unified_diff.ts";
 
 /** These repeat what a page shows without making it, as a baseline's own DOM does. */
-const RECORD = /(^|\/)(\.onionskin|\.testivai)\/|[-.]lock\.\w+$|\.(lock|snap|map)$|(^|\/)(CHANGELOG|README)[^/]*$/i;
+const RECORD = /[-.]lock\.\w+$|\.(lock|snap|map)$|(^|\/)(CHANGELOG|README)[^/]*$/i;
 /** Libraries and bundles hold nearly every value, so a match in one says nothing. */
 const VENDORED = /(^|\/)(vendor|node_modules)\/|\.min\.\w+$/;
 const TEST = /[._](spec|test|cy)\.\w+$|(^|\/)(tests?|e2e|__tests__)\//;
@@ -53,7 +54,8 @@ export class Blame {
 
   constructor(lines: DiffLine[]) {
     this.#lines = lines.filter(({ path }) =>
-      !RECORD.test(path) && !SNAPSHOT_FILES.some((file) => path.endsWith(`/${file}`))
+      !RECORD.test(path) && !path.split("/").some((folder) => STORE_FOLDERS.includes(folder)) &&
+      !SNAPSHOT_FILES.some((file) => path.endsWith(`/${file}`))
     );
     // A test that expects a new text did not put it on the page.
     const product = this.#lines.filter(({ path }) => !TEST.test(path) && !VENDORED.test(path));

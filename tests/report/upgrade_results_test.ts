@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { describeMask } from "../../src/present/wording.ts";
 import { upgradeResult } from "../../src/report/upgrade_results.ts";
 
 const box = (y) => ({ x: 0, y, width: 90, height: 20 });
@@ -37,4 +38,14 @@ Deno.test("TestivAI's counts become a verdict and one cause, and a second readin
   assert.deepEqual([result.verdict, result.reason], ["structural", "2 elements added"]);
   assert.deepEqual(result.causes.map(({ places }) => places), [[box(0), box(40)]]);
   assert.deepEqual(upgraded(result), result);
+});
+
+Deno.test("a mask whose source is plain text, or absent, can be described", () => {
+  const source = { type: "edge", spec: { top: 20 }, origin: "call" };
+  const { masks } = upgraded({
+    verdict: "passed",
+    masks: [{ ...box(0), source }, { ...box(0), source: ".ad" }, box(0)],
+  });
+  assert.deepEqual(masks.map(describeMask), ['{"top":20}', ".ad", "a mask"]);
+  assert.deepEqual(masks[0].source, source);
 });

@@ -3,7 +3,7 @@ import { type Box, contains, grow, union } from "../../image/box.ts";
 import type { PageRecord } from "../../store/snapshot_files.ts";
 import { attachElements } from "../../page/attach_elements.ts";
 import { findCommonGround, isFrame, isUnread } from "./common_ground.ts";
-import { descend, LEAN_START, type PageNode } from "../../page/page_tree.ts";
+import { descend, type PageNode } from "../../page/page_tree.ts";
 import { parsePage } from "../../page/parse_page.ts";
 import { type Pairing, pairPages } from "./pairing.ts";
 import { Selectors } from "../../page/selectors.ts";
@@ -60,11 +60,10 @@ export function pairRecords(
 ): PairedPages {
   // A DOM on one side only would make every element differ from its counterpart.
   const hasDom = records.every(({ html }) => html !== undefined);
-  const [isOldLean, isNewLean] = records.map(({ html }) =>
-    !!html?.slice(0, 200).replaceAll("\r", "").startsWith(LEAN_START)
-  );
+  // Beside a lean DOM, a full one is read as lean too.
+  const isLean = !records[0].isLean !== !records[1].isLean;
   const trees = records.map(({ html, elements }) =>
-    buildPage({ html: hasDom ? html : undefined, elements }, volatileAttributes, isOldLean !== isNewLean)
+    buildPage({ html: hasDom ? html : undefined, elements }, volatileAttributes, isLean)
   );
   const pairing = pairPages(trees[0].root, trees[1].root);
   // A frame's document is on one side only if the other did not record it.
