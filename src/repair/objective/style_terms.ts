@@ -48,6 +48,7 @@ function typeTerms(
   typefaces: Typeface[],
   scale: number,
   length: number,
+  pageSize: number,
 ): Term[] {
   const { font, pitch, lines, isExact } = text,
     own = { ...subject, channel: "type", weight: TYPE_WEIGHT } as const,
@@ -59,7 +60,10 @@ function typeTerms(
       drawnWeight({ family: font.family, weight: readings.type[at + 1] }, typefaces),
     weight = drawnWeight(font, typefaces);
   // A length is measured to about half a pixel of the design, over the whole text.
-  const slack = Math.max(0.025, (length < 3 ? 1.4 : 0.5) / (font.size * scale)) * size;
+  const doubt = Math.max(0.025, (length < 3 ? 1.4 : 0.5) / (font.size * scale)) * size;
+  // A long text that measures a whole number of pixels is not set in the fraction beside it, which wraps otherwise.
+  const isWhole = length >= 24 && !Number.isInteger(pageSize) && Math.abs(size - Math.round(size)) < 0.005 * size;
+  const slack = isWhole ? 0.008 * size : doubt;
   return [
     {
       ...own,
@@ -244,6 +248,7 @@ export function styleTerms(
         typefaces,
         scale,
         words.reduce((length, word) => length + [...word.text].length, 0),
+        now.type[at],
       ));
     } else if (isInside(layout.elements[element], layout.elements[root])) {
       terms.push({

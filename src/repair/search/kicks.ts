@@ -11,7 +11,7 @@ import { centre } from "./centre.ts";
 import { jointStep } from "./compound_steps.ts";
 import { type Effect, valueOf } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
-import type { SearchState } from "./search_state.ts";
+import { GROSS, type SearchState } from "./search_state.ts";
 import { singleStep } from "./single_step.ts";
 import type { Stage } from "./stages.ts";
 
@@ -99,14 +99,15 @@ function loosened({ terms }: Objective, mended?: number): Objective {
   );
 }
 
-/** Kicks each wrong term once, from the top of the page. Returns whether any kick was kept. */
+/** Kicks each wrong term once, the grossest first, since time may run out. Returns whether any kick was kept. */
 export async function kickAll(state: SearchState, stage: Stage): Promise<boolean> {
   const { page, hasTime } = state.problem, { terms } = state.objective, start = page.draft;
   const effects = new Map<Candidate, Effect>();
   const isType = (i: number): number => Number(terms[i].channel === "type");
+  const isGross = (i: number): number => Number(Math.abs(state.errors[i]) > GROSS / 2);
   // Distances leave a column free to stand anywhere across. One place stands for all that are as far off.
   const places = new Map(state.wrong(["x"], true).reverse().map((i) => [Math.round(state.errors[i] / 4), i]));
-  const distances = state.wrong(KICKED, false).sort((a, b) => isType(b) - isType(a));
+  const distances = state.wrong(KICKED, false).sort((a, b) => isType(b) - isType(a) || isGross(b) - isGross(a));
   for (const seed of [...distances, ...places.values()]) {
     if (!hasTime() || !isWrong(terms[seed], state.errors[seed])) continue;
     const free = loosened(state.objective, seed);

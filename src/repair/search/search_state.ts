@@ -28,7 +28,7 @@ export const BATCH = 48;
 export const LEAST_GAIN = 0.02;
 
 /** In pixels. The objective hardly tells such an error from a slight one, but a person does. */
-const GROSS = 64;
+export const GROSS = 64;
 
 export class SearchState {
   readonly problem: SearchProblem;

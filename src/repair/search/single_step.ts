@@ -9,7 +9,7 @@ import { heightLimits } from "./height_limits.ts";
 import { type Effect, predict, TURN_CREDIT } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
 import { LEAST_GAIN, type SearchState } from "./search_state.ts";
-import { admits, type Stage } from "./stages.ts";
+import { admits, ANY_LENGTH, type Stage } from "./stages.ts";
 
 /** This many predictions are tried at a time. */
 const SHORTLIST = 6;
@@ -38,8 +38,10 @@ export async function singleStep(
   wrong: number[] = state.wrong(current.quantities, current.ofPlaces ?? false),
 ): Promise<boolean> {
   const { quantities: stage, ofPlaces = false } = current;
-  const { page, objective: { terms }, layout, values, hasTime } = state.problem,
-    isWanted = new Set(wrong);
+  const { page, objective: { terms }, layout, values, hasTime } = state.problem;
+  const isHeeded = (term: number): boolean => !current.isDirect || state.objective.terms[term].weight > 0;
+  wrong = wrong.filter(isHeeded);
+  const isWanted = new Set(wrong);
   const candidates = [...new Set(wrong.flatMap((i) => state.candidatesOf(i)))].filter((each) =>
     !spent.has(each) && admits(current, each)
   );
@@ -70,11 +72,11 @@ export async function singleStep(
       );
       // What is only lightly held, such as the fill behind an icon, has its say in the gain.
       const broken = terms.filter((term, k) =>
-        !(term.isHeld && term.weight <= 1) &&
+        !(term.isHeld && term.weight <= 1) && isHeeded(k) &&
         stage.includes(term.quantity) && term.relation !== "place" && isWrong(term, errors[k]) &&
         !isWrong(term, state.errors[k])
       );
-      const isWrecking = trials[i].candidate instanceof Parameter && !current.isOfLengths &&
+      const isWrecking = trials[i].candidate instanceof Parameter && current !== ANY_LENGTH &&
         state.isWrecked(state.errors, errors);
       // An edit that only brings things nearer, or that moves an error elsewhere, makes up for some other fault.
       if (

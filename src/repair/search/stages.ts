@@ -21,7 +21,8 @@ export interface Stage {
   centres?: boolean;
   /** It frees the set heights that hold a box. */
   loosens?: boolean;
-
+  /** It heeds only the distances that few lengths bear on. */
+  isDirect?: boolean;
   /** It follows a stage that hardly changes any slope. */
   keepsSlopes?: boolean;
 }
@@ -34,7 +35,8 @@ export const STAGES: Stage[] = [
   { quantities: ["ink", "fill"] },
   { quantities: ["border", "radius", "shadow"] },
   { quantities: ["x", "y"], isSpecified: true },
-  { quantities: ["x", "y"], isJoint: true, loosens: true },
+  { quantities: ["x", "y"], isDirect: true, isOfLengths: true },
+  { quantities: ["x", "y"], isJoint: true, loosens: true, keepsSlopes: true },
   { quantities: ["x", "y"], addsLengths: true, isJoint: true, centres: true },
   { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true },
   { quantities: ["x", "y"], addsLengths: true, ofPlaces: true, keepsSlopes: true },
