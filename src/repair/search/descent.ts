@@ -91,7 +91,6 @@ async function descendAll(state: SearchState, hasMadeMany: () => boolean): Promi
       while (stage.isJoint && hasTime() && await jointStep(state, stage, effects));
     }
     await prune(state);
-    await polish(state);
     if (hasMadeMany()) return;
   }
 }
@@ -107,4 +106,5 @@ export async function descend(problem: SearchProblem): Promise<void> {
     await descendAll(state, hasMadeMany);
   }
   if (isSameDraft(page.draft, start)) await state.judgedBy(objective, () => simplify(state, ANY_LENGTH));
+  await polish(state);
 }

@@ -1,9 +1,9 @@
 /**
- * Distances that are each nearly right can add up to places that are not. Least squares on the slopes of the lengths
- * that are edited already shares that drift out among them, so that it takes no further edit.
+ * Gaps that are each nearly right can add up to places that are not. Coordinate descent on the squared errors shares
+ * that drift out among the lengths that are edited already, so that it takes no further edit. Drift across is left
+ * alone: it comes from the widths of words, which two versions of a font set otherwise.
  */
 import { minBy, sum } from "../../collections.ts";
-import type { Draft } from "../css/draft.ts";
 import { isWrong, type Term } from "../objective/term.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Effect } from "./linear_model.ts";
@@ -14,50 +14,47 @@ import { LEAST_GAIN, type SearchState } from "./search_state.ts";
 const DRIFT = 6;
 /** A distance may use up its slack for this share of its weight. */
 const GIVE = 0.25;
-const MOST_SWEEPS = 6;
+const MOST_SWEEPS = 4;
 
 /** What a term's squared error counts for. */
-function stiffnessOf({ channel, relation, slack, weight, isHeld }: Term, error: number): number {
-  const isLength = channel === "layout" && !isHeld && !/^(wrap|lines|order)$/.test(relation!);
-  return isLength && Math.abs(error) <= slack + DRIFT ? weight * (relation === "place" ? 1 : GIVE) / slack ** 2 : 0;
+function stiffnessOf({ quantity, relation, slack, weight, isHeld }: Term, error: number): number {
+  const isDrift = quantity === "y" && relation !== "order" && !isHeld && Math.abs(error) <= slack + DRIFT;
+  return isDrift ? weight * (relation === "place" ? 1 : GIVE) / slack ** 2 : 0;
 }
 
-/** Returns whether it changed a value. */
-export async function polish(state: SearchState): Promise<boolean> {
-  const { page, values, layout } = state.problem, { terms } = state.objective, errors = state.errors.slice();
-  const stiffness = terms.map((term, i) => stiffnessOf(term, errors[i]));
-  if (!state.wrong(["x", "y"], true).some((i) => stiffness[i] > 0)) return false;
+/** Gives one length its best round value beside the others. */
+async function relax(
+  state: SearchState,
+  length: Parameter,
+  { terms: touched, changes }: Effect,
+  stiffness: number[],
+): Promise<void> {
+  const { page: { draft }, values, layout } = state.problem, { errors } = state;
+  const curvature = sum(touched.keys(), (k) => stiffness[touched[k]] * changes[k] ** 2),
+    slope = sum(touched.keys(), (k) => stiffness[touched[k]] * changes[k] * errors[touched[k]]);
+  if (!(slope ** 2 / curvature > LEAST_GAIN)) return;
+  const drafts = length.near(draft, length.quantity(draft)!.value - slope / curvature, values, layout);
+  const squares = (of: Float64Array): number => sum(of.keys(), (i) => stiffness[i] * of[i] ** 2);
+  // A slope holds on one side only where the tallest of several columns sets a height, so each value is tried.
+  const totals = (await state.try(drafts.map((draft) => ({ draft, channels: length.channels })))).map((real, i) =>
+    state.wrongCount(real) > state.wrongCount(errors) ? Infinity : squares(real) + drafts[i].price
+  );
+  const best = minBy([...totals.keys()], (i) => totals[i]);
+  if (best !== undefined && totals[best] < squares(errors) + draft.price - LEAST_GAIN) await state.adopt(drafts[best]);
+}
+
+export async function polish(state: SearchState): Promise<void> {
+  const { page, objective: { terms } } = state.problem;
+  const stiffness = terms.map((term, i) => stiffnessOf(term, state.errors[i]));
+  const hasDrift = (): boolean =>
+    terms.some((term, i) => term.relation === "place" && stiffness[i] > 0 && isWrong(term, state.errors[i]));
+  if (!hasDrift()) return;
   const lengths = [...page.draft.edits.keys()].filter((slot) => slot instanceof Parameter)
     .filter(({ channels }) => channels.join() === "layout");
   const effects = new Map<Candidate, Effect>();
   await state.probe(lengths, ["x", "y"], effects);
-
-  let draft = page.draft;
-  /** Gives one length its best round value beside the others. */
-  const relax = (length: Parameter): boolean => {
-    const { terms: touched, changes } = effects.get(length)!, now = length.quantity(draft)!.value;
-    const curvature = sum(touched.keys(), (k) => stiffness[touched[k]] * changes[k] ** 2),
-      slope = sum(touched.keys(), (k) => stiffness[touched[k]] * changes[k] * errors[touched[k]]);
-    if (curvature === 0) return false;
-    const stepOf = (each: Draft): number => length.quantity(each)!.value - now;
-    const breaks = (step: number): boolean =>
-      touched.some((i, k) =>
-        terms[i].relation !== "place" && !isWrong(terms[i], errors[i]) &&
-        isWrong(terms[i], errors[i] + step * changes[k])
-      );
-    const best = minBy(
-      [draft, ...length.near(draft, now - slope / curvature, values, layout).filter((each) => !breaks(stepOf(each)))],
-      (each) => stepOf(each) * (2 * slope + stepOf(each) * curvature) + each.price,
-    )!;
-    const step = stepOf(best);
-    touched.forEach((i, k) => errors[i] += step * changes[k]);
-    draft = best;
-    return step !== 0;
-  };
-  const probed = lengths.filter((length) => effects.has(length));
-  for (let sweep = 0; sweep < MOST_SWEEPS && probed.map(relax).includes(true); sweep++);
-
-  const [real] = draft === page.draft ? [] : await state.try([{ draft, channels: ["layout"] }]);
-  return real !== undefined && state.wrongCount(real) <= state.wrongCount(state.errors) &&
-    state.total(draft, real) < state.total(page.draft, state.errors) - LEAST_GAIN && await state.adopt(draft);
+  for (let sweep = 0, before; sweep < MOST_SWEEPS && before !== page.draft && hasDrift(); sweep++) {
+    before = page.draft;
+    for (const length of lengths) if (effects.has(length)) await relax(state, length, effects.get(length)!, stiffness);
+  }
 }
