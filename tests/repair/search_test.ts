@@ -143,6 +143,22 @@ Deno.test("a wider gap and the wider container that it needs are edited together
   assert.deepEqual(listed(await descend()).sort(), ["height: 664px", "row-gap: 32px"]);
 });
 
+Deno.test("round gaps give way where their small errors add up down the page", async () => {
+  const places = Array(6).fill({ relation: "place", slack: 2.5, weight: 0.5, wanted: 500 });
+  const { descend } = model(
+    Object.fromEntries([0, 1, 2, 3, 4].map((i) => [`padding-${i}`, "8px"])),
+    (now) => {
+      const gaps = Object.values(now).map(parseFloat);
+      return [...gaps, ...Array(6).fill(gaps.reduce((a, b) => a + b))];
+    },
+    [...Array(5).fill(30.5), ...Array(6).fill(152.5)],
+    { terms: [...Array(5).fill({ slack: 2 }), ...places] },
+  );
+  const gaps = listed(await descend()).map((edit) => parseFloat(edit.split(" ")[1]));
+  assert.ok(gaps.every((gap) => Math.abs(gap - 30.5) <= 2), gaps.join());
+  assert.ok(Math.abs(gaps.reduce((a, b) => a + b) - 152.5) <= 2.5, gaps.join());
+});
+
 Deno.test("two margins that collapse into one gap are narrowed together", async () => {
   const { descend } = model(
     { "margin-bottom": "48px", "margin-top": "48px" },

@@ -48,7 +48,7 @@ function typeTerms(
   typefaces: Typeface[],
   scale: number,
   length: number,
-  pageSize: number,
+  now: Readings,
 ): Term[] {
   const { font, pitch, lines, isExact } = text,
     own = { ...subject, channel: "type", weight: TYPE_WEIGHT } as const,
@@ -62,7 +62,7 @@ function typeTerms(
   // A length is measured to about half a pixel of the design, over the whole text.
   const doubt = Math.max(0.025, (length < 3 ? 1.4 : 0.5) / (font.size * scale)) * size;
   // A long text that measures a whole number of pixels is not set in the fraction beside it, which wraps otherwise.
-  const isWhole = length >= 24 && !Number.isInteger(pageSize) && Math.abs(size - Math.round(size)) < 0.005 * size;
+  const isWhole = length >= 24 && !Number.isInteger(now.type[at]) && Math.abs(size - Math.round(size)) < 0.005 * size;
   const slack = isWhole ? 0.008 * size : doubt;
   return [
     {
@@ -85,6 +85,8 @@ function typeTerms(
     },
     {
       ...own,
+      // A tie goes to the page's typeface, so a short text that kept it is no reason to keep it.
+      ...length < 8 && signature(familyIn(now)) === signature(font.family) && { isHeld: true, weight: HELD_WEIGHT },
       quantity: "family",
       slack: 0.5,
       unit: 1,
@@ -248,7 +250,7 @@ export function styleTerms(
         typefaces,
         scale,
         words.reduce((length, word) => length + [...word.text].length, 0),
-        now.type[at],
+        now,
       ));
     } else if (isInside(layout.elements[element], layout.elements[root])) {
       terms.push({

@@ -62,7 +62,7 @@ function objectiveOf({ terms }: Objective, stage: Stage): Objective {
 async function directObjective(state: SearchState, stage: Stage, effects: Map<Candidate, Effect>): Promise<Objective> {
   const { terms } = state.objective, bearing = terms.map(() => new Set<Declaration>());
   const lengths = [...new Set(state.wrong(stage.quantities, false).flatMap((i) => state.candidatesOf(i)))]
-    .filter((each): each is Parameter => admits(stage, each));
+    .filter((each) => each instanceof Parameter).filter((each) => admits(stage, each));
   await state.probe(lengths, stage.quantities, effects);
   for (const length of lengths.filter(({ channels }) => channels.join() === "layout")) {
     for (const term of effects.get(length)?.terms ?? []) bearing[term].add(length.declaration);

@@ -29,11 +29,17 @@ async function relax(
   { terms: touched, changes }: Effect,
   stiffness: number[],
 ): Promise<void> {
-  const { page: { draft }, values, layout } = state.problem, { errors } = state;
+  const { page: { draft }, objective: { terms }, values, layout } = state.problem, { errors } = state;
   const curvature = sum(touched.keys(), (k) => stiffness[touched[k]] * changes[k] ** 2),
     slope = sum(touched.keys(), (k) => stiffness[touched[k]] * changes[k] * errors[touched[k]]);
   if (!(slope ** 2 / curvature > LEAST_GAIN)) return;
-  const drafts = length.near(draft, length.quantity(draft)!.value - slope / curvature, values, layout);
+  // It goes no further than leaves each right gap right.
+  const step = touched.reduce((step, i, k) => {
+    const term = terms[i], after = errors[i] + step * changes[k];
+    const isBroken = term.relation !== "place" && !isWrong(term, errors[i]) && isWrong(term, after);
+    return isBroken ? (Math.sign(after) * term.slack - errors[i]) / changes[k] : step;
+  }, -slope / curvature);
+  const drafts = length.near(draft, length.quantity(draft)!.value + step, values, layout);
   const squares = (of: Float64Array): number => sum(of.keys(), (i) => stiffness[i] * of[i] ** 2);
   // A slope holds on one side only where the tallest of several columns sets a height, so each value is tried.
   const totals = (await state.try(drafts.map((draft) => ({ draft, channels: length.channels })))).map((real, i) =>

@@ -9,7 +9,7 @@ import { heightLimits } from "./height_limits.ts";
 import { type Effect, predict, TURN_CREDIT } from "./linear_model.ts";
 import { Parameter } from "./parameter.ts";
 import { LEAST_GAIN, type SearchState } from "./search_state.ts";
-import { admits, ANY_LENGTH, type Stage } from "./stages.ts";
+import { admits, type Stage } from "./stages.ts";
 
 /** This many predictions are tried at a time. */
 const SHORTLIST = 6;
@@ -72,11 +72,11 @@ export async function singleStep(
       );
       // What is only lightly held, such as the fill behind an icon, has its say in the gain.
       const broken = terms.filter((term, k) =>
-        !(term.isHeld && term.weight <= 1) && isHeeded(k) &&
+        !(term.isHeld && term.weight <= 1) && (isHeeded(k) || !(trials[i].candidate instanceof Parameter)) &&
         stage.includes(term.quantity) && term.relation !== "place" && isWrong(term, errors[k]) &&
         !isWrong(term, state.errors[k])
       );
-      const isWrecking = trials[i].candidate instanceof Parameter && current !== ANY_LENGTH &&
+      const isWrecking = trials[i].candidate instanceof Parameter && !current.isOfLengths &&
         state.isWrecked(state.errors, errors);
       // An edit that only brings things nearer, or that moves an error elsewhere, makes up for some other fault.
       if (

@@ -35,7 +35,7 @@ export const STAGES: Stage[] = [
   { quantities: ["ink", "fill"] },
   { quantities: ["border", "radius", "shadow"] },
   { quantities: ["x", "y"], isSpecified: true },
-  { quantities: ["x", "y"], isDirect: true, isOfLengths: true },
+  { quantities: ["x", "y"], isDirect: true },
   { quantities: ["x", "y"], isJoint: true, loosens: true, keepsSlopes: true },
   { quantities: ["x", "y"], addsLengths: true, isJoint: true, centres: true },
   { quantities: ["x", "y"], addsLengths: true, isNarrow: true, keepsSlopes: true },

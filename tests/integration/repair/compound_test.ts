@@ -171,3 +171,32 @@ drivingTest("a page that names a host which no URL can have is still matched", a
   ]);
   assert.equal((await match(root)).verdict, "noise");
 });
+
+drivingTest("the gaps in a column are mended before those of a column that it stretches", async (root) => {
+  const faults = [
+    [".side { padding: 24px", ".side { padding: 40px"],
+    ["h2 { margin-bottom: 16px", "h2 { margin-bottom: 32px"],
+    ["h3 { margin: 0 0 16px", "h3 { margin: 0 0 8px"],
+    [".side p { margin-bottom: 32px", ".side p { margin-bottom: 48px"],
+    ["padding-bottom: 8px", "padding-bottom: 32px"],
+  ];
+  await draft(root, {
+    viewport: [1280, 640],
+    body:
+      `<main><div class="lead"><h1>The bright future</h1><p>We dive into the next evolution</p><p>Power goes back to people</p>
+      <p>But is it keeping its promise</p></div><div class="side"><h2>Latest</h2><h3>Hydrogen or electric</h3><p>Will they catch up</p>
+      <h3>Downsides of artistry</h3><p>What could go wrong</p><h4>Funding dries up</h4></div></main>
+      <footer><p>Reviving old computers</p><p>Growth of gaming</p></footer>`,
+    css: `main { display: grid; grid-template-columns: 2fr 1fr; gap: 32px; margin: 32px }
+.lead { display: grid; gap: 32px; padding-bottom: 8px }
+.side { padding: 24px; background: #fff }
+h2 { margin-bottom: 16px }
+h3 { margin: 0 0 16px }
+h4 { margin: 0 }
+.side p { margin-bottom: 32px }
+footer { margin: 32px }\n`,
+  }, ...faults);
+  const result = await match(root);
+  assertMatches(result);
+  assert.deepEqual(result.fixes.map(({ selector }) => selector).sort(), [".lead", ".side", ".side p", "h2", "h3"]);
+});

@@ -73,3 +73,25 @@ drivingTest("a label that the design sets in capitals is the same words", async 
   assert.deepEqual(listed(result), [".more text-transform: uppercase style.css:undefined"]);
   assertMatches(result);
 });
+
+drivingTest("a size a fifth of a pixel over the design's whole one is mended", async (root) => {
+  await draft(root, {
+    body: "<p>Private funding of small firms is down by half this year, and we look at what that means for them.</p>",
+    css: "p { margin: 24px; font-size: 0.9375rem }\n",
+  }, ["0.9375rem", "0.95rem"]);
+  assert.deepEqual((await match(root)).fixes.map(({ property, to }) => [property, to]), [["font-size", "0.9375rem"]]);
+});
+
+drivingTest("a short link that fits either typeface is not set apart from its siblings", async (root) => {
+  const links = ["On", "Us", "Go", "Our", "Shop", "Blog", "Careers and openings", "Products and support"];
+  await draft(
+    root,
+    {
+      body: `<h1>Welcome back</h1><nav>${links.map((link) => `<a>${link}</a>`).join("")}</nav>`,
+      css:
+        "nav { display: flex; flex-wrap: wrap; gap: 32px; margin: 24px; font-family: Inter }\nh1 { font-family: Inter }\n",
+    },
+    ["24px; font-family: Inter", `24px; font-family: "Liberation Sans"`],
+  );
+  assert.deepEqual(listed(await match(root)), ["nav font-family: Inter style.css:3"]);
+});
