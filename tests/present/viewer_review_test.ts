@@ -254,6 +254,7 @@ browserTest("a reviewer marks snapshots, and copies what approves the accepted",
     assert.equal(await tally(page), "5 left, 0 accepted, 1 rejected");
     await type(page, "/", "Escape", "j");
     for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("a");
+    await page.keyboard.up("a");
     assert.equal(await tally(page), "4 left, 1 accepted, 1 rejected");
   });
 
@@ -354,7 +355,7 @@ browserTest("a reviewer marks snapshots, and copies what approves the accepted",
     await page.reload();
     await type(page, "a", "a");
     assert.equal(await tally(page), "4 left, 2 accepted, 0 rejected");
-  });
+  }, { ownPage: true });
 });
 
 /** The texts whose contrast with what is behind them is under WCAG's 4.5 to 1. */

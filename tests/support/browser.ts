@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import process from "node:process";
-import type { Browser } from "playwright-core";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -13,6 +13,8 @@ export const chromiumPath = process.env.CHROMIUM_PATH ||
 const DISABLED_FEATURES = [
   // Each window would load its address bar's popups as pages, which costs more processor time than most tests' own.
   ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+  // With these, each visit starts a process.
+  ...["ProactivelySwapBrowsingInstance", "RenderDocument", "SpareRendererForSitePerProcess"],
   // The flag replaces Playwright's own, so these repeat what the tests need of that.
   ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"],
   ...[
@@ -41,24 +43,56 @@ const NO_BROWSER = "no Chromium on the PATH or in CHROMIUM_PATH";
 export async function launch(extraFlags: string[] = []): Promise<Browser> {
   if (!chromiumPath) throw new Error(`ONIONSKIN_REQUIRE_BROWSER is set, but there is ${NO_BROWSER}.`);
   const { chromium } = await import("playwright-core");
-  return await chromium.launch({ executablePath: chromiumPath, args: [...QUIET_FLAGS, ...extraFlags] });
+  return await chromium.launch({
+    executablePath: chromiumPath,
+    args: [...QUIET_FLAGS, ...extraFlags],
+  });
 }
 
-/** A test with a browser of its own. Without one it is skipped, or fails if ONIONSKIN_REQUIRE_BROWSER=1. */
+/** The pages that are free to be used again, each with the options of its context. */
+const freePages = new Map<Page, string>();
+
+/**
+ * Lends a page, which may have been used before: opening one costs several times as much as loading a document.
+ * `use` must leave nothing that outlasts its document, such as a route, an init script or a held key.
+ */
+export async function withPage<Result>(
+  browser: Browser,
+  { viewport = { width: 1280, height: 720 }, ...options }: BrowserContextOptions,
+  use: (page: Page) => Promise<Result>,
+): Promise<Result> {
+  const key = JSON.stringify(options);
+  const free = [...freePages].find(([page, own]) => own === key && page.context().browser() === browser)?.[0];
+  if (free) freePages.delete(free);
+  const page = free ?? await browser.newPage({ viewport, ...options });
+  if (JSON.stringify(page.viewportSize()) !== JSON.stringify(viewport)) await page.setViewportSize(viewport!);
+  const result = await use(page);
+  freePages.set(page, key);
+  return result;
+}
+
+let shared: Promise<Browser> | undefined;
+let closesShared = false;
+
+/** A test with the browser of its file. Without one it is skipped, or fails if ONIONSKIN_REQUIRE_BROWSER=1. */
 export function browserTest(name: string, body: (browser: Browser, t: Deno.TestContext) => Promise<void>): void {
   const ignore = !chromiumPath && process.env.ONIONSKIN_REQUIRE_BROWSER !== "1";
+  if (!closesShared) Deno.test.afterAll(() => shared?.then((browser) => browser.close(), () => {}));
+  closesShared = true;
   Deno.test({
     name: ignore ? `${name} (skipped: ${NO_BROWSER})` : name,
     ignore,
-    // Playwright keeps timers and pipes of its own past close().
+    // The browser outlives the test, and Playwright keeps timers and pipes of its own past close().
     sanitizeOps: false,
     sanitizeResources: false,
     async fn(t) {
-      const browser = await launch();
+      const browser = await (shared ??= launch());
       try {
         await body(browser, t);
       } finally {
-        await browser.close();
+        const used = browser.contexts().filter((context) => !context.pages().some((page) => freePages.has(page)));
+        await Promise.all(used.map((context) => context.close()));
+        if (!browser.isConnected()) shared = undefined;
       }
     },
   });

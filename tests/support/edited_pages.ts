@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { snapshot } from "../../src/capture/playwright.ts";
 import { approve } from "../../src/approval/approve.ts";
 import { report } from "../../src/workers/report.ts";
+import { withPage } from "./browser.ts";
 import { png, TestProject } from "./project.ts";
 
 const HEAD =
@@ -21,7 +22,8 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
   const { root } = project;
   if (config) project.config(config);
   let files = {};
-  const server = createServer(({ url }, response) => {
+  const server = createServer((request, response) => {
+    const url = request.url.replace(/^\/\?visit=\d+$/, "/");
     const type = /^\/$|\.html$/.test(url)
       ? "text/html"
       : url.endsWith(".css")
@@ -32,7 +34,8 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
     setTimeout(send, url.startsWith("/slow") ? 300 : 0);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const viewport = { width: 400, height: 300 }, shared = await browser.newPage({ viewport });
+  const viewport = { width: 400, height: 300 };
+  let visits = 0;
   try {
     for (const edited of [false, true]) {
       for (const [name, { html, context, options, act, after, ...rest }] of Object.entries(cases)) {
@@ -41,13 +44,17 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
           "/dot.png": png([[0, 0, 40, 40, 0x2266aa]], 40, 40),
           ...rest.files?.(edited),
         };
-        const page = context || act ? await browser.newPage({ viewport, ...context }) : shared;
-        await page.goto("about:blank");
-        await page.goto(`http://127.0.0.1:${server.address().port}/`);
-        await act?.(page, edited);
-        await snapshot(page, name, { root, ...options });
-        await after?.(page, edited);
-        if (page !== shared) await page.close();
+        const capture = async (page) => {
+          // A second visit to one address would be a reload, which keeps the scroll position.
+          await page.goto(`http://127.0.0.1:${server.address().port}/?visit=${visits++}`);
+          await act?.(page, edited);
+          await snapshot(page, name, { root, ...options });
+          await after?.(page, edited);
+        };
+        if (act) {
+          await using page = await browser.newPage({ viewport, ...context });
+          await capture(page);
+        } else await withPage(browser, { viewport, ...context }, capture);
       }
       if (edited) tamper?.(project);
       const results = await report({ root });

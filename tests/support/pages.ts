@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { contains, grow, overlaps } from "../../src/image/box.ts";
+import { withPage } from "./browser.ts";
 import { fixture } from "./pictures.ts";
 
 /**
@@ -8,27 +9,26 @@ import { fixture } from "./pictures.ts";
  * (HTML by selector). With `only` the picture is of one element; `boxes` has the box of each selector in `measure`.
  */
 export function camera(browser, name, size = {}) {
-  // A tab takes longer to open than a page to load, so those that are free are used again. They end with the browser.
-  const freeTabs = new Map();
-  return async ({ css = "", text = {}, before = {}, measure = [], only, scale = 1, viewport, ...options } = {}) => {
-    const tabs = freeTabs.get(scale) ?? freeTabs.set(scale, []).get(scale);
-    const page = tabs.pop() ?? await browser.newPage({ deviceScaleFactor: scale });
-    await page.setViewportSize({ width: 1200, height: 820, ...size, ...viewport });
-    await page.goto(pathToFileURL(fixture(`pages/${name}.html`)).href);
-    const boxes = await page.evaluate(([css, text, before, selectors]) => {
-      document.head.insertAdjacentHTML("beforeend", `<style>${css}</style>`);
-      for (const key in text) document.querySelector(key).textContent = text[key];
-      for (const key in before) document.querySelector(key).insertAdjacentHTML("beforebegin", before[key]);
-      return selectors.map((selector) => {
-        const { left, top, right, bottom } = document.querySelector(selector).getBoundingClientRect();
-        const [x, y] = [Math.round(left), Math.round(top)];
-        return { x, y, width: Math.round(right) - x, height: Math.round(bottom) - y };
-      });
-    }, [css, text, before, only ? [only] : measure]);
-    const bytes = await page.screenshot({ ...only && { clip: boxes[0] }, ...options });
-    tabs.push(page);
-    return { name, bytes, boxes, box: boxes[0] };
-  };
+  return ({ css = "", text = {}, before = {}, measure = [], only, scale = 1, viewport, ...options } = {}) =>
+    withPage(
+      browser,
+      { deviceScaleFactor: scale, viewport: { width: 1200, height: 820, ...size, ...viewport } },
+      async (page) => {
+        await page.goto(pathToFileURL(fixture(`pages/${name}.html`)).href);
+        const boxes = await page.evaluate(([css, text, before, selectors]) => {
+          document.head.insertAdjacentHTML("beforeend", `<style>${css}</style>`);
+          for (const key in text) document.querySelector(key).textContent = text[key];
+          for (const key in before) document.querySelector(key).insertAdjacentHTML("beforebegin", before[key]);
+          return selectors.map((selector) => {
+            const { left, top, right, bottom } = document.querySelector(selector).getBoundingClientRect();
+            const [x, y] = [Math.round(left), Math.round(top)];
+            return { x, y, width: Math.round(right) - x, height: Math.round(bottom) - y };
+          });
+        }, [css, text, before, only ? [only] : measure]);
+        const bytes = await page.screenshot({ ...only && { clip: boxes[0] }, ...options });
+        return { name, bytes, boxes, box: boxes[0] };
+      },
+    );
 }
 
 /** The changes are these and no others. Each has the given fields, and lies `within` a box. */

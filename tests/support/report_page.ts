@@ -3,26 +3,56 @@ import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { decodeImage } from "../../codecs/decode.ts";
+import { withPage } from "./browser.ts";
 
-/** Opens a report from the disk and runs `use`. Any console message, or request beyond the file's folder, fails. */
+/** Leaves nothing of a visit for the next one to find. */
+async function forget(page: Page) {
+  for (const event of ["console", "pageerror", "requestfailed", "request"]) page.removeAllListeners(event);
+  await page.mouse.move(0, 0);
+  await page.evaluate(() => {
+    // This ends the document's requests, and drops the listeners that would store its state as it is left.
+    stop();
+    document.open();
+    document.close();
+    localStorage.clear();
+    sessionStorage.clear();
+    // Or a visit to the same report would only change the hash.
+    history.replaceState(null, "", "?left");
+  });
+}
+
+/**
+ * Opens a report from the disk and runs `use`. Any console message, or request beyond the file's folder, fails. The
+ * page is lent by `withPage`, unless `ownPage` is set.
+ */
 export async function onPage(
   browser: Browser,
   file: string,
   use: (page: Page, requests: string[]) => Promise<void>,
-  { hash, ...options }: BrowserContextOptions & { hash?: string } = {},
+  { hash, ownPage, ...options }: BrowserContextOptions & { hash?: string; ownPage?: boolean } = {},
 ) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
   const problems: string[] = [], requests: string[] = [];
-  page.setDefaultTimeout(15_000);
-  page.on("console", (message) => problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(String(error)));
-  page.on("requestfailed", (request) => {
-    if (request.failure()?.errorText !== "net::ERR_ABORTED") problems.push(`failed: ${request.url()}`);
-  });
-  page.on("request", (request) => requests.push(request.url()));
-  await page.goto(pathToFileURL(file).href + (hash === undefined ? "" : `#${hash}`));
-  await use(page, requests);
-  await page.close();
+  const visit = async (page: Page) => {
+    page.setDefaultTimeout(15_000);
+    page.on("console", (message) => problems.push(message.text()));
+    page.on("pageerror", (error) => problems.push(String(error)));
+    page.on("requestfailed", (request) => {
+      if (request.failure()?.errorText !== "net::ERR_ABORTED") problems.push(`failed: ${request.url()}`);
+    });
+    page.on("request", (request) => requests.push(request.url()));
+    await page.goto(pathToFileURL(file).href + (hash === undefined ? "" : `#${hash}`));
+    await use(page, requests);
+  };
+  const settings = { viewport: { width: 1280, height: 800 }, ...options };
+  if (ownPage) {
+    await using page = await browser.newPage(settings);
+    await visit(page);
+  } else {
+    await withPage(browser, settings, async (page) => {
+      await visit(page);
+      await forget(page);
+    });
+  }
   assert.deepEqual(problems, []);
   assert.deepEqual(requests.filter((url) => !url.startsWith(`${pathToFileURL(dirname(file))}/`)), []);
 }
