@@ -127,7 +127,8 @@ browserTest("the reviewer's place is never lost", async (browser, t) => {
 
   await step("the address keeps up with a held key", async (page) => {
     await page.evaluate(() => {
-      const keys = [...Array(300).fill(["j", "k"]).flat(), "j", "j"];
+      // Chromium ignores changes of address past 200 in ten seconds.
+      const keys = [...Array(110).fill(["j", "k"]).flat(), "j", "j"];
       for (const key of keys) {
         document.body.dispatchEvent(new KeyboardEvent("keydown", { key, repeat: true, bubbles: true }));
       }

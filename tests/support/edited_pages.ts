@@ -23,7 +23,7 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
   if (config) project.config(config);
   let files = {};
   const server = createServer((request, response) => {
-    const url = request.url.replace(/^\/\?visit=\d+$/, "/");
+    const url = request.url.replace(/^\/\?.*/, "/");
     const type = /^\/$|\.html$/.test(url)
       ? "text/html"
       : url.endsWith(".css")
@@ -35,7 +35,14 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const viewport = { width: 400, height: 300 };
+  const origin = `http://127.0.0.1:${server.address().port}`;
   let visits = 0;
+  // Writing a document costs half as much as visiting it, but keeps the window, so it is for those that only draw.
+  const load = async (page, isPlain) => {
+    if (isPlain && page.url() === `${origin}/?plain`) await page.setContent(files["/"]);
+    // A second visit to one address would be a reload, which keeps the scroll position.
+    else await page.goto(`${origin}/?${isPlain ? "plain" : visits++}`);
+  };
   try {
     for (const edited of [false, true]) {
       for (const [name, { html, context, options, act, after, ...rest }] of Object.entries(cases)) {
@@ -45,8 +52,7 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
           ...rest.files?.(edited),
         };
         const capture = async (page) => {
-          // A second visit to one address would be a reload, which keeps the scroll position.
-          await page.goto(`http://127.0.0.1:${server.address().port}/?visit=${visits++}`);
+          await load(page, !rest.files && !/<script|src=|href=|url\(/.test(files["/"]));
           await act?.(page, edited);
           await snapshot(page, name, { root, ...options });
           await after?.(page, edited);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { contains, grow, overlaps } from "../../src/image/box.ts";
 import { withPage } from "./browser.ts";
@@ -9,12 +10,14 @@ import { fixture } from "./pictures.ts";
  * (HTML by selector). With `only` the picture is of one element; `boxes` has the box of each selector in `measure`.
  */
 export function camera(browser, name, size = {}) {
+  const path = fixture(`pages/${name}.html`), url = pathToFileURL(path).href;
   return ({ css = "", text = {}, before = {}, measure = [], only, scale = 1, viewport, ...options } = {}) =>
     withPage(
       browser,
       { deviceScaleFactor: scale, viewport: { width: 1200, height: 820, ...size, ...viewport } },
       async (page) => {
-        await page.goto(pathToFileURL(fixture(`pages/${name}.html`)).href);
+        // Writing the document again costs less than visiting it.
+        await (page.url() === url ? page.setContent(readFileSync(path, "utf8")) : page.goto(url));
         const boxes = await page.evaluate(([css, text, before, selectors]) => {
           document.head.insertAdjacentHTML("beforeend", `<style>${css}</style>`);
           for (const key in text) document.querySelector(key).textContent = text[key];
