@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { decodeImage } from "../../codecs/decode.ts";
 import { clearCaptures, snapshot, type SnapshotOptions } from "../../src/capture/playwright.ts";
@@ -47,14 +47,11 @@ async function beforeAndAfter(
 ) {
   const { root } = project;
   await pages[0].setContent(shop());
-  let plain: string | undefined;
+  const [first, ...copies] = Object.keys(cases).filter((name) => !cases[name].options);
   for (const [name, { options }] of Object.entries(cases)) {
-    if (plain && !options) cpSync(plain, join(dirname(plain), name), { recursive: true });
-    else {
-      const { folder } = await snapshot(pages[0], name, { root, ...options });
-      if (!options) plain = folder;
-    }
+    if (!copies.includes(name)) await snapshot(pages[0], name, { root, ...options });
   }
+  project.copyCapture(first, copies);
   await report({ root });
   await approve("all", { root });
   for (const [name, { html = shop(), act, options }] of Object.entries(cases)) {

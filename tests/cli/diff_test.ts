@@ -63,10 +63,11 @@ Deno.test("with --json and flags, diff gives what the library gives with those o
     [CARD, "--mode page", { mode: "page" }],
     [CARD, "--scale 3 --near 600,200", { scale: 3, near: { x: 600, y: 200 } }],
   ];
+  const usual = { [BEFORE]: steady(await compare(BEFORE, AFTER)), [CARD]: steady(await compare(CARD, AFTER)) };
   for (const [source, flags, options] of cases) {
     const printed = steady(JSON.parse((await diff(source, AFTER, "--json", ...flags.split(" "))).stdout));
     assert.deepEqual(printed, steady(await compare(source, AFTER, options)), flags);
-    assert.notDeepEqual(printed, steady(await compare(source, AFTER)), flags);
+    assert.notDeepEqual(printed, usual[source], flags);
   }
 });
 

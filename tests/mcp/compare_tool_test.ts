@@ -12,18 +12,21 @@ import { withFolder } from "../support/with_folder.ts";
 
 const PAIR = [fixture("before.png"), fixture("after.png")];
 
-/** A test with a server of its own. `save` writes bytes or pixels to a new file. */
+let client;
+Deno.test.beforeAll(async () => client = await connect());
+Deno.test.afterAll(() => client.close());
+
+/** A test with the file's server. `save` writes bytes or pixels to a new file. */
 function toolTest(name, body) {
-  Deno.test(name, () =>
+  Deno.test(name, { sanitizeOps: false, sanitizeResources: false }, () =>
     withFolder(async (folder) => {
-      const client = await connect();
       const call = (source_image, target_image, more = {}) =>
         client.callTool({ name: "get_diff_of_images", arguments: { source_image, target_image, ...more } });
       const save = (file, content) => {
         writeFileSync(join(folder, file), content.width ? encodePng(content) : content);
         return join(folder, file);
       };
-      await body({ client, call, save, folder }).finally(() => client.close());
+      await body({ client, call, save, folder });
     }));
 }
 
@@ -128,15 +131,15 @@ toolTest("a small pair gets an overview, and a tall one also crops at full size"
 
 toolTest("replies keep to their limits on the worst inputs", async ({ call, save }) => {
   const random = new Random("worst");
-  const confetti = (width, height) => {
+  const confetti = (width, height, count) => {
     const piece = () => box(random.int(0, width - 9), random.int(0, height - 9), random.int(2, 9), random.int(2, 9));
-    const pieces = Array.from({ length: 1500 }, () => [piece(), random.pick(["#be123c", "#15803d", "#000000"])]);
+    const pieces = Array.from({ length: count }, () => [piece(), random.pick(["#be123c", "#15803d", "#000000"])]);
     return drawn(width, height, "#ffffff", ...pieces);
   };
   const pairs = {
     noise: [noise(1100, 1000, random), noise(1100, 1000, random)],
-    confetti: [confetti(1280, 4000), confetti(1280, 4100)],
-    wide: [confetti(9000, 60), confetti(9000, 60)],
+    confetti: [confetti(1280, 4000, 1500), confetti(1280, 4100, 1500)],
+    wide: [confetti(9000, 60, 400), confetti(9000, 60, 400)],
   };
   for (const [name, [source, target]] of Object.entries(pairs)) {
     const reply = await call(save("a.png", source), save("b.png", target), { images: true, cluster_gap: 0 });

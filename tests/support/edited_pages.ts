@@ -44,6 +44,7 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
     else await page.goto(`${origin}/?${isPlain ? "plain" : visits++}`);
   };
   try {
+    const captured = new Map();
     for (const edited of [false, true]) {
       for (const [name, { html, context, options, act, after, ...rest }] of Object.entries(cases)) {
         files = {
@@ -51,6 +52,13 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
           "/dot.png": png([[0, 0, 40, 40, 0x2266aa]], 40, 40),
           ...rest.files?.(edited),
         };
+        // Many cases start from one page.
+        const same = !edited && !act && !after && !rest.files && JSON.stringify([files["/"], context, options]);
+        if (captured.has(same)) {
+          project.copyCapture(captured.get(same), [name]);
+          continue;
+        }
+        if (same) captured.set(same, name);
         const capture = async (page) => {
           await load(page, !rest.files && !/<script|src=|href=|url\(/.test(files["/"]));
           await act?.(page, edited);

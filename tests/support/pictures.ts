@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { fileURLToPath } from "node:url";
 
 export const fixture = (name) => fileURLToPath(new URL(`../../fixtures/${name}`, import.meta.url));
@@ -42,6 +43,8 @@ export function assertClose(actual, expected, slack, label = "") {
 /** Names the first pixel that differs, where `deepEqual` would print them all. */
 export function assertSamePixels(actual, expected, label = "") {
   assert.deepEqual([actual.width, actual.height], [expected.width, expected.height], label);
+  const bytesOf = ({ data }) => Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+  if (bytesOf(actual).equals(bytesOf(expected))) return;
   const at = expected.data.findIndex((byte, i) => byte !== actual.data[i]) >> 2;
   if (at < 0) return;
   const [x, y] = [at % actual.width, Math.floor(at / actual.width)];

@@ -1,5 +1,5 @@
 /** Small review projects, made on disk. */
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { encodePng } from "../../codecs/png_writer.ts";
@@ -87,6 +87,12 @@ export class TestProject {
 
   capture(name: string, shot: Shot): void {
     this.#put(`temp/${name}`, shot);
+  }
+
+  /** Copies a capture to other names, which is far quicker than capturing the same page again. */
+  copyCapture(from: string, names: string[]): void {
+    const folder = (name: string) => this.path(this.store, "temp", name);
+    for (const name of names) cpSync(folder(from), folder(name), { recursive: true });
   }
 
   pair(name: string, baseline: Shot, capture: Shot): void {

@@ -155,16 +155,19 @@ const CASES: Record<string, { edits: Edit[]; unseen?: Edit[]; when?: string; exp
 browserTest("triage links what a real page shows to the lines that made it", async (browser, t) => {
   using project = new TestProject();
   const { root } = project, page = await browser.newPage({ viewport: { width: 400, height: 360 } });
-  const captureAll = async (html) => {
-    for (const [name, one] of Object.entries(CASES)) {
-      await page.setContent(html(one));
-      await snapshot(page, name, { root, stabilize: false });
-    }
-    await report({ root });
+  const capture = async (name, html) => {
+    await page.setContent(html);
+    await snapshot(page, name, { root, stabilize: false });
   };
-  await captureAll(() => render([]));
+  const [first, ...others] = Object.keys(CASES);
+  await capture(first, render([]));
+  project.copyCapture(first, others);
+  await report({ root });
   await approve("all", { root });
-  await captureAll(({ edits, unseen = [], when }) => render([...edits, ...unseen], when));
+  for (const [name, { edits, unseen = [], when }] of Object.entries(CASES)) {
+    await capture(name, render([...edits, ...unseen], when));
+  }
+  await report({ root });
 
   const named = (name, diff?) => describeTriage(triage({ root, diff })).snapshots.find((one) => one.name === name);
   for (const [name, { edits, expected }] of Object.entries(CASES)) {
