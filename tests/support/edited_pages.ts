@@ -2,7 +2,8 @@
 import { createServer } from "node:http";
 import { snapshot } from "../../src/capture/playwright.ts";
 import { approve } from "../../src/approval/approve.ts";
-import { report } from "../../src/workers/report.ts";
+import { writeReport } from "../../src/report/report.ts";
+import { reviewSnapshot } from "../../src/review/review_snapshot.ts";
 import { withPage } from "./browser.ts";
 import { png, TestProject } from "./project.ts";
 
@@ -12,6 +13,13 @@ const HEAD =
 
 export const lines = (count, text = (at) => `Line ${at}`) =>
   Array.from({ length: count }, (_, at) => `<p class="line" style="margin:0">${text(at)}</p>`).join("");
+
+/** Each worker would load and compile the engine anew, which takes longer than these small pages do. */
+async function reviewHere(jobs) {
+  const results = [];
+  for (const job of jobs) results.push(await reviewSnapshot(job));
+  return results;
+}
 
 /**
  * A case has `html(edited)`, and may have `files(edited)` by path, `context` for the browser, `options` for the
@@ -71,7 +79,7 @@ export async function reviewEdits(browser, cases, { config, tamper } = {}) {
         } else await withPage(browser, { viewport, ...context }, capture);
       }
       if (edited) tamper?.(project);
-      const results = await report({ root });
+      const results = await writeReport(reviewHere, { root });
       if (edited) return { results, named: Object.fromEntries(results.snapshots.map((one) => [one.name, one])) };
       await approve("all", { root });
     }
