@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { explainResult } from "../../src/present/explanation.ts";
-import { outlineResults } from "../../src/report/outline.ts";
-import { describeBoxed, numberedList } from "../../src/present/causes.ts";
-import { browserTest } from "../support/browser.ts";
-import { checkEdits, lines } from "../support/edited_pages.ts";
-import { png } from "../support/project.ts";
+import { explainResult } from "../../../src/present/explanation.ts";
+import { outlineResults } from "../../../src/report/outline.ts";
+import { describeBoxed, numberedList } from "../../../src/present/causes.ts";
+import { browserTest } from "../../support/browser.ts";
+import { checkEdits, lines } from "../../support/edited_pages.ts";
+import { png } from "../../support/project.ts";
 
 const is = (verdict, reason) => (result) => {
   assert.equal(result.verdict, verdict, result.reason);

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync } from "node:fs";
-import { approve } from "../../src/approval/approve.ts";
-import { assembleResults } from "../../src/report/report.ts";
-import { saveResults } from "../../src/report/report_folder.ts";
-import { report } from "../../src/workers/report.ts";
-import { browserTest } from "../support/browser.ts";
-import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, TestProject } from "../support/project.ts";
-import { colorAt, listed, loadedSizes, onPage, press, title, type, unbound } from "../support/report_page.ts";
-import { MAIN, runCli } from "../support/server.ts";
+import { approve } from "../../../src/approval/approve.ts";
+import { assembleResults } from "../../../src/report/report.ts";
+import { saveResults } from "../../../src/report/report_folder.ts";
+import { report } from "../../../src/workers/report.ts";
+import { browserTest } from "../../support/browser.ts";
+import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, TestProject } from "../../support/project.ts";
+import { colorAt, listed, loadedSizes, onPage, press, title, type, unbound } from "../../support/report_page.ts";
+import { MAIN, runCli } from "../../support/server.ts";
 
 const INDEX = "visual-report/index.html";
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { outlineResults } from "../../src/report/outline.ts";
-import { assessChange } from "../../src/triage/rules.ts";
-import { browserTest } from "../support/browser.ts";
-import { checkEdits, lines } from "../support/edited_pages.ts";
+import { outlineResults } from "../../../src/report/outline.ts";
+import { assessChange } from "../../../src/triage/rules.ts";
+import { browserTest } from "../../support/browser.ts";
+import { checkEdits, lines } from "../../support/edited_pages.ts";
 
 const CARD = `<style>.card { width: 240px; background: #e0e7ff } h2, p { margin: 0 }</style>
 <div class="card"><h2 id="title">Plans</h2><p id="about">Cover for all that you own, wherever you take it</p></div>`;

@@ -4,15 +4,15 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { decodeImage } from "../../codecs/decode.ts";
-import { clearCaptures, snapshot, type SnapshotOptions } from "../../src/capture/playwright.ts";
-import { summarize } from "../../src/report/summary.ts";
-import { describeStyleEdit } from "../../src/present/wording.ts";
-import { approve } from "../../src/approval/approve.ts";
-import { openProject } from "../../src/store/project.ts";
-import { report } from "../../src/workers/report.ts";
-import { browserTest, launch } from "../support/browser.ts";
-import { filesUnder, png, TestProject } from "../support/project.ts";
+import { decodeImage } from "../../../codecs/decode.ts";
+import { clearCaptures, snapshot, type SnapshotOptions } from "../../../src/capture/playwright.ts";
+import { summarize } from "../../../src/report/summary.ts";
+import { describeStyleEdit } from "../../../src/present/wording.ts";
+import { approve } from "../../../src/approval/approve.ts";
+import { openProject } from "../../../src/store/project.ts";
+import { report } from "../../../src/workers/report.ts";
+import { browserTest, launch } from "../../support/browser.ts";
+import { filesUnder, png, TestProject } from "../../support/project.ts";
 
 const viewport = { width: 640, height: 480 };
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import type { Page } from "playwright-core";
-import { browserTest } from "../support/browser.ts";
-import { TestProject } from "../support/project.ts";
-import { countHot, onPage, pixelsIn, press, type } from "../support/report_page.ts";
-import { cardsPage, reviewPages, tablePage, textPage } from "../support/review_pages.ts";
+import { browserTest } from "../../support/browser.ts";
+import { TestProject } from "../../support/project.ts";
+import { countHot, onPage, pixelsIn, press, type } from "../../support/report_page.ts";
+import { cardsPage, reviewPages, tablePage, textPage } from "../../support/review_pages.ts";
 
 const TERMS = "This service is offered under the terms below, and either side may cancel it at any time within";
 const REWRITTEN = "Every plan has the same conditions, which are set out here, and a customer can leave us within";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { approve, report } from "../../mod.ts";
-import { snapshot } from "../../src/capture/playwright.ts";
-import { browserTest } from "../support/browser.ts";
-import { TestProject } from "../support/project.ts";
+import { approve, report } from "../../../mod.ts";
+import { snapshot } from "../../../src/capture/playwright.ts";
+import { browserTest } from "../../support/browser.ts";
+import { TestProject } from "../../support/project.ts";
 
 const shop = (color: string, time: string) =>
   `<style>

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { browserTest } from "../support/browser.ts";
-import { checkEdits, lines } from "../support/edited_pages.ts";
+import { browserTest } from "../../support/browser.ts";
+import { checkEdits, lines } from "../../support/edited_pages.ts";
 
 const stock = (edited) => edited ? "Sold out" : "In stock";
 const says = (pattern) => ({ status, reason }) => assert.match(`${status}: ${reason}`, pattern);

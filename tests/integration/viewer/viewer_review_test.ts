@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import type { Page } from "playwright-core";
-import { parseApproveComment } from "../../src/present/approve_comment.ts";
-import { approve } from "../../src/approval/approve.ts";
-import { report, undoApproval } from "../../src/workers/report.ts";
-import { browserTest } from "../support/browser.ts";
-import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, TestProject } from "../support/project.ts";
-import { colorAt, listed, loadedSizes, onPage, press, title, type, unbound } from "../support/report_page.ts";
-import { runCli } from "../support/server.ts";
+import { parseApproveComment } from "../../../src/present/approve_comment.ts";
+import { approve } from "../../../src/approval/approve.ts";
+import { report, undoApproval } from "../../../src/workers/report.ts";
+import { browserTest } from "../../support/browser.ts";
+import { BLUE_BUTTON, buttonPage, png, RED_BUTTON, TestProject } from "../../support/project.ts";
+import { colorAt, listed, loadedSizes, onPage, press, title, type, unbound } from "../../support/report_page.ts";
+import { runCli } from "../../support/server.ts";
 
 const ODD = `-it's "new" 100%`;
 
