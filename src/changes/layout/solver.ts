@@ -343,23 +343,27 @@ export class AxisSolver {
     }
     // The empty space after a text cannot explain why its box has another width.
     if (!link.isSize && isEnd(link.to) && this.#joined.find(link.to) !== this.#joined.find(link.to - 1)) return false;
-    // Another rasteriser sets a line a little longer or shorter, and the empty space beside it changes by as much.
-    const isBesideText = [link.from, link.to].some((node) => this.graph.matches[matchOf(node)].text);
-    if (
-      this.noise.isInexact && !link.isSize && link.length >= LOOSE && isBesideText &&
-      Math.abs(link.change) <= this.#slack(link) + 0.015 * link.length &&
-      (Math.abs(link.change) <= this.#slack(link) + 2 || this.#isOfOneRow(link))
-    ) return true;
-    return givesWay(link, this.#change(link), this.#squeezes, this.graph);
+    return this.#isDrift(link) || givesWay(link, this.#change(link), this.#squeezes, this.graph);
   }
 
-  /** Whether what a gap parts faces the rest along one row only. Longer lines shift their row, and no whole column. */
-  #isOfOneRow({ from, to }: Link): boolean {
-    const { sets } = this.rigid;
-    const rows = this.#open.filter((other) =>
-      sets.find(other.from) === sets.find(from) && sets.find(other.to) === sets.find(to)
-    ).flatMap((other) => this.graph.breadth(other, "source"));
-    return Math.max(...rows) - Math.min(...rows) <= 2 * LOOSE;
+  /**
+   * Another rasteriser sets a line a little longer or shorter, and the empty space in its row changes by as much. That
+   * shifts no whole column, so it must hold in every row along which the two sides of a gap face each other.
+   */
+  #isDrift(link: Link): boolean {
+    const { graph, rigid: { sets } } = this;
+    if (!this.noise.isInexact || link.isSize || (link.length < LOOSE && !isEnd(link.to))) return false;
+    const isWithinDrift = (gap: Link): boolean => {
+      const [top, bottom] = graph.breadth(gap, "source");
+      const texts = graph.matches.filter(({ text, source }) => text && source[1] < bottom && top < source[3]);
+      const drift = sum(texts, ({ source, target }) => Math.abs(extent(target, 0) - extent(source, 0)));
+      return texts.length > 0 && Math.abs(gap.change) <= this.#slack(gap) + drift + 2;
+    };
+    return isWithinDrift(link) &&
+      this.#open.every((other) =>
+        sets.find(other.from) !== sets.find(link.from) || sets.find(other.to) !== sets.find(link.to) ||
+        isWithinDrift(other)
+      );
   }
 
   /** The two margins of a box's content, if `link` is one and they changed alike. */
