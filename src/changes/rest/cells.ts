@@ -98,7 +98,7 @@ export function differingCells(
     const levels =
       (isFlat && !isPhotograph
         ? flatLimit
-        : noise.levels + (isPhotograph && noise.isInexact ? PARAMETERS.photographLevels : 0)) + tint;
+        : noise.levels + (isPhotograph && noise.isInexact && !isFlat ? PARAMETERS.photographLevels : 0)) + tint;
     const needed = Math.min(count, isFlat ? count >> 1 || 1 : noise.isInexact ? 3 : 6);
     let wrong = 0, strength = 0, left = width, top = height, right = 0, bottom = 0;
     for (let i = 0; i < count; i++) {

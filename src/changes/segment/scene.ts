@@ -139,7 +139,9 @@ function withStrokeLines(
         other.kind === "text" && (other.spread === 0 || other.parent!.regular) &&
         (other.box.width >= 0.8 * box.width && other.box.height <= 1.2 * box.height + 2 ||
           (isOnFlat(other) && contains(other.parent!.box, box)));
-      if (others.some((other) => isWholeAlready(other) || found.includes(other))) continue;
+      // A button is no letter.
+      const isLabel = (other: SceneObject): boolean => isOnFlat(other) && contains(grow(box, 2), other.parent!.box);
+      if (others.some((other) => isWholeAlready(other) || isLabel(other) || found.includes(other))) continue;
       const line = createObject(
         "text",
         { box, color: background, spread: PHOTOGRAPH_SPREAD, regular: true },
@@ -251,10 +253,12 @@ export function segment(
     ...rules.map((rule) => fromMark("rule", rule)),
     ...texts,
   ];
-  // Words stay objects on top of a picture, and so does the box that they are set in.
+  // Words stay objects on top of a picture, and so do the box that they are set in and any other of one fill.
   const isInPicture = withinAny(all.filter(({ kind }) => kind === "picture"), image);
+  const isFilled = ({ kind, regular, spread, box }: SceneObject): boolean =>
+    kind === "box" && regular && spread <= Number(loss > 0) && Math.min(box.width, box.height) >= 20;
   const solid = all.filter((object) =>
-    object.kind === "text" ? !isInPicture(object) || isOnFlat(object) : worded.has(object) || !isInPicture(object)
+    !isInPicture(object) || (object.kind === "text" ? isOnFlat(object) : worded.has(object) || isFilled(object))
   );
   const objects = withStrokeLines(solid, image, smallestAround, isFinished);
   nest(objects, page);

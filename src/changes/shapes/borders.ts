@@ -144,3 +144,23 @@ export function borderChange(
   const inferred = isFill ? blurred.at(-1)! : rough.map((value) => Math.max(0, Math.min(255, value)));
   return { from: way < 0 ? inferred : known, to: way < 0 ? known : inferred, width, outside: [own[0], other[0]] };
 }
+
+/** Where a fill ends, outward or inward of a cut. On a photograph a side has no profile to know it by, but it has this. */
+export function endOfFill(
+  canvas: Canvas,
+  { side, at, span }: Cut,
+  fill: number,
+  noise: NoiseModel,
+): number | undefined {
+  const way = outward(side), size = canvas.size(side % 2);
+  const ends = [0.3, 0.5, 0.7].map((share) => {
+    const isFilled = (place: number): boolean =>
+      place > 0 && place < size &&
+      channelGap(canvas.on(side % 2, place, span[0] + share * (span[1] - span[0])), fill) <= noise.levels;
+    let last = Math.round(at) - way * 1.5;
+    while (!isFilled(last) && last > 0 && last < size) last -= way;
+    while (isFilled(last + way)) last += way;
+    return isFilled(last) ? last + way / 2 : NaN;
+  });
+  return Math.max(...ends) - Math.min(...ends) <= 1 ? ends[1] : undefined;
+}

@@ -37,6 +37,7 @@ import {
   borderChange,
   borderWidth,
   edgeShift,
+  endOfFill,
   isPlainOutside,
   sameShift,
   WIDEST_BORDER,
@@ -239,6 +240,8 @@ export class BoxMatcher {
     if (changed.length < 2) return [];
     if (changed.length === 2 && Math.max(roundIn(known, edges.source), roundIn(other, edges.target)) > 3) return [];
     const [from, to] = [median(changed.map(({ from }) => from)), median(changed.map(({ to }) => to))];
+    // Corners that went opposite ways have no new radius.
+    if (changed.some((corner) => (corner.to - corner.from) * (to - from) <= 0)) return [];
     this.#excuseCorners(edges, Math.max(from, to) + 1, SIDES);
     return [{
       what: "radius",
@@ -324,9 +327,12 @@ export class BoxMatcher {
           y: guess[1] - own[1],
         }) && extent(guess, side % 2) === extent(own, side % 2)
       );
-    const widths = SIDES.map((side) =>
-      kind === "box" ? borderWidth(acrossSide(this.#sides.known, this.#sides.cut(shape, own, side)), noise) : 0
-    );
+    const isOnPhotograph = kind === "box" && object.spread <= 2 &&
+      found.source.grid.overlapping(box).some((other) => other.kind === "picture" && contains(other.box, grow(box, 2)));
+    const widths = SIDES.map((side) => {
+      const { known } = this.#sides, cut = this.#sides.cut(shape, own, side);
+      return kind === "box" && !isOnPhotograph ? borderWidth(acrossSide(known, cut), noise) : 0;
+    });
     const outside = (edges: Edges): Edges => mapEdges((side) => edges[side] + outward(side) * widths[side]);
     if (hasSameRim(guesses[0])) {
       return record({ source: outside(own), target: outside(guesses[0]) }, SIDES.map((side) => !isAtRim(own, side, 0)));
@@ -353,6 +359,9 @@ export class BoxMatcher {
           ? undefined
           : far.edges[side] - outward(side) * widths[side];
       });
+    }
+    for (const side of isOnPhotograph ? SIDES : []) {
+      sides[side] ??= endOfFill(this.#sides.other, this.#sides.cut(shape, guess, side), object.color, noise);
     }
     // A side that came away from the rim leaves the page bare there.
     for (const side of [0, 1].filter((side) => isAtRim(own, side, 0) && moved !== undefined && moved[side] > 2)) {
@@ -383,7 +392,15 @@ export class BoxMatcher {
     const isDisc = Math.abs(box.width - box.height) <= 2 && box.width <= 64 && !this.#hasCorner(object);
     const hasRim = !isDisc || (!noise.isInexact && guess.every((edge, side) => edge === own[side]));
     const outer = { source: outside(own), target: outside(inner.target) },
-      borders = kind === "box" && hasRim ? this.#borderEdit(shape, inner, seen, outer) : [];
+      borders = kind === "box" && hasRim && !isOnPhotograph ? this.#borderEdit(shape, inner, seen, outer) : [];
+    // What it covers of a photograph in one image only cannot be compared.
+    if (isOnPhotograph && isResized) {
+      const both = toBox(expand(hullOf([own, inner.target]), 1));
+      const bandsAround = (edges: Edges): Box[] =>
+        SIDES.map((side) => intersect(both, bandAlong(edges, side, Math.max(both.width, both.height), 1)));
+      const [inSource, inTarget] = [own, inner.target].map(bandsAround);
+      this.rims.push(...SIDES.map((side) => ({ source: inSource[side], target: inTarget[side] })));
+    }
     return record(outer, seen, [...borders, ...this.#radiusEdit(outer, seen, kind, borders.length > 0)]);
   }
 }

@@ -129,15 +129,19 @@ export function matchRule(
       ),
     );
     const by = { x: guess[0] - source[0] + centred * along, y: guess[1] - source[1] + centred * across };
+    // A progress bar is paler at one end.
+    const tip = sectionOf(a, mapEdges((each) => each === (side ^ 2) ? source[side] - 8 * way : source[each]), across),
+      paleness = tip.peak > 2 * noise.levels ? Math.min(1, tip.peak / own.peak) : 1;
+    const traced = (canvas: Canvas, section: Section, from: Edges): number =>
+      endOf(canvas, { ...section, peak: paleness * section.peak }, across, depth, Math.round(middle(from, along)), way);
     // An end that looks the same where it is expected need not be traced.
     if (
       disagreement(found.source, found.target, end, by, {
-        levels: Math.max(noise.colorFloor + noise.loss, 0.4 * own.peak),
+        levels: Math.max(noise.colorFloor + noise.loss, 0.4 * paleness * own.peak),
         share: 0,
       }).share < 0.015
     ) return guess[side];
-    return source[side] + endOf(b, other, across, depth, Math.round(middle(guess, along)), way) -
-      endOf(a, own, across, depth, Math.round(middle(source, along)), way);
+    return source[side] + traced(b, other, guess) - traced(a, own, source);
   });
   // Blur spreads a line over more pixels and keeps its ink, so both are taken to be as thick as the thinner.
   const thickness = Math.max(
