@@ -1,7 +1,9 @@
 // The faults that an agent meets when it builds a component from a 2x export.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { compare } from "../../mod.ts";
 import { browserTest } from "../support/browser.ts";
+import { fixture } from "../support/pictures.ts";
 
 const PAGE = `<style>
   body { margin: 0; background: #f1f5f9; font: 15px/22px "Liberation Sans", sans-serif }
@@ -54,6 +56,28 @@ browserTest("faults against a 2x export are each told", async (browser, t) => {
     assert.equal(verdict, "changed");
     assert.ok(changes.every(({ kind }) => kind !== "removed"), JSON.stringify(changes));
   });
+});
+
+browserTest("a flat part of a picture in a near colour is told against a 2x export", async (browser, t) => {
+  const photograph = readFileSync(fixture("pages/designs/lichen.jpg")).toString("base64");
+  const html = `<style>html { background: #0b0c2a } body { margin: 30px; color: #fff; font: 16px/24px sans-serif }
+    i { position: absolute; left: 400px; top: 130px; width: 20px; border-radius: 0 4px 4px 0; background: #e53637;
+      font: 26px/47px sans-serif; text-align: center }
+    div { width: 200px; height: 150px; background: url(data:image/jpeg;base64,${photograph}) 0 0 / 160px }
+    </style><p>Watch the new episode tonight</p><p>Follow us for more</p><i>›</i>
+    <div><svg width="120" height="90"><path fill="#e53637" d="M10 10L110 20L30 85z"/></svg></div>`;
+  const shoot = async (deviceScaleFactor, css = "") => {
+    const page = await browser.newPage({ viewport: { width: 480, height: 400 }, deviceScaleFactor });
+    await page.setContent(`${html}<style>${css}</style>`);
+    return await page.screenshot().finally(() => page.close());
+  };
+  const mock = await shoot(2);
+  for (const css of ["path { fill: #e1544d }", "i { background: #e1544d }"]) {
+    await t.step(css, async () => {
+      const { causes } = await compare(mock, await shoot(1, css));
+      assert.deepEqual(causes.map(({ what, to }) => [what, to]), [["color", "#e1544d"]]);
+    });
+  }
 });
 
 browserTest("a rotated card is no recolouring, and a pale banner with a little text is not faint", async (browser) => {

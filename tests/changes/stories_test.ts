@@ -27,8 +27,23 @@ const hero = (background, font) =>
     p { margin: 36px 40px; color: #fff; font: ${font} 'Liberation Sans' }</style>
     <header><p>WALK the ridge</p></header><h2>Routes</h2>`;
 
+const TILE = `<style>header { width: 360px; height: 240px; margin: 30px; display: flow-root; background: ${STRIPES} }
+  b { position: absolute; width: 70px; margin: 24px; padding: 4px 8px; background: #e53637; color: #fff; font-size: 13px }
+  i { display: block; width: 70px; height: 70px; margin: 120px auto 0; border-radius: 8px; background: #f36100 }</style>
+  <h2>Episodes</h2><header><b>18 of 24</b><i></i></header>`;
+
 /** A page, what is added to it, and the fields of each cause. */
 const STORIES = {
+  "the width of a badge on a photograph": [TILE, "b { padding-right: 24px }", [{ from: 86, to: 102 }]],
+  "the corners of a bare button on a photograph": [TILE, "i { border-radius: 20px }", [{ what: "radius" }]],
+  "the pale end of a progress bar": [
+    `<style>html { background: #000 } body { color: #fff } div { width: 300px; margin: 30px }
+      p { display: flex; justify-content: space-between; margin-bottom: 14px; font-size: 14px }
+      u { display: block; height: 5px; background: linear-gradient(90deg, #fff 240px, #282828 0) }</style>
+      ${"<div><p><b>Strength</b>80%</p><u></u></div>".repeat(2)}`,
+    "div { width: 335px }",
+    [{ what: "size", from: 300, to: 335 }],
+  ],
   "a card's opacity": [CARD, "div { opacity: .5 }", [{ what: "opacity" }]],
   "the opacity of a picture": [
     `<style>i { display: block; width: 160px; height: 110px; margin: 30px;

@@ -212,7 +212,8 @@ export class BoxMatcher {
     );
   }
 
-  #radiusEdit(edges: Outlines, seen: boolean[], subject: Edit["subject"], isRecolored: boolean): Edit[] {
+  /** `isBlurred` says that a new border or a photograph makes the corners hard to measure. */
+  #radiusEdit(edges: Outlines, seen: boolean[], subject: Edit["subject"], isBlurred: boolean): Edit[] {
     const { known, other } = this.#sides,
       { noise, found } = this,
       sizes = [edges.source, edges.target].map((each) => Math.min(extent(each, 0), extent(each, 1)));
@@ -229,7 +230,7 @@ export class BoxMatcher {
         fitRadius(other, edges.target, corner, 1 + noise.loss),
       ];
       const isPill = from! > 0.42 * sizes[0] && to! > 0.42 * sizes[1],
-        limit = (noise.isInexact ? 2.4 : 1.2) + (isRecolored ? 2 : 0);
+        limit = (noise.isInexact ? 2.4 : 1.2) + (isBlurred ? 2 : 0);
       return from === undefined || to === undefined || isPill || Math.abs(to - from) <= limit + 0.1 * Math.min(from, to)
         ? []
         : { from, to };
@@ -361,7 +362,8 @@ export class BoxMatcher {
       });
     }
     for (const side of isOnPhotograph ? SIDES : []) {
-      sides[side] ??= endOfFill(this.#sides.other, this.#sides.cut(shape, guess, side), object.color, noise);
+      const cut = this.#sides.cut(shape, guess, side);
+      sides[side] = endOfFill(this.#sides.other, cut, object.color, noise) ?? sides[side];
     }
     // A side that came away from the rim leaves the page bare there.
     for (const side of [0, 1].filter((side) => isAtRim(own, side, 0) && moved !== undefined && moved[side] > 2)) {
@@ -401,6 +403,9 @@ export class BoxMatcher {
       const [inSource, inTarget] = [own, inner.target].map(bandsAround);
       this.rims.push(...SIDES.map((side) => ({ source: inSource[side], target: inTarget[side] })));
     }
-    return record(outer, seen, [...borders, ...this.#radiusEdit(outer, seen, kind, borders.length > 0)]);
+    return record(outer, seen, [
+      ...borders,
+      ...this.#radiusEdit(outer, seen, kind, borders.length > 0 || isOnPhotograph),
+    ]);
   }
 }

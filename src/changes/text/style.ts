@@ -64,15 +64,6 @@ function thinness(words: MeasuredWord[]): number {
   return Math.max(0, Math.min(1, (1.3 - stroke) / 0.3, (0.085 - stroke / em) / 0.02));
 }
 
-/** How far ink may be from reaching its colour: 1 for text, and towards 0 for a broad shape that is mostly one value. */
-function shortfall(words: MeasuredWord[]): number {
-  const of = (side: "a" | "b"): number => {
-    const solidity = sum(words, (word) => word[side].energy) / sum(words, (word) => word[side].mass * word[side].peak);
-    return Math.max(Math.abs(1 - solidity) / 0.25, 2.5 / strokeOf(words, side));
-  };
-  return Math.min(1, Math.max(of("a"), of("b")));
-}
-
 /** The words as one: their total ink, and the peak that the better part of them reach. */
 function pooled(strokes: Strokes[]): Pick<Strokes, "background" | "total" | "peak"> {
   const total = [0, 1, 2].map((channel) => sum(strokes, (own) => own.total[channel])) as ColorVector;
@@ -216,7 +207,7 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   const paleness = strength(thick.total) / thick.peak > 1.8 * strength(thin.total) / thin.peak && thin.peak < thick.peak
     ? 0.3
     : 0;
-  const share = (noise.isInexact ? 0.09 * few * shortfall(words) + HAIRLINE_DOUBT * thinness(words) : 0.02) +
+  const share = (noise.isInexact ? 0.09 * few + HAIRLINE_DOUBT * thinness(words) : 0.02) +
     (isReshaped ? 0.13 + paleness : 0) +
     0.003 * noise.loss * hueOf(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
