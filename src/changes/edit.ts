@@ -9,7 +9,7 @@ export type Axis = 0 | 1;
 export type Side = "source" | "target";
 
 /** Where something shows in each image. In an image that lacks it, where it would be. */
-export interface Place {
+export interface BoxPair {
   source: Box;
   target: Box;
   /** For other words: the part of `target` in which pixels differ, if it is the lesser part. */
@@ -28,7 +28,7 @@ export interface Edit {
   axis?: Axis;
   from?: number;
   to?: number;
-  places: Place[];
+  places: BoxPair[];
   /** How much its values count when like edits are merged; 1 if absent. */
   weight?: number;
   /** For `space`: what is before and after the gap. */
@@ -38,7 +38,7 @@ export interface Edit {
   /** For `color`: what is behind it, in the source and in the target. */
   backdrops?: [number, number];
   /** For one that tells little more than that pixels differ: where those are, and by how much at most. */
-  leftover?: Place & { strength: number };
+  leftover?: BoxPair & { strength: number };
   /** For `moved`, how far. For others, how far they push what follows. */
   shift?: Point;
   /** It was measured over all of a border or a figure, which tells more than any small square of pixels can. */

@@ -2,7 +2,7 @@
 import { minBy, sum } from "../collections.ts";
 import { area, bottomEdge, type Box, gapBetween, overlaps, rightEdge, union } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import type { Edit, Place } from "./edit.ts";
+import type { BoxPair, Edit } from "./edit.ts";
 import type { NoiseModel } from "./noise/model.ts";
 
 /** A change of font on this many lines counts as widespread. */
@@ -71,14 +71,14 @@ function isSameSize(a: Box, b: Box): boolean {
 }
 
 /** Lines of one paragraph, and places that overlap, are one place. */
-function joinPlaces(edit: Edit): Place[] {
+function joinPlaces(edit: Edit): BoxPair[] {
   if (edit.what === "space" || edit.what === "size" || edit.places.length === 1) return edit.places;
   const areOne = (a: Box, b: Box): boolean =>
     edit.subject === "text" && edit.what !== "added" && edit.what !== "removed"
       ? a.x < rightEdge(b) + b.height && b.x < rightEdge(a) + b.height && b.y - bottomEdge(a) <= 0.9 * b.height &&
         bottomEdge(b) > a.y
       : overlaps(a, b);
-  const joined: Place[] = [];
+  const joined: BoxPair[] = [];
   for (const place of edit.places.toSorted((a, b) => a.target.y - b.target.y || a.target.x - b.target.x)) {
     const into = joined.slice(-16).find(({ target }) => areOne(target, place.target));
     if (into) {

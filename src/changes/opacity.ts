@@ -3,7 +3,7 @@ import { median, quantile, sum } from "../collections.ts";
 import { area, type Box, contains, fullBox, grow, intersect } from "../image/box.ts";
 import { colorGap, type Rgb, unpack } from "../image/canvas.ts";
 import { channelGap } from "../image/color.ts";
-import type { Edit, Place } from "./edit.ts";
+import type { BoxPair, Edit } from "./edit.ts";
 import type { Correspondence } from "./motion/correspondence.ts";
 import type { NoiseModel } from "./noise/model.ts";
 import type { Raster } from "./segment/scene.ts";
@@ -42,7 +42,7 @@ function sampleContrasts({ image, packed }: Raster, box: Box): Rgb[] {
   return colors.map((color) => color.map((value, c) => value - mean[c]));
 }
 
-function pictureShare(found: Correspondence, { source, target }: Place, noise: NoiseModel): number | undefined {
+function pictureShare(found: Correspondence, { source, target }: BoxPair, noise: NoiseModel): number | undefined {
   if (Math.min(source.width, source.height) < 20) return undefined;
   const from = sampleContrasts(found.source, source),
     to = sampleContrasts(found.target, { ...source, x: target.x, y: target.y });

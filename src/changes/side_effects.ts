@@ -5,7 +5,7 @@ import { area, type Box, contains, grow, intersect, joinOverlapping } from "../i
 import { BoxGrid } from "../image/box_grid.ts";
 import { channelGap } from "../image/color.ts";
 import { sizeChange, toBox } from "../image/edges.ts";
-import type { Edit, Place } from "./edit.ts";
+import type { BoxPair, Edit } from "./edit.ts";
 import type { Match } from "./match.ts";
 import { type Correspondence, STILL } from "./motion/correspondence.ts";
 import { distanceApart } from "./motion/search.ts";
@@ -46,7 +46,7 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
   const backdrops = joinOverlapping(found.source.objects.filter(isTextured).map(({ box }) => box), 8).filter((box) =>
     pushing.some(({ places }) => places.some(({ source }) => contains(grow(box, REACH), source)))
   );
-  const isOnBackdrop = ({ source }: Place): boolean =>
+  const isOnBackdrop = ({ source }: BoxPair): boolean =>
     backdrops.some((backdrop) =>
       area(intersect(grow(backdrop, REACH), source)) >= MOST * area(source) &&
       !found.source.grid.overlapping(source).some(({ kind, regular, spread, box }) =>
@@ -64,18 +64,18 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
       ).flatMap((match) => rimOf(toBox(match[side]))),
     ];
     for (const box of disturbed.map((each) => grow(each, REACH))) grid.add(box, box);
-    return (place: Place): boolean =>
+    return (place: BoxPair): boolean =>
       sum(grid.overlapping(place[side]), (box) => area(intersect(box, place[side]))) >= MOST * area(place[side]);
   });
   /** Whether the things around a place went different ways, so that nothing says what belongs there. */
-  const isOnSeam = ({ source }: Place): boolean => {
+  const isOnSeam = ({ source }: BoxPair): boolean => {
     const [first, ...others] = found.neighbourShifts(source, "source");
     return pushing.length > 0 && others.some((shift) => distanceApart(shift, first) > 2);
   };
-  const hasMoved = ({ source }: Place): boolean =>
+  const hasMoved = ({ source }: BoxPair): boolean =>
     pushing.length > 0 && found.neighbourShifts(source, "source").some((shift) => distanceApart(shift, STILL) > 2);
   /** Whether lines that were paired for lying on each other are two settings of one text, on a ground that says nothing. */
-  const isOtherWords = ({ source, target }: Place): boolean =>
+  const isOtherWords = ({ source, target }: BoxPair): boolean =>
     Math.max(source.height, target.height) <= 2 * Math.min(source.height, target.height) + 2 &&
     (source.y === target.y && source.x === target.x ||
       Math.abs(target.width - source.width) > 2 + 0.05 * source.width ||

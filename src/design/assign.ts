@@ -3,7 +3,8 @@
  * that fit well and keep their neighbours' offsets, and gives no ink to two texts.
  */
 import { BoxGrid } from "../image/box_grid.ts";
-import { distanceBetween, type Edges, hullOf, sharedPart, toBox } from "../image/edges.ts";
+import { overlapCoefficient } from "../image/box.ts";
+import { distanceBetween, type Edges, hullOf, toBox } from "../image/edges.ts";
 
 export interface TextCandidate {
   edges: Edges;
@@ -46,7 +47,9 @@ export function assign<Own extends TextCandidate>(seekers: Seeker<Own>[], unit: 
   const rivals = [...numbers].map(([{ inks }, own]) => [
     own,
     ...inks.flatMap((ink) =>
-      grid.overlapping(toBox(ink)).filter((other) => sharedPart(ink, other.ink) > 0.5).map(({ number }) => number)
+      grid.overlapping(toBox(ink)).filter((other) => overlapCoefficient(toBox(ink), toBox(other.ink)) > 0.5).map((
+        { number },
+      ) => number)
     ),
   ]);
   const jump = (picks: State["picks"], page: Edges, design: Edges): number => {

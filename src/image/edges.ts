@@ -84,8 +84,3 @@ export function sizeChange(a: Edges, b: Edges): number {
 export function sidesAt(corner: number): [number, number] {
   return [corner === 0 || corner === 3 ? 0 : 2, corner < 2 ? 1 : 3];
 }
-
-/** The share of the smaller rectangle that lies in the other. */
-export function sharedPart(a: Edges, b: Edges): number {
-  return sharedArea(a, b) / (Math.min(areaOf(a), areaOf(b)) || 1);
-}

@@ -2,7 +2,8 @@
 import { isFamily } from "../design/layer_texts.ts";
 import { flattened, isPainted, type Layer, type LayerTree, outlinedBy, textAround, textOf } from "../design/layers.ts";
 import type { Survey } from "../design/survey.ts";
-import { type Edges, expand, holds, sharedPart, toEdges } from "../image/edges.ts";
+import { overlapCoefficient } from "../image/box.ts";
+import { type Edges, expand, holds, toBox, toEdges } from "../image/edges.ts";
 import type { LayerName, PageFinding } from "../results/match.ts";
 import { oneLine } from "../text.ts";
 
@@ -22,7 +23,7 @@ function missingLayers({ root, layers }: LayerTree, places: Edges[], { texts }: 
   const isMissing = (layer: Layer): boolean =>
     places.some((place) =>
       layer.kind === "text"
-        ? !found.has(layer) && sharedPart(place, layer.edges) > 0.3
+        ? !found.has(layer) && overlapCoefficient(toBox(place), toBox(layer.edges)) > 0.3
         : holds(expand(place, REACH), layer.edges)
     );
   const visit = (layer: Layer): Layer[] => {

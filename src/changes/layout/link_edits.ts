@@ -1,12 +1,12 @@
 // Links as edits.
 import { commonest, sum } from "../../collections.ts";
 import { union } from "../../image/box.ts";
-import type { Edit, Place } from "../edit.ts";
+import type { BoxPair, Edit } from "../edit.ts";
 import { isEnd, type LayoutGraph, type Link, matchOf } from "./links.ts";
 import type { RigidGroups } from "./rigid.ts";
 import type { Squeeze } from "./link_rules.ts";
 
-function placeOf(link: Link, graph: LayoutGraph): Place {
+function placeOf(link: Link, graph: LayoutGraph): BoxPair {
   return { source: graph.box(link, "source"), target: graph.box(link, "target") };
 }
 

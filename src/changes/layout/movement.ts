@@ -1,7 +1,7 @@
 // Accounts for where everything went, on both axes.
 import { append, DisjointSets } from "../../collections.ts";
 import { area, type Box, fullBox, gapBetween, type Point, type Size, union } from "../../image/box.ts";
-import type { Edit, Place, Side } from "../edit.ts";
+import type { BoxPair, Edit, Side } from "../edit.ts";
 import { toBox, toEdges } from "../../image/edges.ts";
 import { ALL_SHARP, type Match } from "../match.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -13,7 +13,7 @@ import { findRigidGroups, type RigidGroups } from "./rigid.ts";
 
 /** Content that moved as one, whether by an edit of its own or pushed by another. */
 export interface MovedGroup {
-  place: Place;
+  place: BoxPair;
   shift: Point;
 }
 

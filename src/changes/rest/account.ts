@@ -18,7 +18,7 @@ import {
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, luma } from "../../image/color.ts";
 import { extent, toBox } from "../../image/edges.ts";
-import type { Edit, Place, Side } from "../edit.ts";
+import type { BoxPair, Edit, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { type Correspondence, OTHER } from "../motion/correspondence.ts";
 import { differsBlurred } from "../noise/blurred.ts";
@@ -39,7 +39,7 @@ const SPECK = 8;
 /** A picture of more pixels than this can have other things on it. */
 const BACKDROP = 200_000;
 
-function placeOn(side: Side, box: Box, { x, y }: Point): Place {
+function placeOn(side: Side, box: Box, { x, y }: Point): BoxPair {
   const there = translate(box, x, y);
   return side === "source" ? { source: box, target: there } : { source: there, target: box };
 }
@@ -81,7 +81,7 @@ export class Accountant {
   }
 
   /** Takes away what differs in a place, since an edit tells of it. */
-  settle(place: Partial<Place>, margin: number = 0): void {
+  settle(place: Partial<BoxPair>, margin: number = 0): void {
     for (const side of ["source", "target"] as const) {
       const box = place[side] && grow(place[side], margin);
       for (const cell of box ? this.#cellsIn(side, box) : []) {
@@ -251,7 +251,7 @@ export class Accountant {
   }
 
   /** Whether one image is softly darker than the other all along a place, as beside a box that is the colour of the page. */
-  #isShading({ source, target }: Place, strength: number): boolean {
+  #isShading({ source, target }: BoxPair, strength: number): boolean {
     const { found } = this, gaps: number[] = [];
     if (strength > SOFTEST_SHADOW || Math.max(source.width, source.height) < 24) return false;
     for (let y = 0; y < source.height; y += 2) {
@@ -269,20 +269,21 @@ export class Accountant {
   }
 
   /** All that differs in a backdrop, if that is little. A backdrop can fill the window, and would point at nothing. */
-  #smallPartOf(side: Side, picture: Box, patch: Box): Place | undefined {
+  #smallPartOf(side: Side, picture: Box, patch: Box): BoxPair | undefined {
     if (area(picture) <= BACKDROP) return undefined;
     const differing = this.#grids[side].overlapping(picture).map(({ box }) => box).reduce(union, patch);
     if (area(picture) <= 10 * area(differing)) return undefined;
     return placeOn(side, differing, this.found.likelyShifts(differing, side)[0]);
   }
 
-  #name(side: Side, { box, edged, strength }: Patch, place: Place): Edit | undefined {
+  #name(side: Side, { box, edged, strength }: Patch, place: BoxPair): Edit | undefined {
     const near = this.#shapes[side].overlapping(grow(box, 4)).map((shape) => ({ shape, own: toBox(shape[side]) })).sort(
       (a, b) => area(a.own) - area(b.own),
     );
     const whole = (
       shape: Match,
-    ): Place[] => (this.changed.add(shape.objects[0]), [{ source: toBox(shape.source), target: toBox(shape.target) }]);
+    ): BoxPair[] => (this.changed.add(shape.objects[0]),
+      [{ source: toBox(shape.source), target: toBox(shape.target) }]);
     const radii = radiusChange(this.found, place, this.noise);
     if (radii) return { what: "radius", subject: "box", ...radii, places: [place] };
     const isIn = (own: Box): boolean => area(intersect(grow(own, 2), box)) >= 0.8 * area(box),

@@ -2,7 +2,7 @@
 import { minBy, sum } from "../../collections.ts";
 import { contains, fullBox, grow } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
-import type { Place } from "../edit.ts";
+import type { BoxPair } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 
@@ -30,7 +30,7 @@ function bestRun(samples: Sample[]): Sample[] {
 /** The radius in the source and in the target, if a place is a crescent between two corners. */
 export function radiusChange(
   found: Correspondence,
-  place: Place,
+  place: BoxPair,
   noise: NoiseModel,
 ): { from: number; to: number } | undefined {
   const { width, height } = place.source, side = Math.max(width, height);

@@ -2,14 +2,14 @@
 import { commonest } from "../../collections.ts";
 import { area, bottomEdge, type Box, fullBox, grow, intersect, rightEdge, translate } from "../../image/box.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
-import type { Edit, Place } from "../edit.ts";
+import type { BoxPair, Edit } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 
 /** The colours before and after, if most of what differs in a place is one colour for another. */
 export function recoloring(
   found: Correspondence,
-  { source, target }: Place,
+  { source, target }: BoxPair,
   noise: NoiseModel,
 ): { from: number; to: number; of: NonNullable<Edit["of"]>; share: number } | undefined {
   const [dx, dy] = [source.x - target.x, source.y - target.y],
@@ -64,7 +64,7 @@ function isLettered({ target: { image, packed } }: Correspondence, place: Box, c
   return parts >= Math.max(4, 0.5 * width / height);
 }
 
-function middleColors(found: Correspondence, place: Place): [number, number] {
+function middleColors(found: Correspondence, place: BoxPair): [number, number] {
   const [a, b] = (["source", "target"] as const).map((side) => {
     const { x, y, width, height } = place[side], { packed, image } = found[side];
     return packed[(y + (height >> 1)) * image.width + x + (width >> 1)];

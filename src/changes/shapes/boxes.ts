@@ -23,7 +23,7 @@ import {
   toBox,
   toEdges,
 } from "../../image/edges.ts";
-import type { Edit, Place, Side } from "../edit.ts";
+import type { BoxPair, Edit, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, distinctShifts, isCopy, STILL } from "../motion/correspondence.ts";
@@ -66,7 +66,7 @@ function cornerOf(edges: Edges, corner: number, size: number): Box {
 
 export class BoxMatcher {
   /** Where the edits of borders and corners show, in each image. */
-  readonly rims: Place[] = [];
+  readonly rims: BoxPair[] = [];
   readonly #sides: SideFinder;
   readonly #found = new Map<SceneObject, Match>();
   readonly #taken: BoxGrid<Match>;
@@ -165,7 +165,7 @@ export class BoxMatcher {
     // Between two programs, one side can be off by chance. A border on one side alone is much less like its old self.
     const gap = Math.max(0, ...changed.map(({ from, to }) => colorGap(from, to)));
     if (gap <= (!noise.isInexact ? 0 : changed.length >= 3 ? noise.loss > 0 ? 52 : 10 : 4 * noise.levels)) return [];
-    const bands = (side: number, outside: number, inside: number): Place => ({
+    const bands = (side: number, outside: number, inside: number): BoxPair => ({
       source: bandAlong(inner.source, side, outside, inside),
       target: bandAlong(inner.target, side, outside, inside),
     });

@@ -1,7 +1,7 @@
 // Finds the source's rules, pictures and boxes in the target, once its text has been found, and compares each.
 import { area, contains, fullBox, grow, type Point, translate } from "../../image/box.ts";
 import { sizeChange, toBox } from "../../image/edges.ts";
-import type { Place } from "../edit.ts";
+import type { BoxPair } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { type Correspondence, isCopy } from "../motion/correspondence.ts";
 import type { CopiedRows } from "../motion/rows.ts";
@@ -18,7 +18,7 @@ import { matchRule } from "./rules.ts";
 export interface Shapes {
   shapes: Match[];
   /** The places of the edits of borders, corners, rules and gradients. */
-  rims: Place[];
+  rims: BoxPair[];
   /** The pictures and gradients that are drawn anew because their size changed. */
   stretched: Match[];
 }

@@ -3,7 +3,7 @@
 import { median, quantile, sum } from "../../collections.ts";
 import { bottomEdge, type Box, boxBetween, intersect, union } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
-import type { Edit, Place } from "../edit.ts";
+import type { BoxPair, Edit } from "../edit.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -34,7 +34,7 @@ function spanBox({ ink: { box, object }, from, to }: Span): Box {
   return boxBetween(box.x + from, object.box.y, box.x + to, bottomEdge(object.box));
 }
 
-export function placeOf(words: MeasuredWord[]): Place {
+export function placeOf(words: MeasuredWord[]): BoxPair {
   const around = (side: "source" | "target", strokes: "a" | "b"): Box =>
     words.map((word) => word[side].length === 1 ? word[strokes].box : word[side].map(spanBox).reduce(union)).reduce(
       union,

@@ -2,6 +2,7 @@
 import { DisjointSets, minBy, sum } from "../../collections.ts";
 import { edgesOf, lengthOf } from "../../design/find_texts.ts";
 import type { DesignBox, EdgesPair, Leftover, Survey } from "../../design/survey.ts";
+import { overlapCoefficient } from "../../image/box.ts";
 import {
   areaOf,
   distanceBetween,
@@ -13,8 +14,8 @@ import {
   outward,
   overlap,
   sharedArea,
-  sharedPart,
   SIDES,
+  toBox,
 } from "../../image/edges.ts";
 import type { Typeface } from "../../page/in_page_fonts.ts";
 import { closest, isInside, lineage } from "../../page/page_tree.ts";
@@ -117,7 +118,7 @@ function classify(survey: Survey, leftover: Leftover, known: ContentFault[]): Co
   }
   const lost = leftover.in === "design" ? -1 : layout.texts.findIndex((text, i) =>
     !texts.has(i) &&
-    text.words.some(({ edges }) => sharedPart(edges, page) > 0.3)
+    text.words.some(({ edges }) => overlapCoefficient(toBox(edges), toBox(page)) > 0.3)
   );
   if (survey.unsearched.includes(lost)) return { ...pair, what: "other", element: layout.texts[lost].element };
   if (lost >= 0 && (picture === undefined || layout.elements[picture].draws === "backdrop")) {
