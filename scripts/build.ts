@@ -6,6 +6,12 @@ import { ROOT, run } from "./run.ts";
 
 const WORKER = "./src/workers/onionskin_worker.ts";
 
+/** Deno keeps compiled code between runs by itself. Node does from 22.8 on, if it is asked before the code is loaded. */
+const COMMAND = `#!/usr/bin/env node
+if (!globalThis.Deno) (await import("node:module")).enableCompileCache?.();
+await import("./src/cli/main.js");
+`;
+
 function filesIn(folder: string, ending: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(ending));
 }
@@ -18,7 +24,7 @@ export async function bundle(dist: string): Promise<void> {
   writeFileSync(join(dist, "package.json"), `{ "type": "module" }\n`);
   // Shared chunks lie at the top of dist/, and that is where the pool looks for its worker.
   writeFileSync(join(dist, "onionskin_worker.js"), `import "${WORKER.replace(/ts$/, "js")}";\n`);
-  writeFileSync(join(dist, "onionskin.js"), `#!/usr/bin/env node\nimport "./src/cli/main.js";\n`, { mode: 0o755 });
+  writeFileSync(join(dist, "onionskin.js"), COMMAND, { mode: 0o755 });
 }
 
 /** `deno pack` writes declarations of the public interface alone, which need no other package's types. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Pair } from "./pairs.ts";
 import { formatTimes, race, type Times } from "./race.ts";
 import { elapsedMs, printTable } from "./stats.ts";
-import { diffCommand, odiffCommand, type Setup, startServer } from "./tools.ts";
+import { diffCommand, floorCommand, odiffCommand, type Setup, startServer } from "./tools.ts";
 
 const SERVERS = 5;
 
@@ -31,6 +31,13 @@ export async function printCold(setup: Setup, pair: Pair, runs: number): Promise
       await race([diffCommand(setup), odiffCommand(setup)], pair, runs),
       "2.5",
     ],
+    [
+      "The same, of a file with itself",
+      await race([diffCommand(setup), odiffCommand(setup)], { ...pair, target: pair.source }, runs),
+      "1.5",
+    ],
+    ["Floor: Deno, with `node:zlib` loaded", await race([floorCommand(true), odiffCommand(setup)], pair, runs), ""],
+    ["Floor: that, inflating both files", await race([floorCommand(false), odiffCommand(setup)], pair, runs), ""],
     ["A server's first call, 3 s after `initialize`", await firstCalls(setup, pair, 3000), "1.5"],
     ["The same, straight after `initialize`", await firstCalls(setup, pair, 0), ""],
     ["A call with `images: true`", await withImages(setup, pair, runs), "2"],

@@ -75,8 +75,8 @@ async function measure(folder: string): Promise<void> {
   console.log(`Deno ${Deno.version.deno} on ${cpus().length} cores of ${cpus()[0].model}.`);
   console.log("A time is the median in ms ± half the interquartile range (and the ratio to odiff).\n");
   if (wanted.has("cold")) await printCold(setup, minBy(pairs, (pair) => Math.abs(pixels(pair) - 1920 * 1080))!, runs);
-  if (wanted.has("warm")) await printWarm(setup, "Screenshots (target: 0.9, and none above 1.5)", screenshots, peers);
-  if (wanted.has("mocks")) await printWarm(setup, "Mocks (target: 5 for a PNG, 8 for a JPEG)", mocks, ["odiff"]);
+  if (wanted.has("warm")) await printWarm(setup, "Screenshots (target: 0.85, and none above 1.5)", screenshots, peers);
+  if (wanted.has("mocks")) await printWarm(setup, "Mocks (target: 2 for a PNG)", mocks, ["odiff"]);
   if (wanted.has("stages")) await printStages(pairs, folder);
   if (wanted.has("memory")) await printPeakMemory(setup, minBy(pairs, (pair) => -pixels(pair))!);
   if (wanted.has("scaling")) await printScaling(setup);

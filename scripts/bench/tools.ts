@@ -84,6 +84,15 @@ export function diffCommand(setup: Setup): Tool {
   return command("onionskin", process.execPath, args, [0, 1]);
 }
 
+/** A process that only inflates the two files, or with `isIdle` not even that. No JavaScript tool can be quicker. */
+export function floorCommand(isIdle: boolean): Tool {
+  const script = join(import.meta.dirname!, "bare_inflate.ts");
+  const args = (
+    { source, target }: Pair,
+  ): string[] => ["run", "--no-config", "-R", script, ...isIdle ? [] : [source, target]];
+  return command("onionskin", process.execPath, args, [0]);
+}
+
 /** The native program itself, without the Node script that npm puts in front of it. */
 export function odiffCommand({ folder, load }: Setup): Tool {
   const program = load<string>(`@odiff/${process.platform}-${process.arch}`), output = join(folder, "odiff.png");

@@ -1,5 +1,5 @@
 /** How round a box's corner is. */
-import { median, minBy, sum } from "../collections.ts";
+import { median, minBy } from "../collections.ts";
 import type { Canvas } from "../image/canvas.ts";
 import { channelGap } from "../image/color.ts";
 import { type Edges, extent, outward, sidesAt } from "../image/edges.ts";
@@ -34,12 +34,14 @@ export function fitRadius(canvas: Canvas, edges: Edges, corner: number, noise: n
     const level = Math.max(-1, Math.min(1, median(own.slice(-3).map(([, inset]) => inset))));
     insets.push(...own.map(([depth, inset]): [number, number] => [depth, inset - level]));
   }
-  const misfit = (radius: number): number =>
-    sum(
-      insets,
-      ([depth, inset]) =>
-        Math.min(1.5, Math.abs(inset - (depth < radius ? radius - Math.sqrt(radius ** 2 - (radius - depth) ** 2) : 0))),
-    );
+  const misfit = (radius: number): number => {
+    let total = 0;
+    for (let i = 0; i < insets.length; i++) {
+      const rise = radius - insets[i][0], curve = rise > 0 ? radius - Math.sqrt(radius * radius - rise * rise) : 0;
+      total += Math.min(1.5, Math.abs(insets[i][1] - curve));
+    }
+    return total;
+  };
   const best = minBy(Array.from({ length: Math.floor(2 * largest) + 1 }, (_, i) => i / 2), misfit)!;
   return insets.length > 0 && misfit(best) < 0.6 * insets.length ? best : undefined;
 }

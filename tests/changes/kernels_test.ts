@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { decodeImage } from "../../codecs/decode.ts";
+import { Mask, NEAR, TAKEN } from "../../src/changes/rest/mask.ts";
 import { inkOf, momentsOf } from "../../src/changes/text/ink.ts";
 import { COLUMNS_PER_SIGMA, createStrip, ROWS, wholeSpan } from "../../src/changes/text/strip.ts";
 import { warp } from "../../src/changes/text/warp.ts";
@@ -117,5 +118,28 @@ Deno.test("warping finds the cheapest path between two settings of a line", () =
     // In the blank columns between words, many paths cost the same.
     const inked = range(0, a.length).filter((i) => a.samples.subarray(i * ROWS, (i + 1) * ROWS).some((v) => v > 0.5));
     assert.deepEqual(inked.map((i) => quick.map[i]), inked.map((i) => plain.map[i]));
+  }
+});
+
+Deno.test("a mask's prepared rows are those of one painted whole, whatever its memory held", () => {
+  const random = new Random("mask"), dirty = { bytes: (length) => new Uint8Array(length).fill(9) };
+  for (let run = 0; run < 30; run++) {
+    const size = { width: random.int(1, 40), height: random.int(1, 150) };
+    const boxes = () =>
+      Array.from({ length: 4 }, () => ({
+        ...{ x: random.int(-5, 40), y: random.int(-5, 150) },
+        ...{ width: random.int(1, 20), height: random.int(1, 70) },
+      }));
+    const [judged, excused] = [boxes(), boxes()], mask = new Mask(size, judged, excused, 2, dirty);
+    const top = random.int(0, size.height - 1), bottom = random.int(top + 1, size.height);
+    mask.prepare(top, bottom);
+    for (let at = top * size.width; at < bottom * size.width; at++) {
+      const [x, y] = [at % size.width, Math.floor(at / size.width)];
+      const isIn = (all, reach) =>
+        all.some((box) =>
+          x >= box.x - reach && x < box.x + box.width + reach && y >= box.y - reach && y < box.y + box.height + reach
+        );
+      assert.equal(mask.values[at], isIn(judged, 0) ? TAKEN : isIn(judged, 2) || isIn(excused, 0) ? NEAR : 0);
+    }
   }
 });

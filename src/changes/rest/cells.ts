@@ -1,25 +1,13 @@
 // The pixels of one image that the other does not have under any motion near them.
 import { append, DisjointSets } from "../../collections.ts";
-import {
-  bottomEdge,
-  type Box,
-  boxBetween,
-  clipAll,
-  grow,
-  overlaps,
-  type Point,
-  rightEdge,
-  type Size,
-  union,
-} from "../../image/box.ts";
+import { type Box, boxBetween, grow, overlaps, type Point, union } from "../../image/box.ts";
 import { channelGap, lossyGap } from "../../image/color.ts";
 import { beyondRange, isBlend } from "../../pixels/neighbourhood.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
+import { type Mask, TAKEN } from "./mask.ts";
 
-/** A pixel is near a thing that has been judged, or in it. One that is in it can account for no other. */
-const NEAR = 1, TAKEN = 2;
 const CELL = 8;
 
 export interface Patch {
@@ -45,27 +33,7 @@ export interface Surroundings {
 }
 
 export interface MaskedRaster extends Raster {
-  mask: Uint8Array;
-}
-
-export function maskOf(
-  size: Size,
-  judged: Box[],
-  excused: Box[],
-  reach: number,
-  bytes: (length: number) => Uint8Array,
-): Uint8Array {
-  const mask = bytes(size.width * size.height).fill(0);
-  const paint = (boxes: Box[], value: number): void => {
-    for (const box of clipAll(boxes, size)) {
-      for (let y = box.y; y < bottomEdge(box); y++) {
-        mask.fill(value, y * size.width + box.x, y * size.width + rightEdge(box));
-      }
-    }
-  };
-  paint([...judged.map((box) => grow(box, reach)), ...excused], NEAR);
-  paint(judged, TAKEN);
-  return mask;
+  mask: Mask;
 }
 
 /** `spanOf` gives the columns of a band of rows that may differ. */
@@ -76,7 +44,8 @@ export function differingCells(
   spanOf: (top: number, bottom: number) => [number, number],
   around: (cell: Box) => Surroundings,
 ): Patch[] {
-  const { packed, mask, image: { width, height } } = own,
+  const { packed, mask: { values: mask }, image: { width, height } } = own,
+    taken = other.mask.values,
     theirs = other.packed,
     [wide, tall] = [other.image.width, other.image.height];
   const flatLimit = noise.colorFloor + (noise.loss > 0 ? 2 + 0.5 * noise.loss : Number(noise.isInexact)),
@@ -100,6 +69,7 @@ export function differingCells(
         ? flatLimit
         : noise.levels + (isPhotograph && noise.isInexact && !isFlat ? PARAMETERS.photographLevels : 0)) + tint;
     const needed = Math.min(count, isFlat ? count >> 1 || 1 : noise.isInexact ? 3 : 6);
+    other.mask.prepare((pixels[0] / width | 0) + dy, (pixels[count - 1] / width | 0) + dy + 1);
     let wrong = 0, strength = 0, left = width, top = height, right = 0, bottom = 0;
     for (let i = 0; i < count; i++) {
       const at = pixels[i],
@@ -109,7 +79,7 @@ export function differingCells(
         u = Math.max(0, Math.min(wide - 1, x + dx)),
         v = Math.max(0, Math.min(tall - 1, y + dy)),
         there = v * wide + u;
-      const isTaken = other.mask[there] === TAKEN;
+      const isTaken = taken[there] === TAKEN;
       if (rgba === theirs[there] && !isTaken) continue;
       const isInner = hasRoom && x > 0 && y > 0 && x < width - 1 && y < height - 1,
         near = Math.max(1, Math.min(tall - 2, v)) * wide + Math.max(1, Math.min(wide - 2, u));
@@ -154,7 +124,7 @@ export function differingCells(
   /** Whether a cell has the very same pixels under a shift, and none of them is another thing's. Most cells have. */
   const isCopied = (left: number, top: number, right: number, bottom: number, { x: dx, y: dy }: Point): boolean => {
     if (left + dx < 0 || top + dy < 0 || right + dx > wide || bottom + dy > tall) return false;
-    const taken = other.mask;
+    other.mask.prepare(top + dy, bottom + dy);
     for (let y = top; y < bottom; y++) {
       for (
         let at = y * width + left, end = y * width + right, there = (y + dy) * wide + left + dx;
@@ -170,6 +140,7 @@ export function differingCells(
   let last: Point = { x: 0, y: 0 }, refilled: number[] = [];
   for (let top = 0; top < height; top += CELL) {
     const bottom = Math.min(height, top + CELL), [from, to] = spanOf(top, bottom);
+    if (from < to) own.mask.prepare(top, bottom);
     for (let left = from - from % CELL; left < Math.min(width, to); left += CELL) {
       const right = Math.min(width, left + CELL);
       if (isCopied(left, top, right, bottom, last)) continue;

@@ -26,7 +26,8 @@ import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type Raster, type SceneObject, segment } from "../segment/scene.ts";
 import { findStrokeLines } from "../segment/stroke_lines.ts";
 import { isBeside } from "../text/pair_lines.ts";
-import { differingCells, maskOf, type Patch, type Surroundings } from "./cells.ts";
+import { differingCells, type Patch, type Surroundings } from "./cells.ts";
+import { Mask } from "./mask.ts";
 
 export interface ResidueRequest {
   found: Correspondence;
@@ -76,12 +77,12 @@ export function findResidue(
   const judged = (side: Side): Box[] => marks.flatMap((pair) => judgedBoxes(pair, side));
   const [source, target] = (["source", "target"] as const).map((side) => ({
     ...found[side],
-    mask: maskOf(
+    mask: new Mask(
       found[side].image,
       judged(side),
       excused[side],
       noise.loss > 0 ? 4 : noise.isInexact ? 2 : 1,
-      (length) => allocator.bytes(length),
+      allocator,
     ),
   }));
   const rasters = { source, target }, isSameWidth = source.image.width === target.image.width;
