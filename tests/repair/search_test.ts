@@ -237,6 +237,21 @@ Deno.test("a round that spoils a colour in the screenshot is dropped, whatever i
   assert.equal((await searched([["top"], ["color"]], { top: 3, color: 50 }, { confirm })).best, "top");
 });
 
+Deno.test("a colour that was right is not repainted to suit a later misreading of the design", async () => {
+  const grey = [90, 90, 90],
+    misread = (ink) => {
+      const assessment = shown(ink);
+      assessment.survey.texts.get(0).ink.design = grey;
+      return assessment;
+    };
+  const bestWith = async (ink) => {
+    const confirm = (draft) => Promise.resolve({ draft, assessment: draft.edits.size > 1 ? misread(ink) : shown() });
+    return (await searched([["top"], ["left"]], { top: 3, left: 50 }, { confirm })).best;
+  };
+  assert.equal(await bestWith(grey), "top");
+  assert.equal(await bestWith([0, 0, 0]), "top left");
+});
+
 Deno.test("a round that takes words out of their place is dropped, whatever it gains", async () => {
   const confirm = (draft) => Promise.resolve({ draft, assessment: shown(undefined, draft.edits.size > 1 ? 6 : 0) });
   assert.equal((await searched([["top"], ["width"]], { top: 3, width: 50 }, { confirm })).best, "top");

@@ -144,9 +144,20 @@ function held(term: Term, now: number): Term[] {
 export async function assess(live: LivePage, survey: Survey, typefaces: Typeface[]): Promise<Assessment> {
   const { layout, texts } = survey, gauges = new Gauges(survey, typefaces.map(({ family }) => family));
   await live.watch(gauges.watch);
+  const faults = findContentFaults(survey, typefaces, false);
+  // Another small picture has no outline in common with the page's, so what holds it is measured as if it were empty.
+  const otherIcons = new Set(
+    faults.flatMap(({ what, element, page }) =>
+      what === "picture" && layout.elements[element].tag === "svg" &&
+        Math.min(extent(page, 0), extent(page, 1)) <= LARGEST_ICON
+        ? element
+        : []
+    ),
+  );
+  const boxes = new Map([...survey.boxes].filter(([element]) => !otherIcons.has(element)));
   const readings = await live.read(),
     untouched = live.draft.edits.size > 0 ? await live.read(new Draft()) : readings,
-    distances = new Objective(layoutTerms(survey, gauges)),
+    distances = new Objective(layoutTerms({ ...survey, boxes }, gauges)),
     now = distances.errors(readings);
   const errorsWith = async (standIns: MarkupTrial[]): Promise<Float64Array[]> =>
     (await live.tryMarkup(standIns)).map((layout) => distances.errors(readings, { layout }));
@@ -183,7 +194,7 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     });
   });
 
-  const faults = findContentFaults(survey, typefaces, false), poor = poorSections(survey), excused = new Set<Term>();
+  const poor = poorSections(survey), excused = new Set<Term>();
   const excuse = (errors: Float64Array): void =>
     distances.terms.forEach((term, i) => Math.abs(errors[i] - now[i]) > 0.3 && excused.add(term));
   const reworded = faults.flatMap(({ what, text }) =>
@@ -195,7 +206,8 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
     );
   }
   const lacking = faults.filter(({ what, text, design }) =>
-    (what === "removed" && !isOrnament(survey, design)) || what === "added" || (text !== undefined && !texts.has(text))
+    (what === "removed" && !isOrnament(survey, design)) || what === "added" ||
+    (text !== undefined && !texts.has(text))
   );
   for (
     const fault of lacking.filter(({ what }) => what === "removed" || what === "added").sort((a, b) =>
@@ -249,15 +261,6 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   const isWhollyOther = (text: number): boolean =>
     texts.get(text)?.otherWords.length === 1 &&
     isIcon(layout.texts[text]);
-  // Nor has another small picture any outline in common with the page's.
-  const otherIcons = new Set(
-    faults.flatMap(({ what, element, page }) =>
-      what === "picture" && layout.elements[element].tag === "svg" &&
-        Math.min(extent(page, 0), extent(page, 1)) <= LARGEST_ICON
-        ? element
-        : []
-    ),
-  );
   const lost = new Set(faults.flatMap(({ font, text }) => font ? text! : []));
   // Other words further on, or another face, leave a text's start where it is.
   const startsAlike = (text: number): boolean => {
@@ -267,7 +270,7 @@ export async function assess(live: LivePage, survey: Survey, typefaces: Typeface
   // A page that is set in a stand-in font is laid out by that font's measures.
   const isInStandIn = sum([...layout.texts.keys()], (i) => lengthOf(layout.texts[i]) * (lost.has(i) ? 1 : -1)) > 0;
   const isUnsure = (term: Term): boolean =>
-    isInStandIn || isPoor(term) || isIn(unsettled, term) || term.elements.some((element) => otherIcons.has(element)) ||
+    isInStandIn || isPoor(term) || isIn(unsettled, term) ||
     term.texts.some((text) =>
       reworded.includes(text) &&
       (isWhollyOther(text) || (term.quantity === "x" && (term.lineEnds?.includes(text) || !startsAlike(text))))

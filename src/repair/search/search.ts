@@ -1,7 +1,7 @@
 /** Rounds of descent, each of which a screenshot confirms before its draft counts. */
 import { sum } from "../../collections.ts";
-import { colorGap } from "../../image/canvas.ts";
-import type { Survey } from "../../design/survey.ts";
+import { colorGap, type Rgb } from "../../image/canvas.ts";
+import type { Seen, Survey } from "../../design/survey.ts";
 import { Draft } from "../css/draft.ts";
 import { countObjects } from "../findings.ts";
 import type { Assessment } from "../objective/assess.ts";
@@ -32,21 +32,22 @@ const MOST_REDONE = 16;
 /** A text is in its place if it is no further off than the first of these, in pixels, and out of it beyond the second. */
 const IN_PLACE = 2.5, OUT_OF_PLACE = 3.5;
 
-/** Whether a text or a box has the right colour in one screenshot, and a wrong one in the next. */
+/**
+ * Whether a text or a box had the right colour in one screenshot, and has another in the next. The design is not read
+ * anew for this, since an element that an edit displaced may then be taken for its neighbour.
+ */
 function isSpoiled(before: Survey, after: Survey): boolean {
-  const gaps = ({ texts, boxes }: Survey): Map<string, number> =>
-    new Map(
-      [
-        ...[...texts].map(([i, { ink }]) => [`text ${i}`, ink] as const),
-        ...[...boxes].map(([i, { fill }]) => [`box ${i}`, fill] as const),
-      ].flatMap(([key, seen]) => seen ? [[key, colorGap(seen.design, seen.page) / (2 * seen.doubt + 8)]] : []),
-    );
-  const was = gaps(before);
+  const isRepainted = (was?: Seen<Rgb>, now?: Seen<Rgb>): boolean => {
+    if (!was || !now) return false;
+    const unit = 2 * Math.max(was.doubt, now.doubt) + 8;
+    return colorGap(was.design, was.page) < 0.75 * (2 * was.doubt + 8) && colorGap(was.design, now.page) > 1.5 * unit;
+  };
   // Only a screenshot shows that a picture has gone from behind a text.
   const isFaded = [...after.texts].some(([i, { contrast }]) =>
     contrast! < 16 && (before.texts.get(i)?.contrast ?? 0) > 48
   );
-  return isFaded || [...gaps(after)].some(([key, now]) => now > 1.5 && (was.get(key) ?? now) < 0.75);
+  return isFaded || [...before.texts].some(([i, { ink }]) => isRepainted(ink, after.texts.get(i)?.ink)) ||
+    [...before.boxes].some(([i, { fill }]) => isRepainted(fill, after.boxes.get(i)?.fill));
 }
 
 /** The share of the page's words that are where the design has them. */

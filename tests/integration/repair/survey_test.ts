@@ -95,3 +95,19 @@ drivingTest("a short link that fits either typeface is not set apart from its si
   );
   assert.deepEqual(listed(await match(root)), ["nav font-family: Inter style.css:3"]);
 });
+
+drivingTest("a bar that holds only another icon is still measured", async (root) => {
+  await draft(
+    root,
+    {
+      body: `<h2>Stay in touch</h2><div class="bar"><svg width="28" height="28" style="background: none">
+        <path d="M4 4L24 24M24 4L4 24" stroke="#111" stroke-width="4"/></svg></div><p>Use cases and resources</p>`,
+      css: "body { margin: 32px } .bar { width: 320px; height: 48px; margin: 16px 0; background: #9be3a5 }\n",
+    },
+    ["height: 48px", "height: 32px"],
+    ["M4 4L24 24M24 4L4 24", "M4 4H24V24H4Z"],
+  );
+  const result = await match(root);
+  assert.deepEqual(listed(result), [".bar height: 48px style.css:3"]);
+  assert.ok(result.causes.some(({ description }) => /height is 32 px, the design's is 48 px/.test(description)));
+});
