@@ -15,6 +15,8 @@ import { admits, type Stage } from "./stages.ts";
 const SHORTLIST = 6;
 /** A keyword may leave this share of an error. */
 const MOST_LEFT = 0.15;
+/** In pixels. An error this slight may be a design tool's, and is not mended while some distances go unheeded. */
+const SLIGHT = 2;
 
 /** An edit that ran a text out of its box may be right once that box may grow. */
 async function adoptWithRoom(state: SearchState, draft: Draft, term: Term): Promise<boolean> {
@@ -40,7 +42,9 @@ export async function singleStep(
   const { quantities: stage, ofPlaces = false } = current;
   const { page, objective: { terms }, layout, values, hasTime } = state.problem;
   const isHeeded = (term: number): boolean => !current.isDirect || state.objective.terms[term].weight > 0;
-  wrong = wrong.filter(isHeeded);
+  if (current.isDirect) {
+    wrong = wrong.filter((i) => isHeeded(i) && Math.abs(state.errors[i]) > terms[i].slack + SLIGHT);
+  }
   const isWanted = new Set(wrong);
   const candidates = [...new Set(wrong.flatMap((i) => state.candidatesOf(i)))].filter((each) =>
     !spent.has(each) && admits(current, each)
