@@ -362,8 +362,10 @@ export class BoxMatcher {
       });
     }
     for (const side of isOnPhotograph ? SIDES : []) {
-      const cut = this.#sides.cut(shape, guess, side);
-      sides[side] = endOfFill(this.#sides.other, cut, object.color, noise) ?? sides[side];
+      const traced = (canvas: Canvas, edges: Edges): number | undefined =>
+        endOfFill(canvas, this.#sides.cut(shape, edges, side), object.color, noise);
+      // A part of a drawing is not filled right up to the sides of its box.
+      if (traced(this.#sides.known, own) === own[side]) sides[side] = traced(this.#sides.other, guess) ?? sides[side];
     }
     // A side that came away from the rim leaves the page bare there.
     for (const side of [0, 1].filter((side) => isAtRim(own, side, 0) && moved !== undefined && moved[side] > 2)) {
