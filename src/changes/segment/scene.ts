@@ -253,10 +253,11 @@ export function segment(
     ...rules.map((rule) => fromMark("rule", rule)),
     ...texts,
   ];
-  // Words stay objects on top of a picture, and so do the box that they are set in and any other of one fill.
+  // Words stay objects on top of a picture, and so do the box that they are set in and any of one fill amid it.
   const isInPicture = withinAny(all.filter(({ kind }) => kind === "picture"), image);
   const isFilled = ({ kind, regular, spread, box }: SceneObject): boolean =>
-    kind === "box" && regular && spread <= Number(loss > 0) && Math.min(box.width, box.height) >= 20;
+    kind === "box" && regular && spread <= Number(loss > 0) && Math.min(box.width, box.height) >= 20 &&
+    pictures.some(({ mark }) => contains(mark.box, grow(box, 4)));
   const solid = all.filter((object) =>
     !isInPicture(object) || (object.kind === "text" ? isOnFlat(object) : worded.has(object) || isFilled(object))
   );
