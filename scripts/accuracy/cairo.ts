@@ -96,12 +96,13 @@ export async function drawMock(page: Page, { width, height }: Size, style: MockS
 }
 
 /**
- * Where Cairo's drawing of the page is not Chromium's, if anywhere: it ignores a mask, for one. The
- * letters are left out, since they are meant to differ.
+ * Where Cairo's drawing of the page is not Chromium's, if anywhere: it ignores a mask, for one, and print can set a
+ * table otherwise. The letters are meant to differ, so a bar stands for each line of them.
  */
 export async function findMisdrawn(page: Page, size: Size): Promise<Box | undefined> {
   const content =
-    "*, ::before, ::after, ::placeholder { -webkit-text-fill-color: transparent !important; text-decoration: none !important }";
+    `*, ::before, ::after, ::placeholder { -webkit-text-fill-color: transparent !important; text-decoration: none !important }
+     p, td, th, li, div { text-decoration: line-through 4px gray !important }`;
   const blank = await page.addStyleTag({ content });
   const shot = await toShot(await page.screenshot({ fullPage: true }));
   const mock = await toShot(await drawMock(page, size, MOCK_STYLES[0]));

@@ -28,8 +28,8 @@ export function differsVisibly(a: Image, b: Image): boolean {
 }
 
 /**
- * The first tile of `a` that is not in `b`, however its edges are smoothed or its pictures sampled: two dozen of its
- * pixels are well outside the range of what `b` has within a pixel of them.
+ * The first tile of `a` that is not in `b`, however its edges are smoothed or its pictures sampled: enough of its
+ * pixels for a line across it are well outside the range of what `b` has within a pixel of them.
  */
 export function findUnlike(a: Image, b: Image): Box | undefined {
   const TILE = 16, across = Math.ceil(a.width / TILE), counts = new Uint16Array(across * Math.ceil(a.height / TILE));
@@ -50,7 +50,9 @@ export function findUnlike(a: Image, b: Image): Box | undefined {
     for (let x = 0; x < a.width; x++) {
       if (!isOutside(x, y, 0) && !isOutside(x, y, 1) && !isOutside(x, y, 2)) continue;
       const column = Math.floor(x / TILE), row = Math.floor(y / TILE);
-      if (++counts[row * across + column] === 24) return { x: column * TILE, y: row * TILE, width: TILE, height: TILE };
+      if (++counts[row * across + column] === TILE) {
+        return { x: column * TILE, y: row * TILE, width: TILE, height: TILE };
+      }
     }
   }
 }

@@ -35,7 +35,7 @@ Deno.test("accuracy: a folder's pages are found at any depth, in the family of t
   });
 });
 
-Deno.test("accuracy: a mock may draw an edge a pixel off, but not lack a small mark", () => {
+Deno.test("accuracy: a mock may draw an edge a pixel off, but not lack a small mark or a hairline", () => {
   const draw = (left: number, size: number) => {
     const image = createImage(64, 64);
     image.data.fill(255);
@@ -44,6 +44,9 @@ Deno.test("accuracy: a mock may draw an edge a pixel off, but not lack a small m
   };
   assert.equal(findUnlike(draw(20, 6), draw(21, 6)), undefined);
   assert.deepEqual(findUnlike(draw(20, 6), draw(20, 0)), { x: 16, y: 32, width: 16, height: 16 });
+  const ruled = draw(20, 0);
+  ruled.data.fill(90, 8 * 64 * 4, 9 * 64 * 4);
+  assert.deepEqual(findUnlike(ruled, draw(20, 0)), { x: 0, y: 0, width: 16, height: 16 });
 });
 
 const LAYERED = `<style>
