@@ -126,10 +126,14 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
 
   for (const mark of marks) mark.edits = mark.edits.map((edit) => retoldFigure(found, edit, noise));
 
+  // Only what the pixels bear out may account for a move.
+  const isBorneOut = (edit: Edit): boolean => !noise.isInexact || keepBorneOut(edit, found, noise);
   const matches = [...marks, ...shapes],
-    presence = accountant.edits.filter(({ what, leftover }) =>
-      /added|removed/.test(what) && (leftover?.strength ?? 255) > SOFT
-    );
+    told = new Set([...new Set(matches.flatMap(({ edits }) => edits)), ...accountant.edits].filter(isBorneOut));
+  for (const match of matches) match.edits = match.edits.filter((edit) => told.has(edit));
+  const presence = accountant.edits.filter((edit) =>
+    told.has(edit) && /added|removed/.test(edit.what) && (edit.leftover?.strength ?? 255) > SOFT
+  );
   const movement = explainMovement({ source, target }, matches, presence, noise);
   // A figure can fit another program's picture a little way off, though its pixels have stayed.
   const hasMoved = ({ place: { source, target } }: MovedGroup): boolean =>
@@ -142,8 +146,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     ...move,
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));
-  const real = [...new Set(matches.flatMap(({ edits }) => edits)), ...accountant.edits, ...movement.edits]
-    .filter((edit) => edit.weight !== -1 && (!noise.isInexact || keepBorneOut(edit, found, noise)));
+  const real = [...told, ...movement.edits.filter(isBorneOut)].filter((edit) => edit.weight !== -1);
   const movesShow = moves.some(({ faint }) => !faint);
   const shown = withShadows(withoutSideEffects(withOpacity(real, found, noise), matches, found), found);
   if (shown.length === 0 && !noise.isInexact) shown.push(...strayPixels(scene, found.target, spans));

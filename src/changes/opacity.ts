@@ -29,6 +29,11 @@ function contrast(color: number, backdrop: number): Rgb {
   return unpack(color).map((value, c) => value - unpack(backdrop)[c]);
 }
 
+/** How far a difference of colours is from grey. Any two greys are a share of each other. */
+function hueOf(difference: Rgb): number {
+  return Math.max(...difference) - Math.min(...difference);
+}
+
 /** The mean colours of small squares all over a box, each less the mean of them all. */
 function sampleContrasts({ image, packed }: Raster, box: Box): Rgb[] {
   const { x, y, width, height } = intersect(grow(box, -3), grow(fullBox(image), -1));
@@ -69,10 +74,19 @@ export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseMo
       : [];
   }).sort((a, b) => area(b.box) - area(a.box));
   const alike = faded.filter(({ share }) => Math.abs(Math.log(share / faded[0].share)) <= ALIKE);
+  // Whatever lies behind a button, the contrast of its label fades as the button does.
+  const groundsOf = ({ of, backdrops, from, places }: Edit): Edit[] =>
+    of === "text" && backdrops && hueOf(contrast(from!, backdrops[0])) > 48 && channelGap(...backdrops) > 24
+      ? edits.filter((other) =>
+        (other.of === "fill" || other.what === "gradient") && contains(other.places[0].target, places[0].target)
+      )
+      : [];
+  const grounds = new Set(alike.flatMap(({ edit }) => groundsOf(edit)));
   // One colour alone may as well have been given another value.
-  const isShown = alike.some(({ edit }) =>
-    edit.what !== "color" || channelGap(edit.from!, alike[0].edit.from ?? edit.from!) > 24 + 8 * noise.loss
-  );
+  const isShown = grounds.size > 0 ||
+    alike.some(({ edit }) =>
+      edit.what !== "color" || channelGap(edit.from!, alike[0].edit.from ?? edit.from!) > 24 + 8 * noise.loss
+    );
   if (!isShown) return edits;
   const share = median(alike.map(({ share }) => share));
   // A pale fill has too little contrast to tell a share, but enough to bear one out.
@@ -80,7 +94,9 @@ export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseMo
     what === "color" && backdrops !== undefined &&
     colorGap(contrast(from!, backdrops[0]).map((value) => share * value), contrast(to!, backdrops[1])) <=
       noise.colorFloor + 1;
-  const members = edits.filter((edit) => isBorneOut(edit) || alike.some((each) => each.edit === edit))
+  const members = edits.filter((edit) =>
+    grounds.has(edit) || isBorneOut(edit) || alike.some((each) => each.edit === edit)
+  )
     .map((edit) => ({ edit, box: edit.places[0].target })).sort((a, b) => area(b.box) - area(a.box));
   const outermost = members.filter(({ box }, i) =>
     !members.slice(0, i).some((outer) => contains(grow(outer.box, 3), box))

@@ -1,5 +1,5 @@
 // An image as objects: boxes, lines of text, pictures and rules, each nested in the box that it lies on.
-import { minBy } from "../../collections.ts";
+import { minBy, quantile } from "../../collections.ts";
 import {
   area,
   type Box,
@@ -13,7 +13,8 @@ import {
   union,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { channelGap } from "../../image/color.ts";
+import { channelGap, luma, medianColor } from "../../image/color.ts";
+import { colorsAround } from "../text/ink.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
 import { Ringing } from "../noise/ringing.ts";
 import { gatherClutter, gatherIcons } from "./clutter.ts";
@@ -98,6 +99,14 @@ export function isTextured({ kind, spread, box }: SceneObject): boolean {
   return Math.min(box.width, box.height) >= 24 && (kind === "picture" || (kind === "box" && spread > 2));
 }
 
+/** How far the ground varies behind one mark. A wide gradient is all but flat there, and a faint shape on a fill is not quite. */
+function spreadBehind(image: Image, box: Box, { spread, regular }: SceneObject): number {
+  if (spread <= 2 || !regular) return Math.max(1, spread);
+  const colors = colorsAround({ image, packed: packedPixels(image) }, intersect(grow(box, 1), fullBox(image))),
+    middle = medianColor(colors);
+  return quantile(colors.map((color) => channelGap(color, middle)), 0.9) <= 2 ? 2 : spread;
+}
+
 function isOnFlat({ parent, box }: SceneObject): boolean {
   return parent!.parent !== undefined && parent!.spread <= 2 && parent!.regular && contains(grow(parent!.box, 2), box);
 }
@@ -105,6 +114,18 @@ function isOnFlat({ parent, box }: SceneObject): boolean {
 /** What is no word, and lies on a smooth part of a photograph, is a detail of that. */
 function isDetail({ kind, box, parent }: SceneObject): boolean {
   return kind !== "box" && isTextured(parent!) && !parent!.regular && box.width < 3 * box.height;
+}
+
+/** Whether a surface is a dimmed photograph. In a gradient each colour lies midway between those on both sides of it. */
+function isUneven(image: Image, { x, y, width, height }: Box): boolean {
+  const packed = packedPixels(image),
+    bends = Array.from({ length: 256 }, (_, i) => {
+      const at = (y + Math.floor(height * (i + 0.5) / 256)) * image.width + x + 8 +
+        Math.floor((width - 16) * (i * 0.618 % 1));
+      return Math.abs(luma(packed[at - 8]) + luma(packed[at + 8]) - 2 * luma(packed[at]));
+    });
+  // A sharper bend is a thing that lies on it.
+  return bends.filter((bend) => bend > 3 && bend < 24).length > 0.15 * bends.length;
 }
 
 /** On a texture, the lines that are found by their strokes take the place of the others. */
@@ -117,9 +138,13 @@ function withStrokeLines(
   const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
   const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
   // A photograph may have been cut into pieces, and a line runs across them. A smooth gradient flows around its text.
-  const pieces = objects.filter((object) => isTextured(object) && (object.kind === "picture" || !object.regular));
+  const pieces = new Set(
+    objects.filter((object) =>
+      isTextured(object) && (object.kind === "picture" || !object.regular || isUneven(image, object.box))
+    ),
+  );
   for (
-    const photograph of joinOverlapping(pieces.map(({ box }) => box), 8).filter((box) =>
+    const photograph of joinOverlapping([...pieces].map(({ box }) => box), 8).filter((box) =>
       box.width >= 64 && !isFinished(box)
     )
   ) {
@@ -136,12 +161,16 @@ function withStrokeLines(
         other.kind === "text" || contains(grow(box, 2), other.box)
       );
       const isWholeAlready = (other: SceneObject): boolean =>
-        other.kind === "text" && (other.spread === 0 || other.parent!.regular) &&
+        other.kind === "text" && (other.spread <= 2 || (other.parent!.regular && !pieces.has(other.parent!))) &&
         (other.box.width >= 0.8 * box.width && other.box.height <= 1.2 * box.height + 2 ||
           (isOnFlat(other) && contains(other.parent!.box, box)));
+      const isMuchLonger = ({ kind, box: { width, height } }: SceneObject): boolean =>
+        kind === "text" && width > 3 * box.width && width > 4 * height;
       // A button is no letter.
       const isLabel = (other: SceneObject): boolean => isOnFlat(other) && contains(grow(box, 2), other.parent!.box);
-      if (others.some((other) => isWholeAlready(other) || isLabel(other) || found.includes(other))) continue;
+      if (
+        others.some((other) => isWholeAlready(other) || isMuchLonger(other) || isLabel(other) || found.includes(other))
+      ) continue;
       const line = createObject(
         "text",
         { box, color: background, spread: PHOTOGRAPH_SPREAD, regular: true },
@@ -224,8 +253,9 @@ export function segment(
   };
   for (const object of boxes) object.parent = smallestAround(object.box);
   const fromMark = (kind: ObjectKind, { box, surface, background }: Mark, regular = true): SceneObject => {
-    const parent = surface < 0 || !regular ? smallestAround(box) : boxes[surface], { spread } = parent;
-    const isPlain = parent !== page && spread === 0 && channelGap(parent.color, background) <= 2 + 4 * loss;
+    const parent = surface < 0 || !regular ? smallestAround(box) : boxes[surface];
+    const isPlain = parent !== page && parent.spread === 0 && channelGap(parent.color, background) <= 2 + 4 * loss;
+    const spread = isPlain || parent === page ? 0 : spreadBehind(image, box, parent);
     return createObject(kind, { box, color: isPlain ? parent.color : background, spread, regular }, parent);
   };
   const texts = lines.map((line) => fromMark("text", line)), worded = new Set<SceneObject | undefined>();

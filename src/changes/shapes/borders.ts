@@ -162,7 +162,5 @@ export function endOfFill(
     while (isFilled(last + way)) last += way;
     return isFilled(last) ? last + way / 2 : NaN;
   });
-  if (!(Math.max(...ends) - Math.min(...ends) <= 1)) return undefined;
-  // The last pixel of a round side is a blend.
-  return Math.abs(ends[1] - at) <= 1 ? at : ends[1];
+  return Math.max(...ends) - Math.min(...ends) <= 1 ? ends[1] : undefined;
 }

@@ -146,6 +146,23 @@ export class BoxMatcher {
     });
   }
 
+  /** The sides of a box on a photograph, by where its fill ends. */
+  #tracedSides({ color }: SceneObject, shape: Shape, guess: Edges): (number | undefined)[] {
+    const { edges: own } = shape, { known, other } = this.#sides;
+    const moved = SIDES.map((side) => {
+      const [from = NaN, to = NaN] = ([[known, own], [other, guess]] as const).map(([canvas, edges]) =>
+        endOfFill(canvas, this.#sides.cut(shape, edges, side), color, this.noise)
+      );
+      // A part of a drawing is not filled right up to the sides of its box.
+      return Math.abs(from - own[side]) <= 1 ? to - from : NaN;
+    });
+    return moved.map((by, side) => {
+      // The last pixel of a round side is a blend, and each program has its own.
+      const isRigid = Math.abs(by - moved[side ^ 2]) <= 2 * Number(this.noise.isInexact);
+      return Number.isNaN(by) ? undefined : own[side] + (isRigid ? Math.trunc((by + moved[side ^ 2]) / 2) : by);
+    });
+  }
+
   #borderEdit(shape: Shape, inner: Outlines, seen: boolean[], outer: Outlines): Edit[] {
     const { known, other } = this.#sides, { noise } = this;
     const changed = SIDES.filter((side) => seen[side]).flatMap((side) => {
@@ -361,12 +378,7 @@ export class BoxMatcher {
           : far.edges[side] - outward(side) * widths[side];
       });
     }
-    for (const side of isOnPhotograph ? SIDES : []) {
-      const traced = (canvas: Canvas, edges: Edges): number | undefined =>
-        endOfFill(canvas, this.#sides.cut(shape, edges, side), object.color, noise);
-      // A part of a drawing is not filled right up to the sides of its box.
-      if (traced(this.#sides.known, own) === own[side]) sides[side] = traced(this.#sides.other, guess) ?? sides[side];
-    }
+    if (isOnPhotograph) sides = this.#tracedSides(object, shape, guess).map((at, side) => at ?? sides[side]);
     // A side that came away from the rim leaves the page bare there.
     for (const side of [0, 1].filter((side) => isAtRim(own, side, 0) && moved !== undefined && moved[side] > 2)) {
       const edges = mapEdges((each) => each === side ? own[side] + moved![side] : sides[each] ?? guess[each]);

@@ -2,7 +2,7 @@
 import { commonest, quantile } from "../../collections.ts";
 import { area, contains, fullBox, grow, translate } from "../../image/box.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
-import { extent, toBox } from "../../image/edges.ts";
+import { expand, extent, toBox } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import type { Match } from "../match.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
@@ -53,6 +53,25 @@ function samplePairs(
     samples[0].push(own), samples[1].push(found.target.packed[there.y * found.target.image.width + there.x]);
   }
   return samples;
+}
+
+/** The colour just outside a box in each image, if it is one all around. */
+export function colorsBeside(found: Correspondence, match: Match, noise: NoiseModel): [number, number] | undefined {
+  const [source, target] = (["source", "target"] as const).map((side) => {
+    const { image, packed } = found[side], [left, top, right, bottom] = expand(match[side], 4).map(Math.round);
+    const colors = [left, left + right >> 1, right].flatMap((x, i) =>
+      [top, top + bottom >> 1, bottom].flatMap((y, j) =>
+        (i !== 1 || j !== 1) && x >= 0 && y >= 0 && x < image.width && y < image.height
+          ? packed[y * image.width + x]
+          : []
+      )
+    );
+    const middle = colors.length > 0 ? medianColor(colors) : 0;
+    return 2 * colors.filter((color) => channelGap(color, middle) <= noise.colorFloor).length > colors.length
+      ? middle
+      : undefined;
+  });
+  return source === undefined || target === undefined ? undefined : [source, target];
 }
 
 /** `behind` is the colour behind the box in each image, if that is known. */

@@ -34,8 +34,12 @@ function sectionOf(canvas: Canvas, edges: Edges, across: number): Section {
           canvas.on(across, first + k + 0.5, edges[along] + extent(edges, along) * (0.1 + 0.1 * i))),
       ),
   );
-  const [ground, far] = [colors[0], colors.at(-1)!],
-    gaps = colors.map((color) => Math.min(colorGap(color, ground), colorGap(color, far))),
+  // A line along the rim of the image has ground on one side only.
+  const ground = first < 0 ? colors.at(-1)! : colors[0],
+    far = first + colors.length > canvas.size(across) ? ground : colors.at(-1)!;
+  const gaps = colors.map((color, k) =>
+      first + k < 0 || first + k >= canvas.size(across) ? 0 : Math.min(colorGap(color, ground), colorGap(color, far))
+    ),
     weight = gaps.reduce((a, b) => a + b) || 1;
   const total = [0, 1, 2].map((c) =>
     colors.reduce((total, color, k) => total + (gaps[k] > 0 ? color[c] - ground[c] : 0), 0)

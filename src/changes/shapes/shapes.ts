@@ -11,7 +11,7 @@ import { isTextured, type SceneObject } from "../segment/scene.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import { WIDEST_BORDER } from "./borders.ts";
 import { bandAlong, BoxMatcher } from "./boxes.ts";
-import { fillEdit } from "./fills.ts";
+import { colorsBeside, fillEdit } from "./fills.ts";
 import { PictureMatcher } from "./pictures.ts";
 import { matchRule } from "./rules.ts";
 
@@ -89,7 +89,7 @@ export function matchShapes(
   for (const object of inward.toReversed()) {
     const match = matches.get(object),
       edit = match && !copies.has(object) && !rows.shiftOf(object.box) &&
-        fillEdit(found, match, noise, colorsOf(object.parent));
+        fillEdit(found, match, noise, colorsOf(object.parent) ?? colorsBeside(found, match, noise));
     const content = match && isTextured(object) && boxes.contentOf(object),
       [from, to] = content ? [content.known, content.other] : [];
     // A gradient is drawn anew when its box grows, which the window may hide but its content shows.

@@ -53,7 +53,12 @@ export function momentsOf({ box, sums }: Pick<Ink, "box" | "sums">, from: number
 }
 
 /** The colours along the top and bottom of some columns of a box. */
-function colorsAround({ packed, image }: Raster, box: Box, from: number, to: number): number[] {
+export function colorsAround(
+  { packed, image }: Pick<Raster, "packed" | "image">,
+  box: Box,
+  from: number = 0,
+  to: number = box.width,
+): number[] {
   const samples: number[] = [], stride = 1 + (to - from >> 4);
   for (const y of [Math.max(0, box.y - 1), Math.min(image.height - 1, box.y + box.height)]) {
     for (let x = from; x < to; x += stride) samples.push(packed[y * image.width + box.x + x]);

@@ -1,7 +1,7 @@
 // What differs between two settings of a text: its characters, its style or its typeface. A glyph that fits much worse
 // than the pair's others of its size is another character, and a change of style needs most glyphs to agree.
 import { median, quantile, sum } from "../../collections.ts";
-import { bottomEdge, type Box, boxBetween, intersect, union } from "../../image/box.ts";
+import { area, bottomEdge, type Box, boxBetween, intersect, union } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
 import type { BoxPair, Edit } from "../edit.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
@@ -148,10 +148,15 @@ function isIcon(word: MeasuredWord): boolean {
  * a figure's ink, though each of its pixels could pass for a blend.
  */
 function isTinted({ a, b, source: [{ ink }] }: MeasuredWord): boolean {
-  if (ink.object.spread > 0 || a.box.width > 1.5 * a.box.height || a.background !== b.background) return false;
+  const isWhole = a.box.width <= 2 * a.box.height && a.box.height <= 2 * a.box.width;
+  if (ink.object.spread > 2 || !isWhole || channelGap(a.background, b.background) > Number(ink.object.spread > 0)) {
+    return false;
+  }
   const [own, other] = [a, b].map(({ total }) => total.map((value) => value / Math.hypot(...total)));
-  return a.mass > 20 * a.peak && a.peak > 48 &&
-    Math.hypot(...own.map((value, c) => value - other[c])) > PARAMETERS.tint;
+  // Each level by which the ground varies is summed with the ink.
+  const doubt = ink.object.spread * area(a.box) / Math.hypot(...a.total);
+  return a.mass > 12 * a.peak && a.peak > 48 &&
+    Math.hypot(...own.map((value, c) => value - other[c])) > PARAMETERS.tint + doubt;
 }
 
 export class TextJudge {
@@ -276,20 +281,18 @@ export class TextJudge {
     }
     // Hinting rounds the height of small text by more than this.
     if (what === "text-size" && this.noise.isInexact && Math.abs(to! - from!) < 0.5) return false;
+    const { width, height } = ratiosOf(run), scaled = what === "text-size" ? Math.min(way * width, way * height) : 0;
     if (!this.#isWellFitted(run)) {
-      const { width, height } = ratiosOf(run), isScaled = Math.min(way * width, way * height) > 0.04;
-      return sum(run, ({ letters }) => letters) >= 2 ||
-        (what === "text-size" && isScaled && run[0].mismatch < PARAMETERS.typefaceLimit);
+      return sum(run, ({ letters }) => letters) >= 2 || (scaled > 0.04 && run[0].mismatch < PARAMETERS.typefaceLimit);
+    }
+    // Hinting makes a few letters taller or heavier, but not wider as well. A square icon may come out either.
+    if (scaled > 0.1 && sum(run, ({ letters }) => letters) >= 2 && lengthOf(run) > 1.25 * run[0].a.box.height) {
+      return true;
     }
     if (glyphs.length < (this.noise.isInexact ? 4 : 2)) {
-      // Hinting makes a few letters taller or heavier, but not wider as well. A square icon may come out either.
-      const { width, height } = ratiosOf(run),
-        isScaled = what === "text-size" && Math.min(way * width, way * height) > 0.1 &&
-          lengthOf(run) > 1.25 * run[0].a.box.height;
       return this.noise.isInexact
-        ? glyphs.length >= 2 &&
-          (isScaled ||
-            (what === "text-weight" && glyphs.every(({ cover }) => way * (cover - this.#usual.cover) > 0.16)))
+        ? glyphs.length >= 2 && what === "text-weight" &&
+          glyphs.every(({ cover }) => way * (cover - this.#usual.cover) > 0.16)
         : run.every((word) => this.#misfitting(word).length === 0);
     }
     if (what === "text-weight") {
@@ -394,9 +397,9 @@ export class TextJudge {
       }
     }
     for (const word of noise.isInexact && noise.loss === 0 ? words : []) {
-      if (!others.has(word) && edits.get(word)!.length === 0 && isTinted(word)) {
-        record([word], { what: "other", subject: "area", isSummed: true });
-      }
+      if (!isTinted(word)) continue;
+      if (edits.get(word)!.length === 0) others.delete(word), record([word], { what: "other", subject: "area" });
+      for (const edit of edits.get(word)!) edit.isSummed = true;
     }
     if (isHeavierFace(words, others, this.#bias.cover)) return record(words, { what: "font", subject: "text" }), edits;
     const isShortMatch = (word: MeasuredWord, i: number): boolean =>

@@ -87,6 +87,11 @@ function isSquare({ width, height }: Box): boolean {
   return height >= 10 && Math.abs(width - height) <= 1;
 }
 
+/** As an icon with a badge is. Letters this large lie within a pixel of themselves in any program. */
+function isCluster({ width, height }: Box): boolean {
+  return height >= 16 && width < 2 * height;
+}
+
 /** What shows no edit is compared pixel by pixel too: a figure, and text that one rasteriser put on the same pixels. */
 export function pairsToCompare(found: Correspondence, marks: Match[], noise: NoiseModel): Set<Pair> {
   const edited = new Set(
@@ -94,10 +99,11 @@ export function pairsToCompare(found: Correspondence, marks: Match[], noise: Noi
   );
   return new Set(
     found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
-      !isCopy && (!words || (source.x === target.x && source.y === target.y && !noise.isInexact)) &&
+      !isCopy && (!words || (source.x === target.x && source.y === target.y)) &&
       !edited.has(object) &&
       (noise.isInexact
-        ? (isFigure(object, fit) || isIllustration(source, fit) || isSquare(source)) && object.spread <= 2
+        ? (isFigure(object, fit) || isCluster(source) || isIllustration(source, fit) || isSquare(source)) &&
+          object.spread <= 2
         : (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
           !isNudged(fit?.glyphs ?? []))
     ),

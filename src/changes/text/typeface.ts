@@ -83,14 +83,16 @@ export function restylingOf(
   const ratios = ratiosOf(run),
     [width, height, cover] = (["width", "height", "cover"] as const).map((key) => ratios[key] - bias[key]);
   const bolder = boldness({ width, cover });
-  // The weights are those of a logistic regression on 976 runs from 159 pages.
+  // The weights began as a logistic regression on 976 runs from 159 pages. Hinting redraws small letters at each size, so
+  // a run that grew in both directions is allowed more.
   let known: number | undefined;
   const unlikeness = (): number =>
     known ??= Math.abs(bolder) > BOLDEST_FACE
       ? 0
       : median(longest.map((word) => misfitAtOneSize(source, target, word))) +
-        0.4 * Math.min(3, median(longest.map((word) => mismatchAlone(word.source, word.target)))) +
-        0.6 * (Math.abs(width - height - 0.14 * bolder) - Math.abs(bolder));
+        0.15 * Math.min(3, median(longest.map((word) => mismatchAlone(word.source, word.target)))) +
+        0.6 *
+          (Math.abs(width - height - 0.14 * bolder) - Math.abs(bolder) - Math.min(Math.abs(width), Math.abs(height)));
   return { edits, width, cover, length: lengthOf(run), unlikeness };
 }
 
