@@ -37,7 +37,7 @@ export const PARAMETERS = {
   /** Text whose words typically mismatch by more than this has other letter shapes than a bolder or larger setting. */
   typefaceLimit: 0.6,
   /** So has text that is this unlike its old self once its size and weight are allowed for. */
-  unlikeLimit: 0.255,
+  unlikeLimit: 0.29,
   /** And so has a line whose glyphs typically leave this share of what one glyph may. */
   looseShare: 0.66,
   /** A change of size, weight or spacing has to explain this much, in squared standard deviations. */

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { compare } from "../../mod.ts";
-import { browserTest } from "../support/browser.ts";
+import { browserTest, withPage } from "../support/browser.ts";
 import { fixture } from "../support/pictures.ts";
 
 const PAGE = `<style>
@@ -76,6 +76,76 @@ browserTest("a flat part of a picture in a near colour is told against a 2x expo
     await t.step(css, async () => {
       const { causes } = await compare(mock, await shoot(1, css));
       assert.deepEqual(causes.map(({ what, to }) => [what, to]), [["color", "#e1544d"]]);
+    });
+  }
+});
+
+const caret = (background, gap) =>
+  `<style>i { display: inline-block; margin: 0 ${gap}px; border: 4px solid #0000; border-top-color: #fff }
+    p { padding: 20px; color: #fff; background: ${background} }</style><p>Account settings<i></i></p><h2>Orders of the week</h2>`;
+
+/** How the design was saved, the page, its fault, and the kind of each cause. */
+const EXPORTS = {
+  "the colour of a caret": ["2x", caret("#1e1e2f", 8), "i { border-top-color: #a1cfd3 }", ["other"]],
+  "the colour of a caret on a faint gradient": [
+    "2x",
+    caret("linear-gradient(#1e1e2f, #1e1e24)", 28),
+    "i { border-top-color: #a1cfd3 }",
+    ["color"],
+  ],
+  "the fill of a badge beside its icon": [
+    "2x",
+    `<style>html { background: #15161d } body { color: #fff; margin: 40px }
+      i { display: inline-block; width: 14px; height: 12px; border: 2px solid; border-radius: 5px }
+      b { position: absolute; margin: -10px 1px; width: 20px; border-radius: 50%; background: #d10024;
+        font: 10px/20px sans-serif; text-align: center }</style><i></i><b>2</b><p>Your wishlist and your cart</p>`,
+    "b { background: #bd3f4f }",
+    ["color"],
+  ],
+  "the size of a few characters in a badge": [
+    "2x",
+    `<style>html { background: #070720 } body { color: #fff } p { margin: 30px; font: bold 15px Inter }
+      b { padding: 2px 12px; background: #e53637; font: 13px Inter }</style>
+      <h2>Payments of the week</h2><p>Our Blog</p><p>Contacts</p><p><b>18 / ?</b></p>`,
+    "p { font-size: 19px } b { font-size: 16px }",
+    ["text-size"],
+  ],
+  "the opacity of a bar at the top of the page": [
+    "jpeg",
+    `<style>nav { display: flex; align-items: center; gap: 30px; padding: 0 30px; height: 60px; background: #0a2640; color: #fff }
+      b { color: #65e4a3; font-size: 30px } u { padding: 8px 20px; border-radius: 20px; background: #0dcaf0 }</style>
+      <nav><b>Ridge</b>Product and services<u>Log in</u></nav><h2>Thoughts and words</h2>`,
+    "nav { opacity: .7 }",
+    ["opacity"],
+  ],
+  "the opacity of a button on a gradient": [
+    "jpeg",
+    `<style>header { height: 300px; padding: 40px } section { padding: 30px; background: linear-gradient(90deg, #6d28d9, #be185d) }
+      b { padding: 14px 30px; border-radius: 6px; background: #fff; color: #be185d }</style>
+      <header><h2>Thoughts and words</h2><section><b>Book a room</b></section></header>`,
+    "b { opacity: .4 }",
+    ["opacity"],
+  ],
+};
+
+browserTest("small and faint faults are told against an export", async (browser, t) => {
+  const shoot = (way, html) =>
+    withPage(
+      browser,
+      { viewport: { width: 480, height: 400 }, deviceScaleFactor: way === "2x" ? 2 : 1 },
+      async (page) => {
+        await page.setContent(
+          `<style>body { margin: 0; font: 16px/24px sans-serif; color: #1f2937 } h2, p { margin: 8px 0 }</style>${html}`,
+        );
+        return await page.screenshot({ fullPage: true, ...way === "jpeg" && { type: "jpeg", quality: 85 } });
+      },
+    );
+  for (const [name, [way, html, css, wanted]] of Object.entries(EXPORTS)) {
+    await t.step(name, async () => {
+      const design = await shoot(way, html),
+        { causes } = await compare(design, await shoot("1x", `${html}<style>${css}</style>`));
+      assert.deepEqual(causes.map(({ what }) => what), wanted);
+      assert.deepEqual((await compare(design, await shoot("1x", html))).causes, []);
     });
   }
 });

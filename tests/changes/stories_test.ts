@@ -44,6 +44,36 @@ const STORIES = {
     "div { width: 335px }",
     [{ what: "size", from: 300, to: 335 }],
   ],
+  "a border at the very rim of the page": [
+    `<style>nav { width: 200px; height: 400px; background: #222e3c; color: #e9ecef }
+      nav p { margin: 0; padding: 10px 24px; border-left: 3px solid #0000 }
+      nav p + p { border-color: #3b7ddd; background: linear-gradient(90deg, #3b7ddd1a, #0000) }
+      </style><nav><p>Dashboard</p><p>Cards</p></nav>`,
+    "nav p + p { border-color: #e1d18e }",
+    [{ what: "color", of: "border", from: "#3b7ddd", to: "#e1d18e" }],
+  ],
+  "the opacity of a tab that is as tall as its bar": [
+    `<style>nav { display: flex; padding-left: 40px; background: #070720; color: #fff; font-weight: bold }
+      nav p { margin: 0; padding: 20px 30px } nav p + p { background: #e53637 }
+      </style><nav><p>Home</p><p>Blog</p></nav><h2>Latest</h2>`,
+    "nav p + p { opacity: .7 }",
+    [{ what: "opacity", to: 0.7 }],
+  ],
+  "a fill under a faint shape, and not the text on it": [
+    `<style>footer { position: relative; padding: 30px; height: 300px; color: #ced4da; background: #090e34; overflow: hidden }
+      i { position: absolute; left: -150px; top: -120px; padding: 150px; border-radius: 50%;
+        background: linear-gradient(135deg, #13c29699 30%, #13c29600 85%) }
+      p { position: relative; margin-left: 110px }</style>
+      <footer><i></i><p>We create digital experiences</p><p>How it works</p><p>Privacy policy</p><p>Terms of service</p>
+      <p>Refund policy</p></footer>`,
+    "footer { background-color: #263062 }",
+    [{ what: "color", of: "fill", from: "#090e34", to: "#263062" }],
+  ],
+  "the size of small hinted text, and no typeface": [
+    `<style>p { margin: 30px; font: 11px Lato }</style><h2>Payments</h2><p>Category of product</p><p>Delivery address</p>`,
+    "p { font-size: 13px }",
+    [{ what: "text-size" }],
+  ],
   "a card's opacity": [CARD, "div { opacity: .5 }", [{ what: "opacity" }]],
   "the opacity of a picture": [
     `<style>i { display: block; width: 160px; height: 110px; margin: 30px;

@@ -13,7 +13,7 @@ import {
   union,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { channelGap, luma, medianColor } from "../../image/color.ts";
+import { channelGap, medianColor } from "../../image/color.ts";
 import { colorsAround } from "../text/ink.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
 import { Ringing } from "../noise/ringing.ts";
@@ -116,18 +116,6 @@ function isDetail({ kind, box, parent }: SceneObject): boolean {
   return kind !== "box" && isTextured(parent!) && !parent!.regular && box.width < 3 * box.height;
 }
 
-/** Whether a surface is a dimmed photograph. In a gradient each colour lies midway between those on both sides of it. */
-function isUneven(image: Image, { x, y, width, height }: Box): boolean {
-  const packed = packedPixels(image),
-    bends = Array.from({ length: 256 }, (_, i) => {
-      const at = (y + Math.floor(height * (i + 0.5) / 256)) * image.width + x + 8 +
-        Math.floor((width - 16) * (i * 0.618 % 1));
-      return Math.abs(luma(packed[at - 8]) + luma(packed[at + 8]) - 2 * luma(packed[at]));
-    });
-  // A sharper bend is a thing that lies on it.
-  return bends.filter((bend) => bend > 3 && bend < 24).length > 0.15 * bends.length;
-}
-
 /** On a texture, the lines that are found by their strokes take the place of the others. */
 function withStrokeLines(
   objects: SceneObject[],
@@ -138,13 +126,9 @@ function withStrokeLines(
   const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
   const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
   // A photograph may have been cut into pieces, and a line runs across them. A smooth gradient flows around its text.
-  const pieces = new Set(
-    objects.filter((object) =>
-      isTextured(object) && (object.kind === "picture" || !object.regular || isUneven(image, object.box))
-    ),
-  );
+  const pieces = objects.filter((object) => isTextured(object) && (object.kind === "picture" || !object.regular));
   for (
-    const photograph of joinOverlapping([...pieces].map(({ box }) => box), 8).filter((box) =>
+    const photograph of joinOverlapping(pieces.map(({ box }) => box), 8).filter((box) =>
       box.width >= 64 && !isFinished(box)
     )
   ) {
@@ -161,16 +145,12 @@ function withStrokeLines(
         other.kind === "text" || contains(grow(box, 2), other.box)
       );
       const isWholeAlready = (other: SceneObject): boolean =>
-        other.kind === "text" && (other.spread <= 2 || (other.parent!.regular && !pieces.has(other.parent!))) &&
+        other.kind === "text" && (other.spread <= 2 || other.parent!.regular) &&
         (other.box.width >= 0.8 * box.width && other.box.height <= 1.2 * box.height + 2 ||
           (isOnFlat(other) && contains(other.parent!.box, box)));
-      const isMuchLonger = ({ kind, box: { width, height } }: SceneObject): boolean =>
-        kind === "text" && width > 3 * box.width && width > 4 * height;
       // A button is no letter.
       const isLabel = (other: SceneObject): boolean => isOnFlat(other) && contains(grow(box, 2), other.parent!.box);
-      if (
-        others.some((other) => isWholeAlready(other) || isMuchLonger(other) || isLabel(other) || found.includes(other))
-      ) continue;
+      if (others.some((other) => isWholeAlready(other) || isLabel(other) || found.includes(other))) continue;
       const line = createObject(
         "text",
         { box, color: background, spread: PHOTOGRAPH_SPREAD, regular: true },

@@ -82,7 +82,8 @@ export function restylingOf(
   const longest = run.filter(({ letters }) => letters >= 3).sort((a, b) => b.letters - a.letters).slice(0, 3);
   const ratios = ratiosOf(run),
     [width, height, cover] = (["width", "height", "cover"] as const).map((key) => ratios[key] - bias[key]);
-  const bolder = boldness({ width, cover });
+  const bolder = boldness({ width, cover }),
+    scaled = width * height > 0 ? Math.min(Math.abs(width), Math.abs(height)) : 0;
   // The weights began as a logistic regression on 976 runs from 159 pages. Hinting redraws small letters at each size, so
   // a run that grew in both directions is allowed more.
   let known: number | undefined;
@@ -90,9 +91,9 @@ export function restylingOf(
     known ??= Math.abs(bolder) > BOLDEST_FACE
       ? 0
       : median(longest.map((word) => misfitAtOneSize(source, target, word))) +
-        0.15 * Math.min(3, median(longest.map((word) => mismatchAlone(word.source, word.target)))) +
+        0.25 * Math.min(3, median(longest.map((word) => mismatchAlone(word.source, word.target)))) +
         0.6 *
-          (Math.abs(width - height - 0.14 * bolder) - Math.abs(bolder) - Math.min(Math.abs(width), Math.abs(height)));
+          (Math.abs(width - height - 0.14 * bolder) - Math.abs(bolder) - scaled);
   return { edits, width, cover, length: lengthOf(run), unlikeness };
 }
 
