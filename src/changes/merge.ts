@@ -115,7 +115,7 @@ function withWidespread(edits: Edit[]): Edit[] {
   const fonts = all("font").length, styled = minBy([all("text-size"), all("text-weight")], ({ length }) => -length)!;
   if (
     fonts >= WIDESPREAD && 6 * fonts >= all("text").length &&
-    3 * fonts >= all("text-size").length + all("text-weight").length / 2
+    3 * fonts >= all("text-size").length + (all("text-weight").length + all("letter-spacing").length) / 2
   ) {
     return edits.map((edit) =>
       isOfText(edit) && edit.what !== "other" ? { what: "font", subject: "text", places: edit.places } : edit

@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { compare } from "../../mod.ts";
+import { mergeEdits } from "../../src/changes/merge.ts";
+import { estimateNoise } from "../../src/changes/noise/model.ts";
 import { withLinesOnPhotographs } from "../../src/changes/rest/residue.ts";
 import { loadImage } from "../../src/compare/inputs.ts";
 import { browserTest } from "../support/browser.ts";
@@ -31,6 +33,11 @@ const TILE = `<style>header { width: 360px; height: 240px; margin: 30px; display
   b { position: absolute; width: 70px; margin: 24px; padding: 4px 8px; background: #e53637; color: #fff; font-size: 13px }
   i { display: block; width: 70px; height: 70px; margin: 120px auto 0; border-radius: 8px; background: #f36100 }</style>
   <h2>Episodes</h2><header><b>18 of 24</b><i></i></header>`;
+
+const badged = (badge, label = "") =>
+  `<style>html { background: #15161d } body { color: #fff; margin: 40px }
+    i { display: inline-block; width: 14px; height: 12px; border: 2px solid; border-radius: 5px }
+    b { position: absolute; border-radius: 50%; ${badge} }</style><i></i><b>${label}</b><p>Your wishlist and your cart</p>`;
 
 /** A page, what is added to it, and the fields of each cause. */
 const STORIES = {
@@ -73,6 +80,16 @@ const STORIES = {
     `<style>p { margin: 30px; font: 11px Lato }</style><h2>Payments</h2><p>Category of product</p><p>Delivery address</p>`,
     "p { font-size: 13px }",
     [{ what: "text-size" }],
+  ],
+  "the fill of a badge, and no blend with its icon": [
+    badged("margin: -10px 1px; width: 20px; background: #d10024; font: 10px/20px sans-serif; text-align: center", 2),
+    "b { background: #bd3f4f }",
+    [{ what: "color", of: "fill", from: "#d10024", to: "#bd3f4f" }],
+  ],
+  "the ring of a dot, and no colour for its icon": [
+    badged("margin: 0 2px; width: 4px; height: 4px; border: 1px solid #fd5d93; background: #fd5d93"),
+    "b { border-color: #ad732c }",
+    [{ what: "picture" }],
   ],
   "a card's opacity": [CARD, "div { opacity: .5 }", [{ what: "opacity" }]],
   "the opacity of a picture": [
@@ -267,4 +284,14 @@ browserTest("each edit has its own story", async (browser, t) => {
     const { causes } = await compare(wide, await shoot(html));
     assert.deepEqual(causes.map(({ what, from, to }) => [what, from, to]), [["size", 480, 465]]);
   });
+});
+
+Deno.test("a few odd words do not make another typeface of a page's letter spacing", () => {
+  const edits = Array.from({ length: 36 }, (_, i) => {
+    const box = { x: 20, y: 40 * i, width: 80, height: 12 };
+    const style = i % 9 === 0 ? { what: "font" } : { what: "letter-spacing", from: 1, to: 2 };
+    return { ...style, subject: "text", places: [{ source: box, target: box }] };
+  });
+  const merged = mergeEdits(edits, estimateNoise({ loss: { source: 0, target: 0 }, converted: false }, false));
+  assert.equal(merged.find(({ what }) => what === "letter-spacing")?.places.length, 32);
 });

@@ -8,11 +8,13 @@ import {
   contains,
   fullBox,
   grow,
+  intersect,
   type Point,
   rightEdge,
   translate,
   union,
 } from "../../image/box.ts";
+import { channelGap } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -65,12 +67,24 @@ function partEdit({ source, target }: Correspondence, box: Box): Edit | undefine
   };
 }
 
+/** Whether most pixels that are near a colour are the very same in the target. */
+function keepsInk({ source, target }: Correspondence, box: Box, color: number): boolean {
+  const ink = pointsIn(intersect(box, intersect(fullBox(source.image), fullBox(target.image))))
+    .filter((point) => channelGap(pixelOf(source, point), color) <= 48);
+  return ink.filter((point) => pixelOf(source, point) === pixelOf(target, point)).length > MOST * ink.length;
+}
+
 /** A plainer story for the edit of a figure, or else the edit. */
 export function retoldFigure(found: Correspondence, edit: Edit, noise: NoiseModel): Edit {
   const [place] = edit.places, { source, target } = place, box = union(source, target);
-  if (!/^(picture|text)$/.test(edit.what) || box.width >= 2 * box.height || box.height > 96) return edit;
+  const isColor = edit.what === "color";
+  if (!(isColor || /^(picture|text)$/.test(edit.what)) || box.width >= 2 * box.height || box.height > 96) return edit;
   const isInPlace = Math.max(box.width - source.width, box.height - source.height) <= 2;
   const recolored = isInPlace && recoloring(found, { source: box, target: box }, noise);
+  // The sum of a figure's ink has no one colour if the figure has two.
+  if (isColor && (!recolored || channelGap(recolored.from, edit.from!) <= 48)) {
+    return keepsInk(found, box, edit.from!) ? { what: "picture", subject: "picture", places: [place] } : edit;
+  }
   if (!recolored) return (noise.isInexact || box.height < 16 ? undefined : partEdit(found, box)) ?? edit;
   const { from, to, of } = recolored;
   return edit.what === "text" && of === "fill"

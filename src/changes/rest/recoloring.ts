@@ -44,11 +44,26 @@ export function recoloring(
   const share = both / differing.length, isSurface = share >= 0.8 && both * stride >= 4000;
   // A border is thin, or runs around something that stays.
   const isThin = Math.min(target.width, target.height) <= 3 ||
-    differing.length * stride <= 4.5 * 2 * (target.width + target.height) &&
+    differing.length * stride <= 4.5 * 2 * (target.width + target.height) && !hasBody(found, window, to, near) &&
       channelGap(...middleColors(found, { source, target })) <= noise.colorFloor + 2 * noise.loss;
   return isSurface || (share >= 0.25 && both >= (noise.isInexact ? 0.6 : 0.8) * Math.max(was.length, is.length))
     ? { from, to, share, of: isLettered(found, target, to, near) ? "text" : isThin ? "border" : "fill" }
     : undefined;
+}
+
+/** Whether a colour fills a square of the target that is wider than any border. */
+function hasBody({ target: { image, packed } }: Correspondence, box: Box, color: number, near: number): boolean {
+  // The side of the largest such square that ends at each pixel of a row.
+  let above = new Uint8Array(box.width + 1);
+  for (let y = box.y; y < bottomEdge(box); y++) {
+    const row = new Uint8Array(box.width + 1);
+    for (let x = 0; x < box.width; x++) {
+      if (channelGap(packed[y * image.width + box.x + x], color) > near) continue;
+      if ((row[x + 1] = 1 + Math.min(row[x], above[x], above[x + 1])) > 5) return true;
+    }
+    above = row;
+  }
+  return false;
 }
 
 /** Whether a colour stands in a box of the target as letters do: in several upright parts with gaps between them. */
