@@ -1,6 +1,6 @@
 // From two images to the edits between them: find where the source's objects went, judge each there, and name what is left.
 import type { Allocator } from "../image/allocator.ts";
-import { type Box, clipAll, translate, union } from "../image/box.ts";
+import { type Box, clipAll, grow, overlaps, translate, union } from "../image/box.ts";
 import { copyBox, type Image, packedPixels } from "../image/image.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
 import type { Edit, Side } from "./edit.ts";
@@ -146,7 +146,15 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     ...move,
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));
-  const real = [...told, ...movement.edits.filter(isBorneOut)].filter((edit) => edit.weight !== -1);
+  // A gap can be bare in both pictures, and show only in what it pushed.
+  const hasPushed = ({ from = 0, to = 0, axis, places }: Edit): boolean =>
+    moves.some(({ place, shift }) => {
+      const by = Math.abs(axis === 0 ? shift.x : shift.y);
+      return by > 3 && Math.abs(by - Math.abs(to - from)) <= 1 &&
+        places.some(({ target }) => overlaps(grow(target, by), place.target));
+    });
+  const layout = movement.edits.filter((edit) => hasPushed(edit) || isBorneOut(edit));
+  const real = [...told, ...layout].filter((edit) => edit.weight !== -1);
   const movesShow = moves.some(({ faint }) => !faint);
   const shown = withShadows(withoutSideEffects(withOpacity(real, found, noise), matches, found), found);
   if (shown.length === 0 && !noise.isInexact) shown.push(...strayPixels(scene, found.target, spans));
