@@ -4,12 +4,17 @@ import type { Canvas } from "../image/canvas.ts";
 import { channelGap } from "../image/color.ts";
 import { type Edges, extent, outward, sidesAt } from "../image/edges.ts";
 
+/** Whether a side of a box lies on the rim of the picture, so that nothing shows beyond it. */
+export function isOnRim(canvas: Canvas, edges: Edges, side: number): boolean {
+  return side < 2 ? edges[side] <= 0 : edges[side] >= canvas.size(side % 2);
+}
+
 /** The radius that best accounts for where each row and column near a corner begins. Corners go clockwise from the top left. */
 export function fitRadius(canvas: Canvas, edges: Edges, corner: number, noise: number): number | undefined {
   const sides = sidesAt(corner), unit = 1 / canvas.scale;
   const largest = Math.min(80, extent(edges, 0) / 2, extent(edges, 1) / 2),
     insets: [depth: number, inset: number][] = [];
-  for (const [side, other] of [sides, sides.toReversed()]) {
+  for (const [side, other] of [sides, sides.toReversed()].filter(([side]) => !isOnRim(canvas, edges, side))) {
     const snap = (at: number): number => (Math.floor(at / unit) + 0.5) * unit,
       start = snap(edges[side] + 2 * outward(side));
     const read = (depth: number, k: number): number =>

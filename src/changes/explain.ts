@@ -1,6 +1,6 @@
 // From two images to the edits between them: find where the source's objects went, judge each there, and name what is left.
 import type { Allocator } from "../image/allocator.ts";
-import { type Box, clipAll, grow, overlaps, translate, union } from "../image/box.ts";
+import { type Box, clipAll, translate, union } from "../image/box.ts";
 import { copyBox, type Image, packedPixels } from "../image/image.ts";
 import type { RowSpans } from "../pixels/row_spans.ts";
 import type { Edit, Side } from "./edit.ts";
@@ -20,6 +20,7 @@ import { joinPatches } from "./rest/cells.ts";
 import { retoldFigure } from "./rest/figures.ts";
 import { findResidue, segmentAround, withLinesOnPhotographs } from "./rest/residue.ts";
 import { strayPixels } from "./rest/strays.ts";
+import { strayTones } from "./rest/tones.ts";
 import { type SceneObject, segment } from "./segment/scene.ts";
 import { withShadows } from "./shadows.ts";
 import { matchShapes } from "./shapes/shapes.ts";
@@ -147,17 +148,16 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));
   // A gap can be bare in both pictures, and show only in what it pushed.
-  const hasPushed = ({ from = 0, to = 0, axis, places }: Edit): boolean =>
-    moves.some(({ place, shift }) => {
-      const by = Math.abs(axis === 0 ? shift.x : shift.y);
-      return by > 3 && Math.abs(by - Math.abs(to - from)) <= 1 &&
-        places.some(({ target }) => overlaps(grow(target, by), place.target));
-    });
+  const hasPushed = ({ from = 0, to = 0, axis }: Edit): boolean =>
+    moves.map(({ shift }) => Math.abs(axis === 0 ? shift.x : shift.y))
+      .some((by) => by > 3 && Math.abs(by - Math.abs(to - from)) <= 1);
   const layout = movement.edits.filter((edit) => hasPushed(edit) || isBorneOut(edit));
   const real = [...told, ...layout].filter((edit) => edit.weight !== -1);
   const movesShow = moves.some(({ faint }) => !faint);
   const shown = withShadows(withoutSideEffects(withOpacity(real, found, noise), matches, found), found);
-  if (shown.length === 0 && !noise.isInexact) shown.push(...strayPixels(scene, found.target, spans));
+  if (shown.length === 0) {
+    shown.push(...noise.isInexact ? strayTones(found, noise) : strayPixels(scene, found.target, spans));
+  }
   const merged = mergeEdits(shown, noise).map((edit) => ({
     ...edit,
     faint: isFaint(edit, source, target, limit, movesShow),

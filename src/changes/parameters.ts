@@ -21,6 +21,10 @@ export const PARAMETERS = {
   rareRatio: 1.35,
   /** A word is another if so many pixels' worth of ink at one spot have none within a pixel in the other image. */
   strayInk: 0.28,
+  /** Between two programs, the mean of a square differs if it is this many levels further off than a flat colour may be. */
+  toneLevels: 2,
+  /** An area differs if so many squares that touch do. */
+  toneSquares: 4,
   /** A figure has another hue if the sum of its ink points another way in colour space by this angle, in radians. */
   tint: 0.028,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */

@@ -84,8 +84,42 @@ const caret = (background, gap) =>
   `<style>i { display: inline-block; margin: 0 ${gap}px; border: 4px solid #0000; border-top-color: #fff }
     p { padding: 20px; color: #fff; background: ${background} }</style><p>Account settings<i></i></p><h2>Orders of the week</h2>`;
 
+const between = (style) =>
+  `<style>body { margin: 30px } div { margin: 20px 0; width: 200px; ${style} }</style>
+    <h2>Account overview</h2><div></div><p>Your plan renews next month</p>`;
+const PHOTOGRAPH = `url(data:image/jpeg;base64,${
+  readFileSync(fixture("pages/designs/lichen.jpg")).toString("base64")
+})`;
+
 /** How the design was saved, the page, its fault, and the kind of each cause. */
 const EXPORTS = {
+  "a margin above a pale rule": [
+    "2x",
+    `<style>body { margin: 30px } i { display: block; width: 200px; height: 60px; background: #0e7490 }
+      hr { margin: 40px -30px; border: 0; border-top: 1px solid #eee }</style>
+      <h2>About the school</h2><i></i><hr><h2>Why choose us</h2><p>Small classes and long days</p>`,
+    "hr { margin-top: 34px }",
+    ["space"],
+  ],
+  "the corners of a bar across the page": [
+    "2x",
+    `<style>nav { padding: 30px; background: #222 } html { background: #555 } body { color: #fff }</style>
+      <nav>Home and services</nav><h2>Why choose us</h2>`,
+    "nav { border-radius: 11px }",
+    ["radius"],
+  ],
+  "the width of a pale card": [
+    "jpeg",
+    between("height: 56px; padding-left: 16px; background: #f3f4f6"),
+    "div { width: 188px }",
+    ["other"],
+  ],
+  "the tone of a photograph": [
+    "jpeg",
+    between(`height: 90px; background: ${PHOTOGRAPH} center / cover`),
+    "div { filter: hue-rotate(90deg) brightness(.7) }",
+    ["other"],
+  ],
   "the colour of a caret": ["2x", caret("#1e1e2f", 8), "i { border-top-color: #a1cfd3 }", ["other"]],
   "the colour of a caret on a faint gradient": [
     "2x",

@@ -1,5 +1,5 @@
 // Finds each box of the source in the target, around what it holds, and compares their borders and corners.
-import { fitRadius } from "../../align/corners.ts";
+import { fitRadius, isOnRim } from "../../align/corners.ts";
 import type { Cut } from "../../align/rims.ts";
 import { type Shape, SideFinder } from "../../align/sides.ts";
 import { median } from "../../collections.ts";
@@ -234,7 +234,14 @@ export class BoxMatcher {
     const { known, other } = this.#sides,
       { noise, found } = this,
       sizes = [edges.source, edges.target].map((each) => Math.min(extent(each, 0), extent(each, 1)));
-    const corners = Math.min(...sizes) < 12 ? [] : SIDES.filter((corner) => seen[corner] && seen[(corner + 1) % 4]);
+    // A bar across the page has corners too.
+    const ends = SIDES.map((side) =>
+      seen[side] || (isOnRim(known, edges.source, side) && isOnRim(other, edges.target, side))
+    );
+    const corners = SIDES.filter((corner) =>
+      Math.min(...sizes) >= 12 && sidesAt(corner).every((side) => ends[side]) &&
+      sidesAt(corner).some((side) => seen[side])
+    );
     const changed = corners.flatMap((corner) => {
       const [a, b] = [edges.source, edges.target].map((each) => cornerOf(each, corner, Math.min(12, sizes[0] / 2)));
       // Pale corners differ by less than an edge may, so they are measured whatever their pixels say.
@@ -267,6 +274,8 @@ export class BoxMatcher {
       from,
       to,
       weight: changed.length,
+      // No square is centred on a corner at the rim.
+      isSummed: ends.some((isEnd, side) => isEnd && !seen[side]),
       places: [{ source: toBox(edges.source), target: toBox(edges.target) }],
     }];
   }
