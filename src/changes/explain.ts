@@ -6,7 +6,7 @@ import type { RowSpans } from "../pixels/row_spans.ts";
 import type { Edit, Side } from "./edit.ts";
 import { isFaint, staysUnder } from "./faint.ts";
 import { explainMovement, type MovedGroup } from "./layout/movement.ts";
-import type { Match } from "./match.ts";
+import { type Match, NONE_SHARP } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { Correspondence, STILL } from "./motion/correspondence.ts";
 import { CopiedRows } from "./motion/rows.ts";
@@ -19,6 +19,7 @@ import { Accountant } from "./rest/account.ts";
 import { joinPatches } from "./rest/cells.ts";
 import { retoldFigure } from "./rest/figures.ts";
 import { findResidue, segmentAround, withLinesOnPhotographs } from "./rest/residue.ts";
+import { isOtherFigure } from "./text/pieces.ts";
 import { strayPixels } from "./rest/strays.ts";
 import { strayTones } from "./rest/tones.ts";
 import { type SceneObject, segment } from "./segment/scene.ts";
@@ -125,6 +126,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   ]);
   accountant.tellPatches();
 
+  const figures = marks.filter(isOtherFigure);
   for (const mark of marks) mark.edits = mark.edits.map((edit) => retoldFigure(found, edit, noise));
 
   // Only what the pixels bear out may account for a move.
@@ -132,6 +134,7 @@ export function explain(original: Image, target: Image, spans: RowSpans, options
   const matches = [...marks, ...shapes],
     told = new Set([...new Set(matches.flatMap(({ edits }) => edits)), ...accountant.edits].filter(isBorneOut));
   for (const match of matches) match.edits = match.edits.filter((edit) => told.has(edit));
+  for (const figure of figures) if (figure.edits.length > 0) figure.sharp = NONE_SHARP;
   const presence = accountant.edits.filter((edit) =>
     told.has(edit) && /added|removed/.test(edit.what) && (edit.leftover?.strength ?? 255) > SOFT
   );

@@ -42,6 +42,8 @@ export const PARAMETERS = {
   typefaceLimit: 0.6,
   /** So has text that is this unlike its old self once its size and weight are allowed for. */
   unlikeLimit: 0.29,
+  /** And text whose strokes lean by this much more or less, as a tangent. */
+  lean: 0.1,
   /** And so has a line whose glyphs typically leave this share of what one glyph may. */
   looseShare: 0.66,
   /** A change of size, weight or spacing has to explain this much, in squared standard deviations. */

@@ -84,9 +84,9 @@ const caret = (background, gap) =>
   `<style>i { display: inline-block; margin: 0 ${gap}px; border: 4px solid #0000; border-top-color: #fff }
     p { padding: 20px; color: #fff; background: ${background} }</style><p>Account settings<i></i></p><h2>Orders of the week</h2>`;
 
-const between = (style) =>
+const between = (style, content = "") =>
   `<style>body { margin: 30px } div { margin: 20px 0; width: 200px; ${style} }</style>
-    <h2>Account overview</h2><div></div><p>Your plan renews next month</p>`;
+    <h2>Account overview</h2><div>${content}</div><p>Your plan renews next month</p>`;
 const PHOTOGRAPH = `url(data:image/jpeg;base64,${
   readFileSync(fixture("pages/designs/lichen.jpg")).toString("base64")
 })`;
@@ -119,6 +119,27 @@ const EXPORTS = {
     between(`height: 90px; background: ${PHOTOGRAPH} center / cover`),
     "div { filter: hue-rotate(90deg) brightness(.7) }",
     ["other"],
+  ],
+  "italics": [
+    "2x",
+    between(
+      "width: 300px; font-size: 14px",
+      "We send one message each week with the news of your team and nothing else",
+    ),
+    "div { font-style: italic }",
+    ["font"],
+  ],
+  "the place of a large price": [
+    "jpeg",
+    between("font-size: 36px; line-height: 44px", "$29"),
+    "div { padding-left: 16px }",
+    ["space"],
+  ],
+  "the place of an underlined link": [
+    "jpeg",
+    between("color: #3b82f6", "<u>Read the terms</u>"),
+    "div { padding-left: 16px }",
+    ["space"],
   ],
   "the colour of a caret": ["2x", caret("#1e1e2f", 8), "i { border-top-color: #a1cfd3 }", ["other"]],
   "the colour of a caret on a faint gradient": [

@@ -24,7 +24,7 @@ interface Section {
 }
 
 /** Across the middle of a line that may lie at these edges. */
-function sectionOf(canvas: Canvas, edges: Edges, across: number): Section {
+function sectionOf(canvas: Canvas, edges: Edges, across: number, isUnderline: boolean): Section {
   const along = 1 - across, first = Math.round(edges[across]) - 2;
   const colors = Array.from(
     { length: Math.round(extent(edges, across)) + 4 },
@@ -34,11 +34,13 @@ function sectionOf(canvas: Canvas, edges: Edges, across: number): Section {
           canvas.on(across, first + k + 0.5, edges[along] + extent(edges, along) * (0.1 + 0.1 * i))),
       ),
   );
-  // A line along the rim of the image has ground on one side only.
-  const ground = first < 0 ? colors.at(-1)! : colors[0],
+  // An underline, or a line along the rim of the image, has ground on one side only.
+  const ground = first < 0 || isUnderline ? colors.at(-1)! : colors[0],
     far = first + colors.length > canvas.size(across) ? ground : colors.at(-1)!;
   const gaps = colors.map((color, k) =>
-      first + k < 0 || first + k >= canvas.size(across) ? 0 : Math.min(colorGap(color, ground), colorGap(color, far))
+      first + k < 0 || (isUnderline && k === 0) || first + k >= canvas.size(across)
+        ? 0
+        : Math.min(colorGap(color, ground), colorGap(color, far))
     ),
     weight = gaps.reduce((a, b) => a + b) || 1;
   const total = [0, 1, 2].map((c) =>
@@ -105,7 +107,9 @@ export function matchRule(
     along = 1 - across,
     depth = extent(source, across),
     [a, b] = [found.source, found.target].map(({ image }) => new Canvas(image, 1));
-  const own = sectionOf(a, source, across),
+  const sectionAt = (canvas: Canvas, edges: Edges): Section =>
+    sectionOf(canvas, edges, across, words !== undefined && across === 1);
+  const own = sectionAt(a, source),
     isThere = (section: Section): boolean => section.peak > Math.max(noise.colorFloor, 0.08 * own.peak);
   const tries = [
     ...shifts,
@@ -115,13 +119,13 @@ export function matchRule(
     })),
   ];
   const guess = tries.map(({ x, y }) => shift(source, x, y)).find((edges, i) => {
-    const section = sectionOf(b, edges, across);
+    const section = sectionAt(b, edges);
     return isThere(section) && isFree(edges) && (words || found.overlapping("target", toBox(edges)).length === 0) &&
       (i < shifts.length || colorGap(section.total, own.total) < 0.4 * own.peak * depth);
   });
   if (!guess || !isThere(own)) return undefined;
-  const centred = Math.round(sectionOf(b, guess, across).centre - own.centre + source[across] - guess[across]),
-    other = sectionOf(b, shift(guess, centred * along, centred * across), across);
+  const centred = Math.round(sectionAt(b, guess).centre - own.centre + source[across] - guess[across]),
+    other = sectionAt(b, shift(guess, centred * along, centred * across));
   const target = mapEdges((side) => {
     const way = side < 2 ? -1 : 1;
     if (side % 2 === across) return source[side] + other.centre - own.centre;
@@ -134,7 +138,7 @@ export function matchRule(
     );
     const by = { x: guess[0] - source[0] + centred * along, y: guess[1] - source[1] + centred * across };
     // A progress bar is paler at one end.
-    const tip = sectionOf(a, mapEdges((each) => each === (side ^ 2) ? source[side] - 8 * way : source[each]), across),
+    const tip = sectionAt(a, mapEdges((each) => each === (side ^ 2) ? source[side] - 8 * way : source[each])),
       paleness = tip.peak > 2 * noise.levels ? Math.min(1, tip.peak / own.peak) : 1;
     const traced = (canvas: Canvas, section: Section, from: Edges): number =>
       endOf(canvas, { ...section, peak: paleness * section.peak }, across, depth, Math.round(middle(from, along)), way);

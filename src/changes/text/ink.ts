@@ -1,7 +1,7 @@
 // How much each pixel of a line of text or a picture stands out from its background, and the moments of that.
 import { commonest, median } from "../../collections.ts";
 import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
-import { lossyGap, luma, medianColor } from "../../image/color.ts";
+import { channelGap, lossyGap, luma, medianColor } from "../../image/color.ts";
 import type { Raster, SceneObject } from "../segment/scene.ts";
 
 export interface Ink {
@@ -85,7 +85,11 @@ function polarityOf(scene: Raster, box: Box): number {
 function backgroundsOf(scene: Raster, { color, spread }: SceneObject, box: Box, polarity: number): Int32Array {
   const backgrounds = new Int32Array(box.width).fill(color);
   if (spread === 0 && scene.loss === 0) return backgrounds;
-  if (polarity === 0) return backgrounds.fill(medianColor(colorsAround(scene, box, 0, box.width)));
+  if (polarity === 0) {
+    // An underline is half of what is around a line.
+    const around = colorsAround(scene, box), nearest = Math.min(...around.map((each) => channelGap(each, color)));
+    return backgrounds.fill(medianColor(around.filter((each) => channelGap(each, color) <= nearest + 96)));
+  }
   const pieces = Math.ceil(box.width / Math.max(12, box.height));
   for (let piece = 0; piece < pieces; piece++) {
     const from = Math.round(piece * box.width / pieces), to = Math.round((piece + 1) * box.width / pieces);

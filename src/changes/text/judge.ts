@@ -10,7 +10,7 @@ import { PARAMETERS } from "../parameters.ts";
 import { countParts, fitLine, type GlyphFit, type LineFit } from "./glyphs.ts";
 import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
-import { isHeavierFace, isOtherTypeface, type Restyling, restylingOf } from "./typeface.ts";
+import { isHeavierFace, isOtherTypeface, isSlanted, type Restyling, restylingOf } from "./typeface.ts";
 import type { Span } from "./strip.ts";
 import { drawnColor, measureStrokes } from "./strokes.ts";
 import {
@@ -354,7 +354,10 @@ export class TextJudge {
         for (const word of line) edits.get(word)!.push(placed);
       }
     };
-    if (this.#fitsLoosely(words) || isOtherTypeface(words, (word) => this.#isWellFitted([word]))) {
+    if (
+      isSlanted(this.found, words) || this.#fitsLoosely(words) ||
+      isOtherTypeface(words, (word) => this.#isWellFitted([word]))
+    ) {
       return record(words, { what: "font", subject: "text" }), edits;
     }
     const others = new Set(

@@ -1,16 +1,21 @@
 // Where the pieces of a text went.
 import { median, sum } from "../../collections.ts";
 import { bottomEdge, rightEdge } from "../../image/box.ts";
-import { type Edges, toEdges } from "../../image/edges.ts";
+import { type Edges, extent, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
+import { ALL_SHARP, type Match } from "../match.ts";
 import type { Pair } from "../motion/correspondence.ts";
 import type { SceneObject } from "../segment/scene.ts";
 import { baselineOf, SIGMAS_PER_EM } from "./ink.ts";
 import { placeOf, splitWhere, startsLine } from "./judge.ts";
 import { isBeside } from "./pair_lines.ts";
 import type { MeasuredWord } from "./style.ts";
+
+/** Another icon or figure may be centred otherwise, so its edges say nothing. */
+export function isOtherFigure({ source, edits }: Match): boolean {
+  return extent(source, 0) < 2.5 * extent(source, 1) && edits.some(({ what }) => what === "text" || what === "picture");
+}
 
 function sizeRatio(edits: Edit[]): number {
   const resized = edits.find(({ what }) => what === "text-size");
@@ -129,13 +134,10 @@ export function piecesOf(
       edges = edgesOf(piece, edits),
       { ink } = piece[0].source[0];
     const isReshaped = own.some(({ what }) => what !== "color");
-    // Another icon or figure may be centred otherwise, so its edges say nothing.
-    const isOther = piece.length === 1 && piece[0].a.box.width < 2.5 * piece[0].a.box.height &&
-      own.some(({ what }) => what === "text" || what === "picture");
     return {
       kind: "text",
       ...edges,
-      sharp: isOther ? NONE_SHARP : ALL_SHARP,
+      sharp: ALL_SHARP,
       slack: isReshaped ? Math.max(1, noise.textSlack) : noise.textSlack,
       objects: [...new Set(piece.flatMap(({ source }) => source.map(({ ink }) => ink.object)))],
       edits: own,

@@ -3,7 +3,8 @@ import { median, sum } from "../../collections.ts";
 import type { Edit } from "../edit.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { mismatchAlone } from "./words.ts";
-import { type Box, grow, type Size } from "../../image/box.ts";
+import { bottomEdge, type Box, fullBox, grow, intersect, rightEdge, type Size } from "../../image/box.ts";
+import { luma } from "../../image/color.ts";
 import { createImage, packedPixels } from "../../image/image.ts";
 import type { Raster } from "../segment/scene.ts";
 import { fitLine } from "./glyphs.ts";
@@ -144,4 +145,31 @@ export function isHeavierFace(words: MeasuredWord[], unfit: Set<MeasuredWord>, u
   const covers = [...unfit].map((word) => ratiosOf([word]).cover - usual);
   return [...unfit].every(({ mismatch }) => mismatch > 0 && mismatch <= PARAMETERS.restyledWordLimit) &&
     Math.abs(median(covers)) > 0.12 && covers.every((cover) => cover * covers[0] > 0);
+}
+
+/** How far the strokes in some boxes lean, by their structure tensor. The same letters upright and in italics differ by 0.12 or more. */
+function leanOf({ image, packed }: Raster, boxes: Box[]): number {
+  let across = 0, mixed = 0;
+  for (const box of boxes.map((box) => intersect(box, grow(fullBox(image), -1)))) {
+    for (let y = box.y; y < bottomEdge(box); y++) {
+      for (let at = y * image.width + box.x, end = y * image.width + rightEdge(box); at < end; at++) {
+        const dx = luma(packed[at + 1]) - luma(packed[at - 1]);
+        across += dx * dx, mixed += dx * (luma(packed[at + image.width]) - luma(packed[at - image.width]));
+      }
+    }
+  }
+  return mixed / (across || 1);
+}
+
+/** Whether a text is in italics in one image only. An oblique keeps each letter's width and ink, and so all but fits. */
+export function isSlanted({ source, target }: Record<"source" | "target", Raster>, words: MeasuredWord[]): boolean {
+  if (
+    sum(words, ({ letters }) => letters) < 4 ||
+    words.some(({ glyphs }) => glyphs && median(glyphs.map(({ misfit }) => misfit)) < 0.12)
+  ) {
+    return false;
+  }
+  if (median(words.map(({ mismatch }) => mismatch)) > PARAMETERS.restyledWordLimit) return false;
+  const [from, to] = [leanOf(source, words.map(({ a }) => a.box)), leanOf(target, words.map(({ b }) => b.box))];
+  return Math.abs(to - from) > PARAMETERS.lean && Math.max(from, to) > PARAMETERS.lean;
 }
