@@ -14,7 +14,9 @@ export function fitRadius(canvas: Canvas, edges: Edges, corner: number, noise: n
   const sides = sidesAt(corner), unit = 1 / canvas.scale;
   const largest = Math.min(80, extent(edges, 0) / 2, extent(edges, 1) / 2),
     insets: [depth: number, inset: number][] = [];
-  for (const [side, other] of [sides, sides.toReversed()].filter(([side]) => !isOnRim(canvas, edges, side))) {
+  // An export that ends at its box has only the rim to measure from.
+  const ways = [sides, sides.toReversed()], inner = ways.filter(([side]) => !isOnRim(canvas, edges, side));
+  for (const [side, other] of inner.length > 0 ? inner : ways) {
     const snap = (at: number): number => (Math.floor(at / unit) + 0.5) * unit,
       start = snap(edges[side] + 2 * outward(side));
     const read = (depth: number, k: number): number =>

@@ -14,10 +14,10 @@ import {
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
-import { colorsAround } from "../text/ink.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
 import { Ringing } from "../noise/ringing.ts";
 import { gatherClutter, gatherIcons } from "./clutter.ts";
+import { colorsAround } from "./ground.ts";
 import { findFlatRuns } from "./flat_runs.ts";
 import { sortMarks } from "./kinds.ts";
 import { joinLines, splitLines, splitUnderline, trimLine } from "./lines.ts";

@@ -2,6 +2,7 @@
 import { commonest, median } from "../../collections.ts";
 import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
 import { channelGap, lossyGap, luma, medianColor } from "../../image/color.ts";
+import { colorsAround } from "../segment/ground.ts";
 import type { Raster, SceneObject } from "../segment/scene.ts";
 
 export interface Ink {
@@ -50,20 +51,6 @@ export function momentsOf({ box, sums }: Pick<Ink, "box" | "sums">, from: number
   // A pixel's own extent adds a twelfth.
   const sigmaX = Math.sqrt(sumXX / mass - x * x + 1 / 12), sigmaY = Math.sqrt(sumYY / mass - y * y + 1 / 12);
   return { mass, energy, x: box.x + x + 0.5, y: box.y + y + 0.5, sigmaX, sigmaY };
-}
-
-/** The colours along the top and bottom of some columns of a box. */
-export function colorsAround(
-  { packed, image }: Pick<Raster, "packed" | "image">,
-  box: Box,
-  from: number = 0,
-  to: number = box.width,
-): number[] {
-  const samples: number[] = [], stride = 1 + (to - from >> 4);
-  for (const y of [Math.max(0, box.y - 1), Math.min(image.height - 1, box.y + box.height)]) {
-    for (let x = from; x < to; x += stride) samples.push(packed[y * image.width + box.x + x]);
-  }
-  return samples;
 }
 
 /** 1 if the text in a box is lighter than what is around it, and -1 if it is darker. */
