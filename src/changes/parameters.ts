@@ -42,10 +42,10 @@ export const PARAMETERS = {
   typefaceLimit: 0.6,
   /** So has text that is this unlike its old self once its size and weight are allowed for. */
   unlikeLimit: 0.29,
-  /** And text whose strokes lean by this much more or less, as a tangent. */
-  lean: 0.1,
   /** And so has a line whose glyphs typically leave this share of what one glyph may. */
   looseShare: 0.66,
+  /** Text is in italics in one image only if its strokes lean by this much more there, as a tangent. */
+  lean: 0.1,
   /** A change of size, weight or spacing has to explain this much, in squared standard deviations. */
   stylePrice: 10,
   /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */

@@ -5,6 +5,10 @@ import { compare } from "../../mod.ts";
 import { browserTest, withPage } from "../support/browser.ts";
 import { fixture } from "../support/pictures.ts";
 
+const PHOTOGRAPH = `url(data:image/jpeg;base64,${
+  readFileSync(fixture("pages/designs/lichen.jpg")).toString("base64")
+})`;
+
 const PAGE = `<style>
   body { margin: 0; background: #f1f5f9; font: 15px/22px "Liberation Sans", sans-serif }
   #card { margin: 96px 120px; width: 420px; box-sizing: border-box; padding: 24px; background: #fff;
@@ -59,11 +63,10 @@ browserTest("faults against a 2x export are each told", async (browser, t) => {
 });
 
 browserTest("a flat part of a picture in a near colour is told against a 2x export", async (browser, t) => {
-  const photograph = readFileSync(fixture("pages/designs/lichen.jpg")).toString("base64");
   const html = `<style>html { background: #0b0c2a } body { margin: 30px; color: #fff; font: 16px/24px sans-serif }
     i { position: absolute; left: 400px; top: 130px; width: 20px; border-radius: 0 4px 4px 0; background: #e53637;
       font: 26px/47px sans-serif; text-align: center }
-    div { width: 200px; height: 150px; background: url(data:image/jpeg;base64,${photograph}) 0 0 / 160px }
+    div { width: 200px; height: 150px; background: ${PHOTOGRAPH} 0 0 / 160px }
     </style><p>Watch the new episode tonight</p><p>Follow us for more</p><i>›</i>
     <div><svg width="120" height="90"><path fill="#e53637" d="M10 10L110 20L30 85z"/></svg></div>`;
   const shoot = async (deviceScaleFactor, css = "") => {
@@ -87,9 +90,6 @@ const caret = (background, gap) =>
 const between = (style, content = "") =>
   `<style>body { margin: 30px } div { margin: 20px 0; width: 200px; ${style} }</style>
     <h2>Account overview</h2><div>${content}</div><p>Your plan renews next month</p>`;
-const PHOTOGRAPH = `url(data:image/jpeg;base64,${
-  readFileSync(fixture("pages/designs/lichen.jpg")).toString("base64")
-})`;
 
 /** How the design was saved, the page, its fault, and the kind of each cause. */
 const EXPORTS = {

@@ -1,10 +1,10 @@
 // What a mark lies on.
 import type { Box } from "../../image/box.ts";
-import type { Image, packedPixels } from "../../image/image.ts";
+import type { Image } from "../../image/image.ts";
 
 /** The colours along the top and bottom of some columns of a box. */
 export function colorsAround(
-  { packed, image }: { packed: ReturnType<typeof packedPixels>; image: Image },
+  { packed, image }: { packed: Int32Array; image: Image },
   box: Box,
   from: number = 0,
   to: number = box.width,

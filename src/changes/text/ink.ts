@@ -55,7 +55,7 @@ export function momentsOf({ box, sums }: Pick<Ink, "box" | "sums">, from: number
 
 /** 1 if the text in a box is lighter than what is around it, and -1 if it is darker. */
 function polarityOf(scene: Raster, box: Box): number {
-  const ground = median(colorsAround(scene, box, 0, box.width).map(luma));
+  const ground = median(colorsAround(scene, box).map(luma));
   let skew = 0;
   for (let y = box.y + (box.height >> 2); y < box.y + 0.75 * box.height; y += 2) {
     for (let at = y * scene.image.width + box.x, end = at + box.width; at < end; at++) {

@@ -281,7 +281,8 @@ export class TextJudge {
     }
     // Hinting rounds the height of small text by more than this.
     if (what === "text-size" && this.noise.isInexact && Math.abs(to! - from!) < 0.5) return false;
-    const { width, height } = ratiosOf(run), scaled = what === "text-size" ? Math.min(way * width, way * height) : 0;
+    const ratios = what === "text-size" && ratiosOf(run),
+      scaled = ratios ? Math.min(way * ratios.width, way * ratios.height) : 0;
     if (!this.#isWellFitted(run)) {
       return sum(run, ({ letters }) => letters) >= 2 || (scaled > 0.04 && run[0].mismatch < PARAMETERS.typefaceLimit);
     }

@@ -147,7 +147,7 @@ export function isHeavierFace(words: MeasuredWord[], unfit: Set<MeasuredWord>, u
     Math.abs(median(covers)) > 0.12 && covers.every((cover) => cover * covers[0] > 0);
 }
 
-/** How far the strokes in some boxes lean, by their structure tensor. The same letters upright and in italics differ by 0.12 or more. */
+/** How far the strokes in some boxes lean, by their structure tensor. */
 function leanOf({ image, packed }: Raster, boxes: Box[]): number {
   let across = 0, mixed = 0;
   for (const box of boxes.map((box) => intersect(box, grow(fullBox(image), -1)))) {
