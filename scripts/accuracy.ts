@@ -9,7 +9,17 @@ import { generateCauses } from "./accuracy/cause_cases.ts";
 import { FLOORS, shortfalls, type Tally } from "./accuracy/floors.ts";
 import { generate } from "./accuracy/generate.ts";
 import { type Listed, listPages, type Plan } from "./accuracy/pages.ts";
-import { type Mark, markCauses, markCrops, markExplain, markLocate, markText, printTallies } from "./accuracy/score.ts";
+import { generateParts } from "./accuracy/part_cases.ts";
+import {
+  type Mark,
+  markCauses,
+  markCrops,
+  markExplain,
+  markLocate,
+  markParts,
+  markText,
+  printTallies,
+} from "./accuracy/score.ts";
 import { generateText } from "./accuracy/text_cases.ts";
 import { ROOT } from "./run.ts";
 
@@ -21,10 +31,11 @@ On all the cases of fixtures/pages, it fails if a score is under its floor in sc
 
   --out FOLDER   keep the cases here
   --reuse        score the cases already in --out
-  --suite NAME   may be repeated (default: all, but text only with no pages given)
+  --suite NAME   may be repeated (default: all, but text and parts only with no pages given)
                    rules    a fault in the stylesheet is named among the causes
                    mocks    the same, against a design drawn by Cairo (needs pdftocairo)
                    text     a changed character is found and named, on sheets of its own
+                   parts    no plain edit of a plain part passes as noise, on sheets of its own
                    explain  an edit of one element is named among the changes
                    locate   a mock of a part is found in its page
                    crops    so is a random box
@@ -65,6 +76,7 @@ const SUITES: Record<string, [file: string, mark: (folder: string) => AsyncItera
   rules: ["rules.json", (folder) => markCauses(folder, "rules", flags.match)],
   mocks: ["mocks.json", (folder) => markCauses(folder, "mocks", flags.match)],
   text: ["text.json", (folder) => markText(folder, flags.match)],
+  parts: ["parts.json", (folder) => markParts(folder, flags.match)],
   explain: ["explain.json", (folder) => markExplain(folder, flags.match)],
   locate: ["locate.json", (folder) => markLocate(folder, flags.match)],
   crops: ["explain.json", (folder) => markCrops(folder, Number(flags.crops), flags.seed, flags.match)],
@@ -83,6 +95,7 @@ async function make(suites: string[], plan: Plan): Promise<void> {
   writeFileSync(join(plan.folder, "made.json"), JSON.stringify({ hasFloors: isOwn && !flags.faults }));
   if (needs("rules", "mocks")) await generateCauses(pages, plan);
   if (needs("text")) await generateText(plan);
+  if (needs("parts")) await generateParts(plan);
   if (needs("explain", "locate", "crops")) {
     await generate(pages.filter(({ family }) => !isOwn || family === "pages"), plan);
   }
@@ -120,7 +133,9 @@ const folder = flags.out ?? mkdtempSync(join(tmpdir(), "onionskin-accuracy-"));
 const suites = named.length > 0
   ? named
   : Object.keys(SUITES).filter((name) =>
-    flags.reuse ? existsSync(join(folder, SUITES[name][0])) : name !== "text" || positionals.length === 0
+    flags.reuse
+      ? existsSync(join(folder, SUITES[name][0]))
+      : !["text", "parts"].includes(name) || positionals.length === 0
   );
 let missed: string[] = [];
 try {

@@ -8,6 +8,7 @@ import { Random } from "../../tests/support/random.ts";
 import { type ExplainCase, explainFault, type LocateCase, locateFault } from "./cases.ts";
 import type { Tally } from "./floors.ts";
 import { type CauseCase, causeFault, countCauses, judgeText, type TextCase } from "./judge.ts";
+import type { PartCase } from "./part_cases.ts";
 import { differingBounds, isFlat } from "./pixels.ts";
 import { save } from "./studio.ts";
 
@@ -66,6 +67,14 @@ export async function* markText(folder: string, match: string): AsyncGenerator<M
   for (const item of readCases<TextCase>(folder, "text", match)) {
     const files = [join(folder, item.source), join(folder, item.target)];
     yield { name: item.name, family: item.way, files, ...judgeText(item, await compare(files[0], files[1])) };
+  }
+}
+
+export async function* markParts(folder: string, match: string): AsyncGenerator<Mark> {
+  for (const { name, way, source, target, isEdited } of readCases<PartCase>(folder, "parts", match)) {
+    const files = [join(folder, source), join(folder, target)], { verdict } = await compare(files[0], files[1]);
+    const isRight = (verdict === "changed") === isEdited, fault = isRight ? undefined : `the verdict is ${verdict}`;
+    yield { name, family: way, files, fault, checks: { [isEdited ? "noticed" : "quiet"]: isRight } };
   }
 }
 

@@ -28,6 +28,8 @@ export interface Match {
   /** What differs in the thing itself, apart from its place and the size of a box. */
   edits: Edit[];
   text?: TextMetrics;
+  /** It is a paragraph whose lines break at other words. */
+  wrapsAnew?: boolean;
 }
 
 export const ALL_SHARP: Match["sharp"] = [true, true, true, true];

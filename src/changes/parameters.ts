@@ -23,8 +23,16 @@ export const PARAMETERS = {
   strayInk: 0.28,
   /** Between two programs, the mean of a square differs if it is this many levels further off than a flat colour may be. */
   toneLevels: 2,
+  /** How much a difference of hue counts there under JPEG. */
+  toneHue: 0.6,
   /** An area differs if so many squares that touch do. */
   toneSquares: 4,
+  /** How far JPEG takes the mean luminance of 4×4 pixels: levels, more for each step, and a share of the smeared hue. */
+  jpegLevels: 6,
+  jpegLevelsPerLoss: 0.6,
+  clippedHue: 0.2,
+  /** An underline has at least this share of the ink that a row of its text's colour would. */
+  underline: 0.4,
   /** A figure has another hue if the sum of its ink points another way in colour space by this angle, in radians. */
   tint: 0.028,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */
@@ -58,6 +66,19 @@ export const PARAMETERS = {
   photographLevels: 22,
   /** The share of the contrast around it by which the mean of a small square may differ between two programs. */
   blurredShare: 0.08,
+  /** An edit in so few places may be an accident of segmenting, unless there are more such edits than this. */
+  accidentPlaces: 2,
+  mostAccidents: 6,
+  /** How many rows above and below such an edit are compared again, with the images' parts changed. */
+  crossCheckRows: 96,
+  /** There a glyph is another at this share of the usual limits. */
+  checkShare: 0.7,
+  /** How far above and below a thing with another width others may be laid out anew. */
+  reflowReach: 24,
+  /** An export is off the pixel grid if this much more of its edges are blended than of the other image's. */
+  offGridShare: 0.2,
+  /** There, a line of one pixel that is this long is a seam. */
+  shortestSeam: 24,
   /** Within one rasteriser, a lone pixel that is this far off is a change, and a fainter one is not. */
   lonePixel: 48,
   /** Within one rasteriser, so many stray pixels in the whole image are flicker. */

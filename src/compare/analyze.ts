@@ -41,7 +41,7 @@ function explainPair(
   });
 }
 
-export function findEdits(pair: AlignedPair, context: Context): Explanation {
+export function explainAligned(pair: AlignedPair, context: Context): Explanation {
   return pair.overlay.found ? runStage(context, "changes", () => explainPair(pair, context)) : NO_EXPLANATION;
 }
 

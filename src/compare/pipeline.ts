@@ -6,7 +6,7 @@ import { encodeComposite, encodeHeatmap } from "../render/heatmap.ts";
 import type { Analysis } from "../results/analysis.ts";
 import type { CompareResult } from "../results/comparison.ts";
 import { alignPair, compositeBase, type PipelineSettings } from "./aligned_pair.ts";
-import { conclude, findEdits } from "./analyze.ts";
+import { conclude, explainAligned } from "./analyze.ts";
 import { type Context, DEFAULT_CONTEXT, runStage } from "./context.ts";
 import { countInput, countPixels } from "./count.ts";
 import { type Helper, shareWork } from "./helper.ts";
@@ -48,7 +48,7 @@ export async function comparePictures(
 ): Promise<Comparison> {
   const pair = alignPair(source, target, settings, context),
     work = shareWork(context.helper, pair, context);
-  const edits = findEdits(pair, context), shared = work?.composite;
+  const edits = explainAligned(pair, context), shared = work?.composite;
   const analysis = conclude(pair, edits, await work?.counting ?? countPixels(countInput(pair), context));
 
   const { heat } = analysis, { base, baseRows } = compositeBase(pair);

@@ -91,6 +91,11 @@ const between = (style, content = "") =>
   `<style>body { margin: 30px } div { margin: 20px 0; width: 200px; ${style} }</style>
     <h2>Account overview</h2><div>${content}</div><p>Your plan renews next month</p>`;
 
+const PILL = between(
+  "width: 50px; padding: 0 8px; border-radius: 12px; font-size: 12px; background: #dcfce7; color: #166534",
+  "Active",
+);
+
 /** How the design was saved, the page, its fault, and the kind of each cause. */
 const EXPORTS = {
   "a margin above a pale rule": [
@@ -107,6 +112,22 @@ const EXPORTS = {
       <nav>Home and services</nav><h2>Why choose us</h2>`,
     "nav { border-radius: 11px }",
     ["radius"],
+  ],
+  "the underline of a small label": ["2x", PILL, "div { text-decoration: underline }", ["added"]],
+  "the typeface of a small label": ["jpeg", PILL, "div { font-family: serif }", ["other"]],
+  "the shadow of a text on a gradient": [
+    "jpeg",
+    between("padding: 20px; color: #fff; background: linear-gradient(90deg, #6d28d9, #be185d)", "Upgrade now"),
+    "div { text-shadow: 2px 2px 2px #888 }",
+    ["other"],
+  ],
+  "a colour, and no words where letters touch in one picture only": [
+    "2x",
+    `<style>body { margin: 20px; font: 14px/22px 'Liberation Serif'; color: #555 }</style>
+      <h2>Reports of the week</h2><p>Sit voluptatem accusantium doloremque adipiscing elit<p>Already have an account?
+      <b>Sign in</b><p>Fill in the little list, until it is full<p><s>$990.00</s> <i>Limited edition</i>`,
+    "h2 { color: #b91c1c }",
+    ["color"],
   ],
   "the width of a pale card": [
     "jpeg",

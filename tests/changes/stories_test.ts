@@ -43,6 +43,43 @@ const badged = (badge, label = "") =>
 const STORIES = {
   "the width of a badge on a photograph": [TILE, "b { padding-right: 24px }", [{ from: 86, to: 102 }]],
   "the corners of a bare button on a photograph": [TILE, "i { border-radius: 20px }", [{ what: "radius" }]],
+  "a shadow that is as crisp as a border": [
+    `<style>html { background: #f0f0f0 } div { width: 200px; margin: 30px; padding: 20px; background: #fcfcfc;
+      box-shadow: 0 1px 1px #0005 }</style><h2>Account overview</h2><div>Our services</div>`,
+    "div { box-shadow: none }",
+    [{ what: "shadow" }],
+  ],
+  "one corner at the corner of the page": [
+    `<style>html { background: #22c1c3 } nav { padding: 20px; background: #4a4a4a; color: #fff }
+      h2 { margin: 0; padding: 20px; background: #e5e5e5 }</style><nav>Inbox</nav><h2>Dashboard</h2>`,
+    "nav { border-top-right-radius: 12px }",
+    [{ what: "radius", from: 0, to: 12 }],
+  ],
+  "a long pale line from medium to regular": [
+    `<style>h2 + p { font: 500 13px Lato; color: #aaa }</style><h2>Services</h2>
+      <p>Lorem Ipsum is simply dummy text of the printing and typesetting.</p><p>More to come</p>`,
+    "h2 + p { font-weight: 400 }",
+    [{ what: "text-weight" }],
+  ],
+  "text that moved over a photograph which is dimmed until it is smooth": [
+    `<style>header { width: 900px; height: 420px; display: flow-root; padding-top: 20px; color: #fff;
+        background: linear-gradient(#3a4048c8, #3a4048c8), ${PHOTOGRAPH.replace("cover", "300px")} }
+      h1 { margin: 40px; font: 44px/56px sans-serif } p { margin: 8px 40px; font-size: 14px }</style>
+      <header><h1>Internet Plans For You</h1><p>Lorem ipsum, dolor sit amet consectetur adipisicing elit. Natus
+      <p>tempore accusamus quis magnam doloremque itaque ad modi</header><h2>Plans</h2>`,
+    "h1 { margin-top: 49px }",
+    [{ what: "space", from: 71, to: 80 }],
+  ],
+  "a width, and none of the gaps that its reflow changed": [
+    `<style>section { display: flex; align-items: center; gap: 16px; width: 440px; margin: 20px; font-size: 14px }
+      section > * { flex: 1 } i { aspect-ratio: 3 / 2; background: ${PHOTOGRAPH} }
+      b { display: inline-block; padding: 4px 8px; background: #0e7490; color: #fff }</style>
+      <section><i></i><div><h2>Grow your own business</h2><p>We connect our customers with the best and help them keep
+      up</p><b>Start now</b> <b>See the plans</b></div></section>
+      <section><div><h2>Work with us today</h2><p>Everything that a team needs to ship on time</p></div><i></i></section>`,
+    "section { width: 360px }",
+    [{ what: "size", from: 212, to: 172 }, { what: "other" }],
+  ],
   "the pale end of a progress bar": [
     `<style>html { background: #000 } body { color: #fff } div { width: 300px; margin: 30px }
       p { display: flex; justify-content: space-between; margin-bottom: 14px; font-size: 14px }

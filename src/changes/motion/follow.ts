@@ -1,6 +1,6 @@
 // Finds the motion under which each line and small picture of the source is in the target. Few motions are ever looked
 // for: most things went where a neighbour did. Like things keep their order, since each place is given out once.
-import { append, minBy, sum } from "../../collections.ts";
+import { append, sum } from "../../collections.ts";
 import {
   area,
   bottomEdge,
@@ -310,9 +310,9 @@ export class MarkFollower {
       kind === "text" && box.width >= 2 * box.height
     ).filter(({ source, target }) => Math.abs(target.width - source.width) <= 1 + 0.03 * source.width);
     const [copied, fitted] = [true, false].map((isCopied) =>
-      sum(lines, ({ source, fit }) => {
+      sum(lines, ({ source, fit, isCopy }) => {
         // A line on another background, or in another colour, keeps the very shapes of its glyphs.
-        const isExact = !fit || minBy(fit.glyphs, ({ misfit }) => -misfit)!.misfit < 0.03;
+        const isExact = fit ? fit.glyphs.every(({ misfit }) => misfit < 0.03) : isCopy;
         return isExact === isCopied ? source.width : 0;
       })
     );

@@ -8,6 +8,18 @@ export interface Provenance {
   resampled?: "source" | "target";
   /** One of them came through a colour profile. */
   converted: boolean;
+  /** They are known to be inexact, and an edit that was found the other way round is being checked. */
+  isCheck?: boolean;
+}
+
+/** The provenance of an inexact pair whose images have changed parts. */
+export function reversed({ loss, resampled, converted }: Provenance): Provenance {
+  return {
+    loss: { source: loss.target, target: loss.source },
+    resampled: resampled && (resampled === "source" ? "target" : "source"),
+    converted,
+    isCheck: true,
+  };
 }
 
 /** The noise between two images: what their files say, and what their text shows. */
@@ -26,11 +38,15 @@ export interface NoiseModel {
   /** How far from its true place an edge, and a line of text, may be drawn. */
   edgeSlack: number;
   textSlack: number;
+  /** The share of its usual misfit at which a glyph counts as another. A check needs less, as in hysteresis. */
+  proof: number;
 }
 
 /** `isRedrawn` says that the text which both have is drawn otherwise in each. */
-export function estimateNoise({ loss: losses, resampled, converted }: Provenance, isRedrawn: boolean): NoiseModel {
-  const loss = Math.max(losses.source, losses.target), isInexact = loss > 0 || resampled !== undefined || isRedrawn;
+export function estimateNoise(provenance: Provenance, isRedrawn: boolean): NoiseModel {
+  const { loss: losses, resampled, converted, isCheck = false } = provenance;
+  const loss = Math.max(losses.source, losses.target),
+    isInexact = loss > 0 || resampled !== undefined || isRedrawn || isCheck;
   // Chromium dithers by one level either way, but not a whole surface. Other programs round a blend their own way.
   const colorFloor = loss > 0 ? 3 + 0.2 * loss : isInexact || converted ? 3 : 1;
   return {
@@ -43,5 +59,6 @@ export function estimateNoise({ loss: losses, resampled, converted }: Provenance
     // One program snaps an edge to a pixel where another blends it, and hinting moves a baseline by up to a pixel.
     edgeSlack: isInexact ? 0.65 : 0.3,
     textSlack: isInexact ? 1.05 : 0.3,
+    proof: isCheck ? PARAMETERS.checkShare : 1,
   };
 }

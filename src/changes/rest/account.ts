@@ -1,5 +1,5 @@
 // Names what is left: the objects that only one image has, and then each patch that still differs.
-import { DisjointSets, median, minBy } from "../../collections.ts";
+import { DisjointSets, minBy } from "../../collections.ts";
 import {
   area,
   bottomEdge,
@@ -52,8 +52,6 @@ export class Accountant {
   readonly #cells: Record<Side, Set<Patch>>;
   readonly #grids: Record<Side, BoxGrid<Patch>>;
   readonly #shapes: Record<Side, BoxGrid<Match>>;
-  /** The image whose frame does not start on a whole pixel, if either. */
-  readonly #offGrid?: Side;
 
   constructor(
     private readonly found: Correspondence,
@@ -66,10 +64,7 @@ export class Accountant {
       source: BoxGrid.of(found.source.image, cells.source),
       target: BoxGrid.of(found.target.image, cells.target),
     };
-    const offsets = shapes.flatMap(({ source, target, sharp }) =>
-      source.flatMap((edge, side) => sharp[side] ? Math.abs(target[side] - edge - Math.round(target[side] - edge)) : [])
-    );
-    this.#offGrid = noise.isInexact && median(offsets) > 0.2 ? OTHER[noise.sharper] : undefined;
+
     this.#shapes = { source: new BoxGrid(found.source.image), target: new BoxGrid(found.target.image) };
     for (const shape of shapes) {
       for (const side of ["source", "target"] as const) this.#shapes[side].add(shape, toBox(shape[side]));
@@ -110,11 +105,6 @@ export class Accountant {
     return push > 2 && bottomEdge(box) + push > Math.max(...column.map((other) => bottomEdge(other.box))) + 2;
   }
 
-  /** Off the grid every line covers two pixels. One that covers one is the seam that shows where two fills meet. */
-  #isSeam(side: Side, { width, height }: Box): boolean {
-    return side === this.#offGrid && Math.min(width, height) === 1;
-  }
-
   /** A box that both images have, and along which this lies as a shadow would. */
   #casterOf(side: Side, box: Box): Match | undefined {
     return minBy(
@@ -134,7 +124,7 @@ export class Accountant {
     for (const object of objects) {
       const { box, kind, regular } = object, cells = this.#cellsIn(side, grow(box, 1));
       if (
-        cells.length === 0 || this.#isSeam(side, box) ||
+        cells.length === 0 ||
         (kind === "box" && (!regular || object.spread > 2 && Math.min(box.width, box.height) < 24))
       ) continue;
       if (grid.overlapping(box).some((outer) => contains(grow(outer.box, 2), box))) {
@@ -234,6 +224,8 @@ export class Accountant {
         [by] = this.found.likelyShifts(box, side);
       const isWhole = area(largest.box) >= 0.7 * area(box), place = placeOn(side, box, by);
       const strength = this.#cellsIn(side, box).reduce((most, cell) => Math.max(most, cell.strength), 0);
+      // What a corner uncovers is no thing.
+      if (radiusChange(this.found, place, this.noise)) continue;
       this.settle({ [side]: box }, largest.kind === "box" ? NEAR : 4);
       this.settle(place, 2);
       if (members.every((member) => this.#isOutOfView(side, member.box, by) || this.#isPushedOut(member))) continue;
@@ -354,7 +346,7 @@ export class Accountant {
             : patch.pixels * patch.strength < 24;
           // Past the end of the other image, a bare fill has nothing to differ from.
           const isBeyond = !isEdged && !overlaps(fullBox(this.found[OTHER[side]].image), place[OTHER[side]]);
-          const edit = isSlight || isBeyond || this.#isSeam(side, patch.box) || this.#isOutOfView(side, patch.box, by)
+          const edit = isSlight || isBeyond || this.#isOutOfView(side, patch.box, by)
             ? undefined
             : this.#name(side, patch, place);
           if (edit) this.edits.push({ ...edit, leftover: { ...place, strength: patch.strength } });

@@ -34,10 +34,9 @@ export function radiusChange(
   noise: NoiseModel,
 ): { from: number; to: number } | undefined {
   const { width, height } = place.source, side = Math.max(width, height);
-  const isInView = (["source", "target"] as const).every((each) =>
-    contains(fullBox(found[each].image), grow(place[each], 3))
-  );
-  if (!isInView || side > LARGEST || Math.min(width, height) < Math.max(SMALLEST, 0.6 * side)) return undefined;
+  const hasRoom = (margin: number): boolean =>
+    (["source", "target"] as const).every((each) => contains(fullBox(found[each].image), grow(place[each], margin)));
+  if (!hasRoom(0) || side > LARGEST || Math.min(width, height) < Math.max(SMALLEST, 0.6 * side)) return undefined;
   const fits = [0, 1, 2, 3].flatMap((corner) => {
     const colorsAt = (u: number, v: number): [number, number] => {
       const [a, b] = (["source", "target"] as const).map((each) => {
@@ -53,17 +52,18 @@ export function radiusChange(
         return { radius: u + v + Math.sqrt(2 * u * v), colors, differs };
       }).sort((a, b) => a.radius - b.radius);
       const run = bestRun(samples), count = (some: Sample[]): number => sum(some, ({ differs }) => Number(differs));
-      return { run, outside: colorsAt(-2, -2), overlap: count(run) / (run.length + count(samples) - count(run) || 1) };
+      const beside = hasRoom(2) ? colorsAt(-2, -2) : colorsAt(width - 1, height - 1);
+      return { run, beside, overlap: count(run) / (run.length + count(samples) - count(run) || 1) };
     });
   });
-  const { run, outside, overlap } = minBy(fits, ({ overlap }) => -overlap)!;
+  const { run, beside, overlap } = minBy(fits, ({ overlap }) => -overlap)!;
   // A crescent leaves the far corner of its box alone.
   if (overlap < LEAST_OVERLAP || run.length < 10 || run.at(-1)!.radius > 1.9 * side) return undefined;
   // The smoothed pixels on both arcs differ too, which widens it by about this much of a radius.
   const blur = noise.isInexact ? 0 : 1.2, small = run[0].radius < 2.5 ? 0 : run[0].radius + blur;
   const large = run.at(-1)!.radius - blur;
-  const [inSource, inTarget] = [0, 1].map((i) => sum(run, ({ colors }) => channelGap(colors[i], outside[i])));
-  // The rounder corner shows what is outside it. A border in another colour does not.
+  const [inSource, inTarget] = [0, 1].map((i) => sum(run, ({ colors }) => channelGap(colors[i], beside[i])));
+  // The rounder corner shows what is outside it, and at the image's rim, the other what is inside. A new border does neither.
   if (large - small < 3 || Math.min(inSource, inTarget) > 0.5 * Math.max(inSource, inTarget)) return undefined;
-  return inSource < inTarget ? { from: large, to: small } : { from: small, to: large };
+  return inSource < inTarget === hasRoom(2) ? { from: large, to: small } : { from: small, to: large };
 }

@@ -161,7 +161,7 @@ function windowsAround(boxes: Box[], whole: Box): Box[] {
 }
 
 /** The objects of an image around some boxes, each after its parent. What a window cuts is left out, but for the end of a line. */
-export function segmentAround({ image, loss, pairLoss }: Raster, boxes: Box[]): SceneObject[] {
+export function segmentAround({ image, loss, pairLoss }: Raster, around: { box: Box }[]): SceneObject[] {
   const whole = fullBox(image);
   const objectsIn = (window: Box): SceneObject[] => {
     const { objects } = segment(
@@ -178,7 +178,7 @@ export function segmentAround({ image, loss, pairLoss }: Raster, boxes: Box[]): 
     (window.x > 0 && box.x <= window.x + 2) || (window.y > 0 && box.y <= window.y) ||
     (rightEdge(window) < whole.width && rightEdge(box) >= rightEdge(window) - 2) ||
     (bottomEdge(window) < whole.height && bottomEdge(box) >= bottomEdge(window));
-  return windowsAround(boxes, whole).flatMap((window) =>
+  return windowsAround(around.map(({ box }) => box), whole).flatMap((window) =>
     objectsIn(window).filter(({ kind, box }) =>
       !isCut(kind === "text" ? { ...box, x: window.x + 3, width: 1 } : box, window)
     )

@@ -4,9 +4,8 @@ import type { Box } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
 import { beyondRange } from "../../pixels/neighbourhood.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
-import type { Edit } from "../edit.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
-import type { Raster } from "../segment/scene.ts";
 import { joinPatches, type Patch } from "./cells.ts";
 
 /** A pixel is stray if it is this many levels from all that the other image has around it. */
@@ -16,7 +15,7 @@ const SMOOTHING = 0.35;
 /** So many say enough of where they are. */
 const MOST_PLACED = 2000;
 
-export function strayPixels(source: Raster, target: Raster, { start, end }: RowSpans): Edit[] {
+export function strayPixels({ source, target }: Correspondence, { start, end }: RowSpans): Box[] {
   const [a, b] = [source.image, target.image], strays: Patch[] = [], last = Math.min(a.width, b.width) - 1;
   for (let y = 1; y < start.length - 1 && strays.length < MOST_PLACED; y++) {
     for (let x = Math.max(1, start[y]); x < Math.min(last, end[y]); x++) {
@@ -29,7 +28,5 @@ export function strayPixels(source: Raster, target: Raster, { start, end }: RowS
       if (strength > STRAY) strays.push({ box: { x, y, width: 1, height: 1 }, pixels: 1, edged: 1, strength });
     }
   }
-  if (strays.length <= PARAMETERS.flickeringPixels) return [];
-  const boxes: Box[] = joinPatches(strays, 8, 8).map(({ box }) => box);
-  return [{ what: "other", subject: "area", places: boxes.map((box) => ({ source: box, target: box })) }];
+  return strays.length > PARAMETERS.flickeringPixels ? joinPatches(strays, 8, 8).map(({ box }) => box) : [];
 }

@@ -37,8 +37,8 @@ export interface SceneObject {
   spread: number;
   /** False if its box is not its true outline: what shows of a backdrop, or the pieces of a photograph. */
   regular: boolean;
-  /** For a box, colours from all over it. */
-  samples?: number[];
+  /** For a box, how many marks on it are of its texture. */
+  details?: number;
   parent?: SceneObject;
   children: SceneObject[];
 }
@@ -64,15 +64,17 @@ export interface Scene extends Raster {
 
 /** A smooth region whose colours spread this far is no fill. */
 const PHOTOGRAPH_SPREAD = 8;
+/** A gradient has no details, and a photograph that is dimmed to a smooth one has at least so many. */
+const MANY_DETAILS = 100;
 /** How far a line may run on past a photograph's detail. */
 const OVERHANG = 320;
 
 function createObject(
   kind: ObjectKind,
-  { box, color, spread, regular, samples }: Surface,
+  { box, color, spread, regular, details }: Surface,
   parent?: SceneObject,
 ): SceneObject {
-  return { kind, box, color, spread, regular, samples, parent, children: [] };
+  return { kind, box, color, spread, regular, details, parent, children: [] };
 }
 
 /** A test of whether something lies within one of some pictures. */
@@ -126,7 +128,9 @@ function withStrokeLines(
   const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
   const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
   // A photograph may have been cut into pieces, and a line runs across them. A smooth gradient flows around its text.
-  const pieces = objects.filter((object) => isTextured(object) && (object.kind === "picture" || !object.regular));
+  const pieces = objects.filter((object) =>
+    isTextured(object) && (object.kind === "picture" || !object.regular || object.details! >= MANY_DETAILS)
+  );
   for (
     const photograph of joinOverlapping(pieces.map(({ box }) => box), 8).filter((box) =>
       box.width >= 64 && !isFinished(box)

@@ -14,8 +14,8 @@ export interface Surface {
   color: number;
   /** How far its colours typically lie from `color`: 0 unless it is a gradient. */
   spread: number;
-  /** Colours from all over it. */
-  samples?: number[];
+  /** How many marks on it are of its texture, once they have been sorted. */
+  details?: number;
   /** Its outline is that of a box, with or without round corners. */
   regular: boolean;
 }
@@ -173,7 +173,7 @@ export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfac
     if (!region) return;
     const { samples } = region, outline = regularBox(region, ringing.loss), box = outline ?? region.box;
     const { color, spread, isPrevailing } = measureFill(region, ringing);
-    const surface = { box, color, spread, samples, regular: outline !== undefined, label };
+    const surface = { box, color, spread, regular: outline !== undefined, label };
     // A photograph can be smooth from pixel to pixel, but it is neither one colour nor an even gradient.
     if (!isPrevailing && spread > 4 * SMOOTH_STEP && countSmooth(region, image) < 0.75 * samples.length) return;
     const isBackdrop = label === largest && 8 * region.area >= area(image);

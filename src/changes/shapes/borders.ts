@@ -145,6 +145,32 @@ export function borderChange(
   return { from: way < 0 ? inferred : known, to: way < 0 ? known : inferred, width, outside: [own[0], other[0]] };
 }
 
+/**
+ * Whether a border differs all round, from the source's and the target's profile of each side. What an
+ * offset or the grid of a JPEG does to one side, it does the other way to the opposite one.
+ */
+export function differsAllRound(sides: EdgeProfile[][], noise: NoiseModel): boolean {
+  const totals = sides.map(([own, other]) => totalOf(excessesOf(own.colors, other.colors)));
+  const [own, other] = [0, 1].map((i) => ({
+    ...sides[0][i],
+    colors: sides[0][i].colors.map((_, k) => totalOf(sides.map((pair) => pair[i].colors[k])).map((sum) => sum / 4)),
+  }));
+  return totals.every((total) => colorGap(total, [0, 0, 0]) > noise.levels) && !!borderChange(own, other, noise);
+}
+
+/**
+ * Whether what came or went on some of a box's `sides` is a shadow. That only darkens what is outside the box, and unlike
+ * a border it falls more on one side than on another.
+ */
+export function isCast(changes: BorderChange[], sides: number, noise: NoiseModel): boolean {
+  const shades = changes.map(({ from, to, outside }) => {
+    const [own, other] = [from, to].map((color, i) => lumaOf(outside[i]) - lumaOf(color));
+    return Math.abs(Math.min(own, other)) <= noise.colorFloor + 1 ? Math.max(own, other) : 0;
+  });
+  return changes.length >= 3 && Math.min(...shades) > 0 &&
+    (changes.length < sides || Math.max(...shades) > 1.5 * Math.min(...shades));
+}
+
 /** Where a fill ends, outward or inward of a cut. On a photograph a side has no profile to know it by, but it has this. */
 export function endOfFill(
   canvas: Canvas,

@@ -1,6 +1,6 @@
 // Finds each box of the source in the target, around what it holds, and compares their borders and corners.
 import { fitRadius, isOnRim } from "../../align/corners.ts";
-import type { Cut } from "../../align/rims.ts";
+import type { Cut, EdgeProfile } from "../../align/rims.ts";
 import { type Shape, SideFinder } from "../../align/sides.ts";
 import { median } from "../../collections.ts";
 import { area, type Box, contains, fullBox, grow, intersect, type Point } from "../../image/box.ts";
@@ -36,8 +36,10 @@ import {
   acrossSide,
   borderChange,
   borderWidth,
+  differsAllRound,
   edgeShift,
   endOfFill,
+  isCast,
   isPlainOutside,
   sameShift,
   WIDEST_BORDER,
@@ -165,12 +167,12 @@ export class BoxMatcher {
 
   #borderEdit(shape: Shape, inner: Outlines, seen: boolean[], outer: Outlines): Edit[] {
     const { known, other } = this.#sides, { noise } = this;
-    const changed = SIDES.filter((side) => seen[side]).flatMap((side) => {
-      const [a, b] = [
-        acrossSide(known, this.#sides.cut(shape, inner.source, side)),
-        acrossSide(other, this.#sides.cut(shape, inner.target, side)),
-      ];
-      const change = borderChange(a, b, noise);
+    const profilesAt = (side: number): [EdgeProfile, EdgeProfile] => [
+      acrossSide(known, this.#sides.cut(shape, inner.source, side)),
+      acrossSide(other, this.#sides.cut(shape, inner.target, side)),
+    ];
+    const ofSides = SIDES.filter((side) => seen[side]).flatMap((side) => {
+      const change = borderChange(...profilesAt(side), noise);
       // A side that is no longer level is blended otherwise along its length, and has no new colour.
       const isLevel = (canvas: Canvas, edges: Edges): boolean => {
         const cut = this.#sides.cut(shape, edges, side), [from, to] = cut.span, third = (to - from) / 3;
@@ -179,6 +181,9 @@ export class BoxMatcher {
       };
       return change && (isLevel(other, inner.target) || !isLevel(known, inner.source)) ? { side, ...change } : [];
     });
+    const isAllRound = noise.isInexact && ofSides.length === 2 && seen.every(Boolean) &&
+      differsAllRound(SIDES.map(profilesAt), noise);
+    const changed = isAllRound ? SIDES.map((side) => ({ ...ofSides[0], side })) : ofSides;
     // Between two programs, one side can be off by chance. A border on one side alone is much less like its old self.
     const gap = Math.max(0, ...changed.map(({ from, to }) => colorGap(from, to)));
     if (gap <= (!noise.isInexact ? 0 : changed.length >= 3 ? noise.loss > 0 ? 52 : 10 : 4 * noise.levels)) return [];
@@ -199,6 +204,7 @@ export class BoxMatcher {
     const places = [
       changed.length > 1 ? { source: toBox(outer.source), target: toBox(outer.target) } : bands(side, width, 0),
     ];
+    if (isCast(changed, seen.filter(Boolean).length, noise)) return [{ what: "shadow", subject: "box", places }];
     return [{
       what: "color",
       of: "border",
@@ -328,7 +334,7 @@ export class BoxMatcher {
     );
     const toRim = (edges: Edges): Edges =>
       mapEdges((side) =>
-        isAtRim(own, side, 0) && (side >= 2 || side === 0 && moved?.[0] === 0)
+        isAtRim(own, side, 0) && (side >= 2 || side === 0 && moved !== undefined && moved[0] <= 0)
           ? own[side] + limits[1][side] - limits[0][side]
           : edges[side]
       );
@@ -400,6 +406,7 @@ export class BoxMatcher {
     }
     const seen = sides.map((at) => at !== undefined),
       inner = { source: own, target: mapEdges((side) => sides[side] ?? guess[side]) };
+    if (extent(inner.target, 0) < 1 || extent(inner.target, 1) < 1) return undefined;
     if (
       !content &&
       (2 * countOf(sides) < shown.filter(Boolean).length + Number(shown.includes(true)) ||
@@ -428,7 +435,7 @@ export class BoxMatcher {
     }
     return record(outer, seen, [
       ...borders,
-      ...this.#radiusEdit(outer, seen, kind, borders.length > 0 || isOnPhotograph),
+      ...this.#radiusEdit(outer, seen, kind, borders.length > 0 || isOnPhotograph || kind === "picture" && isResized),
     ]);
   }
 }

@@ -235,7 +235,8 @@ export class TextJudge {
     const own = this.noise.isInexact || !word.glyphs || word.glyphs.length < 3 || word.glyphs.some(({ dx }) => dx !== 0)
       ? Infinity
       : 0.05 + 5 * median(word.glyphs.map(({ misfit }) => misfit));
-    return Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));
+    return this.noise.proof *
+      Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));
   }
 
   #misfitting(word: MeasuredWord, leniency: number = 1): GlyphFit[] {
@@ -254,7 +255,7 @@ export class TextJudge {
   /** Whether a word has a dot or a tail in one image only. JPEG's ringing adds a little ink. */
   #hasStrayInk({ glyphs = [], letters, a, b }: MeasuredWord): boolean {
     const limit = PARAMETERS.strayInk + 4 * (1 + this.noise.loss) / Math.min(a.peak, b.peak);
-    return this.noise.isInexact && letters >= 2 && glyphs.some(({ stray }) => stray > limit);
+    return this.noise.isInexact && letters >= 2 && glyphs.some(({ stray }) => stray > this.noise.proof * limit);
   }
 
   /** Whether at least half of a run's glyphs are the same shapes in both. */

@@ -111,6 +111,7 @@ function paragraphMatch(pair: Pair, words: MeasuredWord[], edits: Map<MeasuredWo
     slack: Math.max(0.7, noise.textSlack),
     objects: pair.objects,
     edits: all,
+    wrapsAnew: true,
     text,
   };
 }

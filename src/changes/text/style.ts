@@ -112,7 +112,9 @@ function deviations(words: MeasuredWord[], { scatter }: Bias, noise: NoiseModel)
     [{ a, b }] = words;
   // JPEG keeps hue worse than brightness, and pale strokes worse than strong ones.
   const lossy = 1 + noise.loss * (0.03 + 0.02 * hueOf(a) + 6 / Math.min(a.peak, b.peak));
-  if (!noise.isInexact) return [0.003 + 0.15 / length, 0.04, 0.028 * few, 0.028 * few];
+  // One rasteriser gives a word other ink only by where it falls among the pixels, which evens out along a line.
+  const ofPhase = 0.028 * few * Math.min(1, Math.max(0.5, Math.sqrt(120 / length)));
+  if (!noise.isInexact) return [0.003 + 0.15 / length, 0.04, ofPhase, ofPhase];
   const ofInk = 0.052 * few * lossy + HAIRLINE_DOUBT / 4 * thinness(words);
   return [
     Math.hypot(0.008 + 0.35 / length, scatter / Math.sqrt(length)),

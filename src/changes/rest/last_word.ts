@@ -1,0 +1,16 @@
+// Each stage forgives what its own measures cannot tell from noise. So when none has found anything, the two images are
+// compared whole, by the strictest measure that their noise allows.
+import type { RowSpans } from "../../pixels/row_spans.ts";
+import type { Edit } from "../edit.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { beyondJpeg } from "./beyond_jpeg.ts";
+import { strayPixels } from "./strays.ts";
+import { strayTones } from "./tones.ts";
+
+export function lastWord(found: Correspondence, noise: NoiseModel, spans: RowSpans): Edit[] {
+  let boxes = noise.isInexact ? beyondJpeg(found, noise) : strayPixels(found, spans);
+  if (boxes.length === 0 && noise.isInexact) boxes = strayTones(found, noise);
+  const places = boxes.map((box) => ({ source: box, target: box }));
+  return places.length > 0 ? [{ what: "other", subject: "area", places }] : [];
+}
