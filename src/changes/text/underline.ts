@@ -37,9 +37,10 @@ export function underlineEdit(found: Correspondence, words: MeasuredWord[]): Edi
     y: Math.round(baselineOf(own)) + box.y - place.source.y,
     height: DEPTH,
   }));
-  const isInView = contains(fullBox(found.source.image), grow(source, BEYOND, 0)) &&
+  const isInView = contains(fullBox(found.source.image), grow(source, BEYOND, 2)) &&
     contains(fullBox(found.target.image), grow(target, BEYOND, 0));
-  if (!isInView) return undefined;
+  // A badge is cut out as a line too, and is as solid above its lowest row.
+  if (!isInView || 2 * ruledInk(found.source, { ...source, y: source.y - 2, height: 1 }, a) > a.peak) return undefined;
   const [from, to] = [ruledInk(found.source, source, a), ruledInk(found.target, target, b)];
   if (Math.abs(to - from) < PARAMETERS.underline * Math.max(a.peak, b.peak) + 2 * Math.min(from, to)) return undefined;
   return { what: to > from ? "added" : "removed", subject: "rule", isSummed: true, places: [{ source, target }] };
