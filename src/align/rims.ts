@@ -108,14 +108,14 @@ export function profileOf(canvas: Canvas, cut: Cut, depth: number): EdgeProfile 
   const { scale } = canvas,
     way = -outward(cut.side),
     first = Math.round(cut.at * scale) - way * Math.ceil(MARGIN * scale);
-  const colors = Array.from(
-    { length: Math.ceil(MARGIN * scale) + Math.ceil(depth * scale) },
-    (_, k) =>
-      medianOf(
-        Array.from({ length: SAMPLES }, (_, i) =>
-          canvas.on(cut.side % 2, (first + way * (k + 0.5)) / scale, along(cut, i))),
-      ),
-  );
+  const places = Array.from({ length: SAMPLES }, (_, i) => along(cut, i)), samples = places.map(() => 0);
+  const colors: Rgb[] = [];
+  for (let k = 0, count = Math.ceil(MARGIN * scale) + Math.ceil(depth * scale); k < count; k++) {
+    for (let i = 0; i < SAMPLES; i++) {
+      samples[i] = canvas.on(cut.side % 2, (first + way * (k + 0.5)) / scale, places[i]);
+    }
+    colors.push(medianOf(samples));
+  }
   return { colors, start: way * (cut.at * scale - first) };
 }
 

@@ -108,7 +108,7 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
   follower.run(rows);
   const noise = estimateNoise(provenance, follower.isRedrawn()),
     excused = { source: ignore, target: ignore };
-  const request = { found, noise, rows, allocator, excused, shapes: [], stretched: new Set<Match>() };
+  const request = { found, noise, rows, allocator, excused };
   const fresh = pairLost(request, follower, checkpoint), marks = judgeMarks(found, noise, checkpoint);
   const shapes = matchShapes(found, follower.search, fresh?.objects ?? [], noise, rows, checkpoint);
   const rest = accountForRest(request, marks, shapes, fresh), figures = marks.filter(isOtherFigure);

@@ -28,9 +28,11 @@ export function unpack(rgba: number): Rgb {
 
 export function medianOf(packed: number[]): Rgb {
   if (packed.every((rgba) => rgba === packed[0])) return unpack(packed[0]);
-  return [0, 8, 16].map((shift) =>
-    Uint8Array.from(packed.map((rgba) => rgba >> shift & 255)).sort()[packed.length >> 1]
-  );
+  const values = new Uint8Array(packed.length);
+  return [0, 8, 16].map((shift) => {
+    for (let i = 0; i < values.length; i++) values[i] = packed[i] >> shift;
+    return values.sort()[values.length >> 1];
+  });
 }
 
 /** An opaque picture that is addressed in CSS pixels. */

@@ -2,7 +2,7 @@
 import { append, DisjointSets } from "../../collections.ts";
 import { area, type Box, fullBox, gapBetween, type Point, type Size, union } from "../../image/box.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
-import { toBox, toEdges } from "../../image/edges.ts";
+import { hullOf, toBox, toEdges } from "../../image/edges.ts";
 import { ALL_SHARP, type Match } from "../match.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { AxisSolver, findIntruders, type LayoutEdit } from "./solver.ts";
@@ -26,6 +26,7 @@ export interface Movement {
 
 /** Things that moved alike and are this near to each other are one move. */
 const NEAR = 96;
+const SCREEN = 800;
 
 /** How far a match went as a whole: as far as the edge that went least, and nowhere if it only grew. */
 function wholeShift(match: number, graph: LayoutGraph, rigid: RigidGroups, noise: NoiseModel): number {
@@ -134,6 +135,16 @@ function findNudges(
   return nudges;
 }
 
+function isInPlace({ source, target, sharp }: Match, { edgeSlack }: NoiseModel): boolean {
+  return source.every((edge, side) => !sharp[side] || Math.abs(target[side] - edge) <= edgeSlack);
+}
+
+/** What stayed is in the graph only to be a neighbour, and so not if it is a screen away from all that moved. */
+function inRowsAround(moved: Match[], all: Match[]): Match[] {
+  const [, top, , bottom] = hullOf(moved.flatMap(({ source, target }) => [source, target]));
+  return all.filter(({ source }) => source[3] > top - SCREEN && source[1] < bottom + SCREEN);
+}
+
 /** `presence` holds what was added and removed. Those that pushed something are given their `shift`. */
 export function explainMovement(
   sizes: Record<Side, Size>,
@@ -151,14 +162,10 @@ export function explainMovement(
     objects: [],
     edits: [],
   };
-  const matches = [page, ...found];
-  if (
-    matches.every(({ source, target, sharp }) =>
-      source.every((edge, side) => !sharp[side] || Math.abs(target[side] - edge) <= noise.edgeSlack)
-    )
-  ) {
-    return { edits: [], moves: [], edited: new Set() };
-  }
+  const moved = found.filter((match) => !isInPlace(match, noise));
+  if (moved.length === 0 && isInPlace(page, noise)) return { edits: [], moves: [], edited: new Set() };
+  const matches = [page, ...isInPlace(page, noise) ? inRowsAround(moved, found) : found];
+
   const graphs = [new LayoutGraph(matches, 0), new LayoutGraph(matches, 1)];
   const rigids = graphs.map((graph, axis) => findRigidGroups(graph, graphs[1 - axis]));
   const solvers = graphs.map((graph, axis) => new AxisSolver(graph, graphs[1 - axis], rigids[axis], noise));

@@ -2,16 +2,22 @@
 // them is finished, and is neither looked for nor measured.
 import { Buffer } from "node:buffer";
 import { bottomEdge, type Box, grow, type Point, rightEdge } from "../../image/box.ts";
-import { type Image, packedPixels } from "../../image/image.ts";
-import type { RowSpans } from "../../pixels/row_spans.ts";
+import { type Image, packedPixels, readOnlyCrop } from "../../image/image.ts";
+import { differingSpans, type RowSpans } from "../../pixels/row_spans.ts";
 import type { Side } from "../edit.ts";
-import { isCopy, STILL } from "./correspondence.ts";
+import { isCopy, type Pair, STILL } from "./correspondence.ts";
 
 /** A thing is finished if this many rows and columns around it are too. */
 const MARGIN = 4;
 
 function rowsOf({ data, width }: Image, from: number, to: number): Uint8Array {
   return data.subarray(4 * width * from, 4 * width * to);
+}
+
+function columnsOf({ start, end }: RowSpans, top: number, bottom: number): [number, number] {
+  let [from, to] = [Infinity, 0];
+  for (let y = top; y < bottom; y++) if (end[y] > start[y]) from = Math.min(from, start[y]), to = Math.max(to, end[y]);
+  return [Math.min(from, to), to];
 }
 
 export class CopiedRows {
@@ -21,6 +27,7 @@ export class CopiedRows {
   readonly #foot: Record<Side, number>;
   readonly #drop: Point;
   readonly #right: number;
+  #dropped?: RowSpans;
 
   constructor(private readonly source: Image, private readonly target: Image, readonly spans: RowSpans) {
     const { start, end } = spans, rows = start.length, above = this.#differingAbove = new Int32Array(rows + 1);
@@ -65,7 +72,39 @@ export class CopiedRows {
     return isCopy(source, target, box, shift);
   }
 
-  footOf(side: Side): number {
-    return this.#foot[side];
+  /**
+   * For a band of one image's rows, the columns that may differ: in place if nothing there moved, and as far down as the
+   * foot went if all there did. `pairs` is what has been found.
+   */
+  openColumns(side: Side, pairs: Pair[]): (top: number, bottom: number) => [number, number] {
+    const { source, target } = this, { width, height } = side === "source" ? source : target, drop = this.#drop.y;
+    const hasMoved = new Uint8Array(height), isOffDrop = new Uint8Array(height), lower = side === "source" ? 0 : drop;
+    let firstDropped = Infinity;
+    for (const { source: from, target: to } of pairs) {
+      const mark = (rows: Uint8Array, y: number, count: number): unknown =>
+        rows.fill(1, Math.max(0, y), Math.max(0, y + count));
+      if (from.x !== to.x || from.y !== to.y) mark(hasMoved, from.y, from.height), mark(hasMoved, to.y, to.height);
+      if (from.x === to.x && from.y + drop === to.y) firstDropped = Math.min(firstDropped, from.y);
+      else mark(isOffDrop, from.y + lower, from.height), mark(isOffDrop, to.y - drop + lower, to.height);
+    }
+    return (top, bottom) => {
+      if (top >= this.#foot[side]) return [0, 0];
+      if (source.width !== target.width) return [0, width];
+      if (drop !== 0 && top - lower >= Math.max(firstDropped, -drop) && !isOffDrop.subarray(top, bottom).includes(1)) {
+        const first = Math.max(0, -drop) + lower;
+        return columnsOf(this.#spansAtDrop(), top - first, bottom - first);
+      }
+      const isStill = bottom <= this.spans.start.length && !hasMoved.subarray(top, bottom).includes(1);
+      return isStill ? columnsOf(this.spans, top, bottom) : [0, width];
+    };
+  }
+
+  /** Where the images differ with their last rows together, above the foot. */
+  #spansAtDrop(): RowSpans {
+    const { source, target } = this, drop = this.#drop.y, height = this.#foot.source - Math.max(0, -drop);
+    return this.#dropped ??= differingSpans(
+      readOnlyCrop(source, { x: 0, y: Math.max(0, -drop), width: source.width, height }),
+      readOnlyCrop(target, { x: 0, y: Math.max(0, drop), width: target.width, height }),
+    );
   }
 }

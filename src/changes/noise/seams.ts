@@ -13,6 +13,8 @@ const FEW_EDGES = 8;
 const EDGE = 24, FAINTEST = 4, STRONGEST = 72;
 /** JPEG breaks a seam for up to so many pixels. */
 const LONGEST_GAP = 3;
+/** The shortest seam has two places that are this far apart. */
+const STRIDE = 11;
 
 /** An image's rows, or its columns, as `count` lines of `length` pixels. */
 interface Lines {
@@ -82,20 +84,23 @@ function withoutSeams(image: Image, other: Image, allocator: Allocator): Image {
           Math.abs(ridgeAt(packed, at, 2 * across)) < 1.5 * size + 2;
         return isThin ? Math.sign(ridge) : 0;
       };
-      for (let start = 0; start < length; start++) {
-        const sign = signAt(start);
-        if (sign === 0) continue;
-        let last = start;
-        for (let next = start + 1; next < length && next - last <= LONGEST_GAP; next++) {
-          if (signAt(next) === sign) last = next;
+      const endOf = (from: number, way: number, sign: number): number => {
+        for (let next = from + way; next >= 0 && next < length && way * (next - from) <= LONGEST_GAP; next += way) {
+          if (signAt(next) === sign) from = next;
         }
+        return from;
+      };
+      for (let probe = 0; probe + STRIDE < length; probe += STRIDE) {
+        const sign = signAt(probe);
+        if (sign === 0 || signAt(probe + STRIDE) !== sign) continue;
+        const start = endOf(probe, -1, sign), last = endOf(probe, 1, sign);
         const isSeam = last - start >= PARAMETERS.shortestSeam &&
           [0.25, 0.5, 0.75].filter((share) => hasRidge(other, axis, line, start + share * (last - start) | 0, sign))
               .length < 2;
         for (let at = line * across + start * along; isSeam && at <= line * across + last * along; at += along) {
           into[at] = OPAQUE | ((into[at - across] & 0xfefefe) + (into[at + across] & 0xfefefe) >> 1);
         }
-        start = last;
+        probe = last;
       }
     }
     // The first line is half of the frame, and half of the paper.

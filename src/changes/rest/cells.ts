@@ -36,13 +36,23 @@ export interface MaskedRaster extends Raster {
   mask: Mask;
 }
 
-/** `spanOf` gives the columns of a band of rows that may differ. */
+/** Whether a cell's row is the same in the other image, and none of it is taken there. */
+function isFreeCopy(own: Int32Array, i: number, other: Int32Array, taken: Uint8Array, j: number): boolean {
+  const unlike = own[i] ^ other[j] | own[i + 1] ^ other[j + 1] | own[i + 2] ^ other[j + 2] | own[i + 3] ^ other[j + 3] |
+    own[i + 4] ^ other[j + 4] | own[i + 5] ^ other[j + 5] | own[i + 6] ^ other[j + 6] | own[i + 7] ^ other[j + 7];
+  const marks = taken[j] | taken[j + 1] | taken[j + 2] | taken[j + 3] | taken[j + 4] | taken[j + 5] | taken[j + 6] |
+    taken[j + 7];
+  return (unlike | marks & TAKEN) === 0;
+}
+
+/** `spanOf` gives the columns of a band of rows that may differ. With `isRough`, a patch is only its cell, unmeasured. */
 export function differingCells(
   own: MaskedRaster,
   other: MaskedRaster,
   noise: NoiseModel,
   spanOf: (top: number, bottom: number) => [number, number],
   around: (cell: Box) => Surroundings,
+  isRough: boolean,
 ): Patch[] {
   const { packed, mask: { values: mask }, image: { width, height } } = own,
     taken = other.mask.values,
@@ -71,16 +81,15 @@ export function differingCells(
     const needed = Math.min(count, isFlat ? count >> 1 || 1 : noise.isInexact ? 3 : 6);
     other.mask.prepare((pixels[0] / width | 0) + dy, (pixels[count - 1] / width | 0) + dy + 1);
     let wrong = 0, strength = 0, left = width, top = height, right = 0, bottom = 0;
-    for (let i = 0; i < count; i++) {
-      const at = pixels[i],
-        rgba = packed[at],
-        y = at / width | 0,
-        x = at - y * width,
+    for (let i = 0, y = pixels[0] / width | 0, row = y * width; i < count; i++) {
+      const at = pixels[i], rgba = packed[at];
+      while (at >= row + width) y++, row += width;
+      const x = at - row,
         u = Math.max(0, Math.min(wide - 1, x + dx)),
         v = Math.max(0, Math.min(tall - 1, y + dy)),
         there = v * wide + u;
       const isTaken = taken[there] === TAKEN;
-      if (rgba === theirs[there] && !isTaken) continue;
+      if (!isTaken && (rgba === theirs[there] || channelGap(rgba, theirs[there]) <= levels)) continue;
       const isInner = hasRoom && x > 0 && y > 0 && x < width - 1 && y < height - 1,
         near = Math.max(1, Math.min(tall - 2, v)) * wide + Math.max(1, Math.min(wide - 2, u));
       // Under a thing that went elsewhere there is only its surface, and so no edge.
@@ -126,6 +135,9 @@ export function differingCells(
     if (left + dx < 0 || top + dy < 0 || right + dx > wide || bottom + dy > tall) return false;
     other.mask.prepare(top + dy, bottom + dy);
     for (let y = top; y < bottom; y++) {
+      if (right - left === CELL && isFreeCopy(packed, y * width + left, theirs, taken, (y + dy) * wide + left + dx)) {
+        continue;
+      }
       for (
         let at = y * width + left, end = y * width + right, there = (y + dy) * wide + left + dx;
         at < end;
@@ -137,7 +149,7 @@ export function differingCells(
     return true;
   };
 
-  let last: Point = { x: 0, y: 0 }, refilled: number[] = [];
+  let last: Point = { x: 0, y: 0 }, refilled: number[] = [], unlike: number[] = [];
   for (let top = 0; top < height; top += CELL) {
     const bottom = Math.min(height, top + CELL), [from, to] = spanOf(top, bottom);
     if (from < to) own.mask.prepare(top, bottom);
@@ -161,15 +173,24 @@ export function differingCells(
       // A surface that has another fill would be looked up anew for each of its cells.
       const facing =
         theirs[Math.max(0, Math.min(tall - 1, top + last.y)) * wide + Math.max(0, Math.min(wide - 1, left + last.x))];
-      if ((isFlat && first === refilled[0] && facing === refilled[1]) || !compare(last, 0, false, true)) continue;
-      const { shifts, fills, tint, isPhotograph } = around(boxBetween(left, top, right, bottom));
+      if (isFlat && first === refilled[0] && facing === refilled[1]) continue;
+      const cell = boxBetween(left, top, right, bottom);
+      if (isFlat && first === unlike[0] && facing === unlike[1]) {
+        patches.push({ ...DIFFERS, box: cell });
+        continue;
+      }
+      if (!compare(last, 0, false, true)) continue;
+      const { shifts, fills, tint, isPhotograph } = around(cell);
       if (isFlat && fills.some((fill) => channelGap(fill, first) <= flatLimit)) {
         refilled = [first, facing];
         continue;
       }
       const agreeing = shifts.find((shift) => !compare(shift, tint, isPhotograph, true));
+      // So would a gradient that is stretched, along each of its rows.
+      if (agreeing && isFlat && tint > 0 && agreeing.x === last.x && agreeing.y === last.y) refilled = [first, facing];
       if (agreeing) last = agreeing;
-      else patches.push(compare(shifts[0], tint, isPhotograph, false)!);
+      else patches.push(isRough ? { ...DIFFERS, box: cell } : compare(shifts[0], tint, isPhotograph, false)!);
+      if (isRough && isFlat && first !== facing) unlike = agreeing ? [] : [first, facing];
     }
   }
   return patches;

@@ -31,10 +31,10 @@ import { Mask } from "./mask.ts";
 
 export interface ResidueRequest {
   found: Correspondence;
-  /** The boxes, rules and large pictures that were found. */
-  shapes: Match[];
+  /** The boxes, rules and large pictures that were found. Before that, the residue only says roughly where to look. */
+  shapes?: Match[];
   /** Those of them that are drawn anew at another size. */
-  stretched: Set<Match>;
+  stretched?: Set<Match>;
   /** Marks that were found, but whose pixels are still to be compared. */
   unjudged?: Set<Pair>;
   /** Boxes of each image that need no comparing. */
@@ -85,27 +85,10 @@ export function findResidue(
       allocator,
     ),
   }));
-  const rasters = { source, target }, isSameWidth = source.image.width === target.image.width;
+  const rasters = { source, target };
   return sides.map((side) => {
-    const { image } = rasters[side], grid = new BoxGrid<Match>(image), isMoved = new Uint8Array(image.height);
-    for (const shape of shapes) grid.add(shape, grow(toBox(shape[side]), SHADOW_REACH));
-    for (const pair of pairs) {
-      if (pair.source.x !== pair.target.x || pair.source.y !== pair.target.y) {
-        for (const { y, height } of [pair.source, pair.target]) isMoved.fill(1, Math.max(0, y), y + height);
-      }
-    }
-    const spanOf = (top: number, bottom: number): [number, number] => {
-      const { spans } = rows;
-      if (top >= rows.footOf(side)) return [0, 0];
-      if (bottom > spans.start.length || !isSameWidth || isMoved.subarray(top, bottom).includes(1)) {
-        return [0, image.width];
-      }
-      let [from, to] = [image.width, 0];
-      for (let y = top; y < bottom; y++) {
-        if (spans.end[y] > spans.start[y]) from = Math.min(from, spans.start[y]), to = Math.max(to, spans.end[y]);
-      }
-      return [from, to];
-    };
+    const grid = new BoxGrid<Match>(rasters[side].image), spanOf = rows.openColumns(side, pairs);
+    for (const shape of shapes ?? []) grid.add(shape, grow(toBox(shape[side]), SHADOW_REACH));
     const known = new Map<number, Point[]>();
     const around = (cell: Box): Surroundings => {
       const key = 4096 * (cell.y >> 4) + (cell.x >> 6),
@@ -128,7 +111,7 @@ export function findResidue(
         surfaces = inner < 0 ? under : under.slice(0, inner + 1);
       // A backdrop that is drawn anew does not show through a card.
       const redrawn = (inner < 0 ? near : near.slice(0, near.indexOf(under[inner]) + 1))
-        .filter((shape) => stretched.has(shape) && overlaps(grow(toBox(shape[side]), 2), cell));
+        .filter((shape) => stretched?.has(shape) && overlaps(grow(toBox(shape[side]), 2), cell));
       const inSource = side === "source" ? cell : { ...cell, x: cell.x + shifts[0].x, y: cell.y + shifts[0].y };
       return {
         shifts,
@@ -143,7 +126,7 @@ export function findResidue(
         ),
       };
     };
-    return differingCells(rasters[side], rasters[OTHER[side]], noise, spanOf, around);
+    return differingCells(rasters[side], rasters[OTHER[side]], noise, spanOf, around, !shapes);
   });
 }
 

@@ -2,10 +2,10 @@
 // stretched down, as hinting does, and each glyph may move a little across.
 import { median, quantile, sum } from "../../collections.ts";
 import { type Box, grow, type Point, translate } from "../../image/box.ts";
-import { luma } from "../../image/color.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 import { leftAfterHinting, shiftsOfHalves } from "./hinting.ts";
+import { alignRows, blurred, MARGIN, PHASES, planeOf, RowProfile, withoutGrain } from "./ink_plane.ts";
 import { InkTable, strayInk } from "./stray_ink.ts";
 
 /** A letter, or a part of several that touch. */
@@ -34,182 +34,34 @@ export interface LineFit {
   sequel: number;
 }
 
-/** How far each pixel of a window stands out, the way that its text does. */
-interface InkPlane {
-  box: Box;
-  values: Float32Array;
-  /** At the cores of its strokes. */
-  peak: number;
-}
-
-/** Both are seen through a Gaussian this wide, which leaves little of where a stroke lies among the pixels. */
-const SIGMA = 0.65;
-/** A glyph is placed to this fraction of a pixel. */
-const PHASES = 4;
-/** Rows above and below a line that are compared too, where a comma's tail or an accent may have come. */
-const MARGIN = 2;
-const KNOTS = 4;
 /** A glyph that leaves less of a stroke than this needs no second look. */
 const GOOD_FIT = 0.1;
 
-const COUNTS = new Int32Array(256);
-
-function levelAt(counts: Int32Array, share: number): number {
-  let level = 0;
-  for (let left = share * counts.reduce((total, count) => total + count); level < 255 && (left -= counts[level]) > 0;) {
-    level++;
-  }
-  return level;
+function mostOf(values: Float32Array, from: number, to: number): number {
+  let most = 0;
+  for (let at = from, end = Math.min(to, values.length); at < end; at++) if (values[at] > most) most = values[at];
+  return most;
 }
 
-function planeOf({ image: { width, height }, packed }: Raster, box: Box, core: Box, isTextured: boolean): InkPlane {
-  const pixel = (x: number, y: number): number =>
-    packed[Math.max(0, Math.min(height - 1, y)) * width + Math.max(0, Math.min(width - 1, x))];
-  // Luminance, unless the text differs from its ground in hue alone.
-  const lows = [255, 255, 255, 255],
-    highs = [0, 0, 0, 0],
-    read = (rgba: number, channel: number): number => channel === 3 ? luma(rgba) : rgba >> 8 * channel & 255;
-  for (let x = core.x, y = core.y + (core.height >> 1); x < core.x + Math.min(core.width, 64); x++) {
-    for (let channel = 0; channel < 4; channel++) {
-      for (const level of [read(pixel(x, y), channel), read(pixel(x, core.y - 1), channel)]) {
-        lows[channel] = Math.min(lows[channel], level), highs[channel] = Math.max(highs[channel], level);
-      }
+/** The squared difference of some columns that are `count` rows tall. Those of `b` are `PHASES` apart. Gives up over `most`. */
+function squaredError(
+  a: Float32Array,
+  i: number,
+  b: Float32Array,
+  j: number,
+  columns: number,
+  count: number,
+  gain: number,
+  most: number,
+): number {
+  let total = 0;
+  for (; columns > 0 && total < most; columns--, j += (PHASES - 1) * count) {
+    for (const stop = i + count; i < stop; i++, j++) {
+      const left = a[i] - gain * b[j];
+      total += left * left;
     }
   }
-  const ranges = highs.map((high, channel) => (high - lows[channel]) * (channel === 3 ? 4 : 1)),
-    channel = ranges.lastIndexOf(Math.max(...ranges));
-  const values = new Float32Array(box.width * box.height), [left, top] = [core.x - box.x, core.y - box.y];
-  for (let y = 0, at = 0; y < box.height; y++) {
-    for (let x = 0; x < box.width; x++) values[at++] = read(pixel(box.x + x, box.y + y), channel);
-  }
-  const countIn = (from: number, to: number, rim: number): Int32Array => {
-    COUNTS.fill(0);
-    for (let y = top - rim; y < top + core.height + rim; y++) {
-      for (let x = Math.max(0, from); x < Math.min(box.width, to); x++) {
-        COUNTS[values[y * box.width + x]]++;
-      }
-    }
-    return COUNTS;
-  };
-  const counts = countIn(left - 1, left + core.width + 1, 2),
-    middle = levelAt(counts, 0.5),
-    [low, high] = [levelAt(counts, 0.015), levelAt(counts, 0.985)];
-  const sign = high - middle >= middle - low ? 1 : -1,
-    ground = sign > 0 ? 0.3 : 0.7,
-    piece = isTextured ? Math.max(8, core.height) : Infinity;
-  const grounds = isTextured
-    ? Array.from(
-      { length: Math.ceil(box.width / piece) + 1 },
-      (_, i) => {
-        // What stands beside the line, such as a sidebar, is not its ground.
-        const middle = Math.max(left + 0.35 * piece, Math.min(left + core.width - 0.35 * piece, i * piece));
-        return levelAt(countIn(middle - 0.7 * piece | 0, middle + 0.7 * piece | 0, 2), ground);
-      },
-    )
-    : [levelAt(counts, ground), 0];
-  for (let x = 0; x < box.width; x++) {
-    const i = Math.min(grounds.length - 2, x / piece | 0),
-      level = grounds[i] + (x / piece - i) * (grounds[i + 1] - grounds[i]);
-    for (let at = x; at < values.length; at += box.width) values[at] = Math.max(0, sign * (values[at] - level));
-  }
-  // What runs right through, as the edge of a button or an underline does, is no part of any glyph.
-  for (let y = 0; y < box.height; y++) {
-    if (y > top && y < top + core.height - 1) continue;
-    const row = values.subarray(y * box.width, (y + 1) * box.width),
-      least = quantile(row.subarray(left, left + core.width), 0.1);
-    if (least > 0 && core.width >= 2 * core.height) {
-      for (let x = 0; x < row.length; x++) row[x] = Math.max(0, row[x] - least);
-    }
-  }
-  return { box, values, peak: Math.max(1, sign > 0 ? high - middle : middle - low) };
-}
-
-/** A line that moved lies on other details of its photograph. Takes from both planes as much as those stand out above it. */
-function withoutGrain(...planes: InkPlane[]): void {
-  const shares = planes.map(({ box: { width }, values, peak }) => quantile(values.subarray(0, 3 * width), 0.95) / peak);
-  const share = Math.min(0.5, Math.max(...shares));
-  for (const plane of planes) {
-    const grain = share * plane.peak;
-    plane.values = plane.values.map((value) => Math.max(0, value - grain)), plane.peak -= grain;
-  }
-}
-
-function gaussian(centre: number): { first: number; weights: number[] } {
-  const first = Math.floor(centre) - 1,
-    weights = [0, 1, 2, 3].map((i) => Math.exp(-((first + i - centre) ** 2) / (2 * SIGMA ** 2)));
-  const total = weights[0] + weights[1] + weights[2] + weights[3];
-  return { first, weights: weights.map((weight) => weight / total) };
-}
-
-const PHASE_WEIGHTS = Array.from({ length: PHASES }, (_, phase) => gaussian(phase / PHASES).weights);
-
-/** A plane at these rows, and at `phases` places for each of its columns, column by column. */
-function blurred({ box: { width, height }, values }: InkPlane, rows: number[], phases: number): Float32Array {
-  const out = new Float32Array(rows.length * width * phases), row = new Float32Array(width + 3);
-  rows.forEach((y, r) => {
-    const { first, weights } = gaussian(y);
-    row.fill(0);
-    weights.forEach((weight, i) => {
-      const from = Math.max(0, Math.min(height - 1, first + i)) * width;
-      for (let x = 0; x < width; x++) row[x + 1] += weight * values[from + x];
-    });
-    for (let phase = 0; phase < phases; phase++) {
-      const [a, b, c, d] = PHASE_WEIGHTS[phase];
-      for (let x = 0, at = phase * rows.length + r; x < width; x++, at += phases * rows.length) {
-        out[at] = a * row[x] + b * row[x + 1] + c * row[x + 2] + d * row[x + 3];
-      }
-    }
-  });
-  return out;
-}
-
-/** The sum of each row over a line's columns, smoothed. */
-function profileOf({ box, values }: InkPlane, from: number, to: number): (y: number) => number {
-  const sums = Array.from(
-    { length: box.height },
-    (_, y) => values.subarray(y * box.width + from, y * box.width + to).reduce((total, value) => total + value, 0),
-  );
-  const fine = Array.from(
-    { length: PHASES * box.height },
-    (_, i) =>
-      PHASE_WEIGHTS[i % PHASES].reduce((total, weight, k) => total + weight * (sums[(i / PHASES | 0) - 1 + k] ?? 0), 0),
-  );
-  return (y) => {
-    const at = Math.max(0, Math.min(fine.length - 1.001, PHASES * y));
-    return fine[at | 0] + at % 1 * (fine[(at | 0) + 1] - fine[at | 0]);
-  };
-}
-
-/** For each of the source's rows, how far below its place the target has it, by the ink in each row. */
-function alignRows(own: number[], other: (row: number) => number, isHinted: boolean): number[] {
-  const count = own.length,
-    offsetAt = (knots: number[], row: number): number => {
-      const at = Math.max(
-        0,
-        Math.min(KNOTS - 1.001, (row - MARGIN) / Math.max(1, count - 2 * MARGIN - 1) * (KNOTS - 1)),
-      );
-      return knots[at | 0] + at % 1 * (knots[(at | 0) + 1] - knots[at | 0]);
-    };
-  const costOf = (knots: number[]): number => {
-    let dot = 0, a = 1e-9, b = 1e-9, bend = 0;
-    for (let row = 0; row < count; row++) {
-      const value = other(row + offsetAt(knots, row));
-      dot += value * own[row], a += own[row] ** 2, b += value ** 2;
-    }
-    for (let k = 1; k < KNOTS; k++) bend += (knots[k] - knots[k - 1]) ** 2;
-    return 1 - dot * dot / (a * b) + 0.002 * bend + 0.0002 * Math.abs(knots[0] + knots[KNOTS - 1]);
-  };
-  let knots = Array(KNOTS).fill(0), least = costOf(knots);
-  const offer = (next: number[]): void => {
-    const cost = costOf(next);
-    if (cost < least && Math.max(...next) - Math.min(...next) <= 1.5) [knots, least] = [next, cost];
-  };
-  // One rasteriser puts every baseline on a whole pixel.
-  for (let by = isHinted ? -2.5 : -2; by <= 2.5; by += isHinted ? 0.25 : 1) offer(Array(KNOTS).fill(by));
-  for (const step of isHinted ? [0.5, 0.25, 0.25, 0.12] : []) {
-    for (let k = 0; k < KNOTS; k++) for (const by of [step, -step]) offer(knots.with(k, knots[k] + by));
-  }
-  return own.map((_, row) => offsetAt(knots, row));
+  return total;
 }
 
 /** Cuts a line's columns where they have no ink, and where they have least if that leaves a piece too wide. */
@@ -266,15 +118,13 @@ export function fitLine(
     other = planeOf(target, grow(there, side + reach, MARGIN + 5), there, isTextured);
   if (isTextured && Math.hypot(shift.x, shift.y) > 2) withoutGrain(own, other);
   const count = height + 2 * MARGIN, rows = Array.from({ length: count }, (_, row) => row + 2);
-  const [ownProfile, otherProfile] = [
-    profileOf(own, side, side + width),
-    profileOf(other, side + reach, side + reach + width),
-  ];
-  const offsets = alignRows(rows.map(ownProfile), (row) => otherProfile(row + 5), isHinted);
-  const a = blurred(own, rows, 1), b = blurred(other, offsets.map((offset, row) => row + 5 + offset), PHASES);
-  const mass = rows.reduce((total, row) => total + ownProfile(row), 0),
-    otherMass = offsets.reduce((total, offset, row) => total + otherProfile(row + 5 + offset), 0);
+  const ownProfile = new RowProfile(own, side, side + width),
+    otherProfile = new RowProfile(other, side + reach, side + reach + width);
+  const ownRows = rows.map((row) => ownProfile.at(row)), offsets = alignRows(ownRows, otherProfile, 5, isHinted);
+  const mass = sum(ownRows, (row) => row),
+    otherMass = offsets.reduce((total, offset, row) => total + otherProfile.at(row + 5 + offset), 0);
   if (mass === 0 || otherMass * own.peak < 0.3 * mass * other.peak || other.peak < 4) return undefined;
+  const a = blurred(own, rows, 1), b = blurred(other, offsets.map((offset, row) => row + 5 + offset), PHASES);
   const peaks = Array.from({ length: own.box.width }, (_, x) => {
     let peak = 0;
     for (let y = MARGIN + 2; y < MARGIN + 2 + height; y++) peak = Math.max(peak, own.values[y * own.box.width + x]);
@@ -283,7 +133,7 @@ export function fitLine(
   const cuts = cutGlyphs(peaks, side, side + width, height, own.peak);
   if (cuts.length === 0) return undefined;
   const stroke = quantile(
-    cuts.map(({ from, to }) => a.subarray(from * count, to * count).reduce((most, value) => Math.max(most, value), 0)),
+    cuts.map(({ from, to }) => mostOf(a, from * count, to * count)),
     0.6,
   );
   /** Where a column of the source is among the target's samples, `by` quarters of a pixel on. */
@@ -291,14 +141,8 @@ export function fitLine(
   let gain = mass / otherMass;
   /** Gives up once it is over `most`. */
   const errorOf = (first: number, last: number, by: number, most: number = Infinity): number => {
-    let total = 0;
-    for (let x = cuts[first].from, end = cuts[last].to; x < end && total < most; x++) {
-      for (let i = x * count, j = placeOf(x, by), stop = i + count; i < stop; i++, j++) {
-        const left = a[i] - gain * b[j];
-        total += left * left;
-      }
-    }
-    return total;
+    const { from } = cuts[first];
+    return squaredError(a, from * count, b, placeOf(from, by), cuts[last].to - from, count, gain, most);
   };
   const search = (first: number, last: number, around: number, within: number, step: number): number => {
     let best = around, least = errorOf(first, last, around);
@@ -336,12 +180,16 @@ export function fitLine(
   };
   const misfitUnder = (from: number, to: number, shiftAt: (x: number) => number): number => {
     const mine = a.subarray(from * count, to * count), theirs = new Float32Array(mine.length);
+    const scale = gain, inked = 0.3 * stroke;
     let worst = 0, peak = 0, top = count, bottom = 0;
     for (let x = from, i = 0; x < to; x++) {
       for (let row = 0, j = placeOf(x, shiftAt(x)); row < count; row++, i++, j++) {
-        theirs[i] = gain * b[j], worst = Math.max(worst, Math.abs(mine[i] - theirs[i]));
-        peak = Math.max(peak, mine[i], theirs[i]);
-        if (mine[i] > 0.3 * stroke) top = Math.min(top, row), bottom = Math.max(bottom, row + 1);
+        theirs[i] = scale * b[j];
+        const p = mine[i], q = theirs[i], left = Math.abs(p - q);
+        if (left > worst) worst = left;
+        if (p > peak) peak = p;
+        if (q > peak) peak = q;
+        if (p > inked) top = Math.min(top, row), bottom = Math.max(bottom, row + 1);
       }
     }
     if (isHinted && worst > GOOD_FIT * stroke && worst < stroke) {
@@ -391,8 +239,7 @@ export function fitLine(
     }
     return worst / stroke;
   };
-  const strongest = (from: number, to: number): number =>
-    a.subarray(Math.max(0, from) * count, to * count).reduce((most, value) => Math.max(most, value), 0);
+  const strongest = (from: number, to: number): number => mostOf(a, Math.max(0, from) * count, to * count);
   const tables = isHinted &&
     [new InkTable(own.values, own.box, 1 / own.peak), new InkTable(other.values, other.box, gain / own.peak)];
   // The details of a photograph do not move with its text, and show above and below it.

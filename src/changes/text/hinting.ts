@@ -12,33 +12,39 @@ export interface GlyphSamples {
 
 /** How far a row may move, in shares of the reach. */
 const STEPS = [-1, -0.5, 0, 0.5, 1];
+const PATHS = new Float64Array(4 * STEPS.length);
 
 /** The most that is left at any pixel, with each row moved by up to `reach` pixels: dynamic time warping, downwards. */
 export function leftAfterHinting({ own, other, rows }: GlyphSamples, reach: number): number {
-  const states = STEPS.length, moved = new Float32Array(own.length / rows), fade = PARAMETERS.hintingFade * reach;
-  let costs = new Float64Array(states), worsts = new Float64Array(states);
+  const states = STEPS.length, fade = PARAMETERS.hintingFade * reach, paths = PATHS.fill(0);
+  // Each row's costs, and then its worsts, are in one half of `paths`, and the row before has the other.
+  let next = 0;
   for (let row = 0; row < rows; row++) {
-    const [nextCosts, nextWorsts] = [new Float64Array(states), new Float64Array(states)];
+    const before = next;
+    next = 2 * states - before;
     for (let state = 0; state < states; state++) {
-      const by = STEPS[state] * reach, toward = Math.max(0, Math.min(rows - 1, row + Math.sign(by))) - row;
+      const by = STEPS[state] * reach, share = Math.abs(by);
+      const toward = by < 0 ? row > 0 ? -1 : 0 : row < rows - 1 ? 1 : 0;
       let dot = 0, energy = 1e-6, cost = 0, worst = 0;
-      for (let x = 0, at = row; at < own.length; x++, at += rows) {
-        moved[x] = other[at] + Math.abs(by) * (other[at + toward] - other[at]);
-        dot += moved[x] * own[at], energy += moved[x] * moved[x];
+      for (let at = row; at < own.length; at += rows) {
+        const moved = other[at] + share * (other[at + toward] - other[at]);
+        dot += moved * own[at], energy += moved * moved;
       }
       const gain = Math.max(1 - fade, Math.min(1 + fade, dot / energy));
-      for (let x = 0, at = row; at < own.length; x++, at += rows) {
-        const left = Math.abs(own[at] - gain * moved[x]);
-        cost += left * left, worst = Math.max(worst, left);
+      for (let at = row; at < own.length; at += rows) {
+        const left = Math.abs(own[at] - gain * (other[at] + share * (other[at + toward] - other[at])));
+        cost += left * left;
+        if (left > worst) worst = left;
       }
-      let from = state;
-      if (state > 0 && costs[state - 1] < costs[from]) from = state - 1;
-      if (state < states - 1 && costs[state + 1] < costs[from]) from = state + 1;
-      nextCosts[state] = costs[from] + cost, nextWorsts[state] = Math.max(worsts[from], worst);
+      let from = before + state;
+      if (state > 0 && paths[from - 1] < paths[from]) from--;
+      if (state < states - 1 && paths[before + state + 1] < paths[from]) from = before + state + 1;
+      paths[next + state] = paths[from] + cost, paths[next + states + state] = Math.max(paths[from + states], worst);
     }
-    [costs, worsts] = [nextCosts, nextWorsts];
   }
-  return worsts[costs.indexOf(Math.min(...costs))];
+  let best = next;
+  for (let at = next + 1; at < next + states; at++) if (paths[at] < paths[best]) best = at;
+  return paths[best + states];
 }
 
 /**

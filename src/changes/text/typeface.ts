@@ -18,27 +18,21 @@ const LARGEST_SIGMA = 3.4;
 /** `size` pixels of a raster about a centre, each of which stands for `scale` of its own. */
 function redrawn(raster: Raster, size: Size, centre: number[], scale: number[]): Raster {
   const image = createImage(size.width, size.height), { width, height, data } = raster.image;
-  const taps = Math.max(1, Math.round(scale[1])), sums = [0, 0, 0, 0];
-  for (let y = 0, at = 0; y < size.height; y++) {
-    for (let x = 0; x < size.width; x++, at += 4) {
-      sums.fill(0);
-      for (let tap = 0; tap < taps * taps; tap++) {
-        const u = Math.max(
-          0,
-          Math.min(width - 1.001, centre[0] + (x + (tap % taps + 0.5) / taps - size.width / 2) * scale[0]),
-        );
-        const v = Math.max(
-          0,
-          Math.min(height - 1.001, centre[1] + (y + ((tap / taps | 0) + 0.5) / taps - size.height / 2) * scale[1]),
-        );
-        for (let channel = 0, i = 4 * ((v | 0) * width + (u | 0)); channel < 4; channel++, i++) {
-          const upper = data[i] + u % 1 * (data[i + 4] - data[i]), k = i + 4 * width;
-          sums[channel] += upper + v % 1 * (data[k] + u % 1 * (data[k + 4] - data[k]) - upper);
-        }
+  const taps = Math.max(1, Math.round(scale[1])), sums = new Float64Array(image.data.length);
+  const placeOf = (axis: number, tap: number, count: number, limit: number): number =>
+    Math.max(0, Math.min(limit - 1.001, centre[axis] + ((tap + 0.5) / taps - count / 2) * scale[axis]));
+  const columns = Float64Array.from({ length: taps * size.width }, (_, x) => placeOf(0, x, size.width, width));
+  for (let y = 0; y < taps * size.height; y++) {
+    const v = placeOf(1, y, size.height, height), down = v - (v | 0), row = 4 * (y / taps | 0) * size.width;
+    for (let x = 0; x < columns.length; x++) {
+      const u = columns[x], across = u - (u | 0), at = row + 4 * (x / taps | 0);
+      for (let channel = 0, i = 4 * ((v | 0) * width + (u | 0)), k = i + 4 * width; channel < 3; channel++, i++, k++) {
+        const upper = data[i] + across * (data[i + 4] - data[i]);
+        sums[at + channel] += upper + down * (data[k] + across * (data[k + 4] - data[k]) - upper);
       }
-      for (let channel = 0; channel < 4; channel++) image.data[at + channel] = Math.round(sums[channel] / taps ** 2);
     }
   }
+  for (let at = 0; at < sums.length; at++) image.data[at] = (at & 3) === 3 ? 255 : sums[at] / (taps * taps) + 0.5;
   return { ...raster, image, packed: packedPixels(image) };
 }
 

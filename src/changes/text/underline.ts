@@ -18,12 +18,11 @@ const DEPTH = 4, BEYOND = 4;
 function ruledInk({ image, packed }: Raster, band: Box, { background, peak }: Strokes): number {
   let total = 0;
   for (let y = band.y, row = y * image.width; y < bottomEdge(band); y++, row += image.width) {
-    const gaps = Array.from(
-      packed.subarray(row + band.x - BEYOND, row + rightEdge(band) + BEYOND),
-      (rgba) => lossyGap(rgba, background),
-    );
-    if (4 * Math.max(gaps[0], gaps.at(-1)!) > peak) break;
-    total += quantile(gaps.slice(BEYOND, -BEYOND), 0.25);
+    const gapAt = (x: number): number => lossyGap(packed[row + x], background);
+    if (4 * Math.max(gapAt(band.x - BEYOND), gapAt(rightEdge(band) + BEYOND - 1)) > peak) break;
+    const gaps: number[] = [];
+    for (let x = band.x, stride = 1 + (band.width >> 5); x < rightEdge(band); x += stride) gaps.push(gapAt(x));
+    if (4 * gaps.filter((gap) => gap > 0).length > 3 * gaps.length) total += quantile(gaps, 0.25);
   }
   return total;
 }

@@ -1,0 +1,212 @@
+// A line of text as how far each pixel stands out from its ground, blurred and with its rows aligned to another's.
+import { quantile } from "../../collections.ts";
+import type { Box } from "../../image/box.ts";
+import { luma } from "../../image/color.ts";
+import type { Raster } from "../segment/scene.ts";
+
+/** How far each pixel of a window stands out, the way that its text does. */
+export interface InkPlane {
+  box: Box;
+  values: Float32Array;
+  /** At the cores of its strokes. */
+  peak: number;
+}
+
+/** Both are seen through a Gaussian this wide, which leaves little of where a stroke lies among the pixels. */
+const SIGMA = 0.65;
+/** A glyph is placed to this fraction of a pixel. */
+export const PHASES = 4;
+/** Rows above and below a line that are compared too, where a comma's tail or an accent may have come. */
+export const MARGIN = 2;
+const KNOTS = 4;
+/** Stands for luminance among the channels. */
+const LUMA = 3;
+
+const COUNTS = new Int32Array(256);
+
+function clamp(at: number, size: number): number {
+  return at < 0 ? 0 : at < size ? at : size - 1;
+}
+
+function levelOf(rgba: number, channel: number): number {
+  return channel === LUMA ? luma(rgba) : rgba >> 8 * channel & 255;
+}
+
+/** Luminance, unless the text differs from its ground in hue alone. */
+function channelOf({ image: { width, height }, packed }: Raster, core: Box): number {
+  const rows = [core.y + (core.height >> 1), core.y - 1].map((y) => clamp(y, height) * width);
+  let best = 0, widest = 0;
+  for (let channel = 0; channel <= LUMA; channel++) {
+    let low = 255, high = 0;
+    for (let i = 0; i < 2 * Math.min(core.width, 64); i++) {
+      const level = levelOf(packed[rows[i & 1] + clamp(core.x + (i >> 1), width)], channel);
+      low = Math.min(low, level), high = Math.max(high, level);
+    }
+    const range = (high - low) * (channel === LUMA ? 4 : 1);
+    if (range >= widest) best = channel, widest = range;
+  }
+  return best;
+}
+
+function readLevels({ image: { width, height }, packed }: Raster, box: Box, channel: number): Uint8Array {
+  const levels = new Uint8Array(box.width * box.height);
+  for (let y = 0, at = 0, last = 0, level = 0; y < box.height; y++) {
+    const row = clamp(box.y + y, height) * width;
+    for (let x = box.x, end = box.x + box.width; x < end; x++) {
+      const rgba = packed[row + clamp(x, width)];
+      if (rgba !== last) last = rgba, level = levelOf(rgba, channel);
+      levels[at++] = level;
+    }
+  }
+  return levels;
+}
+
+/** Fills `COUNTS` from some columns of some rows, and returns how many pixels that is. */
+function countLevels(levels: Uint8Array, width: number, from: number, to: number, top: number, bottom: number): number {
+  const left = Math.max(0, from), right = Math.min(width, to);
+  COUNTS.fill(0);
+  for (let y = top; y < bottom; y++) for (let at = y * width + left; at < y * width + right; at++) COUNTS[levels[at]]++;
+  return Math.max(0, right - left) * (bottom - top);
+}
+
+/** The level in `COUNTS` that so many pixels reach no further than. */
+function levelAt(rank: number): number {
+  let level = 0;
+  while (level < 255 && (rank -= COUNTS[level]) > 0) level++;
+  return level;
+}
+
+/** What runs right through, as the edge of a button or an underline does, is no part of any glyph. */
+function takeOffRule(row: Float32Array, from: number, to: number): void {
+  let bare = 0;
+  for (let x = from; x < to; x++) if (row[x] === 0 && ++bare > 0.1 * (to - from) + 1) return;
+  const least = quantile(row.subarray(from, to), 0.1);
+  for (let x = 0; x < row.length; x++) row[x] = Math.max(0, row[x] - least);
+}
+
+/** The plane of a `box` around a line's `core`. */
+export function planeOf(raster: Raster, box: Box, core: Box, isTextured: boolean): InkPlane {
+  const { width, height } = box, left = core.x - box.x, top = core.y - box.y;
+  const levels = readLevels(raster, box, channelOf(raster, core));
+  const countIn = (from: number, to: number): number =>
+    countLevels(levels, width, from, to, top - 2, top + core.height + 2);
+  const total = countIn(left - 1, left + core.width + 1);
+  const middle = levelAt(0.5 * total), low = levelAt(0.015 * total), high = levelAt(0.985 * total);
+  const sign = high - middle >= middle - low ? 1 : -1, ground = sign > 0 ? 0.3 : 0.7;
+  const grounds = new Float64Array(width).fill(levelAt(ground * total));
+  if (isTextured) {
+    const piece = Math.max(8, core.height);
+    const knots = Array.from({ length: Math.ceil(width / piece) + 1 }, (_, i) => {
+      // What stands beside the line, such as a sidebar, is not its ground.
+      const centre = Math.max(left + 0.35 * piece, Math.min(left + core.width - 0.35 * piece, i * piece));
+      return levelAt(ground * countIn(centre - 0.7 * piece | 0, centre + 0.7 * piece | 0));
+    });
+    for (let x = 0; x < width; x++) {
+      const i = Math.min(knots.length - 2, x / piece | 0);
+      grounds[x] = knots[i] + (x / piece - i) * (knots[i + 1] - knots[i]);
+    }
+  }
+  const values = new Float32Array(levels.length);
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++) {
+      const value = sign * (levels[at] - grounds[x]);
+      if (value > 0) values[at] = value;
+    }
+    const isOuter = y <= top || y >= top + core.height - 1;
+    if (isOuter && core.width >= 2 * core.height) takeOffRule(values.subarray(at - width, at), left, left + core.width);
+  }
+  return { box, values, peak: Math.max(1, sign > 0 ? high - middle : middle - low) };
+}
+
+/** A line that moved lies on other details of its photograph. Takes from both planes as much as those stand out above it. */
+export function withoutGrain(...planes: InkPlane[]): void {
+  const shares = planes.map(({ box: { width }, values, peak }) => quantile(values.subarray(0, 3 * width), 0.95) / peak);
+  const share = Math.min(0.5, Math.max(...shares));
+  for (const plane of planes) {
+    const grain = share * plane.peak;
+    plane.values = plane.values.map((value) => Math.max(0, value - grain)), plane.peak -= grain;
+  }
+}
+
+/** The weights of the four pixels around a place that is `phase` past the second of them. */
+function gaussian(phase: number): number[] {
+  const weights = [-1, 0, 1, 2].map((at) => Math.exp(-((at - phase) ** 2) / (2 * SIGMA ** 2)));
+  const total = weights[0] + weights[1] + weights[2] + weights[3];
+  return weights.map((weight) => weight / total);
+}
+
+const PHASE_WEIGHTS = Array.from({ length: PHASES }, (_, phase) => gaussian(phase / PHASES));
+
+/** A plane at these rows, and at `phases` places for each of its columns, column by column. */
+export function blurred({ box: { width, height }, values }: InkPlane, rows: number[], phases: number): Float32Array {
+  const count = rows.length, out = new Float32Array(count * width * phases), row = new Float32Array(width + 3);
+  for (let r = 0; r < count; r++) {
+    const y = Math.floor(rows[r]), down = y === rows[r] ? PHASE_WEIGHTS[0] : gaussian(rows[r] - y);
+    const i = clamp(y - 1, height) * width, j = clamp(y, height) * width;
+    const k = clamp(y + 1, height) * width, l = clamp(y + 2, height) * width;
+    const p = down[0], q = down[1], s = down[2], t = down[3];
+    for (let x = 0; x < width; x++) {
+      row[x + 1] = p * values[i + x] + q * values[j + x] + s * values[k + x] + t * values[l + x];
+    }
+    for (let phase = 0; phase < phases; phase++) {
+      const across = PHASE_WEIGHTS[phase], a = across[0], b = across[1], c = across[2], d = across[3];
+      for (let x = 0, at = phase * count + r; x < width; x++, at += phases * count) {
+        out[at] = a * row[x] + b * row[x + 1] + c * row[x + 2] + d * row[x + 3];
+      }
+    }
+  }
+  return out;
+}
+
+/** The sum of each row of a plane over some columns, smoothed. */
+export class RowProfile {
+  readonly #fine: Float64Array;
+
+  constructor({ box: { width, height }, values }: InkPlane, from: number, to: number) {
+    const sums = new Float64Array(height + 3), fine = this.#fine = new Float64Array(PHASES * height);
+    for (let y = 0; y < height; y++) {
+      let total = 0;
+      for (let at = y * width + from, end = y * width + to; at < end; at++) total += values[at];
+      sums[y + 1] = total;
+    }
+    for (let i = 0; i < fine.length; i++) {
+      for (let k = 0; k < 4; k++) fine[i] += PHASE_WEIGHTS[i % PHASES][k] * sums[(i / PHASES | 0) + k];
+    }
+  }
+
+  at(y: number): number {
+    return between(this.#fine, PHASES * y);
+  }
+}
+
+/** Linear interpolation, within the ends. */
+function between(values: Float64Array, place: number): number {
+  const at = Math.max(0, Math.min(values.length - 1.001, place)), below = at | 0;
+  return values[below] + (at - below) * (values[below + 1] - values[below]);
+}
+
+/** For each of the source's rows, how far below its place the target has it. `other` has the first of them at `top`. */
+export function alignRows(own: number[], other: RowProfile, top: number, isHinted: boolean): number[] {
+  const count = own.length, knots = new Float64Array(KNOTS), next = new Float64Array(KNOTS);
+  const span = Math.max(1, count - 2 * MARGIN - 1);
+  let least = Infinity;
+  const offer = (): void => {
+    let dot = 0, a = 1e-9, b = 1e-9, bend = 0, low = next[0], high = next[0];
+    for (let row = 0; row < count; row++) {
+      const value = other.at(row + between(next, (row - MARGIN) / span * (KNOTS - 1)) + top);
+      dot += value * own[row], a += own[row] * own[row], b += value * value;
+    }
+    for (let k = 1; k < KNOTS; k++) {
+      bend += (next[k] - next[k - 1]) ** 2, low = Math.min(low, next[k]), high = Math.max(high, next[k]);
+    }
+    const cost = 1 - dot * dot / (a * b) + 0.002 * bend + 0.0002 * Math.abs(next[0] + next[KNOTS - 1]);
+    if (cost < least && high - low <= 1.5) knots.set(next), least = cost;
+  };
+  offer();
+  // One rasteriser puts every baseline on a whole pixel.
+  for (let by = isHinted ? -2.5 : -2; by <= 2.5; by += isHinted ? 0.25 : 1) next.fill(by), offer();
+  for (const step of isHinted ? [0.5, 0.25, 0.25, 0.12] : []) {
+    for (let i = 0; i < 2 * KNOTS; i++) next.set(knots), next[i >> 1] += i & 1 ? -step : step, offer();
+  }
+  return own.map((_, row) => between(knots, (row - MARGIN) / span * (KNOTS - 1)));
+}
