@@ -1,7 +1,7 @@
 // The pixels of one image that the other does not have under any motion near them.
 import { append, DisjointSets } from "../../collections.ts";
 import { type Box, boxBetween, grow, overlaps, type Point, union } from "../../image/box.ts";
-import { channelGap, lossyGap } from "../../image/color.ts";
+import { areEightSurelyWithin, channelGap, inEachChannel, isSurelyWithin, lossyGap } from "../../image/color.ts";
 import { beyondRange, isBlend } from "../../pixels/neighbourhood.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -36,13 +36,36 @@ export interface MaskedRaster extends Raster {
   mask: Mask;
 }
 
-/** Whether a cell's row is the same in the other image, and none of it is taken there. */
-function isFreeCopy(own: Int32Array, i: number, other: Int32Array, taken: Uint8Array, j: number): boolean {
-  const unlike = own[i] ^ other[j] | own[i + 1] ^ other[j + 1] | own[i + 2] ^ other[j + 2] | own[i + 3] ^ other[j + 3] |
-    own[i + 4] ^ other[j + 4] | own[i + 5] ^ other[j + 5] | own[i + 6] ^ other[j + 6] | own[i + 7] ^ other[j + 7];
-  const marks = taken[j] | taken[j + 1] | taken[j + 2] | taken[j + 3] | taken[j + 4] | taken[j + 5] | taken[j + 6] |
-    taken[j + 7];
-  return (unlike | marks & TAKEN) === 0;
+/** Whether none of the eight pixels from a place on is another thing's. */
+function isFree(taken: Uint8Array, j: number): boolean {
+  return ((taken[j] | taken[j + 1] | taken[j + 2] | taken[j + 3] | taken[j + 4] | taken[j + 5] | taken[j + 6] |
+    taken[j + 7]) & TAKEN) === 0;
+}
+
+/** Lists the places in a cell that are not masked, and returns how many there are. */
+function gather(
+  mask: Uint8Array,
+  corner: number,
+  columns: number,
+  rows: number,
+  width: number,
+  into: Int32Array,
+): number {
+  let count = 0;
+  for (let row = corner; rows > 0; rows--, row += width) {
+    for (let at = row; at < row + columns; at++) if (mask[at] === 0) into[count++] = at;
+  }
+  return count;
+}
+
+/** Whether the colours at some places are all within `gap` of the first. */
+function areWithin(packed: Int32Array, places: Int32Array, count: number, gap: number): boolean {
+  const first = packed[places[0]], gaps = inEachChannel(gap | 0);
+  for (let i = 1; i < count; i++) {
+    const rgba = packed[places[i]];
+    if (!isSurelyWithin(rgba, first, gaps) && channelGap(rgba, first) > gap) return false;
+  }
+  return true;
 }
 
 /** `spanOf` gives the columns of a band of rows that may differ. With `isRough`, a patch is only its cell, unmeasured. */
@@ -80,6 +103,7 @@ export function differingCells(
         : noise.levels + (isPhotograph && noise.isInexact && !isFlat ? PARAMETERS.photographLevels : 0)) + tint;
     const needed = Math.min(count, isFlat ? count >> 1 || 1 : noise.isInexact ? 3 : 6);
     other.mask.prepare((pixels[0] / width | 0) + dy, (pixels[count - 1] / width | 0) + dy + 1);
+    const gaps = inEachChannel(Math.min(63, levels | 0));
     let wrong = 0, strength = 0, left = width, top = height, right = 0, bottom = 0;
     for (let i = 0, y = pixels[0] / width | 0, row = y * width; i < count; i++) {
       const at = pixels[i], rgba = packed[at];
@@ -89,7 +113,9 @@ export function differingCells(
         v = Math.max(0, Math.min(tall - 1, y + dy)),
         there = v * wide + u;
       const isTaken = taken[there] === TAKEN;
-      if (!isTaken && (rgba === theirs[there] || channelGap(rgba, theirs[there]) <= levels)) continue;
+      if (!isTaken && (isSurelyWithin(rgba, theirs[there], gaps) || channelGap(rgba, theirs[there]) <= levels)) {
+        continue;
+      }
       const isInner = hasRoom && x > 0 && y > 0 && x < width - 1 && y < height - 1,
         near = Math.max(1, Math.min(tall - 2, v)) * wide + Math.max(1, Math.min(wide - 2, u));
       // Under a thing that went elsewhere there is only its surface, and so no edge.
@@ -130,20 +156,18 @@ export function differingCells(
     };
   };
 
-  /** Whether a cell has the very same pixels under a shift, and none of them is another thing's. Most cells have. */
+  const slight = Math.min(flatLimit, noise.levels) | 0, slights = inEachChannel(slight);
+  /** Whether a cell has all but the same pixels under a shift, and none of them is another thing's. Most cells have. */
   const isCopied = (left: number, top: number, right: number, bottom: number, { x: dx, y: dy }: Point): boolean => {
     if (left + dx < 0 || top + dy < 0 || right + dx > wide || bottom + dy > tall) return false;
     other.mask.prepare(top + dy, bottom + dy);
     for (let y = top; y < bottom; y++) {
-      if (right - left === CELL && isFreeCopy(packed, y * width + left, theirs, taken, (y + dy) * wide + left + dx)) {
+      let at = y * width + left, there = (y + dy) * wide + left + dx;
+      if (right - left === CELL && areEightSurelyWithin(packed, at, theirs, there, slights) && isFree(taken, there)) {
         continue;
       }
-      for (
-        let at = y * width + left, end = y * width + right, there = (y + dy) * wide + left + dx;
-        at < end;
-        at++, there++
-      ) {
-        if ((packed[at] !== theirs[there] || taken[there] === TAKEN) && mask[at] === 0) return false;
+      for (const end = y * width + right; at < end; at++, there++) {
+        if (mask[at] === 0 && (taken[there] === TAKEN || channelGap(packed[at], theirs[there]) > slight)) return false;
       }
     }
     return true;
@@ -156,20 +180,10 @@ export function differingCells(
     for (let left = from - from % CELL; left < Math.min(width, to); left += CELL) {
       const right = Math.min(width, left + CELL);
       if (isCopied(left, top, right, bottom, last)) continue;
-      let first = 0, spread = 0;
-      count = 0;
-      for (let y = top; y < bottom; y++) {
-        for (let at = y * width + left, end = y * width + right; at < end; at++) {
-          if (mask[at] !== 0) continue;
-          if (count === 0) first = packed[at];
-          else if (packed[at] !== first && spread <= flatLimit + 2) {
-            spread = Math.max(spread, channelGap(packed[at], first));
-          }
-          pixels[count++] = at;
-        }
-      }
-      isFlat = spread <= flatLimit + 2 * Number(noise.isInexact);
+      count = gather(mask, top * width + left, right - left, bottom - top, width, pixels);
       if (count === 0) continue;
+      const first = packed[pixels[0]];
+      isFlat = areWithin(packed, pixels, count, flatLimit + 2 * Number(noise.isInexact));
       // A surface that has another fill would be looked up anew for each of its cells.
       const facing =
         theirs[Math.max(0, Math.min(tall - 1, top + last.y)) * wide + Math.max(0, Math.min(wide - 1, left + last.x))];
@@ -186,8 +200,7 @@ export function differingCells(
         continue;
       }
       const agreeing = shifts.find((shift) => !compare(shift, tint, isPhotograph, true));
-      // So would a gradient that is stretched, along each of its rows.
-      if (agreeing && isFlat && tint > 0 && agreeing.x === last.x && agreeing.y === last.y) refilled = [first, facing];
+
       if (agreeing) last = agreeing;
       else patches.push(isRough ? { ...DIFFERS, box: cell } : compare(shifts[0], tint, isPhotograph, false)!);
       if (isRough && isFlat && first !== facing) unlike = agreeing ? [] : [first, facing];
