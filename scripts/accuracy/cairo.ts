@@ -80,7 +80,7 @@ export async function drawMock(page: Page, { width, height }: Size, style: MockS
   // The paper is larger than the frame, because its size is rounded and an overflow would shrink the page.
   const frame = await page.addStyleTag({
     content:
-      `html { margin-right: auto; width: ${root.width}px; height: ${root.height}px; translate: ${offset}px ${offset}px }`,
+      `* { caret-color: transparent !important } html { margin-right: auto; width: ${root.width}px; height: ${root.height}px; translate: ${offset}px ${offset}px }`,
   });
   await page.emulateMedia({ media: "screen" });
   const input = await page.pdf({ width: width + 8, height: height + 8, printBackground: true, pageRanges: "1" });

@@ -31,8 +31,6 @@ export const PARAMETERS = {
   jpegLevels: 6,
   jpegLevelsPerLoss: 0.6,
   clippedHue: 0.2,
-  /** An underline has at least this share of the ink that a row of its text's colour would. */
-  underline: 0.4,
   /** A figure has another hue if the sum of its ink points another way in colour space by this angle, in radians. */
   tint: 0.028,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */

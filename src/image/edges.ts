@@ -51,6 +51,11 @@ export function holdsPoint(edges: Edges, x: number, y: number): boolean {
   return x >= edges[0] && x < edges[2] && y >= edges[1] && y < edges[3];
 }
 
+/** Whether sides that were found one by one have passed each other, and so bound nothing. */
+export function isInsideOut(edges: Edges): boolean {
+  return extent(edges, 0) <= 0 || extent(edges, 1) <= 0;
+}
+
 export function hullOf(all: Edges[]): Edges {
   return all.reduce((a, b) => mapEdges((side) => (side < 2 ? Math.min : Math.max)(a[side], b[side])));
 }

@@ -3,7 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { decodeImage } from "../../codecs/decode.ts";
 import { Mask, NEAR, TAKEN } from "../../src/changes/rest/mask.ts";
+import { PARAMETERS } from "../../src/changes/parameters.ts";
+import { leftAfterHinting } from "../../src/changes/text/hinting.ts";
 import { inkOf, momentsOf } from "../../src/changes/text/ink.ts";
+import { blurred, PHASES } from "../../src/changes/text/ink_plane.ts";
 import { COLUMNS_PER_SIGMA, createStrip, ROWS, wholeSpan } from "../../src/changes/text/strip.ts";
 import { warp } from "../../src/changes/text/warp.ts";
 import { Ringing } from "../../src/changes/noise/ringing.ts";
@@ -142,4 +145,45 @@ Deno.test("a mask's prepared rows are those of one painted whole, whatever its m
       assert.equal(mask.values[at], isIn(judged, 0) ? TAKEN : isIn(judged, 2) || isIn(excused, 0) ? NEAR : 0);
     }
   }
+});
+
+Deno.test("what hinting leaves is that of the cheapest way to move the rows", () => {
+  const random = new Random(9), steps = [-1, -0.5, 0, 0.5, 1];
+  for (let round = 0; round < 20; round++) {
+    const rows = random.int(2, 5), columns = random.int(1, 7), reach = 0.2 + 0.6 * random.next();
+    const [own, other] = [0, 1].map(() => Float32Array.from({ length: rows * columns }, () => 200 * random.next()));
+    const leftOf = (row, step) => {
+      const toward = Math.max(0, Math.min(rows - 1, row + Math.sign(step))), share = Math.abs(step) * reach;
+      const moved = range(0, columns).map((x) =>
+        (1 - share) * other[x * rows + row] + share * other[x * rows + toward]
+      );
+      const best = total(range(0, columns), (x) => moved[x] * own[x * rows + row]) /
+        total(moved, (value) => value ** 2);
+      const fade = PARAMETERS.hintingFade * reach, gain = Math.max(1 - fade, Math.min(1 + fade, best));
+      return moved.map((value, x) => Math.abs(own[x * rows + row] - gain * value));
+    };
+    let paths = steps.map((_, i) => [i]);
+    while (paths[0].length < rows) {
+      paths = paths.flatMap((path) => [-1, 0, 1].map((by) => [...path, path.at(-1) + by]))
+        .filter((path) => path.at(-1) in steps);
+    }
+    const lefts = paths.map((path) => path.flatMap((i, row) => leftOf(row, steps[i])));
+    const [cheapest] = lefts.sort((a, b) => total(a, (left) => left ** 2) - total(b, (left) => left ** 2));
+    assertNear(leftAfterHinting({ own, other, rows }, reach), Math.max(...cheapest), `round ${round}`);
+  }
+});
+
+Deno.test("a blurred plane is its pixels under a Gaussian, at each phase", () => {
+  const random = new Random(4), [width, height] = [11, 7], rows = [0, 2.3, 3.75, 6];
+  const values = Float32Array.from({ length: width * height }, () => random.int(0, 255));
+  const smooth = (place, read) => {
+    const taps = range(-1, 3).map((by) => Math.floor(place) + by),
+      weight = (at) => Math.exp(-((at - place) ** 2) / 0.845);
+    return total(taps, (at) => weight(at) * read(at)) / total(taps, weight);
+  };
+  const pixel = (x, y) => x < 0 || x >= width ? 0 : values[Math.max(0, Math.min(height - 1, y)) * width + x];
+  blurred({ box: { width, height }, values }, rows, PHASES).forEach((value, i) => {
+    const [across, down] = [Math.floor(i / rows.length) / PHASES, rows[i % rows.length]];
+    assertNear(value, smooth(across, (x) => smooth(down, (y) => pixel(x, y))), `${across}, ${down}`);
+  });
 });

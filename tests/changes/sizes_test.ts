@@ -60,3 +60,13 @@ Deno.test("a frame shrunk by any ratio is the same content, and a recoloured one
   const { causes } = await compare(resample(PAGE, 1.25), repainted);
   assert.deepEqual([causes[0].what, causes[0].from, causes[0].to], ["color", "#4e73df", "#be123c"]);
 });
+
+Deno.test("a line that is traced on into the dashes after it is given no width below nothing", async () => {
+  const dashes = Array.from({ length: 20 }, (_, i) => [box(126 + 12 * i, 60, 6, 1), "#333333"]);
+  const { verdict, causes } = await compare(
+    drawn(400, 120, "#ffffff", [box(48, 60, 72, 1), "#333333"], ...dashes),
+    drawn(400, 120, "#ffffff", [box(48, 60, 60, 1), "#333333"]),
+  );
+  assert.equal(verdict, "changed");
+  assert.deepEqual(causes.filter(({ to }) => to < 0), []);
+});

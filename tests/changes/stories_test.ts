@@ -80,6 +80,13 @@ const STORIES = {
     "section { width: 360px }",
     [{ what: "size", from: 212, to: 172 }, { what: "other" }],
   ],
+  "a heading that is gone, though a dot has come to lie in its place": [
+    `<style>h1 { margin: 40px; font: bold 70px/80px serif }
+      i { position: absolute; left: 120px; top: 80px; padding: 3px; background: #000; visibility: hidden }</style>
+      <h1>Rooms</h1><i></i><p>Home and rooms</p>`,
+    "h1 { visibility: hidden } i { visibility: visible }",
+    [{ what: "removed" }],
+  ],
   "the pale end of a progress bar": [
     `<style>html { background: #000 } body { color: #fff } div { width: 300px; margin: 30px }
       p { display: flex; justify-content: space-between; margin-bottom: 14px; font-size: 14px }

@@ -13,6 +13,7 @@ import {
   expand,
   extent,
   hullOf,
+  isInsideOut,
   mapEdges,
   outward,
   sharedArea,
@@ -406,7 +407,7 @@ export class BoxMatcher {
     }
     const seen = sides.map((at) => at !== undefined),
       inner = { source: own, target: mapEdges((side) => sides[side] ?? guess[side]) };
-    if (extent(inner.target, 0) < 1 || extent(inner.target, 1) < 1) return undefined;
+    if (isInsideOut(inner.target)) return undefined;
     if (
       !content &&
       (2 * countOf(sides) < shown.filter(Boolean).length + Number(shown.includes(true)) ||

@@ -3,7 +3,7 @@ import { minBy } from "../../collections.ts";
 import { bottomEdge, grow, type Point } from "../../image/box.ts";
 import { Canvas, colorGap, medianOf, type Rgb } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
-import { type Edges, expand, extent, mapEdges, middle, shift, toBox, toEdges } from "../../image/edges.ts";
+import { type Edges, expand, extent, isInsideOut, mapEdges, middle, shift, toBox, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
@@ -151,6 +151,7 @@ export function matchRule(
     ) return guess[side];
     return source[side] + traced(b, other, guess) - traced(a, own, source);
   });
+  if (isInsideOut(target)) return undefined;
   // Blur spreads a line over more pixels and keeps its ink, so both are taken to be as thick as the thinner.
   const thickness = Math.max(
     1,

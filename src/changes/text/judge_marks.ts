@@ -13,7 +13,6 @@ import { piecesOf } from "./pieces.ts";
 import { brightness } from "./strokes.ts";
 import type { MeasuredWord } from "./style.ts";
 import { tellTypefaces } from "./typeface.ts";
-import { underlineEdit } from "./underline.ts";
 
 /** The font size of a line, over the height of its ink, when some letters rise or descend. */
 const EM_PER_HEIGHT = 1.1;
@@ -66,9 +65,6 @@ export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint:
   return pairs.flatMap((pair) => {
     const words = texts.get(pair);
     const matches = words ? piecesOf(pair, words, verdicts.get(words)!, noise) : [plainMatch(found, pair, noise)];
-    const isPlain = noise.isInexact && pair.fit && words?.length && matches.every(({ edits }) => edits.length === 0);
-    const underline = isPlain && underlineEdit(found, words);
-    if (underline) matches[0].edits.push(underline);
     // A speck, or a detail of a photograph, has no place that another program would agree on.
     const [{ box, spread }] = pair.objects, isVague = box.height < 7 || (spread > 2 && box.width < 2 * box.height);
     const isDetail = spread > 2 && !words && !pair.isCopy;

@@ -1,6 +1,7 @@
 // Pairs the text that is not in the target as it is: lines in another style, paragraphs that wrap anew, and other words.
 import { DisjointSets, sum } from "../../collections.ts";
 import {
+  area,
   bottomEdge,
   type Box,
   boxBetween,
@@ -34,6 +35,7 @@ const LONGEST_BLOCK = 1500;
 const CANDIDATES = 3, LEAST_LIKE = 0.3;
 /** How far from where its neighbours say a line is looked for, in heights of itself: at first, and at last. */
 const NEAR = 4, FAR = 40;
+const UNLIKE_AREAS = 50;
 
 export function isBeside(a: Box, b: Box): boolean {
   return 2 * (Math.min(bottomEdge(a), bottomEdge(b)) - Math.max(a.y, b.y)) >= Math.min(a.height, b.height);
@@ -171,6 +173,9 @@ export class LinePairer {
       const [a, b] = [true, false].map((side) =>
         inReadingOrder(group.flatMap((block) => isOwn.has(block) === side ? block.lines : []))
       );
+      // A speck where a heading was is no other setting of it.
+      const areas = [a, b].map((lines) => area(boxAround(lines)));
+      if (Math.max(...areas) > UNLIKE_AREAS * Math.min(...areas)) continue;
       const { pair, share } = this.#align(a, b);
       if (share >= leastShare) this.#take(pair);
     }
