@@ -69,8 +69,7 @@ export const PARAMETERS = {
   mostAccidents: 6,
   /** How many rows above and below such an edit are compared again, with the images' parts changed. */
   crossCheckRows: 96,
-  /** There a glyph is another at this share of the usual limits. */
-  checkShare: 0.7,
+
   /** How far above and below a thing with another width others may be laid out anew. */
   reflowReach: 24,
   /** An export is off the pixel grid if this much more of its edges are blended than of the other image's. */

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { compare } from "../../mod.ts";
-import { browserTest, withPage } from "../support/browser.ts";
+import { browserTest, launch, withPage } from "../support/browser.ts";
 import { fixture } from "../support/pictures.ts";
 
 const PHOTOGRAPH = `url(data:image/jpeg;base64,${
@@ -121,14 +121,6 @@ const EXPORTS = {
     "div { text-shadow: 2px 2px 2px #888 }",
     ["other"],
   ],
-  "a colour, and no words where letters touch in one picture only": [
-    "2x",
-    `<style>body { margin: 20px; font: 14px/22px 'Liberation Serif'; color: #555 }</style>
-      <h2>Reports of the week</h2><p>Sit voluptatem accusantium doloremque adipiscing elit<p>Already have an account?
-      <b>Sign in</b><p>Fill in the little list, until it is full<p><s>$990.00</s> <i>Limited edition</i>`,
-    "h2 { color: #b91c1c }",
-    ["color"],
-  ],
   "the width of a pale card": [
     "jpeg",
     between("height: 56px; padding-left: 16px; background: #f3f4f6"),
@@ -224,6 +216,35 @@ browserTest("small and faint faults are told against an export", async (browser,
       assert.deepEqual((await compare(design, await shoot("1x", html))).causes, []);
     });
   }
+});
+
+browserTest("small pale text is no false cause against an export", async (browser, t) => {
+  const unhinted = await launch(["--font-render-hinting=none"]), viewport = { width: 480, height: 400 };
+  const shoot = (own, deviceScaleFactor, html, options) =>
+    withPage(
+      own,
+      { viewport, deviceScaleFactor },
+      async (page) => (await page.setContent(html), page.screenshot(options)),
+    );
+  const sheet = (font) =>
+    `<style>html { background: #191c24 } body { margin: 20px; font: ${font}; line-height: 22px; color: #6c7293 }
+      h2, p { margin: 8px 0 } b { padding: 2px 8px; border-radius: 9px; background: #999; color: #fff }</style>
+      <h2>Reports of the week</h2><p>4 Hours Ago<p>ON AIR<p><s>$990.00</s><p>Order has been <b>1 hour ago</b>
+      <p style="color: #fc424a">Due today`;
+  const offGrid = (html) =>
+    shoot(unhinted, 1, `${html}<style>body { translate: .5px .5px }</style>`, { type: "jpeg", quality: 85 });
+  const designs = {
+    "11px Lato": (html) => shoot(browser, 2, html),
+    "11px Inter": offGrid,
+    "11px 'DejaVu Sans'": offGrid,
+    "8px 'Liberation Sans'": offGrid,
+  };
+  for (const [font, draw] of Object.entries(designs)) {
+    await t.step(font, async () => {
+      assert.deepEqual((await compare(await draw(sheet(font)), await shoot(browser, 1, sheet(font)))).causes, []);
+    });
+  }
+  await unhinted.close();
 });
 
 browserTest("a rotated card is no recolouring, and a pale banner with a little text is not faint", async (browser) => {

@@ -32,11 +32,11 @@ function isSeenBackward(images: Record<Side, Image>, { source, target }: BoxPair
 }
 
 /**
- * Whether an edit may be an accident. A typeface is told by all the glyphs of a line together, and what differs in a box
- * or an area has been compared pixel by pixel.
+ * Whether an edit may be an accident. A changed dot is too slight to be asked to show twice, a typeface is told by all the
+ * glyphs of a line together, and what differs in a box or an area has been compared pixel by pixel.
  */
-function isDoubtful({ what, subject, from, to, places, shift }: Edit): boolean {
-  if (places.length > PARAMETERS.accidentPlaces || shift || what === "font") return false;
+function isDoubtful({ what, subject, from, to, places, shift, isOfGlyphs }: Edit): boolean {
+  if (places.length > PARAMETERS.accidentPlaces || shift || isOfGlyphs || what === "font") return false;
   return what === "space" || what === "size" || what === "radius"
     ? Math.round(Math.abs(to! - from!)) <= SLIGHT
     : subject === "text" || subject === "picture";

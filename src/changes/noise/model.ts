@@ -38,8 +38,6 @@ export interface NoiseModel {
   /** How far from its true place an edge, and a line of text, may be drawn. */
   edgeSlack: number;
   textSlack: number;
-  /** The share of its usual misfit at which a glyph counts as another. A check needs less, as in hysteresis. */
-  proof: number;
 }
 
 /** `isRedrawn` says that the text which both have is drawn otherwise in each. */
@@ -59,6 +57,5 @@ export function estimateNoise(provenance: Provenance, isRedrawn: boolean): Noise
     // One program snaps an edge to a pixel where another blends it, and hinting moves a baseline by up to a pixel.
     edgeSlack: isInexact ? 0.65 : 0.3,
     textSlack: isInexact ? 1.05 : 0.3,
-    proof: isCheck ? PARAMETERS.checkShare : 1,
   };
 }

@@ -11,8 +11,8 @@ const PROBES = 24;
 const FEW_EDGES = 8;
 /** In levels: the least step of an edge, and of a seam. Two half-covering fills let a quarter through at most. */
 const EDGE = 24, FAINTEST = 4, STRONGEST = 72;
-/** JPEG breaks a seam for up to so many pixels. */
-const LONGEST_GAP = 3;
+/** JPEG breaks a seam for up to so many pixels, and for this share of its length. */
+const LONGEST_GAP = 3, MOST_BROKEN = 0.1;
 /** The shortest seam has two places that are this far apart. */
 const STRIDE = 11;
 
@@ -94,7 +94,10 @@ function withoutSeams(image: Image, other: Image, allocator: Allocator): Image {
         const sign = signAt(probe);
         if (sign === 0 || signAt(probe + STRIDE) !== sign) continue;
         const start = endOf(probe, -1, sign), last = endOf(probe, 1, sign);
-        const isSeam = last - start >= PARAMETERS.shortestSeam &&
+        let broken = 0;
+        for (let place = start; place < last; place++) broken += Number(signAt(place) !== sign);
+        // The tops of small letters are a thin line too, but with many gaps.
+        const isSeam = last - start >= PARAMETERS.shortestSeam && broken <= MOST_BROKEN * (last - start) &&
           [0.25, 0.5, 0.75].filter((share) => hasRidge(other, axis, line, start + share * (last - start) | 0, sign))
               .length < 2;
         for (let at = line * across + start * along; isSeam && at <= line * across + last * along; at += along) {

@@ -2,12 +2,15 @@
 // where most lines of text keep theirs, a square that does not has changed, whatever it shows.
 import { type Box, fullBox, intersect } from "../../image/box.ts";
 import { channelGap, luma } from "../../image/color.ts";
-import type { Correspondence } from "../motion/correspondence.ts";
+import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
+import { inkOf } from "../text/ink.ts";
 import { joinPatches, type Patch } from "./cells.ts";
 
 const SIDE = 4;
+/** Text with less contrast than this stays within JPEG's bounds whoever draws it. */
+const TELLING = 100;
 
 /** The squares of a box whose mean luminance differs by more than JPEG makes it. */
 function straySquares({ source, target }: Correspondence, box: Box, loss: number): Patch[] {
@@ -32,9 +35,12 @@ function straySquares({ source, target }: Correspondence, box: Box, loss: number
 }
 
 export function beyondJpeg(found: Correspondence, { loss }: NoiseModel): Box[] {
-  const lines = loss > 0 ? found.pairs.filter(({ fit, source }) => fit && source.width >= 3 * source.height) : [];
+  const isTelling = ({ fit, source, objects: [line] }: Pair): boolean =>
+    fit !== undefined && source.width >= 3 * source.height &&
+    inkOf(found.source, line).peaks.some((peak) => peak >= TELLING);
+  const lines = loss > 0 ? found.pairs.filter(isTelling) : [];
   const steady = lines.filter(({ source }) => straySquares(found, source, loss).length === 0);
-  if (steady.length === 0 || 2 * steady.length < lines.length) return [];
+  if (steady.length < 2 || 2 * steady.length < lines.length) return [];
   return joinPatches(straySquares(found, fullBox(found.source.image), loss), SIDE, SIDE)
     .flatMap(({ box, pixels }) => pixels > 1 ? box : []);
 }

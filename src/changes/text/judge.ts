@@ -235,8 +235,7 @@ export class TextJudge {
     const own = this.noise.isInexact || !word.glyphs || word.glyphs.length < 3 || word.glyphs.some(({ dx }) => dx !== 0)
       ? Infinity
       : 0.05 + 5 * median(word.glyphs.map(({ misfit }) => misfit));
-    return this.noise.proof *
-      Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));
+    return Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));
   }
 
   #misfitting(word: MeasuredWord, leniency: number = 1): GlyphFit[] {
@@ -255,7 +254,7 @@ export class TextJudge {
   /** Whether a word has a dot or a tail in one image only. JPEG's ringing adds a little ink. */
   #hasStrayInk({ glyphs = [], letters, a, b }: MeasuredWord): boolean {
     const limit = PARAMETERS.strayInk + 4 * (1 + this.noise.loss) / Math.min(a.peak, b.peak);
-    return this.noise.isInexact && letters >= 2 && glyphs.some(({ stray }) => stray > this.noise.proof * limit);
+    return this.noise.isInexact && letters >= 2 && glyphs.some(({ stray }) => stray > limit);
   }
 
   /** Whether at least half of a run's glyphs are the same shapes in both. */
@@ -350,6 +349,7 @@ export class TextJudge {
             : sum(line, partsOf) >= 3 || place.source.width >= 3 * place.source.height);
         const placed = {
           ...edit,
+          ...glyphs.length > 0 && { isOfGlyphs: true },
           ...!isSure && { leftover: { ...place, strength: 255 } },
           places: [core && core.width > 0 && 2 * core.width <= place.target.width ? { ...place, core } : place],
         };
