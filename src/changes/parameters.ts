@@ -36,7 +36,7 @@ export const PARAMETERS = {
   /** Until that is known, a line is in its place if no glyph leaves more than this. */
   lineLimit: 0.42,
   /** How far hinting may move a stroke up or down after its line was aligned: in pixels, and in heights of its glyph. */
-  hintingReach: 0.8,
+  hintingReach: 1.2,
   hintingShare: 0.08,
   /** The share that still counts of what hinting could account for, since another character can look like hinting. */
   unhintedShare: 0.13,

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { decodeImage } from "../../codecs/decode.ts";
 import { Mask, NEAR, TAKEN } from "../../src/changes/rest/mask.ts";
 import { PARAMETERS } from "../../src/changes/parameters.ts";
+import { fitLine } from "../../src/changes/text/glyphs.ts";
 import { leftAfterHinting } from "../../src/changes/text/hinting.ts";
 import { inkOf, momentsOf } from "../../src/changes/text/ink.ts";
 import { blurred, PHASES } from "../../src/changes/text/ink_plane.ts";
@@ -14,7 +15,7 @@ import { findFlatRuns } from "../../src/changes/segment/flat_runs.ts";
 import { segment } from "../../src/changes/segment/scene.ts";
 import { lossyGap } from "../../src/image/color.ts";
 import { packedPixels } from "../../src/image/image.ts";
-import { fixture, imageOf } from "../support/pictures.ts";
+import { box, drawn, fixture, imageOf } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";
 
 const scene = segment(await decodeImage(readFileSync(fixture("before.png")), "before.png"), 0);
@@ -171,6 +172,17 @@ Deno.test("what hinting leaves is that of the cheapest way to move the rows", ()
     const [cheapest] = lefts.sort((a, b) => total(a, (left) => left ** 2) - total(b, (left) => left ** 2));
     assertNear(leftAfterHinting({ own, other, rows }, reach), Math.max(...cheapest), `round ${round}`);
   }
+});
+
+Deno.test("a tall glyph still fits when hinting has put its dot a whole pixel lower", () => {
+  const line = (lower) => {
+    const stems = range(0, 8).map((i) => i === 4 ? box(20 + 8 * i, 25, 2, 11) : box(20 + 8 * i, 20, 2, 16));
+    const parts = [...stems, box(52, 20 + lower, 2, 2)].map((part) => [part, "#000000"]);
+    const image = drawn(120, 60, "#ffffff", ...parts);
+    return { image, packed: packedPixels(image) };
+  };
+  const { glyphs } = fitLine(line(0), box(20, 20, 58, 16), line(1), { x: 0, y: 0 }, { isHinted: true });
+  assert.ok(glyphs[4].misfit < 0.18, String(glyphs[4].misfit));
 });
 
 Deno.test("a blurred plane is its pixels under a Gaussian, at each phase", () => {
