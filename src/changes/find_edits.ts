@@ -89,11 +89,14 @@ function accountForRest(request: ResidueRequest, marks: Match[], matched: Shapes
 /** Leaves the moves and the edits of the layout that show in the pixels of two programs' pictures. */
 function borneOutMovement(movement: Movement, found: Correspondence, noise: NoiseModel): Movement {
   if (!noise.isInexact) return movement;
-  const moves = movement.moves.filter(({ place }) => differsBlurred(found, place.source, STILL, noise));
+  const moves = movement.moves.filter(({ place: { source, target } }) =>
+    Math.max(Math.abs(target.x - source.x), Math.abs(target.y - source.y)) <= 3 ||
+    differsBlurred(found, source, STILL, noise)
+  );
   // A gap can be bare in both pictures, and show only in what it pushed.
   const hasPushed = ({ from = 0, to = 0, axis }: Edit): boolean =>
     moves.map(({ shift }) => Math.abs(axis === 0 ? shift.x : shift.y))
-      .some((by) => by > 0 && Math.abs(by - Math.abs(to - from)) <= 1);
+      .some((by) => by > 3 && Math.abs(by - Math.abs(to - from)) <= 1);
   return {
     ...movement,
     moves,

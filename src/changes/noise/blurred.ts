@@ -124,8 +124,9 @@ export function differsBlurred(found: Correspondence, box: Box, shift: Point, no
 
 /** Leaves an edit between two programs' pictures the places at which the pixels bear it out. Returns whether it has any. */
 export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseModel): boolean {
-  const { what, subject } = edit;
-  if (what === "line-height" || edit.isSummed) return true;
+  const { what, subject, from = 0, to = 0 } = edit, isLength = what === "space" || what === "size";
+  // Squares are compared under the shifts next to their own, so they cannot bear out a move that is as slight.
+  if (what === "line-height" || edit.isSummed || (isLength && Math.abs(to - from) < SQUARE)) return true;
   edit.places = edit.places.filter(({ source, target }) => {
     const { x, y, width, height } = source, shift = { x: target.x - x, y: target.y - y };
     if (subject === "rule" && what === "color" && noise.loss > 0 && Math.max(width, height) >= LONG_RULE) return true;

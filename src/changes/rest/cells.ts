@@ -68,7 +68,7 @@ function areWithin(packed: Int32Array, places: Int32Array, count: number, gap: n
   return true;
 }
 
-/** `spanOf` gives the columns of a band of rows that may differ. With `isRough`, a patch is only its cell, unmeasured. */
+/** `spanOf` gives the columns of a band of rows that may differ. With `isRough`, a flat patch is only its cell, unmeasured. */
 export function differingCells(
   own: MaskedRaster,
   other: MaskedRaster,
@@ -202,7 +202,7 @@ export function differingCells(
       const agreeing = shifts.find((shift) => !compare(shift, tint, isPhotograph, true));
 
       if (agreeing) last = agreeing;
-      else patches.push(isRough ? { ...DIFFERS, box: cell } : compare(shifts[0], tint, isPhotograph, false)!);
+      else patches.push(isRough && isFlat ? { ...DIFFERS, box: cell } : compare(shifts[0], tint, isPhotograph, false)!);
       if (isRough && isFlat && first !== facing) unlike = agreeing ? [] : [first, facing];
     }
   }
