@@ -52,7 +52,7 @@ export function widthEdit(
     Math.abs(change - inner[0].change) <= 2 && Math.abs(length - inner[0].length) <= 3
   );
   if (
-    row.length > 1 && 2 * row.length >= inner.length && Math.abs(sum(row, ({ change }) => change) - room) <= row.length
+    row.length > 0 && 2 * row.length >= inner.length && Math.abs(sum(row, ({ change }) => change) - room) <= row.length
   ) {
     return { edit: classEdit(row, Math.round(room / row.length), graph), squeeze, sizes: row };
   }

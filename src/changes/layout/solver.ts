@@ -8,6 +8,7 @@ import type { Edit } from "../edit.ts";
 import { type Edges, extent, toBox } from "../../image/edges.ts";
 import type { Match } from "../match.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { outsideIn } from "./containers.ts";
 import { findLeading, give, type Leading } from "./leading.ts";
 import { isEnd, isStart, type LayoutGraph, type Link, matchOf } from "./links.ts";
 import type { RigidGroups } from "./rigid.ts";
@@ -64,6 +65,21 @@ function isRewrapped(match: Match): boolean {
   return match.text !== undefined && Math.abs(growthOf(match)) > 0.8 * match.text.em;
 }
 
+function isReshaped({ edits }: Match): boolean {
+  return edits.some(({ what }) => what !== "color" && what !== "radius");
+}
+
+/** The room that restyled and reworded things take from their rows. */
+function squeezesOfContent(matches: Match[]): Squeeze[] {
+  // A paragraph that wraps anew fits into its room, and takes none from its neighbours.
+  const squeezes = matches.filter((match) => isReshaped(match) && !isRewrapped(match)).map((
+    { source, target },
+  ): Squeeze => ({ rows: [source[1], source[3]], span: Infinity, room: extent(source, 0) - extent(target, 0) }));
+  // The columns of a table share out their room by what is in any of their rows.
+  const room = 3 * squeezes.reduce((most, { room }) => Math.max(most, Math.abs(room)), 0);
+  return squeezes.length >= 6 ? [...squeezes, { rows: [0, Infinity], span: Infinity, room }] : squeezes;
+}
+
 export class AxisSolver {
   readonly edits: LayoutEdit[] = [];
   readonly #joined: DisjointSets;
@@ -83,27 +99,12 @@ export class AxisSolver {
     const { matches } = graph;
     this.#joined = new DisjointSets(2 * matches.length);
     for (let node = 0; node < 2 * matches.length; node++) this.#joined.join(node, rigid.sets.find(node));
-    const reshaped = matches.filter(({ edits }) => edits.some(({ what }) => what !== "color" && what !== "radius"));
+    const reshaped = matches.filter(isReshaped);
     this.#isDisturbed = reshaped.length > 0;
     this.#rewraps = matches.filter(isRewrapped).map((match) => ({ source: match.source, growth: growthOf(match) }));
     this.#textRatios = [
       ...new Set(reshaped.flatMap(({ text }) => text && text.ratio !== 1 ? [Number(text.ratio.toFixed(2))] : [])),
     ];
-    if (graph.axis !== 0) return;
-    // A paragraph that wraps anew fits into its room, and takes none from its neighbours.
-    const grown = reshaped.filter((match) => !isRewrapped(match))
-      .map(({ source, target }) => ({ source, by: target[2] - target[0] - source[2] + source[0] }));
-    for (const { source, by } of grown) {
-      this.#squeezes.push({ rows: [source[1], source[3]], span: Infinity, room: -by });
-    }
-    // The columns of a table share out their room by what is in any of their rows.
-    if (grown.length >= 6) {
-      this.#squeezes.push({
-        rows: [0, Infinity],
-        span: Infinity,
-        room: 3 * grown.reduce((most, { by }) => Math.max(most, Math.abs(by)), 0),
-      });
-    }
   }
 
   /** Whether a match's place is accounted for. */
@@ -123,7 +124,19 @@ export class AxisSolver {
     const leading = graph.axis === 1 ? findLeading(graph) : undefined;
     for (const edit of leading?.edits ?? []) this.edits.push({ edit, matches: [] });
     this.#isDisturbed ||= this.edits.length > 0;
-    const open = this.#open = graph.links.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
+    const open = graph.links.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
+    for (const { containers, links, matches } of outsideIn(open, graph)) {
+      if (graph.axis === 0) this.#squeezes.push(...squeezesOfContent(matches));
+      this.#squeezes.push(...containers.map((link) => squeezeOf(link, this.#change(link), graph)));
+      this.#solveAmong(links, intruders, leading);
+    }
+    if (!leading?.growth) this.#findSlightSizes();
+  }
+
+  /** `open` has the cheapest first. */
+  #solveAmong(open: Link[], intruders: Intruders, leading?: Leading): void {
+    const { graph } = this, isOpen = (link: Link): boolean => this.#isOpen(link);
+    this.#open = open;
     const takeWidths = (least: number): void => {
       for (const link of graph.axis === 0 ? open : []) {
         if (isOpen(link) && isStart(link.from) && !link.isSize && this.#isSetWidth(link, least)) {
@@ -150,12 +163,11 @@ export class AxisSolver {
     }
     for (const link of open) if (leading?.links.has(link) || this.#isGiven(link, leading)) this.#join(link);
     takeWidths(0);
-    for (let count = 0; count < MOST_EDITS; count++) {
+    while (this.edits.length < MOST_EDITS + (leading?.edits.length ?? 0)) {
       while (this.#joinConsequences());
       if (this.#open.length === 0) break;
       this.#takeClass(this.#spanning(this.#open[0]) ?? this.#open[0]);
     }
-    if (!leading?.growth) this.#findSlightSizes();
   }
 
   /** If `link` is one of the two like gaps around something centred: a tight gap beside it that made the room for both. */
@@ -175,9 +187,7 @@ export class AxisSolver {
   /** A few pixels more in the size of a small box can hide in the slack of the gaps on both sides of what it holds. */
   #findSlightSizes(): void {
     const { graph } = this, { matches, axis } = graph;
-    const reshaped = matches.filter(({ edits }) => edits.some(({ what }) => what !== "color" && what !== "radius")).map(
-      ({ source }) => toBox(source),
-    );
+    const reshaped = matches.filter(isReshaped).map(({ source }) => toBox(source));
     const taken = this.edits.length > 0;
     for (const link of this.noise.isInexact ? graph.links : []) {
       const { kind, slack, source } = matches[matchOf(link.from)];
@@ -390,7 +400,16 @@ export class AxisSolver {
     const margins = this.#margins(link);
     return margins !== undefined && Math.abs(margins[0].length - margins[1].length) <= 4 &&
       this.#joined.find(margins[0].to) !== this.#joined.find(margins[1].from) &&
-      [margins[0].to, margins[1].from].every((node) => this.graph.matches[matchOf(node)].kind !== "text");
+      ([margins[0].to, margins[1].from].every((node) => this.graph.matches[matchOf(node)].kind !== "text") ||
+        this.#isOfColumn(margins[0]));
+  }
+
+  /** Whether several things start at the end of a margin, as they do at the side of a container that draws nothing. */
+  #isOfColumn({ from, length, change }: Link): boolean {
+    return this.graph.linksAt(from).filter((other) =>
+      !other.isSize && other.from === from && Math.abs(other.length - length) <= 2 &&
+      Math.abs(other.change - change) <= 2
+    ).length >= 3;
   }
 
   /** Whether a margin and its opposite are what is left beside boxes of a set width. */
