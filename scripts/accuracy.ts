@@ -20,6 +20,7 @@ import {
   markText,
   printTallies,
 } from "./accuracy/score.ts";
+import { generateStyles } from "./accuracy/style_cases.ts";
 import { generateText } from "./accuracy/text_cases.ts";
 import { ROOT } from "./run.ts";
 
@@ -31,10 +32,11 @@ On all the cases of fixtures/pages, it fails if a score is under its floor in sc
 
   --out FOLDER   keep the cases here
   --reuse        score the cases already in --out
-  --suite NAME   may be repeated (default: all, but text and parts only with no pages given)
+  --suite NAME   may be repeated (default: all, but text, styles and parts only with no pages given)
                    rules    a fault in the stylesheet is named among the causes
                    mocks    the same, against a design drawn by Cairo (needs pdftocairo)
                    text     a changed character is found and named, on sheets of its own
+                   styles   another typeface, size, weight, spacing or word on one label, on sheets of its own
                    parts    no plain edit of a plain part passes as noise, on sheets of its own
                    explain  an edit of one element is named among the changes
                    locate   a mock of a part is found in its page
@@ -45,6 +47,8 @@ On all the cases of fixtures/pages, it fails if a score is under its floor in sc
   --faults N     the most kinds of fault on one page; the pages take turns (default: every kind)
   --height N     drop what starts below this many pixels (default: 3200)
   --crops N      how many random boxes to look for (default: 300)
+  --sheets N     how many sheets the styles suite has (default: 21)
+  --dense        give those several edits at once, slight ones too, for deno task fit
   --seed TEXT    another set of edits (default: 1)`;
 
 const { values: flags, positionals } = parseArgs({
@@ -58,6 +62,8 @@ const { values: flags, positionals } = parseArgs({
     faults: { type: "string" },
     height: { type: "string", default: "3200" },
     crops: { type: "string", default: "300" },
+    sheets: { type: "string", default: "21" },
+    dense: { type: "boolean", default: false },
     seed: { type: "string", default: "1" },
     help: { type: "boolean" },
   },
@@ -76,6 +82,7 @@ const SUITES: Record<string, [file: string, mark: (folder: string) => AsyncItera
   rules: ["rules.json", (folder) => markCauses(folder, "rules", flags.match)],
   mocks: ["mocks.json", (folder) => markCauses(folder, "mocks", flags.match)],
   text: ["text.json", (folder) => markText(folder, flags.match)],
+  styles: ["styles.json", (folder) => markCauses(folder, "styles", flags.match)],
   parts: ["parts.json", (folder) => markParts(folder, flags.match)],
   explain: ["explain.json", (folder) => markExplain(folder, flags.match)],
   locate: ["locate.json", (folder) => markLocate(folder, flags.match)],
@@ -95,6 +102,7 @@ async function make(suites: string[], plan: Plan): Promise<void> {
   writeFileSync(join(plan.folder, "made.json"), JSON.stringify({ hasFloors: isOwn && !flags.faults }));
   if (needs("rules", "mocks")) await generateCauses(pages, plan);
   if (needs("text")) await generateText(plan);
+  if (needs("styles")) await generateStyles({ ...plan, sheets: Number(flags.sheets), isDense: flags.dense });
   if (needs("parts")) await generateParts(plan);
   if (needs("explain", "locate", "crops")) {
     await generate(pages.filter(({ family }) => !isOwn || family === "pages"), plan);
@@ -123,7 +131,7 @@ async function score(suites: string[], folder: string): Promise<string[]> {
 
 const named = flags.suite.filter((name) => name !== "none"), onlyMakes = flags.suite.includes("none");
 const isWrong = (flags.reuse || onlyMakes) && !flags.out || named.some((name) => !Object.hasOwn(SUITES, name)) ||
-  [flags.faults ?? "1", flags.height, flags.crops].some((count) => !/^[1-9]\d*$/.test(count));
+  [flags.faults ?? "1", flags.height, flags.crops, flags.sheets].some((count) => !/^[1-9]\d*$/.test(count));
 if (flags.help || isWrong) {
   console.log(USAGE);
   process.exit(flags.help ? 0 : 2);
@@ -135,7 +143,7 @@ const suites = named.length > 0
   : Object.keys(SUITES).filter((name) =>
     flags.reuse
       ? existsSync(join(folder, SUITES[name][0]))
-      : !["text", "parts"].includes(name) || positionals.length === 0
+      : !["text", "styles", "parts"].includes(name) || positionals.length === 0
   );
 let missed: string[] = [];
 try {

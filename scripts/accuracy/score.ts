@@ -44,7 +44,7 @@ export async function* markLocate(folder: string, match: string): AsyncGenerator
   }
 }
 
-export async function* markCauses(folder: string, suite: "rules" | "mocks", match: string): AsyncGenerator<Mark> {
+export async function* markCauses(folder: string, suite: string, match: string): AsyncGenerator<Mark> {
   for (const item of readCases<CauseCase>(folder, suite, match)) {
     const files = [join(folder, item.source), join(folder, item.target)];
     const result = await compare(files[0], files[1]);

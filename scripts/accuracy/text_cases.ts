@@ -22,7 +22,7 @@ interface Script {
   edits: string[];
 }
 
-const SCRIPTS: Record<string, Script> = {
+export const SCRIPTS: Record<string, Script> = {
   latin: {
     direction: "ltr",
     fonts: ["Inter", "Lato", "Liberation Sans", "Caladea"],
@@ -48,7 +48,7 @@ const SCRIPTS: Record<string, Script> = {
 
 const PHOTOGRAPH = readFileSync(new URL("../../fixtures/pages/designs/ridge.jpg", import.meta.url)).toString("base64");
 
-const GROUNDS: Record<string, string> = {
+export const GROUNDS: Record<string, string> = {
   light: "background: #fff; color: #27272a",
   pale: "background: #eef2f0; color: #66736d",
   dark: "background: #18181b; color: #d4d4d8",

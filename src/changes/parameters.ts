@@ -44,16 +44,13 @@ export const PARAMETERS = {
   hintingFade: 0.2,
   /** Another size or weight leaves a word's mismatch in time warping under this, and other letters take it over. */
   restyledWordLimit: 1.1,
-  /** Text whose words typically mismatch by more than this has other letter shapes than a bolder or larger setting. */
-  typefaceLimit: 0.6,
-  /** So has text that is this unlike its old self once its size and weight are allowed for. */
-  unlikeLimit: 0.29,
-  /** And so has a line whose glyphs typically leave this share of what one glyph may. */
-  looseShare: 0.66,
-  /** Text is in italics in one image only if its strokes lean by this much more there, as a tangent. */
-  lean: 0.1,
-  /** A change of size, weight or spacing has to explain this much, in squared standard deviations. */
-  stylePrice: 10,
+  /** A text is restyled if that is this many times as likely as that it is the same, or has other words. */
+  oddsOverSame: 6,
+  oddsOverWords: 1.5,
+  /** A restyling is likelier by this power of how many other texts show it. */
+  votingPower: 1,
+  /** Neighbouring words are one run unless they changed this unlike, in squared standard deviations. */
+  runDistance: 15,
   /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */
   strokeStep: 52,
   /** How far a pixel may lie outside the range of those around its counterpart: in levels, and as a share of that range. */

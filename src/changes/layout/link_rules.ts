@@ -18,11 +18,12 @@ export interface Squeeze {
 
 /** Margins and paddings are short, and push what comes after them; the gaps that take up the difference are long. */
 export function linkCost(link: Link, graph: LayoutGraph, rigid: RigidGroups): number {
-  const length = Math.max(0, Math.min(link.length, link.length + link.change));
+  const absorbs = !link.isSize && Math.abs(rigid.shift(link.to)) < Math.abs(rigid.shift(link.from)) - 1;
+  // Room that something was pushed down into is as loose as it was before that.
+  const length = Math.max(0, (absorbs && graph.axis === 1 ? Math.max : Math.min)(link.length, link.length + link.change));
   if (link.to === 1 && graph.shift(1) !== 0) return link.isSize ? 1e4 : 2e4;
   // A width is mostly set, and a height follows from what it holds.
   if (link.isSize) return 40 + length / (graph.axis === 0 ? 8 : 2);
-  const absorbs = Math.abs(rigid.shift(link.to)) < Math.abs(rigid.shift(link.from)) - 1;
   // Text that is further from its box's far side than from its near one is ragged there, and no padding holds it.
   const isRagged = graph.axis === 0 && isEnd(link.to) && graph.matches[matchOf(link.from)].text !== undefined &&
     link.to > 1 &&

@@ -144,7 +144,7 @@ export class AxisSolver {
         }
       }
     };
-    for (const link of open) if (this.#isPushed(link, intruders)) this.#join(link);
+    for (const link of open) if (this.#isPushed(link, intruders, true)) this.#join(link);
     // All gives way to a window of another width, unless what was added there tells of that.
     const window = graph.axis === 0 && open.find((link) => link.isSize && link.from === 0 && isOpen(link));
     if (window) {
@@ -166,7 +166,9 @@ export class AxisSolver {
     while (this.edits.length < MOST_EDITS + (leading?.edits.length ?? 0)) {
       while (this.#joinConsequences());
       if (this.#open.length === 0) break;
-      this.#takeClass(this.#spanning(this.#open[0]) ?? this.#open[0]);
+      const [tightest] = this.#open;
+      if (this.#isPushed(tightest, intruders, false)) this.#join(tightest);
+      else this.#takeClass(this.#spanning(tightest) ?? tightest);
     }
   }
 
@@ -255,12 +257,16 @@ export class AxisSolver {
     return Math.abs(change) <= allowed;
   }
 
-  /** Whether a link grew to make room for something, or shrank as something left. */
-  #isPushed(link: Link, intruders: Intruders): boolean {
+  /**
+   * Whether a link grew to make room for something, or shrank as something left. With `mustBeObject`, a mere patch of
+   * pixels does not count: it may be what the move itself uncovered.
+   */
+  #isPushed(link: Link, intruders: Intruders, mustBeObject: boolean): boolean {
     if (Math.abs(link.change) <= this.#slack(link)) return false;
     const side = link.change > 0 ? "target" : "source", { axis } = this.graph, span = this.graph.box(link, side);
     if (link.isSize && link.from > 1) return false;
-    const found = intruders[side].overlapping(axis === 0 ? grow(span, -1, 0) : grow(span, 0, -1));
+    const found = intruders[side].overlapping(axis === 0 ? grow(span, -1, 0) : grow(span, 0, -1))
+      .filter(({ edit }) => !mustBeObject || !edit.leftover);
     const size = sum(found, ({ box }) => axis === 0 ? box.width : box.height);
     // It brings its margins along. At the end of something centred, it moves the rest by half of that.
     const isHalved = Math.abs(this.rigid.shift(link.to)) < Math.abs(this.rigid.shift(link.from)) - 1 &&

@@ -10,11 +10,12 @@ import { PARAMETERS } from "../parameters.ts";
 import { countParts, fitLine, type GlyphFit, type LineFit } from "./glyphs.ts";
 import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
-import { isHeavierFace, isOtherTypeface, isSlanted, type Restyling, restylingOf } from "./typeface.ts";
+import type { Restylings } from "./restyling.ts";
 import type { Span } from "./strip.ts";
 import { drawnColor, measureStrokes } from "./strokes.ts";
 import {
   type Bias,
+  colorChange,
   findRuns,
   lengthOf,
   type MeasuredWord,
@@ -160,8 +161,7 @@ function isTinted({ a, b, source: [{ ink }] }: MeasuredWord): boolean {
 }
 
 export class TextJudge {
-  /** The runs that it has told as another size or weight. */
-  readonly restylings: Restyling[] = [];
+
   readonly #bias: Bias;
   /** How much wider, and how much more covered, a glyph of the target usually is. */
   readonly #usual: { drift: number; cover: number };
@@ -172,7 +172,12 @@ export class TextJudge {
   readonly #limits = new Map<number, number>();
 
   /** `inPlace` has the words of each line that is in the target as it is. */
-  constructor(private readonly found: Correspondence, inPlace: MeasuredWord[][], private readonly noise: NoiseModel) {
+  constructor(
+    private readonly found: Correspondence,
+    inPlace: MeasuredWord[][],
+    private readonly restylings: Restylings,
+    private readonly noise: NoiseModel,
+  ) {
     this.#glyphCount = sum(found.pairs, ({ fit }) => fit?.glyphs.length ?? 0);
     // Glyphs slide to fit, so some of these lines are in another size or weight, and say nothing of the rasterisers.
     const fitted = inPlace.filter((words) => {
@@ -263,69 +268,28 @@ export class TextJudge {
       sum(run, ({ glyphs, letters }) => glyphs?.length ?? letters);
   }
 
-  /** Whether the glyphs of a run bear out a change that its totals suggest, which one other character does too. */
-  #isBorneOut(run: MeasuredWord[], { what, from, to }: Style): boolean {
-    const glyphs = run.flatMap(({ glyphs }) => glyphs ?? []), way = Math.sign(to! - from!);
-    // Spacing, or a slightly other size, leaves every glyph much as it was: a few letters must all agree.
-    const isSlight = what === "letter-spacing" || (what === "text-size" && Math.abs(Math.log(to! / from!)) < 0.07 &&
-      median(glyphs.map(({ misfit }) => misfit)) < PARAMETERS.inexactGlyphFloor);
-    const steps = run.flatMap(({ glyphs = [] }) =>
-      glyphs.slice(1).map((glyph, i) =>
-        way * (glyph.dx - glyphs[i].dx - this.#usual.drift * (glyph.from - glyphs[i].from))
-      )
-    );
-    // Letters that touched fit badly once they stand apart.
-    const isSpread = steps.length >= 3 && quantile(steps, 0.3) >= 0.7;
-    if (isSlight && !isSpread && sum(run, ({ letters }) => letters) <= 8 && glyphs.length > 0) {
-      if (run.some((word) => this.#misfitting(word).some(({ misfit }) => misfit > 0.46))) return false;
-    }
-    // Hinting rounds the height of small text by more than this.
-    if (what === "text-size" && this.noise.isInexact && Math.abs(to! - from!) < 0.5) return false;
-    const ratios = what === "text-size" && ratiosOf(run),
-      scaled = ratios ? Math.min(way * ratios.width, way * ratios.height) : 0;
-    if (!this.#isWellFitted(run)) {
-      return sum(run, ({ letters }) => letters) >= 2 || (scaled > 0.04 && run[0].mismatch < PARAMETERS.typefaceLimit);
-    }
-    // Hinting makes a few letters taller or heavier, but not wider as well. A square icon may come out either.
-    if (scaled > 0.1 && sum(run, ({ letters }) => letters) >= 2 && lengthOf(run) > 1.25 * run[0].a.box.height) {
-      return true;
-    }
-    if (glyphs.length < (this.noise.isInexact ? 4 : 2)) {
-      return this.noise.isInexact
-        ? glyphs.length >= 2 && what === "text-weight" &&
-          glyphs.every(({ cover }) => way * (cover - this.#usual.cover) > 0.16)
-        : run.every((word) => this.#misfitting(word).length === 0);
-    }
-    if (what === "text-weight") {
-      return way * (median(glyphs.map(({ cover }) => cover)) - this.#usual.cover) >=
-        Math.max(0.04, 0.4 * Math.abs(Math.log(to! / from!)));
-    }
-    // Hinted advances are whole pixels, so not every step shows it. But no one step may be most of it.
-    return steps.length >= 2 && sum(steps, (step) => step) > 2 * Math.max(...steps);
+  /** Whether some words may be restyled. Most are plainly not, and words that run over a line break are others. */
+  #mayBeRestyled(run: MeasuredWord[]): boolean {
+    return run.some(({ a }) => a.box.height > 5) &&
+      2 * lengthOf(run.filter(({ source, target }) => source.length + target.length === 2)) > lengthOf(run);
   }
 
-  /** Whether a line is no larger or heavier, yet most of its glyphs fit worse than the same do, and better than others. */
-  #fitsLoosely(words: MeasuredWord[]): boolean {
-    const misfits = words.flatMap(({ glyphs }) => glyphs?.map(({ misfit }) => misfit) ?? []),
-      { isInexact } = this.noise;
-    if (this.noise.loss > 0 || misfits.length < (isInexact ? 6 : 7)) return false;
-    const { width, height, cover } = ratiosOf(words), usual = median(misfits);
-    const isResized = Math.abs(width - height) < 0.04, isSpaced = Math.abs(width) > 0.06 + 3 * Math.abs(cover);
-    if (Math.abs(width) > (isInexact ? 0.06 : 0.035) && (isResized || isSpaced)) return false;
-    if (isInexact) {
-      return words.every(({ mismatch }) => mismatch === 0) && usual > PARAMETERS.looseShare * this.limitOf(words[0]) &&
-        Math.abs(cover - this.#bias.cover) < 0.3;
-    }
-    const isAlike = words.every(({ glyphs }) => glyphs) && median(words.map(({ mismatch }) => mismatch)) < 0.85 &&
-      Math.abs(cover) < 0.12;
-    // A photograph that moved behind a text leaves something over too.
-    const least = words[0].source[0].ink.object.spread > 2 ? 0.3 : 0.185;
-    // One rasteriser draws a glyph of one typeface the very same, and another number keeps its signs.
-    return isAlike && usual > least && usual < 0.47 && quantile(misfits, 0.12) > 0.05;
+  /** The logits of the restylings of some words. */
+  weigh(run: MeasuredWord[]): number[] | undefined {
+    return this.#mayBeRestyled(run) ? this.restylings.weigh(run, this.#bias, this.limitOf(run[0])) : undefined;
   }
 
-  /** The edits of a text, and for each word those that touch it. */
-  judge(words: MeasuredWord[]): Map<MeasuredWord, Edit[]> {
+  #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {
+    const properties = logits ? this.restylings.choose(logits) : [];
+    // A letter or two in another typeface may as well be other letters, and an icon has only a size.
+    const isTellable = run.length === 1 && isIcon(run[0])
+      ? properties.every((property) => property === "text-size")
+      : sum(run, ({ letters }) => letters) >= 3 || !properties.includes("font");
+    return isTellable && properties.length > 0 ? measureStyle(run, properties, this.#bias, this.noise) : [];
+  }
+
+  /** The edits of a text, and for each word those that touch it. `logits` are what `weigh` gives for all of it. */
+  judge(words: MeasuredWord[], logits: number[] | undefined): Map<MeasuredWord, Edit[]> {
     const edits = new Map(words.map((word): [MeasuredWord, Edit[]] => [word, []])), { noise } = this;
     /** Set once a run is restyled, which may as well be why a word beside it fits badly. */
     let isUnsteady = false;
@@ -356,23 +320,17 @@ export class TextJudge {
         for (const word of line) edits.get(word)!.push(placed);
       }
     };
-    if (
-      isSlanted(this.found, words) || this.#fitsLoosely(words) ||
-      isOtherTypeface(words, (word) => this.#isWellFitted([word]))
-    ) {
-      return record(words, { what: "font", subject: "text" }), edits;
-    }
+    const ofAll = this.#restyle(words, logits);
+    if (ofAll[0]?.what === "font") return record(words, { what: "font", subject: "text" }), edits;
     const others = new Set(
       words.filter((word) => !isSame(word) && !(word.glyphs && this.#misfitting(word).length === 0)),
     );
-    for (const run of findRuns(words.filter((word) => !others.has(word)), noise)) {
-      const shapes = measureStyle(run, this.#bias, noise).filter((style) =>
-        style.what !== "color" && Number.isFinite(style.to) && run.some(({ a }) => a.box.height > 5) &&
-        this.#isBorneOut(run, style)
-      );
-      const isLone = run.length === 1 && isIcon(run[0]),
-        isRestyled = shapes.length > 0 &&
-          !(isLone && shapes.some(({ what, from, to }) => what !== "text-size" || Math.abs(to! - from!) < 1));
+    const unlike = splitWhere(words, (before, after) => others.has(before) !== others.has(after))
+      .filter(([first]) => others.has(first));
+    for (const run of [...findRuns(words.filter((word) => !others.has(word)), noise), ...unlike]) {
+      const shapes = run.length === words.length ? ofAll : this.#restyle(run, this.weigh(run));
+      const isLone = run.length === 1 && isIcon(run[0]), isRestyled = shapes.length > 0;
+      for (const word of isRestyled ? run : []) others.delete(word);
       // An icon's thin parts come out otherwise in each program, as no letter's do.
       const isOther = (word: MeasuredWord): boolean =>
         !word.glyphs || this.#hasStrayInk(word) ||
@@ -380,20 +338,15 @@ export class TextJudge {
       for (const word of isRestyled ? [] : run.filter(isOther)) others.add(word);
       const kept = run.filter((word) => !others.has(word));
       // Among other words, a short one can pass for the same by chance, and its measurements mean nothing.
-      if (sum(kept, ({ letters }) => letters) < (others.size > 0 ? 4 : 1)) continue;
+      if (!isRestyled && sum(kept, ({ letters }) => letters) < (others.size > 0 ? 4 : 1)) continue;
       const isSolid = isLone && kept[0].a.mass > 0.75 * kept[0].a.peak * kept[0].a.box.width * kept[0].a.box.height;
       const isSure = ({ from, to }: Style): boolean =>
         !noise.isInexact || sum(kept, ({ a }) => a.box.width) >= 2.5 * Math.max(8, kept[0].a.box.height) ||
         channelGap(from!, to!) > 48;
-      for (const style of isRestyled ? shapes : []) record(kept, { ...style, subject: "text" });
-      if (
-        isRestyled && shapes.some(({ what }) => what !== "letter-spacing") && kept.some(({ letters }) => letters >= 3)
-      ) {
-        this.restylings.push(restylingOf(this.found, kept, kept.flatMap((word) => edits.get(word)!), this.#bias));
-      }
-      for (
-        const style of measureStyle(kept, this.#bias, noise).filter((style) => style.what === "color" && isSure(style))
-      ) {
+      for (const style of shapes) record(kept, { ...style, subject: "text" });
+      const style = shapes[0]?.what !== "font" &&
+        colorChange(kept, shapes.some(({ what }) => what !== "letter-spacing"), noise);
+      if (style && isSure(style)) {
         const { source, target } = placeOf(kept),
           [from, to] = noise.isInexact
             ? [style.from, style.to]
@@ -406,7 +359,7 @@ export class TextJudge {
       if (edits.get(word)!.length === 0) others.delete(word), record([word], { what: "other", subject: "area" });
       for (const edit of edits.get(word)!) edit.isSummed = true;
     }
-    if (isHeavierFace(words, others, this.#bias.cover)) return record(words, { what: "font", subject: "text" }), edits;
+
     const isShortMatch = (word: MeasuredWord, i: number): boolean =>
       word.letters <= 3 && others.has(words[i - 1]) && others.has(words[i + 1]);
     const differing = new Set(words.filter((word, i) => others.has(word) || isShortMatch(word, i)));

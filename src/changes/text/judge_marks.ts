@@ -5,14 +5,14 @@ import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import { isFigure, isIllustration } from "../motion/follow.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { tellRestyledAlike } from "./alike.ts";
+
 import type { GlyphFit } from "./glyphs.ts";
 import { baselineOf, inkOf } from "./ink.ts";
 import { measureWords, TextJudge } from "./judge.ts";
 import { piecesOf } from "./pieces.ts";
 import { brightness } from "./strokes.ts";
 import type { MeasuredWord } from "./style.ts";
-import { tellTypefaces } from "./typeface.ts";
+import { Restylings } from "./restyling.ts";
 
 /** The font size of a line, over the height of its ink, when some letters rise or descend. */
 const EM_PER_HEIGHT = 1.1;
@@ -53,15 +53,18 @@ export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint:
   // A rasteriser thickens light text otherwise than dark, so each has its own judge if there is enough of it.
   const fitted = [...texts].flatMap(([{ fit }, words]) => fit ? [words] : []);
   const isLight = (words: MeasuredWord[]): boolean => words.length > 0 && brightness(words[0].a.total) > 0;
+  const restylings = new Restylings(noise);
   const [dark, light] = [false, true].map((polarity) => {
     const own = fitted.filter((words) => isLight(words) === polarity);
-    return new TextJudge(found, own.length >= 8 ? own : fitted, noise);
+    return new TextJudge(found, own.length >= 8 ? own : fitted, restylings, noise);
   });
-  const verdicts = new Map(
-    [...texts.values()].map((words) => (checkpoint(), [words, (isLight(words) ? light : dark).judge(words)])),
-  );
-  tellRestyledAlike([...verdicts.values()]);
-  tellTypefaces([...dark.restylings, ...light.restylings]);
+  const weighed = [...texts.values()].map((words) => {
+    checkpoint();
+    const judge = isLight(words) ? light : dark, logits = judge.weigh(words);
+    if (logits) restylings.vote(logits);
+    return { words, judge, logits };
+  });
+  const verdicts = new Map(weighed.map(({ words, judge, logits }) => [words, judge.judge(words, logits)]));
   return pairs.flatMap((pair) => {
     const words = texts.get(pair);
     const matches = words ? piecesOf(pair, words, verdicts.get(words)!, noise) : [plainMatch(found, pair, noise)];

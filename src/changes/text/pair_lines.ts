@@ -14,9 +14,11 @@ import {
   translate,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
+import { channelGap } from "../../image/color.ts";
 import { boxAround, type Correspondence, isCopy, type Pair } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster, SceneObject } from "../segment/scene.ts";
+import { fitLine } from "./glyphs.ts";
 import { inkOf } from "./ink.ts";
 import { lookDistance } from "./look.ts";
 import { cutLine } from "./split_line.ts";
@@ -36,6 +38,8 @@ const CANDIDATES = 3, LEAST_LIKE = 0.3;
 /** How far from where its neighbours say a line is looked for, in heights of itself: at first, and at last. */
 const NEAR = 4, FAR = 40;
 const UNLIKE_AREAS = 50;
+/** No shade or stripe of one surface is this many levels from another. */
+const OTHER_GROUND = 48;
 
 export function isBeside(a: Box, b: Box): boolean {
   return 2 * (Math.min(bottomEdge(a), bottomEdge(b)) - Math.max(a.y, b.y)) >= Math.min(a.height, b.height);
@@ -119,6 +123,13 @@ export class LinePairer {
     };
   }
 
+  /** For lines whose words say little. Those that have another place and lie on another colour too are two things. */
+  #mayBeOne(own: SceneObject[], others: SceneObject[]): boolean {
+    const [a, b] = [own, others].map(boxAround);
+    return channelGap(own[0].color, others[0].color) <= OTHER_GROUND || own[0].spread > 2 ||
+      this.#shiftsOf(a, own[0]).some(({ y }) => Math.abs(a.y + y - b.y) <= 0.2 * a.height + 1);
+  }
+
   #take(pair: Pair): void {
     for (const line of pair.others!) this.#free.delete(line);
     this.found.add(pair);
@@ -135,7 +146,7 @@ export class LinePairer {
       const near = [...new Set(places.flatMap((place) => grid.overlapping(grow(place, 2 * room, room))))].filter((
         other,
       ) => this.#free.has(other));
-      const candidates = near.map((other) => ({ other, look: lookDistance(source, line, target, other) })).filter((
+      const candidates = near.filter((other) => box.width >= 3 * box.height || this.#mayBeOne([line], [other])).map((other) => ({ other, look: lookDistance(source, line, target, other) })).filter((
         { look },
       ) => look <= LEAST_LIKE)
         .map(({ other, look }) => ({ other, cost: 150 * look + apart(other.box) })).sort((a, b) => a.cost - b.cost);
@@ -177,7 +188,7 @@ export class LinePairer {
       const areas = [a, b].map((lines) => area(boxAround(lines)));
       if (Math.max(...areas) > UNLIKE_AREAS * Math.min(...areas)) continue;
       const { pair, share } = this.#align(a, b);
-      if (share >= leastShare) this.#take(pair);
+      if (share >= leastShare && (share >= 0.5 || this.#mayBeOne(a, b))) this.#take(pair);
     }
   }
 
@@ -208,14 +219,21 @@ export class LinePairer {
         this.#free.has(each) && isBeside(each.box, expected)
       );
       if (!other || more.length > 0 || other.box.width > expected.width - 2 * expected.height) continue;
-      const start = translate(other.box, -by.x, -by.y);
+      const start = { ...translate(other.box, -by.x, -by.y), x: line.box.x }, shift = { ...by, x: other.box.x - start.x };
+      if (Math.abs(shift.x - by.x) > 2) continue;
       // The blank after it must be the source's too.
-      if (Math.abs(start.x - line.box.x) > 1 || !isCopy(source, target, grow(start, 3, 0), by)) continue;
+      const isSame = isCopy(source, target, grow(start, 3, 0), shift);
+      const fit = isSame ? undefined : fitLine(source, grow(start, 3, 0), target, shift, {
+        isTextured: line.spread > 2,
+        isHinted: true,
+        mustFit: true,
+      });
+      if (!isSame && !fit?.glyphs.every(({ misfit }) => misfit <= PARAMETERS.lineLimit)) continue;
       const [kept] = cutLine(source, line, [
         start,
         boxBetween(rightEdge(start) + 3, line.box.y, rightEdge(line.box), bottomEdge(line.box)),
       ]);
-      this.#take({ objects: [kept], others: [other], source: start, target: other.box, isCopy: true });
+      this.#take({ objects: [kept], others: [other], source: start, target: other.box, isCopy: isSame, fit });
     }
   }
 

@@ -6,6 +6,7 @@ import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { GlyphFit } from "./glyphs.ts";
 import { SIGMAS_PER_EM } from "./ink.ts";
+import type { TypeProperty } from "./restyling.ts";
 import {
   brightness,
   type ColorVector,
@@ -102,8 +103,8 @@ export function rasteriserBias(lines: { words: MeasuredWord[]; ratios: Ratios }[
   return { width, height: middle("height"), cover: middle("cover"), spread: middle("spread"), scatter };
 }
 
-/** How each of a unit of size, weight and spacing shows in width, height, cover and spread. Measured on common fonts. */
-const SIZE = [1, 1, 2, 1.75], WEIGHT = [0.1, -0.04, 1, 0.72], SPACING = [1, 0, 0, 0];
+/** How a unit of size, and one of weight, shows in width, height, cover and spread. Measured on common fonts. */
+const SIZE = [1, 1, 2, 1.75], WEIGHT = [0.1, -0.04, 1, 0.72];
 
 /** The standard deviations of the four ratios when nothing was edited. */
 function deviations(words: MeasuredWord[], { scatter }: Bias, noise: NoiseModel): number[] {
@@ -125,7 +126,7 @@ function deviations(words: MeasuredWord[], { scatter }: Bias, noise: NoiseModel)
 }
 
 /** Least squares for a few effects, by coordinate descent. */
-function fit(observed: number[], sigmas: number[], effects: number[][]): { amounts: number[]; cost: number } {
+function fit(observed: number[], sigmas: number[], effects: number[][]): number[] {
   const amounts = effects.map(() => 0), rest = [...observed];
   for (let round = 0; round < (effects.length > 1 ? 60 : 1); round++) {
     effects.forEach((effect, k) => {
@@ -135,35 +136,28 @@ function fit(observed: number[], sigmas: number[], effects: number[][]): { amoun
       for (let i = 0; i < 4; i++) rest[i] -= effect[i] * along / norm;
     });
   }
-  return { amounts, cost: sum([0, 1, 2, 3], (i) => (rest[i] / sigmas[i]) ** 2) };
+  return amounts;
 }
 
-/** The fewest of size, weight and spacing that explain the ratios, each as a logarithm. */
-function explainRatios(observed: number[], sigmas: number[]): { size: number; weight: number; spacing: number } {
-  const nothing = { size: 0, weight: 0, spacing: 0, cost: fit(observed, sigmas, []).cost };
-  if (nothing.cost <= PARAMETERS.stylePrice) return nothing;
-  const fits = [[SIZE], [WEIGHT], [SPACING], [SIZE, WEIGHT], [SIZE, SPACING], [WEIGHT, SPACING], [
-    SIZE,
-    WEIGHT,
-    SPACING,
-  ]].map((effects) => {
-    // Fonts differ in how much wider their bold is, and hinting rounds each size its own way.
-    const [isResized, isWeighted] = [effects.includes(SIZE), effects.includes(WEIGHT)];
-    const loose = [
-      isWeighted ? 0.06 * Math.abs(observed[2]) : 0,
-      isResized ? 0.02 : 0,
-      isResized ? 0.04 : 0,
-      isResized || isWeighted ? 0.04 : 0,
-    ];
-    // Spacing can make up any width, so the others are then fitted without it.
-    if (effects.includes(SPACING)) loose[0] = Infinity;
-    const others = effects.filter((effect) => effect !== SPACING);
-    const { amounts, cost } = fit(observed, sigmas.map((sigma, i) => Math.hypot(sigma, loose[i])), others);
-    const [size, weight] = [SIZE, WEIGHT].map((effect) => amounts[others.indexOf(effect)] ?? 0);
-    const spacing = effects.includes(SPACING) ? observed[0] - size - WEIGHT[0] * weight : 0;
-    return { size, weight, spacing, cost: cost + PARAMETERS.stylePrice * effects.length ** 1.7 };
-  });
-  return minBy([nothing, ...fits], ({ cost }) => cost)!;
+/** How much each of the properties that differ must have changed to give the ratios, as a logarithm. */
+function amountsOf(
+  properties: TypeProperty[],
+  observed: number[],
+  sigmas: number[],
+): Record<"size" | "weight" | "spacing", number> {
+  const [isResized, isWeighted, isSpaced] = (["text-size", "text-weight", "letter-spacing"] as const)
+    .map((property) => properties.includes(property));
+  // Fonts differ in how much wider their bold is, hinting rounds each size its own way, and spacing can make up any width.
+  const loose = [
+    isSpaced ? Infinity : isWeighted ? 0.06 * Math.abs(observed[2]) : 0,
+    isResized ? 0.02 : 0,
+    isResized ? 0.04 : 0,
+    0.04,
+  ];
+  const effects = [...isResized ? [SIZE] : [], ...isWeighted ? [WEIGHT] : []];
+  const amounts = fit(observed, sigmas.map((sigma, i) => Math.hypot(sigma, loose[i])), effects);
+  const [size, weight] = [SIZE, WEIGHT].map((effect) => amounts[effects.indexOf(effect)] ?? 0);
+  return { size, weight, spacing: isSpaced ? observed[0] - size - WEIGHT[0] * weight : 0 };
 }
 
 /** At any quality JPEG halves the resolution of hue, so a thin stroke keeps only a share of its own. */
@@ -198,7 +192,7 @@ function clippedColor({ background, total, peak }: ReturnType<typeof pooled>): n
   return inkColor({ background, total: biased }, peak);
 }
 
-function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseModel): Style | undefined {
+export function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseModel): Style | undefined {
   const a = pooled(words.map(({ a }) => a)), b = pooled(words.map(({ b }) => b));
   const from = inkColor(a, a.peak), to = inkColor(b, b.peak), gap = noise.loss > 0 ? lossyGap : channelGap;
   const contrast = Math.max(gap(from, a.background), gap(to, b.background));
@@ -240,22 +234,23 @@ function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseMod
   };
 }
 
-export function measureStyle(words: MeasuredWord[], bias: Bias, noise: NoiseModel): Style[] {
+/** The values of the properties that differ. */
+export function measureStyle(
+  words: MeasuredWord[],
+  properties: TypeProperty[],
+  bias: Bias,
+  noise: NoiseModel,
+): Style[] {
+  if (properties.includes("font")) return [{ what: "font" }];
   const ratios = ratiosOf(words), length = lengthOf(words), styles: Style[] = [];
   const observed = (["width", "height", "cover", "spread"] as const).map((key) => ratios[key] - bias[key]);
-  const { size, weight, spacing } = explainRatios(observed, deviations(words, bias, noise));
+  const { size, weight, spacing } = amountsOf(properties, observed, deviations(words, bias, noise));
   const em = SIGMAS_PER_EM * sum(words, ({ a }) => a.sigmaY * a.box.width) / length;
   if (size !== 0) {
     const height = Math.max(...words.map(({ a }) => a.box.height));
     styles.push({ what: "text-size", from: height, to: height * Math.exp(size), weight: length });
   }
-  // JPEG smears coloured text, which then seems bolder though it has no more ink.
-  const ink = Math.log(sum(words, ({ b }) => strength(b.total)) / sum(words, ({ a }) => strength(a.total))) - 2 * size;
-  if (
-    weight !== 0 &&
-    (noise.loss === 0 ||
-      Math.abs(ink) > Math.max(0.4 * Math.abs(weight), (0.15 + 0.02 * noise.loss) * hueOf(words[0].a)))
-  ) {
+  if (weight !== 0) {
     const stroke = strokeOf(words, "a");
     styles.push({ what: "text-weight", from: stroke, to: stroke * Math.exp(weight + size), weight: length });
   }
@@ -271,8 +266,7 @@ export function measureStyle(words: MeasuredWord[], bias: Bias, noise: NoiseMode
       });
     }
   }
-  const color = colorChange(words, size !== 0 || weight !== 0, noise);
-  return color ? [...styles, color] : styles;
+  return styles;
 }
 
 /** Splits words into runs that changed alike, by merging the most alike neighbours for as long as they are near (Ward). */
@@ -295,7 +289,7 @@ export function findRuns(words: MeasuredWord[], noise: NoiseModel): MeasuredWord
   const distances = runs.slice(1).map((_, i) => distance(i));
   while (distances.length > 0) {
     const i = minBy(distances.keys(), (k) => distances[k]);
-    if (i === undefined || distances[i] > 1.5 * PARAMETERS.stylePrice) break;
+    if (i === undefined || distances[i] > PARAMETERS.runDistance) break;
     const [p, q] = [runs[i], runs[i + 1]], weight = p.weight + q.weight;
     const features = p.features.map((value, k) => (value * p.weight + q.features[k] * q.weight) / weight);
     runs.splice(i, 2, { words: [...p.words, ...q.words], weight, features });
