@@ -57,8 +57,8 @@ function casedLike(word: string, model: string): string {
   return model[0] === model[0].toUpperCase() ? word[0].toUpperCase() + word.slice(1) : word;
 }
 
-/** `isVaried` adds other scripts, and labels that are part of a longer line. */
-export function randomLabels(count: number, random: Random, isVaried: boolean): Label[] {
+/** `isVaried` adds other scripts, and labels that are part of a longer line. Only a plain ground takes a hue. */
+export function randomLabels(count: number, random: Random, isVaried: boolean, isOnPlain: boolean): Label[] {
   const { words, faces } = isVaried && random.next() < 0.12 ? random.pick(OTHER_SCRIPTS) : LATIN;
   const pair = [random.pick(faces.slice(0, SANS.length)), random.pick(faces)];
   return Array.from({ length: count }, () => {
@@ -72,7 +72,7 @@ export function randomLabels(count: number, random: Random, isVaried: boolean): 
       weight: random.pick([400, 400, 700]),
       spacing: isCapitals && faces === LATIN_FACES ? random.pick([0, 1, 2]) : 0,
       slant: "normal",
-      tone: random.pick(TONES),
+      tone: isOnPlain ? random.pick(TONES) : "",
       before: "",
       after: "",
     };
@@ -142,7 +142,8 @@ const [SIZE, WEIGHT, SPACING] = [otherSize([0.8, 0.87, 1.13, 1.25]), otherWeight
 export const RESTYLES: Restyle[] = [otherFace, otherWords(1), SIZE, WEIGHT, SPACING];
 
 export const SLIGHT_RESTYLES: Restyle[] = [
-  ...[otherFace, otherFace, italics, both(otherFace, SIZE), otherWords(Infinity), otherCharacter, otherCharacter],
+  ...[otherFace, otherFace, italics, otherWords(Infinity), otherCharacter, otherCharacter],
+  both(otherWords(Infinity), otherSize([0.5, 0.7, 0.85, 1.2, 1.4])),
   ...[otherSize([0.93, 1.07]), otherSize([0.65, 0.75, 1.33, 1.45]), otherWeight([300, 500, 600, 900])],
   ...[otherSpacing([-0.6, -0.35, 0.3, 0.5, 2.5]), both(SIZE, WEIGHT), both(SIZE, SPACING), both(WEIGHT, SPACING)],
 ];

@@ -31,11 +31,14 @@ function labelOf(box: Box, { expect }: CauseCase): number | undefined {
   const shares = expect.map(({ boxes }) => sum(boxes, (each) => area(intersect(each, box))) / area(box));
   const whole: string[] = expect.filter((_, i) => shares[i] >= 0.8).map(({ what }) => what);
   const isOfType = ({ what }: { what: string }): boolean => RESTYLINGS.flat().some((property) => property === what);
-  if (expect.some(({ what }, i) => what === "text" && shares[i] > 0.1)) return OTHER_WORDS;
+  const reworded = expect.find(({ what }, i) => what === "text" && shares[i] > 0.1);
+  // Of a paragraph, it is not known which line has the other word.
+  if (reworded) return reworded.boxes.length === 1 ? OTHER_WORDS : undefined;
   if (whole.includes("font")) return RESTYLINGS.findIndex(([property]) => property === "font");
   const label = RESTYLINGS.findLastIndex((all) => all.length > 0 && all.every((property) => whole.includes(property)));
   if (label >= 0) return label;
-  if (expect.some((each, i) => isOfType(each) && shares[i] > 0.1 && shares[i] < 0.6)) return OTHER_WORDS;
+  // One word in another typeface does not put its line in one.
+  if (expect.some(({ what }, i) => what === "font" && shares[i] > 0.1 && shares[i] < 0.6)) return OTHER_WORDS;
   return expect.some(isOfType) ? undefined : SAME;
 }
 

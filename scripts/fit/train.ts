@@ -4,7 +4,7 @@ import { sum } from "../../src/collections.ts";
 import { Random } from "../../tests/support/random.ts";
 import type { Sample } from "./samples.ts";
 
-const HIDDEN = 32, EPOCHS = 60, BATCH = 64, RATE = 0.004, DECAY = 0.03;
+const HIDDEN = 48, EPOCHS = 80, BATCH = 64, RATE = 0.004, DECAY = 0.03;
 
 function statistics(samples: Sample[], name: string): number[] {
   const mean = sum(samples, ({ features }) => features[name]) / samples.length;

@@ -35,7 +35,7 @@ export interface Edit {
   between?: [Bound, Bound];
   /** For `added` and `removed` boxes and rules: their colour. */
   color?: number;
-  /** For `color`: what is behind it, in the source and in the target. */
+  /** For `color`, and for a bare thing that came or went: what is behind it, in the source and in the target. */
   backdrops?: [number, number];
   /** For one that tells little more than that pixels differ: where those are, and by how much at most. */
   leftover?: BoxPair & { strength: number };

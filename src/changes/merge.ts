@@ -129,9 +129,22 @@ function withWidespread(edits: Edit[]): Edit[] {
   );
 }
 
+/** A bare box that came or went in the colour that fills were given, or lost, had the colour of its surroundings before. */
+function withHiddenFills(edits: Edit[], noise: NoiseModel): Edit[] {
+  const fills = edits.filter(({ of }) => of === "fill").slice(0, MOST_COMPARED);
+  return edits.map((edit) => {
+    const { what, color, backdrops, shift, places } = edit;
+    const isAlike = ({ from, to }: Edit): boolean =>
+      (what === "added" ? [to, from] : [from, to])
+        .every((own, i) => channelGap(own!, i === 0 ? color! : backdrops![0]) <= noise.colorFloor);
+    const fill = color !== undefined && backdrops && !shift && fills.find(isAlike);
+    return fill ? { ...fill, weight: 1, places } : edit;
+  });
+}
+
 export function mergeEdits(edits: Edit[], noise: NoiseModel): Edit[] {
   const groups = new Map<string, Edit[][]>();
-  for (const edit of withWidespread(edits).toSorted((a, b) => weightOf(b) - weightOf(a))) {
+  for (const edit of withWidespread(withHiddenFills(edits, noise)).toSorted((a, b) => weightOf(b) - weightOf(a))) {
     const ofKind = groups.get(edit.what) ?? groups.set(edit.what, []).get(edit.what)!;
     const isNear = edit.what === "text" || edit.what === "picture";
     const candidates = ofKind.slice(isNear ? -MOST_COMPARED : 0, isNear ? undefined : MOST_COMPARED)

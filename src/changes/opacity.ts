@@ -1,7 +1,7 @@
 // A faded element keeps one share of every contrast in it. So edits that all kept the same share are one opacity.
 import { median, quantile, sum } from "../collections.ts";
 import { area, type Box, contains, fullBox, grow, intersect } from "../image/box.ts";
-import { colorGap, type Rgb, unpack } from "../image/canvas.ts";
+import { colorGap, hueOf, type Rgb, unpack } from "../image/canvas.ts";
 import { channelGap } from "../image/color.ts";
 import type { BoxPair, Edit } from "./edit.ts";
 import type { Correspondence } from "./motion/correspondence.ts";
@@ -29,11 +29,6 @@ function contrast(color: number, backdrop: number): Rgb {
   return unpack(color).map((value, c) => value - unpack(backdrop)[c]);
 }
 
-/** How far a difference of colours is from grey. Any two greys are a share of each other. */
-function hueOf(difference: Rgb): number {
-  return Math.max(...difference) - Math.min(...difference);
-}
-
 /** The mean colours of small squares all over a box, each less the mean of them all. */
 function sampleContrasts({ image, packed }: Raster, box: Box): Rgb[] {
   const { x, y, width, height } = intersect(grow(box, -3), grow(fullBox(image), -1));
@@ -57,9 +52,12 @@ function pictureShare(found: Correspondence, { source, target }: BoxPair, noise:
   return spread > noise.colorFloor + 2 ? commonShare(from, to, 1 + (noise.isInexact ? 0.25 : 0.1) * spread) : undefined;
 }
 
-function keptShare(edit: Edit, found: Correspondence, noise: NoiseModel): number | undefined {
-  const { what, of, from, to, backdrops, places } = edit;
-  if (/picture|gradient|other|added|removed/.test(what)) return pictureShare(found, places[0], noise);
+/** A picture on a flat ground of its own is cut up as a box with a fill. */
+function mayBePicture({ what, of }: Edit): boolean {
+  return /picture|gradient|other|added|removed/.test(what) || of === "fill";
+}
+
+function colorShare({ what, of, from, to, backdrops }: Edit, noise: NoiseModel): number | undefined {
   if (what !== "color" || !backdrops || channelGap(from!, backdrops[0]) < 24) return undefined;
   const limit = noise.colorFloor + 1 + (of === "fill" ? 0 : 3 + 3 * noise.loss + (noise.isInexact ? 6 : 0));
   return commonShare([contrast(from!, backdrops[0])], [contrast(to!, backdrops[1])], limit);
@@ -67,10 +65,11 @@ function keptShare(edit: Edit, found: Correspondence, noise: NoiseModel): number
 
 export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseModel): Edit[] {
   const faded = edits.flatMap((edit) => {
-    const share = keptShare(edit, found, noise);
+    const ofPicture = mayBePicture(edit) ? pictureShare(found, edit.places[0], noise) : undefined;
+    const share = ofPicture ?? colorShare(edit, noise);
     // Blur and hinting alter a contrast too.
     return share && Math.abs(Math.log(share)) > (noise.isInexact ? 0.2 : 0)
-      ? { edit, share, box: edit.places[0].target }
+      ? { edit, share, isMotley: ofPicture !== undefined, box: edit.places[0].target }
       : [];
   }).sort((a, b) => area(b.box) - area(a.box));
   const alike = faded.filter(({ share }) => Math.abs(Math.log(share / faded[0].share)) <= ALIKE);
@@ -84,8 +83,8 @@ export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseMo
   const grounds = new Set(alike.flatMap(({ edit }) => groundsOf(edit)));
   // One colour alone may as well have been given another value.
   const isShown = grounds.size > 0 ||
-    alike.some(({ edit }) =>
-      edit.what !== "color" || channelGap(edit.from!, alike[0].edit.from ?? edit.from!) > 24 + 8 * noise.loss
+    alike.some(({ edit, isMotley }) =>
+      isMotley || channelGap(edit.from!, alike[0].edit.from ?? edit.from!) > 24 + 8 * noise.loss
     );
   if (!isShown) return edits;
   const share = median(alike.map(({ share }) => share));

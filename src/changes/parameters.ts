@@ -44,8 +44,11 @@ export const PARAMETERS = {
   hintingFade: 0.2,
   /** Another size or weight leaves a word's mismatch in time warping under this, and other letters take it over. */
   restyledWordLimit: 1.1,
-  /** A text is restyled if that is this many times as likely as that it is the same, or has other words. */
-  oddsOverSame: 6,
+  /** A text is restyled if that is this many times as likely as that it is the same, where one rasteriser drew both. */
+  oddsOverSame: 0.5,
+  /** The same between two rasterisers, or under JPEG. */
+  inexactOddsOverSame: 2,
+  /** And this many times as likely as that it has other words. */
   oddsOverWords: 1.5,
   /** A restyling is likelier by this power of how many other texts show it. */
   votingPower: 1,

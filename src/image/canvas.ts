@@ -66,3 +66,8 @@ export class Canvas {
     return axis === 0 ? this.width : this.height;
   }
 }
+
+/** How far a colour, or a difference of two, is from grey. */
+export function hueOf(color: number[]): number {
+  return Math.max(...color) - Math.min(...color);
+}

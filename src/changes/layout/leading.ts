@@ -55,6 +55,10 @@ function pitchOf({ matches }: LayoutGraph, { from, to, isSize }: Link): { from: 
   return Math.min(pitch.from, pitch.to / upper.text.ratio) <= WIDEST_PITCH * em ? pitch : undefined;
 }
 
+function ascentOf({ text, source }: Match): number {
+  return text!.baselines()[0] - source[1];
+}
+
 export interface Leading {
   edits: Edit[];
   links: Set<Link>;
@@ -91,7 +95,9 @@ export function findLeading(graph: LayoutGraph): Leading {
     if (before && pitches.has(before) && links.has(before)) {
       return Math.abs(before.change - link.change) <= 2.5 && Math.abs(pitches.get(before)!.from - from) <= 2.5;
     }
-    const isAlike = Math.abs(Math.log(upper.text!.em / lower.text!.em)) < 0.2;
+    // A line with no descender is lower than its neighbour, but rises as high.
+    const isAlike = [upper.text!.em / lower.text!.em, ascentOf(upper) / ascentOf(lower)]
+      .some((ratio) => Math.abs(Math.log(ratio)) < 0.2);
     if (
       isAlike && width >= 13 * upper.text!.em && width >= 0.75 * (lower.source[2] - lower.source[0]) &&
       from <= 1.8 * upper.text!.em

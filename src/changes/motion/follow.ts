@@ -216,9 +216,19 @@ export class MarkFollower {
     return isFound;
   }
 
+  /** Whether most glyphs of a line are at a place. It is then likelier to be edited there than to be a like one far off. */
+  #isNearlyAt({ kind, box, spread }: SceneObject, shift: Point): boolean {
+    const { source, target } = this.found;
+    if (kind !== "text" || !contains(fullBox(target.image), translate(box, shift.x, shift.y))) return false;
+    const { glyphs = [] } = fitLine(source, box, target, shift, { isTextured: spread > 2, isHinted: true }) ?? {};
+    return 2 * glyphs.filter(({ misfit }) => misfit <= PARAMETERS.glyphFloor).length > glyphs.length;
+  }
+
   #placeFar(object: SceneObject, reach: number): boolean {
     return this.#placeSought(() => {
-      const shifts = this.search.far(object.box, this.#likely(object)[0], reach, this.#copiedLines >= 2);
+      const [likely] = this.#likely(object), all = this.search.far(object.box, likely, reach, this.#copiedLines >= 2);
+      const near = all.filter((shift) => distanceApart(shift, likely) <= ROW_REACH);
+      const shifts = near.length < all.length && this.#isNearlyAt(object, likely) ? near : all;
       return this.#place(object, shifts, []) || shifts.slice(0, 2).some((shift) => this.#shove(object, shift));
     });
   }

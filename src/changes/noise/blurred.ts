@@ -14,7 +14,8 @@ import {
   translate,
   union,
 } from "../../image/box.ts";
-import { HUE_KEPT, luma } from "../../image/color.ts";
+import { hueOf, unpack } from "../../image/canvas.ts";
+import { channelGap, HUE_KEPT, luma } from "../../image/color.ts";
 
 import type { Edit } from "../edit.ts";
 import { type Correspondence, distinctShifts, STILL } from "../motion/correspondence.ts";
@@ -26,6 +27,8 @@ import type { NoiseModel } from "./model.ts";
 const SQUARE = 4, TILE = 48;
 /** Under JPEG, the colour of a line this long is measured better along its length than in any square. */
 const LONG_RULE = 100;
+/** JPEG takes the colour of a thin line off by up to this share of its hue. */
+const SMEARED_HUE = 0.28;
 /** Text in this range of heights is judged glyph by glyph, which tells more than any mean. */
 const SMALL_TEXT = { least: 7, most: 23 };
 
@@ -125,6 +128,7 @@ export function differsBlurred(found: Correspondence, box: Box, shift: Point, no
 /** Leaves an edit between two programs' pictures the places at which the pixels bear it out. Returns whether it has any. */
 export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseModel): boolean {
   const { what, subject, from = 0, to = 0 } = edit, isLength = what === "space" || what === "size";
+  if (edit.of === "border" && noise.loss > 0 && channelGap(from, to) < SMEARED_HUE * hueOf(unpack(to))) return false;
   // Squares are compared under the shifts next to their own, so they cannot bear out a move that is as slight.
   if (what === "line-height" || edit.isSummed || (isLength && Math.abs(to - from) < SQUARE)) return true;
   edit.places = edit.places.filter(({ source, target }) => {
@@ -135,7 +139,7 @@ export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseMode
     if (what === "moved") return differsBlurred(found, source, STILL, noise);
     if (
       isSmallText && !edit.leftover && what !== "added" && what !== "removed" &&
-      (what === "text" || width >= 3 * height)
+      (what === "text" ? edit.isOfGlyphs : width >= 3 * height)
     ) return true;
     // What is as it was in its old place has not changed, wherever else it was thought to be.
     return differsBlurred(found, union(source, translate(target, -shift.x, -shift.y)), shift, noise) &&

@@ -216,6 +216,13 @@ export class Accountant {
     return joined.map(({ members }) => members);
   }
 
+  /** The colour that the other image has amid a place. */
+  #behind(side: Side, place: BoxPair): [number, number] {
+    const { x, y, width, height } = place[OTHER[side]], { packed, image } = this.found[OTHER[side]];
+    const color = packed[(y + (height >> 1)) * image.width + x + (width >> 1)] ?? 0;
+    return [color, color];
+  }
+
   /** `objects` are those of one image that were not paired. */
   tellPresence(side: Side, objects: SceneObject[]): void {
     for (const members of this.#gather(side, this.#lacking(side, objects))) {
@@ -235,6 +242,7 @@ export class Accountant {
         subject: isWhole || members.every(({ kind }) => kind === "text") ? largest.kind : "content",
         places: [place],
         ...isWhole && largest.kind === "box" && { color: largest.color },
+        ...members.length === 1 && largest.children.length === 0 && { backdrops: this.#behind(side, place) },
       });
       if (Math.min(box.width, box.height) <= SPECK || (strength <= FAINT && !(isWhole && largest.kind === "box"))) {
         this.edits.at(-1)!.leftover = { ...place, strength };

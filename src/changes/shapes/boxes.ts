@@ -198,10 +198,10 @@ export class BoxMatcher {
       16,
       SIDES.filter((corner) => changed.some(({ side }) => side === corner || side === (corner + 1) % 4)),
     );
-    const { side, from, to, width, outside } =
-      changed.toSorted((a, b) =>
-        toColor(a.to) - toColor(b.to) || toColor(a.from) - toColor(b.from)
-      )[changed.length >> 1];
+    // A round side shows only a blend of its border.
+    const { side, from, to, width, outside } = changed.toSorted((a, b) =>
+      colorGap(a.from, a.to) - colorGap(b.from, b.to)
+    )[changed.length >> 1];
     const places = [
       changed.length > 1 ? { source: toBox(outer.source), target: toBox(outer.target) } : bands(side, width, 0),
     ];
@@ -261,7 +261,9 @@ export class BoxMatcher {
         fitRadius(other, edges.target, corner, 1 + noise.loss),
       ];
       const isPill = from! > 0.42 * sizes[0] && to! > 0.42 * sizes[1],
-        limit = (noise.isInexact ? 2.4 : 1.2) + (isBlurred ? 2 : 0);
+        // An export that is off the pixel grid has a blended line along its rim.
+        isOnBlend = noise.isInexact && !sidesAt(corner).every((side) => seen[side]),
+        limit = (noise.isInexact ? 2.4 : 1.2) + (isBlurred || isOnBlend ? 2 : 0);
       return from === undefined || to === undefined || isPill || Math.abs(to - from) <= limit + 0.1 * Math.min(from, to)
         ? []
         : { from, to };

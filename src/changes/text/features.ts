@@ -1,6 +1,7 @@
 // What is measured of some words in two images to tell how they were restyled. Other words keep their strokes and
 // heights, another size keeps its shapes, and another typeface keeps only the order of its tall and short letters.
 import { median, quantile, sum } from "../../collections.ts";
+import { area } from "../../image/box.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { createStrip, type Span } from "./strip.ts";
 import { type Bias, lengthOf, type MeasuredWord, ratiosOf } from "./style.ts";
@@ -13,7 +14,22 @@ const HEIGHTS = [0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97];
 /** No mismatch counts for more. */
 const HOPELESS = 3;
 
+/** These are put on a logarithmic scale from this size on, since most differences are slight and a few are huge. */
+const SLIGHT = 0.05;
+const SIGNED = "width height cover spread taller heavier glyphCover step usualStep uprightness lean stem bar body reach"
+  .split(" ");
+const MISFITS = "bestMisfit usualMisfit highMisfit worstMisfit mismatch leastMismatch warpCost warpBend profile".split(" ");
+
 type Measures<Name extends string> = Record<Name, number>;
+
+function meanOf(values: number[]): number {
+  return sum(values, (value) => value) / (values.length || 1);
+}
+
+function deviationOf(values: number[]): number {
+  const mean = meanOf(values);
+  return Math.sqrt(meanOf(values.map((value) => (value - mean) ** 2)));
+}
 
 /** From the structure tensor and the total variation of some ink: which way its edges run, and how thick its strokes are. */
 function strokeShapes({ ink: { box, values }, from, to }: Span): Measures<"uprightness" | "lean" | "stem" | "bar"> {
@@ -73,7 +89,7 @@ function wordFeatures(word: MeasuredWord): Measures<string> {
 function glyphFeatures(words: MeasuredWord[]): Measures<string> {
   const misfits = words.flatMap(({ glyphs = [] }) => glyphs.map(({ misfit }) => Math.min(1, misfit)));
   const steps = words.flatMap(({ glyphs = [] }) => glyphs.slice(1).map(({ dx }, i) => dx - glyphs[i].dx));
-  const step = sum(steps, (each) => each) / (steps.length || 1);
+  const covers = words.flatMap(({ glyphs = [] }) => glyphs.map(({ cover }) => cover));
   const [bestMisfit, usualMisfit, highMisfit, worstMisfit] = [0.15, 0.5, 0.85, 1].map((share) =>
     misfits.length > 0 ? quantile(misfits, share) : 1
   );
@@ -83,9 +99,11 @@ function glyphFeatures(words: MeasuredWord[]): Measures<string> {
     highMisfit,
     worstMisfit,
     strayInk: Math.min(1, words.reduce((most, { glyphs = [] }) => Math.max(most, ...glyphs.map(({ stray }) => stray)), 0)),
-    step: Math.tanh(step / 2),
-    usualStep: Math.tanh(median([0, ...steps]) / 2),
-    stepScatter: Math.tanh(Math.sqrt(sum(steps, (each) => (each - step) ** 2) / (steps.length || 1)) / 2),
+    glyphCover: median([0, ...covers]),
+    coverScatter: Math.min(0.5, deviationOf(covers)),
+    step: 0.3 * meanOf(steps),
+    usualStep: 0.3 * median([0, ...steps]),
+    stepScatter: Math.min(2, deviationOf(steps)),
   };
 }
 
@@ -106,19 +124,28 @@ export function styleFeatures(
     fitted: mean(({ glyphs }) => Number(glyphs !== undefined)),
     mismatch: mean(({ mismatch }) => Math.min(HOPELESS, mismatch)),
     leastMismatch: words.reduce((least, { mismatch }) => Math.min(least, mismatch), HOPELESS),
+    unevenWidth: Math.sqrt(mean(({ a, b }) => Math.min(0.25, (Math.log(b.sigmaX / a.sigmaX) - ratios.width) ** 2))),
     // The rest says how much noise to expect.
     misfitLimit: Math.min(1, misfitLimit),
     widthScatter: bias.scatter / Math.sqrt(length),
     size: Math.log(Math.min(12, sigma)),
     length: Math.log(Math.min(200, length / sigma)),
+    letters: Math.log(Math.min(40, sum(words, ({ letters }) => letters))),
+    density: mean(({ a }) => Math.min(1, a.mass / a.peak / area(a.box))),
     contrast: Math.log(mean(({ a, b }) => Math.min(a.peak, b.peak))),
     isInexact: Number(noise.isInexact),
     loss: Math.log1p(Math.min(12, noise.loss)),
     isOnTexture: Number(words[0].source[0].ink.object.spread > 2),
   };
   for (const name of ["width", "height", "cover", "spread"] as const) features[name] = ratios[name] - bias[name];
+  // What another size would not account for.
+  features.taller = features.height - features.width, features.heavier = features.cover - 2 * features.width;
   for (const name of Object.keys(close[0])) {
     features[name] = sum(close.keys(), (i) => longest[i].a.box.width * close[i][name]) / lengthOf(longest);
   }
+  // An edit and its undoing are of one kind, so each is seen from the side of the smaller text.
+  const way = features.width + 0.2 * features.cover < 0 ? -1 : 1;
+  for (const name of SIGNED) features[name] = Math.asinh(way * features[name] / SLIGHT);
+  for (const name of MISFITS) features[name] = Math.log(features[name] + SLIGHT);
   return features;
 }

@@ -7,6 +7,7 @@ import type { Raster } from "../segment/scene.ts";
 import { leftAfterHinting, shiftsOfHalves } from "./hinting.ts";
 import { alignRows, blurred, MARGIN, PHASES, planeOf, RowProfile, withoutGrain } from "./ink_plane.ts";
 import { InkTable, strayInk } from "./stray_ink.ts";
+import { usualGap } from "./strip.ts";
 
 /** A letter, or a part of several that touch. */
 export interface GlyphFit {
@@ -85,7 +86,7 @@ function cutGlyphs(
   }
   // Where most letters stand apart, as in Japanese or in tracked capitals, a space is wider than that.
   const gaps = glyphs.slice(1).map(({ from }, i) => from - glyphs[i].to),
-    space = Math.max(3, 0.26 * height, gaps.length >= 4 ? 1.8 * median(gaps) : 0);
+    space = Math.max(3, 0.26 * height, 1.8 * usualGap(gaps));
   return glyphs.map((glyph, i) => ({ ...glyph, startsWord: i === 0 || gaps[i - 1] >= space }));
 }
 

@@ -64,7 +64,7 @@ function movedApart(
   const allowed = own.length > 0
     ? 2.5 + Math.abs(sizeRatio(own) - 1) * gap + 2 * Math.abs((spaced?.to ?? 0) - (spaced?.from ?? 0))
     : noise.isInexact
-    ? 2.5
+    ? Math.max(2.5, 0.12 * emOf([before, after]))
     : 1.5;
   const sideways = own.length > 0 ? change : (change + 3 * ((after.b.x - after.a.x) - (before.b.x - before.a.x))) / 4;
   const lifted = (after.b.y - after.a.y) - (before.b.y - before.a.y);

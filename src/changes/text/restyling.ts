@@ -50,7 +50,8 @@ export class Restylings {
     }));
     const restyled = [...RESTYLINGS.keys()].filter((i) => RESTYLINGS[i].length > 0);
     // A page has hundreds of texts that could seem restyled by chance, and other words are the graver edit.
-    const against = PARAMETERS.oddsOverSame * chances[0] + PARAMETERS.oddsOverWords * chances[1];
+    const overSame = this.noise.isInexact ? PARAMETERS.inexactOddsOverSame : PARAMETERS.oddsOverSame;
+    const against = overSame * chances[0] + PARAMETERS.oddsOverWords * chances[1];
     return sum(restyled, (i) => chances[i]) > against ? RESTYLINGS[minBy(restyled, (i) => -chances[i])!] : [];
   }
 }

@@ -55,10 +55,15 @@ function inkedSpans(span: Span): Span[] {
   return spans;
 }
 
+/** The gap between the letters of a word. Of a few gaps, most may be spaces. */
+export function usualGap(gaps: number[]): number {
+  return gaps.length >= 4 ? median(gaps) : gaps.length >= 2 ? Math.min(...gaps) : 0;
+}
+
 /** Groups letters into words. A space is wider than the usual gap between letters, however far apart those are set. */
 function groupWords(letters: Span[], sigma: number): Span[][] {
   const gaps = letters.slice(1).map((letter, i) => letter.from - letters[i].to);
-  const usual = gaps.length >= 4 ? Math.min(median(gaps), 1.2 * sigma) : 0;
+  const usual = Math.min(usualGap(gaps), 1.2 * sigma);
   const space = Math.max(2.5, 1.05 * sigma, usual + 0.6 * sigma), words: Span[][] = [];
   letters.forEach((letter, i) => i > 0 && gaps[i - 1] < space ? words.at(-1)!.push(letter) : words.push([letter]));
   return words;

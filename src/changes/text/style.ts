@@ -1,5 +1,6 @@
 // Tells a change of size, weight, spacing and colour from the measurements of the same words in both images.
 import { median, minBy, quantile, sum } from "../../collections.ts";
+import { hueOf } from "../../image/canvas.ts";
 import { channelGap, lossyGap } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -43,8 +44,8 @@ function coverOf({ total, peak }: Strokes): number {
 }
 
 /** How much of the contrast with the background is one of hue: 0 for grey on white. */
-function hueOf({ total }: Pick<Strokes, "total">): number {
-  return Math.min(2, (Math.max(...total) - Math.min(...total)) / (strength(total) || 1));
+function hueShare({ total }: Pick<Strokes, "total">): number {
+  return Math.min(2, hueOf(total) / (strength(total) || 1));
 }
 
 export function lengthOf(words: MeasuredWord[]): number {
@@ -112,7 +113,7 @@ function deviations(words: MeasuredWord[], { scatter }: Bias, noise: NoiseModel)
     few = 1 + 1.2 * words[0].a.box.height / length,
     [{ a, b }] = words;
   // JPEG keeps hue worse than brightness, and pale strokes worse than strong ones.
-  const lossy = 1 + noise.loss * (0.03 + 0.02 * hueOf(a) + 6 / Math.min(a.peak, b.peak));
+  const lossy = 1 + noise.loss * (0.03 + 0.02 * hueShare(a) + 6 / Math.min(a.peak, b.peak));
   // One rasteriser gives a word other ink only by where it falls among the pixels, which evens out along a line.
   const ofPhase = 0.028 * few * Math.min(1, Math.max(0.5, Math.sqrt(120 / length)));
   if (!noise.isInexact) return [0.003 + 0.15 / length, 0.04, ofPhase, ofPhase];
@@ -205,7 +206,7 @@ export function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: N
     : 0;
   const share = (noise.isInexact ? 0.09 * few + HAIRLINE_DOUBT * thinness(words) : 0.02) +
     (isReshaped ? 0.13 + paleness : 0) +
-    0.003 * noise.loss * hueOf(a);
+    0.003 * noise.loss * hueShare(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
   const [sharp, blurred] = noise.sharper === "source" ? [a, to] : [b, from];
   // JPEG fades the hue of a stroke. It does not take it away, or give it another.
