@@ -62,8 +62,10 @@ function sheetOf(labels: Label[], ground: string, isHinted: boolean): string {
 
 async function casesOf(tabs: Tabs, index: number, { folder, seed, isDense }: StylePlan): Promise<CauseCase[]> {
   const random = new Random(`${seed}/styles/${index}`), files = { name: `style-${index}`, folder };
-  const ground = GROUNDS[random.pick(["light", "light", "light", "pale", "dark", "dark", "gradient", "photograph"])];
-  const labels = randomLabels(LABELS, random, isDense, !/url|gradient/.test(ground)), turn = index % WAYS.length;
+  // Cairo does not blend the photograph as Chromium does.
+  const turn = index % WAYS.length, busy = turn < MOCK_STYLES.length ? "gradient" : "photograph";
+  const ground = GROUNDS[random.pick(["light", "light", "light", "pale", "dark", "dark", "gradient", busy])];
+  const labels = randomLabels(LABELS, random, isDense, !/url|gradient/.test(ground));
   const isHinted = random.next() < 0.75;
   const html = (isAlike: boolean = true): string => sheetOf(labels, ground, isHinted === isAlike);
   const plain = save(files, "png", await shoot(tabs.plain, html()));

@@ -14,6 +14,8 @@ const FAINTEST = 0.08, STRONGEST = 0.9;
 const ALIKE = 0.2;
 /** A picture is sampled at this many places each way. */
 const GRID = 16;
+/** A label on a fill has fewer colours among those than this share, and a photograph more. */
+const MOTLEY = 0.25;
 
 /** The factor that takes some differences of colour to others, if one does to within `limit`. Over 1 if they grew. */
 function commonShare(from: Rgb[], to: Rgb[], limit: number): number | undefined {
@@ -42,19 +44,21 @@ function sampleContrasts({ image, packed }: Raster, box: Box): Rgb[] {
   return colors.map((color) => color.map((value, c) => value - mean[c]));
 }
 
-function pictureShare(found: Correspondence, { source, target }: BoxPair, noise: NoiseModel): number | undefined {
+/** `variety` is the least share of its samples that must have a colour of their own. */
+function pictureShare(
+  found: Correspondence,
+  { source, target }: BoxPair,
+  noise: NoiseModel,
+  variety: number,
+): number | undefined {
   if (Math.min(source.width, source.height) < 20) return undefined;
   const from = sampleContrasts(found.source, source),
     to = sampleContrasts(found.target, { ...source, x: target.x, y: target.y });
+  if (new Set(from.map((color) => color.map((value) => value >> 3).join())).size < variety * from.length) return undefined;
   const spread = Math.min(
     ...[from, to].map((colors) => quantile(colors.map((color) => colorGap(color, [0, 0, 0])), 0.7)),
   );
   return spread > noise.colorFloor + 2 ? commonShare(from, to, 1 + (noise.isInexact ? 0.25 : 0.1) * spread) : undefined;
-}
-
-/** A picture on a flat ground of its own is cut up as a box with a fill. */
-function mayBePicture({ what, of }: Edit): boolean {
-  return /picture|gradient|other|added|removed/.test(what) || of === "fill";
 }
 
 function colorShare({ what, of, from, to, backdrops }: Edit, noise: NoiseModel): number | undefined {
@@ -65,8 +69,11 @@ function colorShare({ what, of, from, to, backdrops }: Edit, noise: NoiseModel):
 
 export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseModel): Edit[] {
   const faded = edits.flatMap((edit) => {
-    const ofPicture = mayBePicture(edit) ? pictureShare(found, edit.places[0], noise) : undefined;
-    const share = ofPicture ?? colorShare(edit, noise);
+    const { what, of, places: [place] } = edit, ofColor = colorShare(edit, noise);
+    // A portrait on a flat ground of its own is cut up as a box with a fill.
+    const mayBePicture = /picture|gradient|other|added|removed/.test(what) || (of === "fill" && ofColor !== undefined);
+    const ofPicture = mayBePicture ? pictureShare(found, place, noise, of === "fill" ? MOTLEY : 0) : undefined;
+    const share = ofPicture ?? ofColor;
     // Blur and hinting alter a contrast too.
     return share && Math.abs(Math.log(share)) > (noise.isInexact ? 0.2 : 0)
       ? { edit, share, isMotley: ofPicture !== undefined, box: edit.places[0].target }

@@ -50,6 +50,8 @@ export const PARAMETERS = {
   inexactOddsOverSame: 2,
   /** And this many times as likely as that it has other words. */
   oddsOverWords: 1.5,
+  /** Within one rasteriser, a long text has another weight if it has this much more ink, as a logarithm. */
+  slightestWeight: 0.045,
   /** A restyling is likelier by this power of how many other texts show it. */
   votingPower: 1,
   /** Neighbouring words are one run unless they changed this unlike, in squared standard deviations. */

@@ -198,10 +198,11 @@ export class BoxMatcher {
       16,
       SIDES.filter((corner) => changed.some(({ side }) => side === corner || side === (corner + 1) % 4)),
     );
-    // A round side shows only a blend of its border.
-    const { side, from, to, width, outside } = changed.toSorted((a, b) =>
-      colorGap(a.from, a.to) - colorGap(b.from, b.to)
-    )[changed.length >> 1];
+    // The round end of a pill shows only a blend of its border.
+    const long = changed.filter(({ side }) => extent(inner.source, 1 - side % 2) >= extent(inner.source, side % 2));
+    const telling = (long.length > 0 ? long : changed)
+      .toSorted((a, b) => toColor(a.to) - toColor(b.to) || toColor(a.from) - toColor(b.from));
+    const { side, from, to, width, outside } = telling[telling.length >> 1];
     const places = [
       changed.length > 1 ? { source: toBox(outer.source), target: toBox(outer.target) } : bands(side, width, 0),
     ];

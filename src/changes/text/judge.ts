@@ -10,7 +10,7 @@ import { PARAMETERS } from "../parameters.ts";
 import { countParts, fitLine, type GlyphFit, type LineFit } from "./glyphs.ts";
 import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
-import type { Restylings } from "./restyling.ts";
+import type { Restylings, TypeProperty } from "./restyling.ts";
 import type { Span } from "./strip.ts";
 import { drawnColor, measureStrokes } from "./strokes.ts";
 import {
@@ -30,6 +30,8 @@ import type { WordPair } from "./words.ts";
 const LEAST_GLYPHS = 24;
 /** No two characters mismatch as little as this. */
 const SAME_FIGURE = 0.1;
+/** No restyling makes a word mismatch by this much, or makes it wider by this logarithm. */
+const HOPELESS = 3, MOST_STRETCH = 0.6;
 
 function spanBox({ ink: { box, object }, from, to }: Span): Box {
   return boxBetween(box.x + from, object.box.y, box.x + to, bottomEdge(object.box));
@@ -268,10 +270,20 @@ export class TextJudge {
       sum(run, ({ glyphs, letters }) => glyphs?.length ?? letters);
   }
 
-  /** Whether some words may be restyled. Most are plainly not, and words that run over a line break are others. */
+  /** Whether some words are alike enough to be weighed. The perceptron has seen none that are not. */
   #mayBeRestyled(run: MeasuredWord[]): boolean {
-    return run.some(({ a }) => a.box.height > 5) &&
-      2 * lengthOf(run.filter(({ source, target }) => source.length + target.length === 2)) > lengthOf(run);
+    const alike = run.filter(({ source, target, mismatch, a, b }) =>
+      source.length + target.length === 2 && mismatch < HOPELESS && a.box.height > 5 &&
+      Math.abs(Math.log(b.sigmaX / a.sigmaX)) < MOST_STRETCH
+    );
+    return 2 * lengthOf(alike) > lengthOf(run) && Math.abs(ratiosOf(run).width) < MOST_STRETCH;
+  }
+
+  /** Within one rasteriser, a long text keeps its ink wherever it falls among the pixels, and so shows the least weight. */
+  #isSlightlyHeavier(run: MeasuredWord[]): boolean {
+    const covers = run.flatMap(({ glyphs = [] }) => glyphs.map(({ cover }) => cover)), { cover } = ratiosOf(run);
+    return !this.noise.isInexact && covers.length >= LEAST_GLYPHS &&
+      Math.min(Math.sign(cover) * median(covers), Math.abs(cover)) > PARAMETERS.slightestWeight;
   }
 
   /** The logits of the restylings of some words. */
@@ -280,9 +292,10 @@ export class TextJudge {
   }
 
   #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {
-    const properties = logits ? this.restylings.choose(logits) : [];
+    const chosen = logits ? this.restylings.choose(logits) : [];
+    const properties: TypeProperty[] = chosen.length === 0 && this.#isSlightlyHeavier(run) ? ["text-weight"] : chosen;
     // A letter or two in another typeface may as well be other letters, and an icon has only a size.
-    const isTellable = run.length === 1 && isIcon(run[0])
+    const isTellable = run.length <= 2 && run.every((word) => word.letters === 1 || isIcon(word))
       ? properties.every((property) => property === "text-size")
       : sum(run, ({ letters }) => letters) >= 3 || !properties.includes("font");
     return isTellable && properties.length > 0 ? measureStyle(run, properties, this.#bias, this.noise) : [];

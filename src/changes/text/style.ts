@@ -235,6 +235,8 @@ export function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: N
   };
 }
 
+const DRIFT = 0.02;
+
 /** The values of the properties that differ. */
 export function measureStyle(
   words: MeasuredWord[],
@@ -247,7 +249,9 @@ export function measureStyle(
   const observed = (["width", "height", "cover", "spread"] as const).map((key) => ratios[key] - bias[key]);
   const { size, weight, spacing } = amountsOf(properties, observed, deviations(words, bias, noise));
   const em = SIGMAS_PER_EM * sum(words, ({ a }) => a.sigmaY * a.box.width) / length;
-  if (size !== 0) {
+  // Another text engine's lines are a little longer or shorter.
+  const least = noise.isInexact ? DRIFT : DRIFT / 4;
+  if (Math.abs(size) > least) {
     const height = Math.max(...words.map(({ a }) => a.box.height));
     styles.push({ what: "text-size", from: height, to: height * Math.exp(size), weight: length });
   }
@@ -255,7 +259,7 @@ export function measureStyle(
     const stroke = strokeOf(words, "a");
     styles.push({ what: "text-weight", from: stroke, to: stroke * Math.exp(weight + size), weight: length });
   }
-  if (spacing !== 0) {
+  if (Math.abs(spacing) > least) {
     const gaps = sum(words, ({ letters, a }) => Math.max(letters, Math.round(a.box.width / (0.62 * em))) - 1);
     const from = sum(words, ({ gaps }) => gaps) / Math.max(1, gaps);
     if (gaps > 0) {
