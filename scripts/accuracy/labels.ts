@@ -8,6 +8,8 @@ const LATIN_FACES = [...SANS, "Liberation Serif", "DejaVu Serif", "Caladea", "No
 /** These come in every weight. */
 const FAMILIES = ["Lato", "Inter"];
 const SIZES = [11, 12, 12, 13, 14, 14, 14, 15, 16, 16, 16, 18, 20, 24, 28, 32];
+/** `#` is any digit. */
+const FIGURES = "#.# kg|##.# ml|-#.#%|+##.#%|-$##.##|$#,###|#,###.##|#.##|##:##|##/##|v#.#.#|# of ##|-## °C|No. ####|€##".split("|");
 const TONES = ["", "", "", "opacity: .7", "color: #3b82f6", "color: #e11d48"];
 
 /** Words, and the typefaces that can set them. */
@@ -65,8 +67,11 @@ export function randomLabels(count: number, random: Random, isVaried: boolean, i
     const size = random.pick(SIZES), isCapitals = random.next() < 0.2;
     const phrase = (counts: number[]): string =>
       Array.from({ length: random.pick(counts) }, () => random.pick(words)).join(" ");
+    const figure = random.pick(FIGURES).replaceAll("#", () => String(random.int(0, 9)));
     const label: Label = {
-      text: casedLike(phrase(size > 20 ? [1, 2] : [1, 1, 2, 2, 3, 4]), isCapitals ? "AA" : "Aa"),
+      text: isVaried && faces === LATIN_FACES && random.next() < 0.35
+        ? figure
+        : casedLike(phrase(size > 20 ? [1, 2] : [1, 1, 2, 2, 3, 4]), isCapitals ? "AA" : "Aa"),
       face: random.pick(pair),
       size,
       weight: random.pick([400, 400, 700]),
@@ -101,9 +106,23 @@ function otherWords(most: number): Restyle {
 
 const otherCharacter: Restyle = (label, random) => {
   const { text } = label, at = random.pick([...text].flatMap((letter, i) => letter === " " ? [] : i));
-  const kin = /[\d,.:+$%]/.test(text[at]) ? "0123456789" : vocabularyOf(label).words.join("").replace(/[\d,.:+$%]/g, "");
+  const kin = /[\d,.:+$%]/.test(text[at])
+    ? "0123456789"
+    : vocabularyOf(label).words.join("").replace(/[\d,.:+$%]/g, "");
   const other = casedLike(random.pick([...kin].filter((letter) => letter !== text[at].toLowerCase())), text[at]);
   return { change: { text: text.slice(0, at) + other + text.slice(at + 1) }, causes: [{ what: "text" }] };
+};
+
+/** A character is dropped, a sign or a point if there is one. Or it is added. */
+const otherLength: Restyle = ({ text }, random) => {
+  const signs = [...text.matchAll(/[,.:+$%-]/g)].map(({ index }) => index), isAdded = random.next() < 0.4;
+  const at = !isAdded && signs.length > 0 ? random.pick(signs) : random.int(0, text.trim().length - 1);
+  const added = /\d/.test(text[at]) ? random.pick([...".,-10"]) : text[random.int(0, text.length - 1)];
+  const isKept = isAdded || text[at] === " " || text.length < 3;
+  return {
+    change: { text: text.slice(0, at) + (isKept ? `${added.trim() || "i"}${text[at]}` : "") + text.slice(at + 1) },
+    causes: [{ what: "text" }],
+  };
 };
 
 function otherSize(factors: number[]): Restyle {
@@ -142,7 +161,8 @@ const [SIZE, WEIGHT, SPACING] = [otherSize([0.8, 0.87, 1.13, 1.25]), otherWeight
 export const RESTYLES: Restyle[] = [otherFace, otherWords(1), SIZE, WEIGHT, SPACING];
 
 export const SLIGHT_RESTYLES: Restyle[] = [
-  ...[otherFace, otherFace, italics, otherWords(Infinity), otherCharacter, otherCharacter],
+  ...[otherFace, otherFace, italics, italics, otherWords(Infinity), otherCharacter, otherCharacter],
+  ...[otherLength, otherLength, otherLength, otherLength],
   both(otherWords(Infinity), otherSize([0.5, 0.7, 0.85, 1.2, 1.4])),
   ...[otherSize([0.93, 1.07]), otherSize([0.65, 0.75, 1.33, 1.45]), otherWeight([300, 500, 600, 900])],
   ...[otherSpacing([-0.6, -0.35, 0.3, 0.5, 2.5]), both(SIZE, WEIGHT), both(SIZE, SPACING), both(WEIGHT, SPACING)],

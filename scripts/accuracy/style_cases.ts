@@ -55,7 +55,9 @@ function sheetOf(labels: Label[], ground: string, isHinted: boolean): string {
     `<p style="top: ${10 + i * PITCH}px; ${css(label.around ?? label)}; ${label.tone}">${label.before}` +
     `<span style="${css(label)}; line-height: 0">${label.text}</span>${label.after}</p>`
   );
-  return `<!doctype html><style>html { height: ${WINDOW.height}px; ${ground}; text-rendering: ${isHinted ? "auto" : "geometricPrecision"} }
+  return `<!doctype html><style>html { height: ${WINDOW.height}px; ${ground}; text-rendering: ${
+    isHinted ? "auto" : "geometricPrecision"
+  } }
     p { position: absolute; left: 20px; width: 530px; height: ${PITCH}px; margin: 0; white-space: nowrap; overflow: hidden }</style>
     ${lines.join("")}`;
 }
@@ -70,7 +72,12 @@ async function casesOf(tabs: Tabs, index: number, { folder, seed, isDense }: Sty
   const html = (isAlike: boolean = true): string => sheetOf(labels, ground, isHinted === isAlike);
   const plain = save(files, "png", await shoot(tabs.plain, html()));
   const cases: CauseCase[] = [];
-  for (const [way, draw] of [WAYS[turn], ...isDense ? WAYS.slice(MOCK_STYLES.length).filter((way) => way !== WAYS[turn]) : []]) {
+  for (
+    const [way, draw] of [
+      WAYS[turn],
+      ...isDense ? WAYS.slice(MOCK_STYLES.length).filter((way) => way !== WAYS[turn]) : [],
+    ]
+  ) {
     const [family] = way.split("."), source = save(files, way, await draw(tabs, html, random));
     cases.push({ name: `${index}/finished/${family}`, family, group: "finished", source, target: plain, expect: [] });
   }
@@ -112,7 +119,8 @@ async function openTabs(browser: Browser, lcdBrowser: Browser): Promise<Tabs> {
 
 /** Writes the pictures and styles.json. */
 export async function generateStyles(plan: StylePlan): Promise<void> {
-  const browser = await launch([WHOLE_TILES, "--disable-lcd-text"]), lcdBrowser = await launchWithLcdText([WHOLE_TILES]);
+  const browser = await launch([WHOLE_TILES, "--disable-lcd-text"]),
+    lcdBrowser = await launchWithLcdText([WHOLE_TILES]);
   const made: CauseCase[][] = [], queue = Array(plan.sheets).keys();
   const work = async (): Promise<void> => {
     const tabs = await openTabs(browser, lcdBrowser);

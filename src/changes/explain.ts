@@ -1,6 +1,6 @@
 // From two images to the edits between them, as a person would be told of them.
 import type { Allocator } from "../image/allocator.ts";
-import { type Box, clipAll, overlaps, union } from "../image/box.ts";
+import { type Box, clipAll, grow, overlaps, union } from "../image/box.ts";
 import { copyBox, type Image } from "../image/image.ts";
 import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
 import type { Edit } from "./edit.ts";
@@ -47,20 +47,19 @@ function sceneOf(source: Image, rows: CopiedRows, { provenance: { loss } }: Sear
   return segment(source, loss.source, Math.max(loss.source, loss.target), (box) => rows.hasCopy(box));
 }
 
+function findBetween(source: Image, target: Image, spans: RowSpans, options: SearchOptions): FoundEdits {
+  const rows = new CopiedRows(source, target, spans);
+  return findEdits(sceneOf(source, rows, options), target, rows, options);
+}
+
 function backwardOf(forward: SearchOptions): Backward {
   const options = { ...forward, provenance: reversed(forward.provenance), ignore: [] };
-  return (source, target) => {
-    const rows = new CopiedRows(source, target, differingSpans(source, target));
-    return findEdits(sceneOf(source, rows, options), target, rows, options).edits;
-  };
+  return (source, target) => findBetween(source, target, differingSpans(source, target), options).edits;
 }
 
 /** Whether an export has seams is asked as soon as it is known to be one, which for a PNG at 1x only its text shows. */
 function search(source: Image, target: Image, spans: RowSpans, options: SearchOptions): FoundEdits {
-  const between = (a: Image, b: Image): FoundEdits => {
-    const rows = new CopiedRows(a, b, spans);
-    return findEdits(sceneOf(a, rows, options), b, rows, options);
-  };
+  const between = (a: Image, b: Image): FoundEdits => findBetween(a, b, spans, options);
   const plain = estimateNoise(options.provenance, false).isInexact ? undefined : between(source, target);
   const mended = !plain || plain.noise.isInexact ? mendSeams(source, target, options.allocator) : undefined;
   return mended ? between(...mended) : plain ?? between(source, target);
@@ -84,8 +83,10 @@ export function explain(earlier: Image, later: Image, spans: RowSpans, options: 
     ...move,
     faint: staysUnder(source, target, union(move.place.source, move.place.target), limit),
   }));
-  const movesShow = moves.some(({ faint }) => !faint), cleared = accidents.flatMap(({ places }) => places);
-  const changedObjects = [...changed].filter(({ box }) => !cleared.some(({ source }) => overlaps(source, box))).length;
+  const movesShow = moves.some(({ faint }) => !faint);
+  const isAtAny = (box: Box, some: Edit[]): boolean =>
+    some.some(({ places }) => places.some(({ source }) => overlaps(grow(source, 1), box)));
+  const changedObjects = [...changed].filter(({ box }) => !isAtAny(box, accidents) || isAtAny(box, edits)).length;
   return {
     edits: edits.map((edit) => ({ ...edit, faint: isFaint(edit, source, target, limit, movesShow) }))
       .sort((a, b) => visibility(b) - visibility(a)),

@@ -8,6 +8,7 @@ import { type Match, NONE_SHARP } from "./match.ts";
 import { Correspondence, STILL } from "./motion/correspondence.ts";
 import { isMark, MarkFollower } from "./motion/follow.ts";
 import type { CopiedRows } from "./motion/rows.ts";
+import { followScaled } from "./motion/scaled.ts";
 import { differsBlurred, keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
 import { withOpacity } from "./opacity.ts";
@@ -112,6 +113,7 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
   const noise = estimateNoise(provenance, follower.isRedrawn()),
     excused = { source: ignore, target: ignore };
   const request = { found, noise, rows, allocator, excused };
+  followScaled(found, rows, noise);
   const fresh = pairLost(request, follower, checkpoint), marks = judgeMarks(found, noise, checkpoint);
   const shapes = matchShapes(found, follower.search, fresh?.objects ?? [], noise, rows, checkpoint);
   const rest = accountForRest(request, marks, shapes, fresh), figures = marks.filter(isOtherFigure);

@@ -22,7 +22,7 @@ function isResized({ text, source, target, sharp }: Match): boolean {
 function inRowsOf(boxes: Box[], height: number): (edit: Edit) => boolean {
   const rows = new Uint8Array(height), reach = PARAMETERS.reflowReach;
   for (const box of boxes) rows.fill(1, Math.max(0, box.y - reach), Math.max(0, bottomEdge(box) + reach));
-  return ({ places }) => places.every(({ target }) => rows.subarray(target.y, bottomEdge(target)).includes(1));
+  return ({ places }) => places.every(({ target }) => rows.subarray(Math.max(0, target.y), bottomEdge(target)).includes(1));
 }
 
 /**
@@ -43,7 +43,10 @@ export function withReflow(edits: Edit[], matches: Match[], height: number): Edi
     isInResized = inRowsOf([...rewrapped, ...boxesWhere(isResized), ...boxesOf([...widths, ...restylings])], height);
   const mayFollow = (edit: Edit): boolean => {
     const { what, places, leftover } = edit;
-    if ((widths.length > 0 ? widths.includes(edit) : edit === across[0]) || places.some(({ core }) => core)) {
+    // Other words that lie among well-fitting ones, or take the place of as many, are no work of a reflow.
+    const isRewording = what === "text" && !leftover &&
+      places.some(({ core, source, target }) => core || (edit.isOfGlyphs && Math.abs(target.width - source.width) <= 3));
+    if ((widths.length > 0 ? widths.includes(edit) : edit === across[0]) || isRewording) {
       return false;
     }
     // One rule sets many gaps alike, and a reflow does not.

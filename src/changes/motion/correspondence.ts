@@ -27,6 +27,8 @@ export interface Pair {
   others?: SceneObject[];
   /** The two have the very same pixels. */
   isCopy?: boolean;
+  /** It is a picture at another size. */
+  isScaled?: boolean;
   fit?: LineFit;
   words?: WordPair[];
 }

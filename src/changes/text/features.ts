@@ -18,7 +18,9 @@ const HOPELESS = 3;
 const SLIGHT = 0.05;
 const SIGNED = "width height cover spread taller heavier glyphCover step usualStep uprightness lean stem bar body reach"
   .split(" ");
-const MISFITS = "bestMisfit usualMisfit highMisfit worstMisfit mismatch leastMismatch warpCost warpBend profile".split(" ");
+const MISFITS = "bestMisfit usualMisfit highMisfit worstMisfit mismatch leastMismatch warpCost warpBend profile".split(
+  " ",
+);
 
 type Measures<Name extends string> = Record<Name, number>;
 
@@ -98,7 +100,10 @@ function glyphFeatures(words: MeasuredWord[]): Measures<string> {
     usualMisfit,
     highMisfit,
     worstMisfit,
-    strayInk: Math.min(1, words.reduce((most, { glyphs = [] }) => Math.max(most, ...glyphs.map(({ stray }) => stray)), 0)),
+    strayInk: Math.min(
+      1,
+      words.reduce((most, { glyphs = [] }) => Math.max(most, ...glyphs.map(({ stray }) => stray)), 0),
+    ),
     glyphCover: median([0, ...covers]),
     coverScatter: Math.min(0.5, deviationOf(covers)),
     step: 0.3 * meanOf(steps),

@@ -23,6 +23,7 @@ export function leftAfterHinting({ own, other, rows }: GlyphSamples, reach: numb
     const before = next;
     next = 2 * states - before;
     for (let state = 0; state < states; state++) {
+      // Past one row, this carries the slope between the two on.
       const by = STEPS[state] * reach, share = Math.abs(by);
       const toward = by < 0 ? row > 0 ? -1 : 0 : row < rows - 1 ? 1 : 0;
       let dot = 0, energy = 1e-6, cost = 0, worst = 0;

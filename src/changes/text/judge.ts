@@ -163,7 +163,6 @@ function isTinted({ a, b, source: [{ ink }] }: MeasuredWord): boolean {
 }
 
 export class TextJudge {
-
   readonly #bias: Bias;
   /** How much wider, and how much more covered, a glyph of the target usually is. */
   readonly #usual: { drift: number; cover: number };

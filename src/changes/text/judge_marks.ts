@@ -101,8 +101,8 @@ export function pairsToCompare(found: Correspondence, marks: Match[], noise: Noi
     marks.flatMap(({ edits, objects }) => edits.some(({ what }) => what !== "other") ? objects : []),
   );
   return new Set(
-    found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy }) =>
-      !isCopy && (!words || (source.x === target.x && source.y === target.y)) &&
+    found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy, isScaled }) =>
+      !isCopy && !isScaled && (!words || (source.x === target.x && source.y === target.y)) &&
       !edited.has(object) &&
       (noise.isInexact
         ? (isFigure(object, fit) || isCluster(source) || isIllustration(source, fit) || isSquare(source)) &&

@@ -146,7 +146,9 @@ export class LinePairer {
       const near = [...new Set(places.flatMap((place) => grid.overlapping(grow(place, 2 * room, room))))].filter((
         other,
       ) => this.#free.has(other));
-      const candidates = near.filter((other) => box.width >= 3 * box.height || this.#mayBeOne([line], [other])).map((other) => ({ other, look: lookDistance(source, line, target, other) })).filter((
+      const candidates = near.filter((other) => box.width >= 3 * box.height || this.#mayBeOne([line], [other])).map((
+        other,
+      ) => ({ other, look: lookDistance(source, line, target, other) })).filter((
         { look },
       ) => look <= LEAST_LIKE)
         .map(({ other, look }) => ({ other, cost: 150 * look + apart(other.box) })).sort((a, b) => a.cost - b.cost);
@@ -219,7 +221,8 @@ export class LinePairer {
         this.#free.has(each) && isBeside(each.box, expected)
       );
       if (!other || more.length > 0 || other.box.width > expected.width - 2 * expected.height) continue;
-      const start = { ...translate(other.box, -by.x, -by.y), x: line.box.x }, shift = { ...by, x: other.box.x - start.x };
+      const start = { ...translate(other.box, -by.x, -by.y), x: line.box.x },
+        shift = { ...by, x: other.box.x - start.x };
       if (Math.abs(shift.x - by.x) > 2) continue;
       // The blank after it must be the source's too.
       const isSame = isCopy(source, target, grow(start, 3, 0), shift);
