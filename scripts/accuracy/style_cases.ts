@@ -48,6 +48,12 @@ const WAYS: [string, Way][] = [
   ["lcd.png", ({ lcd }, html) => shoot(lcd, html())],
 ];
 
+/** For fitting only, since this is no noise: the same text lies on other pixels, and on another part of its ground. */
+const MOVED: [string, Way] = [
+  "moved.png",
+  ({ plain }, html, random) => shoot(plain, `${html()}<style>p { margin: 0 ${random.int(10, 400) / 10}px }</style>`),
+];
+
 function sheetOf(labels: Label[], ground: string, isHinted: boolean): string {
   const css = ({ face, size, weight, spacing, slant }: Label): string =>
     `font: ${slant} ${weight} ${size}px/${PITCH}px '${face}'; letter-spacing: ${spacing}px`;
@@ -75,7 +81,7 @@ async function casesOf(tabs: Tabs, index: number, { folder, seed, isDense }: Sty
   for (
     const [way, draw] of [
       WAYS[turn],
-      ...isDense ? WAYS.slice(MOCK_STYLES.length).filter((way) => way !== WAYS[turn]) : [],
+      ...isDense ? [...WAYS.slice(MOCK_STYLES.length), MOVED].filter((way) => way !== WAYS[turn]) : [],
     ]
   ) {
     const [family] = way.split("."), source = save(files, way, await draw(tabs, html, random));

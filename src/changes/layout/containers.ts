@@ -3,7 +3,7 @@
 import { BoxGrid } from "../../image/box_grid.ts";
 import { extent, holds, toBox } from "../../image/edges.ts";
 import type { Match } from "../match.ts";
-import { LOOSE } from "./link_rules.ts";
+
 import { type LayoutGraph, type Link, matchOf } from "./links.ts";
 
 /** A length that changed by no more than this may only have been rounded otherwise. */
@@ -11,12 +11,11 @@ const ROUNDING = 3;
 /** A box that is no taller has one row of content, whose gaps say as much as its width does. */
 const ONE_ROW = 80;
 
-/** Whether text and tight gaps lead from one side of a box to the other, and so push its sides apart. */
+/** Whether text and lengths that stayed lead from one side of a box to the other, and so push its sides apart. */
 function hugs({ from: start, to: end }: Link, graph: LayoutGraph): boolean {
   const { matches } = graph, outline = matches[matchOf(start)].source, reached = new Set([start]);
-  const isTight = ({ from, isSize, length, change }: Link): boolean =>
-    Math.abs(change) <= ROUNDING ||
-    (isSize ? matches[matchOf(from)].kind === "text" : Math.max(length, length + change) <= LOOSE);
+  const isTight = ({ from, isSize, change }: Link): boolean =>
+    Math.abs(change) <= ROUNDING || (isSize && matches[matchOf(from)].kind === "text");
   for (const node of reached) {
     for (const link of graph.linksAt(node)) {
       if (link.from === node && isTight(link) && holds(outline, matches[matchOf(link.to)].source, 2)) {

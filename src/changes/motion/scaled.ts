@@ -87,8 +87,9 @@ export function followScaled(found: Correspondence, rows: CopiedRows, noise: Noi
   for (const seed of seeds) {
     const { box, parent } = seed, ground = parent!.color, most = 8 * area(box);
     const holdsWords = (around: Box): boolean =>
-      found.overlapping("source", around).some(({ objects: [{ kind }], source }) =>
-        kind === "text" && source.width >= 4 * source.height && contains(around, source)
+      found.overlapping("source", around).some(({ objects: [{ kind }], source, target }) =>
+        kind === "text" && source.width >= 4 * source.height && contains(around, source) &&
+        Math.abs(target.width - source.width) <= 1 + 0.015 * source.width
       );
     if (found.of(seed) || tried.some((each) => contains(each, box)) || holdsWords(box)) continue;
     if (isInPlace(found, "source", box, noise)) continue;
