@@ -43,7 +43,7 @@ export interface Edit {
   shift?: Point;
   /** It was measured over all of a border or a figure, which tells more than any small square of pixels can. */
   isSummed?: boolean;
-  /** For other words: their glyphs were laid on each other, and some did not fit. */
+  /** For text: its glyphs were laid on each other, and some did not fit. */
   isOfGlyphs?: boolean;
   faint?: boolean;
 }

@@ -48,8 +48,8 @@ export const PARAMETERS = {
   oddsOverSame: 0.5,
   /** The same between two rasterisers, or under JPEG. */
   inexactOddsOverSame: 2,
-  /** And this many times as likely as that it has other words. */
-  oddsOverWords: 1.5,
+  /** And this many times as likely as that it has other words, where a glyph does not fit. */
+  oddsOverWords: 4,
   /** Within one rasteriser, a long text has another weight if it has this much more ink, as a logarithm. */
   slightestWeight: 0.045,
   /** A restyling is likelier by this power of how many other texts show it. */

@@ -114,7 +114,7 @@ const EXPORTS = {
     ["radius"],
   ],
   "the underline of a small label": ["jpeg", PILL, "div { text-decoration: underline }", ["other"]],
-  "the typeface of a small label": ["jpeg", PILL, "div { font-family: serif }", ["other"]],
+  "the typeface of a small label": ["jpeg", PILL, "div { font-family: serif }", ["font"]],
   "the shadow of a text on a gradient": [
     "jpeg",
     between("padding: 20px; color: #fff; background: linear-gradient(90deg, #6d28d9, #be185d)", "Upgrade now"),

@@ -105,7 +105,9 @@ export class MarkFollower {
       { box, kind, spread } = object,
       there = translate(box, shift.x, shift.y),
       pair = { objects: [object], source: box, target: there };
-    const isWhole = contains(fullBox(target.image), there) && contains(grow(fullBox(source.image), -1), box);
+    // What touches the rim may be cut, but a picture of one element has its lines start there.
+    const isWhole = contains(fullBox(target.image), there) &&
+      contains(grow(fullBox(source.image), -1), box.x === 0 && shift.x === 0 ? { ...box, x: 1 } : box);
     const surroundings = kind === "text" ? grow(box, Math.ceil(0.6 * box.height), 2) : box;
     if (
       (isWhole || this.#motions.length + Number(shift === STILL) > 0) && isCopy(source, target, surroundings, shift)

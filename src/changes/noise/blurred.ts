@@ -138,8 +138,8 @@ export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseMode
       3 * width > height;
     if (what === "moved") return differsBlurred(found, source, STILL, noise);
     if (
-      isSmallText && !edit.leftover && what !== "added" && what !== "removed" &&
-      (what === "text" ? edit.isOfGlyphs : width >= 3 * height)
+      isSmallText && what !== "added" && what !== "removed" &&
+      (what === "text" ? !edit.leftover && edit.isOfGlyphs : edit.isOfGlyphs || (!edit.leftover && width >= 3 * height))
     ) return true;
     // What is as it was in its old place has not changed, wherever else it was thought to be.
     return differsBlurred(found, union(source, translate(target, -shift.x, -shift.y)), shift, noise) &&

@@ -16,7 +16,7 @@ const HOPELESS = 3;
 
 /** These are put on a logarithmic scale from this size on, since most differences are slight and a few are huge. */
 const SLIGHT = 0.05;
-const SIGNED = "width height cover spread taller heavier glyphCover step usualStep uprightness lean stem bar body reach"
+const SIGNED = "width height cover spread taller heavier glyphCover step usualStep uprightness stem bar body reach"
   .split(" ");
 const MISFITS = "bestMisfit usualMisfit highMisfit worstMisfit mismatch leastMismatch warpCost warpBend profile".split(
   " ",
@@ -78,7 +78,7 @@ function wordFeatures(word: MeasuredWord): Measures<string> {
   return {
     ...warping(word),
     uprightness: b.uprightness - a.uprightness,
-    lean: b.lean - a.lean,
+    lean: Math.abs(b.lean - a.lean),
     stem: b.stem - a.stem,
     bar: b.bar - a.bar,
     body: Math.log(otherBody / ownBody),
@@ -151,6 +151,7 @@ export function styleFeatures(
   // An edit and its undoing are of one kind, so each is seen from the side of the smaller text.
   const way = features.width + 0.2 * features.cover < 0 ? -1 : 1;
   for (const name of SIGNED) features[name] = Math.asinh(way * features[name] / SLIGHT);
+  features.lean = Math.asinh(features.lean / SLIGHT);
   for (const name of MISFITS) features[name] = Math.log(features[name] + SLIGHT);
   return features;
 }

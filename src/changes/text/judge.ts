@@ -291,7 +291,8 @@ export class TextJudge {
   }
 
   #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {
-    const chosen = logits ? this.restylings.choose(logits) : [];
+    const hasMisfit = run.some((word) => !word.glyphs || this.#hasStrayInk(word) || this.#misfitting(word).length > 0);
+    const chosen = logits ? this.restylings.choose(logits, hasMisfit) : [];
     const properties: TypeProperty[] = chosen.length === 0 && this.#isSlightlyHeavier(run) ? ["text-weight"] : chosen;
     // A letter or two in another typeface may as well be other letters, and an icon has only a size.
     const isTellable = run.length <= 2 && run.every((word) => word.letters === 1 || isIcon(word))
@@ -325,7 +326,7 @@ export class TextJudge {
             : sum(line, partsOf) >= 3 || place.source.width >= 3 * place.source.height);
         const placed = {
           ...edit,
-          ...glyphs.length > 0 && { isOfGlyphs: true },
+          ...(glyphs.length > 0 || (edit.what !== "color" && wrong.size > 0)) && { isOfGlyphs: true },
           ...!isSure && { leftover: { ...place, strength: 255 } },
           places: [core && core.width > 0 && 2 * core.width <= place.target.width ? { ...place, core } : place],
         };

@@ -42,8 +42,8 @@ export class Restylings {
     softmax(logits).forEach((chance, i) => this.#votes[i] += Number(chance > SURE));
   }
 
-  /** The properties that differ, given the page's other texts. */
-  choose(logits: number[]): TypeProperty[] {
+  /** The properties that differ, given the page's other texts. `hasMisfit` says that some glyph may be another. */
+  choose(logits: number[], hasMisfit: boolean): TypeProperty[] {
     const chances = softmax(logits.map((logit, i) => {
       const others = Math.min(MOST_VOTES, Math.max(0, this.#votes[i] - 1));
       return logit + (RESTYLINGS[i].length > 0 ? PARAMETERS.votingPower * Math.log1p(others) : 0);
@@ -51,7 +51,7 @@ export class Restylings {
     const restyled = [...RESTYLINGS.keys()].filter((i) => RESTYLINGS[i].length > 0);
     // A page has hundreds of texts that could seem restyled by chance, and other words are the graver edit.
     const overSame = this.noise.isInexact ? PARAMETERS.inexactOddsOverSame : PARAMETERS.oddsOverSame;
-    const against = overSame * chances[0] + PARAMETERS.oddsOverWords * chances[1];
+    const against = overSame * chances[0] + PARAMETERS.oddsOverWords ** (hasMisfit ? 1 : -0.5) * chances[1];
     return sum(restyled, (i) => chances[i]) > against ? RESTYLINGS[minBy(restyled, (i) => -chances[i])!] : [];
   }
 }
