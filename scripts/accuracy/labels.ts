@@ -9,7 +9,8 @@ const LATIN_FACES = [...SANS, "Liberation Serif", "DejaVu Serif", "Caladea", "No
 const FAMILIES = ["Lato", "Inter"];
 const SIZES = [11, 12, 12, 13, 14, 14, 14, 15, 16, 16, 16, 18, 20, 24, 28, 32];
 /** `#` is any digit. */
-const FIGURES = "#.# kg|##.# ml|-#.#%|+##.#%|-$##.##|$#,###|#,###.##|#.##|##:##|##/##|v#.#.#|# of ##|-## °C|No. ####|€##".split("|");
+const FIGURES =
+  "#.# kg|##.# ml|-#.#%|+##.#%|-$##.##|$#,###|#,###.##|#.##|##:##|##/##|v#.#.#|# of ##|-## °C|No. ####|€##".split("|");
 const TONES = ["", "", "", "opacity: .7", "color: #3b82f6", "color: #e11d48"];
 
 /** Words, and the typefaces that can set them. */

@@ -47,7 +47,7 @@ export const PARAMETERS = {
   /** A text is restyled if that is this many times as likely as that it is the same, where one rasteriser drew both. */
   oddsOverSame: 0.5,
   /** The same between two rasterisers, or under JPEG. */
-  inexactOddsOverSame: 2,
+  inexactOddsOverSame: 2.5,
   /** And this many times as likely as that it has other words, where a glyph does not fit. */
   oddsOverWords: 4,
   /** Within one rasteriser, a long text has another weight if it has this much more ink, as a logarithm. */

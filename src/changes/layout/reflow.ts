@@ -22,7 +22,8 @@ function isResized({ text, source, target, sharp }: Match): boolean {
 function inRowsOf(boxes: Box[], height: number): (edit: Edit) => boolean {
   const rows = new Uint8Array(height), reach = PARAMETERS.reflowReach;
   for (const box of boxes) rows.fill(1, Math.max(0, box.y - reach), Math.max(0, bottomEdge(box) + reach));
-  return ({ places }) => places.every(({ target }) => rows.subarray(Math.max(0, target.y), bottomEdge(target)).includes(1));
+  return ({ places }) =>
+    places.every(({ target }) => rows.subarray(Math.max(0, target.y), bottomEdge(target)).includes(1));
 }
 
 /**
@@ -45,7 +46,9 @@ export function withReflow(edits: Edit[], matches: Match[], height: number): Edi
     const { what, places, leftover } = edit;
     // Other words that lie among well-fitting ones, or take the place of as many, are no work of a reflow.
     const isRewording = what === "text" && !leftover &&
-      places.some(({ core, source, target }) => core || (edit.isOfGlyphs && Math.abs(target.width - source.width) <= 3));
+      places.some(({ core, source, target }) =>
+        core || (edit.isOfGlyphs && Math.abs(target.width - source.width) <= 3)
+      );
     if ((widths.length > 0 ? widths.includes(edit) : edit === across[0]) || isRewording) {
       return false;
     }

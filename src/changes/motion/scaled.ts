@@ -61,7 +61,8 @@ function thumbnail({ image, packed }: Raster, { x, y, width, height }: Box): num
 function correlation(a: number[], b: number[]): number {
   const stepsOf = (cells: number[]): number[] =>
     cells.flatMap((own, i) => i % GRID > 0 && i >= GRID ? [own - cells[i - 1], own - cells[i - GRID]] : []);
-  const [p, q] = [stepsOf(a), stepsOf(b)], dot = (u: number[], v: number[]): number => sum(u.keys(), (i) => u[i] * v[i]);
+  const [p, q] = [stepsOf(a), stepsOf(b)],
+    dot = (u: number[], v: number[]): number => sum(u.keys(), (i) => u[i] * v[i]);
   return dot(p, q) / (Math.sqrt(dot(p, p) * dot(q, q)) || Infinity);
 }
 

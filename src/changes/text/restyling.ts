@@ -51,7 +51,7 @@ export class Restylings {
     const restyled = [...RESTYLINGS.keys()].filter((i) => RESTYLINGS[i].length > 0);
     // A page has hundreds of texts that could seem restyled by chance, and other words are the graver edit.
     const overSame = this.noise.isInexact ? PARAMETERS.inexactOddsOverSame : PARAMETERS.oddsOverSame;
-    const against = overSame * chances[0] + PARAMETERS.oddsOverWords ** (hasMisfit ? 1 : -0.5) * chances[1];
+    const against = overSame * chances[0] + (hasMisfit ? PARAMETERS.oddsOverWords : 1) * chances[1];
     return sum(restyled, (i) => chances[i]) > against ? RESTYLINGS[minBy(restyled, (i) => -chances[i])!] : [];
   }
 }

@@ -250,7 +250,7 @@ export function measureStyle(
   const { size, weight, spacing } = amountsOf(properties, observed, deviations(words, bias, noise));
   const em = SIGMAS_PER_EM * sum(words, ({ a }) => a.sigmaY * a.box.width) / length;
   // Another text engine's lines are a little longer or shorter.
-  const least = noise.isInexact ? DRIFT : DRIFT / 4;
+  const least = noise.isInexact ? DRIFT + 1 / length : DRIFT / 4;
   if (Math.abs(size) > least) {
     const height = Math.max(...words.map(({ a }) => a.box.height));
     styles.push({ what: "text-size", from: height, to: height * Math.exp(size), weight: length });

@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import { train } from "../../scripts/fit/train.ts";
+import { activations, softmax, standardized } from "../../src/changes/text/perceptron.ts";
+import { RESTYLINGS } from "../../src/changes/text/restyling.ts";
+import { WEIGHTS } from "../../src/changes/text/restyling_weights.ts";
+import { Random } from "../support/random.ts";
+
+Deno.test("a perceptron is fitted to classes that no line parts, whatever the units of its inputs", () => {
+  const random = new Random("fit");
+  const sample = () => {
+    const [x, y] = [random.next() - 0.5, random.next() - 0.5];
+    return { features: { x: 1000 + 50 * x, y: y / 100 }, label: Number(x * y > 0) };
+  };
+  const model = train(Array.from({ length: 1500 }, sample), 2, "seed");
+  const right = Array.from({ length: 200 }, sample).filter(({ features, label }) =>
+    softmax(activations(model, standardized(model, features)).logits)[label] > 0.5
+  );
+  assert.ok(right.length >= 190, `${right.length} of 200`);
+});
+
+Deno.test("the weights have an output for each restyling, and a weight for each input", () => {
+  assert.equal(WEIGHTS.outputs.length, RESTYLINGS.length);
+  assert.ok(WEIGHTS.hidden.every(({ length }) => length === Object.keys(WEIGHTS.inputs).length + 1));
+});

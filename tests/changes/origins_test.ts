@@ -1,0 +1,165 @@
+// Edits whose consequences are plainer to see than they are: each is told where it starts.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { compare } from "../../mod.ts";
+import { browserTest, withPage } from "../support/browser.ts";
+import { fixture } from "../support/pictures.ts";
+
+const BASE = "body { margin: 0; font: 16px/24px 'Liberation Sans'; color: #1f2937 } h2, p { margin: 8px 0 }";
+const photograph = (name) =>
+  `url(data:image/jpeg;base64,${readFileSync(fixture(`pages/designs/${name}.jpg`)).toString("base64")}) center / cover`;
+
+const TAGS = ["Maps", "Ferries", "Huts", "Food", "Weather", "Gear", "Trains"].map((tag) => `<b>${tag}</b>`).join(" ");
+const DRAWING = `<svg viewBox="0 0 300 200"><path d="M0 200 90 30 150 130 200 60 300 200z" fill="#0f766e"/>
+  <circle cx="250" cy="30" r="30" fill="#f59e0b"/><rect x="110" y="140" width="80" height="40" fill="#fff"/>
+  <text x="118" y="166" font-size="16">Hut 12</text><path d="M60 90h60M170 110h60" stroke="#fff" stroke-width="4"/></svg>`;
+
+/** How the reference is saved, a page, what is added to it, and the fields of each cause. */
+const STORIES = {
+  "the width of a card whose tags wrap anew": [
+    "1x",
+    `<style>html { background: #e5e7eb } div { width: 213px; margin: 30px; padding: 20px; background: #fff }
+      b { display: inline-block; margin: 3px 0; padding: 0 8px; background: #2563eb; color: #fff; font-size: 12px }</style>
+      <div><h2>Topics</h2>${TAGS}</div>`,
+    "div { width: 185px }",
+    { what: "size", from: 253, to: 225 },
+  ],
+  "the width of a field beside a button, in the middle of a page": [
+    "1x",
+    `<style>div { display: flex; justify-content: center; margin: 40px 0 } div * { padding: 8px 16px }
+      span { width: 240px; background: #e5e7eb } b { background: #be123c; color: #fff }</style>
+      <h2>Newsletter</h2><div><span>Your address</span><b>Subscribe</b></div>`,
+    "span { width: 214px }",
+    { what: "size", from: 272, to: 246 },
+  ],
+  "the width of a container that holds only text": [
+    "1x",
+    `<style>main { width: 520px; margin: auto } p { display: flex; justify-content: space-between }</style><main>
+      <p><span>Harbour</span><span>Hall</span><p><span>Hill station</span><span>Mill</span>
+      <p><span>Hot springs</span><span>Well</span></main>`,
+    "main { width: 600px }",
+    { what: "size", axis: "x" },
+  ],
+  "the width of cards that then need another row": [
+    "1x",
+    `<style>main { display: flex; flex-wrap: wrap; gap: 20px; margin: 20px } div { width: 160px; height: 120px; padding: 10px;
+      background: #e0e7ff }</style><main><div>Northern route</div><div>Coastal walk</div><div>Two summits</div>
+      <div>Lake and forest</div></main>`,
+    "div { width: 200px }",
+    { what: "size", from: 180, to: 220 },
+  ],
+  "the width of a drawing": [
+    "1x",
+    `<style>html { background: #f8fafc } svg { display: block; width: 300px; margin: 30px }</style><h2>The ridge</h2>${DRAWING}`,
+    "svg { width: 264px }",
+    [{ what: "size", from: 300, to: 264 }],
+  ],
+  "a padding that changes the ends of a pill": [
+    "1x",
+    `<style>div { width: 260px; margin: 30px; padding: 30px; background: #f3f4f6; text-align: center }
+      b { display: inline-block; padding: 12px 48px; border-radius: 50px; background: #00b354; color: #fff }</style>
+      <h2>Plans</h2><div><p>Quick support</p><b>Start now</b></div><p>Cancel at any time</p>`,
+    "b { padding-top: 28px }",
+    [{ what: "space", axis: "y" }],
+  ],
+  "a padding that pushes a title towards the line below it": [
+    "1x",
+    `<style>header { box-sizing: border-box; height: 80px; padding: 30px 20px 0 } hr { margin: 0 20px 20px }</style>
+      <header>Mountain guides</header><hr><p>Routes for the winter</p>`,
+    "header { padding-top: 45px }",
+    [{ what: "space", from: 35, to: 50 }],
+  ],
+  "a bar that is gone, with another text where its own was": [
+    "1x",
+    `<style>nav { padding: 30px; background: #ff822f; color: #fff; font-size: 32px }
+      header { height: 200px; padding: 20px 30px; background: #181015; color: #fff; font-size: 32px }</style>
+      <nav>Aerial views</nav><header>Services</header>`,
+    "nav { display: none }",
+    [{ what: "removed" }],
+  ],
+  "the end of a line that is gone, against an export": [
+    "2x",
+    `<style>h2 { margin: 30px; font-size: 30px } small { color: #777 }</style><h2>Dashboard <small>of your own team</small></h2>
+      <p>Your plan renews next month`,
+    "small { display: none }",
+    [{ what: "removed" }],
+  ],
+  "a fill that had the colour of what is above it": [
+    "1x",
+    `<style>html { background: #eee } div { margin: 20px; padding-bottom: 30px; background: #fff }
+      h2 { margin: 0; padding: 8px; background: #fff }</style><div><h2>Line chart</h2></div><div><p>Visitors</p></div>`,
+    "div { background: #6bae73 }",
+    [{ what: "color", of: "fill", to: "#6bae73", count: 2 }],
+  ],
+  "the opacity of a portrait on a flat ground": [
+    "1x",
+    `<style>div { width: 120px; height: 120px; margin: 30px; background: #8385ff; display: flow-root }
+      i { display: block; height: 100px; margin: 20px 16px 0; border-radius: 44px 44px 0 0; background: ${
+      photograph("ridge")
+    } }</style><h2>Account</h2><div><i></i></div>`,
+    "div { opacity: .4 }",
+    [{ what: "opacity" }],
+  ],
+  "the line height of a heading whose first line has no descender": [
+    "1x",
+    `<style>body { margin: 40px } h1 { margin: 24px 0; font-size: 36px; line-height: 40px }</style>
+      <p>Contact us</p><h1>Let us talk about<br>your big plans</h1><p>We answer within a day</p>`,
+    "h1 { line-height: 46px }",
+    [{ what: "line-height", from: 40, to: 46 }],
+  ],
+  "the border of a pill": [
+    "1x",
+    `<style>b { display: inline-block; margin: 30px; padding: 10px 40px; border: 1px solid #f59e0b; border-radius: 30px }</style>
+      <b>Check the dates</b>`,
+    "b { border-color: #8c4678 }",
+    [{ of: "border", from: "#f59e0b", to: "#8c4678" }],
+  ],
+  "the spacing of a few tracked capitals": [
+    "1x",
+    `<style>b { display: block; margin: 30px; font-weight: 400; font-size: 13px; letter-spacing: 2px }</style><h2>Prices</h2><b>USD</b>`,
+    "b { letter-spacing: 3px }",
+    [{ what: "letter-spacing" }],
+  ],
+  "a digit in a line that starts at the rim, against an export": [
+    "2x",
+    `<style>i::after { content: "3" } i { font-style: normal }</style><h2>Account overview</h2>
+      <p>Your plan renews on day 1<i></i> of each month, unless you cancel it before<p>Thank you for staying with us`,
+    `i::after { content: "8" }`,
+    [{ what: "text" }],
+  ],
+  "a word that makes a line like one far below it": [
+    "1x",
+    `<style>body { margin: 30px } i::after { content: "pocket" } i { font-style: normal } h2 { margin-top: 300px }</style>
+      <p>Cotton shirt with a <i></i></p><h2>Also in stock</h2><p>Cotton shirt with a <i id="far"></i></p><p>Sizes and care`,
+    `i::after { content: "return" } #far::after { content: "pocket" }`,
+    [{ what: "text" }],
+  ],
+  "a light weight for a normal one, in pale italics": [
+    "1x",
+    `<style>p { margin: 30px; color: #aaa; font: italic 400 14px Lato; letter-spacing: 1px }</style><h2>What they say</h2>
+      <p>A quiet place to stay, with a view of the harbour and the hills behind it</p>`,
+    "p { font-weight: 500 }",
+    [{ what: "text-weight" }],
+  ],
+};
+
+browserTest("an edit is told where it starts", async (browser, t) => {
+  const shoot = (way, html) =>
+    withPage(
+      browser,
+      { viewport: { width: 640, height: 480 }, deviceScaleFactor: way === "2x" ? 2 : 1 },
+      async (page) => {
+        await page.setContent(`<style>${BASE}</style>${html}`);
+        return await page.screenshot({ fullPage: true });
+      },
+    );
+  for (const [name, [way, html, css, wanted]] of Object.entries(STORIES)) {
+    await t.step(name, async () => {
+      const { causes } = await compare(await shoot(way, html), await shoot("1x", `${html}<style>${css}</style>`));
+      const told = JSON.stringify(causes.map(({ description }) => description));
+      // What is laid out anew may be told as well, after a width.
+      const kept = Array.isArray(wanted) ? causes : causes.filter(({ what }) => what === wanted.what);
+      assert.deepEqual(kept, [wanted].flat().map((fields, i) => ({ ...kept[i], ...fields })), told);
+    });
+  }
+});
