@@ -16,13 +16,14 @@ const DRAWING = `<svg viewBox="0 0 300 200"><path d="M0 200 90 30 150 130 200 60
 
 /** How the reference is saved, a page, what is added to it, and the fields of each cause. */
 const STORIES = {
-  "the width of a card whose tags wrap anew": [
+  "the width of cards whose tags wrap anew": [
     "1x",
-    `<style>html { background: #e5e7eb } div { width: 213px; margin: 30px; padding: 20px; background: #fff }
+    `<style>html { background: #e5e7eb } main { display: flex; gap: 24px; margin: 30px } h2 { text-align: center }
+      div { width: 173px; height: 200px; padding: 20px; background: #fff } p { text-align: center }
       b { display: inline-block; margin: 3px 0; padding: 0 8px; background: #2563eb; color: #fff; font-size: 12px }</style>
-      <div><h2>Topics</h2>${TAGS}</div>`,
-    "div { width: 185px }",
-    { what: "size", from: 253, to: 225 },
+      <main><div><h2>Main topics</h2><p>Chosen for your trip</p>${TAGS}</div></main>`,
+    "div { width: 149px }",
+    { what: "size", from: 213, to: 189 },
   ],
   "the width of a field beside a button, in the middle of a page": [
     "1x",
@@ -40,42 +41,36 @@ const STORIES = {
     "main { width: 600px }",
     { what: "size", axis: "x" },
   ],
-  "the width of cards that then need another row": [
-    "1x",
-    `<style>main { display: flex; flex-wrap: wrap; gap: 20px; margin: 20px } div { width: 160px; height: 120px; padding: 10px;
-      background: #e0e7ff }</style><main><div>Northern route</div><div>Coastal walk</div><div>Two summits</div>
-      <div>Lake and forest</div></main>`,
-    "div { width: 200px }",
-    { what: "size", from: 180, to: 220 },
-  ],
+
   "the width of a drawing": [
     "1x",
     `<style>html { background: #f8fafc } svg { display: block; width: 300px; margin: 30px }</style><h2>The ridge</h2>${DRAWING}`,
     "svg { width: 264px }",
     [{ what: "size", from: 300, to: 264 }],
   ],
-  "a padding that changes the ends of a pill": [
+  "a margin that makes a fixed bar cover a photograph": [
     "1x",
-    `<style>div { width: 260px; margin: 30px; padding: 30px; background: #f3f4f6; text-align: center }
-      b { display: inline-block; padding: 12px 48px; border-radius: 50px; background: #00b354; color: #fff }</style>
-      <h2>Plans</h2><div><p>Quick support</p><b>Start now</b></div><p>Cancel at any time</p>`,
-    "b { padding-top: 28px }",
-    [{ what: "space", axis: "y" }],
+    `<style>nav { position: absolute; width: 100%; display: flex; background: #38a5db; color: #fff } nav * { margin: 24px }
+      header { height: 460px; background: ${photograph("lichen")} }</style>
+      <nav><b>Ridge guides</b><span>Routes and prices</span></nav><header></header>`,
+    "span { margin-top: 160px }",
+    { what: "space", axis: "y" },
   ],
   "a padding that pushes a title towards the line below it": [
     "1x",
-    `<style>header { box-sizing: border-box; height: 80px; padding: 30px 20px 0 } hr { margin: 0 20px 20px }</style>
+    `<style>header { box-sizing: border-box; height: 75px; padding: 34px 20px 0 } hr { margin: 0 20px 20px }</style>
       <header>Mountain guides</header><hr><p>Routes for the winter</p>`,
-    "header { padding-top: 45px }",
-    [{ what: "space", from: 35, to: 50 }],
+    "header { padding-top: 49px }",
+    [{ what: "space", from: 39, to: 54 }],
   ],
-  "a bar that is gone, with another text where its own was": [
+  "a bar that is gone, with another text near where its own was": [
     "1x",
-    `<style>nav { padding: 30px; background: #ff822f; color: #fff; font-size: 32px }
-      header { height: 200px; padding: 20px 30px; background: #181015; color: #fff; font-size: 32px }</style>
-      <nav>Aerial views</nav><header>Services</header>`,
-    "nav { display: none }",
-    [{ what: "removed" }],
+    `<style>nav { height: 40px; padding: 30px; background: #ff822f; color: #fff; font: 32px/40px 'Liberation Sans' }
+      header { height: 130px; padding: 18px 30px; background: #181015; color: #fff; font: 32px/40px 'Liberation Sans' }
+      nav + header { color: #181015 }</style><nav>Aerial views</nav><header>Services</header>
+      <h2>What we do</h2><p>Flights over the coast`,
+    "nav { display: none } nav + header { color: #fff }",
+    [{ what: "removed" }, { what: "added" }],
   ],
   "the end of a line that is gone, against an export": [
     "2x",
@@ -94,9 +89,9 @@ const STORIES = {
   "the opacity of a portrait on a flat ground": [
     "1x",
     `<style>div { width: 120px; height: 120px; margin: 30px; background: #8385ff; display: flow-root }
-      i { display: block; height: 100px; margin: 20px 16px 0; border-radius: 44px 44px 0 0; background: ${
-      photograph("ridge")
-    } }</style><h2>Account</h2><div><i></i></div>`,
+      i { display: block; height: 120px; background: ${photograph("lichen")};
+        clip-path: polygon(30% 8%, 70% 8%, 72% 55%, 62% 80%, 100% 96%, 100% 100%, 0 100%, 0 96%, 38% 80%, 28% 55%) }</style>
+      <h2>Account</h2><div><i></i></div>`,
     "div { opacity: .4 }",
     [{ what: "opacity" }],
   ],
@@ -127,19 +122,27 @@ const STORIES = {
     `i::after { content: "8" }`,
     [{ what: "text" }],
   ],
-  "a word that makes a line like one far below it": [
+  "a word that makes one line like another far below it": [
     "1x",
-    `<style>body { margin: 30px } i::after { content: "pocket" } i { font-style: normal } h2 { margin-top: 300px }</style>
+    `<style>body { margin: 30px } i::after { content: "pocket" } i { font-style: normal } h2 { margin-top: 900px }
+      #far::after { content: "collar" }</style><h3>New this week</h3>
       <p>Cotton shirt with a <i></i></p><h2>Also in stock</h2><p>Cotton shirt with a <i id="far"></i></p><p>Sizes and care`,
     `i::after { content: "return" } #far::after { content: "pocket" }`,
-    [{ what: "text" }],
+    [{ what: "text" }, { what: "text" }],
   ],
-  "a light weight for a normal one, in pale italics": [
+  "a slightly other weight, in pale italics": [
     "1x",
     `<style>p { margin: 30px; color: #aaa; font: italic 400 14px Lato; letter-spacing: 1px }</style><h2>What they say</h2>
-      <p>A quiet place to stay, with a view of the harbour and the hills behind it</p>`,
+      <p>Lorem ipsum is simply dummy text of the printing and typesetting trade</p>`,
     "p { font-weight: 500 }",
     [{ what: "text-weight" }],
+  ],
+  "a page colour behind icons with badges": [
+    "1x",
+    `<style>body { margin: 40px } i { font-style: normal; font-size: 20px } b { margin-right: 12px; padding: 0 4px;
+      border-radius: 7px; background: #7fad39; color: #fff; font-size: 10px }</style><i>♥</i><b>1</b><i>■</i><b>3</b>`,
+    "html { background: #ebe3c5 }",
+    [{ of: "fill" }],
   ],
 };
 

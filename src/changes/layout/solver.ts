@@ -112,12 +112,9 @@ export class AxisSolver {
     return [2 * match, 2 * match + 1].every((node) => !this.graph.isSharp(node) || this.#joined.find(node) === 0);
   }
 
-  /** Takes a match's place as given, since another edit tells it. A box's width may be why it went there. */
+  /** Takes a match's place as given, since another edit tells it. */
   pin(match: number): void {
-    const { kind, source, target } = this.graph.matches[match];
-    const isResized = this.graph.axis === 0 && kind === "box" && Math.abs(extent(target, 0) - extent(source, 0)) > 3;
-    this.#joined.join(0, 2 * match);
-    if (!isResized) this.#joined.join(0, 2 * match + 1);
+    this.#joined.join(0, 2 * match), this.#joined.join(0, 2 * match + 1);
   }
 
   /** `isDisturbed` says that the other axis has edits, whose rounding shows on this one. */

@@ -292,7 +292,10 @@ export class TextJudge {
 
   #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {
     const hasMisfit = run.some((word) => !word.glyphs || this.#hasStrayInk(word) || this.#misfitting(word).length > 0);
-    const chosen = logits ? this.restylings.choose(logits, hasMisfit) : [];
+    // On another ground, the parts of a figure weigh otherwise. But one rasteriser gives them the very same box.
+    const isKept = !this.noise.isInexact && !hasMisfit &&
+      run.every(({ a, b }) => a.box.width === b.box.width && a.background !== b.background);
+    const chosen = logits && !isKept ? this.restylings.choose(logits, hasMisfit) : [];
     const properties: TypeProperty[] = chosen.length === 0 && this.#isSlightlyHeavier(run) ? ["text-weight"] : chosen;
     // A letter or two in another typeface may as well be other letters, and an icon has only a size.
     const isTellable = run.length <= 2 && run.every((word) => word.letters === 1 || isIcon(word))

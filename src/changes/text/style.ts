@@ -259,7 +259,7 @@ export function measureStyle(
     const stroke = strokeOf(words, "a");
     styles.push({ what: "text-weight", from: stroke, to: stroke * Math.exp(weight + size), weight: length });
   }
-  if (Math.abs(spacing) > least && words.some(({ a, b }) => a.box.width !== b.box.width)) {
+  if (Math.abs(spacing) > least) {
     const gaps = sum(words, ({ letters, a }) => Math.max(letters, Math.round(a.box.width / (0.62 * em))) - 1);
     const from = sum(words, ({ gaps }) => gaps) / Math.max(1, gaps);
     if (gaps > 0) {
