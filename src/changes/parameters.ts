@@ -52,6 +52,8 @@ export const PARAMETERS = {
   oddsOverWords: 4,
   /** Within one rasteriser, a long text has another weight if it has this much more ink, as a logarithm. */
   slightestWeight: 0.045,
+  /** Another typeface is the rarer edit, and the commonest in what the perceptron was fitted to. Its chance counts this much. */
+  fontPrior: 0.3,
   /** A restyling is likelier by this power of how many other texts show it. */
   votingPower: 1,
   /** Neighbouring words are one run unless they changed this unlike, in squared standard deviations. */

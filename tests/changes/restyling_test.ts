@@ -25,7 +25,7 @@ Deno.test("a glyph that does not fit is other words, unless a restyling is much 
 
 Deno.test("the page's other texts vote on a doubtful one, but one text does not vote for itself", () => {
   const restylings = new Restylings(noiseOf(0, true));
-  const doubtful = logitsOf(0.01, 0.01, { font: 0.58, "letter-spacing": 0.4 });
+  const doubtful = logitsOf(0.01, 0.01, { font: 0.83, "letter-spacing": 0.15 });
   const vote = () => restylings.vote(logitsOf(0.01, 0.01, { "letter-spacing": 0.98 }));
   vote();
   assert.deepEqual(restylings.choose(doubtful, false), ["font"]);

@@ -20,10 +20,7 @@ export interface Squeeze {
 export function linkCost(link: Link, graph: LayoutGraph, rigid: RigidGroups): number {
   const absorbs = !link.isSize && Math.abs(rigid.shift(link.to)) < Math.abs(rigid.shift(link.from)) - 1;
   // Room that something was pushed down into is as loose as it was before that.
-  const length = Math.max(
-    0,
-    (absorbs && graph.axis === 1 ? Math.max : Math.min)(link.length, link.length + link.change),
-  );
+  const length = Math.max(0, link.length + (absorbs && graph.axis === 1 ? 0 : Math.min(0, link.change)));
   if (link.to === 1 && graph.shift(1) !== 0) return link.isSize ? 1e4 : 2e4;
   // A width is mostly set, and a height follows from what it holds.
   if (link.isSize) return 40 + length / (graph.axis === 0 ? 8 : 2);

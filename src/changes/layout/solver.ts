@@ -84,11 +84,14 @@ export class AxisSolver {
   readonly edits: LayoutEdit[] = [];
   readonly #joined: DisjointSets;
   #open: Link[] = [];
+  #editsLeft = MOST_EDITS;
   readonly #squeezes: Squeeze[] = [];
   readonly #textRatios: number[];
   /** The paragraphs that have more or fewer lines, and how much taller that makes each. */
   readonly #rewraps: { source: Edges; growth: number }[];
   #isDisturbed: boolean;
+  /** How many of the edits were found further out than the links that are open. */
+  #outerEdits = 0;
 
   constructor(
     readonly graph: LayoutGraph,
@@ -136,7 +139,7 @@ export class AxisSolver {
   /** `open` has the cheapest first. */
   #solveAmong(open: Link[], intruders: Intruders, leading?: Leading): void {
     const { graph } = this, isOpen = (link: Link): boolean => this.#isOpen(link);
-    this.#open = open;
+    this.#open = open, this.#outerEdits = this.edits.length;
     const takeWidths = (least: number): void => {
       for (const link of graph.axis === 0 ? open : []) {
         if (isOpen(link) && isStart(link.from) && !link.isSize && this.#isSetWidth(link, least)) {
@@ -163,7 +166,7 @@ export class AxisSolver {
     }
     for (const link of open) if (leading?.links.has(link) || this.#isGiven(link, leading)) this.#join(link);
     takeWidths(0);
-    while (this.edits.length < MOST_EDITS + (leading?.edits.length ?? 0)) {
+    for (; this.#editsLeft > 0; this.#editsLeft--) {
       while (this.#joinConsequences());
       if (this.#open.length === 0) break;
       const [tightest] = this.#open;
@@ -458,7 +461,13 @@ export class AxisSolver {
       : undefined;
     const edit = width?.edit ?? classEdit(links, change, graph);
     links.push(...width?.sizes ?? []);
-    this.edits.push({ edit, matches: links.map((link) => (link.to & 1 ? link.from : link.to) >> 1) });
+    const matches = links.map((link) => (link.to & 1 ? link.from : link.to) >> 1);
+    // One rule sets gaps both in boxes that were given another width and outside them.
+    const outer = this.edits.slice(0, this.#outerEdits).find(({ edit: { what, from, to } }) =>
+      what === "space" && edit.what === "space" && to! - from! === change
+    );
+    if (outer) outer.edit.places.push(...edit.places), outer.matches.push(...matches);
+    else this.edits.push({ edit, matches });
     this.#isDisturbed = true;
     for (const link of links) this.#join(link);
     if (axis !== 0) return;

@@ -200,7 +200,7 @@ export class BoxMatcher {
     );
     // The round end of a pill shows only a blend of its border.
     const long = changed.filter(({ side }) => extent(inner.source, 1 - side % 2) >= extent(inner.source, side % 2));
-    const telling = (long.length > 0 ? long : changed)
+    const telling = (long.length > 0 && !noise.isInexact ? long : changed)
       .toSorted((a, b) => toColor(a.to) - toColor(b.to) || toColor(a.from) - toColor(b.from));
     const { side, from, to, width, outside } = telling[telling.length >> 1];
     const places = [

@@ -10,7 +10,7 @@ import { PARAMETERS } from "../parameters.ts";
 import { countParts, fitLine, type GlyphFit, type LineFit } from "./glyphs.ts";
 import { inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
-import type { Restylings, TypeProperty } from "./restyling.ts";
+import type { Restylings } from "./restyling.ts";
 import type { Span } from "./strip.ts";
 import { drawnColor, measureStrokes } from "./strokes.ts";
 import {
@@ -23,6 +23,7 @@ import {
   rasteriserBias,
   ratiosOf,
   type Style,
+  type TypeProperty,
 } from "./style.ts";
 import type { WordPair } from "./words.ts";
 
@@ -30,8 +31,8 @@ import type { WordPair } from "./words.ts";
 const LEAST_GLYPHS = 24;
 /** No two characters mismatch as little as this. */
 const SAME_FIGURE = 0.1;
-/** No restyling makes a word mismatch by this much, or makes it wider by this logarithm. */
-const HOPELESS = 3, MOST_STRETCH = 0.6;
+/** No restyling makes a word mismatch by this much, or makes it wider or taller by this logarithm. */
+const HOPELESS = 3, MOST_STRETCH = 0.55;
 
 function spanBox({ ink: { box, object }, from, to }: Span): Box {
   return boxBetween(box.x + from, object.box.y, box.x + to, bottomEdge(object.box));
@@ -273,7 +274,7 @@ export class TextJudge {
   #mayBeRestyled(run: MeasuredWord[]): boolean {
     const alike = run.filter(({ source, target, mismatch, a, b }) =>
       source.length + target.length === 2 && mismatch < HOPELESS && a.box.height > 5 &&
-      Math.abs(Math.log(b.sigmaX / a.sigmaX)) < MOST_STRETCH
+      Math.abs(Math.log(b.sigmaX / a.sigmaX)) < MOST_STRETCH && Math.abs(Math.log(b.sigmaY / a.sigmaY)) < MOST_STRETCH
     );
     return 2 * lengthOf(alike) > lengthOf(run) && Math.abs(ratiosOf(run).width) < MOST_STRETCH;
   }
@@ -297,10 +298,11 @@ export class TextJudge {
       run.every(({ a, b }) => a.box.width === b.box.width && a.background !== b.background);
     const chosen = logits && !isKept ? this.restylings.choose(logits, hasMisfit) : [];
     const properties: TypeProperty[] = chosen.length === 0 && this.#isSlightlyHeavier(run) ? ["text-weight"] : chosen;
-    // A letter or two in another typeface may as well be other letters, and an icon has only a size.
+    // A letter or two in another typeface, or further apart, may as well be others, and an icon has only a size.
     const isTellable = run.length <= 2 && run.every((word) => word.letters === 1 || isIcon(word))
       ? properties.every((property) => property === "text-size")
-      : sum(run, ({ letters }) => letters) >= 3 || !properties.includes("font");
+      : (sum(run, ({ letters }) => letters) >= 3 && sum(run, partsOf) >= 2) ||
+        !properties.some((property) => /font|spacing/.test(property));
     return isTellable && properties.length > 0 ? measureStyle(run, properties, this.#bias, this.noise) : [];
   }
 

@@ -6,9 +6,7 @@ import { PARAMETERS } from "../parameters.ts";
 import { styleFeatures } from "./features.ts";
 import { activations, softmax, standardized } from "./perceptron.ts";
 import { WEIGHTS } from "./restyling_weights.ts";
-import type { Bias, MeasuredWord } from "./style.ts";
-
-export type TypeProperty = "font" | "text-size" | "text-weight" | "letter-spacing";
+import type { Bias, MeasuredWord, TypeProperty } from "./style.ts";
 
 /** The perceptron's outputs. The first is for the same words, and the second for others or for unlike styles in one text. */
 export const RESTYLINGS: TypeProperty[][] = [
@@ -52,6 +50,7 @@ export class Restylings {
     // A page has hundreds of texts that could seem restyled by chance, and other words are the graver edit.
     const overSame = this.noise.isInexact ? PARAMETERS.inexactOddsOverSame : PARAMETERS.oddsOverSame;
     const against = overSame * chances[0] + (hasMisfit ? PARAMETERS.oddsOverWords : 1) * chances[1];
-    return sum(restyled, (i) => chances[i]) > against ? RESTYLINGS[minBy(restyled, (i) => -chances[i])!] : [];
+    const likeliest = minBy(restyled, (i) => -chances[i] * (RESTYLINGS[i][0] === "font" ? PARAMETERS.fontPrior : 1))!;
+    return sum(restyled, (i) => chances[i]) > against ? RESTYLINGS[likeliest] : [];
   }
 }

@@ -7,7 +7,7 @@ import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { GlyphFit } from "./glyphs.ts";
 import { SIGMAS_PER_EM } from "./ink.ts";
-import type { TypeProperty } from "./restyling.ts";
+
 import {
   brightness,
   type ColorVector,
@@ -36,6 +36,8 @@ export interface Ratios {
   /** The area that it covers at its typical value, which needs no estimate of that colour. */
   spread: number;
 }
+
+export type TypeProperty = "font" | "text-size" | "text-weight" | "letter-spacing";
 
 export type Style = Omit<Edit, "places" | "subject">;
 
