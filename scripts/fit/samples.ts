@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { compare } from "../../mod.ts";
 import type { Side } from "../../src/changes/edit.ts";
 import { styleFeatures } from "../../src/changes/text/features.ts";
-import { placeOf } from "../../src/changes/text/judge.ts";
+import { placeOf } from "../../src/changes/text/measure_words.ts";
 import { RESTYLINGS, Restylings } from "../../src/changes/text/restyling.ts";
 import { sum } from "../../src/collections.ts";
 import { area, type Box, intersect } from "../../src/image/box.ts";

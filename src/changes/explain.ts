@@ -76,7 +76,7 @@ export function explain(earlier: Image, later: Image, spans: RowSpans, options: 
   const merged = mergeEdits(told.edits, noise),
     accidents = noise.isInexact ? findOneWay(merged, { source, target }, backwardOf(options)) : [];
   const edits = withReflow(merged.filter((edit) => !accidents.includes(edit)), matches, target.height);
-  if (edits.length === 0) edits.push(...lastWord(found, noise, spans));
+  if (edits.length === 0) edits.push(...lastWord(found, told.moves, noise, spans));
   if (edits.length === 0) return { ...NO_EXPLANATION, matches, totalObjects };
 
   const moves = told.moves.map((move) => ({

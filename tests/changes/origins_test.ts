@@ -137,6 +137,20 @@ const STORIES = {
     "p { font-weight: 500 }",
     [{ what: "text-weight" }],
   ],
+  "a margin that pushes rows by a fraction of a pixel": [
+    "1x",
+    `<style>h2 { margin: 20px } div { height: 30.4px; margin: 7.3px 20px; background: #e0e7ff }</style><h2>Rooms</h2>
+      <div>Single</div><div>Double</div><div>Family</div><div>Dormitory</div><div>Tent pitch</div>`,
+    "h2 { margin-top: 60.5px }",
+    [{ what: "space", axis: "y" }],
+  ],
+  "the weight of the first word of a logo, against an export": [
+    "2x",
+    `<style>h1 { margin: 30px; font-size: 26px; font-weight: 300 } b { font-weight: 700 }</style>
+      <h1><b>Arcadia</b> by the sea</h1><p style="margin: 30px">Rooms, meals and guided walks<br>Open all the year`,
+    "b { font-weight: 400 }",
+    [{ what: "text-weight" }],
+  ],
   "a page colour behind icons with badges": [
     "1x",
     `<style>body { margin: 40px } i { font-style: normal; font-size: 20px } b { margin-right: 12px; padding: 0 4px;

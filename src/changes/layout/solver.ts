@@ -26,6 +26,9 @@ import { classEdit, widthEdit } from "./link_edits.ts";
 /** Beyond this many edits on one axis, the rest is told as movement. */
 const MOST_EDITS = 40;
 
+/** A change of more than this is no rounding, and may be why other lengths are rounded anew. */
+const PUSH = 3;
+
 /** A box that is narrower than this may take its width from its text. */
 const HUGGING = 260;
 
@@ -128,6 +131,7 @@ export class AxisSolver {
     for (const edit of leading?.edits ?? []) this.edits.push({ edit, matches: [] });
     this.#isDisturbed ||= this.edits.length > 0;
     const open = graph.links.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
+    this.#isDisturbed ||= open.some((link) => Math.abs(this.#change(link)) > PUSH);
     for (const { containers, links, matches } of outsideIn(open, graph)) {
       if (graph.axis === 0) this.#squeezes.push(...squeezesOfContent(matches));
       this.#squeezes.push(...containers.map((link) => squeezeOf(link, this.#change(link), graph)));

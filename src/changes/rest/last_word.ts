@@ -2,13 +2,20 @@
 // compared whole, by the strictest measure that their noise allows.
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import type { Edit } from "../edit.ts";
+import { movedEdit, type MovedGroup } from "../layout/movement.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { beyondJpeg } from "./beyond_jpeg.ts";
 import { strayPixels } from "./strays.ts";
 import { strayTones } from "./tones.ts";
 
-export function lastWord(found: Correspondence, noise: NoiseModel, spans: RowSpans): Edit[] {
+/** No line drifts this far as a whole, in pixels. */
+const PLAIN_MOVE = 6;
+
+export function lastWord(found: Correspondence, moves: MovedGroup[], noise: NoiseModel, spans: RowSpans): Edit[] {
+  // A move may have been put down to an edit that was then found to be none.
+  const plain = moves.filter(({ shift }) => Math.max(Math.abs(shift.x), Math.abs(shift.y)) >= PLAIN_MOVE);
+  if (plain.length > 0) return plain.map(movedEdit);
   let boxes = noise.isInexact ? beyondJpeg(found, noise) : strayPixels(found, spans);
   if (boxes.length === 0 && noise.isInexact) boxes = strayTones(found, noise);
   const places = boxes.map((box) => ({ source: box, target: box }));

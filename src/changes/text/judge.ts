@@ -1,18 +1,16 @@
 // What differs between two settings of a text: its characters, its style or its typeface. A glyph that fits much worse
 // than the pair's others of its size is another character, and a change of style needs most glyphs to agree.
 import { median, quantile, sum } from "../../collections.ts";
-import { area, bottomEdge, type Box, boxBetween, intersect, union } from "../../image/box.ts";
+import { area, boxBetween, intersect } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
-import type { BoxPair, Edit } from "../edit.ts";
-import type { Correspondence, Pair } from "../motion/correspondence.ts";
+import type { Edit } from "../edit.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import { countParts, fitLine, type GlyphFit, type LineFit } from "./glyphs.ts";
-import { inkOf, virtualObject } from "./ink.ts";
-import { isBeside } from "./pair_lines.ts";
+import { countParts, type GlyphFit } from "./glyphs.ts";
+import { placeOf, splitWhere, startsLine } from "./measure_words.ts";
 import type { Restylings } from "./restyling.ts";
-import type { Span } from "./strip.ts";
-import { drawnColor, measureStrokes } from "./strokes.ts";
+import { drawnColor } from "./strokes.ts";
 import {
   type Bias,
   colorChange,
@@ -29,110 +27,11 @@ import type { WordPair } from "./words.ts";
 
 /** Fewer glyphs of a size than this say nothing of how well they usually fit. */
 const LEAST_GLYPHS = 24;
-/** No two characters mismatch as little as this. */
-const SAME_FIGURE = 0.1;
 /** No restyling makes a word mismatch by this much, or makes it wider or taller by this logarithm. */
 const HOPELESS = 3, MOST_STRETCH = 0.55;
 
-function spanBox({ ink: { box, object }, from, to }: Span): Box {
-  return boxBetween(box.x + from, object.box.y, box.x + to, bottomEdge(object.box));
-}
-
-export function placeOf(words: MeasuredWord[]): BoxPair {
-  const around = (side: "source" | "target", strokes: "a" | "b"): Box =>
-    words.map((word) => word[side].length === 1 ? word[strokes].box : word[side].map(spanBox).reduce(union)).reduce(
-      union,
-    );
-  return { source: around("source", "a"), target: around("target", "b") };
-}
-
-/** Cuts a list wherever `isBreak` says so of two neighbours. */
-export function splitWhere<Item>(items: Item[], isBreak: (before: Item, after: Item) => boolean): Item[][] {
-  const parts: Item[][] = [];
-  items.forEach((item, i) => i > 0 && !isBreak(items[i - 1], item) ? parts.at(-1)!.push(item) : parts.push([item]));
-  return parts;
-}
-
-export function startsLine(before: MeasuredWord, after: MeasuredWord, side: "source" | "target"): boolean {
-  return !isBeside(before[side].at(-1)!.ink.object.box, after[side][0].ink.object.box);
-}
-
 function isSame({ mismatch, source, target }: WordPair): boolean {
   return mismatch <= PARAMETERS.restyledWordLimit && source.length === 1 && target.length === 1;
-}
-
-/** The words of a pair, each with its glyphs. Those of a line that was fitted whole are cut where its spaces are. */
-export function measureWords(
-  { source, target }: Correspondence,
-  { objects: [object], target: there, fit, words }: Pair,
-  noise: NoiseModel,
-): MeasuredWord[] {
-  const measured = (word: WordPair): MeasuredWord => ({
-    ...word,
-    a: measureStrokes(word.source[0]),
-    b: measureStrokes(word.target[0]),
-  });
-  if (!fit) {
-    return words!.map(measured).map((word) => {
-      const { a, b, source: [{ ink }] } = word,
-        isLikeSized = word.source.length + word.target.length === 2 && Math.abs(Math.log(b.sigmaY / a.sigmaY)) < 0.25;
-      const shift = { x: b.box.x - a.box.x, y: Math.round(b.y - a.y) },
-        box = { ...a.box, y: ink.object.box.y, height: ink.object.box.height };
-      if (!isLikeSized) return word;
-      const fitWith = (isHinted: boolean): LineFit | undefined =>
-        fitLine(source, box, target, shift, { isTextured: ink.object.spread > 2, isHinted });
-      const plain = fitWith(noise.isInexact);
-      // One rasteriser puts text on whole rows, but not a logo.
-      const isBetweenRows = !noise.isInexact && word.mismatch < SAME_FIGURE && shift.y !== 0 &&
-        (!plain || median(plain.glyphs.map(({ misfit }) => misfit)) > PARAMETERS.glyphFloor);
-      const own = isBetweenRows ? fitWith(true) : plain;
-      if (!own) return word;
-      // A solid figure has no strokes to measure a misfit by.
-      if (noise.isInexact && word.letters === 1 && word.mismatch < SAME_FIGURE) {
-        return { ...word, glyphs: own.glyphs.map((glyph) => ({ ...glyph, misfit: 0 })) };
-      }
-      // What the target's word has beyond the source's glyphs is another character too.
-      const [first, last] = [own.glyphs[0], own.glyphs.at(-1)!], least = Math.max(2.5, 0.2 * box.height);
-      if (first.from + first.dx - b.box.x >= least) first.misfit = 1;
-      if (b.box.x + b.box.width - last.to - last.dx >= least) last.misfit = 1;
-      return { ...word, glyphs: own.glyphs };
-    });
-  }
-  const [a, b] = [inkOf(source, object), inkOf(target, virtualObject(target, there, object, source))];
-  // It was found before it was known whether one rasteriser drew both.
-  const shift = { x: there.x - object.box.x, y: there.y - object.box.y };
-  const refit = (isHinted: boolean): LineFit | undefined =>
-    fitLine(source, object.box, target, shift, { isTextured: object.spread > 2, isHinted });
-  const strict = noise.isInexact ? undefined : refit(false);
-  const isSnapped = strict && median(strict.glyphs.map(({ misfit }) => misfit)) < PARAMETERS.glyphFloor;
-  const worst = (glyphs: GlyphFit[]): number => Math.max(...glyphs.map(({ misfit }) => misfit));
-  /** A word may have a colour of its own, or have been nudged, which one fit of the whole line cannot follow. */
-  const alone = (glyphs: GlyphFit[], _: number, all: GlyphFit[][]): GlyphFit[] => {
-    if (all.length === 1 || worst(glyphs) < PARAMETERS.glyphFloor || worst(glyphs) >= 1) return glyphs;
-    const box = boxBetween(glyphs[0].from, object.box.y, glyphs.at(-1)!.to, bottomEdge(object.box));
-    const own = fitLine(
-      source,
-      box,
-      target,
-      { x: Math.round(glyphs[0].dx), y: shift.y },
-      { isTextured: object.spread > 2, isHinted: !isSnapped },
-    );
-    return own && worst(own.glyphs) < 0.5 * worst(glyphs) ? own.glyphs : glyphs;
-  };
-  const line = isSnapped ? strict : (strict && shift.y !== 0 && refit(true)) || fit;
-  return splitWhere(line.glyphs, (_, { startsWord }) => startsWord).map(alone).map((glyphs) => {
-    const [first, last] = [glyphs[0], glyphs.at(-1)!],
-      column = (x: number): number => Math.max(0, Math.min(b.box.width, Math.round(x) - b.box.x));
-    const spans = {
-      source: [{ ink: a, from: first.from - a.box.x, to: last.to - a.box.x }],
-      target: [{ ink: b, from: column(first.from + first.dx), to: column(last.to + last.dx) }],
-    };
-    const gaps = last.to - first.from - sum(glyphs, ({ from, to }) => to - from);
-    return {
-      ...measured({ ...spans, letters: glyphs.length, gaps, columns: last.to - first.from, mismatch: 0 }),
-      glyphs,
-    };
-  });
 }
 
 /** How many of a word's letters have a gap before them. */
@@ -291,8 +190,12 @@ export class TextJudge {
     return this.#mayBeRestyled(run) ? this.restylings.weigh(run, this.#bias, this.limitOf(run[0])) : undefined;
   }
 
+  #hasMisfit(run: MeasuredWord[]): boolean {
+    return run.some((word) => !word.glyphs || this.#hasStrayInk(word) || this.#misfitting(word).length > 0);
+  }
+
   #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {
-    const hasMisfit = run.some((word) => !word.glyphs || this.#hasStrayInk(word) || this.#misfitting(word).length > 0);
+    const hasMisfit = this.#hasMisfit(run);
     // On another ground, the parts of a figure weigh otherwise. But one rasteriser gives them the very same box.
     const isKept = !this.noise.isInexact && !hasMisfit &&
       run.every(({ a, b }) => a.box.width === b.box.width && a.background !== b.background);
@@ -339,14 +242,20 @@ export class TextJudge {
       }
     };
     const ofAll = this.#restyle(words, logits);
-    if (ofAll[0]?.what === "font") return record(words, { what: "font", subject: "text" }), edits;
+
     const others = new Set(
       words.filter((word) => !isSame(word) && !(word.glyphs && this.#misfitting(word).length === 0)),
     );
     const unlike = splitWhere(words, (before, after) => others.has(before) !== others.has(after))
       .filter(([first]) => others.has(first));
-    for (const run of [...findRuns(words.filter((word) => !others.has(word)), noise), ...unlike]) {
-      const shapes = run.length === words.length ? ofAll : this.#restyle(run, this.weigh(run));
+    const runs = [...findRuns(words.filter((word) => !others.has(word)), noise), ...unlike]
+      .map((run) => ({ run, shapes: run.length === words.length ? ofAll : this.#restyle(run, this.weigh(run)) }));
+    // As a whole, a line with one word in another weight is as uneven as one in another typeface.
+    const isPartly = runs.some(({ shapes }) => shapes.length > 0) &&
+      runs.every(({ run, shapes }) => shapes.length > 0 ? shapes[0].what !== "font" : !this.#hasMisfit(run)) &&
+      runs.some(({ run, shapes }) => shapes.length === 0 && sum(run, ({ letters }) => letters) >= 4);
+    if (ofAll[0]?.what === "font" && !isPartly) return record(words, { what: "font", subject: "text" }), edits;
+    for (const { run, shapes } of runs) {
       const isLone = run.length === 1 && isIcon(run[0]), isRestyled = shapes.length > 0;
       for (const word of isRestyled ? run : []) others.delete(word);
       // An icon's thin parts come out otherwise in each program, as no letter's do.

@@ -8,7 +8,8 @@ import type { NoiseModel } from "../noise/model.ts";
 
 import type { GlyphFit } from "./glyphs.ts";
 import { baselineOf, inkOf } from "./ink.ts";
-import { measureWords, TextJudge } from "./judge.ts";
+import { TextJudge } from "./judge.ts";
+import { measureWords } from "./measure_words.ts";
 import { piecesOf } from "./pieces.ts";
 import { brightness } from "./strokes.ts";
 import type { MeasuredWord } from "./style.ts";

@@ -8,7 +8,7 @@ import { ALL_SHARP, type Match } from "../match.ts";
 import type { Pair } from "../motion/correspondence.ts";
 import type { SceneObject } from "../segment/scene.ts";
 import { baselineOf, SIGMAS_PER_EM } from "./ink.ts";
-import { placeOf, splitWhere, startsLine } from "./judge.ts";
+import { placeOf, splitWhere, startsLine } from "./measure_words.ts";
 import { isBeside } from "./pair_lines.ts";
 import type { MeasuredWord } from "./style.ts";
 

@@ -1,6 +1,8 @@
+// How what is doubtful is decided.
 import assert from "node:assert/strict";
 import { keepBorneOut } from "../../src/changes/noise/blurred.ts";
 import { estimateNoise } from "../../src/changes/noise/model.ts";
+import { lastWord } from "../../src/changes/rest/last_word.ts";
 import { RESTYLINGS, Restylings } from "../../src/changes/text/restyling.ts";
 import { rgb } from "../../src/image/color.ts";
 
@@ -39,4 +41,12 @@ Deno.test("JPEG darkens a strongly coloured border, and leaves a grey one as it 
   assert.equal(isKept(rgb(180, 0, 39), rgb(209, 0, 36), 3), false);
   assert.equal(isKept(rgb(180, 0, 39), rgb(209, 0, 36), 0), true);
   assert.equal(isKept(rgb(180, 180, 180), rgb(209, 209, 209), 3), true);
+});
+
+Deno.test("a plain move is told when no edit is left to account for it", () => {
+  const box = { x: 40, y: 20, width: 120, height: 13 }, shift = { x: -10, y: 0 };
+  const move = { place: { source: box, target: { ...box, x: 30 } }, shift };
+  assert.deepEqual(lastWord(undefined, [move], noiseOf(0, true)), [
+    { what: "moved", subject: "content", places: [move.place], shift },
+  ]);
 });
