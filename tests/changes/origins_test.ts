@@ -146,7 +146,7 @@ const STORIES = {
   ],
   "the weight of the first word of a logo, against an export": [
     "2x",
-    `<style>h1 { margin: 30px; font-size: 26px; font-weight: 300 } b { font-weight: 700 }</style>
+    `<style>h1 { margin: 30px; font: 32px 'Liberation Sans' }</style>
       <h1><b>Arcadia</b> by the sea</h1><p style="margin: 30px">Rooms, meals and guided walks<br>Open all the year`,
     "b { font-weight: 400 }",
     [{ what: "text-weight" }],
