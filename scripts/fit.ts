@@ -22,7 +22,7 @@ if (cases.length === 0) {
 const samples = new Map<string, Sample>();
 for (const [i, item] of cases.entries()) {
   for (const sample of await samplesOf(item, i % 3 === 2 ? "source" : "target")) {
-    samples.set(`${sample.features.length} ${sample.features.warpCost}`, sample);
+    samples.set(JSON.stringify(sample.features), sample);
   }
 }
 const weights = train([...samples.values()], RESTYLINGS.length, "restyling");
