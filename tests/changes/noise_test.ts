@@ -78,3 +78,25 @@ Deno.test("a gradient dithered another way is noise", async () => {
     );
   assert.equal((await compare(gradient(), gradient())).verdict, "noise");
 });
+
+browserTest(
+  "the last digit of a price is other words under other smoothing, and no other typeface",
+  async (browser) => {
+    const lcd = await launchWithLcdText();
+    const shoot = async (own, font, price) => {
+      const page = await own.newPage({ viewport: { width: 320, height: 200 } });
+      await page.setContent(
+        `<body style="margin: 20px; font: ${font}; color: #1f2937"><p>Invoice for the month of March<p>Harbour design studio<p>${price}`,
+      );
+      return await page.screenshot();
+    };
+    try {
+      for (const font of ["13px 'Liberation Sans'", "14px Inter", "14px Lato"]) {
+        const { causes } = await compare(await shoot(browser, font, "$4,800"), await shoot(lcd, font, "$4,808"));
+        assert.deepEqual(causes.map(({ what }) => what), ["text"], font);
+      }
+    } finally {
+      await lcd.close();
+    }
+  },
+);

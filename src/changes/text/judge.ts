@@ -194,12 +194,19 @@ export class TextJudge {
     return run.some((word) => !word.glyphs || this.#hasStrayInk(word) || this.#misfitting(word).length > 0);
   }
 
+  /** A change of style needs most glyphs to agree. A few that do not fit, in a text with its old measures, are others. */
+  #hasFewOtherGlyphs(run: MeasuredWord[]): boolean {
+    const { width, cover } = ratiosOf(run), misfitting = sum(run, (word) => this.#misfitting(word).length);
+    return run.every(({ glyphs }) => glyphs) && misfitting > 0 && misfitting <= 2 &&
+      Math.abs(width - this.#bias.width) < 0.03 && Math.abs(cover - this.#bias.cover) < 0.1;
+  }
+
   #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {
     const hasMisfit = this.#hasMisfit(run);
     // On another ground, the parts of a figure weigh otherwise. But one rasteriser gives them the very same box.
     const isKept = !this.noise.isInexact && !hasMisfit &&
       run.every(({ a, b }) => a.box.width === b.box.width && a.background !== b.background);
-    const chosen = logits && !isKept ? this.restylings.choose(logits, hasMisfit) : [];
+    const chosen = logits && !isKept && !this.#hasFewOtherGlyphs(run) ? this.restylings.choose(logits, hasMisfit) : [];
     const properties: TypeProperty[] = chosen.length === 0 && this.#isSlightlyHeavier(run) ? ["text-weight"] : chosen;
     // A letter or two in another typeface, or further apart, may as well be others, and an icon has only a size.
     const isTellable = run.length <= 2 && run.every((word) => word.letters === 1 || isIcon(word))
