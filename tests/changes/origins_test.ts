@@ -151,6 +151,16 @@ const STORIES = {
     "b { font-weight: 400 }",
     [{ what: "text-weight" }],
   ],
+  "a point that is dropped from a number on a photograph, behind a shift": [
+    "1x",
+    `<style>html { width: 480px; height: 400px; background: ${
+      photograph("lichen")
+    } #777; background-blend-mode: multiply;
+      background-size: 480px } body { margin: 30px; color: #fff; font-size: 13px } i { font-style: normal }
+      i::after { content: "1.1 kg" }</style><p>Take one parcel each morning<p>To the post office<p><i></i>`,
+    `body { margin-top: 37px } i::after { content: "11 kg" }`,
+    [{ what: "space" }, { what: "text" }],
+  ],
   "a page colour behind icons with badges": [
     "1x",
     `<style>body { margin: 40px } i { font-style: normal; font-size: 20px } b { margin-right: 12px; padding: 0 4px;

@@ -213,7 +213,9 @@ export class TextJudge {
       ? properties.every((property) => property === "text-size")
       : (sum(run, ({ letters }) => letters) >= 3 && sum(run, partsOf) >= 2) ||
         !properties.some((property) => /font|spacing/.test(property));
-    return isTellable && properties.length > 0 ? measureStyle(run, properties, this.#bias, this.noise) : [];
+    // A few letters on a photograph are measured badly, and such an edit could be dropped as a side effect.
+    const isShaky = hasMisfit && run[0]?.source[0].ink.object.spread > 2 && sum(run, partsOf) < 5;
+    return isTellable && !isShaky && properties.length > 0 ? measureStyle(run, properties, this.#bias, this.noise) : [];
   }
 
   /** The edits of a text, and for each word those that touch it. `logits` are what `weigh` gives for all of it. */
