@@ -50,6 +50,8 @@ export const PARAMETERS = {
   inexactOddsOverSame: 2.5,
   /** And this many times as likely as that it has other words, where a glyph does not fit. */
   oddsOverWords: 4,
+  /** The same for another typeface, which a number that lost its point is much like. */
+  fontOddsOverWords: 11,
   /** Within one rasteriser, a long text has another weight if it has this much more ink, as a logarithm. */
   slightestWeight: 0.045,
   /** Another typeface is the rarer edit, and the commonest in what the perceptron was fitted to. Its chance counts this much. */

@@ -22,6 +22,8 @@ Deno.test("a glyph that does not fit is other words, unless a restyling is much 
   const restylings = new Restylings(noiseOf(0, true)), logits = logitsOf(0.01, 0.3, { font: 0.69 });
   assert.deepEqual(restylings.choose(logits, true), []);
   assert.deepEqual(restylings.choose(logits, false), ["font"]);
+  assert.deepEqual(restylings.choose(logitsOf(0.01, 0.12, { font: 0.87 }), true), []);
+  assert.deepEqual(restylings.choose(logitsOf(0.01, 0.12, { "text-size": 0.87 }), true), ["text-size"]);
   assert.deepEqual(restylings.choose(logitsOf(0.01, 0.04, { font: 0.95 }), true), ["font"]);
 });
 

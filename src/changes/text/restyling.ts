@@ -47,10 +47,11 @@ export class Restylings {
       return logit + (RESTYLINGS[i].length > 0 ? PARAMETERS.votingPower * Math.log1p(others) : 0);
     }));
     const restyled = [...RESTYLINGS.keys()].filter((i) => RESTYLINGS[i].length > 0);
+    const likeliest = minBy(restyled, (i) => -chances[i] * (RESTYLINGS[i][0] === "font" ? PARAMETERS.fontPrior : 1))!;
     // A page has hundreds of texts that could seem restyled by chance, and other words are the graver edit.
     const overSame = this.noise.isInexact ? PARAMETERS.inexactOddsOverSame : PARAMETERS.oddsOverSame;
-    const against = overSame * chances[0] + (hasMisfit ? PARAMETERS.oddsOverWords : 1) * chances[1];
-    const likeliest = minBy(restyled, (i) => -chances[i] * (RESTYLINGS[i][0] === "font" ? PARAMETERS.fontPrior : 1))!;
+    const overWords = RESTYLINGS[likeliest][0] === "font" ? PARAMETERS.fontOddsOverWords : PARAMETERS.oddsOverWords;
+    const against = overSame * chances[0] + (hasMisfit ? overWords : 1) * chances[1];
     return sum(restyled, (i) => chances[i]) > against ? RESTYLINGS[likeliest] : [];
   }
 }
