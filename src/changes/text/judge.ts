@@ -208,14 +208,14 @@ export class TextJudge {
       run.every(({ a, b }) => a.box.width === b.box.width && a.background !== b.background);
     const chosen = logits && !isKept && !this.#hasFewOtherGlyphs(run) ? this.restylings.choose(logits, hasMisfit) : [];
     const properties: TypeProperty[] = chosen.length === 0 && this.#isSlightlyHeavier(run) ? ["text-weight"] : chosen;
+    // A few letters on a photograph are measured badly, and such an edit could be dropped as a side effect.
+    const leastParts = hasMisfit && run[0].source[0].ink.object.spread > 2 ? 5 : 2;
     // A letter or two in another typeface, or further apart, may as well be others, and an icon has only a size.
     const isTellable = run.length <= 2 && run.every((word) => word.letters === 1 || isIcon(word))
       ? properties.every((property) => property === "text-size")
-      : (sum(run, ({ letters }) => letters) >= 3 && sum(run, partsOf) >= 2) ||
+      : (sum(run, ({ letters }) => letters) >= 3 && sum(run, partsOf) >= leastParts) ||
         !properties.some((property) => /font|spacing/.test(property));
-    // A few letters on a photograph are measured badly, and such an edit could be dropped as a side effect.
-    const isShaky = hasMisfit && run[0]?.source[0].ink.object.spread > 2 && sum(run, partsOf) < 5;
-    return isTellable && !isShaky && properties.length > 0 ? measureStyle(run, properties, this.#bias, this.noise) : [];
+    return isTellable && properties.length > 0 ? measureStyle(run, properties, this.#bias, this.noise) : [];
   }
 
   /** The edits of a text, and for each word those that touch it. `logits` are what `weigh` gives for all of it. */
