@@ -54,7 +54,9 @@ function pictureShare(
   if (Math.min(source.width, source.height) < 20) return undefined;
   const from = sampleContrasts(found.source, source),
     to = sampleContrasts(found.target, { ...source, x: target.x, y: target.y });
-  if (new Set(from.map((color) => color.map((value) => value >> 3).join())).size < variety * from.length) {
+  if (
+    variety > 0 && new Set(from.map((color) => color.map((value) => value >> 3).join())).size < variety * from.length
+  ) {
     return undefined;
   }
   const spread = Math.min(

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { compare } from "../../mod.ts";
-import { browserTest, launch, withPage } from "../support/browser.ts";
+import { browserTest, launch, shootHtml, withPage } from "../support/browser.ts";
 import { fixture } from "../support/pictures.ts";
 
 const PHOTOGRAPH = `url(data:image/jpeg;base64,${
@@ -198,15 +198,11 @@ const EXPORTS = {
 
 browserTest("small and faint faults are told against an export", async (browser, t) => {
   const shoot = (way, html) =>
-    withPage(
+    shootHtml(
       browser,
-      { viewport: { width: 480, height: 400 }, deviceScaleFactor: way === "2x" ? 2 : 1 },
-      async (page) => {
-        await page.setContent(
-          `<style>body { margin: 0; font: 16px/24px sans-serif; color: #1f2937 } h2, p { margin: 8px 0 }</style>${html}`,
-        );
-        return await page.screenshot({ fullPage: true, ...way === "jpeg" && { type: "jpeg", quality: 85 } });
-      },
+      { width: 480, height: 400 },
+      way,
+      `<style>body { margin: 0; font: 16px/24px sans-serif; color: #1f2937 } h2, p { margin: 8px 0 }</style>${html}`,
     );
   for (const [name, [way, html, css, wanted]] of Object.entries(EXPORTS)) {
     await t.step(name, async () => {

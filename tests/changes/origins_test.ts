@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { compare } from "../../mod.ts";
-import { browserTest, withPage } from "../support/browser.ts";
+import { browserTest, shootHtml } from "../support/browser.ts";
 import { fixture } from "../support/pictures.ts";
 
 const BASE = "body { margin: 0; font: 16px/24px 'Liberation Sans'; color: #1f2937 } h2, p { margin: 8px 0 }";
@@ -171,15 +171,7 @@ const STORIES = {
 };
 
 browserTest("an edit is told where it starts", async (browser, t) => {
-  const shoot = (way, html) =>
-    withPage(
-      browser,
-      { viewport: { width: 640, height: 480 }, deviceScaleFactor: way === "2x" ? 2 : 1 },
-      async (page) => {
-        await page.setContent(`<style>${BASE}</style>${html}`);
-        return await page.screenshot({ fullPage: true });
-      },
-    );
+  const shoot = (way, html) => shootHtml(browser, { width: 640, height: 480 }, way, `<style>${BASE}</style>${html}`);
   for (const [name, [way, html, css, wanted]] of Object.entries(STORIES)) {
     await t.step(name, async () => {
       const { causes } = await compare(await shoot(way, html), await shoot("1x", `${html}<style>${css}</style>`));

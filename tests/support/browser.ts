@@ -97,3 +97,16 @@ export function browserTest(name: string, body: (browser: Browser, t: Deno.TestC
     },
   });
 }
+
+/** All of a page: at twice the scale if `way` is "2x", and lossy if it is "jpeg". */
+export function shootHtml(
+  browser: Browser,
+  viewport: { width: number; height: number },
+  way: string,
+  html: string,
+): Promise<Uint8Array> {
+  return withPage(browser, { viewport, deviceScaleFactor: way === "2x" ? 2 : 1 }, async (page) => {
+    await page.setContent(html);
+    return await page.screenshot({ fullPage: true, ...way === "jpeg" && { type: "jpeg", quality: 85 } });
+  });
+}

@@ -3,11 +3,10 @@
 import { BoxGrid } from "../../image/box_grid.ts";
 import { extent, holds, toBox } from "../../image/edges.ts";
 import type { Match } from "../match.ts";
-
 import { type LayoutGraph, type Link, matchOf } from "./links.ts";
 
 /** A length that changed by no more than this may only have been rounded otherwise. */
-const ROUNDING = 3;
+export const ROUNDING = 3;
 /** A box that is no taller has one row of content, whose gaps say as much as its width does. */
 const ONE_ROW = 80;
 

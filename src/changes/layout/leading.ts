@@ -96,8 +96,8 @@ export function findLeading(graph: LayoutGraph): Leading {
       return Math.abs(before.change - link.change) <= 2.5 && Math.abs(pitches.get(before)!.from - from) <= 2.5;
     }
     // A line with no descender is lower than its neighbour, but rises as high.
-    const isAlike = [upper.text!.em / lower.text!.em, ascentOf(upper) / ascentOf(lower)]
-      .some((ratio) => Math.abs(Math.log(ratio)) < 0.2);
+    const isAlike = Math.abs(Math.log(upper.text!.em / lower.text!.em)) < 0.2 ||
+      Math.abs(Math.log(ascentOf(upper) / ascentOf(lower))) < 0.2;
     if (
       isAlike && width >= 13 * upper.text!.em && width >= 0.75 * (lower.source[2] - lower.source[0]) &&
       from <= 1.8 * upper.text!.em

@@ -8,7 +8,7 @@ import type { Edit } from "../edit.ts";
 import { type Edges, extent, toBox } from "../../image/edges.ts";
 import type { Match } from "../match.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { outsideIn } from "./containers.ts";
+import { outsideIn, ROUNDING } from "./containers.ts";
 import { findLeading, give, type Leading } from "./leading.ts";
 import { isEnd, isStart, type LayoutGraph, type Link, matchOf } from "./links.ts";
 import type { RigidGroups } from "./rigid.ts";
@@ -25,9 +25,6 @@ import { classEdit, widthEdit } from "./link_edits.ts";
 
 /** Beyond this many edits on one axis, the rest is told as movement. */
 const MOST_EDITS = 40;
-
-/** A change of more than this is no rounding, and may be why other lengths are rounded anew. */
-const PUSH = 3;
 
 /** A box that is narrower than this may take its width from its text. */
 const HUGGING = 260;
@@ -131,7 +128,8 @@ export class AxisSolver {
     for (const edit of leading?.edits ?? []) this.edits.push({ edit, matches: [] });
     this.#isDisturbed ||= this.edits.length > 0;
     const open = graph.links.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
-    this.#isDisturbed ||= open.some((link) => Math.abs(this.#change(link)) > PUSH);
+    // A push may be why other lengths are rounded anew.
+    this.#isDisturbed ||= open.some((link) => Math.abs(this.#change(link)) > ROUNDING);
     for (const { containers, links, matches } of outsideIn(open, graph)) {
       if (graph.axis === 0) this.#squeezes.push(...squeezesOfContent(matches));
       this.#squeezes.push(...containers.map((link) => squeezeOf(link, this.#change(link), graph)));

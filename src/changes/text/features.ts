@@ -11,8 +11,8 @@ import { warp } from "./warp.ts";
 const TELLING_WORDS = 2;
 /** The shares of a word's ink above the heights that are compared. */
 const HEIGHTS = [0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97];
-/** No mismatch counts for more. */
-const HOPELESS = 3;
+/** No restyling makes a word mismatch by this much, and no mismatch counts for more. */
+export const HOPELESS = 3;
 
 /** These are put on a logarithmic scale from this size on, since most differences are slight and a few are huge. */
 const SLIGHT = 0.05;

@@ -7,6 +7,7 @@ import type { Edit } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
+import { HOPELESS } from "./features.ts";
 import { countParts, type GlyphFit } from "./glyphs.ts";
 import { placeOf, splitWhere, startsLine } from "./measure_words.ts";
 import type { Restylings } from "./restyling.ts";
@@ -27,8 +28,8 @@ import type { WordPair } from "./words.ts";
 
 /** Fewer glyphs of a size than this say nothing of how well they usually fit. */
 const LEAST_GLYPHS = 24;
-/** No restyling makes a word mismatch by this much, or makes it wider or taller by this logarithm. */
-const HOPELESS = 3, MOST_STRETCH = 0.55;
+/** No restyling makes a word wider or taller by this logarithm. */
+const MOST_STRETCH = 0.55;
 
 function isSame({ mismatch, source, target }: WordPair): boolean {
   return mismatch <= PARAMETERS.restyledWordLimit && source.length === 1 && target.length === 1;
@@ -180,8 +181,9 @@ export class TextJudge {
 
   /** Within one rasteriser, a long text keeps its ink wherever it falls among the pixels, and so shows the least weight. */
   #isSlightlyHeavier(run: MeasuredWord[]): boolean {
+    if (this.noise.isInexact) return false;
     const covers = run.flatMap(({ glyphs = [] }) => glyphs.map(({ cover }) => cover)), { cover } = ratiosOf(run);
-    return !this.noise.isInexact && covers.length >= LEAST_GLYPHS &&
+    return covers.length >= LEAST_GLYPHS &&
       Math.min(Math.sign(cover) * median(covers), Math.abs(cover)) > PARAMETERS.slightestWeight;
   }
 
