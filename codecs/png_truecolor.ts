@@ -59,8 +59,15 @@ function zeroPixels(view: DataView, at: number, end: number, channels: number): 
 type Unfilter = (view: DataView, from: number, row: Int32Array, channels: number) => void;
 
 const none: Unfilter = (view, from, row, channels) => {
-  const alpha = channels === 3 ? OPAQUE : 0;
-  for (let x = 0; x < row.length; x++) row[x] = residual(view, from + x * channels, channels) | alpha;
+  const alpha = channels === 3 ? OPAQUE : 0, width = row.length;
+  let x = 0;
+  // Three words hold four RGB pixels.
+  for (; channels === 3 && x + 4 <= width; x += 4, from += 12) {
+    const a = view.getInt32(from, true), b = view.getInt32(from + 4, true), c = view.getInt32(from + 8, true);
+    row[x] = a | OPAQUE, row[x + 1] = a >>> 24 | b << 8 | OPAQUE;
+    row[x + 2] = b >>> 16 | c << 16 | OPAQUE, row[x + 3] = c >>> 8 | OPAQUE;
+  }
+  for (; x < width; x++, from += channels) row[x] = residual(view, from, channels) | alpha;
 };
 
 const sub: Unfilter = (view, from, row, channels) => {

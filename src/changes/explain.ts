@@ -2,7 +2,7 @@
 import type { Allocator } from "../image/allocator.ts";
 import { type Box, clipAll, grow, overlaps, union } from "../image/box.ts";
 import { copyBox, type Image } from "../image/image.ts";
-import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
+import { differingSpans, type PairSpans } from "../pixels/row_spans.ts";
 import type { Edit } from "./edit.ts";
 import { isFaint, staysUnder } from "./faint.ts";
 import { findEdits, type FoundEdits, type SearchOptions } from "./find_edits.ts";
@@ -20,6 +20,7 @@ import { type Scene, segment } from "./segment/scene.ts";
 export interface ExplainOptions extends SearchOptions {
   /** The colour distance under which an edit is faint. */
   limit: number;
+  allocator: Allocator;
 }
 
 export interface Explanation {
@@ -47,18 +48,18 @@ function sceneOf(source: Image, rows: CopiedRows, { provenance: { loss } }: Sear
   return segment(source, loss.source, Math.max(loss.source, loss.target), (box) => rows.hasCopy(box));
 }
 
-function findBetween(source: Image, target: Image, spans: RowSpans, options: SearchOptions): FoundEdits {
+function findBetween(source: Image, target: Image, spans: PairSpans, options: SearchOptions): FoundEdits {
   const rows = new CopiedRows(source, target, spans);
   return findEdits(sceneOf(source, rows, options), target, rows, options);
 }
 
 function backwardOf(forward: SearchOptions): Backward {
   const options = { ...forward, provenance: reversed(forward.provenance), ignore: [] };
-  return (source, target) => findBetween(source, target, differingSpans(source, target), options).edits;
+  return (source, target) => findBetween(source, target, { top: differingSpans(source, target) }, options).edits;
 }
 
 /** Whether an export has seams is asked as soon as it is known to be one, which for a PNG at 1x only its text shows. */
-function search(source: Image, target: Image, spans: RowSpans, options: SearchOptions): FoundEdits {
+function search(source: Image, target: Image, spans: PairSpans, options: ExplainOptions): FoundEdits {
   const between = (a: Image, b: Image): FoundEdits => findBetween(a, b, spans, options);
   const plain = estimateNoise(options.provenance, false).isInexact ? undefined : between(source, target);
   const mended = !plain || plain.noise.isInexact ? mendSeams(source, target, options.allocator) : undefined;
@@ -66,9 +67,9 @@ function search(source: Image, target: Image, spans: RowSpans, options: SearchOp
 }
 
 /** What changed between two opaque images at one scale, with their top left corners together. */
-export function explain(earlier: Image, later: Image, spans: RowSpans, options: ExplainOptions): Explanation {
+export function explain(earlier: Image, later: Image, spans: PairSpans, options: ExplainOptions): Explanation {
   const { ignore, allocator, limit } = options, kept = withIgnored(earlier, later, ignore, allocator);
-  if (kept.width === later.width && kept.height === later.height && spans.end.every((end) => end === 0)) {
+  if (kept.width === later.width && kept.height === later.height && spans.top.end.every((end) => end === 0)) {
     return { ...NO_EXPLANATION, totalObjects: sceneOf(kept, new CopiedRows(kept, later, spans), options).count };
   }
   const { found, noise, matches, changed, ...told } = search(kept, later, spans, options);
@@ -76,7 +77,7 @@ export function explain(earlier: Image, later: Image, spans: RowSpans, options: 
   const merged = mergeEdits(told.edits, noise),
     accidents = noise.isInexact ? findOneWay(merged, { source, target }, backwardOf(options)) : [];
   const edits = withReflow(merged.filter((edit) => !accidents.includes(edit)), matches, target.height);
-  if (edits.length === 0) edits.push(...lastWord(found, told.moves, noise, spans));
+  if (edits.length === 0) edits.push(...lastWord(found, told.moves, noise, spans.top));
   if (edits.length === 0) return { ...NO_EXPLANATION, matches, totalObjects };
 
   const moves = told.moves.map((move) => ({

@@ -1,5 +1,4 @@
 // Finds where the source's objects went, judges each there, names what is left, and accounts for the layout.
-import type { Allocator } from "../image/allocator.ts";
 import { type Box, translate } from "../image/box.ts";
 import { type Image, packedPixels } from "../image/image.ts";
 import type { Edit } from "./edit.ts";
@@ -13,7 +12,9 @@ import { differsBlurred, keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
 import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
-import { joinPatches } from "./rest/cells.ts";
+import { slightOf } from "./rest/cells.ts";
+import { UnlikeCells } from "./rest/unlike_cells.ts";
+import { joinPatches } from "./rest/patch.ts";
 import { retoldFigure } from "./rest/figures.ts";
 import { findResidue, type ResidueRequest, segmentAround, withLinesOnPhotographs } from "./rest/residue.ts";
 import type { Scene, SceneObject } from "./segment/scene.ts";
@@ -28,7 +29,6 @@ export interface SearchOptions {
   provenance: Provenance;
   /** Boxes of the target to leave out. */
   ignore: Box[];
-  allocator: Allocator;
   /** Throws if the work is no longer wanted. */
   checkpoint: () => void;
 }
@@ -55,7 +55,8 @@ function pairLost(request: ResidueRequest, follower: MarkFollower, checkpoint: (
     return { ...object, box: translate(object.box, x, y) };
   });
   if (expected.length === 0) return undefined;
-  const [cells] = findResidue(request, ["target"]), around = [...expected, ...joinPatches(cells, 8, 8)];
+  const excused = { ...request.excused, target: [...request.excused.target, ...expected.map(({ box }) => box)] };
+  const [cells] = findResidue({ ...request, excused }, ["target"]), around = [...expected, ...joinPatches(cells, 8, 8)];
   const objects = withLinesOnPhotographs(found.target, segmentAround(found.target, around), expected);
   follower.followBack(freeLines(found, objects));
   const lines = freeLines(found, objects);
@@ -106,13 +107,13 @@ function borneOutMovement(movement: Movement, found: Correspondence, noise: Nois
 }
 
 export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options: SearchOptions): FoundEdits {
-  const { ignore, allocator, provenance, checkpoint } = options, { pairLoss } = scene;
+  const { ignore, provenance, checkpoint } = options, { pairLoss } = scene;
   const raster = { image: target, packed: packedPixels(target), loss: provenance.loss.target, pairLoss };
-  const found = new Correspondence(scene, raster), follower = new MarkFollower(found, provenance, checkpoint);
-  follower.run(rows);
+  const found = new Correspondence(scene, raster), follower = new MarkFollower(found, rows, provenance, checkpoint);
+  follower.run();
   const noise = estimateNoise(provenance, follower.isRedrawn()),
     excused = { source: ignore, target: ignore };
-  const request = { found, noise, rows, allocator, excused };
+  const request = { found, noise, rows, excused, unlike: new UnlikeCells(scene, raster, rows.spans, slightOf(noise)) };
   followScaled(found, rows, noise);
   const fresh = pairLost(request, follower, checkpoint), marks = judgeMarks(found, noise, checkpoint);
   const shapes = matchShapes(found, follower.search, fresh?.objects ?? [], noise, rows, checkpoint);

@@ -4,7 +4,7 @@ import type { Overlay, Skipped } from "../align/overlay.ts";
 import { relate } from "../align/relate.ts";
 import { type Box, fullBox, intersect, type Size, translate } from "../image/box.ts";
 import { type Image, readOnlyCrop } from "../image/image.ts";
-import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
+import { differingSpans, type PairSpans } from "../pixels/row_spans.ts";
 import type { Alignment } from "../results/comparison.ts";
 import { type Context, runStage } from "./context.ts";
 import { findIgnored, type Ignored } from "./ignored.ts";
@@ -33,8 +33,8 @@ export interface AlignedPair {
   /** The rows at the top of each view that lie above the region. */
   skipped: Skipped;
   ignored: Ignored;
-  /** Where the views differ with their tops together, whatever is skipped. */
-  spans: RowSpans;
+  /** Where the views differ. If rows are skipped, `bottom` is there, and is for the region. */
+  spans: PairSpans;
 }
 
 /** The image whose transparency stands for whatever page is behind it, if there is one. */
@@ -68,7 +68,10 @@ export function alignPair(source: Picture, target: Picture, settings: PipelineSe
   const asDecoded = overlay.source.image === source && overlay.target.image === target &&
     target.reference?.of === source;
   const equalRows = asDecoded ? target.reference?.rows : undefined;
-  const spans = runStage(context, "pixels", () => differingSpans(ignored.source, ignored.target, equalRows));
+  const spans = runStage(context, "pixels", () => ({
+    top: differingSpans(ignored.source, ignored.target, equalRows),
+    bottom: skipped.source + skipped.target > 0 ? differingSpans(a, b) : undefined,
+  }));
   return { source, target, settings, overlay, alignment, region, a, b, skipped, ignored, spans };
 }
 

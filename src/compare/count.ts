@@ -3,7 +3,7 @@ import type { Image } from "../image/image.ts";
 import type { Clustering } from "../pixels/cluster.ts";
 import { chooseGap, mergeWithin } from "../pixels/gap.ts";
 import { diffPixels, type PixelDiff, type PixelMask } from "../pixels/pixel_diff.ts";
-import { differingSpans, type RowSpans } from "../pixels/row_spans.ts";
+import type { RowSpans } from "../pixels/row_spans.ts";
 import type { AlignedPair } from "./aligned_pair.ts";
 import { type Context, runStage } from "./context.ts";
 import type { Settings } from "./options.ts";
@@ -12,8 +12,8 @@ import type { Settings } from "./options.ts";
 export interface CountInput {
   a: Image;
   b: Image;
-  /** Where they differ, if that is known. */
-  spans?: RowSpans;
+  /** Where they differ. */
+  spans: RowSpans;
   settings: Pick<Settings, "threshold" | "includeAa" | "minClusterSize" | "clusterGap">;
   mask?: PixelMask;
 }
@@ -21,12 +21,12 @@ export interface CountInput {
 /** The differing pixels, with their components merged into clusters. */
 export type PixelCount = PixelDiff & { clustering: Clustering };
 
-export function countInput({ a, b, spans, settings, ignored, skipped }: AlignedPair): CountInput {
+export function countInput({ a, b, spans, settings, ignored }: AlignedPair): CountInput {
   const { threshold, includeAa, minClusterSize, clusterGap } = settings;
   return {
     a,
     b,
-    spans: skipped.source + skipped.target === 0 ? spans : undefined,
+    spans: spans.bottom ?? spans.top,
     settings: { threshold, includeAa, minClusterSize, clusterGap },
     mask: ignored.mask,
   };
@@ -36,7 +36,7 @@ export function countPixels({ a, b, spans, settings, mask }: CountInput, context
   const pixels = runStage(
     context,
     "pixels",
-    () => diffPixels(a, b, spans ?? differingSpans(a, b), settings, mask, context.allocator),
+    () => diffPixels(a, b, spans, settings, mask, context.allocator),
   );
   return runStage(context, "clusters", () => {
     const clustering = chooseGap(pixels.components, fullBox(a), settings.clusterGap);

@@ -55,7 +55,7 @@ class SharedComposite {
   readonly #queues: Record<"blank" | "heated", BandQueue>;
   readonly #drawn: Promise<DrawnBand[]>[];
 
-  constructor(private readonly helper: Helper, private readonly canvas: SharedCanvas, spans?: RowSpans) {
+  constructor(private readonly helper: Helper, private readonly canvas: SharedCanvas, spans: RowSpans) {
     this.#queues = cutIntoBands(canvas, spans);
     this.#drawn = [helper.drawBands(canvas, this.#queues.blank)];
   }

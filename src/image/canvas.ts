@@ -26,13 +26,20 @@ export function unpack(rgba: number): Rgb {
   return [rgba & 255, rgba >> 8 & 255, rgba >> 16 & 255];
 }
 
+/** The median of one channel, found a bit at a time, which for a few pixels is much quicker than sorting them. */
+function middleLevel(packed: number[], shift: number): number {
+  let level = 0;
+  for (let bit = 128; bit > 0; bit >>= 1) {
+    let below = 0;
+    for (let i = 0; i < packed.length; i++) below += (packed[i] >> shift & 255) - (level | bit) >>> 31;
+    if (below <= packed.length >> 1) level |= bit;
+  }
+  return level;
+}
+
 export function medianOf(packed: number[]): Rgb {
   if (packed.every((rgba) => rgba === packed[0])) return unpack(packed[0]);
-  const values = new Uint8Array(packed.length);
-  return [0, 8, 16].map((shift) => {
-    for (let i = 0; i < values.length; i++) values[i] = packed[i] >> shift;
-    return values.sort()[values.length >> 1];
-  });
+  return [middleLevel(packed, 0), middleLevel(packed, 8), middleLevel(packed, 16)];
 }
 
 /** An opaque picture that is addressed in CSS pixels. */

@@ -1,6 +1,10 @@
 /** Comparing a pixel with the nine around its counterpart, which forgives what two programs do to an edge. */
 import { HUE_KEPT, luma } from "../image/color.ts";
 
+function beyond(own: number, low: number, high: number, share: number): number {
+  return Math.max(low - own, own - high) - share * (high - low);
+}
+
 /**
  * How far a colour lies outside the range of the pixels around a place, in its worst channel, once a share of that range
  * is allowed. The place is not on the rim. With `isLossy`, hue counts less than brightness, since JPEG keeps it worse.
@@ -13,20 +17,24 @@ export function beyondRange(
   share: number,
   isLossy: boolean = false,
 ): number {
-  let worst = 0;
-  for (let bits = 0; bits < (isLossy ? 32 : 24); bits += 8) {
-    let low = 255, high = 0;
-    for (let row = at - width; row <= at + width; row += width) {
-      for (let i = row - 1; i <= row + 1; i++) {
-        const value = bits < 24 ? packed[i] >> bits & 255 : luma(packed[i]);
-        if (value < low) low = value;
-        if (value > high) high = value;
-      }
+  let lowRed = 255, lowGreen = 255, lowBlue = 255, lowLuma = 255, red = 0, green = 0, blue = 0, highLuma = 0;
+  for (let row = at - width, last = ~packed[row - 1]; row <= at + width; row += width) {
+    for (let i = row - 1; i <= row + 1; i++) {
+      if (packed[i] === last) continue;
+      last = packed[i];
+      lowRed = Math.min(lowRed, last & 255), red = Math.max(red, last & 255);
+      lowGreen = Math.min(lowGreen, last >> 8 & 255), green = Math.max(green, last >> 8 & 255);
+      lowBlue = Math.min(lowBlue, last >> 16 & 255), blue = Math.max(blue, last >> 16 & 255);
+      if (isLossy) lowLuma = Math.min(lowLuma, luma(last)), highLuma = Math.max(highLuma, luma(last));
     }
-    const own = bits < 24 ? rgba >> bits & 255 : luma(rgba), weight = isLossy && bits < 24 ? HUE_KEPT : 1;
-    worst = Math.max(worst, weight * (Math.max(low - own, own - high) - share * (high - low)));
   }
-  return worst;
+  const worst = Math.max(
+    0,
+    beyond(rgba & 255, lowRed, red, share),
+    beyond(rgba >> 8 & 255, lowGreen, green, share),
+    beyond(rgba >> 16 & 255, lowBlue, blue, share),
+  );
+  return isLossy ? Math.max(HUE_KEPT * worst, beyond(luma(rgba), lowLuma, highLuma, share)) : worst;
 }
 
 /** Whether a pixel is a blend of those around it, as one on a smoothed edge is, and not one of their extremes. */

@@ -7,6 +7,12 @@ export interface RowSpans {
   end: Int32Array;
 }
 
+/** Where two images differ with their first rows together, and if that is known, with their last rows together. */
+export interface PairSpans {
+  top: RowSpans;
+  bottom?: RowSpans;
+}
+
 /** From this many pixels on, the runtime compares them faster than a loop here does. */
 const STRETCH = 256;
 

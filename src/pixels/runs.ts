@@ -20,11 +20,6 @@ export class Runs {
     this.end[this.count++] = end;
   }
 
-  /** Adds the runs of an earlier row again. */
-  repeatRow(y: number): void {
-    for (let run = this.rows[y]; run < this.rows[y + 1]; run++) this.add(this.start[run], this.end[run]);
-  }
-
   /** Every row is ended, in order, whether it has runs or not. */
   endRow(y: number): void {
     this.rows[y + 1] = this.count;

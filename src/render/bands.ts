@@ -36,12 +36,12 @@ function createQueue(): BandQueue {
 /** Cuts a canvas into bands: `blank` ones, where `spans` show that there will be no heat, and the `heated` rest. */
 export function cutIntoBands(
   { base, scanlines }: SharedCanvas,
-  spans?: RowSpans,
+  spans: RowSpans,
 ): Record<"blank" | "heated", BandQueue> {
   const { width, height } = base, stride = width * scanlines.channels + 1;
   const least = Math.ceil(LEAST_BYTES / stride), most = Math.ceil(Math.max(USUAL_BYTES / stride, height / MOST_BANDS));
   // A row is filtered against the one above, so that one must be equal too.
-  const isBlank = (y: number): boolean => spans?.end[y] === 0 && (y === 0 || spans.end[y - 1] === 0);
+  const isBlank = (y: number): boolean => spans.end[y] === 0 && (y === 0 || spans.end[y - 1] === 0);
   const queues = { blank: createQueue(), heated: createQueue() };
   for (let top = 0, bottom = 0; top < height; top = bottom) {
     const limit = Math.min(height, top + most);

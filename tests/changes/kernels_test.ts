@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { decodeImage } from "../../codecs/decode.ts";
-import { Mask, NEAR, TAKEN } from "../../src/changes/rest/mask.ts";
+import { Mask } from "../../src/changes/rest/mask.ts";
 import { PARAMETERS } from "../../src/changes/parameters.ts";
 import { fitLine } from "../../src/changes/text/glyphs.ts";
 import { leftAfterHinting } from "../../src/changes/text/hinting.ts";
@@ -125,8 +125,8 @@ Deno.test("warping finds the cheapest path between two settings of a line", () =
   }
 });
 
-Deno.test("a mask's prepared rows are those of one painted whole, whatever its memory held", () => {
-  const random = new Random("mask"), dirty = { bytes: (length) => new Uint8Array(length).fill(9) };
+Deno.test("the rows of a mask are those of one painted whole", () => {
+  const random = new Random("mask");
   for (let run = 0; run < 30; run++) {
     const size = { width: random.int(1, 40), height: random.int(1, 150) };
     const boxes = () =>
@@ -134,16 +134,16 @@ Deno.test("a mask's prepared rows are those of one painted whole, whatever its m
         ...{ x: random.int(-5, 40), y: random.int(-5, 150) },
         ...{ width: random.int(1, 20), height: random.int(1, 70) },
       }));
-    const [judged, excused] = [boxes(), boxes()], mask = new Mask(size, judged, excused, 2, dirty);
+    const [judged, excused] = [boxes(), boxes()], mask = new Mask(size, () => judged, excused, 2);
     const top = random.int(0, size.height - 1), bottom = random.int(top + 1, size.height);
-    mask.prepare(top, bottom);
     for (let at = top * size.width; at < bottom * size.width; at++) {
       const [x, y] = [at % size.width, Math.floor(at / size.width)];
       const isIn = (all, reach) =>
         all.some((box) =>
           x >= box.x - reach && x < box.x + box.width + reach && y >= box.y - reach && y < box.y + box.height + reach
         );
-      assert.equal(mask.values[at], isIn(judged, 0) ? TAKEN : isIn(judged, 2) || isIn(excused, 0) ? NEAR : 0);
+      const bits = mask.row(y)[x >> 3] >> x % 8;
+      assert.deepEqual([bits & 1, bits >> 8 & 1], [+(isIn(judged, 2) || isIn(excused, 0)), +isIn(judged, 0)]);
     }
   }
 });

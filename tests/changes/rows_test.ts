@@ -15,7 +15,7 @@ function rowsOf(before, after) {
     { length: Math.min(before.length, after.length) },
     (_, y) => before[y] === after[y] ? 0 : WIDTH,
   );
-  return new CopiedRows(striped(before), striped(after), { start: new Int32Array(end.length), end });
+  return new CopiedRows(striped(before), striped(after), { top: { start: new Int32Array(end.length), end } });
 }
 
 const shades = Array.from({ length: 60 }, (_, y) => y + 1), line = (y) => ({ x: 0, y, width: 4, height: 5 });

@@ -12,7 +12,7 @@ import {
   union,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { equalRun } from "../../pixels/row_spans.ts";
+import { equalRun, type RowSpans } from "../../pixels/row_spans.ts";
 import type { Side } from "../edit.ts";
 import type { Raster, Scene, SceneObject } from "../segment/scene.ts";
 import type { LineFit } from "../text/glyphs.ts";
@@ -44,12 +44,16 @@ export function distinctShifts(shifts: Point[]): Point[] {
   return shifts.filter((shift, i) => shifts.findIndex(({ x, y }) => x === shift.x && y === shift.y) === i);
 }
 
-/** Whether the target has the very pixels of a box of the source, as far as both images have them. */
+/**
+ * Whether the target has the very pixels of a box of the source, as far as both images have them. `spans` say where the
+ * images differ under this shift, which spares reading the rest.
+ */
 export function isCopy(
   source: Pick<Raster, "image" | "packed">,
   target: Pick<Raster, "image" | "packed">,
   box: Box,
   { x: dx, y: dy }: Point,
+  spans?: RowSpans,
 ): boolean {
   const { x, y, width, height } = intersect(
     intersect(box, fullBox(source.image)),
@@ -57,16 +61,11 @@ export function isCopy(
   );
   for (let row = 0; row < height; row++) {
     // From the middle on, where a difference is likeliest.
-    const at = y + (row + (height >> 1)) % height;
-    if (
-      equalRun(
-        source.packed,
-        at * source.image.width + x,
-        target.packed,
-        (at + dy) * target.image.width + x + dx,
-        width,
-      ) < width
-    ) return false;
+    const at = y + (row + (height >> 1)) % height, index = at + Math.min(0, dy);
+    const from = spans ? Math.max(x, spans.start[index]) : x;
+    const length = (spans ? Math.min(x + width, spans.end[index]) : x + width) - from;
+    const here = at * source.image.width + from, there = (at + dy) * target.image.width + from + dx;
+    if (length > 0 && equalRun(source.packed, here, target.packed, there, length) < length) return false;
   }
   return width * height > 0;
 }

@@ -21,7 +21,7 @@ import { countParts, fitLine, type LineFit } from "../text/glyphs.ts";
 import { splitLine } from "../text/split_line.ts";
 import { virtualObject } from "../text/ink.ts";
 import { AGREEING, disagreement, isInPlace } from "./agreement.ts";
-import { type Correspondence, distinctShifts, isCopy, type Pair, STILL } from "./correspondence.ts";
+import { type Correspondence, distinctShifts, type Pair, STILL } from "./correspondence.ts";
 import type { CopiedRows } from "./rows.ts";
 import { distanceApart, MotionSearch } from "./search.ts";
 
@@ -36,6 +36,8 @@ const DISTINCTIVE = { width: 20, area: 240 };
 const SMALLEST_SOUGHT = 48;
 
 const ROW_REACH = 160;
+/** Two programs may draw a plain icon or two alike, but not so many. */
+const STEADY_MARKS = 4;
 
 /** That a neighbour went somewhere counts as much as lying this near to the likeliest place. */
 const VOUCHED = 12;
@@ -64,6 +66,8 @@ export function isIllustration({ height }: Box, fit?: LineFit): boolean {
 export class MarkFollower {
   readonly #motions: Point[] = [];
   readonly #tried = new Map<SceneObject, Map<number, Pair | undefined>>();
+  /** The shifts under which a line is not there at all. */
+  readonly #misfits = new Map<SceneObject, Point[]>();
   readonly search: MotionSearch;
   readonly #mayBeCopy: boolean;
   /** The most noise that the files leave room for. */
@@ -71,12 +75,16 @@ export class MarkFollower {
   /** How many lines were found with their very pixels, and how many drawn otherwise. */
   #copiedLines = 0;
   #fittedLines = 0;
+  /** How many marks of any kind have their very pixels in place. */
+  #steadyMarks = 0;
+  #hasRedrawnLine = false;
   #hasFailed = false;
   /** How many searches in a row have found nothing. */
   #fruitless = 0;
 
   constructor(
     private readonly found: Correspondence,
+    private readonly rows: CopiedRows,
     provenance: Provenance,
     private readonly checkpoint: () => void,
   ) {
@@ -86,17 +94,18 @@ export class MarkFollower {
   }
 
   /** While lines keep failing, as they do in another typeface, the start of each is tried first. */
-  #fit({ box, spread }: SceneObject, shift: Point): LineFit | undefined {
+  #fit(object: SceneObject, shift: Point): LineFit | undefined {
+    const { box, spread } = object, mustFit = box.width >= 2 * box.height && spread <= 2;
+    // A fit looks about a letter's width around by itself.
+    const isBeside = ({ x, y }: Point): boolean => y === shift.y && Math.abs(x - shift.x) <= 0.75 * box.height;
+    if (mustFit && this.#misfits.get(object)?.some(isBeside)) return undefined;
     const isHinted = this.#copiedLines <= 2 * this.#fittedLines + 2;
     const fitOf = (part: Box): LineFit | undefined =>
-      fitLine(this.found.source, part, this.found.target, shift, {
-        isTextured: spread > 2,
-        isHinted,
-        mustFit: box.width >= 2 * box.height && spread <= 2,
-      });
+      fitLine(this.found.source, part, this.found.target, shift, { isTextured: spread > 2, isHinted, mustFit });
     const isHopeless = this.#hasFailed && box.width > 6 * box.height && !fitOf({ ...box, width: 3 * box.height });
     const fit = isHopeless ? undefined : fitOf(box);
     this.#hasFailed = !fit;
+    if (!fit) append(this.#misfits, object, shift);
     return fit;
   }
 
@@ -110,7 +119,7 @@ export class MarkFollower {
       contains(grow(fullBox(source.image), -1), box.x === 0 && shift.x === 0 ? { ...box, x: 1 } : box);
     const surroundings = kind === "text" ? grow(box, Math.ceil(0.6 * box.height), 2) : box;
     if (
-      (isWhole || this.#motions.length + Number(shift === STILL) > 0) && isCopy(source, target, surroundings, shift)
+      (isWhole || this.#motions.length + Number(shift === STILL) > 0) && this.rows.isCopy(surroundings, shift)
     ) return { ...pair, isCopy: true };
     this.checkpoint();
     const fit = kind === "text" && isWhole ? this.#fit(object, shift) : undefined;
@@ -155,6 +164,7 @@ export class MarkFollower {
     this.#motions.length = Math.min(this.#motions.length, 4 * REMEMBERED);
     this.#copiedLines += Number(pair.isCopy === true && pair.source.width >= 3 * pair.source.height);
     this.#fittedLines += Number(pair.fit !== undefined);
+    this.#hasRedrawnLine ||= pair.fit !== undefined && pair.source.width >= 3 * pair.source.height;
     this.found.add(pair);
   }
 
@@ -165,7 +175,7 @@ export class MarkFollower {
       // A fit looks a few pixels around by itself.
       if (
         rough.some(({ x, y }) => Math.abs(x - shift.x) <= 2 && Math.abs(y - shift.y) <= 1) &&
-        !(this.#mayBeCopy && isCopy(found.source, found.target, object.box, shift))
+        !(this.#mayBeCopy && this.rows.isCopy(object.box, shift))
       ) continue;
       rough.push(shift);
       const pair = this.#at(object, shift);
@@ -228,7 +238,9 @@ export class MarkFollower {
 
   #placeFar(object: SceneObject, reach: number): boolean {
     return this.#placeSought(() => {
-      const [likely] = this.#likely(object), all = this.search.far(object.box, likely, reach, this.#copiedLines >= 2);
+      // What one program drew keeps its pixels wherever it goes. Its icons show that when all its text is set anew.
+      const isCopyEnough = this.#copiedLines >= 2 || (this.#steadyMarks >= STEADY_MARKS && !this.#hasRedrawnLine);
+      const [likely] = this.#likely(object), all = this.search.far(object.box, likely, reach, isCopyEnough);
       const near = all.filter((shift) => distanceApart(shift, likely) <= ROW_REACH);
       const shifts = near.length < all.length && this.#isNearlyAt(object, likely) ? near : all;
       return this.#place(object, shifts, []) || shifts.slice(0, 2).some((shift) => this.#shove(object, shift));
@@ -255,8 +267,8 @@ export class MarkFollower {
       placeAmong(known);
   }
 
-  run(rows: CopiedRows): void {
-    const { found } = this,
+  run(): void {
+    const { found, rows } = this,
       marks = found.source.objects.filter(isMark),
       sizes = new Map<number, SceneObject[]>(),
       sizeOf = ({ box }: SceneObject): number => 4096 * (box.height >> 1) + (box.width >> 1);
@@ -265,6 +277,9 @@ export class MarkFollower {
       const { box } = object, by = rows.shiftOf(box);
       if (by) this.#take({ objects: [object], source: box, target: translate(box, by.x, by.y), isCopy: true });
     }
+    this.#steadyMarks = this.#mayBeCopy
+      ? sum(marks, ({ box }) => Number(isDistinctive(box) && rows.isCopy(box, STILL)))
+      : 0;
     const isUnique = (object: SceneObject): boolean =>
       isDistinctive(object.box) && sizes.get(sizeOf(object))!.length <= 2;
     const open = marks.filter((object) => !found.of(object)).sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);

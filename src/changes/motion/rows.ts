@@ -1,17 +1,17 @@
 // The rows that both images have as they are: in place, or at the foot after all above it grew or shrank. What lies in
 // them is finished, and is neither looked for nor measured.
-import { Buffer } from "node:buffer";
 import { bottomEdge, type Box, grow, type Point, rightEdge } from "../../image/box.ts";
 import { type Image, packedPixels, readOnlyCrop } from "../../image/image.ts";
-import { differingSpans, type RowSpans } from "../../pixels/row_spans.ts";
+import { differingSpans, type PairSpans, type RowSpans } from "../../pixels/row_spans.ts";
 import type { Side } from "../edit.ts";
+import type { Raster } from "../segment/scene.ts";
 import { isCopy, type Pair, STILL } from "./correspondence.ts";
 
 /** A thing is finished if this many rows and columns around it are too. */
 const MARGIN = 4;
 
-function rowsOf({ data, width }: Image, from: number, to: number): Uint8Array {
-  return data.subarray(4 * width * from, 4 * width * to);
+function lastRows(image: Image, height: number): Image {
+  return readOnlyCrop(image, { x: 0, y: image.height - height, width: image.width, height });
 }
 
 function columnsOf({ start, end }: RowSpans, top: number, bottom: number): [number, number] {
@@ -27,16 +27,24 @@ export class CopiedRows {
   readonly #foot: Record<Side, number>;
   readonly #drop: Point;
   readonly #right: number;
-  #dropped?: RowSpans;
+  /** Where the images differ in place. */
+  readonly spans: RowSpans;
+  /** And with their last rows together, if only their heights differ. */
+  readonly #dropped?: RowSpans;
+  readonly #pixels: Pick<Raster, "image" | "packed">[];
 
-  constructor(private readonly source: Image, private readonly target: Image, readonly spans: RowSpans) {
-    const { start, end } = spans, rows = start.length, above = this.#differingAbove = new Int32Array(rows + 1);
+  constructor(private readonly source: Image, private readonly target: Image, { top, bottom }: PairSpans) {
+    const { start, end } = this.spans = top,
+      rows = start.length,
+      above = this.#differingAbove = new Int32Array(rows + 1);
     for (let y = 0; y < rows; y++) above[y + 1] = above[y] + Number(end[y] > start[y]);
-    const rowUp = (image: Image, up: number): Uint8Array => rowsOf(image, image.height - up - 1, image.height - up);
-    const isSameWidth = source.width === target.width,
-      most = isSameWidth && source.height !== target.height ? rows - above.lastIndexOf(0) : 0;
+    const isSameWidth = source.width === target.width;
     let count = 0;
-    while (count < most && Buffer.compare(rowUp(source, count), rowUp(target, count)) === 0) count++;
+    if (isSameWidth && source.height !== target.height) {
+      this.#dropped = bottom ?? differingSpans(lastRows(source, rows), lastRows(target, rows));
+      count = rows - Math.max(above.lastIndexOf(0), this.#dropped.end.findLastIndex((column) => column > 0) + 1);
+    }
+    this.#pixels = [source, target].map((image) => ({ image, packed: packedPixels(image) }));
     this.#foot = { source: source.height - count, target: target.height - count };
     this.#drop = { x: 0, y: target.height - source.height };
     this.#right = isSameWidth ? Infinity : Math.min(source.width, target.width) - MARGIN;
@@ -53,23 +61,22 @@ export class CopiedRows {
 
   /** The foot's motion, if a box above the foot went that way too: with its whole rows, or from a place that it left. */
   dropOf(box: Box): Point | undefined {
-    const { source, target } = this, drop = this.#drop, around = grow(box, MARGIN);
-    if (drop.y === 0 || source.width !== target.width || around.y + Math.min(0, drop.y) < 0) return undefined;
-    const [top, bottom] = [around.y, bottomEdge(around)];
-    const hasDropped =
-      Buffer.compare(rowsOf(source, top, bottom), rowsOf(target, top + drop.y, bottom + drop.y)) === 0 ||
-      (this.#isCopy(around, drop) && !this.#isCopy(around, STILL));
+    const drop = this.#drop, around = grow(box, MARGIN), top = around.y + Math.min(0, drop.y);
+    if (!this.#dropped || top < 0) return undefined;
+    const hasDropped = this.#dropped.end.subarray(top, top + around.height).every((column) => column === 0) ||
+      (this.isCopy(around, drop) && !this.isCopy(around, STILL));
     return hasDropped ? drop : undefined;
   }
 
   /** Whether the target has the very pixels of a box, in place or as far down as its foot is. */
   hasCopy(box: Box): boolean {
-    return this.shiftOf(box) !== undefined || [STILL, this.#drop].some((shift) => this.#isCopy(box, shift));
+    return this.shiftOf(box) !== undefined || [STILL, this.#drop].some((shift) => this.isCopy(box, shift));
   }
 
-  #isCopy(box: Box, shift: Point): boolean {
-    const [source, target] = [this.source, this.target].map((image) => ({ image, packed: packedPixels(image) }));
-    return isCopy(source, target, box, shift);
+  /** Whether the target has the very pixels of a box under a shift. */
+  isCopy(box: Box, shift: Point): boolean {
+    const spans = shift.y === 0 ? this.spans : shift.y === this.#drop.y ? this.#dropped : undefined;
+    return isCopy(this.#pixels[0], this.#pixels[1], box, shift, shift.x === 0 ? spans : undefined);
   }
 
   /**
@@ -92,19 +99,10 @@ export class CopiedRows {
       if (source.width !== target.width) return [0, width];
       if (drop !== 0 && top - lower >= Math.max(firstDropped, -drop) && !isOffDrop.subarray(top, bottom).includes(1)) {
         const first = Math.max(0, -drop) + lower;
-        return columnsOf(this.#spansAtDrop(), top - first, bottom - first);
+        return columnsOf(this.#dropped!, top - first, bottom - first);
       }
       const isStill = bottom <= this.spans.start.length && !hasMoved.subarray(top, bottom).includes(1);
       return isStill ? columnsOf(this.spans, top, bottom) : [0, width];
     };
-  }
-
-  /** Where the images differ with their last rows together, above the foot. */
-  #spansAtDrop(): RowSpans {
-    const { source, target } = this, drop = this.#drop.y, height = this.#foot.source - Math.max(0, -drop);
-    return this.#dropped ??= differingSpans(
-      readOnlyCrop(source, { x: 0, y: Math.max(0, -drop), width: source.width, height }),
-      readOnlyCrop(target, { x: 0, y: Math.max(0, drop), width: target.width, height }),
-    );
   }
 }

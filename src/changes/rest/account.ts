@@ -25,7 +25,7 @@ import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
 import { FAINT } from "../side_effects.ts";
-import { joinPatches, type Patch } from "./cells.ts";
+import { joinPatches, type Patch } from "./patch.ts";
 import { radiusChange } from "./crescent.ts";
 import { recoloring } from "./recoloring.ts";
 import { SHADOW_REACH } from "./residue.ts";

@@ -6,7 +6,7 @@ import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { inkOf } from "../text/ink.ts";
-import { joinPatches, type Patch } from "./cells.ts";
+import { joinPatches, type Patch } from "./patch.ts";
 
 const SIDE = 4;
 /** Text with less contrast than this stays within JPEG's bounds whoever draws it. */

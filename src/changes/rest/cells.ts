@@ -1,23 +1,14 @@
 // The pixels of one image that the other does not have under any motion near them.
-import { append, DisjointSets } from "../../collections.ts";
-import { type Box, boxBetween, grow, overlaps, type Point, union } from "../../image/box.ts";
+import { type Box, boxBetween, type Point } from "../../image/box.ts";
 import { areEightSurelyWithin, channelGap, inEachChannel, isSurelyWithin, lossyGap } from "../../image/color.ts";
 import { beyondRange, isBlend } from "../../pixels/neighbourhood.ts";
+import { STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
-import { type Mask, TAKEN } from "./mask.ts";
-
-const CELL = 8;
-
-export interface Patch {
-  box: Box;
-  /** How many pixels differ, and how many of those are at an edge. */
-  pixels: number;
-  edged: number;
-  /** The largest difference. */
-  strength: number;
-}
+import { CELL, type Mask } from "./mask.ts";
+import type { Patch } from "./patch.ts";
+import type { UnlikeCells } from "./unlike_cells.ts";
 
 /** Stands for any patch, where only whether there is one matters. */
 const DIFFERS: Patch = { box: boxBetween(0, 0, 0, 0), pixels: 0, edged: 0, strength: 0 };
@@ -36,117 +27,139 @@ export interface MaskedRaster extends Raster {
   mask: Mask;
 }
 
-/** Whether none of the eight pixels from a place on is another thing's. */
-function isFree(taken: Uint8Array, j: number): boolean {
-  return ((taken[j] | taken[j + 1] | taken[j + 2] | taken[j + 3] | taken[j + 4] | taken[j + 5] | taken[j + 6] |
-    taken[j + 7]) & TAKEN) === 0;
+export interface CellSearch {
+  noise: NoiseModel;
+  unlike: UnlikeCells;
+  /** The columns of a band of rows that may differ. */
+  spanOf: (top: number, bottom: number) => [number, number];
+  around: (cell: Box) => Surroundings;
+  /** A patch is only its cell, unmeasured. */
+  isRough: boolean;
 }
 
-/** Lists the places in a cell that are not masked, and returns how many there are. */
-function gather(
-  mask: Uint8Array,
-  corner: number,
-  columns: number,
-  rows: number,
-  width: number,
-  into: Int32Array,
-): number {
-  let count = 0;
-  for (let row = corner; rows > 0; rows--, row += width) {
-    for (let at = row; at < row + columns; at++) if (mask[at] === 0) into[count++] = at;
+/** How far two pixels of a flat area may be apart. */
+function flatLimitOf({ colorFloor, loss, isInexact }: NoiseModel): number {
+  return colorFloor + (loss > 0 ? 2 + 0.5 * loss : Number(isInexact));
+}
+
+/** Pixels that are this near to each other agree wherever they are. */
+export function slightOf(noise: NoiseModel): number {
+  return Math.min(flatLimitOf(noise), noise.levels) | 0;
+}
+
+/** One cell after another of an image, compared with the other image. */
+class CellComparer {
+  /** The cell's first column and row, and how many rows it has. */
+  #left = 0;
+  #top = 0;
+  #rows = 0;
+  /** For each of its rows, a bit for each pixel that is not masked. */
+  readonly #free = new Int32Array(CELL);
+  #count = 0;
+  /** The colour of the first of those, and whether they are all about that. */
+  color = 0;
+  isFlat = false;
+  readonly #flatLimit: number;
+  readonly #slight: number;
+
+  constructor(
+    private readonly own: MaskedRaster,
+    private readonly other: MaskedRaster,
+    private readonly noise: NoiseModel,
+  ) {
+    this.#flatLimit = flatLimitOf(noise), this.#slight = slightOf(noise);
   }
-  return count;
-}
 
-/** Whether the colours at some places are all within `gap` of the first. */
-function areWithin(packed: Int32Array, places: Int32Array, count: number, gap: number): boolean {
-  const first = packed[places[0]], gaps = inEachChannel(gap | 0);
-  for (let i = 1; i < count; i++) {
-    const rgba = packed[places[i]];
-    if (!isSurelyWithin(rgba, first, gaps) && channelGap(rgba, first) > gap) return false;
+  /** Goes to a cell. Returns whether any of it is not masked. */
+  moveTo(left: number, top: number, bottom: number): boolean {
+    const { mask, image: { width } } = this.own, inside = 255 >> Math.max(0, left + CELL - width);
+    let any = 0;
+    this.#left = left, this.#top = top, this.#rows = bottom - top;
+    for (let y = top; y < bottom; y++) any |= this.#free[y - top] = ~mask.row(y)[left / CELL] & inside;
+    return any !== 0;
   }
-  return true;
-}
 
-/** `spanOf` gives the columns of a band of rows that may differ. With `isRough`, a flat patch is only its cell, unmeasured. */
-export function differingCells(
-  own: MaskedRaster,
-  other: MaskedRaster,
-  noise: NoiseModel,
-  spanOf: (top: number, bottom: number) => [number, number],
-  around: (cell: Box) => Surroundings,
-  isRough: boolean,
-): Patch[] {
-  const { packed, mask: { values: mask }, image: { width, height } } = own,
-    taken = other.mask.values,
-    theirs = other.packed,
-    [wide, tall] = [other.image.width, other.image.height];
-  const flatLimit = noise.colorFloor + (noise.loss > 0 ? 2 + 0.5 * noise.loss : Number(noise.isInexact)),
-    pixels = new Int32Array(CELL * CELL),
-    patches: Patch[] = [];
-  const hasRoom = width > 2 && height > 2 && wide > 2 && tall > 2;
-  // A frame that does not start on a whole pixel has a blended rim.
-  const inward = (at: number, size: number): number => Math.max(1, Math.min(size - 2, at)),
-    gapOf = noise.loss > 0 ? lossyGap : channelGap;
-  let count = 0, isFlat = false;
+  /** Whether it has all but the same pixels under a shift, and none of them is another thing's. */
+  isCopied({ x: dx, y: dy }: Point): boolean {
+    const { own, other } = this, left = this.#left, top = this.#top, u = left + dx, slight = this.#slight;
+    const columns = Math.min(CELL, own.image.width - left), { width, height } = other.image;
+    if (u < 0 || top + dy < 0 || u + columns > width || top + this.#rows + dy > height) return false;
+    for (let row = 0; row < this.#rows; row++) {
+      const free = this.#free[row], words = other.mask.row(top + row + dy);
+      if (((words[u >> 3] >> 8 | words[(u >> 3) + 1] & 0xff00) >> (u & 7) & free) !== 0) return false;
+      const at = (top + row) * own.image.width + left, there = (top + row + dy) * width + u;
+      if (free === 255 && areEightSurelyWithin(own.packed, at, other.packed, there, inEachChannel(slight))) continue;
+      for (let x = 0; free >> x !== 0; x++) {
+        if (free >> x & 1 && channelGap(own.packed[at + x], other.packed[there + x]) > slight) return false;
+      }
+    }
+    return true;
+  }
 
-  /** Undefined if the cell agrees. With `isQuick`, anything else if it does not. */
-  const compare = (
-    { x: dx, y: dy }: Point,
-    tint: number,
-    isPhotograph: boolean,
-    isQuick: boolean,
-  ): Patch | undefined => {
+  /** Sets `color` and `isFlat`, which `compare` needs. */
+  survey(): void {
+    const { packed, image: { width } } = this.own, gap = this.#flatLimit + 2 * Number(this.noise.isInexact);
+    let count = 0, first = 0, isFlat = true;
+    for (let row = 0; row < this.#rows; row++) {
+      for (let free = this.#free[row], at = (this.#top + row) * width + this.#left; free !== 0; free >>= 1, at++) {
+        if ((free & 1) === 0) continue;
+        if (count++ === 0) first = packed[at];
+        if (isFlat && packed[at] !== first && channelGap(packed[at], first) > gap) isFlat = false;
+      }
+    }
+    this.#count = count, this.color = first, this.isFlat = isFlat;
+  }
+
+  /** Undefined if it agrees under a shift. With `isQuick`, anything else if it does not. */
+  compare({ x: dx, y: dy }: Point, tint: number, isPhotograph: boolean, isQuick: boolean): Patch | undefined {
+    const { own: { packed, image: { width, height } }, other, noise, isFlat } = this, count = this.#count;
+    const theirs = other.packed, wide = other.image.width, tall = other.image.height;
+    const hasRoom = width > 2 && height > 2 && wide > 2 && tall > 2, gapOf = noise.loss > 0 ? lossyGap : channelGap;
     const levels =
       (isFlat && !isPhotograph
-        ? flatLimit
+        ? this.#flatLimit
         : noise.levels + (isPhotograph && noise.isInexact && !isFlat ? PARAMETERS.photographLevels : 0)) + tint;
     const needed = Math.min(count, isFlat ? count >> 1 || 1 : noise.isInexact ? 3 : 6);
-    other.mask.prepare((pixels[0] / width | 0) + dy, (pixels[count - 1] / width | 0) + dy + 1);
     const gaps = inEachChannel(Math.min(63, levels | 0));
     let wrong = 0, strength = 0, left = width, top = height, right = 0, bottom = 0;
-    for (let i = 0, y = pixels[0] / width | 0, row = y * width; i < count; i++) {
-      const at = pixels[i], rgba = packed[at];
-      while (at >= row + width) y++, row += width;
-      const x = at - row,
-        u = Math.max(0, Math.min(wide - 1, x + dx)),
-        v = Math.max(0, Math.min(tall - 1, y + dy)),
-        there = v * wide + u;
-      const isTaken = taken[there] === TAKEN;
-      if (!isTaken && (isSurelyWithin(rgba, theirs[there], gaps) || channelGap(rgba, theirs[there]) <= levels)) {
-        continue;
+    for (let y = this.#top; y < this.#top + this.#rows; y++) {
+      const v = Math.max(0, Math.min(tall - 1, y + dy)), words = other.mask.row(v);
+      for (let x = this.#left, free = this.#free[y - this.#top]; free !== 0; x++, free >>= 1) {
+        if ((free & 1) === 0) continue;
+        const at = y * width + x, rgba = packed[at], u = Math.max(0, Math.min(wide - 1, x + dx)), there = v * wide + u;
+        const isTaken = (words[u >> 3] >> 8 + (u & 7) & 1) === 1;
+        if (!isTaken && (isSurelyWithin(rgba, theirs[there], gaps) || channelGap(rgba, theirs[there]) <= levels)) {
+          continue;
+        }
+        const isInner = hasRoom && x > 0 && y > 0 && x < width - 1 && y < height - 1,
+          near = inward(v, tall) * wide + inward(u, wide);
+        // Under a thing that went elsewhere there is only its surface, and so no edge.
+        let gap = !isTaken
+          ? gapOf(rgba, theirs[there])
+          : isInner && !isPhotograph
+          ? Math.max(channelGap(rgba, packed[at + 1]), channelGap(rgba, packed[at + width])) - 2 * noise.levels
+          : 0;
+        if (gap <= levels) continue;
+        // A frame that does not start on a whole pixel has a blended rim.
+        if (noise.isInexact && hasRoom && (!isInner || near !== there)) {
+          const inner = packed[inward(y, height) * width + inward(x, width)];
+          if (Math.min(gapOf(inner, theirs[there]), gapOf(rgba, theirs[near])) <= noise.levels) continue;
+        }
+        const mayBeSmoothed = !isTaken && hasRoom &&
+          (noise.isInexact ||
+            (!isPhotograph && ((isInner && isBlend(packed, at, width)) || isBlend(theirs, near, wide))));
+        const isStrong = !noise.isInexact && gap - tint >= PARAMETERS.lonePixel;
+        const beyond = mayBeSmoothed
+          ? beyondRange(rgba, theirs, near, wide, noise.isInexact ? noise.share : 0.15, noise.loss > 0)
+          : gap;
+        // A border between light and dark looks like a blend of the two. So where nothing moved, enough of those count.
+        if (beyond > levels) gap = beyond;
+        else if (!isStrong || dx !== 0 || dy !== 0) continue;
+        wrong += !noise.isInexact && beyond - tint >= PARAMETERS.lonePixel ? needed : 1;
+        if (isQuick && wrong >= needed) return DIFFERS;
+        strength = Math.max(strength, gap), left = Math.min(left, x), right = Math.max(right, x + 1);
+        top = Math.min(top, y), bottom = y + 1;
       }
-      const isInner = hasRoom && x > 0 && y > 0 && x < width - 1 && y < height - 1,
-        near = Math.max(1, Math.min(tall - 2, v)) * wide + Math.max(1, Math.min(wide - 2, u));
-      // Under a thing that went elsewhere there is only its surface, and so no edge.
-      let gap = !isTaken
-        ? gapOf(rgba, theirs[there])
-        : isInner && !isPhotograph
-        ? Math.max(channelGap(rgba, packed[at + 1]), channelGap(rgba, packed[at + width])) - 2 * noise.levels
-        : 0;
-      if (gap <= levels) continue;
-      if (noise.isInexact && hasRoom && (!isInner || near !== there)) {
-        const inner = packed[inward(y, height) * width + inward(x, width)];
-        if (Math.min(gapOf(inner, theirs[there]), gapOf(rgba, theirs[near])) <= noise.levels) continue;
-      }
-      const mayBeSmoothed = !isTaken && hasRoom &&
-        (noise.isInexact ||
-          (!isPhotograph &&
-            ((isInner && isBlend(packed, at, width)) || isBlend(theirs, near, wide))));
-      const isStrong = !noise.isInexact && gap - tint >= PARAMETERS.lonePixel;
-      const beyond = mayBeSmoothed
-        ? beyondRange(rgba, theirs, near, wide, noise.isInexact ? noise.share : 0.15, noise.loss > 0)
-        : gap;
-      // A border between light and dark looks like a blend of the two. So where nothing moved, enough of those count.
-      if (beyond > levels) gap = beyond;
-      else if (!isStrong || dx !== 0 || dy !== 0) continue;
-      wrong += !noise.isInexact && beyond - tint >= PARAMETERS.lonePixel ? needed : 1;
-      if (isQuick && wrong >= needed) return DIFFERS;
-      strength = Math.max(strength, gap),
-        left = Math.min(left, x),
-        top = Math.min(top, y),
-        right = Math.max(right, x + 1),
-        bottom = Math.max(bottom, y + 1);
     }
     return wrong < needed ? undefined : {
       box: boxBetween(left, top, right, bottom),
@@ -154,81 +167,61 @@ export function differingCells(
       edged: isFlat ? 0 : Math.min(count, wrong),
       strength,
     };
-  };
+  }
+}
 
-  const slight = Math.min(flatLimit, noise.levels) | 0, slights = inEachChannel(slight);
-  /** Whether a cell has all but the same pixels under a shift, and none of them is another thing's. Most cells have. */
-  const isCopied = (left: number, top: number, right: number, bottom: number, { x: dx, y: dy }: Point): boolean => {
-    if (left + dx < 0 || top + dy < 0 || right + dx > wide || bottom + dy > tall) return false;
-    other.mask.prepare(top + dy, bottom + dy);
-    for (let y = top; y < bottom; y++) {
-      let at = y * width + left, there = (y + dy) * wide + left + dx;
-      if (right - left === CELL && areEightSurelyWithin(packed, at, theirs, there, slights) && isFree(taken, there)) {
-        continue;
-      }
-      for (const end = y * width + right; at < end; at++, there++) {
-        if (mask[at] === 0 && (taken[there] === TAKEN || channelGap(packed[at], theirs[there]) > slight)) return false;
-      }
+function inward(at: number, size: number): number {
+  return Math.max(1, Math.min(size - 2, at));
+}
+
+/** Flags the cells of a band that have a pixel which is not masked, and which the other image has in a judged thing. */
+function flagCovered(own: MaskedRaster, other: MaskedRaster, top: number, from: number, flags: Uint8Array): void {
+  for (let y = top; y < Math.min(top + CELL, own.image.height, other.image.height); y++) {
+    const mine = own.mask.row(y), theirs = other.mask.row(y);
+    for (let column = from, end = Math.min(flags.length, theirs.length); column < end; column++) {
+      flags[column] |= theirs[column] >> 8 & ~mine[column];
     }
-    return true;
-  };
+  }
+}
 
-  let last: Point = { x: 0, y: 0 }, refilled: number[] = [], unlike: number[] = [];
+export function differingCells(
+  own: MaskedRaster,
+  other: MaskedRaster,
+  { noise, unlike, spanOf, around, isRough }: CellSearch,
+): Patch[] {
+  const { width, height } = own.image, { packed: theirs, image: { width: wide, height: tall } } = other;
+  const cell = new CellComparer(own, other, noise), flatLimit = flatLimitOf(noise), patches: Patch[] = [];
+  let last = STILL, refilled: number[] = [], replaced: number[] = [];
   for (let top = 0; top < height; top += CELL) {
-    const bottom = Math.min(height, top + CELL), [from, to] = spanOf(top, bottom);
-    if (from < to) own.mask.prepare(top, bottom);
-    for (let left = from - from % CELL; left < Math.min(width, to); left += CELL) {
-      const right = Math.min(width, left + CELL);
-      if (isCopied(left, top, right, bottom, last)) continue;
-      count = gather(mask, top * width + left, right - left, bottom - top, width, pixels);
-      if (count === 0) continue;
-      const first = packed[pixels[0]];
-      isFlat = areWithin(packed, pixels, count, flatLimit + 2 * Number(noise.isInexact));
+    const bottom = Math.min(height, top + CELL), [from, to] = spanOf(top, bottom), first = from / CELL | 0;
+    if (from >= to) continue;
+    const flags = unlike.inBand(top, from, Math.min(width, to));
+    flagCovered(own, other, top, first, flags);
+    for (let column = first; column < flags.length; column++) {
+      const left = column * CELL;
+      if (flags[column] === 0 || !cell.moveTo(left, top, bottom) || cell.isCopied(last)) continue;
+      cell.survey();
+      const { color, isFlat } = cell;
       // A surface that has another fill would be looked up anew for each of its cells.
       const facing =
         theirs[Math.max(0, Math.min(tall - 1, top + last.y)) * wide + Math.max(0, Math.min(wide - 1, left + last.x))];
-      if (isFlat && first === refilled[0] && facing === refilled[1]) continue;
-      const cell = boxBetween(left, top, right, bottom);
-      if (isFlat && first === unlike[0] && facing === unlike[1]) {
-        patches.push({ ...DIFFERS, box: cell });
+      if (isFlat && color === refilled[0] && facing === refilled[1]) continue;
+      const box = boxBetween(left, top, Math.min(width, left + CELL), bottom);
+      if (isFlat && color === replaced[0] && facing === replaced[1]) {
+        patches.push({ ...DIFFERS, box });
         continue;
       }
-      if (!compare(last, 0, false, true)) continue;
-      const { shifts, fills, tint, isPhotograph } = around(cell);
-      if (isFlat && fills.some((fill) => channelGap(fill, first) <= flatLimit)) {
-        refilled = [first, facing];
+      if (!cell.compare(last, 0, false, true)) continue;
+      const { shifts, fills, tint, isPhotograph } = around(box);
+      if (isFlat && fills.some((fill) => channelGap(fill, color) <= flatLimit)) {
+        refilled = [color, facing];
         continue;
       }
-      const agreeing = shifts.find((shift) => !compare(shift, tint, isPhotograph, true));
-
+      const agreeing = shifts.find((shift) => !cell.compare(shift, tint, isPhotograph, true));
       if (agreeing) last = agreeing;
-      else patches.push(isRough && isFlat ? { ...DIFFERS, box: cell } : compare(shifts[0], tint, isPhotograph, false)!);
-      if (isRough && isFlat && first !== facing) unlike = agreeing ? [] : [first, facing];
+      else patches.push(isRough ? { ...DIFFERS, box } : cell.compare(shifts[0], tint, isPhotograph, false)!);
+      if (isRough && isFlat && color !== facing) replaced = agreeing ? [] : [color, facing];
     }
   }
   return patches;
-}
-
-/** Joins patches that are no further apart than this, across and down. They come row by row. */
-export function joinPatches(patches: Patch[], across: number, down: number): Patch[] {
-  const sets = new DisjointSets(patches.length),
-    buckets = new Map<number, number[]>(),
-    side = Math.max(across, down) + CELL;
-  patches.forEach(({ box }, i) => {
-    const [column, row] = [box.x / side | 0, box.y / side | 0];
-    for (let k = 0; k < 9; k++) {
-      for (const j of buckets.get(65_536 * (row + (k / 3 | 0) - 1) + column + k % 3 - 1) ?? []) {
-        if (overlaps(grow(box, across + 1, down + 1), patches[j].box)) sets.join(i, j);
-      }
-    }
-    append(buckets, 65_536 * row + column, i);
-  });
-  return sets.groups(patches).map((group) =>
-    group.reduce((a, b) => ({
-      box: union(a.box, b.box),
-      pixels: a.pixels + b.pixels,
-      edged: a.edged + b.edged,
-      strength: Math.max(a.strength, b.strength),
-    }))
-  );
 }

@@ -1,48 +1,49 @@
 // Which pixels of an image need no comparing. Only the rows that are asked for are painted, since most never are.
-import { append } from "../../collections.ts";
-import type { Allocator } from "../../image/allocator.ts";
-import { bottomEdge, type Box, clipAll, grow, rightEdge, type Size } from "../../image/box.ts";
+import { bottomEdge, type Box, boxBetween, clipAll, grow, intersect, rightEdge, type Size } from "../../image/box.ts";
 
-/** A pixel is near a thing that has been judged, or in it. One that is in it can account for no other. */
-export const NEAR = 1, TAKEN = 2;
+/** The side of a cell. A row of one is a byte of a mask. */
+export const CELL = 8;
 /** The rows that are painted together. */
 const BAND = 32;
 
 export class Mask {
-  /** One for each pixel: 0, `NEAR` or `TAKEN`. Rows that have not been prepared hold anything. */
-  readonly values: Uint8Array;
-  readonly #isPainted: Uint8Array;
-  readonly #inBand = new Map<number, { box: Box; value: number }[]>();
+  readonly #rows: Uint16Array[];
 
-  constructor(private readonly size: Size, judged: Box[], excused: Box[], reach: number, allocator: Allocator) {
-    this.values = allocator.bytes(size.width * size.height);
-    this.#isPainted = new Uint8Array(Math.ceil(size.height / BAND));
-    const layers: [Box[], number][] = [[[...judged.map((box) => grow(box, reach)), ...excused], NEAR], [judged, TAKEN]];
-    for (const [boxes, value] of layers) {
-      for (const box of clipAll(boxes, size)) {
-        for (let band = box.y / BAND | 0; band * BAND < bottomEdge(box); band++) {
-          append(this.#inBand, band, { box, value });
+  /** `judgedIn` gives the things that have been judged in a box. What is within `reach` of one is masked too. */
+  constructor(
+    private readonly size: Size,
+    private readonly judgedIn: (box: Box) => Box[],
+    private readonly excused: Box[],
+    private readonly reach: number,
+  ) {
+    this.#rows = new Array(size.height);
+  }
+
+  /**
+   * A word for each eight pixels of a row. Its low byte has a bit for each that is masked, and its high byte one for each
+   * that is taken: in a judged thing, and so unable to account for any other.
+   */
+  row(y: number): Uint16Array {
+    if (!this.#rows[y]) this.#paint(y - y % BAND);
+    return this.#rows[y];
+  }
+
+  #paint(top: number): void {
+    const { size, reach } = this, band = boxBetween(0, top, size.width, Math.min(size.height, top + BAND));
+    // A spare word lets a reader take two at the end of a row.
+    const stride = Math.ceil(size.width / CELL) + 1, words = new Uint16Array(stride * band.height);
+    const fill = (boxes: Box[], layer: number): void => {
+      for (const whole of clipAll(boxes, size)) {
+        const box = intersect(whole, band), right = rightEdge(box), end = (bottomEdge(box) - top) * stride;
+        for (let left = box.x - box.x % CELL; left < right; left += CELL) {
+          const bits = 255 << Math.max(0, box.x - left) & 255 >> Math.max(0, left + CELL - right);
+          for (let at = (box.y - top) * stride + left / CELL; at < end; at += stride) words[at] |= bits * layer;
         }
       }
-    }
-  }
-
-  /** Makes some rows valid. One beyond the image stands for the nearest in it. */
-  prepare(top: number, bottom: number): void {
-    const last = this.size.height - 1, end = Math.max(0, Math.min(last, bottom - 1)) / BAND | 0;
-    for (let band = Math.max(0, Math.min(last, top)) / BAND | 0; band <= end; band++) {
-      if (!this.#isPainted[band]) this.#paint(band);
-    }
-  }
-
-  #paint(band: number): void {
-    const { values, size: { width } } = this, [top, bottom] = [band * BAND, (band + 1) * BAND];
-    values.fill(0, top * width, bottom * width);
-    for (const { box, value } of this.#inBand.get(band) ?? []) {
-      for (let y = Math.max(top, box.y); y < Math.min(bottom, bottomEdge(box)); y++) {
-        values.fill(value, y * width + box.x, y * width + rightEdge(box));
-      }
-    }
-    this.#isPainted[band] = 1;
+    };
+    const judged = this.judgedIn(grow(band, reach));
+    fill([...judged.map((box) => grow(box, reach)), ...this.excused], 1);
+    fill(judged, 256);
+    for (let y = 0; y < band.height; y++) this.#rows[top + y] = words.subarray(y * stride, (y + 1) * stride);
   }
 }

@@ -1,5 +1,4 @@
 // What is left of each image once all that was found is taken away.
-import type { Allocator } from "../../image/allocator.ts";
 import {
   area,
   bottomEdge,
@@ -13,6 +12,7 @@ import {
   overlaps,
   type Point,
   rightEdge,
+  translate,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap } from "../../image/color.ts";
@@ -26,8 +26,10 @@ import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type Raster, type SceneObject, segment } from "../segment/scene.ts";
 import { findStrokeLines } from "../segment/stroke_lines.ts";
 import { isBeside } from "../text/pair_lines.ts";
-import { differingCells, type Patch, type Surroundings } from "./cells.ts";
+import { differingCells, type MaskedRaster, type Surroundings } from "./cells.ts";
 import { Mask } from "./mask.ts";
+import type { Patch } from "./patch.ts";
+import type { UnlikeCells } from "./unlike_cells.ts";
 
 export interface ResidueRequest {
   found: Correspondence;
@@ -41,7 +43,7 @@ export interface ResidueRequest {
   excused: Record<Side, Box[]>;
   noise: NoiseModel;
   rows: CopiedRows;
-  allocator: Allocator;
+  unlike: UnlikeCells;
 }
 
 /** A shadow goes with its box up to this far out. */
@@ -68,66 +70,88 @@ function judgedBoxes(pair: Pair, side: Side): Box[] {
   return (side === "source" ? pair.objects : pair.others)?.map(({ box }) => box) ?? [pair.target];
 }
 
+/** A shape as one image has it. */
+interface PlacedShape {
+  shape: Match;
+  size: number;
+  /** It and its rim, and it without that. */
+  outer: Box;
+  inner: Box;
+  /** For each quarter of it, row by row: how the nearest corner moved, and how the two beside that did. */
+  shifts: Point[][];
+  fills: Record<Side, number>;
+}
+
+function placeShape(shape: Match, side: Side): PlacedShape {
+  const box = toBox(shape[side]),
+    by = (edge: number): number => Math.round(shape[OTHER[side]][edge] - shape[side][edge]);
+  const cornerAt = (quarter: number): Point => ({ x: by(2 * (quarter & 1)), y: by(1 + (quarter & 2)) });
+  const shifts = [0, 1, 2, 3].map((quarter) => distinctShifts([quarter, quarter ^ 1, quarter ^ 2].map(cornerAt)));
+  return {
+    shape,
+    size: area(shape.objects[0].box),
+    outer: grow(box, 2),
+    inner: grow(box, -2),
+    shifts,
+    fills: fillsOf(shape),
+  };
+}
+
+/** Looks up what is around a cell of one image. */
+function surroundingsOn(side: Side, { found, shapes = [], stretched }: ResidueRequest): (cell: Box) => Surroundings {
+  const grid = new BoxGrid<Match>(found[side].image),
+    placed = new Map<Match, PlacedShape>(),
+    known = new Map<number, Point[]>();
+  for (const shape of shapes) grid.add(shape, grow(toBox(shape[side]), SHADOW_REACH));
+  const placedOf = (shape: Match): PlacedShape =>
+    placed.get(shape) ?? placed.set(shape, placeShape(shape, side)).get(shape)!;
+  return (cell) => {
+    const key = 4096 * (cell.y >> 4) + (cell.x >> 6),
+      near = grid.overlapping(cell).map(placedOf).sort((a, b) => a.size - b.size);
+    const likely = known.get(key) ?? known.set(key, found.likelyShifts(cell, side)).get(key)!, all = [likely[0]];
+    for (const { shape: { [side]: edges }, shifts } of near.slice(0, 5)) {
+      all.push(...shifts[Number(2 * cell.x > edges[0] + edges[2]) + 2 * Number(2 * cell.y > edges[1] + edges[3])]);
+    }
+    const shifts = distinctShifts(all.concat(likely)), fills: number[] = [];
+    let tint = 0;
+    for (const { shape, outer, inner, fills: own } of near) {
+      const { kind, objects: [{ regular, spread }] } = shape;
+      if (!overlaps(outer, cell)) continue;
+      if (stretched?.has(shape)) tint = Math.max(tint, kind === "picture" ? 255 : GRADIENT_DRIFT);
+      if (kind !== "box") continue;
+      if (spread <= 2) fills.push(own[side]);
+      tint = Math.max(tint, channelGap(own.source, own.target));
+      // What is behind a card does not show through it.
+      if (regular && contains(inner, cell)) break;
+    }
+    const isPhotograph = found.source.grid.overlapping(
+      side === "source" ? cell : translate(cell, shifts[0].x, shifts[0].y),
+    )
+      .some((object) => object.kind === "picture" || (isTextured(object) && !object.regular));
+    return { shifts, fills, tint, isPhotograph };
+  };
+}
+
 /** The cells of each of `sides` that differ. */
-export function findResidue(
-  { found, shapes, stretched, unjudged, excused, noise, rows, allocator }: ResidueRequest,
-  sides: Side[],
-): Patch[][] {
-  const { pairs } = found, marks = pairs.filter((pair) => pair.objects[0].kind !== "rule" && !unjudged?.has(pair));
-  const judged = (side: Side): Box[] => marks.flatMap((pair) => judgedBoxes(pair, side));
-  const [source, target] = (["source", "target"] as const).map((side) => ({
-    ...found[side],
-    mask: new Mask(
-      found[side].image,
-      judged(side),
-      excused[side],
-      noise.loss > 0 ? 4 : noise.isInexact ? 2 : 1,
-      allocator,
-    ),
-  }));
-  const rasters = { source, target };
-  return sides.map((side) => {
-    const grid = new BoxGrid<Match>(rasters[side].image), spanOf = rows.openColumns(side, pairs);
-    for (const shape of shapes ?? []) grid.add(shape, grow(toBox(shape[side]), SHADOW_REACH));
-    const known = new Map<number, Point[]>();
-    const around = (cell: Box): Surroundings => {
-      const key = 4096 * (cell.y >> 4) + (cell.x >> 6),
-        near = grid.overlapping(cell).sort((a, b) => area(a.objects[0].box) - area(b.objects[0].box));
-      if (!known.has(key)) known.set(key, found.likelyShifts(cell, side));
-      const ofShapes = near.slice(0, 5).flatMap((shape) => {
-        const [from, to] = [shape[side], shape[OTHER[side]]],
-          by = (edge: number): number => Math.round(to[edge] - from[edge]);
-        const [x, y] = [Number(2 * cell.x > from[0] + from[2]), Number(2 * cell.y > from[1] + from[3])];
-        return [{ x: by(2 * x), y: by(1 + 2 * y) }, { x: by(2 - 2 * x), y: by(1 + 2 * y) }, {
-          x: by(2 * x),
-          y: by(3 - 2 * y),
-        }];
-      });
-      const shifts = distinctShifts([...known.get(key)!.slice(0, 1), ...ofShapes, ...known.get(key)!]);
-      const under = near.filter((shape) => shape.kind === "box" && overlaps(grow(toBox(shape[side]), 2), cell));
-      const inner = under.findIndex((shape) =>
-          shape.objects[0].regular && contains(grow(toBox(shape[side]), -2), cell)
-        ),
-        surfaces = inner < 0 ? under : under.slice(0, inner + 1);
-      // A backdrop that is drawn anew does not show through a card.
-      const redrawn = (inner < 0 ? near : near.slice(0, near.indexOf(under[inner]) + 1))
-        .filter((shape) => stretched?.has(shape) && overlaps(grow(toBox(shape[side]), 2), cell));
-      const inSource = side === "source" ? cell : { ...cell, x: cell.x + shifts[0].x, y: cell.y + shifts[0].y };
-      return {
-        shifts,
-        fills: surfaces.filter(({ objects }) => objects[0].spread <= 2).map((shape) => fillsOf(shape)[side]),
-        tint: Math.max(
-          ...redrawn.map(({ kind }) => kind === "picture" ? 255 : GRADIENT_DRIFT),
-          0,
-          ...surfaces.map((shape) => channelGap(fillsOf(shape).source, fillsOf(shape).target)),
-        ),
-        isPhotograph: found.source.grid.overlapping(inSource).some((object) =>
-          object.kind === "picture" || (isTextured(object) && !object.regular)
-        ),
-      };
-    };
-    return differingCells(rasters[side], rasters[OTHER[side]], noise, spanOf, around, !shapes);
+export function findResidue(request: ResidueRequest, sides: Side[]): Patch[][] {
+  const { found, shapes, unjudged, excused, noise, rows, unlike } = request, { pairs } = found;
+  const [source, target] = (["source", "target"] as const).map((side): MaskedRaster => {
+    const { image, packed, loss, pairLoss } = found[side], reach = noise.loss > 0 ? 4 : noise.isInexact ? 2 : 1;
+    const judgedIn = (box: Box): Box[] =>
+      found.overlapping(side, box).filter((pair) => pair.objects[0].kind !== "rule" && !unjudged?.has(pair))
+        .flatMap((pair) => judgedBoxes(pair, side));
+    return { image, packed, loss, pairLoss, mask: new Mask(image, judgedIn, excused[side], reach) };
   });
+  const rasters = { source, target };
+  return sides.map((side) =>
+    differingCells(rasters[side], rasters[OTHER[side]], {
+      noise,
+      unlike,
+      spanOf: rows.openColumns(side, pairs),
+      around: surroundingsOn(side, request),
+      isRough: !shapes,
+    })
+  );
 }
 
 /** Boxes that do not overlap, each around some of these with their surroundings. */

@@ -6,7 +6,7 @@ import { beyondRange } from "../../pixels/neighbourhood.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
-import { joinPatches, type Patch } from "./cells.ts";
+import { joinPatches, type Patch } from "./patch.ts";
 
 /** A pixel is stray if it is this many levels from all that the other image has around it. */
 const STRAY = 12;

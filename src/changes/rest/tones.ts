@@ -8,7 +8,7 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
-import { joinPatches, type Patch } from "./cells.ts";
+import { joinPatches, type Patch } from "./patch.ts";
 
 /** The side of a square, and how far from its place it may lie in the other image. */
 const SIDE = 8, PLAY = 2;

@@ -1,9 +1,10 @@
 // Stacks flat runs into regions of one colour or one gradient.
 import { DisjointSets } from "../../collections.ts";
-import { rgb } from "../../image/color.ts";
+import { channelGap, rgb } from "../../image/color.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
 import { labelRuns, type Labels, type Runs } from "../../pixels/runs.ts";
 import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
+import { type FlatRuns, UNEVEN } from "./flat_runs.ts";
 
 /** A region of this many pixels has a colour of its own, and is no fleck of ringing. */
 const SETTLED_AREA = 300;
@@ -27,7 +28,7 @@ function meanColors(image: Image, runs: Runs, { ofRun, areas, count }: Labels): 
   );
 }
 
-export function findRegions(image: Image, runs: Runs, ringing: Ringing): Labels {
+export function findRegions(image: Image, runs: FlatRuns, ringing: Ringing): Labels {
   const { width } = image, packed = packedPixels(image), { start, end } = runs;
 
   /** Whether two runs are alike at `needed` of five places along what they share. */
@@ -45,6 +46,8 @@ export function findRegions(image: Image, runs: Runs, ringing: Ringing): Labels 
       const from = Math.max(start[above], start[below]),
         span = Math.min(end[above], end[below]) - from,
         at = y * width + from + (span >> 1);
+      const over = runs.colors[above], own = runs.colors[below];
+      if (over !== UNEVEN && own !== UNEVEN) return span > 0 && (own === over || channelGap(own, over) <= SMOOTH_STEP);
       return span > 0 && (packed[at] === packed[at - width] || continues(above, below, y, 1, false));
     });
   }

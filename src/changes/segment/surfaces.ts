@@ -4,9 +4,10 @@ import { area, type Box, boxBetween, contains } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
-import type { Labels, Runs } from "../../pixels/runs.ts";
+import type { Labels } from "../../pixels/runs.ts";
 import { type Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
 import { findLetters } from "./bold_letters.ts";
+import { type FlatRuns, UNEVEN } from "./flat_runs.ts";
 import { findRegions } from "./regions.ts";
 
 export interface Surface {
@@ -127,7 +128,7 @@ function isSmallSurface(region: SmoothRegion, { box, regular, color }: Surface, 
 }
 
 /** The outline and samples of each region that is large enough, by its label. */
-function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number): (SmoothRegion | undefined)[] {
+function gatherRegions(image: Image, runs: FlatRuns, labels: Labels, largest: number): (SmoothRegion | undefined)[] {
   const { width, height } = image, packed = packedPixels(image), { start, end, rows } = runs;
   const { ofRun, count, edges, areas } = labels, regions: (SmoothRegion | undefined)[] = new Array(count);
   for (let label = 0; label < count; label++) {
@@ -154,7 +155,7 @@ function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number
       if (row === region.box.height - 1) region.footing += length;
       for (; region.untilSample < length; region.untilSample += Math.ceil(region.area / SAMPLES) | 1) {
         const at = y * width + start[run] + region.untilSample, along = 2 * region.untilSample < length ? 2 : -2;
-        region.samples.push(packed[at]);
+        region.samples.push(runs.colors[run] === UNEVEN ? packed[at] : runs.colors[run]);
         region.places.push(at, at + along);
       }
       region.untilSample -= length;
@@ -163,7 +164,7 @@ function gatherRegions(image: Image, runs: Runs, labels: Labels, largest: number
   return regions;
 }
 
-export function findSurfaces(image: Image, runs: Runs, ringing: Ringing): Surfaces {
+export function findSurfaces(image: Image, runs: FlatRuns, ringing: Ringing): Surfaces {
   const labels = findRegions(image, runs, ringing), { ofRun, count, areas } = labels;
   const largest = areas.reduce((best, own, label) => own > areas[best] ? label : best, 0);
   const regions = gatherRegions(image, runs, labels, largest);

@@ -12,6 +12,7 @@ import {
   type Edges,
   expand,
   extent,
+  holds,
   hullOf,
   isInsideOut,
   mapEdges,
@@ -371,8 +372,13 @@ export class BoxMatcher {
       return kind === "box" && !isOnPhotograph ? borderWidth(acrossSide(known, cut), noise) : 0;
     });
     const outside = (edges: Edges): Edges => mapEdges((side) => edges[side] + outward(side) * widths[side]);
-    if (hasSameRim(guesses[0])) {
-      return record({ source: outside(own), target: outside(guesses[0]) }, SIDES.map((side) => !isAtRim(own, side, 0)));
+    // Text that is set anew has other edges, though its box stayed.
+    const kept = [guesses[0], ...content && holds(own, content.other, 0) ? [own] : []].find(hasSameRim);
+    if (kept) {
+      return record(
+        { source: outside(own), target: outside(kept) },
+        SIDES.map((side) => !isAtRim(own, side, 0)),
+      );
     }
 
     const shown = SIDES.map((side) =>

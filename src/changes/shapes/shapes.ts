@@ -3,7 +3,7 @@ import { area, contains, fullBox, grow, type Point, translate } from "../../imag
 import { sizeChange, toBox } from "../../image/edges.ts";
 import type { BoxPair } from "../edit.ts";
 import type { Match } from "../match.ts";
-import { type Correspondence, isCopy } from "../motion/correspondence.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
 import type { CopiedRows } from "../motion/rows.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -34,14 +34,18 @@ function sureSides(found: Correspondence, { source, target, sharp, objects }: Ma
 }
 
 /** The motion of a box's first line, if the target has the very pixels of the box and its surroundings under that. */
-function copyWithContent(found: Correspondence, { kind, box, children }: SceneObject): Point | undefined {
+function copyWithContent(
+  found: Correspondence,
+  rows: CopiedRows,
+  { kind, box, children }: SceneObject,
+): Point | undefined {
   const pair = kind === "box" && children[0]?.kind === "text" ? found.of(children[0]) : undefined;
   if (!pair?.isCopy) return undefined;
   const by = { x: pair.target.x - pair.source.x, y: pair.target.y - pair.source.y },
     around = grow(box, WIDEST_BORDER + 2);
   const isInView = contains(fullBox(found.source.image), around) &&
     contains(fullBox(found.target.image), translate(around, by.x, by.y));
-  return isInView && isCopy(found.source, found.target, around, by) ? by : undefined;
+  return isInView && rows.isCopy(around, by) ? by : undefined;
 }
 
 export function matchShapes(
@@ -72,7 +76,8 @@ export function matchShapes(
     checkpoint();
     // A bare box has nothing in it that could say where it went.
     const isBare = object.kind === "box" && object.children.length === 0;
-    const copied = rows.shiftOf(object.box) ?? (isBare ? rows.dropOf(object.box) : copyWithContent(found, object));
+    const copied = rows.shiftOf(object.box) ??
+      (isBare ? rows.dropOf(object.box) : copyWithContent(found, rows, object));
     if (copied && !isBare) copies.add(object);
     const match = object.kind === "picture"
       ? pictures.match(object, copied)

@@ -55,14 +55,17 @@ function squaredError(
   gain: number,
   most: number,
 ): number {
-  let total = 0;
-  for (; columns > 0 && total < most; columns--, j += (PHASES - 1) * count) {
-    for (const stop = i + count; i < stop; i++, j++) {
-      const left = a[i] - gain * b[j];
-      total += left * left;
+  // Two sums, since each addition waits for the last.
+  let even = 0, odd = 0;
+  for (; columns > 0 && even + odd < most; columns--, i += count, j += PHASES * count) {
+    let row = 0;
+    for (; row + 1 < count; row += 2) {
+      const p = a[i + row] - gain * b[j + row], q = a[i + row + 1] - gain * b[j + row + 1];
+      even += p * p, odd += q * q;
     }
+    if (row < count) even += (a[i + row] - gain * b[j + row]) * (a[i + row] - gain * b[j + row]);
   }
-  return total;
+  return even + odd;
 }
 
 /** Cuts a line's columns where they have no ink, and where they have least if that leaves a piece too wide. */
@@ -161,7 +164,8 @@ export function fitLine(
     search(i, i, search(i, i, around, within, 2), 1, 1);
   /** The first columns of the glyphs whose halves went different ways. */
   const parted = new Set<number>();
-  const known = new Map<number, number>();
+  const known = new Map<number, number>(),
+    theirs = new Float32Array(count * Math.max(...cuts.map(({ from, to }) => to - from)));
   const misfitOf = (from: number, to: number, by: number): number => {
     const key = (from * 1024 + to - from) * 1024 + by;
     return known.get(key) ?? known.set(key, measureMisfit(from, to, by)).get(key)!;
@@ -172,7 +176,8 @@ export function fitLine(
     const halves = shiftsOfHalves(to - from, PHASES + 1, (column, more) => {
       let total = 0;
       for (let i = (from + column) * count, j = placeOf(from + column, by + more), end = i + count; i < end; i++, j++) {
-        total += (a[i] - gain * (b[j] ?? 0)) ** 2;
+        const left = a[i] - (j >= 0 && j < b.length ? gain * b[j] : 0);
+        total += left * left;
       }
       return total;
     });
@@ -180,13 +185,13 @@ export function fitLine(
     return Math.min(whole, misfitUnder(from, to, (x) => by + halves[x - from]));
   };
   const misfitUnder = (from: number, to: number, shiftAt: (x: number) => number): number => {
-    const mine = a.subarray(from * count, to * count), theirs = new Float32Array(mine.length);
-    const scale = gain, inked = 0.3 * stroke;
-    let worst = 0, peak = 0, top = count, bottom = 0;
+    const scale = gain, inked = 0.3 * stroke, first = from * count, length = (to - from) * count;
+    let worst = 0, peak = 0, top = count, bottom = 0, ownMass = 0, otherMass = 0;
     for (let x = from, i = 0; x < to; x++) {
       for (let row = 0, j = placeOf(x, shiftAt(x)); row < count; row++, i++, j++) {
         theirs[i] = scale * b[j];
-        const p = mine[i], q = theirs[i], left = Math.abs(p - q);
+        const p = a[first + i], q = theirs[i], left = Math.abs(p - q);
+        ownMass += p, otherMass += q;
         if (left > worst) worst = left;
         if (p > peak) peak = p;
         if (q > peak) peak = q;
@@ -195,10 +200,9 @@ export function fitLine(
     }
     if (isHinted && worst > GOOD_FIT * stroke && worst < stroke) {
       const reach = Math.min(PARAMETERS.hintingReach, PARAMETERS.hintingShare * Math.max(0, bottom - top));
-      const samples = { own: mine, other: theirs, rows: count };
+      const samples = { own: a.subarray(first, first + length), other: theirs, rows: count };
       // A dash may be put a whole pixel off. Unlike a comma that has become a full stop, it keeps its ink.
-      const isDash = bottom - top <= 4 &&
-        Math.abs(Math.log(sum(theirs, (value) => value) / sum(mine, (value) => value))) < 0.2;
+      const isDash = bottom - top <= 4 && Math.abs(Math.log(otherMass / ownMass)) < 0.2;
       const left = Math.min(
         worst,
         leftAfterHinting(samples, reach),
@@ -210,15 +214,16 @@ export function fitLine(
     return worst / Math.max(0.6 * stroke, Math.min(stroke, peak));
   };
 
-  const shifts: number[] = [];
+  // Larger letters have wider strokes, which a longer stride does not miss.
+  const shifts: number[] = [], stride = Math.max(3, Math.min(12, height / 3.5 | 0));
   for (let i = 0, bad = 0; i < cuts.length; i++) {
     // After a space, and after a glyph that does not fit, the next few say together where the line goes on.
     const ahead = (within: number): number =>
-      search(i, Math.min(cuts.length - 1, i + 2), shifts[i - 1] ?? 0, within, 3);
+      search(i, Math.min(cuts.length - 1, i + 2), shifts[i - 1] ?? 0, within, stride);
     shifts[i] = place(i, i === 0 ? search(0, 0, 0, 6, 2) : cuts[i].startsWord ? ahead(3 * PHASES) : shifts[i - 1], 6);
     const misfit = misfitOf(cuts[i].from, cuts[i].to, shifts[i]);
     if (misfit <= (i === 0 ? 2 * GOOD_FIT : PARAMETERS.lineLimit)) continue;
-    const further = place(i, ahead(PHASES * (i === 0 ? reach : side)), 2);
+    const further = place(i, ahead(PHASES * (i === 0 ? reach : side)), 2 * Math.ceil(stride / 4));
     if (misfitOf(cuts[i].from, cuts[i].to, further) < 0.6 * misfit) shifts[i] = further;
     else if (
       misfit > PARAMETERS.lineLimit && (++bad > 3 + 0.5 * i || (mustFit && misfit > 1.5 * PARAMETERS.lineLimit))
