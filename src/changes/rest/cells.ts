@@ -192,36 +192,41 @@ export function differingCells(
   const { width, height } = own.image, { packed: theirs, image: { width: wide, height: tall } } = other;
   const cell = new CellComparer(own, other, noise), flatLimit = flatLimitOf(noise), patches: Patch[] = [];
   let last = STILL, refilled: number[] = [], replaced: number[] = [];
-  for (let top = 0; top < height; top += CELL) {
-    const bottom = Math.min(height, top + CELL), [from, to] = spanOf(top, bottom), first = from / CELL | 0;
-    if (from >= to) continue;
-    const flags = unlike.inBand(top, from, Math.min(width, to));
+  const search = (left: number, top: number, bottom: number): void => {
+    cell.survey();
+    const { color, isFlat } = cell;
+    // A surface that has another fill would be looked up anew for each of its cells.
+    const facing =
+      theirs[Math.max(0, Math.min(tall - 1, top + last.y)) * wide + Math.max(0, Math.min(wide - 1, left + last.x))];
+    if (isFlat && color === refilled[0] && facing === refilled[1]) return;
+    const box = boxBetween(left, top, Math.min(width, left + CELL), bottom);
+    if (isFlat && color === replaced[0] && facing === replaced[1]) {
+      patches.push({ ...DIFFERS, box });
+      return;
+    }
+    if (!cell.compare(last, 0, false, true)) return;
+    const { shifts, fills, tint, isPhotograph } = around(box);
+    if (isFlat && fills.some((fill) => channelGap(fill, color) <= flatLimit)) {
+      refilled = [color, facing];
+      return;
+    }
+    const agreeing = shifts.find((shift) => !cell.compare(shift, tint, isPhotograph, true));
+    if (agreeing) last = agreeing;
+    else patches.push(isRough ? { ...DIFFERS, box } : cell.compare(shifts[0], tint, isPhotograph, false)!);
+    if (isRough && isFlat && color !== facing) replaced = agreeing ? [] : [color, facing];
+  };
+  const searchBand = (top: number, bottom: number, from: number, to: number): void => {
+    const flags = unlike.inBand(top, from, Math.min(width, to)), first = from / CELL | 0;
     flagCovered(own, other, top, first, flags);
     for (let column = first; column < flags.length; column++) {
-      const left = column * CELL;
-      if (flags[column] === 0 || !cell.moveTo(left, top, bottom) || cell.isCopied(last)) continue;
-      cell.survey();
-      const { color, isFlat } = cell;
-      // A surface that has another fill would be looked up anew for each of its cells.
-      const facing =
-        theirs[Math.max(0, Math.min(tall - 1, top + last.y)) * wide + Math.max(0, Math.min(wide - 1, left + last.x))];
-      if (isFlat && color === refilled[0] && facing === refilled[1]) continue;
-      const box = boxBetween(left, top, Math.min(width, left + CELL), bottom);
-      if (isFlat && color === replaced[0] && facing === replaced[1]) {
-        patches.push({ ...DIFFERS, box });
-        continue;
+      if (flags[column] !== 0 && cell.moveTo(column * CELL, top, bottom) && !cell.isCopied(last)) {
+        search(column * CELL, top, bottom);
       }
-      if (!cell.compare(last, 0, false, true)) continue;
-      const { shifts, fills, tint, isPhotograph } = around(box);
-      if (isFlat && fills.some((fill) => channelGap(fill, color) <= flatLimit)) {
-        refilled = [color, facing];
-        continue;
-      }
-      const agreeing = shifts.find((shift) => !cell.compare(shift, tint, isPhotograph, true));
-      if (agreeing) last = agreeing;
-      else patches.push(isRough ? { ...DIFFERS, box } : cell.compare(shifts[0], tint, isPhotograph, false)!);
-      if (isRough && isFlat && color !== facing) replaced = agreeing ? [] : [color, facing];
     }
+  };
+  for (let top = 0; top < height; top += CELL) {
+    const bottom = Math.min(height, top + CELL), [from, to] = spanOf(top, bottom);
+    if (from < to) searchBand(top, bottom, from, to);
   }
   return patches;
 }
