@@ -15,6 +15,8 @@ export const PARAMETERS = {
   glyphRatio: 2,
   /** Those limits are for a page of 1,500 glyphs. With fewer to fit badly by chance, they fall by this power. */
   crowdPower: 0.065,
+  /** A glyph is measured by the strokes of its line, as far as its own and its neighbours' are within this factor of them. */
+  ownStroke: 1.4,
   /** Two letters that are set as one glyph may leave over this many times more. */
   wideGlyph: 1.2,
   /** And among hundreds, this many times what 99 in 100 leave. */
@@ -70,6 +72,17 @@ export const PARAMETERS = {
   photographLevels: 22,
   /** The share of the contrast around it by which the mean of a small square may differ between two programs. */
   blurredShare: 0.08,
+  /** The share of its contrast by which two programs' pictures of one line may differ: in all, and in hue alone. */
+  ruleInk: 0.35,
+  ruleHue: 0.24,
+  /** A line differs if its sum is this many levels off: more for each step of JPEG, and a share of the sharpest edge there. */
+  hairlineLevels: 8,
+  hairlineLevelsPerLoss: 4,
+  hairlineShare: 0.09,
+  lossyHairlineShare: 0.4,
+  /** How far apart two programs may put an edge beside it, and how long it must be. */
+  hairlineOffset: 1.1,
+  shortestHairline: 72,
   /** An edit in so few places may be an accident of segmenting, unless there are more such edits than this. */
   accidentPlaces: 2,
   mostAccidents: 6,

@@ -90,6 +90,8 @@ export class AxisSolver {
   /** The paragraphs that have more or fewer lines, and how much taller that makes each. */
   readonly #rewraps: { source: Edges; growth: number }[];
   #isDisturbed: boolean;
+  /** Some length changed by more than rounding, which may be why others are rounded anew. */
+  #hasPush = false;
   /** How many of the edits were found further out than the links that are open. */
   #outerEdits = 0;
 
@@ -128,8 +130,7 @@ export class AxisSolver {
     for (const edit of leading?.edits ?? []) this.edits.push({ edit, matches: [] });
     this.#isDisturbed ||= this.edits.length > 0;
     const open = graph.links.filter(isOpen).sort((a, b) => this.#cost(a) - this.#cost(b));
-    // A push may be why other lengths are rounded anew.
-    this.#isDisturbed ||= open.some((link) => Math.abs(this.#change(link)) > ROUNDING);
+    this.#hasPush = open.some((link) => Math.abs(this.#change(link)) > ROUNDING);
     for (const { containers, links, matches } of outsideIn(open, graph)) {
       if (graph.axis === 0) this.#squeezes.push(...squeezesOfContent(matches));
       this.#squeezes.push(...containers.map((link) => squeezeOf(link, this.#change(link), graph)));
@@ -332,17 +333,17 @@ export class AxisSolver {
     for (const link of this.#open) {
       if (!this.#isOpen(link)) continue;
       const ends = [joined.find(link.from), joined.find(link.to)].filter((group) => group !== 0);
-      if (
-        this.#isRounding(link) || (this.#isElastic(link) && (link.isSize || !ends.some((group) => claimed.has(group))))
-      ) any = this.#join(link) || any;
-      else if (!link.isSize && link.length <= WIDEST_PADDING) { for (const group of ends) claimed.add(group); }
+      const isClaimed = ends.some((group) => claimed.has(group));
+      if (this.#isRounding(link, isClaimed) || (this.#isElastic(link) && (link.isSize || !isClaimed))) {
+        any = this.#join(link) || any;
+      } else if (!link.isSize && link.length <= WIDEST_PADDING) { for (const group of ends) claimed.add(group); }
     }
     return any;
   }
 
-  /** What is pushed by a fraction of a pixel snaps one way or the other. */
-  #isRounding(link: Link): boolean {
-    return this.#isDisturbed &&
+  /** What is pushed by a fraction of a pixel snaps one way or the other. But that must not explain the push away. */
+  #isRounding(link: Link, isClaimed: boolean): boolean {
+    return (this.#isDisturbed || (this.#hasPush && !isClaimed)) &&
       Math.abs(this.#change(link)) <= (this.#squeezes.length > 0 ? 1.1 : 0.8) + this.#slack(link);
   }
 

@@ -1,11 +1,13 @@
 // Each stage forgives what its own measures cannot tell from noise. So when none has found anything, the two images are
 // compared whole, by the strictest measure that their noise allows.
+import type { Box } from "../../image/box.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import type { Edit } from "../edit.ts";
 import { movedEdit, type MovedGroup } from "../layout/movement.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { beyondJpeg } from "./beyond_jpeg.ts";
+import { strayHairlines } from "./hairlines.ts";
 import { strayPixels } from "./strays.ts";
 import { strayTones } from "./tones.ts";
 
@@ -16,8 +18,8 @@ export function lastWord(found: Correspondence, moves: MovedGroup[], noise: Nois
   // A move may have been put down to an edit that was then found to be none.
   const plain = moves.filter(({ shift }) => Math.max(Math.abs(shift.x), Math.abs(shift.y)) >= PLAIN_MOVE);
   if (plain.length > 0) return plain.map(movedEdit);
-  let boxes = noise.isInexact ? beyondJpeg(found, noise) : strayPixels(found, spans);
-  if (boxes.length === 0 && noise.isInexact) boxes = strayTones(found, noise);
+  const measures = noise.isInexact ? [beyondJpeg, strayTones, strayHairlines] : [() => strayPixels(found, spans)];
+  const boxes = measures.reduce((some: Box[], measure) => some.length > 0 ? some : measure(found, noise), []);
   const places = boxes.map((box) => ({ source: box, target: box }));
   return places.length > 0 ? [{ what: "other", subject: "area", places }] : [];
 }

@@ -87,15 +87,15 @@ export interface BorderChange {
 }
 
 /** What is left of a difference of colours, without up to `most` of a step either way. */
-function acrossStep(difference: Rgb, step: Rgb, most: number): Rgb {
+export function acrossStep(difference: Rgb, step: Rgb, most: number): Rgb {
   const along = sum(step.keys(), (c) => step[c] * difference[c]) / (sum(step, (value) => value ** 2) || 1);
   return difference.map((value, c) => value - Math.max(-most, Math.min(most, along)) * step[c]);
 }
 
-/** For each pixel of two profiles, how much they differ beyond the changes at their two ends. */
-function excessesOf(own: Rgb[], other: Rgb[]): Rgb[] {
-  const differences = own.map((color, k) => color.map((value, c) => other[k][c] - value)),
-    ends = [differences[0], differences.at(-1)!];
+/** For each pixel of two profiles, how much they differ beyond the changes at the two ends of `whole`. */
+function excessesOf(own: Rgb[], other: Rgb[], whole: Rgb[][] = [own, other]): Rgb[] {
+  const differences = own.map((color, k) => color.map((value, c) => other[k][c] - value));
+  const ends = [0, -1].map((k) => whole[0].at(k)!.map((value, c) => whole[1].at(k)![c] - value));
   return differences.map((difference) =>
     difference.map((value, c) =>
       value - Math.max(Math.min(0, ends[0][c], ends[1][c]), Math.min(Math.max(0, ends[0][c], ends[1][c]), value))
@@ -122,7 +122,10 @@ export function borderChange(
   const unexplained = acrossStep(total, step, 0.6);
   const afterJpeg = (): number[] =>
     smearings(noise.sharper === "source" ? own : other).map((smeared) => {
-      const left = noise.sharper === "source" ? excessesOf(smeared, other) : excessesOf(own, smeared);
+      // The smeared hue reaches the inner end, where it would pass for another fill.
+      const left = noise.sharper === "source"
+        ? excessesOf(smeared, other, [own, other])
+        : excessesOf(own, smeared, [own, other]);
       return colorGap(acrossStep(totalOf(left), step, 0.6), [0, 0, 0]) / 2;
     });
   const evidence = !noise.isInexact ? peak : Math.min(2 * peak, ...noise.loss > 0 ? afterJpeg() : [size(unexplained)]);

@@ -403,7 +403,11 @@ export class BoxMatcher {
           : far.edges[side] - outward(side) * widths[side];
       });
     }
-    if (isOnPhotograph) sides = this.#tracedSides(object, shape, guess).map((at, side) => at ?? sides[side]);
+    // A fill that ends a little sooner on all sides has been given a border.
+    const traced = isOnPhotograph ? this.#tracedSides(object, shape, guess) : [];
+    const isBordered = isOnPhotograph && traced.map((at = NaN, side) => outward(side) * (guess[side] - at))
+      .every((inset) => inset >= 0.5 && inset <= WIDEST_BORDER);
+    sides = isBordered ? [...guess] : sides.map((at, side) => traced[side] ?? at);
     // A side that came away from the rim leaves the page bare there.
     for (const side of [0, 1].filter((side) => isAtRim(own, side, 0) && moved !== undefined && moved[side] > 2)) {
       const edges = mapEdges((each) => each === side ? own[side] + moved![side] : sides[each] ?? guess[each]);
@@ -434,7 +438,9 @@ export class BoxMatcher {
     const isDisc = Math.abs(box.width - box.height) <= 2 && box.width <= 64 && !this.#hasCorner(object);
     const hasRim = !isDisc || (!noise.isInexact && guess.every((edge, side) => edge === own[side]));
     const outer = { source: outside(own), target: outside(inner.target) },
-      borders = kind === "box" && hasRim && !isOnPhotograph ? this.#borderEdit(shape, inner, seen, outer) : [];
+      borders = kind === "box" && hasRim && (isBordered || !isOnPhotograph)
+        ? this.#borderEdit(shape, inner, seen, outer)
+        : [];
     // What it covers of a photograph in one image only cannot be compared.
     if (isOnPhotograph && isResized) {
       const both = toBox(expand(hullOf([own, inner.target]), 1));

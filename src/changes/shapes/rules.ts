@@ -1,7 +1,7 @@
 // Finds a thin line of the source in the target, however long it has become, and compares their colours.
 import { minBy } from "../../collections.ts";
 import { bottomEdge, grow, type Point } from "../../image/box.ts";
-import { Canvas, colorGap, medianOf, type Rgb } from "../../image/canvas.ts";
+import { Canvas, colorGap, medianOf, type Rgb, unpack } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
 import { type Edges, expand, extent, isInsideOut, mapEdges, middle, shift, toBox, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
@@ -9,7 +9,9 @@ import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, isCopy } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { PARAMETERS } from "../parameters.ts";
 import type { SceneObject } from "../segment/scene.ts";
+import { acrossStep } from "./borders.ts";
 import { followsBackground, toColor } from "../text/strokes.ts";
 
 /** A line is looked for this far from where its neighbours say, and goes on past gaps this long. */
@@ -163,8 +165,14 @@ export function matchRule(
     other.ground,
   ]
     .map(toColor);
-  const limit = noise.colorFloor + 1 + (noise.isInexact ? 3 + noise.loss + 0.35 * channelGap(from, before) : 0),
-    isRecolored = channelGap(from, to) > limit && !followsBackground(from, to, before, after, limit);
+  // Two programs give a line other amounts of ink, but hardly another hue.
+  const [was, is] = [from, to].map((color, i) => unpack(color).map((value, c) => value - [own, other][i].ground[c]));
+  const limitAt = (share: number): number =>
+    noise.colorFloor + 1 + (noise.isInexact ? 3 + noise.loss + share * channelGap(from, before) : 0);
+  const hue = colorGap(acrossStep(is.map((value, c) => value - was[c]), was, Infinity), [0, 0, 0]);
+  const isRecolored =
+    (channelGap(from, to) > limitAt(PARAMETERS.ruleInk) || (noise.isInexact && hue > limitAt(PARAMETERS.ruleHue))) &&
+    !followsBackground(from, to, before, after, limitAt(PARAMETERS.ruleHue));
   // One of another length and another colour is another line.
   if (isRecolored && Math.abs(Math.log(extent(target, along) / extent(source, along))) > 0.7) return undefined;
   const edits: Edit[] = [{
@@ -181,14 +189,6 @@ export function matchRule(
     ...match,
     target,
     sharp: own.peak > 12 * noise.loss || words ? match.sharp : [across === 0, across === 1, across === 0, across === 1],
-    edits: isRecolored &&
-        !(noise.isInexact &&
-          disagreement(found.source, found.target, box, {
-              x: Math.round(target[0] - source[0]),
-              y: Math.round(target[1] - source[1]),
-            }, noise).share < 0.3 &&
-          own.peak > 3 * noise.levels)
-      ? edits
-      : [],
+    edits: isRecolored ? edits : [],
   };
 }

@@ -95,6 +95,19 @@ function cutGlyphs(
   return glyphs.map((glyph, i) => ({ ...glyph, startsWord: i === 0 || gaps[i - 1] >= space }));
 }
 
+/** So many faint glyphs in a row are letters in a paler colour, and no punctuation. */
+const PALE_RUN = 4;
+
+/** For each glyph, how strong a stroke is: as in all its line, unless it is among letters of another colour or size. */
+function strokesOf(peaks: number[]): number[] {
+  const ofLine = quantile(peaks, 0.6), { ownStroke } = PARAMETERS;
+  const ofRuns = peaks.slice(PALE_RUN - 1).map((_, i) => Math.max(...peaks.slice(i, i + PALE_RUN)));
+  return peaks.map((peak, i) => {
+    const palest = Math.min(...ofRuns.slice(Math.max(0, i - PALE_RUN + 1), i + 1));
+    return Math.max(peak / ownStroke, Math.min(ofLine, ownStroke * palest));
+  });
+}
+
 /** How many of some glyphs have a gap before them, the first included. */
 export function countParts(glyphs: GlyphFit[]): number {
   return glyphs.filter(({ from }, i) => i === 0 || from > glyphs[i - 1].to).length;
@@ -138,10 +151,8 @@ export function fitLine(
   });
   const cuts = cutGlyphs(peaks, side, side + width, height, own.peak);
   if (cuts.length === 0) return undefined;
-  const stroke = quantile(
-    cuts.map(({ from, to }) => mostOf(a, from * count, to * count)),
-    0.6,
-  );
+  const strokes = strokesOf(cuts.map(({ from, to }) => mostOf(a, from * count, to * count)));
+  const strokeAt = (x: number): number => strokes[cuts.findLastIndex(({ from }) => from <= x)];
   /** Where a column of the source is among the target's samples, `by` quarters of a pixel on. */
   const placeOf = (x: number, by: number): number => ((x + reach) * PHASES + by) * count;
   let gain = mass / otherMass;
@@ -187,7 +198,11 @@ export function fitLine(
     return Math.min(whole, misfitUnder(from, to, (x) => by + halves[x - from]));
   };
   const misfitUnder = (from: number, to: number, shiftAt: (x: number) => number): number => {
-    const scale = gain, inked = 0.3 * stroke, first = from * count, length = (to - from) * count;
+    const stroke = strokeAt(from),
+      scale = gain,
+      inked = 0.3 * stroke,
+      first = from * count,
+      length = (to - from) * count;
     let worst = 0, peak = 0, top = count, bottom = 0, ownMass = 0, otherMass = 0;
     for (let x = from, i = 0; x < to; x++) {
       for (let row = 0, j = placeOf(x, shiftAt(x)); row < count; row++, i++, j++) {
@@ -245,7 +260,7 @@ export function fitLine(
     for (let x = Math.max(0, from); x < to && placeOf(x, by) + count <= b.length; x++) {
       for (let row = 1; row < count - 1; row++) worst = Math.max(worst, gain * b[placeOf(x, by) + row] - most);
     }
-    return worst / stroke;
+    return worst / strokeAt(Math.max(from, cuts[0].from));
   };
   const strongest = (from: number, to: number): number => mostOf(a, Math.max(0, from) * count, to * count);
   const tables = isHinted &&
