@@ -114,7 +114,10 @@ export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseMo
   const isAbsorbed = (edit: Edit): boolean =>
     members.some((each) => each.edit === edit) ||
     (edit.leftover !== undefined || /color|shadow|gradient/.test(edit.what)) &&
-      outermost.some(({ box }) => contains(grow(box, 16), edit.places[0].target));
+      outermost.some(({ box }) => contains(grow(box, 16), edit.places[0].target)) ||
+    // A faded picture is cut into other pieces, though each of its pixels is where it was.
+    edit.subject !== "text" &&
+      edit.places.every(({ target }) => alike.some(({ box, isMotley }) => isMotley && contains(grow(box, 2), target)));
   return [...edits.filter((edit) => !isAbsorbed(edit)), {
     what: "opacity",
     subject: "box",

@@ -1,10 +1,13 @@
 // What has another width is laid out anew: words wrap, columns share out their room, pictures are scaled and neighbours
 // are centred again. Pixels in its rows cannot tell that from an edit, so those get no kind until the width is mended.
-import { bottomEdge, type Box } from "../../image/box.ts";
+import { bottomEdge, type Box, contains, grow, joinOverlapping } from "../../image/box.ts";
 import { extent, toBox } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { PARAMETERS } from "../parameters.ts";
+
+/** A button that is set in em keeps its shape too, but is smaller than this. */
+const SMALLEST_ZOOMED = 96;
 
 function isRestyling({ what, leftover }: Edit): boolean {
   return !leftover && (what === "text-size" || what === "text-weight" || what === "letter-spacing" || what === "font");
@@ -16,6 +19,21 @@ function isLength({ what }: Edit): boolean {
 
 function isResized({ text, source, target, sharp }: Match): boolean {
   return !text && sharp[0] && sharp[2] && Math.abs(extent(target, 0) - extent(source, 0)) > 3;
+}
+
+/** Whether a thing has another size and the same shape, as a screenshot on a page and each panel in it has. */
+function isZoomed({ text, source, target, sharp }: Match): boolean {
+  const [across, down] = [0, 1].map((axis) => Math.log(extent(target, axis) / extent(source, axis)));
+  return !text && sharp.every(Boolean) && Math.min(extent(source, 0), extent(source, 1)) >= SMALLEST_ZOOMED &&
+    Math.abs(across) > 0.03 && Math.abs(across - down) < 0.25 * Math.abs(across);
+}
+
+/** A test of whether most places of an edit are in pictures that were drawn anew at another size. */
+function inRedrawn(matches: Match[]): (edit: Edit) => boolean {
+  const redrawn = matches.filter((match) => isZoomed(match) || (match.kind === "picture" && isResized(match)));
+  const areas = joinOverlapping(redrawn.map(({ target }) => grow(toBox(target), PARAMETERS.reflowReach)), 0);
+  return ({ places }) =>
+    2 * places.filter(({ target }) => areas.some((area) => contains(area, target))).length > places.length;
 }
 
 /** A test of whether all the places of an edit are in, or next to, the rows of some boxes of the target. */
@@ -42,6 +60,7 @@ export function withReflow(edits: Edit[], matches: Match[], height: number): Edi
   const isInWider = inRowsOf([...rewrapped, ...boxesOf(widths)], height),
     isInTaller = inRowsOf([...rewrapped, ...scaled], height),
     isInResized = inRowsOf([...rewrapped, ...boxesWhere(isResized), ...boxesOf([...widths, ...restylings])], height);
+  const isInRedrawn = inRedrawn(across.length > 0 ? matches : []);
   const mayFollow = (edit: Edit): boolean => {
     const { what, places, leftover } = edit;
     // Other words that lie among well-fitting ones, or take the place of as many, are no work of a reflow.
@@ -49,9 +68,9 @@ export function withReflow(edits: Edit[], matches: Match[], height: number): Edi
       places.some(({ core, source, target }) =>
         core || (edit.isOfGlyphs && Math.abs(target.width - source.width) <= 3)
       );
-    if ((widths.length > 0 ? widths.includes(edit) : edit === across[0]) || isRewording) {
-      return false;
-    }
+    if (edit === (widths[0] ?? across[0]) || isRewording) return false;
+    if (isInRedrawn(edit) && (leftover || !widths.includes(edit) || places.length < 3)) return true;
+    if (widths.includes(edit)) return false;
     // One rule sets many gaps alike, and a reflow does not.
     if (isLength(edit) || what === "line-height") {
       return places.length < 3 && (edit.axis === 0 ? isInWider : isInTaller)(edit);

@@ -3,7 +3,18 @@ import { minBy } from "../../collections.ts";
 import { bottomEdge, grow, type Point } from "../../image/box.ts";
 import { Canvas, colorGap, medianOf, type Rgb, unpack } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
-import { type Edges, expand, extent, isInsideOut, mapEdges, middle, shift, toBox, toEdges } from "../../image/edges.ts";
+import {
+  type Edges,
+  expand,
+  extent,
+  isInsideOut,
+  mapEdges,
+  middle,
+  outward,
+  shift,
+  toBox,
+  toEdges,
+} from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
@@ -16,6 +27,8 @@ import { followsBackground, toColor } from "../text/strokes.ts";
 
 /** A line is looked for this far from where its neighbours say, and goes on past gaps this long. */
 const REACH = 20, LONGEST_GAP = 10;
+/** So far past the straight part of a side, a corner has not yet bent out of sight. */
+const BEND = 2;
 
 interface Section {
   ground: Rgb;
@@ -184,11 +197,19 @@ export function matchRule(
     backdrops: [before, after],
     places: [{ source: box, target: toBox(target) }],
   }];
+  // The side of a box ends where its corner starts to bend, which says nothing of its length.
+  const isBent = (side: number): boolean =>
+    ([[a, source], [b, target]] as const).some(([canvas, edges]) => {
+      const past = edges[side] + outward(side) * BEND;
+      const beyond = mapEdges((each) => each % 2 === across ? edges[each] : past + outward(each));
+      return sectionAt(canvas, beyond).peak > 0.3 * Math.min(own.peak, other.peak);
+    });
   // JPEG fades the ends of a pale line.
+  const hasEnd = (side: number): boolean => own.peak > 12 * noise.loss && !isBent(side);
   return {
     ...match,
     target,
-    sharp: own.peak > 12 * noise.loss || words ? match.sharp : [across === 0, across === 1, across === 0, across === 1],
+    sharp: match.sharp.map((isSharp, side) => isSharp && (side % 2 === across || hasEnd(side))),
     edits: isRecolored ? edits : [],
   };
 }
