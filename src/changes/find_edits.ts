@@ -61,7 +61,8 @@ function pairLost(request: ResidueRequest, follower: MarkFollower, checkpoint: (
   follower.followBack(freeLines(found, objects));
   const lines = freeLines(found, objects);
   new LinePairer(found, lines, checkpoint).run();
-  return { objects, lines };
+  follower.settleEdited();
+  return { objects, lines: freeLines(found, lines) };
 }
 
 function accountForRest(request: ResidueRequest, marks: Match[], matched: Shapes, fresh?: Fresh): Accountant {
@@ -115,14 +116,14 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
     excused = { source: ignore, target: ignore };
   const request = { found, noise, rows, excused, unlike: new UnlikeCells(scene, raster, rows.spans, slightOf(noise)) };
   followScaled(found, rows, noise);
-  const fresh = pairLost(request, follower, checkpoint), marks = judgeMarks(found, noise, checkpoint);
+  const fresh = pairLost(request, follower, checkpoint), { marks, relabelled } = judgeMarks(found, noise, checkpoint);
   const shapes = matchShapes(found, follower.search, fresh?.objects ?? [], noise, rows, checkpoint);
   const rest = accountForRest(request, marks, shapes, fresh), figures = marks.filter(isOtherFigure);
   for (const mark of marks) mark.edits = mark.edits.map((edit) => retoldFigure(found, edit, noise));
 
   // Only what the pixels bear out may account for a move.
   const matches = [...marks, ...shapes.shapes],
-    all = new Set([...matches.flatMap(({ edits }) => edits), ...rest.edits]);
+    all = new Set([...matches.flatMap(({ edits }) => edits), ...rest.edits, ...relabelled]);
   const told = new Set([...all].filter((edit) => !noise.isInexact || keepBorneOut(edit, found, noise)));
   for (const match of matches) match.edits = match.edits.filter((edit) => told.has(edit));
   for (const figure of figures) if (figure.edits.length > 0) figure.sharp = NONE_SHARP;

@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import jpeg from "jpeg-js";
 import { compare } from "../../mod.ts";
+import { mendSeams } from "../../src/changes/noise/seams.ts";
+import { HEAP } from "../../src/image/allocator.ts";
 import { box, drawn, imageOf, pixelAt, rgba } from "../support/pictures.ts";
 
 const [WIDTH, HEIGHT] = [320, 360];
@@ -49,6 +51,37 @@ Deno.test("a border of another hue is told, though JPEG hides it on two sides", 
   const { causes } = await compare(design, onGrid(button("#968238")));
   assert.deepEqual(causes.map(({ of, to }) => [of, to]), [["border", "#968238"]]);
   assert.deepEqual((await compare(design, onGrid(button("#5eba00")))).causes, []);
+});
+
+Deno.test("a border that is as light as its button is told by its hue", async () => {
+  const button = (border) => [[box(40, 43, 222, 61), border], [box(41, 44, 220, 59), "#71a894"]];
+  const { causes } = await compare(asJpeg(onGrid(button("#71a894"))), onGrid(button("#c37141")));
+  assert.deepEqual(causes.map(({ of, to }) => [of, to]), [["border", "#c37141"]]);
+});
+
+Deno.test("a rule is told that has another hue, or half its contrast", async () => {
+  for (
+    const [ground, height, from, to] of [["#ededed", 2, "#25a4d7", "#5c9e89"], ["#1b1b1b", 1, "#8e8e8e", "#3c4a64"]]
+  ) {
+    const page = (color) => [[box(0, 0, WIDTH, HEIGHT), ground], [box(40, 118, 230, height), color]];
+    const design = asJpeg(offGrid(page(from)));
+    assert.deepEqual((await compare(design, onGrid(page(to)))).causes.map(({ of, to }) => [of, to]), [["border", to]]);
+    assert.deepEqual((await compare(design, onGrid(page(from)))).causes, []);
+  }
+});
+
+Deno.test("a pale line across a card does not pass, though each of its pixels could be ringing", async () => {
+  const card = [[box(0, 0, WIDTH, HEIGHT), "#f5f5f9"], [box(20, 30, 280, 300), "#ffffff"]];
+  const design = asJpeg(offGrid([...card, [box(20, 187, 280, 1), "#d9dee3"]]));
+  assert.equal((await compare(design, onGrid(card))).verdict, "changed");
+});
+
+Deno.test("a crisp line of an export is no seam, wherever others cross it", async () => {
+  const lines = [[box(275, 30, 1, 300), "#e4e7ed"], ...[105, 180, 255].map((y) => [box(250, y - 2, 50, 4), "#e4e7ed"])];
+  const base = offGrid([0, 1, 2, 3].map((i) => [box(40, 90 * i + 25, 180, 40), "#0e7490"])), crisp = onGrid(lines);
+  const design = imageOf(WIDTH, HEIGHT, (x, y) => pixelAt(x > 240 ? crisp : base, x, y));
+  const [mended] = mendSeams(design, crisp, HEAP);
+  assert.deepEqual(pixelAt(mended, 275, 70), rgba("#e4e7ed"));
 });
 
 Deno.test("a hue at an edge is told that no blend of its two sides has", async () => {

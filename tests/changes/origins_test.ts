@@ -14,6 +14,10 @@ const DRAWING = `<svg viewBox="0 0 300 200"><path d="M0 200 90 30 150 130 200 60
   <circle cx="250" cy="30" r="30" fill="#f59e0b"/><rect x="110" y="140" width="80" height="40" fill="#fff"/>
   <text x="118" y="166" font-size="16">Hut 12</text><path d="M60 90h60M170 110h60" stroke="#fff" stroke-width="4"/></svg>`;
 
+const SCREENSHOT = `<svg viewBox="0 0 480 300"><rect width="480" height="300" fill="#f1f5f9"/>
+  <rect width="130" height="300" fill="#1c2434"/><g font-size="16" fill="#fff"><text x="14" y="30">Dashboard</text>
+  <text x="14" y="200">Messages</text><text x="14" y="240">Invoices</text></g></svg>`;
+
 /** How the reference is saved, a page, what is added to it, and the fields of each cause. */
 const STORIES = {
   "the width of cards whose tags wrap anew": [
@@ -168,6 +172,51 @@ const STORIES = {
     "html { background: #ebe3c5 }",
     [{ of: "fill" }],
   ],
+  "two lines that move apart about their middle, against an export": [
+    "2x",
+    `<style>div { display: flex; align-items: center; height: 150px; margin: 30px; border: solid #64748b; border-width: 2px 0 }
+      p { font: 700 12px/18px 'Liberation Sans'; letter-spacing: 3px; word-spacing: 4px }</style><h2>Harbour</h2>
+      <div><p>A GUIDE TO THE ISLES<br>AND ALL THEIR FERRIES</p></div>`,
+    "p { line-height: 23px }",
+    [{}],
+  ],
+  "a border that a button on a photograph is given": [
+    "1x",
+    `<style>header { height: 300px; display: flow-root; background: ${photograph("lichen")} }
+      b { display: block; width: 160px; margin: 90px; padding: 20px; border: 1px solid #fed136; background: #fed136 }</style>
+      <h2>Walks</h2><header><b>Tell me more</b></header>`,
+    "b { border-color: #5b8d2a }",
+    [{ of: "border", from: "#fed136", to: "#5b8d2a" }],
+  ],
+  "the corners of a white list whose last line is a rule": [
+    "1x",
+    `<style>div { width: 400px; height: 50px; margin: 30px; border-bottom: 1px solid #c5cad0 }</style><h2>Questions</h2>
+      <div>When do the huts open?</div>`,
+    "div { border-radius: 8px }",
+    { what: "size", isAbsent: true },
+  ],
+  "the width of a screenshot that has something lying across it": [
+    "1x",
+    `<style>html { background: #3758f9 } svg { display: block; width: 480px; margin: 20px auto }
+      p { position: absolute; top: 130px; padding: 9px; width: 130px; background: #fff }</style>${SCREENSHOT}<p>Made with care`,
+    "svg { width: 520px }",
+    { what: "text-size", isAbsent: true },
+  ],
+  "the opacity of a portrait on a plain ground": [
+    "1x",
+    `<style>div { width: 280px; height: 280px; margin: 30px; background: linear-gradient(#d9c7b8, #cdb9a8); display: flow-root }
+      i { display: block; width: 220px; height: 268px; margin-top: 12px; background: ${photograph("lichen")} }</style>
+      <h2>Our guides</h2><div><i></i></div>`,
+    "div { opacity: 0.5 }",
+    [{ what: "opacity" }],
+  ],
+  "a pale digit beside a dark price, against an export": [
+    "2x",
+    `<style>p { margin: 30px; color: #000 } s { color: #aaa; text-decoration: none } s::after { content: "18.90" }</style>
+      <h2>Rooms and rates</h2><p>A double room is now just 14.90 <s>was </s></p><p>Breakfast is served until ten`,
+    `s::after { content: "16.90" }`,
+    [{ what: "text" }],
+  ],
 };
 
 browserTest("an edit is told where it starts", async (browser, t) => {
@@ -178,7 +227,12 @@ browserTest("an edit is told where it starts", async (browser, t) => {
       const told = JSON.stringify(causes.map(({ description }) => description));
       // What is laid out anew may be told as well, after a width.
       const kept = Array.isArray(wanted) ? causes : causes.filter(({ what }) => what === wanted.what);
-      assert.deepEqual(kept, [wanted].flat().map((fields, i) => ({ ...kept[i], ...fields })), told);
+      assert.ok(causes.length > 0);
+      assert.deepEqual(
+        kept,
+        [wanted.isAbsent ? [] : wanted].flat().map((fields, i) => ({ ...kept[i], ...fields })),
+        told,
+      );
     });
   }
 });

@@ -63,6 +63,13 @@ export function isIllustration({ height }: Box, fit?: LineFit): boolean {
     countParts(fit?.glyphs ?? []) <= 2;
 }
 
+function fittedPair(object: SceneObject, fit: LineFit): Pair {
+  const { box } = object, [left, right] = [fit.glyphs[0], fit.glyphs.at(-1)!].map(({ dx }) => Math.round(dx));
+  const [top, bottom] = fit.dy.map(Math.round);
+  const target = boxBetween(box.x + left, box.y + top, box.x + box.width + right, bottomEdge(box) + bottom);
+  return { objects: [object], source: box, target, fit };
+}
+
 export class MarkFollower {
   readonly #motions: Point[] = [];
   readonly #tried = new Map<SceneObject, Map<number, Pair | undefined>>();
@@ -127,17 +134,7 @@ export class MarkFollower {
     const down = fit ? Math.round((fit.dy[0] + fit.dy[1]) / 2) : shift.y;
     if (Math.abs(down - shift.y) >= 2 && !isSecondTry) return this.#compare(object, { x: shift.x, y: down }, true);
     if (fit && Math.max(fit.sequel, ...fit.glyphs.map(({ misfit }) => misfit)) <= PARAMETERS.lineLimit) {
-      const [first, last] = [fit.glyphs[0], fit.glyphs.at(-1)!];
-      return {
-        ...pair,
-        fit,
-        target: boxBetween(
-          box.x + Math.round(first.dx),
-          box.y + Math.round(fit.dy[0]),
-          box.x + box.width + Math.round(last.dx),
-          bottomEdge(box) + Math.round(fit.dy[1]),
-        ),
-      };
+      return fittedPair(object, fit);
     }
 
     const isLenient = !isWhole || isFigure(object, fit) ||
@@ -228,12 +225,26 @@ export class MarkFollower {
     return isFound;
   }
 
-  /** Whether most glyphs of a line are at a place. It is then likelier to be edited there than to be a like one far off. */
-  #isNearlyAt({ kind, box, spread }: SceneObject, shift: Point): boolean {
-    const { source, target } = this.found;
-    if (kind !== "text" || !contains(fullBox(target.image), translate(box, shift.x, shift.y))) return false;
-    const { glyphs = [] } = fitLine(source, box, target, shift, { isTextured: spread > 2, isHinted: true }) ?? {};
-    return 2 * glyphs.filter(({ misfit }) => misfit <= PARAMETERS.glyphFloor).length > glyphs.length;
+  /** A line at a place, if most of its glyphs are there. It is then likelier to be edited there than to be a like one far off. */
+  #nearlyAt(object: SceneObject, shift: Point): Pair | undefined {
+    const { source, target } = this.found, { kind, box, spread } = object;
+    if (kind !== "text" || !contains(fullBox(target.image), translate(box, shift.x, shift.y))) return undefined;
+    const fit = fitLine(source, box, target, shift, { isTextured: spread > 2, isHinted: true });
+    const fitting = fit?.glyphs.filter(({ misfit }) => misfit <= PARAMETERS.glyphFloor) ?? [];
+    return fit && 2 * fitting.length > fit.glyphs.length ? fittedPair(object, fit) : undefined;
+  }
+
+  /** Takes each line that is still lost to be where most of its glyphs are. The target may not show it as a line. */
+  settleEdited(): void {
+    const { found } = this;
+    for (
+      const object of found.source.objects.filter((each) =>
+        each.spread <= 2 && isDistinctive(each.box) && !found.of(each)
+      )
+    ) {
+      const pair = this.#nearlyAt(object, this.#likely(object)[0]);
+      if (pair && !found.occupant(pair.target, object)) found.add(pair);
+    }
   }
 
   #placeFar(object: SceneObject, reach: number): boolean {
@@ -242,7 +253,7 @@ export class MarkFollower {
       const isCopyEnough = this.#copiedLines >= 2 || (this.#steadyMarks >= STEADY_MARKS && !this.#hasRedrawnLine);
       const [likely] = this.#likely(object), all = this.search.far(object.box, likely, reach, isCopyEnough);
       const near = all.filter((shift) => distanceApart(shift, likely) <= ROW_REACH);
-      const shifts = near.length < all.length && this.#isNearlyAt(object, likely) ? near : all;
+      const shifts = near.length < all.length && this.#nearlyAt(object, likely) ? near : all;
       return this.#place(object, shifts, []) || shifts.slice(0, 2).some((shift) => this.#shove(object, shift));
     });
   }

@@ -134,7 +134,8 @@ export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseMode
   edit.places = edit.places.filter(({ source, target }) => {
     const { x, y, width, height } = source, shift = { x: target.x - x, y: target.y - y };
     if (subject === "rule" && what === "color" && noise.loss > 0 && Math.max(width, height) >= LONG_RULE) return true;
-    const isSmallText = subject === "text" && height >= SMALL_TEXT.least && height <= SMALL_TEXT.most &&
+    const isSmallText = subject === "text" && height >= SMALL_TEXT.least &&
+      (height <= SMALL_TEXT.most || (what === "text" && width >= 4 * height)) &&
       3 * width > height;
     if (what === "moved") return differsBlurred(found, source, STILL, noise);
     if (

@@ -97,10 +97,9 @@ function withoutSeams(image: Image, other: Image, allocator: Allocator): Image {
         let broken = 0;
         for (let place = start; place < last; place++) broken += Number(signAt(place) !== sign);
         // The tops of small letters are a thin line too, but with many gaps.
-        const isSeam = last - start >= PARAMETERS.shortestSeam && broken <= MOST_BROKEN * (last - start) &&
-          [0.25, 0.5, 0.75].filter((share) => hasRidge(other, axis, line, start + share * (last - start) | 0, sign))
-              .length < 2;
-        for (let at = line * across + start * along; isSeam && at <= line * across + last * along; at += along) {
+        const isSeam = last - start >= PARAMETERS.shortestSeam && broken <= MOST_BROKEN * (last - start);
+        for (let place = start, at = line * across + start * along; isSeam && place <= last; place++, at += along) {
+          if (hasRidge(other, axis, line, place, sign)) continue;
           into[at] = OPAQUE | ((into[at - across] & 0xfefefe) + (into[at + across] & 0xfefefe) >> 1);
         }
         probe = last;

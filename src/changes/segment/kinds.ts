@@ -46,6 +46,12 @@ function kindOf({ box: { width, height }, area: covered, inked, surface }: Mark)
   return height > 24 && covered < 0.08 * width * height ? undefined : "letters";
 }
 
+/** Whether a mark has the outline of a badge or a tag, which may have a label on it. */
+export function isChip({ box: { width, height }, area: covered, inked }: Mark): boolean {
+  return height >= 11 && height <= 48 && width >= 0.9 * height && covered >= 0.74 * width * height &&
+    inked >= 0.7 * covered;
+}
+
 /**
  * Whether a mark is a detail of a photograph. It stands out no more than its surface varies, as a wave does from the sea.
  * Or it is too faint or too soft for a letter, which is legible on its surface and reaches its colour within two pixels.

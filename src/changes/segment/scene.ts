@@ -19,7 +19,7 @@ import { Ringing } from "../noise/ringing.ts";
 import { gatherClutter, gatherIcons } from "./clutter.ts";
 import { colorsAround } from "./ground.ts";
 import { findFlatRuns } from "./flat_runs.ts";
-import { sortMarks } from "./kinds.ts";
+import { isChip, sortMarks } from "./kinds.ts";
 import { joinLines, splitLines, splitUnderline, trimLine } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
 import { findStrokeLines, TALLEST } from "./stroke_lines.ts";
@@ -58,6 +58,8 @@ export interface Scene extends Raster {
   /** Each after its parent. */
   objects: SceneObject[];
   grid: BoxGrid<SceneObject>;
+  /** The marks that may have a label on them. Each is a picture, or a part of a line. */
+  chips: Mark[];
   /** How many there are, with a photograph and the text on it as one. */
   count: number;
 }
@@ -285,6 +287,7 @@ export function segment(
     page,
     count: solid.filter((object) => !isDetail(object)).length,
     objects,
+    chips: [...marks.pictures, ...letters].filter((mark) => isChip(mark) && surfaces[mark.surface]?.spread <= 2),
     grid: BoxGrid.of(image, objects),
   };
 }

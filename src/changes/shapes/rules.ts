@@ -28,7 +28,7 @@ import { followsBackground, toColor } from "../text/strokes.ts";
 /** A line is looked for this far from where its neighbours say, and goes on past gaps this long. */
 const REACH = 20, LONGEST_GAP = 10;
 /** So far past the straight part of a side, a corner has not yet bent out of sight. */
-const BEND = 2;
+const BEND = 1;
 
 interface Section {
   ground: Rgb;
@@ -202,7 +202,7 @@ export function matchRule(
     ([[a, source], [b, target]] as const).some(([canvas, edges]) => {
       const past = edges[side] + outward(side) * BEND;
       const beyond = mapEdges((each) => each % 2 === across ? edges[each] : past + outward(each));
-      return sectionAt(canvas, beyond).peak > 0.3 * Math.min(own.peak, other.peak);
+      return sectionAt(canvas, beyond).peak > 0.2 * Math.min(own.peak, other.peak);
     });
   // JPEG fades the ends of a pale line.
   const hasEnd = (side: number): boolean => own.peak > 12 * noise.loss && !isBent(side);

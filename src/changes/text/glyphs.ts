@@ -39,6 +39,8 @@ export interface LineFit {
 
 /** A glyph that leaves less of a stroke than this needs no second look. */
 const GOOD_FIT = 0.1;
+/** Letters stand out by this many levels at least, and by more under JPEG. */
+const PALEST = 24;
 
 function mostOf(values: Float32Array, from: number, to: number): number {
   let most = 0;
@@ -70,29 +72,46 @@ function squaredError(
   return even + odd;
 }
 
-/** Cuts a line's columns where they have no ink, and where they have least if that leaves a piece too wide. */
-function cutGlyphs(
-  peaks: number[],
-  first: number,
-  last: number,
-  height: number,
-  stroke: number,
-): Pick<GlyphFit, "from" | "to" | "startsWord">[] {
-  const glyphs: Pick<GlyphFit, "from" | "to">[] = [], widest = Math.max(6, Math.round(0.9 * height));
+/** A glyph's columns, and how strong the letters are among which it was found. */
+type Cut = Pick<GlyphFit, "from" | "to"> & { level: number };
+
+/** Cuts some columns where they have no ink, and where they have least if that leaves a piece too wide. */
+function cutAt(level: number, peaks: number[], first: number, last: number, height: number): Cut[] {
+  const cuts: Cut[] = [], widest = Math.max(6, Math.round(0.9 * height));
   for (let x = first; x < last;) {
-    while (x < last && peaks[x] < 0.25 * stroke) x++;
+    while (x < last && peaks[x] < 0.25 * level) x++;
     if (x === last) break;
     const from = x;
-    while (x < last && peaks[x] >= 0.25 * stroke && x - from < widest) x++;
-    if (x < last && peaks[x] >= 0.25 * stroke) {
+    while (x < last && peaks[x] >= 0.25 * level && x - from < widest) x++;
+    if (x < last && peaks[x] >= 0.25 * level) {
       x = peaks.indexOf(Math.min(...peaks.slice(from + (widest >> 1), x + 1)), from + (widest >> 1));
     }
-    glyphs.push({ from, to: x });
+    cuts.push({ from, to: x, level });
+  }
+  return cuts;
+}
+
+/** The glyphs of a line whose strongest letters have this `level`, and of the words in it that reach only `palest`. */
+function cutGlyphs(
+  peaks: number[],
+  [first, last]: number[],
+  height: number,
+  level: number,
+  palest: number,
+): (Cut & Pick<GlyphFit, "startsWord">)[] {
+  const strong = cutAt(level, peaks, first, last, height);
+  const glyphs: Cut[] = [];
+  for (let i = 0; i <= strong.length; i++) {
+    // Clear of the fringes of its neighbours.
+    const from = i > 0 ? strong[i - 1].to + 2 : first, to = i < strong.length ? strong[i].from - 2 : last;
+    const own = to - from >= 4 ? Math.max(...peaks.slice(from, to)) : 0;
+    if (own >= palest) glyphs.push(...cutAt(own, peaks, from, to, height));
+    if (i < strong.length) glyphs.push(strong[i]);
   }
   // Where most letters stand apart, as in Japanese or in tracked capitals, a space is wider than that.
   const gaps = glyphs.slice(1).map(({ from }, i) => from - glyphs[i].to),
     space = Math.max(3, 0.26 * height, 1.8 * usualGap(gaps));
-  return glyphs.map((glyph, i) => ({ ...glyph, startsWord: i === 0 || gaps[i - 1] >= space }));
+  return glyphs.map(({ from, to, level }, i) => ({ from, to, level, startsWord: i === 0 || gaps[i - 1] >= space }));
 }
 
 /** So many faint glyphs in a row are letters in a paler colour, and no punctuation. */
@@ -149,9 +168,16 @@ export function fitLine(
     for (let y = MARGIN + 2; y < MARGIN + 2 + height; y++) peak = Math.max(peak, own.values[y * own.box.width + x]);
     return peak;
   });
-  const cuts = cutGlyphs(peaks, side, side + width, height, own.peak);
+  const cuts = cutGlyphs(
+    peaks,
+    [side, side + width],
+    height,
+    own.peak,
+    isTextured ? Infinity : PALEST + 4 * source.pairLoss,
+  );
   if (cuts.length === 0) return undefined;
-  const strokes = strokesOf(cuts.map(({ from, to }) => mostOf(a, from * count, to * count)));
+  const strokes = strokesOf(cuts.map(({ from, to }) => mostOf(a, from * count, to * count)))
+    .map((stroke, i) => Math.min(stroke, cuts[i].level));
   const strokeAt = (x: number): number => strokes[cuts.findLastIndex(({ from }) => from <= x)];
   /** Where a column of the source is among the target's samples, `by` quarters of a pixel on. */
   const placeOf = (x: number, by: number): number => ((x + reach) * PHASES + by) * count;

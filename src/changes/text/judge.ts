@@ -192,7 +192,8 @@ export class TextJudge {
     return this.#mayBeRestyled(run) ? this.restylings.weigh(run, this.#bias, this.limitOf(run[0])) : undefined;
   }
 
-  #hasMisfit(run: MeasuredWord[]): boolean {
+  /** Whether some glyph may be another. */
+  hasMisfit(run: MeasuredWord[]): boolean {
     return run.some((word) => !word.glyphs || this.#hasStrayInk(word) || this.#misfitting(word).length > 0);
   }
 
@@ -204,7 +205,7 @@ export class TextJudge {
   }
 
   #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {
-    const hasMisfit = this.#hasMisfit(run);
+    const hasMisfit = this.hasMisfit(run);
     // On another ground, the parts of a figure weigh otherwise. But one rasteriser gives them the very same box.
     const isKept = !this.noise.isInexact && !hasMisfit &&
       run.every(({ a, b }) => a.box.width === b.box.width && a.background !== b.background);
@@ -263,7 +264,7 @@ export class TextJudge {
       .map((run) => ({ run, shapes: run.length === words.length ? ofAll : this.#restyle(run, this.weigh(run)) }));
     // As a whole, a line with one word in another weight is as uneven as one in another typeface.
     const isPartly = runs.some(({ shapes }) => shapes.length > 0) &&
-      runs.every(({ run, shapes }) => shapes.length > 0 ? shapes[0].what !== "font" : !this.#hasMisfit(run)) &&
+      runs.every(({ run, shapes }) => shapes.length > 0 ? shapes[0].what !== "font" : !this.hasMisfit(run)) &&
       runs.some(({ run, shapes }) => shapes.length === 0 && sum(run, ({ letters }) => letters) >= 4);
     if (ofAll[0]?.what === "font" && !isPartly) return record(words, { what: "font", subject: "text" }), edits;
     for (const { run, shapes } of runs) {

@@ -1,14 +1,17 @@
 /** From paired lines and icons to matches that carry their edits. */
 import type { Box } from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
 import { toEdges } from "../../image/edges.ts";
+import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import { isFigure, isIllustration } from "../motion/follow.ts";
 import type { NoiseModel } from "../noise/model.ts";
-
+import type { Mark } from "../segment/marks.ts";
 import type { GlyphFit } from "./glyphs.ts";
 import { baselineOf, inkOf } from "./ink.ts";
 import { TextJudge } from "./judge.ts";
+import { findLabels } from "./labels.ts";
 import { measureWords } from "./measure_words.ts";
 import { piecesOf } from "./pieces.ts";
 import { brightness } from "./strokes.ts";
@@ -44,7 +47,13 @@ function plainMatch(
   };
 }
 
-export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => void): Match[] {
+export interface JudgedMarks {
+  marks: Match[];
+  /** The other words on chips, where nothing else tells of those. */
+  relabelled: Edit[];
+}
+
+export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint: () => void): JudgedMarks {
   const { pairs } = found,
     texts = new Map(
       pairs.filter(({ fit, words, source }) => words ?? (fit && !isIllustration(source, fit))).map((
@@ -66,7 +75,7 @@ export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint:
     return { words, judge, logits };
   });
   const verdicts = new Map(weighed.map(({ words, judge, logits }) => [words, judge.judge(words, logits)]));
-  return pairs.flatMap((pair) => {
+  const marks = pairs.flatMap((pair) => {
     const words = texts.get(pair);
     const matches = words ? piecesOf(pair, words, verdicts.get(words)!, noise) : [plainMatch(found, pair, noise)];
     // A speck, or a detail of a photograph, has no place that another program would agree on.
@@ -76,6 +85,15 @@ export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint:
       ? matches.map((match) => ({ ...match, sharp: NONE_SHARP }))
       : matches;
   });
+  const edited = BoxGrid.of(
+    found.source.image,
+    marks.flatMap(({ edits }) => edits.flatMap(({ places }) => places.map(({ source }) => ({ box: source })))),
+  );
+  const isOpen = ({ box }: Mark): boolean => noise.isInexact && edited.overlapping(box).length === 0;
+  const relabelled = findLabels(found, found.source.chips.filter(isOpen), noise)
+    .filter(({ words }) => (isLight(words) ? light : dark).hasMisfit(words))
+    .map(({ place }): Edit => ({ what: "text", subject: "text", places: [place], isOfGlyphs: true, isSummed: true }));
+  return { marks, relabelled };
 }
 
 /** Whether several glyphs in a row went the same way across. One that is redrawn may fit best a little off by itself. */

@@ -1,8 +1,9 @@
 // The words of a paired text, each with its strokes and with how its glyphs fit.
 import { median, sum } from "../../collections.ts";
 import { bottomEdge, type Box, boxBetween, union } from "../../image/box.ts";
-import type { BoxPair } from "../edit.ts";
-import type { Correspondence, Pair } from "../motion/correspondence.ts";
+import type { BoxPair, Side } from "../edit.ts";
+import type { Raster } from "../segment/scene.ts";
+import type { Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { fitLine, type GlyphFit, type LineFit } from "./glyphs.ts";
@@ -41,7 +42,7 @@ export function startsLine(before: MeasuredWord, after: MeasuredWord, side: "sou
 
 /** The words of a pair, each with its glyphs. Those of a line that was fitted whole are cut where its spaces are. */
 export function measureWords(
-  { source, target }: Correspondence,
+  { source, target }: Record<Side, Raster>,
   { objects: [object], target: there, fit, words }: Pair,
   noise: NoiseModel,
 ): MeasuredWord[] {
@@ -66,7 +67,7 @@ export function measureWords(
       const own = isBetweenRows ? fitWith(true) : plain;
       if (!own) return word;
       // A solid figure has no strokes to measure a misfit by.
-      if (noise.isInexact && word.letters === 1 && word.mismatch < SAME_FIGURE) {
+      if (noise.isInexact && word.letters === 1 && own.glyphs.length <= 3 && word.mismatch < SAME_FIGURE) {
         return { ...word, glyphs: own.glyphs.map((glyph) => ({ ...glyph, misfit: 0 })) };
       }
       // What the target's word has beyond the source's glyphs is another character too.
