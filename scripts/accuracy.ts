@@ -20,6 +20,7 @@ import {
   markText,
   printTallies,
 } from "./accuracy/score.ts";
+import { generateGlyphs } from "./accuracy/glyph_cases.ts";
 import { generateStyles } from "./accuracy/style_cases.ts";
 import { generateText } from "./accuracy/text_cases.ts";
 import { ROOT } from "./run.ts";
@@ -37,6 +38,7 @@ On all the cases of fixtures/pages, it fails if a score is under its floor in sc
                    mocks    the same, against a design drawn by Cairo (needs pdftocairo)
                    text     a changed character is found and named, on sheets of its own
                    styles   another typeface, size, weight, spacing or word on one label, on sheets of its own
+                   glyphs   with --suite none: crowded sheets with changed characters, for deno task fit
                    parts    no plain edit of a plain part passes as noise, on sheets of its own
                    explain  an edit of one element is named among the changes
                    locate   a mock of a part is found in its page
@@ -47,7 +49,7 @@ On all the cases of fixtures/pages, it fails if a score is under its floor in sc
   --faults N     the most kinds of fault on one page; the pages take turns (default: every kind)
   --height N     drop what starts below this many pixels (default: 3200)
   --crops N      how many random boxes to look for (default: 300)
-  --sheets N     how many sheets the styles suite has (default: 21)
+  --sheets N     how many sheets the styles or glyphs suite has (default: 21)
   --dense        give those several edits at once, slight ones too, for deno task fit
   --seed TEXT    another set of edits (default: 1)`;
 
@@ -103,6 +105,7 @@ async function make(suites: string[], plan: Plan): Promise<void> {
   if (needs("rules", "mocks")) await generateCauses(pages, plan);
   if (needs("text")) await generateText(plan);
   if (needs("styles")) await generateStyles({ ...plan, sheets: Number(flags.sheets), isDense: flags.dense });
+  if (needs("glyphs")) await generateGlyphs({ ...plan, sheets: Number(flags.sheets), isDense: true });
   if (needs("parts")) await generateParts(plan);
   if (needs("explain", "locate", "crops")) {
     await generate(pages.filter(({ family }) => !isOwn || family === "pages"), plan);
@@ -130,7 +133,8 @@ async function score(suites: string[], folder: string): Promise<string[]> {
 }
 
 const named = flags.suite.filter((name) => name !== "none"), onlyMakes = flags.suite.includes("none");
-const isWrong = (flags.reuse || onlyMakes) && !flags.out || named.some((name) => !Object.hasOwn(SUITES, name)) ||
+const isWrong = (flags.reuse || onlyMakes) && !flags.out ||
+  named.some((name) => !Object.hasOwn(SUITES, name) && !(name === "glyphs" && onlyMakes)) ||
   [flags.faults ?? "1", flags.height, flags.crops, flags.sheets].some((count) => !/^[1-9]\d*$/.test(count));
 if (flags.help || isWrong) {
   console.log(USAGE);

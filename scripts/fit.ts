@@ -1,19 +1,27 @@
-// Fits the perceptron that tells how a text was restyled, and writes its weights into the source.
+// Fits the perceptrons that tell how a text was restyled and whether a glyph is another, and writes their weights into
+// the source.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { RESTYLINGS } from "../src/changes/text/restyling.ts";
+import { glyphSamplesOf } from "./fit/glyph_samples.ts";
 import { casesIn, type Sample, samplesOf } from "./fit/samples.ts";
 import { train } from "./fit/train.ts";
 import { ROOT } from "./run.ts";
 
-const USAGE = `Usage: deno task fit FOLDER ...
+const USAGE = `Usage: deno task fit restyling|character FOLDER ...
 
-Each FOLDER holds cases of the styles, rules or mocks suite, as \`deno task accuracy --out FOLDER\` keeps them.
-docs/contributing.md says which the weights were fitted on.`;
+Each FOLDER holds cases as \`deno task accuracy --out FOLDER\` keeps them: of the styles, rules or mocks suite for
+restyling, and of the glyphs or mocks suite for character. docs/contributing.md says which the weights were fitted on.`;
 
-const cases = process.argv.slice(2).flatMap(casesIn);
-if (cases.length === 0) {
+const MODELS = {
+  restyling: { suites: ["styles", "rules", "mocks"], samplesOf, classes: RESTYLINGS.length, units: 48, epochs: 80 },
+  character: { suites: ["glyphs", "mocks"], samplesOf: glyphSamplesOf, classes: 2, units: 32, epochs: 30 },
+};
+
+const [name, ...folders] = process.argv.slice(2), model = Object.entries(MODELS).find(([own]) => own === name)?.[1];
+const cases = folders.flatMap((folder) => casesIn(folder, model?.suites ?? []));
+if (!model || cases.length === 0) {
   console.log(USAGE);
   process.exit(2);
 }
@@ -21,14 +29,14 @@ if (cases.length === 0) {
 // A text that no edit touches is measured the same in each case of its page, and counts once.
 const samples = new Map<string, Sample>();
 for (const [i, item] of cases.entries()) {
-  for (const sample of await samplesOf(item, i % 3 === 2 ? "source" : "target")) {
+  for (const sample of await model.samplesOf(item, i % 3 === 2 ? "source" : "target")) {
     samples.set(JSON.stringify(sample.features), sample);
   }
 }
-const weights = train([...samples.values()], RESTYLINGS.length, "restyling");
+const weights = train([...samples.values()], { ...model, seed: name });
 writeFileSync(
-  join(ROOT, "src/changes/text/restyling_weights.ts"),
-  `// Written by \`deno task fit\`, from ${samples.size} texts.
+  join(ROOT, `src/changes/text/${name}_weights.ts`),
+  `// Written by \`deno task fit\`, from ${samples.size} samples.
 import type { Perceptron } from "./perceptron.ts";
 
 // deno-fmt-ignore

@@ -105,7 +105,7 @@ function otherWords(most: number): Restyle {
   };
 }
 
-const otherCharacter: Restyle = (label, random) => {
+export const otherCharacter: Restyle = (label, random) => {
   const { text } = label, at = random.pick([...text].flatMap((letter, i) => letter === " " ? [] : i));
   const kin = /[\d,.:+$%]/.test(text[at])
     ? "0123456789"
@@ -115,7 +115,7 @@ const otherCharacter: Restyle = (label, random) => {
 };
 
 /** A character is dropped, a sign or a point if there is one. Or it is added. */
-const otherLength: Restyle = ({ text }, random) => {
+export const otherLength: Restyle = ({ text }, random) => {
   const signs = [...text.matchAll(/[,.:+$%-]/g)].map(({ index }) => index), isAdded = random.next() < 0.4;
   const at = !isAdded && signs.length > 0 ? random.pick(signs) : random.int(0, text.trim().length - 1);
   const added = /\d/.test(text[at]) ? random.pick([...".,-10"]) : text[random.int(0, text.length - 1)];

@@ -22,7 +22,7 @@ export interface StylePlan extends Plan {
   isDense: boolean;
 }
 
-interface Tabs {
+export interface Tabs {
   plain: Page;
   retina: Page;
   lcd: Page;
@@ -31,13 +31,13 @@ interface Tabs {
 /** How a reference is drawn, if not as the page is. `html` gives the sheet, hinted like the page or otherwise. */
 type Way = (tabs: Tabs, html: (isAlike?: boolean) => string, random: Random) => Promise<Uint8Array>;
 
-async function shoot(tab: Page, html: string, quality?: number): Promise<Uint8Array> {
+export async function shoot(tab: Page, html: string, quality?: number): Promise<Uint8Array> {
   await tab.setContent(html);
   return tab.screenshot(quality ? { type: "jpeg", quality } : {});
 }
 
 /** By the end of the reference's name. */
-const WAYS: [string, Way][] = [
+export const WAYS: [string, Way][] = [
   ...MOCK_STYLES.map((style): [string, Way] => [
     `cairo-${style.name}.${style.extension}`,
     async ({ plain }, html) => (await plain.setContent(html()), drawMock(plain, WINDOW, style)),
@@ -53,6 +53,12 @@ const MOVED: [string, Way] = [
   "moved.png",
   ({ plain }, html, random) => shoot(plain, `${html()}<style>p { margin: 0 ${random.int(10, 400) / 10}px }</style>`),
 ];
+
+/** Cairo does not blend the photograph as Chromium does. */
+export function randomGround(random: Random, isForCairo: boolean): string {
+  const busy = isForCairo ? "gradient" : "photograph";
+  return GROUNDS[random.pick(["light", "light", "light", "pale", "dark", "dark", "gradient", busy])];
+}
 
 function sheetOf(labels: Label[], ground: string, isHinted: boolean): string {
   const css = ({ face, size, weight, spacing, slant }: Label): string =>
@@ -70,9 +76,7 @@ function sheetOf(labels: Label[], ground: string, isHinted: boolean): string {
 
 async function casesOf(tabs: Tabs, index: number, { folder, seed, isDense }: StylePlan): Promise<CauseCase[]> {
   const random = new Random(`${seed}/styles/${index}`), files = { name: `style-${index}`, folder };
-  // Cairo does not blend the photograph as Chromium does.
-  const turn = index % WAYS.length, busy = turn < MOCK_STYLES.length ? "gradient" : "photograph";
-  const ground = GROUNDS[random.pick(["light", "light", "light", "pale", "dark", "dark", "gradient", busy])];
+  const turn = index % WAYS.length, ground = randomGround(random, turn < MOCK_STYLES.length);
   const labels = randomLabels(LABELS, random, isDense, !/url|gradient/.test(ground));
   const isHinted = random.next() < 0.75;
   const html = (isAlike: boolean = true): string => sheetOf(labels, ground, isHinted === isAlike);
@@ -123,15 +127,20 @@ async function openTabs(browser: Browser, lcdBrowser: Browser): Promise<Tabs> {
   };
 }
 
-/** Writes the pictures and styles.json. */
-export async function generateStyles(plan: StylePlan): Promise<void> {
+/** The cases of all the sheets, two of which are drawn at a time. */
+export async function onEachSheet(plan: StylePlan, draw: typeof casesOf): Promise<CauseCase[]> {
   const browser = await launch([WHOLE_TILES, "--disable-lcd-text"]),
     lcdBrowser = await launchWithLcdText([WHOLE_TILES]);
   const made: CauseCase[][] = [], queue = Array(plan.sheets).keys();
   const work = async (): Promise<void> => {
     const tabs = await openTabs(browser, lcdBrowser);
-    for (const index of queue) made[index] = await casesOf(tabs, index, plan);
+    for (const index of queue) made[index] = await draw(tabs, index, plan);
   };
   await Promise.all([work(), work()]).finally(() => Promise.all([browser.close(), lcdBrowser.close()]));
-  writeCases(join(plan.folder, "styles.json"), made.flat());
+  return made.flat();
+}
+
+/** Writes the pictures and styles.json. */
+export async function generateStyles(plan: StylePlan): Promise<void> {
+  writeCases(join(plan.folder, "styles.json"), await onEachSheet(plan, casesOf));
 }

@@ -12,15 +12,15 @@ import type { CauseCase } from "../accuracy/judge.ts";
 
 export interface Sample {
   features: Record<string, number>;
-  /** An index into `RESTYLINGS`. */
+  /** An index into the perceptron's outputs. */
   label: number;
 }
 
 const SAME = 0, OTHER_WORDS = 1;
 
 /** The cases of a folder that `deno task accuracy` made, with whole paths. Another width scales the text in pictures. */
-export function casesIn(folder: string): CauseCase[] {
-  return ["styles", "rules", "mocks"].map((suite) => join(folder, `${suite}.json`)).filter((path) => existsSync(path))
+export function casesIn(folder: string, suites: string[]): CauseCase[] {
+  return suites.map((suite) => join(folder, `${suite}.json`)).filter((path) => existsSync(path))
     .flatMap((path): CauseCase[] => JSON.parse(readFileSync(path, "utf8")))
     .filter(({ expect }) => expect.every(({ what }) => what !== "size"))
     .map((item) => ({ ...item, source: join(folder, item.source), target: join(folder, item.target) }));
@@ -43,6 +43,9 @@ function labelOf(box: Box, { expect }: CauseCase): number | undefined {
 }
 
 /** `side` is where the page goes: a design is mostly the source, but need not be. */
+export function compareWith({ source, target }: CauseCase, side: Side): Promise<unknown> {
+  return side === "target" ? compare(source, target) : compare(target, source);
+}
 export async function samplesOf(item: CauseCase, side: Side): Promise<Sample[]> {
   const samples: Sample[] = [], { weigh } = Restylings.prototype;
   let height: number | undefined;
@@ -56,7 +59,6 @@ export async function samplesOf(item: CauseCase, side: Side): Promise<Sample[]> 
     // With nothing restyled, every run of every text is asked about.
     return RESTYLINGS.map((_, i) => i === SAME ? 99 : 0);
   };
-  const [first, second] = side === "target" ? [item.source, item.target] : [item.target, item.source];
-  await compare(first, second).finally(() => Restylings.prototype.weigh = weigh);
+  await compareWith(item, side).finally(() => Restylings.prototype.weigh = weigh);
   return samples;
 }

@@ -4,7 +4,15 @@ import { sum } from "../../src/collections.ts";
 import { Random } from "../../tests/support/random.ts";
 import type { Sample } from "./samples.ts";
 
-const HIDDEN = 48, EPOCHS = 80, BATCH = 64, RATE = 0.004, DECAY = 0.03;
+export interface Training {
+  classes: number;
+  /** How many units the hidden layer has. */
+  units: number;
+  epochs: number;
+  seed: string;
+}
+
+const BATCH = 64, RATE = 0.004, DECAY = 0.03;
 
 function statistics(samples: Sample[], name: string): number[] {
   const mean = sum(samples, ({ features }) => features[name]) / samples.length;
@@ -17,14 +25,14 @@ function addTo(gradient: Float64Array, error: number, values: number[]): void {
   gradient[values.length] += error;
 }
 
-export function train(samples: Sample[], classes: number, seed: string): Perceptron {
+export function train(samples: Sample[], { classes, units: width, epochs, seed }: Training): Perceptron {
   const random = new Random(seed), names = Object.keys(samples[0].features);
   const layer = (units: number, inputs: number): number[][] =>
     Array.from({ length: units }, () => Array.from({ length: inputs + 1 }, () => (random.next() - 0.5) / 2));
   const model: Perceptron = {
     inputs: Object.fromEntries(names.map((name) => [name, statistics(samples, name)])),
-    hidden: layer(HIDDEN, names.length),
-    outputs: layer(classes, HIDDEN),
+    hidden: layer(width, names.length),
+    outputs: layer(classes, width),
   };
   const rows = [...model.hidden, ...model.outputs];
   const [gradients, means, squares] = [0, 1, 2].map(() => rows.map(({ length }) => new Float64Array(length)));
@@ -38,15 +46,15 @@ export function train(samples: Sample[], classes: number, seed: string): Percept
       gradients[r].fill(0);
     });
   const prepared = samples.map(({ features, label }) => ({ inputs: standardized(model, features), label }));
-  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+  for (let epoch = 0; epoch < epochs; epoch++) {
     random.shuffled(prepared).forEach(({ inputs, label }, n) => {
       const { units, logits } = activations(model, inputs), errors = softmax(logits);
       errors[label] -= 1;
-      errors.forEach((error, k) => addTo(gradients[HIDDEN + k], error, units));
+      errors.forEach((error, k) => addTo(gradients[width + k], error, units));
       units.forEach((unit, h) => {
         if (unit > 0) addTo(gradients[h], errors.reduce((total, e, k) => total + e * model.outputs[k][h], 0), inputs);
       });
-      if (n % BATCH === BATCH - 1) step(RATE * (1 - epoch / EPOCHS));
+      if (n % BATCH === BATCH - 1) step(RATE * (1 - epoch / epochs));
     });
   }
   for (const row of rows) row.forEach((weight, i) => row[i] = Number(weight.toFixed(2)) || 0);

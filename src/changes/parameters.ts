@@ -9,20 +9,18 @@ export const PARAMETERS = {
   inexactGlyphFloor: 0.26,
   /** And this much more for each pixel by which the two space their letters otherwise, since letters touch. */
   floorPerJitter: 0.6,
-  /** Letters that touch may leave over this many times more, by the square of that. */
-  touchingPerJitter: 5,
+
   /** It must also be this many times what nine in ten glyphs of its size leave. */
   glyphRatio: 2,
   /** Those limits are for a page of 1,500 glyphs. With fewer to fit badly by chance, they fall by this power. */
   crowdPower: 0.065,
   /** A glyph is measured by the strokes of its line, as far as its own and its neighbours' are within this factor of them. */
   ownStroke: 1.4,
-  /** Two letters that are set as one glyph may leave over this many times more. */
-  wideGlyph: 1.2,
+
   /** And among hundreds, this many times what 99 in 100 leave. */
   rareRatio: 1.35,
-  /** A word is another if so many pixels' worth of ink at one spot have none within a pixel in the other image. */
-  strayInk: 0.28,
+  /** Between two rasterisers, a glyph of a crowded page is another if the logarithm of the odds for that is over this. */
+  characterOdds: 2,
   /** Between two programs, the mean of a square differs if it is this many levels further off than a flat colour may be. */
   toneLevels: 2,
   /** How much a difference of hue counts there under JPEG. */

@@ -11,7 +11,7 @@ Deno.test("a perceptron is fitted to classes that no line parts, whatever the un
     const [x, y] = [random.next() - 0.5, random.next() - 0.5];
     return { features: { x: 1000 + 50 * x, y: y / 100 }, label: Number(x * y > 0) };
   };
-  const model = train(Array.from({ length: 1500 }, sample), 2, "seed");
+  const model = train(Array.from({ length: 1500 }, sample), { classes: 2, units: 16, epochs: 80, seed: "seed" });
   const right = Array.from({ length: 200 }, sample).filter(({ features, label }) =>
     softmax(activations(model, standardized(model, features)).logits)[label] > 0.5
   );

@@ -6,6 +6,7 @@ import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 import { leftAfterHinting, shiftsOfHalves } from "./hinting.ts";
 import { alignRows, blurred, MARGIN, PHASES, planeOf, RowProfile, withoutGrain } from "./ink_plane.ts";
+import { type LaidLines, worstSpot } from "./spot.ts";
 import { InkTable, strayInk } from "./stray_ink.ts";
 import { usualGap } from "./strip.ts";
 
@@ -25,7 +26,24 @@ export interface GlyphFit {
   /** The logarithm of the area that it covers in the target, over that in the source. */
   cover: number;
   startsWord: boolean;
+  /** If its misfit does not say by itself whether it is another character: more to go by. */
+  evidence?: Evidence;
 }
+
+export interface Evidence {
+  spot: number[];
+  /** How far its cover is from that of its line, and how well the line's glyphs usually fit. */
+  coverGap: number;
+  usualMisfit: number;
+  /** How far it went from where the glyph before it says, and the one after it from where it says. */
+  stepBefore: number;
+  stepAfter: number;
+  /** The ink that the target adds after it. */
+  between: number;
+}
+
+/** Between these, a misfit may be of either kind. */
+const DOUBTFUL = [0.15, 0.7];
 
 export interface LineFit {
   glyphs: GlyphFit[];
@@ -308,10 +326,11 @@ export function fitLine(
       ? strayInk(tables[0], tables[1], place, Math.max(1, PARAMETERS.hintingShare * height - 0.5)) - grain
       : 0;
   };
+  const betweens: number[] = [];
   const glyphs = cuts.map(({ from, to, startsWord }, i): GlyphFit => {
     const next = cuts[i + 1], room = next ? next.from + Math.floor((shifts[i + 1] - shifts[i]) / PHASES) - 1 : 0;
     // A glyph that the target adds lies between two of the source's, and one that it drops lets them close up.
-    const between = next ? inkBetween(to + 1, room, shifts[i], strongest(to, next.from)) : 0;
+    const between = betweens[i] = next ? inkBetween(to + 1, room, shifts[i], strongest(to, next.from)) : 0;
     const jump = next && !next.startsWord ? Math.abs(shifts[i + 1] - shifts[i]) / PHASES : 0;
     // A neighbour that came nearer or went further is blurred into the outer column otherwise.
     const isCrowded = (k: number): number =>
@@ -330,6 +349,28 @@ export function fitLine(
       stray: misfit > GOOD_FIT ? strayIn(i) : 0,
       cover: covers[i] + Math.log(own.peak / other.peak),
       startsWord,
+      evidence: undefined,
+    };
+  });
+  const usualMisfit = median(glyphs.map(({ misfit }) => misfit)), usualCover = median(covers);
+  cuts.forEach(({ from, to }, i) => {
+    if (!isHinted || glyphs[i].misfit <= DOUBTFUL[0] || glyphs[i].misfit >= DOUBTFUL[1]) return;
+    // Past the middle of a gap, a column goes with the next glyph.
+    const before = (cuts[i - 1]?.to ?? -Infinity) + from, after = to + (cuts[i + 1]?.from ?? Infinity);
+    const stroke = strokes[i],
+      stepTo = (k: number): number => Math.min(3, Math.abs((shifts[k] ?? shifts[i]) - shifts[i]) / PHASES);
+    const laid: LaidLines = {
+      own: (x, row) => (a[x * count + row] ?? 0) / stroke,
+      other: (x, row) =>
+        gain * (b[placeOf(x, shifts[i - Number(2 * x < before) + Number(2 * x >= after)]) + row] ?? 0) / stroke,
+    };
+    glyphs[i].evidence = {
+      spot: worstSpot(laid, from, to, count),
+      coverGap: Math.abs(covers[i] - usualCover),
+      usualMisfit,
+      stepBefore: stepTo(i - 1),
+      stepAfter: stepTo(i + 1),
+      between: Math.min(1, betweens[i]),
     };
   });
   const [start, end] = [cuts[0].from, cuts.at(-1)!.to], near = side - 2;

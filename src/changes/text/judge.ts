@@ -1,12 +1,13 @@
 // What differs between two settings of a text: its characters, its style or its typeface. A glyph that fits much worse
 // than the pair's others of its size is another character, and a change of style needs most glyphs to agree.
-import { median, quantile, sum } from "../../collections.ts";
+import { median, sum } from "../../collections.ts";
 import { area, boxBetween, intersect } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
+import { Characters, LEAST_GLYPHS } from "./characters.ts";
 import { HOPELESS } from "./features.ts";
 import { countParts, type GlyphFit } from "./glyphs.ts";
 import { placeOf, splitWhere, startsLine } from "./measure_words.ts";
@@ -26,8 +27,6 @@ import {
 } from "./style.ts";
 import type { WordPair } from "./words.ts";
 
-/** Fewer glyphs of a size than this say nothing of how well they usually fit. */
-const LEAST_GLYPHS = 24;
 /** No restyling makes a word wider or taller by this logarithm. */
 const MOST_STRETCH = 0.55;
 
@@ -65,13 +64,7 @@ function isTinted({ a, b, source: [{ ink }] }: MeasuredWord): boolean {
 
 export class TextJudge {
   readonly #bias: Bias;
-  /** How much wider, and how much more covered, a glyph of the target usually is. */
-  readonly #usual: { drift: number; cover: number };
-  /** How far a glyph usually is from where its neighbour says: about 0.4 px if one program puts each on a whole pixel. */
-  readonly #jitter: number;
-  readonly #glyphCount: number;
-  readonly #misfits = new Map<number, number[]>();
-  readonly #limits = new Map<number, number>();
+  readonly #characters: Characters;
 
   /** `inPlace` has the words of each line that is in the target as it is. */
   constructor(
@@ -80,7 +73,6 @@ export class TextJudge {
     private readonly restylings: Restylings,
     private readonly noise: NoiseModel,
   ) {
-    this.#glyphCount = sum(found.pairs, ({ fit }) => fit?.glyphs.length ?? 0);
     // Glyphs slide to fit, so some of these lines are in another size or weight, and say nothing of the rasterisers.
     const fitted = inPlace.filter((words) => {
       const { width, cover } = ratiosOf(words);
@@ -96,72 +88,11 @@ export class TextJudge {
     const isOwn = noise.isInexact && lines.length >= 3 &&
       !(Math.abs(bias.cover) > 0.07 && bias.width * Math.sign(bias.cover) > 0.008 && noise.loss === 0);
     this.#bias = isOwn ? bias : rasteriserBias([]);
-    this.#usual = {
-      drift: this.#bias.width,
-      cover: isOwn
-        ? median(lines.flatMap(({ words }) => words.flatMap(({ glyphs }) => glyphs!.map(({ cover }) => cover))))
-        : 0,
-    };
-    const steps = fitted.flat().flatMap(({ glyphs }) =>
-      glyphs!.slice(1).map(({ dx }, i) => Math.abs(dx - glyphs![i].dx))
-    );
-    this.#jitter = noise.isInexact ? Math.min(0.5, sum(steps, (step) => step) / Math.max(1, steps.length)) : 0;
-    for (const word of fitted.flat()) {
-      for (const size of [-1, TextJudge.#sizeOf(word)]) {
-        (this.#misfits.get(size) ?? this.#misfits.set(size, []).get(size)!).push(
-          ...word.glyphs!.map(({ misfit }) => misfit),
-        );
-      }
-    }
+    this.#characters = new Characters(fitted.flat(), sum(found.pairs, ({ fit }) => fit?.glyphs.length ?? 0), noise);
   }
 
-  static #sizeOf({ source: [{ ink }] }: MeasuredWord): number {
-    return Math.round(3 * Math.log(ink.moments.sigmaY + 1));
-  }
-
-  /** The most that a glyph of this word may leave over. */
-  limitOf(word: MeasuredWord): number {
-    const size = TextJudge.#sizeOf(word);
-    if (!this.#limits.has(size)) {
-      const misfits = [size, -1].map((each) =>
-        this.#misfits.get(each) ?? []
-      ).find(({ length }) => length >= LEAST_GLYPHS) ?? [0];
-      // The more glyphs there are, the worse the worst of them fits by chance.
-      const rarest = this.noise.isInexact && misfits.length >= 400 ? PARAMETERS.rareRatio * quantile(misfits, 0.99) : 0;
-      const floor = this.noise.isInexact
-        ? PARAMETERS.inexactGlyphFloor + PARAMETERS.floorPerJitter * this.#jitter
-        : PARAMETERS.glyphFloor;
-      const crowd = this.noise.isInexact
-        ? Math.min(1, Math.max(280, this.#glyphCount) / 1500) ** PARAMETERS.crowdPower
-        : 1;
-      this.#limits.set(size, crowd * Math.max(floor, PARAMETERS.glyphRatio * quantile(misfits, 0.9), rarest));
-    }
-    // JPEG's ringing is the same in levels whatever the contrast, and so is a photograph's grain.
-    const grain = 2.5 * this.noise.loss + (word.source[0].ink.object.spread > 2 ? 12 : 2);
-    // Where one rasteriser drew a word at the same place among the pixels, its glyphs are the very same.
-    const own = this.noise.isInexact || !word.glyphs || word.glyphs.length < 3 || word.glyphs.some(({ dx }) => dx !== 0)
-      ? Infinity
-      : 0.05 + 5 * median(word.glyphs.map(({ misfit }) => misfit));
-    return Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));
-  }
-
-  #misfitting(word: MeasuredWord, leniency: number = 1): GlyphFit[] {
-    const limit = leniency * this.limitOf(word), joined = 1 + PARAMETERS.touchingPerJitter * this.#jitter ** 2;
-    const isWide = ({ from, to }: GlyphFit): boolean =>
-      this.noise.isInexact && to - from >= Math.max(11, 0.8 * word.a.box.height);
-    const { glyphs = [] } = word, over = glyphs.filter(({ misfit }) => misfit > limit);
-    // A few letters may touch in one image and not in the other, but not most.
-    return over.length >= Math.max(4, 0.7 * glyphs.length)
-      ? over
-      : over.filter((glyph) =>
-        glyph.misfit > limit * Math.max(glyph.isJoined ? joined : 1, isWide(glyph) ? PARAMETERS.wideGlyph : 1)
-      );
-  }
-
-  /** Whether a word has a dot or a tail in one image only. JPEG's ringing adds a little ink. */
-  #hasStrayInk({ glyphs = [], letters, a, b }: MeasuredWord): boolean {
-    const limit = PARAMETERS.strayInk + 4 * (1 + this.noise.loss) / Math.min(a.peak, b.peak);
-    return this.noise.isInexact && letters >= 2 && glyphs.some(({ stray }) => stray > limit);
+  #misfitting(word: MeasuredWord): GlyphFit[] {
+    return this.#characters.misfitting(word);
   }
 
   /** Whether at least half of a run's glyphs are the same shapes in both. */
@@ -189,12 +120,14 @@ export class TextJudge {
 
   /** The logits of the restylings of some words. */
   weigh(run: MeasuredWord[]): number[] | undefined {
-    return this.#mayBeRestyled(run) ? this.restylings.weigh(run, this.#bias, this.limitOf(run[0])) : undefined;
+    return this.#mayBeRestyled(run)
+      ? this.restylings.weigh(run, this.#bias, this.#characters.limitOf(run[0]))
+      : undefined;
   }
 
   /** Whether some glyph may be another. */
   hasMisfit(run: MeasuredWord[]): boolean {
-    return run.some((word) => !word.glyphs || this.#hasStrayInk(word) || this.#misfitting(word).length > 0);
+    return run.some((word) => !word.glyphs || this.#misfitting(word).length > 0);
   }
 
   /** A change of style needs most glyphs to agree. A few that do not fit, in a text with its old measures, are others. */
@@ -272,8 +205,10 @@ export class TextJudge {
       for (const word of isRestyled ? run : []) others.delete(word);
       // An icon's thin parts come out otherwise in each program, as no letter's do.
       const isOther = (word: MeasuredWord): boolean =>
-        !word.glyphs || this.#hasStrayInk(word) ||
-        this.#misfitting(word, noise.isInexact && (isIcon(word) || word.a.box.height <= 5) ? 1.6 : 1).length > 0;
+        !word.glyphs ||
+        this.#misfitting(word).some(({ misfit }) =>
+          !noise.isInexact || !(isIcon(word) || word.a.box.height <= 5) || misfit > 1.6 * this.#characters.limitOf(word)
+        );
       for (const word of isRestyled ? [] : run.filter(isOther)) others.add(word);
       const kept = run.filter((word) => !others.has(word));
       // Among other words, a short one can pass for the same by chance, and its measurements mean nothing.

@@ -68,12 +68,12 @@ export function measureWords(
       if (!own) return word;
       // A solid figure has no strokes to measure a misfit by.
       if (noise.isInexact && word.letters === 1 && own.glyphs.length <= 3 && word.mismatch < SAME_FIGURE) {
-        return { ...word, glyphs: own.glyphs.map((glyph) => ({ ...glyph, misfit: 0 })) };
+        return { ...word, glyphs: own.glyphs.map((glyph) => ({ ...glyph, misfit: 0, evidence: undefined })) };
       }
       // What the target's word has beyond the source's glyphs is another character too.
       const [first, last] = [own.glyphs[0], own.glyphs.at(-1)!], least = Math.max(2.5, 0.2 * box.height);
-      if (first.from + first.dx - b.box.x >= least) first.misfit = 1;
-      if (b.box.x + b.box.width - last.to - last.dx >= least) last.misfit = 1;
+      if (first.from + first.dx - b.box.x >= least) first.misfit = 1, first.evidence = undefined;
+      if (b.box.x + b.box.width - last.to - last.dx >= least) last.misfit = 1, last.evidence = undefined;
       return { ...word, glyphs: own.glyphs };
     });
   }

@@ -1,4 +1,4 @@
-// Written by `deno task fit`, from 82499 texts.
+// Written by `deno task fit`, from 82499 samples.
 import type { Perceptron } from "./perceptron.ts";
 
 // deno-fmt-ignore
