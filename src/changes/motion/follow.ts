@@ -243,7 +243,7 @@ export class MarkFollower {
       )
     ) {
       const pair = this.#nearlyAt(object, this.#likely(object)[0]);
-      if (pair && !found.occupant(pair.target, object)) found.add(pair);
+      if (pair && countParts(pair.fit!.glyphs) > 1 && !found.occupant(pair.target, object)) found.add(pair);
     }
   }
 

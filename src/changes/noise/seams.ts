@@ -94,12 +94,15 @@ function withoutSeams(image: Image, other: Image, allocator: Allocator): Image {
         const sign = signAt(probe);
         if (sign === 0 || signAt(probe + STRIDE) !== sign) continue;
         const start = endOf(probe, -1, sign), last = endOf(probe, 1, sign);
-        let broken = 0;
+        let broken = 0, shared = 0;
+        for (let place = start; place < last; place += STRIDE) {
+          shared += Number(hasRidge(other, axis, line, place, sign));
+        }
         for (let place = start; place < last; place++) broken += Number(signAt(place) !== sign);
         // The tops of small letters are a thin line too, but with many gaps.
-        const isSeam = last - start >= PARAMETERS.shortestSeam && broken <= MOST_BROKEN * (last - start);
-        for (let place = start, at = line * across + start * along; isSeam && place <= last; place++, at += along) {
-          if (hasRidge(other, axis, line, place, sign)) continue;
+        const isSeam = last - start >= PARAMETERS.shortestSeam && broken <= MOST_BROKEN * (last - start) &&
+          2 * shared * STRIDE < last - start;
+        for (let at = line * across + start * along; isSeam && at <= line * across + last * along; at += along) {
           into[at] = OPAQUE | ((into[at - across] & 0xfefefe) + (into[at + across] & 0xfefefe) >> 1);
         }
         probe = last;

@@ -129,7 +129,12 @@ function cutGlyphs(
   // Where most letters stand apart, as in Japanese or in tracked capitals, a space is wider than that.
   const gaps = glyphs.slice(1).map(({ from }, i) => from - glyphs[i].to),
     space = Math.max(3, 0.26 * height, 1.8 * usualGap(gaps));
-  return glyphs.map(({ from, to, level }, i) => ({ from, to, level, startsWord: i === 0 || gaps[i - 1] >= space }));
+  return glyphs.map(({ from, to, level }, i) => ({
+    from,
+    to,
+    level,
+    startsWord: i === 0 || gaps[i - 1] >= space || level !== glyphs[i - 1].level,
+  }));
 }
 
 /** So many faint glyphs in a row are letters in a paler colour, and no punctuation. */

@@ -1,7 +1,18 @@
 // A badge, a tag or a piece of code has text on a fill that is too tight to be seen as a surface. It is found as one solid
 // mark, which says little of its label. So the label is lifted off, and laid on the other image's by itself.
 import { commonest, minBy } from "../../collections.ts";
-import { type Box, boxBetween, contains, fullBox, grow, type Point, translate, union } from "../../image/box.ts";
+import {
+  area,
+  type Box,
+  boxBetween,
+  contains,
+  fullBox,
+  grow,
+  intersect,
+  type Point,
+  translate,
+  union,
+} from "../../image/box.ts";
 import { lossyGap, luma, medianColor } from "../../image/color.ts";
 import { createImage, packedPixels } from "../../image/image.ts";
 import type { BoxPair } from "../edit.ts";
@@ -15,8 +26,10 @@ import type { MeasuredWord } from "./style.ts";
 
 /** How far from where its neighbours say a chip may lie. */
 const PLAY = 2;
-/** A label stands out by this many levels at least, and is this tall. */
-const FAINTEST = 64, SHORTEST = 6;
+/** A label stands out by this many levels at least. It is this tall, or else its chip would be a surface. */
+const FAINTEST = 64, SHORTEST = 6, TALLEST = 15;
+/** Letters ink no more than this share of their box, as the knob of a switch does. */
+const DENSEST = 0.72;
 /** At least this share of a chip is its fill. */
 const FILLED = 0.45;
 
@@ -55,11 +68,14 @@ function lifted(raster: Raster, window: Box, fill: number, ground: number): Rast
   return { image, packed, loss: raster.loss, pairLoss: raster.pairLoss };
 }
 
-/** The box around what stands out most from a fill. */
+/** The box around what stands out most from a fill, if that may be letters. */
 function inkBox({ image: { width }, packed }: Raster, fill: number): Box | undefined {
   const gaps = Array.from(packed, (rgba) => lossyGap(rgba, fill)), peak = gaps.reduce((a, b) => Math.max(a, b));
   const dotAt = (at: number): Box => boxBetween(at % width, at / width | 0, at % width + 1, (at / width | 0) + 1);
-  return peak < FAINTEST ? undefined : gaps.flatMap((gap, at) => gap > 0.4 * peak ? [dotAt(at)] : []).reduce(union);
+  if (peak < FAINTEST) return undefined;
+  const dots = gaps.flatMap((gap, at) => gap > 0.4 * peak ? [dotAt(at)] : []), box = dots.reduce(union);
+  const isSolid = 2 * box.width > box.height && dots.length > DENSEST * area(box);
+  return box.height >= SHORTEST && box.height <= TALLEST && !isSolid ? box : undefined;
 }
 
 /** As the glyph went that it was taken for, or else as its neighbours did. */
@@ -76,8 +92,10 @@ function labelOf(found: Correspondence, chip: Mark, noise: NoiseModel): Label | 
   const isInView = contains(fullBox(found.source.image), window) && contains(fullBox(found.target.image), there);
   const color = isInView ? fillOf(found.source, chip) : undefined;
   if (color === undefined) return undefined;
-  const source = lifted(found.source, window, color, chip.background), box = inkBox(source, color);
-  if (!box || box.height < SHORTEST) return undefined;
+  const source = lifted(found.source, window, color, chip.background), ink = inkBox(source, color);
+  // A letter that touches the rim is cut by it, at another place in each image.
+  const box = ink && intersect(ink, grow(fullBox(window), -PLAY - 4, 0));
+  if (!box || area(box) === 0) return undefined;
   const target = lifted(found.target, there, color, chip.background);
   const fit = fitLine(source, box, target, { x: 0, y: 0 }, { isTextured: false, isHinted: true });
   const line: SceneObject = { kind: "text", box, color, spread: 0, regular: true, children: [] };
