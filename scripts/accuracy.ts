@@ -51,6 +51,7 @@ On all the cases of fixtures/pages, it fails if a score is under its floor in sc
   --crops N      how many random boxes to look for (default: 300)
   --sheets N     how many sheets the styles or glyphs suite has (default: 21)
   --dense        give those several edits at once, slight ones too, for deno task fit
+  --font FILE    a typeface for the glyphs suite, in place of the installed ones; may be repeated
   --seed TEXT    another set of edits (default: 1)`;
 
 const { values: flags, positionals } = parseArgs({
@@ -66,6 +67,7 @@ const { values: flags, positionals } = parseArgs({
     crops: { type: "string", default: "300" },
     sheets: { type: "string", default: "21" },
     dense: { type: "boolean", default: false },
+    font: { type: "string", multiple: true, default: [] },
     seed: { type: "string", default: "1" },
     help: { type: "boolean" },
   },
@@ -105,7 +107,9 @@ async function make(suites: string[], plan: Plan): Promise<void> {
   if (needs("rules", "mocks")) await generateCauses(pages, plan);
   if (needs("text")) await generateText(plan);
   if (needs("styles")) await generateStyles({ ...plan, sheets: Number(flags.sheets), isDense: flags.dense });
-  if (needs("glyphs")) await generateGlyphs({ ...plan, sheets: Number(flags.sheets), isDense: true });
+  if (needs("glyphs")) {
+    await generateGlyphs({ ...plan, sheets: Number(flags.sheets), isDense: true, fonts: flags.font });
+  }
   if (needs("parts")) await generateParts(plan);
   if (needs("explain", "locate", "crops")) {
     await generate(pages.filter(({ family }) => !isOwn || family === "pages"), plan);

@@ -1,4 +1,5 @@
 // Crowded sheets of short texts, a few of which get another character. They are for fitting, not for scoring.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Box } from "../../mod.ts";
 import { Random } from "../../tests/support/random.ts";
@@ -22,12 +23,22 @@ function lookalikeOf({ text }: Label, random: Random): string | undefined {
   return swaps.length > 0 ? random.pick(swaps) : undefined;
 }
 
-function sheetOf(labels: Label[], ground: string, isHinted: boolean): string {
+export interface GlyphPlan extends StylePlan {
+  /** Files of typefaces to set Latin text in. A browser hints those otherwise than the ones that are installed. */
+  fonts: string[];
+}
+
+function sheetOf(labels: Label[], ground: string, isHinted: boolean, font?: string): string {
+  const face = font
+    ? `@font-face { font-family: Given; font-weight: 1 999; src: url(data:font/ttf;base64,${
+      readFileSync(font).toString("base64")
+    }) }`
+    : "";
   const cells = labels.map(({ face, size, weight, spacing, slant, tone, text }, i) =>
     `<p style="left: ${12 + 182 * (i % COLUMNS)}px; top: ${8 + 27 * (i / COLUMNS | 0)}px; ${tone};
-      font: ${slant} ${weight} ${size}px/27px '${face}'; letter-spacing: ${spacing}px">${text}</p>`
+      font: ${slant} ${weight} ${size}px/27px Given, '${face}'; letter-spacing: ${spacing}px">${text}</p>`
   );
-  return `<!doctype html><style>html { height: 420px; ${ground}; text-rendering: ${
+  return `<!doctype html><style>${face} html { height: 420px; ${ground}; text-rendering: ${
     isHinted ? "auto" : "geometricPrecision"
   } } p { position: absolute; margin: 0; white-space: nowrap }</style>${cells.join("")}`;
 }
@@ -41,7 +52,7 @@ function boxesAt(indices: number[]): Box[][] {
   });
 }
 
-async function casesOf(tabs: Tabs, index: number, { folder, seed }: StylePlan): Promise<CauseCase[]> {
+async function casesOf(tabs: Tabs, index: number, { folder, seed, fonts }: GlyphPlan): Promise<CauseCase[]> {
   const random = new Random(`${seed}/glyphs/${index}`), files = { name: `glyphs-${index}`, folder };
   const ground = randomGround(random, index % 3 === 0), sizes = [random.pick(SIZES), random.pick(SIZES)];
   const labels = randomLabels(COLUMNS * ROWS, random, true, !/url|gradient/.test(ground)).map((label): Label => {
@@ -54,7 +65,8 @@ async function casesOf(tabs: Tabs, index: number, { folder, seed }: StylePlan): 
     const text = edit ?? random.pick([otherCharacter, otherLength])(label, random).change.text!;
     return rows.has(i) ? { ...label, text } : label;
   });
-  const target = save(files, "png", await shoot(tabs.plain, sheetOf(edited, ground, isHinted)));
+  const font = fonts.at(index % fonts.length);
+  const target = save(files, "png", await shoot(tabs.plain, sheetOf(edited, ground, isHinted, font)));
   const firstChanges = labels.map(({ text }, i) => [...`${text} `].findIndex((own, k) => own !== edited[i].text[k]));
   const boxes = await tabs.plain.evaluate(boxesAt, firstChanges);
   const expect = [...rows].map((i) => ({
@@ -62,7 +74,7 @@ async function casesOf(tabs: Tabs, index: number, { folder, seed }: StylePlan): 
     boxes: boxes[i],
     edit: `"${labels[i].text}" to "${edited[i].text}"`,
   }));
-  const html = (isAlike: boolean = true): string => sheetOf(labels, ground, isHinted === isAlike);
+  const html = (isAlike: boolean = true): string => sheetOf(labels, ground, isHinted === isAlike, font);
   const cases: CauseCase[] = [];
   for (const [way, draw] of WAYS.filter(([way], i) => !way.startsWith("cairo") || 3 * i === index % 9)) {
     const [family] = way.split("."), source = save(files, way, await draw(tabs, html, random));
@@ -72,6 +84,6 @@ async function casesOf(tabs: Tabs, index: number, { folder, seed }: StylePlan): 
 }
 
 /** Writes the pictures and glyphs.json. The boxes of an edit are those of its character and of its text. */
-export async function generateGlyphs(plan: StylePlan): Promise<void> {
+export async function generateGlyphs(plan: GlyphPlan): Promise<void> {
   writeCases(join(plan.folder, "glyphs.json"), await onEachSheet(plan, casesOf));
 }

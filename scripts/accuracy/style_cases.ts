@@ -128,7 +128,10 @@ async function openTabs(browser: Browser, lcdBrowser: Browser): Promise<Tabs> {
 }
 
 /** The cases of all the sheets, two of which are drawn at a time. */
-export async function onEachSheet(plan: StylePlan, draw: typeof casesOf): Promise<CauseCase[]> {
+export async function onEachSheet<Own extends StylePlan>(
+  plan: Own,
+  draw: (tabs: Tabs, index: number, plan: Own) => Promise<CauseCase[]>,
+): Promise<CauseCase[]> {
   const browser = await launch([WHOLE_TILES, "--disable-lcd-text"]),
     lcdBrowser = await launchWithLcdText([WHOLE_TILES]);
   const made: CauseCase[][] = [], queue = Array(plan.sheets).keys();
