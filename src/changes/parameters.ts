@@ -20,7 +20,7 @@ export const PARAMETERS = {
   /** And among hundreds, this many times what 99 in 100 leave. */
   rareRatio: 1.35,
   /** Between two rasterisers, a glyph of a crowded page is another if the logarithm of the odds for that is over this. */
-  characterOdds: 2,
+  characterOdds: 2.5,
   /** Between two programs, the mean of a square differs if it is this many levels further off than a flat colour may be. */
   toneLevels: 2,
   /** How much a difference of hue counts there under JPEG. */
