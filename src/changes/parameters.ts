@@ -52,6 +52,8 @@ export const PARAMETERS = {
   oddsOverWords: 4,
   /** The same for another typeface, which a number that lost its point is much like. */
   fontOddsOverWords: 11,
+  /** A glyph that leaves over less than this share of its limit is in the same typeface. */
+  likeItself: 0.58,
   /** Within one rasteriser, a long text has another weight if it has this much more ink, as a logarithm. */
   slightestWeight: 0.045,
   /** Another typeface is the rarer edit, and the commonest in what the perceptron was fitted to. Its chance counts this much. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { train } from "../../scripts/fit/train.ts";
+import { WEIGHTS as CHARACTER_WEIGHTS } from "../../src/changes/text/character_weights.ts";
 import { activations, softmax, standardized } from "../../src/changes/text/perceptron.ts";
 import { RESTYLINGS } from "../../src/changes/text/restyling.ts";
 import { WEIGHTS } from "../../src/changes/text/restyling_weights.ts";
@@ -20,5 +21,7 @@ Deno.test("a perceptron is fitted to classes that no line parts, whatever the un
 
 Deno.test("the weights have an output for each restyling, and a weight for each input", () => {
   assert.equal(WEIGHTS.outputs.length, RESTYLINGS.length);
-  assert.ok(WEIGHTS.hidden.every(({ length }) => length === Object.keys(WEIGHTS.inputs).length + 1));
+  for (const { hidden, inputs } of [WEIGHTS, CHARACTER_WEIGHTS]) {
+    assert.ok(hidden.every(({ length }) => length === Object.keys(inputs).length + 1));
+  }
 });

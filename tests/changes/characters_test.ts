@@ -71,6 +71,50 @@ browserTest(
   },
 );
 
+/** Where a number may stand, and then that before and after. */
+const SETTINGS = {
+  "a badge": [
+    `Inbox <b style="padding: 1px 7px; border-radius: 9px; background: #e11d48; color: #fff; font-size: 11px">#</b>`,
+    "3",
+    "8",
+  ],
+  "a piece of code": [`Run <code style="background: #f1f1f1; color: #c7254e; font-size: 13px">set=#</code> first`],
+  "a very pale word": [`<b>Posted by the warden</b> <span style="color: #ccc"># views</span>`],
+  "a pale word after a large price": [
+    `<b style="font-size: 36px">$49</b> <span style="font-size: 13px; color: #888">or # a month</span>`,
+  ],
+  "a tight outline": [
+    `<span style="padding: 1px 3px; border: 1px solid; border-radius: 4px; color: #2563eb; font-size: 13px">#</span>`,
+  ],
+  "a tight table": [
+    `<table style="border-collapse: collapse; font-size: 13px"><tr><td>Rent<td>#<td>Paid</table><style>td { border: 1px solid #333 }</style>`,
+  ],
+  "tracked capitals": [`<span style="letter-spacing: 4px; font-size: 11px">ROOM # FREE</span>`],
+};
+
+browserTest("a changed digit does not pass, wherever it stands", async (browser, t) => {
+  const shoot = await opener(browser);
+  for (const [name, [html, before = "18.90", after = "16.90"]] of Object.entries(SETTINGS)) {
+    await t.step(name, async () => {
+      const page = (value) =>
+        `<body style="margin: 20px; font: 15px/24px 'Liberation Sans'; color: #111"><h3>Rooms and rates</h3>
+        <p>${PROSE}</p><div>${html.replace(/#(?![\da-f]{3})/, () => value)}</div>`;
+      const [same, edited, retina] = [
+        await shoot(page(before)),
+        await shoot(page(after)),
+        await shoot(page(before), WAYS["2x"]),
+      ];
+      assert.deepEqual((await compare(retina, same)).causes, []);
+      for (const reference of [same, retina]) {
+        assert.match(
+          (await compare(reference, edited)).causes.map(({ what }) => what).join(),
+          /^(text|picture|other)$/,
+        );
+      }
+    });
+  }
+});
+
 const CONTROLS = `<style>html { background: #1a1c23 } body { margin: 24px; font: 15px/32px sans-serif; color: #e5e7eb }
   i { display: inline-block; width: 12px; height: 12px; border: 1px solid #fff; border-radius: 50%; background: #fff }
   u { display: inline-block; width: 44px; height: 20px; border-radius: 10px; vertical-align: middle; background: #2b2f3a }

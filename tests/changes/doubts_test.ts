@@ -5,6 +5,12 @@ import { estimateNoise } from "../../src/changes/noise/model.ts";
 import { lastWord } from "../../src/changes/rest/last_word.ts";
 import { RESTYLINGS, Restylings } from "../../src/changes/text/restyling.ts";
 import { rgb } from "../../src/image/color.ts";
+import { explainMovement } from "../../src/changes/layout/movement.ts";
+import { ALL_SHARP } from "../../src/changes/match.ts";
+import { withOpacity } from "../../src/changes/opacity.ts";
+import { packedPixels } from "../../src/image/image.ts";
+import { box, noise } from "../support/pictures.ts";
+import { Random } from "../support/random.ts";
 
 const noiseOf = (loss, isRedrawn) => estimateNoise({ loss: { source: loss, target: 0 }, converted: false }, isRedrawn);
 
@@ -51,4 +57,35 @@ Deno.test("a plain move is told when no edit is left to account for it", () => {
   assert.deepEqual(lastWord(undefined, [move], noiseOf(0, true)), [
     { what: "moved", subject: "content", places: [move.place], shift },
   ]);
+});
+
+Deno.test("a slight change of a wide gap does not account for a plain one of a narrow gap", () => {
+  const match = (kind, top, height, by) => ({
+    ...{ kind, source: [20, top, 200, top + height], target: [20, top + by, 200, top + height + by] },
+    ...{ sharp: ALL_SHARP, slack: 1.05, objects: [], edits: [] },
+  });
+  const matches = [
+    match("rule", 20, 2, 0),
+    match("picture", 81, 9, -3.1),
+    match("picture", 99, 9, 1.9),
+    match("rule", 160, 2, 0),
+  ];
+  const size = { width: 300, height: 200 };
+  const { edits } = explainMovement({ source: size, target: size }, matches, [], noiseOf(0, true));
+  assert.deepEqual(edits.map(({ what, from }) => [what, from]), [["space", 9]]);
+});
+
+Deno.test("a faded photograph that is cut into other pieces has no other size", () => {
+  const photograph = noise(120, 120, new Random("faded"));
+  const faded = { ...photograph, data: photograph.data.map((value) => value + 255 >> 1) };
+  const [source, target] = [photograph, faded].map((image) => ({ image, packed: packedPixels(image) }));
+  const places = [{ source: box(10, 10, 100, 100), target: box(10, 10, 100, 100) }];
+  const edits = [{ what: "picture", subject: "picture", places }, {
+    what: "size",
+    subject: "picture",
+    from: 80,
+    to: 100,
+    places,
+  }];
+  assert.deepEqual(withOpacity(edits, { source, target }, noiseOf(0, false)).map(({ what }) => what), ["opacity"]);
 });

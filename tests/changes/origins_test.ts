@@ -172,14 +172,6 @@ const STORIES = {
     "html { background: #ebe3c5 }",
     [{ of: "fill" }],
   ],
-  "two lines that move apart about their middle, against an export": [
-    "2x",
-    `<style>div { display: flex; align-items: center; height: 150px; margin: 30px; border: solid #64748b; border-width: 2px 0 }
-      p { font: 700 12px/18px 'Liberation Sans'; letter-spacing: 3px; word-spacing: 4px }</style><h2>Harbour</h2>
-      <div><p>A GUIDE TO THE ISLES<br>AND ALL THEIR FERRIES</p></div>`,
-    "p { line-height: 23px }",
-    [{}],
-  ],
   "a border that a button on a photograph is given": [
     "1x",
     `<style>header { height: 300px; display: flow-root; background: ${photograph("lichen")} }
@@ -201,14 +193,6 @@ const STORIES = {
       p { position: absolute; top: 130px; padding: 9px; width: 130px; background: #fff }</style>${SCREENSHOT}<p>Made with care`,
     "svg { width: 520px }",
     { what: "text-size", isAbsent: true },
-  ],
-  "the opacity of a portrait on a plain ground": [
-    "1x",
-    `<style>div { width: 280px; height: 280px; margin: 30px; background: linear-gradient(#d9c7b8, #cdb9a8); display: flow-root }
-      i { display: block; width: 220px; height: 268px; margin-top: 12px; background: ${photograph("lichen")} }</style>
-      <h2>Our guides</h2><div><i></i></div>`,
-    "div { opacity: 0.5 }",
-    [{ what: "opacity" }],
   ],
   "a pale digit beside a dark price, against an export": [
     "2x",

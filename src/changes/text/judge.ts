@@ -130,11 +130,18 @@ export class TextJudge {
     return run.some((word) => !word.glyphs || this.#misfitting(word).length > 0);
   }
 
-  /** A change of style needs most glyphs to agree. A few that do not fit, in a text with its old measures, are others. */
-  #hasFewOtherGlyphs(run: MeasuredWord[]): boolean {
-    const { width, cover } = ratiosOf(run), misfitting = sum(run, (word) => this.#misfitting(word).length);
-    return run.every(({ glyphs }) => glyphs) && misfitting > 0 && misfitting <= 2 &&
-      Math.abs(width - this.#bias.width) < 0.03 && Math.abs(cover - this.#bias.cover) < 0.1;
+  /**
+   * A change of style needs most glyphs to agree. A few that do not fit are others: in a text with its old measures, and
+   * where another typeface would have left the rest less like themselves.
+   */
+  #hasFewOtherGlyphs(run: MeasuredWord[], [property]: TypeProperty[]): boolean {
+    const misfitting = run.flatMap((word) => this.#misfitting(word));
+    if (misfitting.length === 0 || misfitting.length > 2 || run.some(({ glyphs }) => !glyphs)) return false;
+    const { width, cover } = ratiosOf(run),
+      rest = run.flatMap(({ glyphs }) => glyphs!).filter((glyph) => !misfitting.includes(glyph));
+    return (Math.abs(width - this.#bias.width) < 0.03 && Math.abs(cover - this.#bias.cover) < 0.1) ||
+      (property === "font" &&
+        median(rest.map(({ misfit }) => misfit)) < PARAMETERS.likeItself * this.#characters.limitOf(run[0]));
   }
 
   #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {
@@ -142,7 +149,8 @@ export class TextJudge {
     // On another ground, the parts of a figure weigh otherwise. But one rasteriser gives them the very same box.
     const isKept = !this.noise.isInexact && !hasMisfit &&
       run.every(({ a, b }) => a.box.width === b.box.width && a.background !== b.background);
-    const chosen = logits && !isKept && !this.#hasFewOtherGlyphs(run) ? this.restylings.choose(logits, hasMisfit) : [];
+    const likeliest = logits && !isKept ? this.restylings.choose(logits, hasMisfit) : [];
+    const chosen = likeliest.length > 0 && this.#hasFewOtherGlyphs(run, likeliest) ? [] : likeliest;
     const properties: TypeProperty[] = chosen.length === 0 && this.#isSlightlyHeavier(run) ? ["text-weight"] : chosen;
     // A few letters on a photograph are measured badly, and such an edit could be dropped as a side effect.
     const leastParts = hasMisfit && run[0].source[0].ink.object.spread > 2 ? 5 : 2;
