@@ -1,5 +1,6 @@
 // Finds where the source's objects went, judges each there, names what is left, and accounts for the layout.
 import { type Box, translate } from "../image/box.ts";
+import { BoxGrid } from "../image/box_grid.ts";
 import { type Image, packedPixels } from "../image/image.ts";
 import type { Edit } from "./edit.ts";
 import { explainMovement, type MovedGroup, type Movement } from "./layout/movement.ts";
@@ -123,9 +124,14 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
 
   // Only what the pixels bear out may account for a move.
   const matches = [...marks, ...shapes.shapes],
-    all = new Set([...matches.flatMap(({ edits }) => edits), ...rest.edits, ...relabelled]);
+    all = new Set([...matches.flatMap(({ edits }) => edits), ...rest.edits]);
   const told = new Set([...all].filter((edit) => !noise.isInexact || keepBorneOut(edit, found, noise)));
   for (const match of matches) match.edits = match.edits.filter((edit) => told.has(edit));
+  const toldAt = BoxGrid.of(
+    scene.image,
+    [...told].flatMap(({ places }) => places.map(({ source }) => ({ box: source }))),
+  );
+  for (const edit of relabelled) if (toldAt.overlapping(edit.places[0].source).length === 0) told.add(edit);
   for (const figure of figures) if (figure.edits.length > 0) figure.sharp = NONE_SHARP;
   const presence = rest.edits.filter((edit) =>
     told.has(edit) && /added|removed/.test(edit.what) && (edit.leftover?.strength ?? 255) > SOFT

@@ -97,8 +97,9 @@ export const PARAMETERS = {
   shortestSeam: 24,
   /** Within one rasteriser, a lone pixel that is this far off is a change, and a fainter one is not. */
   lonePixel: 48,
-  /** Within one rasteriser, so many stray pixels in the whole image are flicker. */
+  /** Within one rasteriser, so many stray pixels in the whole image are flicker, if none is this far off. WebKit's are 13. */
   flickeringPixels: 5,
+  flickerLevels: 30,
   /** How many searches for a new motion may fail in a row, before the rest is taken to have no counterpart. */
   fruitlessSearches: 8,
 };

@@ -66,7 +66,7 @@ Deno.test("a slight change of a wide gap does not account for a plain one of a n
   });
   const matches = [
     match("rule", 20, 2, 0),
-    match("picture", 81, 9, -3.1),
+    match("picture", 81, 9, -2.6),
     match("picture", 99, 9, 1.9),
     match("rule", 160, 2, 0),
   ];

@@ -53,16 +53,12 @@ Deno.test("solid boxes that moved by 3 px have no new borders", async () => {
   assert.deepEqual(changes.map(({ kind, dy }) => [kind, dy]).sort(), [["moved", -3], ["moved", -3], ["moved", 3]]);
 });
 
-Deno.test("pale hairlines that are 2 px shorter are a change, and one such end is flicker", async () => {
+Deno.test("pale hairlines that are 2 px shorter are a change, and the end of one that is paler still is flicker", async () => {
   const rows = [30, 70, 110, 150, 190, 230];
-  const [whole, one, all] = [0, 1, 6].map((shortened) =>
-    drawn(
-      340,
-      260,
-      "#ffffff",
-      ...rows.map((y, i) => [i < shortened ? box(22, y, 298, 1) : box(20, y, 300, 1), "#d2d2d2"]),
-    )
-  );
+  const page = (shortened, color = "#e6e6e6") =>
+    drawn(340, 260, "#ffffff", ...rows.map((y, i) => [i < shortened ? box(22, y, 298, 1) : box(20, y, 300, 1), color]));
+  const [whole, one, all] = [0, 1, 6].map((shortened) => page(shortened));
+  assert.equal((await compare(page(0, "#c8c8c8"), page(1, "#c8c8c8"))).verdict, "changed");
   assert.equal((await compare(whole, one)).verdict, "noise");
   assert.equal((await compare(whole, all)).verdict, "changed");
 });

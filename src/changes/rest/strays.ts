@@ -28,5 +28,7 @@ export function strayPixels({ source, target }: Correspondence, { start, end }: 
       if (strength > STRAY) strays.push({ box: { x, y, width: 1, height: 1 }, pixels: 1, edged: 1, strength });
     }
   }
-  return strays.length > PARAMETERS.flickeringPixels ? joinPatches(strays, 8, 8).map(({ box }) => box) : [];
+  const isFlicker = strays.length <= PARAMETERS.flickeringPixels &&
+    strays.every(({ strength }) => strength < PARAMETERS.flickerLevels);
+  return isFlicker ? [] : joinPatches(strays, 8, 8).map(({ box }) => box);
 }

@@ -1,13 +1,11 @@
 /** From paired lines and icons to matches that carry their edits. */
 import type { Box } from "../../image/box.ts";
-import { BoxGrid } from "../../image/box_grid.ts";
 import { toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import { isFigure, isIllustration } from "../motion/follow.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import type { Mark } from "../segment/marks.ts";
 import type { GlyphFit } from "./glyphs.ts";
 import { baselineOf, inkOf } from "./ink.ts";
 import { TextJudge } from "./judge.ts";
@@ -49,7 +47,7 @@ function plainMatch(
 
 export interface JudgedMarks {
   marks: Match[];
-  /** The other words on chips, where nothing else tells of those. */
+  /** The other words on chips. */
   relabelled: Edit[];
 }
 
@@ -85,14 +83,9 @@ export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint:
       ? matches.map((match) => ({ ...match, sharp: NONE_SHARP }))
       : matches;
   });
-  const edited = BoxGrid.of(
-    found.source.image,
-    marks.flatMap(({ edits }) => edits.flatMap(({ places }) => places.map(({ source }) => ({ box: source })))),
-  );
-  const isOpen = ({ box }: Mark): boolean => noise.isInexact && edited.overlapping(box).length === 0;
-  const relabelled = findLabels(found, found.source.chips.filter(isOpen), noise)
+  const relabelled = findLabels(found, noise.isInexact ? found.source.chips : [], noise)
     .filter(({ words }) => (isLight(words) ? light : dark).hasMisfit(words))
-    .map(({ place }): Edit => ({ what: "text", subject: "text", places: [place], isOfGlyphs: true, isSummed: true }));
+    .map(({ place }): Edit => ({ what: "text", subject: "text", places: [place], isOfGlyphs: true }));
   return { marks, relabelled };
 }
 
