@@ -14,6 +14,8 @@ export const PARAMETERS = {
   glyphRatio: 2,
   /** Those limits are for a page of 1,500 glyphs. With fewer to fit badly by chance, they fall by this power. */
   crowdPower: 0.065,
+  /** Beside darker letters, a pale word or a control stands out by this many levels at least. */
+  palestMark: 24,
   /** A glyph is measured by the strokes of its line, as far as its own and its neighbours' are within this factor of them. */
   ownStroke: 1.4,
 

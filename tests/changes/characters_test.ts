@@ -59,6 +59,8 @@ browserTest(
     const shoot = await opener(browser), page = (value) => shoot(sheet(THEMES.light, [value]));
     const { causes } = await compare(await page("1,250"), await page("1.250"));
     assert.deepEqual(causes.map(({ what }) => what), ["text"]);
+    const tracked = (value) => shoot(`<p style="font: 11px 'Liberation Sans'; letter-spacing: 4px">ROOM ${value} FREE`);
+    assert.equal((await compare(await tracked("4.5"), await tracked("4,5"))).verdict, "changed");
     const labels = (weight) =>
       shoot(
         `${

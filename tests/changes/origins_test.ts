@@ -194,6 +194,13 @@ const STORIES = {
     "svg { width: 520px }",
     { what: "text-size", isAbsent: true },
   ],
+  "the gap between a pale checkbox and its label": [
+    "1x",
+    `<style>i { display: inline-block; width: 12px; height: 12px; border: 1px solid #dde3ea; border-radius: 4px }
+      span { margin-left: 8px; color: #000 }</style><h2>Sign up</h2><p><i></i><span>I agree to the house rules</span>`,
+    "span { margin-left: 28px }",
+    [{ what: "space", axis: "x" }],
+  ],
   "a pale digit beside a dark price, against an export": [
     "2x",
     `<style>p { margin: 30px; color: #000 } s { color: #aaa; text-decoration: none } s::after { content: "18.90" }</style>

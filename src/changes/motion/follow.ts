@@ -234,7 +234,7 @@ export class MarkFollower {
     return fit && 2 * fitting.length > fit.glyphs.length ? fittedPair(object, fit) : undefined;
   }
 
-  /** Takes each line that is still lost to be where most of its glyphs are. The target may not show it as a line. */
+  /** Takes each line that is still lost to be where all but a glyph or two are. The target may not show it as a line. */
   settleEdited(): void {
     const { found } = this;
     for (
@@ -243,7 +243,8 @@ export class MarkFollower {
       )
     ) {
       const pair = this.#nearlyAt(object, this.#likely(object)[0]);
-      if (pair && countParts(pair.fit!.glyphs) > 1 && !found.occupant(pair.target, object)) found.add(pair);
+      const { glyphs = [] } = pair?.fit ?? {}, others = glyphs.filter(({ misfit }) => misfit > PARAMETERS.lineLimit);
+      if (pair && countParts(glyphs) > 1 && others.length <= 2 && !found.occupant(pair.target, object)) found.add(pair);
     }
   }
 

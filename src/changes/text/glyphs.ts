@@ -57,8 +57,11 @@ export interface LineFit {
 
 /** A glyph that leaves less of a stroke than this needs no second look. */
 const GOOD_FIT = 0.1;
-/** Letters stand out by this many levels at least, and by more under JPEG. */
-const PALEST = 24;
+
+/** By how many levels a mark beside stronger ones must stand out, to be more than ringing or a detail of its ground. */
+export function palestOn({ pairLoss }: Raster, isTextured: boolean): number {
+  return isTextured ? Infinity : PARAMETERS.palestMark + 4 * pairLoss;
+}
 
 function mostOf(values: Float32Array, from: number, to: number): number {
   let most = 0;
@@ -196,11 +199,11 @@ export function fitLine(
     [side, side + width],
     height,
     own.peak,
-    isTextured ? Infinity : PALEST + 4 * source.pairLoss,
+    palestOn(source, isTextured),
   );
   if (cuts.length === 0) return undefined;
   const strokes = strokesOf(cuts.map(({ from, to }) => mostOf(a, from * count, to * count)))
-    .map((stroke, i) => Math.min(stroke, cuts[i].level));
+    .map((stroke, i) => cuts[i].level < own.peak ? Math.min(stroke, cuts[i].level) : stroke);
   const strokeAt = (x: number): number => strokes[cuts.findLastIndex(({ from }) => from <= x)];
   /** Where a column of the source is among the target's samples, `by` quarters of a pixel on. */
   const placeOf = (x: number, by: number): number => ((x + reach) * PHASES + by) * count;

@@ -2,6 +2,7 @@
 import { median } from "../../collections.ts";
 import { bottomEdge, type Box, boxBetween } from "../../image/box.ts";
 import type { Scene, SceneObject } from "../segment/scene.ts";
+import { palestOn } from "./glyphs.ts";
 import { inkOf } from "./ink.ts";
 
 /** In heights of the line: a gap that no space is, and the least beside an icon. */
@@ -10,7 +11,7 @@ const WIDE_GAP = 0.7, ICON_GAP = 0.15;
 export function splitLine(scene: Scene, line: SceneObject): SceneObject[] {
   if (line.kind !== "text") return [line];
   const { box, peaks, values } = inkOf(scene, line),
-    least = 0.2 * Math.max(...peaks),
+    least = Math.min(0.2 * Math.max(...peaks), 0.75 * palestOn(scene, line.spread > 2)),
     { height } = line.box,
     marks: Box[] = [];
   for (let x = 0, from = 0; x <= box.width; x++) {
