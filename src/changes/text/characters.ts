@@ -87,14 +87,19 @@ export class Characters {
     return other - same;
   }
 
+  overLimit(word: MeasuredWord): GlyphFit[] {
+    const limit = this.limitOf(word);
+    return word.glyphs?.filter(({ misfit }) => misfit > limit) ?? [];
+  }
+
   /** The glyphs of a word that do not fit. */
   misfitting(word: MeasuredWord): GlyphFit[] {
     if (!this.#others.has(word)) {
-      const { glyphs = [] } = word, limit = this.limitOf(word), over = glyphs.filter(({ misfit }) => misfit > limit);
+      const { glyphs = [] } = word, over = this.overLimit(word);
       const isOther = (glyph: GlyphFit): boolean =>
         glyph.evidence
-          ? this.weigh(word, glyph) > PARAMETERS.characterOdds + Math.log(this.#crowd)
-          : glyph.misfit > limit;
+          ? this.weigh(word, glyph) > PARAMETERS.characterOdds + 0.7 * Math.log(this.#crowd)
+          : over.includes(glyph);
       // The perceptron knows nothing of a word in another style.
       this.#others.set(
         word,

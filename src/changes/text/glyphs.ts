@@ -51,8 +51,6 @@ export interface LineFit {
   dy: [number, number];
   /** The strongest ink that goes on from its ends in the target and not in the source, as a share of a stroke. */
   sequel: number;
-  /** Its strokes were allowed to have been snapped to pixels. */
-  isHinted: boolean;
 }
 
 /** A glyph that leaves less of a stroke than this needs no second look. */
@@ -386,5 +384,5 @@ export function fitLine(
     inkBetween(start - near, start - 1, shifts[0], strongest(start - side, start)),
     inkBetween(end + 1, end + near, shifts.at(-1)!, strongest(end, end + side)),
   );
-  return { glyphs, dy: [shift.y + offsets[MARGIN], shift.y + offsets[count - 1 - MARGIN]], sequel, isHinted };
+  return { glyphs, dy: [shift.y + offsets[MARGIN], shift.y + offsets[count - 1 - MARGIN]], sequel };
 }

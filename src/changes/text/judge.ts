@@ -135,13 +135,15 @@ export class TextJudge {
    * where another typeface would have left the rest less like themselves.
    */
   #hasFewOtherGlyphs(run: MeasuredWord[], [property]: TypeProperty[]): boolean {
-    const misfitting = run.flatMap((word) => this.#misfitting(word));
-    if (misfitting.length === 0 || misfitting.length > 2 || run.some(({ glyphs }) => !glyphs)) return false;
+    const misfitting = [
+      ...new Set(run.flatMap((word) => [...this.#misfitting(word), ...this.#characters.overLimit(word)])),
+    ];
+    if (!this.hasMisfit(run) || misfitting.length > 2 || run.some(({ glyphs }) => !glyphs)) return false;
     const { width, cover } = ratiosOf(run),
       rest = run.flatMap(({ glyphs }) => glyphs!).filter((glyph) => !misfitting.includes(glyph));
-    return (Math.abs(width - this.#bias.width) < 0.03 && Math.abs(cover - this.#bias.cover) < 0.1) ||
-      (property === "font" &&
-        median(rest.map(({ misfit }) => misfit)) < PARAMETERS.likeItself * this.#characters.limitOf(run[0]));
+    const isLikeItself = property === "font" &&
+      median(rest.map(({ misfit }) => misfit)) < PARAMETERS.likeItself * this.#characters.limitOf(run[0]);
+    return Math.abs(cover - this.#bias.cover) < 0.1 && (Math.abs(width - this.#bias.width) < 0.03 || isLikeItself);
   }
 
   #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {

@@ -82,7 +82,7 @@ export function measureWords(
   const shift = { x: there.x - object.box.x, y: there.y - object.box.y };
   const refit = (isHinted: boolean): LineFit | undefined =>
     fitLine(source, object.box, target, shift, { isTextured: object.spread > 2, isHinted });
-  const strict = noise.isInexact ? undefined : fit.isHinted ? refit(false) : fit;
+  const strict = noise.isInexact ? undefined : refit(false);
   const isSnapped = strict && median(strict.glyphs.map(({ misfit }) => misfit)) < PARAMETERS.glyphFloor;
   const worst = (glyphs: GlyphFit[]): number => Math.max(...glyphs.map(({ misfit }) => misfit));
   /** A word may have a colour of its own, or have been nudged, which one fit of the whole line cannot follow. */
