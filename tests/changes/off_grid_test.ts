@@ -76,7 +76,7 @@ Deno.test("a pale line across a card does not pass, though each of its pixels co
   assert.equal((await compare(design, onGrid(card))).verdict, "changed");
 });
 
-Deno.test("a crisp line of an export is no seam, wherever others cross it", async () => {
+Deno.test("a crisp line of an export is no seam, wherever others cross it", () => {
   const lines = [[box(275, 30, 1, 300), "#e4e7ed"], ...[105, 180, 255].map((y) => [box(250, y - 2, 50, 4), "#e4e7ed"])];
   const base = offGrid([0, 1, 2, 3].map((i) => [box(40, 90 * i + 25, 180, 40), "#0e7490"])), crisp = onGrid(lines);
   const design = imageOf(WIDTH, HEIGHT, (x, y) => pixelAt(x > 240 ? crisp : base, x, y));
