@@ -23,6 +23,8 @@ export const PARAMETERS = {
   rareRatio: 1.35,
   /** Between two rasterisers, a glyph of a crowded page is another if the logarithm of the odds for that is over this. */
   characterOdds: 2.5,
+  /** A word is another if so many pixels' worth of ink at one spot have none within a pixel in the other image. */
+  strayInk: 0.28,
   /** Between two programs, the mean of a square differs if it is this many levels further off than a flat colour may be. */
   toneLevels: 2,
   /** How much a difference of hue counts there under JPEG. */

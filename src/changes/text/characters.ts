@@ -87,6 +87,13 @@ export class Characters {
     return other - same;
   }
 
+  /** Whether a word has a dot in one image only. That makes another letter of Arabic, which the perceptron does not know. */
+  hasStrayInk({ glyphs = [], letters, a, b }: MeasuredWord): boolean {
+    // JPEG's ringing adds a little ink.
+    const limit = PARAMETERS.strayInk + 4 * (1 + this.noise.loss) / Math.min(a.peak, b.peak);
+    return this.noise.isInexact && letters >= 2 && glyphs.some(({ stray }) => stray > limit);
+  }
+
   overLimit(word: MeasuredWord): GlyphFit[] {
     const limit = this.limitOf(word);
     return word.glyphs?.filter(({ misfit }) => misfit > limit) ?? [];

@@ -127,7 +127,7 @@ export class TextJudge {
 
   /** Whether some glyph may be another. */
   hasMisfit(run: MeasuredWord[]): boolean {
-    return run.some((word) => !word.glyphs || this.#misfitting(word).length > 0);
+    return run.some((word) => !word.glyphs || this.#characters.hasStrayInk(word) || this.#misfitting(word).length > 0);
   }
 
   /**
@@ -138,7 +138,8 @@ export class TextJudge {
     const misfitting = [
       ...new Set(run.flatMap((word) => [...this.#misfitting(word), ...this.#characters.overLimit(word)])),
     ];
-    if (!this.hasMisfit(run) || misfitting.length > 2 || run.some(({ glyphs }) => !glyphs)) return false;
+    const hasOther = run.some((word) => this.#misfitting(word).length > 0);
+    if (!hasOther || misfitting.length > 2 || run.some(({ glyphs }) => !glyphs)) return false;
     const { width, cover } = ratiosOf(run),
       rest = run.flatMap(({ glyphs }) => glyphs!).filter((glyph) => !misfitting.includes(glyph));
     const isLikeItself = property === "font" &&
@@ -215,7 +216,7 @@ export class TextJudge {
       for (const word of isRestyled ? run : []) others.delete(word);
       // An icon's thin parts come out otherwise in each program, as no letter's do.
       const isOther = (word: MeasuredWord): boolean =>
-        !word.glyphs ||
+        !word.glyphs || this.#characters.hasStrayInk(word) ||
         this.#misfitting(word).some(({ misfit }) =>
           !noise.isInexact || !(isIcon(word) || word.a.box.height <= 5) || misfit > 1.6 * this.#characters.limitOf(word)
         );
