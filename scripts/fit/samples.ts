@@ -46,6 +46,7 @@ function labelOf(box: Box, { expect }: CauseCase): number | undefined {
 export function compareWith({ source, target }: CauseCase, side: Side): Promise<unknown> {
   return side === "target" ? compare(source, target) : compare(target, source);
 }
+
 export async function samplesOf(item: CauseCase, side: Side): Promise<Sample[]> {
   const samples: Sample[] = [], { weigh } = Restylings.prototype;
   let height: number | undefined;

@@ -47,9 +47,10 @@ function excessAt(images: Strides[], start: number, line: number, noise: NoiseMo
     // The line must end within reach, in both.
     if (!own || !other || (Math.abs(k) === REACH && colorGap(own, other) > noise.colorFloor + noise.loss)) return 0;
     contrast = Math.max(contrast, colorGap(own, before ?? own)), before = own;
+    // A surface may be a little off as a whole.
+    const differs = colorGap(own, other) > noise.colorFloor;
     for (let c = 0; c < 3; c++) {
-      // A surface may be a little off as a whole.
-      if (colorGap(own, other) > noise.colorFloor) total[c] += other[c] - own[c];
+      if (differs) total[c] += other[c] - own[c];
       if (Math.abs(k) === REACH) step[c] += Math.sign(k) * own[c];
     }
   }

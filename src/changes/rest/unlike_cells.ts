@@ -12,7 +12,7 @@ export class UnlikeCells {
     private readonly source: Raster,
     private readonly target: Raster,
     private readonly spans: RowSpans,
-    readonly slight: number,
+    private readonly slight: number,
   ) {}
 
   /**

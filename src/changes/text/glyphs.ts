@@ -27,10 +27,10 @@ export interface GlyphFit {
   cover: number;
   startsWord: boolean;
   /** If its misfit does not say by itself whether it is another character: more to go by. */
-  evidence?: Evidence;
+  evidence?: GlyphEvidence;
 }
 
-export interface Evidence {
+export interface GlyphEvidence {
   spot: number[];
   /** How far its cover is from that of its line, and how well the line's glyphs usually fit. */
   coverGap: number;
@@ -358,9 +358,10 @@ export function fitLine(
       evidence: undefined,
     };
   });
-  const usualMisfit = median(glyphs.map(({ misfit }) => misfit)), usualCover = median(covers);
+  let usual: { misfit: number; cover: number } | undefined;
   cuts.forEach(({ from, to }, i) => {
     if (!isHinted || glyphs[i].misfit <= DOUBTFUL[0] || glyphs[i].misfit >= DOUBTFUL[1]) return;
+    usual ??= { misfit: median(glyphs.map(({ misfit }) => misfit)), cover: median(covers) };
     // Past the middle of a gap, a column goes with the next glyph.
     const before = (cuts[i - 1]?.to ?? -Infinity) + from, after = to + (cuts[i + 1]?.from ?? Infinity);
     const stroke = strokes[i],
@@ -372,8 +373,8 @@ export function fitLine(
     };
     glyphs[i].evidence = {
       spot: worstSpot(laid, from, to, count),
-      coverGap: Math.abs(covers[i] - usualCover),
-      usualMisfit,
+      coverGap: Math.abs(covers[i] - usual.cover),
+      usualMisfit: usual.misfit,
       stepBefore: stepTo(i - 1),
       stepAfter: stepTo(i + 1),
       between: Math.min(1, betweens[i]),

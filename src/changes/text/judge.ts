@@ -135,13 +135,12 @@ export class TextJudge {
    * where another typeface would have left the rest less like themselves.
    */
   #hasFewOtherGlyphs(run: MeasuredWord[], [property]: TypeProperty[]): boolean {
-    const misfitting = [
-      ...new Set(run.flatMap((word) => [...this.#misfitting(word), ...this.#characters.overLimit(word)])),
-    ];
-    const hasOther = run.some((word) => this.#misfitting(word).length > 0);
-    if (!hasOther || misfitting.length > 2 || run.some(({ glyphs }) => !glyphs)) return false;
+    const others = run.flatMap((word) => this.#misfitting(word));
+    if (others.length === 0 || run.some(({ glyphs }) => !glyphs)) return false;
+    const misfitting = new Set([...others, ...run.flatMap((word) => this.#characters.overLimit(word))]);
+    if (misfitting.size > 2) return false;
     const { width, cover } = ratiosOf(run),
-      rest = run.flatMap(({ glyphs }) => glyphs!).filter((glyph) => !misfitting.includes(glyph));
+      rest = run.flatMap(({ glyphs }) => glyphs!).filter((glyph) => !misfitting.has(glyph));
     const isLikeItself = property === "font" &&
       median(rest.map(({ misfit }) => misfit)) < PARAMETERS.likeItself * this.#characters.limitOf(run[0]);
     return Math.abs(cover - this.#bias.cover) < 0.1 && (Math.abs(width - this.#bias.width) < 0.03 || isLikeItself);

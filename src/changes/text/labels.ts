@@ -16,7 +16,7 @@ import {
 import { lossyGap, luma, medianColor } from "../../image/color.ts";
 import { createImage, packedPixels } from "../../image/image.ts";
 import type { BoxPair } from "../edit.ts";
-import type { Correspondence } from "../motion/correspondence.ts";
+import { type Correspondence, STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { Mark } from "../segment/marks.ts";
 import type { Raster, SceneObject } from "../segment/scene.ts";
@@ -97,7 +97,7 @@ function labelOf(found: Correspondence, chip: Mark, noise: NoiseModel): Label | 
   const box = ink && intersect(ink, grow(fullBox(window), -PLAY - 4, 0));
   if (!box || area(box) === 0) return undefined;
   const target = lifted(found.target, there, color, chip.background);
-  const fit = fitLine(source, box, target, { x: 0, y: 0 }, { isTextured: false, isHinted: true });
+  const fit = fitLine(source, box, target, STILL, { isTextured: false, isHinted: true });
   const line: SceneObject = { kind: "text", box, color, spread: 0, regular: true, children: [] };
   return fit && {
     place: { source: translate(box, window.x, window.y), target: translate(box, there.x, there.y) },
