@@ -11,8 +11,8 @@ import { withReflow } from "./layout/reflow.ts";
 import type { Match } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { CopiedRows } from "./motion/rows.ts";
-import { type Backward, findOneWay } from "./noise/cross_check.ts";
-import { estimateNoise, reversed } from "./noise/model.ts";
+import { findAccidents, type Finder } from "./noise/cross_check.ts";
+import { estimateNoise } from "./noise/model.ts";
 import { mendSeams } from "./noise/seams.ts";
 import { lastWord } from "./rest/last_word.ts";
 import { type Scene, segment } from "./segment/scene.ts";
@@ -53,9 +53,9 @@ function findBetween(source: Image, target: Image, spans: PairSpans, options: Se
   return findEdits(sceneOf(source, rows, options), target, rows, options);
 }
 
-function backwardOf(forward: SearchOptions): Backward {
-  const options = { ...forward, provenance: reversed(forward.provenance), ignore: [] };
-  return (source, target) => findBetween(source, target, { top: differingSpans(source, target) }, options).edits;
+function finderOf({ checkpoint }: SearchOptions): Finder {
+  return (source, target, provenance) =>
+    findBetween(source, target, { top: differingSpans(source, target) }, { provenance, checkpoint, ignore: [] }).edits;
 }
 
 /** Whether an export has seams is asked as soon as it is known to be one, which for a PNG at 1x only its text shows. */
@@ -75,7 +75,7 @@ export function explain(earlier: Image, later: Image, spans: PairSpans, options:
   const { found, noise, matches, changed, ...told } = search(kept, later, spans, options);
   const source = found.source.image, target = found.target.image, totalObjects = found.source.count;
   const merged = mergeEdits(told.edits, noise),
-    accidents = noise.isInexact ? findOneWay(merged, { source, target }, backwardOf(options)) : [];
+    accidents = noise.isInexact ? findAccidents(merged, { source, target }, options.provenance, finderOf(options)) : [];
   const edits = withReflow(merged.filter((edit) => !accidents.includes(edit)), matches, target.height);
   if (edits.length === 0) edits.push(...lastWord(found, told.moves, noise, spans.top));
   if (edits.length === 0) return { ...NO_EXPLANATION, matches, totalObjects };

@@ -17,6 +17,7 @@ import { slightOf } from "./rest/cells.ts";
 import { UnlikeCells } from "./rest/unlike_cells.ts";
 import { joinPatches } from "./rest/patch.ts";
 import { retoldFigure } from "./rest/figures.ts";
+import { retold } from "./rest/retell.ts";
 import { findResidue, type ResidueRequest, segmentAround, withLinesOnPhotographs } from "./rest/residue.ts";
 import type { Scene, SceneObject } from "./segment/scene.ts";
 import { withShadows } from "./shadows.ts";
@@ -154,7 +155,8 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
     found,
     noise,
     matches,
-    edits: withShadows(withoutSideEffects(withOpacity(real, found, noise), matches, found), found),
+    edits: withShadows(withoutSideEffects(withOpacity(real, found, noise), matches, found), found)
+      .map((edit) => retold(found, edit, noise)),
     moves: [...movement.moves, ...movedParts],
     changed: new Set([...rest.changed, ...relined, ...edited]),
   };

@@ -6,6 +6,7 @@ import { channelGap } from "../image/color.ts";
 import type { BoxPair, Edit } from "./edit.ts";
 import type { Correspondence } from "./motion/correspondence.ts";
 import type { NoiseModel } from "./noise/model.ts";
+import { Difference } from "./rest/difference.ts";
 import type { Raster } from "./segment/scene.ts";
 
 /** The least and the most of its contrast that a faded thing keeps. */
@@ -16,6 +17,8 @@ const ALIKE = 0.2;
 const GRID = 16;
 /** A label on a fill has fewer colours among those than this share, and a photograph more. */
 const MOTLEY = 0.25;
+/** An edge is a step of so many levels, and so many tell a share. */
+const STEEP = 64, FEWEST_EDGES = 40;
 
 /** The factor that takes some differences of colour to others, if one does to within `limit`. Over 1 if they grew. */
 function commonShare(from: Rgb[], to: Rgb[], limit: number): number | undefined {
@@ -65,6 +68,24 @@ function pictureShare(
   return spread > noise.colorFloor + 2 ? commonShare(from, to, 1 + (noise.isInexact ? 0.25 : 0.1) * spread) : undefined;
 }
 
+/** The share that the steps at the edges within a place have kept, if the colours on both sides of them changed. */
+function edgeShare(found: Correspondence, place: BoxPair, noise: NoiseModel): number | undefined {
+  const difference = new Difference(found, place, noise, -3);
+  const edges = difference.points.filter(({ x, y }) => difference.differs(x + 2, y)).map(({ x, y }) =>
+    (["source", "target"] as const).map((side) =>
+      contrast(difference.pixel(side, x, y), difference.pixel(side, x + 2, y))
+    )
+  );
+  // The image that has the thing more solid has the fewer edges of what is behind it.
+  const [share] = [0, 1].flatMap((solid) => {
+    const steep = edges.filter((steps) => colorGap(steps[solid], [0, 0, 0]) >= STEEP);
+    const share = steep.length >= FEWEST_EDGES &&
+      commonShare(steep.map(([from]) => from), steep.map(([, to]) => to), 0.25 * STEEP);
+    return share && share < 1 === (solid === 0) ? share : [];
+  });
+  return share;
+}
+
 function colorShare({ what, of, from, to, backdrops }: Edit, noise: NoiseModel): number | undefined {
   if (what !== "color" || !backdrops || channelGap(from!, backdrops[0]) < 24) return undefined;
   const limit = noise.colorFloor + 1 + (of === "fill" ? 0 : 3 + 3 * noise.loss + (noise.isInexact ? 6 : 0));
@@ -76,7 +97,8 @@ export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseMo
     const { what, of, places: [place] } = edit, ofColor = colorShare(edit, noise);
     // A portrait on a flat ground of its own is cut up as a box with a fill.
     const mayBePicture = /picture|gradient|other|added|removed/.test(what) || (of === "fill" && ofColor !== undefined);
-    const ofPicture = mayBePicture ? pictureShare(found, place, noise, of === "fill" ? MOTLEY : 0) : undefined;
+    const ofPicture = (mayBePicture ? pictureShare(found, place, noise, of === "fill" ? MOTLEY : 0) : undefined) ??
+      (what === "gradient" || what === "picture" ? edgeShare(found, place, noise) : undefined);
     const share = ofPicture ?? ofColor;
     // Blur and hinting alter a contrast too.
     return share && Math.abs(Math.log(share)) > (noise.isInexact ? 0.2 : 0)

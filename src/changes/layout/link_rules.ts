@@ -23,7 +23,10 @@ export function linkCost(link: Link, graph: LayoutGraph, rigid: RigidGroups): nu
   const length = Math.max(0, link.length + (absorbs && graph.axis === 1 ? 0 : Math.min(0, link.change)));
   if (link.to === 1 && graph.shift(1) !== 0) return link.isSize ? 1e4 : 2e4;
   // A width is mostly set, and a height follows from what it holds.
-  if (link.isSize) return 40 + length / (graph.axis === 0 ? 8 : 2);
+  if (link.isSize && graph.axis === 1) return 40 + length / 2;
+  // A box that is given another width keeps its start or its middle. One that keeps its end was pushed from before.
+  const keepsEnd = Math.abs(rigid.shift(link.to)) < 1 && Math.abs(link.change) <= WIDEST_PADDING_CHANGE;
+  if (link.isSize) return (40 + length / 8) * (keepsEnd ? 10 : 1);
   // Text that is further from its box's far side than from its near one is ragged there, and no padding holds it.
   const isRagged = graph.axis === 0 && isEnd(link.to) && graph.matches[matchOf(link.from)].text !== undefined &&
     link.to > 1 &&

@@ -1,21 +1,30 @@
-// The forward-backward check of optical flow (Sundaram, Brox and Keutzer, 2010). Only the source is segmented whole, so an
-// accident of cutting up one program's picture does not repeat when the two change parts, and a real edit does.
+// An accident of one comparison does not repeat in another, and a real edit does. Only the source is segmented whole, so
+// one is with the images' parts changed: the forward-backward check of optical flow (Sundaram, Brox and Keutzer, 2010).
+// Against a JPEG, another is with the lossless image smeared as that is, so that like is compared with like.
 import { bottomEdge, type Box, grow, overlaps, translate } from "../../image/box.ts";
 import { type Image, readOnlyCrop } from "../../image/image.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import { PARAMETERS } from "../parameters.ts";
+import { type Provenance, reversed } from "./model.ts";
+import { smeared } from "./smear.ts";
 
 /** A band starts where a JPEG's blocks do. */
 const BLOCK = 16;
-/** How far apart the two directions may put one edit. */
+/** How far apart two comparisons may put one edit. */
 const NEAR = 8;
 /** No edge is measured further off than this. */
 const SLIGHT = 3;
 
-/** The edits between two bands of rows: one of the target, and then one of the source. */
-export type Backward = (target: Image, source: Image) => Edit[];
+/** The edits between two bands of rows. */
+export type Finder = (source: Image, target: Image, provenance: Provenance) => Edit[];
 
-function isSeenBackward(images: Record<Side, Image>, { source, target }: BoxPair, backward: Backward): boolean {
+interface Check {
+  isDoubtful(edit: Edit): boolean;
+  /** Where two bands differ. */
+  placesIn(source: Image, target: Image): BoxPair[];
+}
+
+function isSeenAgain(images: Record<Side, Image>, { source, target }: BoxPair, check: Check): boolean {
   // Hinting alone moves a line by a pixel or two.
   const drop = Math.abs(target.y - source.y) > 2 ? target.y - source.y : 0, rows = PARAMETERS.crossCheckRows;
   const top = Math.max(0, -drop, Math.floor((source.y - rows) / BLOCK) * BLOCK);
@@ -24,28 +33,52 @@ function isSeenBackward(images: Record<Side, Image>, { source, target }: BoxPair
   const band = (side: Side, y: number): Image =>
     readOnlyCrop(images[side], { x: 0, y, width: images[side].width, height });
   const isAt = (box: Box, place: Box): boolean => overlaps(grow(box, NEAR), place);
-  return backward(band("target", top + drop), band("source", top)).some(({ places }) =>
-    places.some((place) =>
-      isAt(translate(place.source, 0, top + drop), target) || isAt(translate(place.target, 0, top), source)
-    )
+  return check.placesIn(band("source", top), band("target", top + drop)).some((place) =>
+    isAt(translate(place.target, 0, top + drop), target) || isAt(translate(place.source, 0, top), source)
   );
 }
 
-/**
- * Whether an edit may be an accident. A changed dot is too slight to be asked to show twice, a typeface is told by all the
- * glyphs of a line together, and what differs in a box or an area has been compared pixel by pixel.
- */
-function isDoubtful({ what, subject, from, to, places, shift, isOfGlyphs }: Edit): boolean {
-  if (places.length > PARAMETERS.accidentPlaces || shift || isOfGlyphs || what === "font") return false;
-  return what === "space" || what === "size" || what === "radius"
-    ? Math.round(Math.abs(to! - from!)) <= SLIGHT
-    : subject === "text" || subject === "picture";
+function backwardCheck(find: Finder, provenance: Provenance): Check {
+  return {
+    // A changed dot is too slight to be asked to show twice, a typeface is told by all the glyphs of a line together, and
+    // what differs in a box or an area has been compared pixel by pixel.
+    isDoubtful: ({ what, subject, from, to, isOfGlyphs }) =>
+      !isOfGlyphs && what !== "font" &&
+      (what === "space" || what === "size" || what === "radius"
+        ? Math.round(Math.abs(to! - from!)) <= SLIGHT
+        : subject === "text" || subject === "picture"),
+    placesIn: (source, target) =>
+      find(target, source, reversed(provenance)).flatMap(({ places }) => places)
+        .map((place) => ({ source: place.target, target: place.source })),
+  };
 }
 
-/** Those of some merged edits that show in one direction only. */
-export function findOneWay(edits: Edit[], images: Record<Side, Image>, backward: Backward): Edit[] {
-  const doubtful = edits.filter(isDoubtful);
-  // So many edits are no accidents, and checking them would take longer than finding them did.
-  if (doubtful.length > PARAMETERS.mostAccidents) return [];
-  return doubtful.filter(({ places }) => !places.some((place) => isSeenBackward(images, place, backward)));
+function smearedCheck(find: Finder, provenance: Provenance): Check {
+  const { loss } = provenance;
+  return {
+    isDoubtful: ({ what }) => loss.source > 0 !== loss.target > 0 && what !== "space" && what !== "size",
+    placesIn: (source, target) =>
+      find(loss.source > 0 ? source : smeared(source), loss.target > 0 ? target : smeared(target), provenance)
+        .flatMap(({ places }) => places),
+  };
+}
+
+/** Those of some merged edits that do not show again. */
+export function findAccidents(
+  edits: Edit[],
+  images: Record<Side, Image>,
+  provenance: Provenance,
+  find: Finder,
+): Edit[] {
+  const accidents: Edit[] = [];
+  for (const check of [backwardCheck, smearedCheck].map((each) => each(find, { ...provenance, isCheck: true }))) {
+    const doubtful = edits.filter((edit) =>
+      edit.places.length <= PARAMETERS.accidentPlaces && !edit.shift && check.isDoubtful(edit) &&
+      !accidents.includes(edit)
+    );
+    // So many edits are no accidents, and checking them would take longer than finding them did.
+    if (doubtful.length > PARAMETERS.mostAccidents) continue;
+    accidents.push(...doubtful.filter(({ places }) => !places.some((place) => isSeenAgain(images, place, check))));
+  }
+  return accidents;
 }

@@ -8,17 +8,16 @@ export interface Provenance {
   resampled?: "source" | "target";
   /** One of them came through a colour profile. */
   converted: boolean;
-  /** They are known to be inexact, and an edit that was found the other way round is being checked. */
+  /** They are bands of an inexact pair, in which an edit is being checked. */
   isCheck?: boolean;
 }
 
-/** The provenance of an inexact pair whose images have changed parts. */
-export function reversed({ loss, resampled, converted }: Provenance): Provenance {
+/** The provenance of a pair whose images have changed parts. */
+export function reversed({ loss, resampled, ...rest }: Provenance): Provenance {
   return {
+    ...rest,
     loss: { source: loss.target, target: loss.source },
     resampled: resampled && (resampled === "source" ? "target" : "source"),
-    converted,
-    isCheck: true,
   };
 }
 
@@ -28,6 +27,8 @@ export interface NoiseModel {
   loss: number;
   /** The two were drawn by different rasterisers, or one was compressed or resampled. Else a pixel is a pixel. */
   isInexact: boolean;
+  /** They are only the rows around an edit, whose text says nothing of what the rasterisers do to all text. */
+  isCheck: boolean;
   /** The image whose thin strokes are truer. */
   sharper: "source" | "target";
   /** Two flat colours this close are one. */
@@ -50,6 +51,7 @@ export function estimateNoise(provenance: Provenance, isRedrawn: boolean): Noise
   return {
     loss,
     isInexact,
+    isCheck,
     sharper: losses.target > losses.source || (loss === 0 && resampled === "target") ? "source" : "target",
     colorFloor,
     levels: isInexact ? PARAMETERS.inexactLevels + PARAMETERS.levelsPerLoss * loss : converted ? 6 : 2,

@@ -26,7 +26,8 @@ import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
 import { FAINT } from "../side_effects.ts";
 import { joinPatches, type Patch } from "./patch.ts";
-import { radiusChange } from "./crescent.ts";
+import { radiusChange } from "./corners.ts";
+import { Difference } from "./difference.ts";
 import { recoloring } from "./recoloring.ts";
 import { SHADOW_REACH } from "./residue.ts";
 
@@ -232,7 +233,7 @@ export class Accountant {
       const isWhole = area(largest.box) >= 0.7 * area(box), place = placeOn(side, box, by);
       const strength = this.#cellsIn(side, box).reduce((most, cell) => Math.max(most, cell.strength), 0);
       // What a corner uncovers is no thing.
-      if (radiusChange(this.found, place, this.noise)) continue;
+      if (largest.children.length === 0 && radiusChange(new Difference(this.found, place, this.noise))) continue;
       this.settle({ [side]: box }, largest.kind === "box" ? NEAR : 4);
       this.settle(place, 2);
       if (members.every((member) => this.#isOutOfView(side, member.box, by) || this.#isPushedOut(member))) continue;
@@ -284,7 +285,7 @@ export class Accountant {
       shape: Match,
     ): BoxPair[] => (this.changed.add(shape.objects[0]),
       [{ source: toBox(shape.source), target: toBox(shape.target) }]);
-    const radii = radiusChange(this.found, place, this.noise);
+    const radii = radiusChange(new Difference(this.found, place, this.noise));
     if (radii) return { what: "radius", subject: "box", ...radii, places: [place] };
     const isIn = (own: Box): boolean => area(intersect(grow(own, 2), box)) >= 0.8 * area(box),
       recolored = recoloring(this.found, place, this.noise);

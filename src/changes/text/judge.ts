@@ -85,7 +85,7 @@ export class TextJudge {
       ),
       bias = rasteriserBias(lines);
     // Text that is all both wider and heavier is in another weight: no rasteriser does both.
-    const isOwn = noise.isInexact && lines.length >= 3 &&
+    const isOwn = noise.isInexact && !noise.isCheck && lines.length >= 3 &&
       !(Math.abs(bias.cover) > 0.07 && bias.width * Math.sign(bias.cover) > 0.008 && noise.loss === 0);
     this.#bias = isOwn ? bias : rasteriserBias([]);
     this.#characters = new Characters(fitted.flat(), sum(found.pairs, ({ fit }) => fit?.glyphs.length ?? 0), noise);

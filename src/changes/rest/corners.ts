@@ -1,0 +1,101 @@
+// A corner with another radius has an arc in each image that the other lacks, whatever is on either side of it. The arcs
+// are found by the mean step across them, as the rim of an iris is (Daugman, 1993).
+import { median, minBy, quantile, sum } from "../../collections.ts";
+import { bottomEdge, type Box, type Point, rightEdge } from "../../image/box.ts";
+import { colorGap } from "../../image/canvas.ts";
+import type { Side } from "../edit.ts";
+import type { Difference } from "./difference.ts";
+
+/** Where an arc is crossed, in radians. Near its ends all arcs are alike. */
+const ANGLES = [24, 31, 38, 45, 52, 59, 66].map((degrees) => degrees * Math.PI / 180);
+/** A step is taken from this far outside an arc to this far inside. */
+const REACH = 0.65;
+/** The share of the differing pixels that must lie between the arcs, or in a border of this width inside them. */
+const MOST = 0.85, BORDER = 4;
+/** The least change of radius, and the fewest pixels that can show one. */
+const SLIGHTEST = 3, FEWEST = 10;
+
+export interface Radii {
+  from: number;
+  to: number;
+}
+
+/** A corner of a box: its vertex, and the way into the box along each axis. */
+interface Corner {
+  vertex: Point;
+  inward: Point;
+}
+
+function cornersOf(box: Box, margin: number): Corner[] {
+  return [1, -1].flatMap((y) =>
+    [1, -1].map((x) => ({
+      vertex: { x: (x > 0 ? box.x : rightEdge(box)) - x * margin, y: (y > 0 ? box.y : bottomEdge(box)) - y * margin },
+      inward: { x, y },
+    }))
+  );
+}
+
+/** The radius of the arc that runs through a pixel. */
+function radiusThrough({ vertex, inward }: Corner, { x, y }: Point): number {
+  const u = (x + 0.5 - vertex.x) * inward.x, v = (y + 0.5 - vertex.y) * inward.y;
+  return u + v + Math.sqrt(2 * u * v);
+}
+
+/** How much greater the step across an arc is in the source than in the target, at each of `ANGLES`. */
+function leadsAlong(difference: Difference, { vertex, inward }: Corner, radius: number): number[] {
+  return ANGLES.map((angle) => {
+    const stepIn = (side: Side): number => {
+      const [outer, inner] = [radius + REACH, radius - REACH].map((reach) =>
+        difference.blend(
+          side,
+          vertex.x + inward.x * (radius - reach * Math.cos(angle)),
+          vertex.y + inward.y * (radius - reach * Math.sin(angle)),
+        )
+      );
+      return colorGap(outer, inner);
+    };
+    return stepIn("source") - stepIn("target");
+  });
+}
+
+/** The outermost of the strong peaks, since a border has an inner edge too. */
+function firstPeak(steps: number[]): { radius: number; step: number } {
+  const strongest = Math.max(...steps);
+  let at = steps.findIndex((step) => step >= Math.min(strongest, 0.6 * strongest));
+  while (steps[at + 1] > steps[at]) at++;
+  return { radius: at, step: steps[at] };
+}
+
+function fitCorner(difference: Difference, corner: Corner, largest: number): Radii & { step: number } {
+  const leads = Array.from({ length: largest + 1 }, (_, radius) => leadsAlong(difference, corner, radius));
+  const from = firstPeak(leads.map((some) => quantile(some, 0.25))),
+    to = firstPeak(leads.map((some) => -quantile(some, 0.75)));
+  const [weak, strong] = [from, to].sort((a, b) => a.step - b.step);
+  // A square corner has no edge to show where it is the corner of the image.
+  if (difference.isCornerOfImage(corner.vertex)) weak.radius = 0, weak.step = strong.step;
+  return { from: from.radius, to: to.radius, step: weak.step };
+}
+
+/** The radius in the source and in the target, if all that differs in a place is one or more corners of a box. */
+export function radiusChange(difference: Difference): Radii | undefined {
+  const { box, points, stride, noise } = difference, side = Math.min(box.width, box.height);
+  if (side < 5 || points.length < FEWEST || points.length * stride ** 2 > 0.75 * box.width * box.height) return;
+  // The thin ends of a crescent are too faint to differ, so its box can be smaller than its radius.
+  const largest = Math.min(200, Math.ceil(1.6 * side));
+  const margins = [0, 1].map((margin) => cornersOf(box, margin));
+  const fits = [0, 1, 2, 3].flatMap((i) => {
+    const fit = minBy(
+      margins.map((corners) => ({ corner: corners[i], ...fitCorner(difference, corners[i], largest) })),
+      ({ step }) => -step,
+    )!;
+    return fit.step > noise.colorFloor + noise.loss && Math.abs(fit.to - fit.from) >= SLIGHTEST ? fit : [];
+  });
+  const best = minBy(fits, ({ step }) => -step);
+  if (!best) return;
+  const alike = fits.filter(({ from, to }) => Math.abs(from - best.from) + Math.abs(to - best.to) <= 6);
+  const [from, to] = [median(alike.map(({ from }) => from)), median(alike.map(({ to }) => to))];
+  const isBetween = (radius: number): boolean =>
+    radius >= Math.min(from, to) - 4 && radius <= Math.max(from, to) + 2.4 * BORDER;
+  const covered = sum(points, (point) => Number(alike.some(({ corner }) => isBetween(radiusThrough(corner, point)))));
+  return covered >= MOST * points.length ? { from, to } : undefined;
+}

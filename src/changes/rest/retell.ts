@@ -1,0 +1,24 @@
+// An edit that says little more than that pixels differ may have a plainer story, which the pixels alone bear out.
+import { union } from "../../image/box.ts";
+import type { Edit } from "../edit.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { radiusChange } from "./corners.ts";
+import { Difference } from "./difference.ts";
+import { holderOf } from "./outline.ts";
+import { isRamp } from "./ramp.ts";
+
+export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Edit {
+  const { what, leftover, subject } = edit, { source, target } = leftover ?? edit.places[0];
+  const isVague = what === "picture" || what === "other";
+  const isInPlace = Math.max(Math.abs(source.width - target.width), Math.abs(source.height - target.height)) <= 2;
+  if (!isInPlace || !(isVague || (what === "color" && subject !== "box"))) return edit;
+  const both = union(source, target), isStill = both.width <= source.width + 2 && both.height <= source.height + 2;
+  const place = isStill ? { source: both, target: both } : { source, target };
+  const difference = new Difference(found, place, noise), places = [difference.place];
+  const radii = isVague && radiusChange(difference);
+  if (radii) return { what: "radius", subject: "box", ...radii, places, leftover };
+  const holder = isVague && holderOf(difference);
+  if (holder) return { what: holder === "source" ? "removed" : "added", subject: "content", places, leftover };
+  return isRamp(difference) ? { what: "gradient", subject: "box", places: edit.places, leftover } : edit;
+}
