@@ -50,7 +50,7 @@ On all the cases of fixtures/pages, it fails if a score is under its floor in sc
   --height N     drop what starts below this many pixels (default: 3200)
   --crops N      how many random boxes to look for (default: 300)
   --sheets N     how many sheets the styles or glyphs suite has (default: 21)
-  --dense        give those several edits at once, slight ones too, for deno task fit
+  --dense        give each case of styles, rules and mocks many edits at once
   --font FILE    a typeface for the glyphs suite, in place of the installed ones; may be repeated
   --seed TEXT    another set of edits (default: 1)`;
 
@@ -103,10 +103,10 @@ async function make(suites: string[], plan: Plan): Promise<void> {
     needs = (...names: string[]): boolean => names.some((name) => suites.includes(name));
   const pages: Listed[] = (isOwn ? [join(ROOT, "fixtures/pages")] : positionals).flatMap(listPages);
   mkdirSync(join(plan.folder, "pages"), { recursive: true });
-  writeFileSync(join(plan.folder, "made.json"), JSON.stringify({ hasFloors: isOwn && !flags.faults }));
+  writeFileSync(join(plan.folder, "made.json"), JSON.stringify({ hasFloors: isOwn && !flags.faults && !flags.dense }));
   if (needs("rules", "mocks")) await generateCauses(pages, plan);
   if (needs("text")) await generateText(plan);
-  if (needs("styles")) await generateStyles({ ...plan, sheets: Number(flags.sheets), isDense: flags.dense });
+  if (needs("styles")) await generateStyles({ ...plan, sheets: Number(flags.sheets) });
   if (needs("glyphs")) {
     await generateGlyphs({ ...plan, sheets: Number(flags.sheets), isDense: true, fonts: flags.font });
   }
@@ -155,7 +155,13 @@ const suites = named.length > 0
   );
 let missed: string[] = [];
 try {
-  const plan = { folder, seed: flags.seed, height: Number(flags.height), faults: Number(flags.faults ?? Infinity) };
+  const plan = {
+    folder,
+    seed: flags.seed,
+    height: Number(flags.height),
+    faults: Number(flags.faults ?? Infinity),
+    isDense: flags.dense,
+  };
   if (!flags.reuse) await make(suites, plan);
   if (!onlyMakes) missed = await score(suites, folder);
 } finally {

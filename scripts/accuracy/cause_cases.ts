@@ -18,6 +18,8 @@ const KINDS = Object.keys(FAULT_KINDS);
 const SETS_PER_ROUND = 2;
 /** How many faults of a kind, or sets, are tried before the page goes without. */
 const TRIES = 30;
+/** How many dense drafts a page gets, and the most faults in one. */
+const DENSE = { drafts: 12, faults: 6 };
 
 /** A fault whose effect the browser confirmed. */
 interface Confirmed {
@@ -86,6 +88,23 @@ async function* sets(page: FaultyPage, faults: Confirmed[], most: number, seed: 
   }
 }
 
+/** Drafts with as many faults as go together, as a first attempt at a design has. */
+async function denseDraftsOf(page: FaultyPage, base: Shot, seed: string): Promise<Draft[]> {
+  const random = new Random(`${seed}/dense`), drafts: Draft[] = [];
+  const all = (await Array.fromAsync(singles(page, base, KINDS, seed))).flatMap(({ faults }) => faults);
+  for (let i = 0; i < DENSE.drafts && all.length > 0; i++) {
+    let faults: Confirmed[] = [];
+    const chosen: Confirmed[] = [];
+    for (const next of random.shuffled(all).slice(0, DENSE.faults)) {
+      const together = await combine(page, [...chosen, next]);
+      if (together) chosen.push(next), faults = together;
+    }
+    const shot = await page.shoot(chosen.map(({ fault }) => fault));
+    drafts.push({ label: `dense-${i + 1}`, group: "dense", faults, shot });
+  }
+  return drafts;
+}
+
 function expected({ fault, expectation }: Confirmed): CauseCase["expect"][number] {
   const edit = "rule" in fault
     ? `${fault.selector} { ${fault.property}: ${fault.value} }`
@@ -115,7 +134,10 @@ async function casesOf(
 ): Promise<Suites> {
   const stem = basename(path, ".html"), files = { name: `${index + 1}-${stem}.css`, folder: plan.folder };
   const page = await FaultyPage.open(browser, path, plan.height), base = await page.shoot([]);
-  const drafts = await draftsOf(page, base, index, Math.min(plan.faults, KINDS.length), `${plan.seed}/${stem}`);
+  const seed = `${plan.seed}/${stem}`;
+  const drafts = plan.isDense
+    ? await denseDraftsOf(page, base, seed)
+    : await draftsOf(page, base, index, Math.min(plan.faults, KINDS.length), seed);
 
   const rules: CauseCase[] = [], mocks: CauseCase[] = [];
   const finished = save(files, "finished.png", base.bytes), designs: { name: string; source: string }[] = [];

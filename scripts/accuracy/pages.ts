@@ -18,6 +18,8 @@ export interface Plan {
   height: number;
   /** The most kinds of fault on one page. */
   faults: number;
+  /** Each case has many edits at once. */
+  isDense: boolean;
 }
 
 /** A page, or every page under a folder. Each folder directly in it is a family, and so are the pages directly in it. */

@@ -18,8 +18,6 @@ const LABELS = 9, PITCH = 44;
 
 export interface StylePlan extends Plan {
   sheets: number;
-  /** Edit several labels at once, and in slight and combined ways too. That is for fitting, not for scoring. */
-  isDense: boolean;
 }
 
 export interface Tabs {

@@ -20,11 +20,14 @@ export type Finder = (source: Image, target: Image, provenance: Provenance) => E
 
 interface Check {
   isDoubtful(edit: Edit): boolean;
-  /** Where two bands differ. */
-  placesIn(source: Image, target: Image): BoxPair[];
+  editsIn(source: Image, target: Image): Edit[];
 }
 
-function isSeenAgain(images: Record<Side, Image>, { source, target }: BoxPair, check: Check): boolean {
+function isLength({ what }: Edit): boolean {
+  return what === "space" || what === "size";
+}
+
+function isSeenAgain(images: Record<Side, Image>, edit: Edit, { source, target }: BoxPair, check: Check): boolean {
   // Hinting alone moves a line by a pixel or two.
   const drop = Math.abs(target.y - source.y) > 2 ? target.y - source.y : 0, rows = PARAMETERS.crossCheckRows;
   const top = Math.max(0, -drop, Math.floor((source.y - rows) / BLOCK) * BLOCK);
@@ -33,7 +36,10 @@ function isSeenAgain(images: Record<Side, Image>, { source, target }: BoxPair, c
   const band = (side: Side, y: number): Image =>
     readOnlyCrop(images[side], { x: 0, y, width: images[side].width, height });
   const isAt = (box: Box, place: Box): boolean => overlaps(grow(box, NEAR), place);
-  return check.placesIn(band("source", top), band("target", top + drop)).some((place) =>
+  // Other pixels in a gap do not make it longer.
+  const again = check.editsIn(band("source", top), band("target", top + drop))
+    .filter((other) => !isLength(edit) || isLength(other) || other.shift);
+  return again.flatMap(({ places }) => places).some((place) =>
     isAt(translate(place.target, 0, top + drop), target) || isAt(translate(place.source, 0, top), source)
   );
 }
@@ -47,19 +53,21 @@ function backwardCheck(find: Finder, provenance: Provenance): Check {
       (what === "space" || what === "size" || what === "radius"
         ? Math.round(Math.abs(to! - from!)) <= SLIGHT
         : subject === "text" || subject === "picture"),
-    placesIn: (source, target) =>
-      find(target, source, reversed(provenance)).flatMap(({ places }) => places)
-        .map((place) => ({ source: place.target, target: place.source })),
+    editsIn: (source, target) =>
+      find(target, source, reversed(provenance)).map((edit) => ({
+        ...edit,
+        places: edit.places.map((place) => ({ source: place.target, target: place.source })),
+      })),
   };
 }
 
 function smearedCheck(find: Finder, provenance: Provenance): Check {
   const { loss } = provenance;
   return {
-    isDoubtful: ({ what }) => loss.source > 0 !== loss.target > 0 && what !== "space" && what !== "size",
-    placesIn: (source, target) =>
-      find(loss.source > 0 ? source : smeared(source), loss.target > 0 ? target : smeared(target), provenance)
-        .flatMap(({ places }) => places),
+    // A border that was summed all round has been compared with its smeared self already.
+    isDoubtful: (edit) => loss.source > 0 !== loss.target > 0 && !isLength(edit) && !edit.isSummed,
+    editsIn: (source, target) =>
+      find(loss.source > 0 ? source : smeared(source), loss.target > 0 ? target : smeared(target), provenance),
   };
 }
 
@@ -78,7 +86,7 @@ export function findAccidents(
     );
     // So many edits are no accidents, and checking them would take longer than finding them did.
     if (doubtful.length > PARAMETERS.mostAccidents) continue;
-    accidents.push(...doubtful.filter(({ places }) => !places.some((place) => isSeenAgain(images, place, check))));
+    accidents.push(...doubtful.filter((edit) => !edit.places.some((place) => isSeenAgain(images, edit, place, check))));
   }
   return accidents;
 }

@@ -233,7 +233,7 @@ export class Accountant {
       const isWhole = area(largest.box) >= 0.7 * area(box), place = placeOn(side, box, by);
       const strength = this.#cellsIn(side, box).reduce((most, cell) => Math.max(most, cell.strength), 0);
       // What a corner uncovers is no thing.
-      if (largest.children.length === 0 && radiusChange(new Difference(this.found, place, this.noise))) continue;
+      if (largest.children.length === 0 && this.#corner(place)) continue;
       this.settle({ [side]: box }, largest.kind === "box" ? NEAR : 4);
       this.settle(place, 2);
       if (members.every((member) => this.#isOutOfView(side, member.box, by) || this.#isPushedOut(member))) continue;
@@ -277,6 +277,13 @@ export class Accountant {
     return placeOn(side, differing, this.found.likelyShifts(differing, side)[0]);
   }
 
+  /** No square is centred on a corner at the rim of the image, so there even a slight patch may be one. */
+  #corner(place: BoxPair, isSlight: boolean = false): Edit | undefined {
+    const isAtRim = !contains(grow(fullBox(this.found.source.image), -2), place.source);
+    const radii = (isAtRim || !isSlight) && radiusChange(new Difference(this.found, place, this.noise));
+    return radii ? { what: "radius", subject: "box", ...radii, places: [place], isSummed: isAtRim } : undefined;
+  }
+
   #name(side: Side, { box, edged, strength }: Patch, place: BoxPair): Edit | undefined {
     const near = this.#shapes[side].overlapping(grow(box, 4)).map((shape) => ({ shape, own: toBox(shape[side]) })).sort(
       (a, b) => area(a.own) - area(b.own),
@@ -285,8 +292,6 @@ export class Accountant {
       shape: Match,
     ): BoxPair[] => (this.changed.add(shape.objects[0]),
       [{ source: toBox(shape.source), target: toBox(shape.target) }]);
-    const radii = radiusChange(new Difference(this.found, place, this.noise));
-    if (radii) return { what: "radius", subject: "box", ...radii, places: [place] };
     const isIn = (own: Box): boolean => area(intersect(grow(own, 2), box)) >= 0.8 * area(box),
       recolored = recoloring(this.found, place, this.noise);
     const caster = this.#casterOf(side, box), isThin = Math.min(box.width, box.height) <= 2;
@@ -355,9 +360,9 @@ export class Accountant {
             : patch.pixels * patch.strength < 24;
           // Past the end of the other image, a bare fill has nothing to differ from.
           const isBeyond = !isEdged && !overlaps(fullBox(this.found[OTHER[side]].image), place[OTHER[side]]);
-          const edit = isSlight || isBeyond || this.#isOutOfView(side, patch.box, by)
+          const edit = isBeyond || this.#isOutOfView(side, patch.box, by)
             ? undefined
-            : this.#name(side, patch, place);
+            : this.#corner(place, isSlight) ?? (isSlight ? undefined : this.#name(side, patch, place));
           if (edit) this.edits.push({ ...edit, leftover: { ...place, strength: patch.strength } });
           // A picture is told whole, but what else differs in it may be no side effect.
           if (edit && edit.what !== "picture") this.settle(edit.places[0], 2);

@@ -76,19 +76,27 @@ function fitCorner(difference: Difference, corner: Corner, largest: number): Rad
   return { from: from.radius, to: to.radius, step: weak.step };
 }
 
+/** Whether both sides are as they were where the larger arc meets them. A border in another colour differs there too. */
+function keepsSides(difference: Difference, { vertex, inward }: Corner, radius: number, step: number): boolean {
+  return [[radius, 0.5], [0.5, radius]].every(([u, v]) =>
+    difference.gapAt(vertex.x + inward.x * u, vertex.y + inward.y * v) <= Math.max(step, difference.noise.levels)
+  );
+}
+
 /** The radius in the source and in the target, if all that differs in a place is one or more corners of a box. */
 export function radiusChange(difference: Difference): Radii | undefined {
   const { box, points, stride, noise } = difference, side = Math.min(box.width, box.height);
   if (side < 5 || points.length < FEWEST || points.length * stride ** 2 > 0.75 * box.width * box.height) return;
   // The thin ends of a crescent are too faint to differ, so its box can be smaller than its radius.
   const largest = Math.min(200, Math.ceil(1.6 * side));
-  const margins = [0, 1].map((margin) => cornersOf(box, margin));
+  const least = noise.isInexact ? SLIGHTEST + 2 : SLIGHTEST, margins = [0, 1].map((margin) => cornersOf(box, margin));
   const fits = [0, 1, 2, 3].flatMap((i) => {
     const fit = minBy(
       margins.map((corners) => ({ corner: corners[i], ...fitCorner(difference, corners[i], largest) })),
       ({ step }) => -step,
     )!;
-    return fit.step > noise.colorFloor + noise.loss && Math.abs(fit.to - fit.from) >= SLIGHTEST ? fit : [];
+    const isPlain = fit.step > noise.colorFloor + 1 + noise.loss && Math.abs(fit.to - fit.from) >= least;
+    return isPlain && keepsSides(difference, fit.corner, Math.max(fit.from, fit.to), fit.step) ? fit : [];
   });
   const best = minBy(fits, ({ step }) => -step);
   if (!best) return;

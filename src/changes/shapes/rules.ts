@@ -1,4 +1,5 @@
 // Finds a thin line of the source in the target, however long it has become, and compares their colours.
+import { totalOf } from "../../align/rims.ts";
 import { minBy } from "../../collections.ts";
 import { bottomEdge, grow, type Point } from "../../image/box.ts";
 import { Canvas, colorGap, medianOf, type Rgb, unpack } from "../../image/canvas.ts";
@@ -29,6 +30,8 @@ import { followsBackground, toColor } from "../text/strokes.ts";
 const REACH = 20, LONGEST_GAP = 10;
 /** So far past the straight part of a side, a corner has not yet bent out of sight. */
 const BEND = 1;
+/** One program blurs a dotted line into a solid one. So many pixels of either have the same ink. */
+const DOTS = 6;
 
 interface Section {
   ground: Rgb;
@@ -38,16 +41,17 @@ interface Section {
   peak: number;
 }
 
-/** Across the middle of a line that may lie at these edges. */
-function sectionOf(canvas: Canvas, edges: Edges, across: number, isUnderline: boolean): Section {
+/** Across the middle of a line that may lie at these edges. Each sample is the mean of a `run` of pixels along it. */
+function sectionOf(canvas: Canvas, edges: Edges, across: number, isUnderline: boolean, run: number): Section {
   const along = 1 - across, first = Math.round(edges[across]) - 2;
+  const sampleAt = (k: number, share: number): number => {
+    const start = edges[along] + (extent(edges, along) - run + 1) * share;
+    const colors = Array.from({ length: run }, (_, i) => unpack(canvas.on(across, first + k + 0.5, start + i)));
+    return toColor(totalOf(colors).map((total) => total / run));
+  };
   const colors = Array.from(
     { length: Math.round(extent(edges, across)) + 4 },
-    (_, k) =>
-      medianOf(
-        Array.from({ length: 9 }, (_, i) =>
-          canvas.on(across, first + k + 0.5, edges[along] + extent(edges, along) * (0.1 + 0.1 * i))),
-      ),
+    (_, k) => medianOf(Array.from({ length: 9 }, (_, i) => sampleAt(k, 0.1 + 0.1 * i))),
   );
   // An underline, or a line along the rim of the image, has ground on one side only.
   const ground = first < 0 || isUnderline ? colors.at(-1)! : colors[0],
@@ -123,7 +127,7 @@ export function matchRule(
     depth = extent(source, across),
     [a, b] = [found.source, found.target].map(({ image }) => new Canvas(image, 1));
   const sectionAt = (canvas: Canvas, edges: Edges): Section =>
-    sectionOf(canvas, edges, across, words !== undefined && across === 1);
+    sectionOf(canvas, edges, across, words !== undefined && across === 1, noise.isInexact ? DOTS : 1);
   const own = sectionAt(a, source),
     isThere = (section: Section): boolean => section.peak > Math.max(noise.colorFloor, 0.08 * own.peak);
   const tries = [

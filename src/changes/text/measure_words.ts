@@ -7,7 +7,7 @@ import type { Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { fitLine, type GlyphFit, type LineFit } from "./glyphs.ts";
-import { inkOf, virtualObject } from "./ink.ts";
+import { type Ink, inkOf, virtualObject } from "./ink.ts";
 import { isBeside } from "./pair_lines.ts";
 import type { Span } from "./strip.ts";
 import { measureStrokes } from "./strokes.ts";
@@ -19,6 +19,12 @@ const SAME_FIGURE = 0.1;
 
 function spanBox({ ink: { box, object }, from, to }: Span): Box {
   return boxBetween(box.x + from, object.box.y, box.x + to, bottomEdge(object.box));
+}
+
+/** Some columns of the image, as far as a line's ink has them. */
+function spanIn(ink: Ink, from: number, to: number): Span {
+  const column = (x: number): number => Math.max(0, Math.min(ink.box.width, Math.round(x) - ink.box.x));
+  return { ink, from: column(from), to: column(to) };
 }
 
 export function placeOf(words: MeasuredWord[]): BoxPair {
@@ -100,11 +106,10 @@ export function measureWords(
   };
   const line = isSnapped ? strict : (strict && shift.y !== 0 && refit(true)) || fit;
   return splitWhere(line.glyphs, (_, { startsWord }) => startsWord).map(alone).map((glyphs) => {
-    const [first, last] = [glyphs[0], glyphs.at(-1)!],
-      column = (x: number): number => Math.max(0, Math.min(b.box.width, Math.round(x) - b.box.x));
+    const [first, last] = [glyphs[0], glyphs.at(-1)!];
     const spans = {
-      source: [{ ink: a, from: first.from - a.box.x, to: last.to - a.box.x }],
-      target: [{ ink: b, from: column(first.from + first.dx), to: column(last.to + last.dx) }],
+      source: [spanIn(a, first.from, last.to)],
+      target: [spanIn(b, first.from + first.dx, last.to + last.dx)],
     };
     const gaps = last.to - first.from - sum(glyphs, ({ from, to }) => to - from);
     return {

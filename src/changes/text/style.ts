@@ -238,6 +238,16 @@ export function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: N
 }
 
 const DRIFT = 0.02;
+/** In em: the width of a usual letter, and a mean gap that leaves no two touching. */
+const LETTER = 0.62, APART = 0.14;
+
+/** Letters that touch count as one, so they are counted only in a setting that has them apart. */
+function lettersIn({ letters, gaps, a, b }: MeasuredWord, em: number): number {
+  const widest = gaps + Math.max(0, b.box.width - a.box.width);
+  return letters > 1 && widest >= APART * em * (letters - 1)
+    ? letters
+    : Math.max(letters, Math.round(a.box.width / (LETTER * em)));
+}
 
 /** The values of the properties that differ. */
 export function measureStyle(
@@ -262,13 +272,14 @@ export function measureStyle(
     styles.push({ what: "text-weight", from: stroke, to: stroke * Math.exp(weight + size), weight: length });
   }
   if (Math.abs(spacing) > least) {
-    const gaps = sum(words, ({ letters, a }) => Math.max(letters, Math.round(a.box.width / (0.62 * em))) - 1);
+    const gaps = sum(words, (word) => lettersIn(word, em) - 1);
     const from = sum(words, ({ gaps }) => gaps) / Math.max(1, gaps);
     if (gaps > 0) {
       styles.push({
         what: "letter-spacing",
         from,
-        to: from + length * Math.expm1(spacing) / (gaps + words.length),
+        // The spread of a word's ink grows as the pitch of its letters does, and the last has a gap after it too.
+        to: from + (length + words.length * from) * Math.expm1(spacing) / (gaps + words.length),
         weight: length,
       });
     }
