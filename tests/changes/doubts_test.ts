@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { keepBorneOut } from "../../src/changes/noise/blurred.ts";
 import { estimateNoise } from "../../src/changes/noise/model.ts";
 import { lastWord } from "../../src/changes/rest/last_word.ts";
+import { measureWords } from "../../src/changes/text/measure_words.ts";
 import { RESTYLINGS, Restylings } from "../../src/changes/text/restyling.ts";
 import { rgb } from "../../src/image/color.ts";
 import { explainMovement } from "../../src/changes/layout/movement.ts";
@@ -73,6 +74,16 @@ Deno.test("a slight change of a wide gap does not account for a plain one of a n
   const size = { width: 300, height: 200 };
   const { edits } = explainMovement({ source: size, target: size }, matches, [], noiseOf(0, true));
   assert.deepEqual(edits.map(({ what, from }) => [what, from]), [["space", 9]]);
+});
+
+Deno.test("a word ends with its line, though its glyphs were fitted beyond that", () => {
+  const image = noise(60, 20, new Random("line")),
+    raster = { image, packed: packedPixels(image), loss: 0, pairLoss: 0 };
+  const place = box(10, 5, 22, 7), line = { kind: "text", box: place, color: 0, spread: 0, children: [] };
+  const fit = { glyphs: [{ from: 10, to: 35, dx: 0, misfit: 0, startsWord: true }] };
+  const pair = { objects: [line], source: place, target: place, fit };
+  const [{ source: [{ ink, to }] }] = measureWords({ source: raster, target: raster }, pair, noiseOf(0, true));
+  assert.equal(to, ink.box.width);
 });
 
 Deno.test("a faded photograph that is cut into other pieces has no other size", () => {

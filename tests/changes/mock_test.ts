@@ -178,6 +178,31 @@ const EXPORTS = {
     "p { font-size: 19px } b { font-size: 16px }",
     ["text-size"],
   ],
+  "the corners of a dark bar whose border ends at the rim": [
+    "2x",
+    `<style>html { background: #222; color: #fff } body { color: #fff }
+      nav { padding: 26px 40px; border-bottom: 1px solid #46aeeb }</style><nav>Cloud hosting</nav><h2>Plans</h2>`,
+    "nav { border-radius: 11px }",
+    ["radius"],
+  ],
+  "the tracking of a heading that is most of the text around it": [
+    "2x",
+    `<style>h1 { margin: 120px 0; font: bold 34px/44px "Liberation Sans"; letter-spacing: 3px; text-align: center }
+      p { margin: 0 20px !important; font: 12px/16px "Liberation Sans" }</style>
+      ${
+      "<p>Notes from the road, and from the ridge</p>".repeat(3)
+    }<h1>AND THIS IS A<br>MASSIVE HEADLINE<br>OF THE WEEK</h1>`,
+    "h1 { letter-spacing: 3.6px }",
+    ["letter-spacing"],
+  ],
+  "the fill of a card, and not the thin blue outline that JPEG dulls": [
+    "jpeg",
+    `<style>b { display: inline-block; margin: 31px; padding: 7px 20px; border: 1px solid #696cff; border-radius: 6px;
+      color: #ffdf00; font: 13px sans-serif } p { padding: 20px; background: #e0e7ff }</style>
+      <h2>Cards</h2><b>Border warning</b><b style="border-color: #ffdf00">5 9 15</b><p>Some text to build on</p>`,
+    "p { background: #fde68a }",
+    ["color"],
+  ],
   "the opacity of a bar at the top of the page": [
     "jpeg",
     `<style>nav { display: flex; align-items: center; gap: 30px; padding: 0 30px; height: 60px; background: #0a2640; color: #fff }

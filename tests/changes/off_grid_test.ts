@@ -53,6 +53,14 @@ Deno.test("a border of another hue is told, though JPEG hides it on two sides", 
   assert.deepEqual((await compare(design, onGrid(button("#5eba00")))).causes, []);
 });
 
+Deno.test("a dotted line that an export blurs into a solid one is the same line", async () => {
+  const ground = [box(0, 0, WIDTH, HEIGHT), "#1e252d"];
+  const page = (color) => [ground, ...Array.from({ length: 100 }, (_, i) => [box(40 + 2 * i, 118, 1, 1), color])];
+  const design = asJpeg(offGrid(page("#8f9296")));
+  assert.deepEqual((await compare(design, onGrid(page("#8f9296")))).causes, []);
+  assert.equal((await compare(design, onGrid(page("#ffffff")))).verdict, "changed");
+});
+
 Deno.test("a border that is as light as its button is told by its hue", async () => {
   const button = (border) => [[box(40, 43, 222, 61), border], [box(41, 44, 220, 59), "#71a894"]];
   const { causes } = await compare(asJpeg(onGrid(button("#71a894"))), onGrid(button("#c37141")));

@@ -43,6 +43,45 @@ const badged = (badge, label = "") =>
 const STORIES = {
   "the width of a badge on a photograph": [TILE, "b { padding-right: 24px }", [{ from: 86, to: 102 }]],
   "the corners of a bare button on a photograph": [TILE, "i { border-radius: 20px }", [{ what: "radius" }]],
+  "the corners of an outlined button on a photograph": [
+    `<style>header { width: 360px; height: 240px; margin: 30px; background: linear-gradient(#0008, #0008), ${PHOTOGRAPH} }
+      i { position: absolute; margin: 90px; padding: 19px 50px; border: 2px solid #fff; border-radius: 8px }</style>
+      <header><i></i></header>`,
+    "i { border-radius: 20px }",
+    [{ what: "radius", from: 8, to: 20 }],
+  ],
+  "the corners of a thin ring": [
+    `<style>i { float: left; margin: 0 30px; padding: 12px; border: 1px solid #f5365c; border-radius: 50% }</style>
+      <h2>Transactions</h2><i></i>Paid on Monday`,
+    "i { border-radius: 3px }",
+    [{ what: "radius", from: 13, to: 3 }],
+  ],
+  "a button that is gone from a photograph": [
+    `<style>header { width: 360px; height: 240px; margin: 30px; background: ${PHOTOGRAPH} }
+      i { position: absolute; margin: 80px 140px; padding: 35px; border-radius: 50%;
+        background: repeating-linear-gradient(#f36100 0 3px, #f9b000 3px 6px) }</style><header><i></i></header>`,
+    "i { display: none }",
+    [{ what: "removed" }],
+  ],
+  "the last stop of a gradient that paints a heading": [
+    `<style>h1 { display: inline-block; margin: 30px; font-size: 44px; color: #0000; --to: #e21e80;
+      background: linear-gradient(90deg, #1e30f3, var(--to)) text }</style><h1>Grow your business</h1><p>Since May</p>`,
+    "h1 { --to: #7a4030 }",
+    [{ what: "gradient" }],
+  ],
+  "the opacity of a bar that lies on a gradient": [
+    `<style>header { height: 300px; background: linear-gradient(#bbb, #222 90px) }
+      nav { padding: 24px; background: #2d4b3e; color: #fff; font-weight: bold }</style>
+      <header><nav>HOME AND PRODUCTS</nav></header>`,
+    "nav { opacity: .7 }",
+    [{ what: "opacity", from: 1 }],
+  ],
+  "a margin before a box that keeps its end": [
+    `<style>div { margin: 30px 40px 30px 140px; padding: 40px 20px; background: #e0e7ff; text-align: center }</style>
+      <h2>Get in touch</h2><div>We would like to hear from you</div>`,
+    "div { margin-left: 154px }",
+    [{ what: "space", from: 140, to: 154 }],
+  ],
   "a shadow that is as crisp as a border": [
     `<style>html { background: #f0f0f0 } div { width: 200px; margin: 30px; padding: 20px; background: #fcfcfc;
       box-shadow: 0 1px 1px #0005 }</style><h2>Account overview</h2><div>Our services</div>`,
@@ -306,6 +345,12 @@ browserTest("each edit has its own story", async (browser, t) => {
     assert.deepEqual([found.kind, others], ["text", []]);
     assert.ok(found.box.width > 150 && found.box.height < 26, JSON.stringify(found.box));
     assert.deepEqual(withLinesOnPhotographs({ image }, [scrap], [{ ...line, spread: 0 }]), [scrap]);
+  });
+
+  await t.step("the spacing of capitals that stand apart is measured to a fifth of a pixel", async () => {
+    const html = (px) => `<p style="margin: 30px; font-weight: bold; letter-spacing: ${px}px">MOUNTAIN ROAD HOUSE</p>`;
+    const { causes: [{ what, from, to }] } = await compare(await shoot(html(4)), await shoot(html(5.5)));
+    assert.ok(what === "letter-spacing" && Math.abs(to - from - 1.5) < 0.2, `${what} ${from} ${to}`);
   });
 
   await t.step("a small thing on a large photograph", async () => {

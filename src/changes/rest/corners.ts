@@ -1,10 +1,10 @@
 // A corner with another radius has an arc in each image that the other lacks, whatever is on either side of it. The arcs
-// are found by the mean step across them, as the rim of an iris is (Daugman, 1993).
+// are found by the step across them, as the rim of an iris is (Daugman, 1993).
 import { median, minBy, quantile, sum } from "../../collections.ts";
 import { bottomEdge, type Box, type Point, rightEdge } from "../../image/box.ts";
 import { colorGap } from "../../image/canvas.ts";
 import type { Side } from "../edit.ts";
-import type { Difference } from "./difference.ts";
+import { boxAroundPoints, type Difference } from "./difference.ts";
 
 /** Where an arc is crossed, in radians. Near its ends all arcs are alike. */
 const ANGLES = [24, 31, 38, 45, 52, 59, 66].map((degrees) => degrees * Math.PI / 180);
@@ -14,6 +14,9 @@ const REACH = 0.65;
 const MOST = 0.85, BORDER = 4;
 /** The least change of radius, and the fewest pixels that can show one. */
 const SLIGHTEST = 3, FEWEST = 10;
+
+/** What differs by less than this share of the most is left out. */
+const SHADOW = 0.2;
 
 export interface Radii {
   from: number;
@@ -26,10 +29,10 @@ interface Corner {
   inward: Point;
 }
 
-function cornersOf(box: Box, margin: number): Corner[] {
+function cornersOf(box: Box): Corner[] {
   return [1, -1].flatMap((y) =>
     [1, -1].map((x) => ({
-      vertex: { x: (x > 0 ? box.x : rightEdge(box)) - x * margin, y: (y > 0 ? box.y : bottomEdge(box)) - y * margin },
+      vertex: { x: x > 0 ? box.x : rightEdge(box), y: y > 0 ? box.y : bottomEdge(box) },
       inward: { x, y },
     }))
   );
@@ -67,9 +70,8 @@ function firstPeak(steps: number[]): { radius: number; step: number } {
 }
 
 function fitCorner(difference: Difference, corner: Corner, largest: number): Radii & { step: number } {
-  const leads = Array.from({ length: largest + 1 }, (_, radius) => leadsAlong(difference, corner, radius));
-  const from = firstPeak(leads.map((some) => quantile(some, 0.25))),
-    to = firstPeak(leads.map((some) => -quantile(some, 0.75)));
+  const leads = Array.from({ length: largest + 1 }, (_, radius) => median(leadsAlong(difference, corner, radius)));
+  const from = firstPeak(leads), to = firstPeak(leads.map((lead) => -lead));
   const [weak, strong] = [from, to].sort((a, b) => a.step - b.step);
   // A square corner has no edge to show where it is the corner of the image.
   if (difference.isCornerOfImage(corner.vertex)) weak.radius = 0, weak.step = strong.step;
@@ -85,16 +87,16 @@ function keepsSides(difference: Difference, { vertex, inward }: Corner, radius: 
 
 /** The radius in the source and in the target, if all that differs in a place is one or more corners of a box. */
 export function radiusChange(difference: Difference): Radii | undefined {
-  const { box, points, stride, noise } = difference, side = Math.min(box.width, box.height);
+  const { stride, noise } = difference, gaps = difference.points.map(({ x, y }) => difference.gapAt(x, y));
+  // A shadow follows the corner, and lies outside the box.
+  const faint = SHADOW * quantile(gaps, 0.9), points = difference.points.filter((_, i) => gaps[i] >= faint);
+  const box = stride > 1 ? difference.box : boxAroundPoints(points), side = Math.min(box.width, box.height);
   if (side < 5 || points.length < FEWEST || points.length * stride ** 2 > 0.75 * box.width * box.height) return;
   // The thin ends of a crescent are too faint to differ, so its box can be smaller than its radius.
   const largest = Math.min(200, Math.ceil(1.6 * side));
-  const least = noise.isInexact ? SLIGHTEST + 2 : SLIGHTEST, margins = [0, 1].map((margin) => cornersOf(box, margin));
-  const fits = [0, 1, 2, 3].flatMap((i) => {
-    const fit = minBy(
-      margins.map((corners) => ({ corner: corners[i], ...fitCorner(difference, corners[i], largest) })),
-      ({ step }) => -step,
-    )!;
+  const least = noise.isInexact ? SLIGHTEST + 2 : SLIGHTEST;
+  const fits = cornersOf(box).flatMap((corner) => {
+    const fit = { corner, ...fitCorner(difference, corner, largest) };
     const isPlain = fit.step > noise.colorFloor + 1 + noise.loss && Math.abs(fit.to - fit.from) >= least;
     return isPlain && keepsSides(difference, fit.corner, Math.max(fit.from, fit.to), fit.step) ? fit : [];
   });
@@ -102,6 +104,8 @@ export function radiusChange(difference: Difference): Radii | undefined {
   if (!best) return;
   const alike = fits.filter(({ from, to }) => Math.abs(from - best.from) + Math.abs(to - best.to) <= 6);
   const [from, to] = [median(alike.map(({ from }) => from)), median(alike.map(({ to }) => to))];
+  // Two corners of one box cannot run into each other.
+  if (alike.length > 1 && Math.max(from, to) > Math.max(box.width, box.height) / 2 + 1.5) return;
   const isBetween = (radius: number): boolean =>
     radius >= Math.min(from, to) - 4 && radius <= Math.max(from, to) + 2.4 * BORDER;
   const covered = sum(points, (point) => Number(alike.some(({ corner }) => isBetween(radiusThrough(corner, point)))));

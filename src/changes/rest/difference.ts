@@ -9,6 +9,15 @@ import type { NoiseModel } from "../noise/model.ts";
 /** A larger place is sampled. */
 const MOST_POINTS = 20_000;
 
+/** It is empty if there are none. */
+export function boxAroundPoints(points: Point[]): Box {
+  let { x: left, y: top } = points[0] ?? { x: 0, y: 0 }, right = left, bottom = top;
+  for (const { x, y } of points) {
+    left = Math.min(left, x), top = Math.min(top, y), right = Math.max(right, x + 1), bottom = Math.max(bottom, y + 1);
+  }
+  return boxBetween(left, top, right, bottom);
+}
+
 /** Its points are the source's. */
 export class Difference {
   /** The pixels that differ, and the box around them. */
@@ -28,15 +37,12 @@ export class Difference {
       translate(fullBox(found.target.image), -shift.x, -shift.y),
     );
     const stride = this.stride = Math.max(1, Math.round(Math.sqrt(area(shared) / MOST_POINTS)));
-    let left = Infinity, top = Infinity, right = 0, bottom = 0;
     for (let y = shared.y; y < shared.y + shared.height; y += stride) {
       for (let x = shared.x; x < shared.x + shared.width; x += stride) {
-        if (!this.differs(x, y)) continue;
-        this.points.push({ x, y });
-        left = Math.min(left, x), top = Math.min(top, y), right = Math.max(right, x + 1), bottom = y + 1;
+        if (this.differs(x, y)) this.points.push({ x, y });
       }
     }
-    this.box = stride > 1 || right === 0 ? shared : boxBetween(left, top, right, bottom);
+    this.box = stride > 1 || this.points.length === 0 ? shared : boxAroundPoints(this.points);
   }
 
   pixel(side: Side, x: number, y: number): number {

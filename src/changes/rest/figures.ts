@@ -19,6 +19,7 @@ import type { Edit } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { Raster } from "../segment/scene.ts";
+import { boxAroundPoints } from "./difference.ts";
 import { recoloring } from "./recoloring.ts";
 
 /** How far a part may have moved, and the share of the differing pixels that a story must account for. */
@@ -32,10 +33,6 @@ function pointsIn(box: Box): Point[] {
   return Array.from({ length: area(box) }, (_, i) => ({ x: box.x + i % box.width, y: box.y + (i / box.width | 0) }));
 }
 
-function boxOf(points: Point[]): Box {
-  return points.map(({ x, y }) => boxBetween(x, y, x + 1, y + 1)).reduce(union);
-}
-
 /** Within one rasteriser: the edit of a part, where the rest of a figure has its very pixels. */
 function partEdit({ source, target }: Correspondence, box: Box): Edit | undefined {
   if (![source, target].every(({ image }) => contains(fullBox(image), grow(box, REACH + 1)))) return undefined;
@@ -47,7 +44,7 @@ function partEdit({ source, target }: Correspondence, box: Box): Edit | undefine
   if (differing.length < 24 || kept.length < 0.5 * differing.length) return undefined;
   const shareOf = (test: (point: Point) => boolean): number => differing.filter(test).length / differing.length;
   for (const [what, lacking] of [["removed", target], ["added", source]] as const) {
-    const part = boxOf(differing), isGone = shareOf((point) => pixelOf(lacking, point) === ground) >= MOST;
+    const part = boxAroundPoints(differing), isGone = shareOf((point) => pixelOf(lacking, point) === ground) >= MOST;
     if (isGone && 2 * area(part) <= area(box)) {
       return { what, subject: "picture", places: [{ source: part, target: part }] };
     }
@@ -58,7 +55,7 @@ function partEdit({ source, target }: Correspondence, box: Box): Edit | undefine
   const shift = minBy(shifts, (by) => -shareOf((point) => cameFrom(point, by)))!;
   const arrived = differing.filter((point) => cameFrom(point, shift) && pixelOf(target, point) !== ground);
   if (arrived.length < 12 || shareOf((point) => cameFrom(point, shift)) < MOST) return undefined;
-  const there = boxOf(arrived);
+  const there = boxAroundPoints(arrived);
   return {
     what: "moved",
     subject: "content",

@@ -31,7 +31,8 @@ function toneOf({ packed, along, across }: Strides, start: number, line: number,
   const first = start * along + line * across;
   let red = 0, green = 0, blue = 0;
   for (let i = 0; i < SAMPLES; i++) {
-    const rgba = packed[first + i * PIECE / SAMPLES * along];
+    // Even steps would take a dotted line for a solid one.
+    const rgba = packed[first + (i * PIECE / SAMPLES + i % 2) * along];
     if (channelGap(rgba, packed[first]) > limit) return undefined;
     red += rgba & 255, green += rgba >> 8 & 255, blue += rgba >> 16 & 255;
   }

@@ -10,7 +10,8 @@ import { isRamp } from "./ramp.ts";
 
 export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Edit {
   const { what, leftover, subject } = edit, { source, target } = leftover ?? edit.places[0];
-  const isVague = what === "picture" || what === "other";
+  // What is `other` with no leftover had a kind, and lost it among things that were pushed along.
+  const isVague = what === "picture" || (what === "other" && leftover !== undefined);
   const isInPlace = Math.max(Math.abs(source.width - target.width), Math.abs(source.height - target.height)) <= 2;
   if (!isInPlace || !(isVague || (what === "color" && subject !== "box"))) return edit;
   const both = union(source, target), isStill = both.width <= source.width + 2 && both.height <= source.height + 2;

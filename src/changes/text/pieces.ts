@@ -27,8 +27,11 @@ function edgesOf(words: MeasuredWord[], edits: Map<MeasuredWord, Edit[]>): Pick<
   const place = placeOf(words), source = toEdges(place.source), target = toEdges(place.target);
   const isIntact = (word: MeasuredWord): boolean => edits.get(word)!.every(({ what }) => what === "color");
   const [first, last] = [words[0], words.at(-1)!];
-  if (isIntact(first)) target[0] = source[0] + first.b.x - first.a.x;
-  if (isIntact(last)) target[2] = source[2] + last.b.x - last.a.x;
+  // Another colour can weigh the letters of a word unevenly, as a gradient does.
+  const shiftOf = (word: MeasuredWord, end: number): number =>
+    edits.get(word)!.length > 0 && word.glyphs ? word.glyphs.at(end)!.dx : word.b.x - word.a.x;
+  if (isIntact(first)) target[0] = source[0] + shiftOf(first, 0);
+  if (isIntact(last)) target[2] = source[2] + shiftOf(last, -1);
   const same = words.filter((word) =>
     edits.get(word)!.every(({ what }) => what !== "text" && what !== "picture" && what !== "font")
   );
