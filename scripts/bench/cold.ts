@@ -38,6 +38,11 @@ export async function printCold(setup: Setup, pair: Pair, runs: number): Promise
     ],
     ["Floor: Deno, with `node:zlib` loaded", await race([floorCommand(true), odiffCommand(setup)], pair, runs), ""],
     ["Floor: that, inflating both files", await race([floorCommand(false), odiffCommand(setup)], pair, runs), ""],
+    [
+      "Floor: that, for a file with itself",
+      await race([floorCommand(false), odiffCommand(setup)], { ...pair, target: pair.source }, runs),
+      "",
+    ],
     ["A server's first call, 3 s after `initialize`", await firstCalls(setup, pair, 3000), "1.5"],
     ["The same, straight after `initialize`", await firstCalls(setup, pair, 0), ""],
     ["A call with `images: true`", await withImages(setup, pair, runs), "2"],
