@@ -274,7 +274,10 @@ export class BoxMatcher {
     const roundIn = (canvas: Canvas, outline: Edges): number =>
       corners.filter((corner) => (fitRadius(canvas, outline, corner, 1 + noise.loss) ?? 0) > 3).length;
     if (changed.length < 2) return [];
-    if (changed.length === 2 && Math.max(roundIn(known, edges.source), roundIn(other, edges.target)) > 3) return [];
+    const isDoubtful = changed.length === 2 && corners.length === 4 &&
+      (changed.some(({ from, to }) => Math.abs(to - from) < 4) ||
+        Math.max(roundIn(known, edges.source), roundIn(other, edges.target)) > 3);
+    if (isDoubtful) return [];
     const [from, to] = [median(changed.map(({ from }) => from)), median(changed.map(({ to }) => to))];
     // Corners that went opposite ways have no new radius.
     if (changed.some((corner) => (corner.to - corner.from) * (to - from) <= 0)) return [];

@@ -27,9 +27,8 @@ export interface Shapes {
 function sureSides(found: Correspondence, { source, target, sharp, objects }: Match, noise: NoiseModel): boolean[] {
   return sharp.map((isSharp, side) => {
     const band = bandAlong(source, side, 4, 4), [by] = found.likelyShifts(band, "source", objects[0].parent);
-    return isSharp &&
-      (Math.abs(target[side] - source[side] - (side % 2 ? by.y : by.x)) < 1.5 ||
-        differsBlurred(found, band, by, noise));
+    const isAt = (shift: number): boolean => Math.abs(target[side] - source[side] - shift) < 1.5;
+    return isSharp && (isAt(0) || isAt(side % 2 ? by.y : by.x) || differsBlurred(found, band, by, noise));
   });
 }
 

@@ -28,10 +28,10 @@ function edgesOf(words: MeasuredWord[], edits: Map<MeasuredWord, Edit[]>): Pick<
   const isIntact = (word: MeasuredWord): boolean => edits.get(word)!.every(({ what }) => what === "color");
   const [first, last] = [words[0], words.at(-1)!];
   // Another colour can weigh the letters of a word unevenly, as a gradient does.
-  const shiftOf = (word: MeasuredWord, end: number): number =>
-    edits.get(word)!.length > 0 && word.glyphs ? word.glyphs.at(end)!.dx : word.b.x - word.a.x;
-  if (isIntact(first)) target[0] = source[0] + shiftOf(first, 0);
-  if (isIntact(last)) target[2] = source[2] + shiftOf(last, -1);
+  const shiftOf = (word: MeasuredWord): number =>
+    edits.get(word)!.length > 0 && word.glyphs?.every(({ dx }) => dx === 0) ? 0 : word.b.x - word.a.x;
+  if (isIntact(first)) target[0] = source[0] + shiftOf(first);
+  if (isIntact(last)) target[2] = source[2] + shiftOf(last);
   const same = words.filter((word) =>
     edits.get(word)!.every(({ what }) => what !== "text" && what !== "picture" && what !== "font")
   );
