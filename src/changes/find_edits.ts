@@ -94,10 +94,11 @@ function accountForRest(request: ResidueRequest, marks: Match[], matched: Shapes
 /** Leaves the moves and the edits of the layout that show in the pixels of two programs' pictures. */
 function borneOutMovement(movement: Movement, found: Correspondence, noise: NoiseModel): Movement {
   if (!noise.isInexact) return movement;
-  const moves = movement.moves.filter(({ place: { source, target } }) =>
-    Math.max(Math.abs(target.x - source.x), Math.abs(target.y - source.y)) <= 3 ||
-    differsBlurred(found, source, STILL, noise)
-  );
+  const moves = movement.moves.filter(({ place: { source }, shift }) => {
+    const by = Math.max(Math.abs(shift.x), Math.abs(shift.y));
+    // A neighbour that went along must not pass for one that stayed.
+    return by <= 3 || differsBlurred(found, source, STILL, noise, Math.min(3, by - 2));
+  });
   // A gap can be bare in both pictures, and show only in what it pushed.
   const hasPushed = ({ from = 0, to = 0, axis }: Edit): boolean =>
     moves.map(({ shift }) => Math.abs(axis === 0 ? shift.x : shift.y))

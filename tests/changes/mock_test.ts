@@ -178,13 +178,6 @@ const EXPORTS = {
     "p { font-size: 19px } b { font-size: 16px }",
     ["text-size"],
   ],
-  "the corners of a dark bar whose border ends at the rim": [
-    "2x",
-    `<style>html { background: #222; color: #fff } body { color: #fff }
-      nav { padding: 26px 40px; border-bottom: 1px solid #46aeeb }</style><nav>Cloud hosting</nav><h2>Plans</h2>`,
-    "nav { border-radius: 11px }",
-    ["radius"],
-  ],
   "the tracking of a heading that is most of the text around it": [
     "2x",
     `<style>h1 { margin: 120px 0; font: bold 34px/44px "Liberation Sans"; letter-spacing: 3px; text-align: center }
@@ -202,6 +195,13 @@ const EXPORTS = {
       <h2>Cards</h2><b>Border warning</b><b style="border-color: #ffdf00">5 9 15</b><p>Some text to build on</p>`,
     "p { background: #fde68a }",
     ["color"],
+  ],
+  "a corner at the corner of the page": [
+    "2x",
+    `<style>html { background: #22c1c3 } nav { padding: 20px; background: #4a4a4a; color: #fff }
+      h2 { margin: 0 !important; padding: 20px; background: #e5e5e5 }</style><nav>Inbox</nav><h2>Dashboard</h2>`,
+    "nav { border-top-right-radius: 10px }",
+    ["radius"],
   ],
   "the opacity of a bar at the top of the page": [
     "jpeg",
@@ -235,6 +235,16 @@ browserTest("small and faint faults are told against an export", async (browser,
         { causes } = await compare(design, await shoot("1x", `${html}<style>${css}</style>`));
       assert.deepEqual(causes.map(({ what }) => what), wanted);
       assert.deepEqual((await compare(design, await shoot("1x", html))).causes, []);
+    });
+  }
+  for (const way of ["2x", "jpeg"]) {
+    await t.step(`4 px of padding are measured from the side of a pale card, against a ${way}`, async () => {
+      const card = (left) =>
+        `<style>html { background: #f5f7fb }
+          div { margin: 40px; padding: 24px 28px 24px ${left}px; background: #fff; border: 1px solid #eceff4 }</style>
+          <div><h2>Sign in</h2><p>Remember me</p><p>Forgot your password</p></div>`;
+      const { causes } = await compare(await shoot(way, card(28)), await shoot("1x", card(24)));
+      assert.deepEqual(causes.map(({ what, from, to }) => [what, from < 32, to - from]), [["space", true, -4]]);
     });
   }
 });

@@ -76,6 +76,13 @@ const STORIES = {
     "nav { opacity: .7 }",
     [{ what: "opacity", from: 1 }],
   ],
+  "a pale checkbox that moved with a label in another colour": [
+    `<style>p { margin: 30px; font: 15px/16px Inter; color: #495057 } h2 { margin: 30px }
+      i { float: left; margin: 1px 9px 0 0; padding: 7px; border: 1px solid #dee2e6; border-radius: 3px }</style>
+      <h2>Sign in</h2><p><i></i>Remember me</p>`,
+    "p { margin-left: 26px; color: #8188c7 }",
+    [{ what: "space", from: 30, to: 26 }, { what: "color" }],
+  ],
   "a margin before a box that keeps its end": [
     `<style>div { margin: 30px 40px 30px 140px; padding: 40px 20px; background: #e0e7ff; text-align: center }</style>
       <h2>Get in touch</h2><div>We would like to hear from you</div>`,

@@ -117,9 +117,15 @@ function differsUnder(source: Raster, target: Raster, box: Box, shift: Point, no
   return false;
 }
 
-/** Whether a box of the source is otherwise in the target: under a shift, and under each that is next to it. */
-export function differsBlurred(found: Correspondence, box: Box, shift: Point, noise: NoiseModel): boolean {
-  const isNear = ({ x, y }: Point): boolean => Math.abs(x - shift.x) <= 3 && Math.abs(y - shift.y) <= 3;
+/** Whether a box of the source is otherwise in the target: under a shift, and under each likely one within `reach` of it. */
+export function differsBlurred(
+  found: Correspondence,
+  box: Box,
+  shift: Point,
+  noise: NoiseModel,
+  reach: number = 3,
+): boolean {
+  const isNear = ({ x, y }: Point): boolean => Math.abs(x - shift.x) <= reach && Math.abs(y - shift.y) <= reach;
   return distinctShifts([shift, ...found.likelyShifts(box).filter(isNear), STILL].filter(isNear)).every((each) =>
     differsUnder(found.source, found.target, box, each, noise)
   );

@@ -1,9 +1,9 @@
 // The words of a paired text, each with its strokes and with how its glyphs fit.
 import { median, sum } from "../../collections.ts";
-import { bottomEdge, type Box, boxBetween, union } from "../../image/box.ts";
+import { bottomEdge, type Box, boxBetween, grow, union } from "../../image/box.ts";
 import type { BoxPair, Side } from "../edit.ts";
 import type { Raster } from "../segment/scene.ts";
-import type { Pair } from "../motion/correspondence.ts";
+import { isCopy, type Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { fitLine, type GlyphFit, type LineFit } from "./glyphs.ts";
@@ -95,6 +95,10 @@ export function measureWords(
   const alone = (glyphs: GlyphFit[], _: number, all: GlyphFit[][]): GlyphFit[] => {
     if (all.length === 1 || worst(glyphs) < PARAMETERS.glyphFloor || worst(glyphs) >= 1) return glyphs;
     const box = boxBetween(glyphs[0].from, object.box.y, glyphs.at(-1)!.to, bottomEdge(object.box));
+    // A pale control is measured badly beside a label in another colour, though it may have its very pixels.
+    const around = grow(box, Math.ceil(0.4 * box.height), 1);
+    const copied = all.flat().find(({ dx }) => dx % 1 === 0 && isCopy(source, target, around, { ...shift, x: dx }));
+    if (copied) return glyphs.map((glyph) => ({ ...glyph, dx: copied.dx, misfit: 0, stray: 0, evidence: undefined }));
     const own = fitLine(
       source,
       box,
