@@ -3,7 +3,6 @@
 import { median, minBy, quantile, sum } from "../../collections.ts";
 import { bottomEdge, type Box, type Point, rightEdge } from "../../image/box.ts";
 import { colorGap } from "../../image/canvas.ts";
-import type { Side } from "../edit.ts";
 import { boxAroundPoints, type Difference } from "./difference.ts";
 
 /** Where an arc is crossed, in radians. Near its ends all arcs are alike. */
@@ -44,34 +43,32 @@ function radiusThrough({ vertex, inward }: Corner, { x, y }: Point): number {
   return u + v + Math.sqrt(2 * u * v);
 }
 
-/** How much greater the step across an arc is in the source than in the target, at each of `ANGLES`. */
-function leadsAlong(difference: Difference, { vertex, inward }: Corner, radius: number): number[] {
-  return ANGLES.map((angle) => {
-    const stepIn = (side: Side): number => {
-      const [outer, inner] = [radius + REACH, radius - REACH].map((reach) =>
-        difference.blend(
-          side,
-          vertex.x + inward.x * (radius - reach * Math.cos(angle)),
-          vertex.y + inward.y * (radius - reach * Math.sin(angle)),
-        )
-      );
-      return colorGap(outer, inner);
-    };
-    return stepIn("source") - stepIn("target");
+/** The usual step across an arc in the source and in the target, as far as the two differ there. */
+function stepsAcross(difference: Difference, { vertex, inward }: Corner, radius: number): number[] {
+  const steps = ANGLES.map((angle) => {
+    const [outer, inner] = [radius + REACH, radius - REACH].map((reach) => {
+      const x = vertex.x + inward.x * (radius - reach * Math.cos(angle));
+      const y = vertex.y + inward.y * (radius - reach * Math.sin(angle));
+      return [difference.blend("source", x, y), difference.blend("target", x, y)];
+    });
+    const apart = Math.max(colorGap(outer[0], outer[1]), colorGap(inner[0], inner[1]));
+    return [0, 1].map((i) => Math.min(apart, colorGap(outer[i], inner[i])));
   });
+  return [0, 1].map((i) => median(steps.map((both) => both[i])));
 }
 
 /** The outermost of the strong peaks, since a border has an inner edge too. */
 function firstPeak(steps: number[]): { radius: number; step: number } {
   const strongest = Math.max(...steps);
-  let at = steps.findIndex((step) => step >= Math.min(strongest, 0.6 * strongest));
+  let at = steps.findIndex((step) => step >= 0.6 * strongest);
   while (steps[at + 1] > steps[at]) at++;
-  return { radius: at, step: steps[at] };
+  // A radius of one pixel is drawn all but square.
+  return { radius: at > 1 ? at : 0, step: steps[at] };
 }
 
 function fitCorner(difference: Difference, corner: Corner, largest: number): Radii & { step: number } {
-  const leads = Array.from({ length: largest + 1 }, (_, radius) => median(leadsAlong(difference, corner, radius)));
-  const from = firstPeak(leads), to = firstPeak(leads.map((lead) => -lead));
+  const steps = Array.from({ length: largest + 1 }, (_, radius) => stepsAcross(difference, corner, radius));
+  const [from, to] = [0, 1].map((i) => firstPeak(steps.map((both) => both[i])));
   const [weak, strong] = [from, to].sort((a, b) => a.step - b.step);
   // A square corner has no edge to show where it is the corner of the image.
   if (difference.isCornerOfImage(corner.vertex)) weak.radius = 0, weak.step = strong.step;
