@@ -196,6 +196,12 @@ const EXPORTS = {
     "p { background: #fde68a }",
     ["color"],
   ],
+  "the margin of a thin bar": [
+    "2x",
+    `<style>div { margin: 20px; width: 200px; height: 4px; background: #f59e0b }</style><h2>Uploads</h2><div></div><p>Since May</p>`,
+    "div { margin-left: 26px }",
+    ["space"],
+  ],
   "a corner at the corner of the page": [
     "2x",
     `<style>html { background: #22c1c3 } nav { padding: 20px; background: #4a4a4a; color: #fff }

@@ -126,8 +126,10 @@ export function matchRule(
     along = 1 - across,
     depth = extent(source, across),
     [a, b] = [found.source, found.target].map(({ image }) => new Canvas(image, 1));
+  const isUnderline = words !== undefined && across === 1;
   const sectionAt = (canvas: Canvas, edges: Edges): Section =>
-    sectionOf(canvas, edges, across, words !== undefined && across === 1, noise.isInexact ? DOTS : 1);
+    // A section at an end must not reach back into the line.
+    sectionOf(canvas, edges, across, isUnderline, noise.isInexact && extent(edges, along) >= 4 * DOTS ? DOTS : 1);
   const own = sectionAt(a, source),
     isThere = (section: Section): boolean => section.peak > Math.max(noise.colorFloor, 0.08 * own.peak);
   const tries = [
