@@ -185,7 +185,7 @@ export class MarkFollower {
   }
 
   /** Makes room for an object by moving each like one in its way on by the same motion, if the last then has a free place. */
-  #shove(object: SceneObject, shift: Point): boolean {
+  #shove(object: SceneObject, shift: Point, isVouched: boolean): boolean {
     const chain: Pair[] = [];
     for (let next: SceneObject | undefined = object; next;) {
       const pair = this.#at(next, shift),
@@ -197,6 +197,7 @@ export class MarkFollower {
       chain.push(pair);
       next = occupant?.objects[0];
     }
+    if (!isVouched && isInPlace(this.found, "target", chain.at(-1)!.target, this.#lenient)) return false;
     for (const pair of chain) this.#take(pair);
     return true;
   }
@@ -255,7 +256,7 @@ export class MarkFollower {
       const [likely] = this.#likely(object), all = this.search.far(object.box, likely, reach, isCopyEnough);
       const near = all.filter((shift) => distanceApart(shift, likely) <= ROW_REACH);
       const shifts = near.length < all.length && this.#nearlyAt(object, likely) ? near : all;
-      return this.#place(object, shifts, []) || shifts.slice(0, 2).some((shift) => this.#shove(object, shift));
+      return this.#place(object, shifts, []) || shifts.slice(0, 2).some((shift) => this.#shove(object, shift, false));
     });
   }
 
@@ -310,7 +311,7 @@ export class MarkFollower {
     this.#fruitless = 0;
     for (const object of unplaced) {
       const isPlaced = found.of(object) || this.#place(object, this.#likely(object)) ||
-        this.#likely(object).some((shift) => this.#shove(object, shift)) ||
+        this.#likely(object).some((shift) => this.#shove(object, shift, true)) ||
         (isDistinctive(object.box) ? !isUnique(object) && this.#placeFar(object, 400) : this.#placeInRow(object));
       // An icon and its label are cut as one line, but need not go together.
       const parts = isPlaced ? [] : splitLine(found.source, object);

@@ -293,7 +293,7 @@ export class Accountant {
     ): BoxPair[] => (this.changed.add(shape.objects[0]),
       [{ source: toBox(shape.source), target: toBox(shape.target) }]);
     const isIn = (own: Box): boolean => area(intersect(grow(own, 2), box)) >= 0.8 * area(box),
-      recolored = recoloring(this.found, place, this.noise);
+      recolored = recoloring(new Difference(this.found, place, this.noise, 1));
     const caster = this.#casterOf(side, box), isThin = Math.min(box.width, box.height) <= 2;
     if (recolored && !(caster && !isThin && strength <= USUAL_SHADOW && edged > 0 && recolored.share < 0.6)) {
       const isText = box.width > 1.5 * box.height &&

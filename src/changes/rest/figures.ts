@@ -19,7 +19,7 @@ import type { Edit } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { Raster } from "../segment/scene.ts";
-import { boxAroundPoints } from "./difference.ts";
+import { boxAroundPoints, Difference } from "./difference.ts";
 import { recoloring } from "./recoloring.ts";
 
 /** How far a part may have moved, and the share of the differing pixels that a story must account for. */
@@ -77,7 +77,7 @@ export function retoldFigure(found: Correspondence, edit: Edit, noise: NoiseMode
   const isColor = edit.what === "color";
   if (!(isColor || /^(picture|text)$/.test(edit.what)) || box.width >= 2 * box.height || box.height > 96) return edit;
   const isInPlace = Math.max(box.width - source.width, box.height - source.height) <= 2;
-  const recolored = isInPlace && recoloring(found, { source: box, target: box }, noise);
+  const recolored = isInPlace && recoloring(new Difference(found, { source: box, target: box }, noise, 1));
   // The sum of a figure's ink has no one colour if the figure has two.
   if (isColor && (!recolored || channelGap(recolored.from, edit.from!) <= 48)) {
     return keepsInk(found, box, edit.from!) ? { what: "picture", subject: "picture", places: [place] } : edit;

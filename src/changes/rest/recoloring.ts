@@ -1,88 +1,139 @@
-// Whether a place differs by having one colour for another.
-import { commonest } from "../../collections.ts";
-import { area, bottomEdge, type Box, fullBox, grow, intersect, rightEdge, translate } from "../../image/box.ts";
+// Whether a place differs by having one colour for another. Paint that covers a share of a pixel changes it by that share
+// of one step in colour, whatever is behind it (Porter and Duff, 1984). So all that differs does so in one direction.
+import { append, minBy, sum } from "../../collections.ts";
+import { bottomEdge, type Point, rightEdge } from "../../image/box.ts";
+import { colorGap, type Rgb, unpack } from "../../image/canvas.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
-import type { BoxPair, Edit } from "../edit.ts";
-import type { Correspondence } from "../motion/correspondence.ts";
-import type { NoiseModel } from "../noise/model.ts";
+import type { Edit } from "../edit.ts";
+import type { Difference } from "./difference.ts";
+
+
+export interface Recoloring {
+  from: number;
+  to: number;
+  of: NonNullable<Edit["of"]>;
+  /** The share of the differing pixels that have those very colours. */
+  share: number;
+}
+
+/** A surface of so many pixels is one, though it had the colour of its surroundings. */
+const SURFACE = 4000;
+/** A smaller step in colour recurs by chance in a shadow or a photograph. */
+const PLAIN = 24;
+/** No border or stroke is thicker. */
+const THICKEST = 5;
+/** The share of what differs that must be blends of the two colours, and of what is covered that must have them. */
+const MOST = 0.85;
+/** Text is smoothed by its colour, so its cover of a pixel changes by up to this much. */
+const GAMMA = 0.25;
+
+interface Pixel {
+  at: Point;
+  from: number;
+  to: number;
+  step: Rgb;
+}
+
+function dot(a: Rgb, b: Rgb): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+function stepBetween(from: number, to: number): Rgb {
+  return unpack(to).map((value, c) => value - unpack(from)[c]);
+}
+
+/** The pair of colours that makes up most of the difference. */
+function mainPair(pixels: Pixel[], loss: number): [from: number, to: number] {
+  const coarse = loss > 0 ? 0xf0f0f0 : 0xffffff, groups = new Map<number, Pixel[]>();
+  for (const pixel of pixels) append(groups, (pixel.from & coarse) * 2 ** 24 + (pixel.to & coarse), pixel);
+  const main = minBy([...groups.values()], (group) => -group.length * channelGap(group[0].from, group[0].to))!;
+  return [medianColor(main.map(({ from }) => from)), medianColor(main.map(({ to }) => to))];
+}
+
+/** Whether some pixels fill a square that is wider than any border. */
+function hasBody(pixels: Pixel[], stride: number): boolean {
+  // The side of the largest square that ends at each pixel. They come row by row.
+  const sides = new Map<number, number>(), sideAt = (x: number, y: number): number => sides.get(65_536 * y + x) ?? 0;
+  return pixels.some(({ at: { x, y } }) => {
+    const side = stride + Math.min(sideAt(x - stride, y), sideAt(x, y - stride), sideAt(x - stride, y - stride));
+    sides.set(65_536 * y + x, side);
+    return side > THICKEST;
+  });
+}
+
+/** Whether some pixels stand as letters do: in several upright parts with gaps between them. */
+function isLettered(pixels: Pixel[], { box: { width, height }, stride }: Difference): boolean {
+  const columns = new Set(pixels.map(({ at }) => at.x)), parts = sum(columns, (x) => Number(!columns.has(x - stride)));
+  return height >= 6 && height <= 96 && width >= 1.5 * height && parts >= Math.max(4, 0.5 * width / height);
+}
+
+/** For what differs all round something that does not: how far the colour just inside it is from that outside, on each side. */
+function acrossRing(difference: Difference): number[] | undefined {
+  const { box, box: { width, height } } = difference, [x, y] = [box.x + (width >> 1), box.y + (height >> 1)];
+  const rays = [[box.x - 1, y, 1, 0], [rightEdge(box), y, -1, 0], [x, box.y - 1, 0, 1], [x, bottomEdge(box), 0, -1]];
+  const gaps = rays.flatMap(([left, top, u, v]) => {
+    const differs = Array.from({ length: THICKEST + 2 }, (_, i) => difference.differs(left + i * u, top + i * v));
+    const inner = differs.includes(true) ? differs.indexOf(false, differs.indexOf(true)) : -1;
+    return inner < 0
+      ? []
+      : channelGap(difference.pixel("source", left, top), difference.pixel("source", left + inner * u, top + inner * v));
+  });
+  return gaps.length === rays.length ? gaps : undefined;
+}
+
+/** Whether a colour is common among the pixels that border on what differs. */
+function isAround(difference: Difference, color: number, near: number): boolean {
+  const { points, stride, noise } = difference;
+  const around = points.flatMap(({ x, y }) =>
+    [[stride, 0], [-stride, 0], [0, stride], [0, -stride]].flatMap(([u, v]) =>
+      difference.differs(x + u, y + v) ? [] : difference.pixel("source", x + u, y + v)
+    )
+  );
+  const within = Math.min(near, 8 + noise.colorFloor + 4 * noise.loss);
+  return sum(around, (other) => Number(channelGap(other, color) <= within)) > 0.3 * around.length;
+}
 
 /** The colours before and after, if most of what differs in a place is one colour for another. */
-export function recoloring(
-  found: Correspondence,
-  { source, target }: BoxPair,
-  noise: NoiseModel,
-): { from: number; to: number; of: NonNullable<Edit["of"]>; share: number } | undefined {
-  const [dx, dy] = [source.x - target.x, source.y - target.y],
-    pixels: [number, number][] = [];
-  const window = intersect(
-      intersect(grow(target, 1), fullBox(found.target.image)),
-      translate(fullBox(found.source.image), -dx, -dy),
-    ),
-    stride = Math.ceil(area(window) / 10_000) | 1;
-  for (let y = window.y; y < bottomEdge(window); y++) {
-    for (let x = window.x + y % stride; x < rightEdge(window); x += stride) {
-      pixels.push([
-        found.source.packed[(y + dy) * found.source.image.width + x + dx],
-        found.target.packed[y * found.target.image.width + x],
-      ]);
-    }
-  }
-  const differing = pixels.filter(([from, to]) => channelGap(from, to) > noise.colorFloor + 2 * noise.loss),
-    coarse = noise.loss > 0 ? 0xf0f0f0 : 0xffffff;
-  const key = ([from, to]: number[]): number => (from & coarse) * 2 ** 24 + (to & coarse),
-    usual = commonest(differing.map(key)),
-    alike = differing.filter((pixel) => key(pixel) === usual);
-  if (alike.length === 0) return undefined;
-  const [from, to] = [0, 1].map((side) =>
-      noise.loss > 0 ? medianColor(alike.map((pixel) => pixel[side])) : alike[0][side]
-    ),
-    near = Math.min(channelGap(from, to) / 3, noise.colorFloor + 4 * noise.loss);
-  const was = pixels.filter(([color]) => channelGap(color, from) <= near),
-    is = pixels.filter(([, color]) => channelGap(color, to) <= near);
-  // Something added or removed has the colour of its background on one side, which is also around it.
-  const both = was.filter(([, color]) => channelGap(color, to) <= near).length;
-  const share = both / differing.length, isSurface = share >= 0.8 && both * stride >= 4000;
-  // A border is thin, or runs around something that stays.
-  const isThin = Math.min(target.width, target.height) <= 3 ||
-    differing.length * stride <= 4.5 * 2 * (target.width + target.height) && !hasBody(found, window, to, near) &&
-      channelGap(...middleColors(found, { source, target })) <= noise.colorFloor + 2 * noise.loss;
-  return isSurface || (share >= 0.25 && both >= (noise.isInexact ? 0.6 : 0.8) * Math.max(was.length, is.length))
-    ? { from, to, share, of: isLettered(found, target, to, near) ? "text" : isThin ? "border" : "fill" }
-    : undefined;
-}
-
-/** Whether a colour fills a square of the target that is wider than any border. */
-function hasBody({ target: { image, packed } }: Correspondence, box: Box, color: number, near: number): boolean {
-  // The side of the largest such square that ends at each pixel of a row.
-  let above = new Uint8Array(box.width + 1);
-  for (let y = box.y; y < bottomEdge(box); y++) {
-    const row = new Uint8Array(box.width + 1);
-    for (let x = 0; x < box.width; x++) {
-      if (channelGap(packed[y * image.width + box.x + x], color) > near) continue;
-      if ((row[x + 1] = 1 + Math.min(row[x], above[x], above[x + 1])) > 5) return true;
-    }
-    above = row;
-  }
-  return false;
-}
-
-/** Whether a colour stands in a box of the target as letters do: in several upright parts with gaps between them. */
-function isLettered({ target: { image, packed } }: Correspondence, place: Box, color: number, near: number): boolean {
-  const { x, y, width, height } = intersect(place, fullBox(image));
-  if (height < 6 || height > 96 || width < 1.5 * height) return false;
-  let parts = 0;
-  for (let u = x, wasInked = false; u < x + width; u++) {
-    let isInked = false;
-    for (let v = y; v < y + height && !isInked; v++) isInked = channelGap(packed[v * image.width + u], color) <= near;
-    parts += Number(isInked && !wasInked), wasInked = isInked;
-  }
-  return parts >= Math.max(4, 0.5 * width / height);
-}
-
-function middleColors(found: Correspondence, place: BoxPair): [number, number] {
-  const [a, b] = (["source", "target"] as const).map((side) => {
-    const { x, y, width, height } = place[side], { packed, image } = found[side];
-    return packed[(y + (height >> 1)) * image.width + x + (width >> 1)];
+export function recoloring(difference: Difference): Recoloring | undefined {
+  const { points, noise, stride, box: { width, height } } = difference;
+  const pixels = points.map((at): Pixel => {
+    const from = difference.pixel("source", at.x, at.y), to = difference.pixel("target", at.x, at.y);
+    return { at, from, to, step: stepBetween(from, to) };
   });
-  return [a, b];
+  if (pixels.length === 0) return undefined;
+  let [from, to] = mainPair(pixels, noise.loss);
+  const main = stepBetween(from, to), coverOf = ({ step }: Pixel): number => dot(step, main) / dot(main, main);
+  const isBlend = (pixel: Pixel): boolean =>
+    coverOf(pixel) > 0 &&
+    colorGap(pixel.step, main.map((value) => coverOf(pixel) * value)) <= noise.levels + GAMMA * channelGap(from, to);
+  const blends = pixels.filter(isBlend), fullest = minBy(blends, (pixel) => -coverOf(pixel));
+  const withPair = (): Pixel[] => {
+    const near = Math.min(channelGap(from, to) / 3, noise.colorFloor + 4 * noise.loss);
+    return pixels.filter((pixel) => channelGap(pixel.from, from) <= near && channelGap(pixel.to, to) <= near);
+  };
+  const share = withPair().length / pixels.length, isPlain = channelGap(from, to) >= PLAIN;
+  const isSolid = share >= (isPlain ? 0.25 : 0.5);
+  if (!isSolid) {
+    // A shadow is all blends too, but is wider than a stroke.
+    if (!fullest || noise.loss > 0 || blends.length < MOST * pixels.length || hasBody(blends, stride)) return undefined;
+    if (channelGap(fullest.from, fullest.to) < PLAIN) return undefined;
+    // A thin stroke covers few pixels wholly.
+    ({ from, to } = fullest);
+    const covered = blends.filter((pixel) => coverOf(pixel) >= 0.8 * coverOf(fullest));
+    if (sum(covered, (pixel) => Number(channelGap(pixel.from, from) <= 64)) < MOST * covered.length) return undefined;
+  }
+  const painted = isSolid ? withPair() : blends, ring = acrossRing(difference);
+  // What was added or removed has the colour of its surroundings in one image. So has a border, but that hugs something.
+  const isSurface = share >= 0.8 && painted.length * stride ** 2 >= SURFACE;
+  const isFrame = ring !== undefined && sum(ring, (gap) => Number(gap > 2 * noise.levels)) >= 2;
+  if (!isSurface && !isFrame && [from, to].some((color) => isAround(difference, color, channelGap(from, to) / 3))) return undefined;
+  const isGlyph = height >= 6 && height <= 32 && width < (ring ? 0.85 : 2) * height && width > 3;
+  const of = isLettered(painted, difference)
+    ? "text"
+    : hasBody(painted, stride)
+    ? "fill"
+    : isGlyph
+    ? "text"
+    : "border";
+  return { from, to, of, share };
 }

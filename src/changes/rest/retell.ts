@@ -7,6 +7,7 @@ import { radiusChange } from "./corners.ts";
 import { Difference } from "./difference.ts";
 import { holderOf } from "./outline.ts";
 import { isRamp } from "./ramp.ts";
+import { recoloring } from "./recoloring.ts";
 
 export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Edit {
   const { what, leftover, subject } = edit, { source, target } = leftover ?? edit.places[0];
@@ -19,6 +20,11 @@ export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Ed
   const difference = new Difference(found, place, noise), places = [difference.place];
   const radii = isVague && radiusChange(difference);
   if (radii) return { what: "radius", subject: "box", ...radii, places, leftover };
+  const recolored = isVague && recoloring(difference);
+  if (recolored) {
+    const { from, to, of } = recolored;
+    return { what: "color", of, subject: "area", from, to, places, leftover };
+  }
   const holder = isVague && holderOf(difference);
   if (holder) return { what: holder === "source" ? "removed" : "added", subject: "content", places, leftover };
   return isRamp(difference) ? { what: "gradient", subject: "box", places: edit.places, leftover } : edit;
