@@ -213,7 +213,11 @@ export function relate(
     if (ratio === ratios[0] || scale) plainest ??= hypothesis;
     if (hypothesis?.certain && hypothesis.rank > bestRank) return hypothesis.overlay();
     if (hypothesis?.isAsWide) asWide ??= hypothesis;
-    const rank = hypothesis?.convincing ? hypothesis.rank - (ratio === ratios[0] ? 0 : SCALE_HANDICAP) : 0;
+    // Shrunk far enough, a sparse page looks like any heading.
+    const isOutweighed = plainest?.isAsWide && hypothesis?.corner;
+    const rank = hypothesis?.convincing && !isOutweighed
+      ? hypothesis.rank - (ratio === ratios[0] ? 0 : SCALE_HANDICAP)
+      : 0;
     if (rank > bestRank) [best, bestRank] = [hypothesis, rank];
   }
   const hypothesis = best ?? asWide ?? plainest;

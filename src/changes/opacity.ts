@@ -1,12 +1,13 @@
 // A faded element keeps one share of every contrast in it. So edits that all kept the same share are one opacity.
 import { median, quantile, sum } from "../collections.ts";
 import { area, type Box, contains, fullBox, grow, intersect } from "../image/box.ts";
-import { colorGap, hueOf, type Rgb, unpack } from "../image/canvas.ts";
-import { channelGap } from "../image/color.ts";
+import { colorGap, dot, hueOf, type Rgb, unpack } from "../image/canvas.ts";
+import { channelGap, medianColor } from "../image/color.ts";
 import type { BoxPair, Edit } from "./edit.ts";
 import type { Correspondence } from "./motion/correspondence.ts";
 import type { NoiseModel } from "./noise/model.ts";
 import { Difference } from "./rest/difference.ts";
+import { colorsAround } from "./segment/ground.ts";
 import type { Raster } from "./segment/scene.ts";
 
 /** The least and the most of its contrast that a faded thing keeps. */
@@ -19,12 +20,13 @@ const GRID = 16;
 const MOTLEY = 0.25;
 /** An edge is a step of so many levels, and so many tell a share. */
 const STEEP = 64, FEWEST_EDGES = 40;
+const MOST_SAMPLES = 1000;
 
 /** The factor that takes some differences of colour to others, if one does to within `limit`. Over 1 if they grew. */
 function commonShare(from: Rgb[], to: Rgb[], limit: number): number | undefined {
-  const dot = (a: Rgb[], b: Rgb[]): number => sum(a.keys(), (i) => sum([0, 1, 2], (c) => a[i][c] * b[i][c]));
-  const [strong, weak] = dot(from, from) > dot(to, to) ? [from, to] : [to, from];
-  const share = dot(strong, weak) / dot(strong, strong);
+  const total = (a: Rgb[], b: Rgb[]): number => sum(a.keys(), (i) => dot(a[i], b[i]));
+  const [strong, weak] = total(from, from) > total(to, to) ? [from, to] : [to, from];
+  const share = total(strong, weak) / total(strong, strong);
   const misses = weak.map((color, i) => colorGap(color, strong[i].map((value) => share * value)));
   const isFade = share >= FAINTEST && share <= STRONGEST && quantile(misses, 0.85) <= limit;
   return isFade ? strong === from ? share : 1 / share : undefined;
@@ -68,6 +70,29 @@ function pictureShare(
   return spread > noise.colorFloor + 2 ? commonShare(from, to, 1 + (noise.isInexact ? 0.25 : 0.1) * spread) : undefined;
 }
 
+/** The share that all that differs in a place has kept of its contrast with the ground, if it has two colours or more. */
+function groundShare(found: Correspondence, place: BoxPair, noise: NoiseModel): number | undefined {
+  const difference = new Difference(found, place, noise, 0), { points } = difference;
+  const ground = medianColor(colorsAround(found.source, intersect(grow(place.source, 2), fullBox(found.source.image))));
+  const step = Math.ceil(points.length / MOST_SAMPLES), sampled = points.filter((_, i) => i % step === 0);
+  const [from, to] = (["source", "target"] as const).map((side) =>
+    sampled.map(({ x, y }) => contrast(difference.pixel(side, x, y), ground))
+  );
+  if (from.length < FEWEST_EDGES) return undefined;
+  const ratios = from.map((own, i) => dot(own, to[i]) / (dot(own, own) || 1)), share = median(ratios);
+  const misses = from.map((own, i) => colorGap(own.map((value) => share * value), to[i]) / Math.max(1, share));
+  const kept = from.filter((_, i) => misses[i] <= noise.levels + 1);
+  if (kept.length < 0.7 * from.length || Math.min(share, 1 / share) < FAINTEST || Math.min(share, 1 / share) > STRONGEST) {
+    return undefined;
+  }
+  // One colour and its blends with the ground lie on a line.
+  const main = [0, 1, 2].map((c) => median(kept.map((own) => own[c])));
+  const isOffLine = (own: Rgb): boolean =>
+    colorGap(own, main.map((value) => value * dot(own, main) / (dot(main, main) || 1))) * Math.abs(1 - share) >
+      2 * noise.levels + 8;
+  return kept.filter(isOffLine).length >= 0.02 * kept.length + 2 ? share : undefined;
+}
+
 /** The share that the steps at the edges within a place have kept, if the colours on both sides of them changed. */
 function edgeShare(found: Correspondence, place: BoxPair, noise: NoiseModel): number | undefined {
   const difference = new Difference(found, place, noise, -3);
@@ -98,7 +123,8 @@ export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseMo
     // A portrait on a flat ground of its own is cut up as a box with a fill.
     const mayBePicture = /picture|gradient|other|added|removed/.test(what) || (of === "fill" && ofColor !== undefined);
     const ofPicture = (mayBePicture ? pictureShare(found, place, noise, of === "fill" ? MOTLEY : 0) : undefined) ??
-      (what === "gradient" || what === "picture" ? edgeShare(found, place, noise) : undefined);
+      (what === "gradient" || what === "picture" ? edgeShare(found, place, noise) : undefined) ??
+      (mayBePicture || what === "color" ? groundShare(found, place, noise) : undefined);
     const share = ofPicture ?? ofColor;
     // Blur and hinting alter a contrast too.
     return share && Math.abs(Math.log(share)) > (noise.isInexact ? 0.2 : 0)

@@ -18,6 +18,10 @@ export function mix(from: Rgb, to: Rgb, share: number): Rgb {
   ];
 }
 
+export function dot(a: Rgb, b: Rgb): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
 export function lumaOf(color: Rgb): number {
   return 0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2];
 }

@@ -2,7 +2,7 @@
 // of one step in colour, whatever is behind it (Porter and Duff, 1984). So all that differs does so in one direction.
 import { append, minBy, sum } from "../../collections.ts";
 import { bottomEdge, type Point, rightEdge } from "../../image/box.ts";
-import { colorGap, type Rgb, unpack } from "../../image/canvas.ts";
+import { colorGap, dot, type Rgb, unpack } from "../../image/canvas.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { Difference } from "./difference.ts";
@@ -32,10 +32,6 @@ interface Pixel {
   from: number;
   to: number;
   step: Rgb;
-}
-
-function dot(a: Rgb, b: Rgb): number {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
 function stepBetween(from: number, to: number): Rgb {

@@ -9,8 +9,17 @@ import { holderOf } from "./outline.ts";
 import { isRamp } from "./ramp.ts";
 import { recoloring } from "./recoloring.ts";
 
+/** Whatever interrupts a surface is cut up as text, but a mark of a few rows is no word. */
+function isLegible({ what, places: [{ source, target }], isOfGlyphs }: Edit): boolean {
+  return !/^(text|added|removed)$/.test(what) || Math.max(source.height, target.height) > 5 ||
+    (isOfGlyphs === true && source.width <= 2 * source.height + 4);
+}
+
 export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Edit {
   const { what, leftover, subject } = edit, { source, target } = leftover ?? edit.places[0];
+  if (subject === "text" && !isLegible(edit)) {
+    return retold(found, { ...edit, what: what === "text" ? "other" : what, subject: "area" }, noise);
+  }
   // What is `other` with no leftover had a kind, and lost it among things that were pushed along.
   const isVague = what === "picture" || (what === "other" && leftover !== undefined);
   const isInPlace = Math.max(Math.abs(source.width - target.width), Math.abs(source.height - target.height)) <= 2;
