@@ -66,7 +66,9 @@ function pairLost(request: ResidueRequest, follower: MarkFollower, checkpoint: (
   const objects = withLinesOnPhotographs(found.target, segmentAround(found.target, around), expected);
   follower.followBack(freeLines(found, objects));
   const lines = freeLines(found, objects);
-  new LinePairer(found, lines, checkpoint).run();
+  new LinePairer(found, lines, checkpoint).pairSame();
+  follower.followNeighbours();
+  new LinePairer(found, freeLines(found, lines), checkpoint).pairOthers();
   follower.settleEdited();
   return { objects, lines: freeLines(found, lines) };
 }

@@ -1,6 +1,6 @@
 // A faded element keeps one share of every contrast in it. So edits that all kept the same share are one opacity.
 import { median, quantile, sum } from "../collections.ts";
-import { area, type Box, contains, fullBox, grow, intersect } from "../image/box.ts";
+import { area, contains, fullBox, grow, intersect } from "../image/box.ts";
 import { colorGap, dot, hueOf, type Rgb, unpack } from "../image/canvas.ts";
 import { channelGap, medianColor } from "../image/color.ts";
 import type { BoxPair, Edit } from "./edit.ts";
@@ -8,19 +8,17 @@ import type { Correspondence } from "./motion/correspondence.ts";
 import type { NoiseModel } from "./noise/model.ts";
 import { Difference } from "./rest/difference.ts";
 import { colorsAround } from "./segment/ground.ts";
-import type { Raster } from "./segment/scene.ts";
+
 
 /** The least and the most of its contrast that a faded thing keeps. */
 const FAINTEST = 0.08, STRONGEST = 0.9;
 /** Two shares are one if their logarithms differ by less than this. */
 const ALIKE = 0.2;
-/** A picture is sampled at this many places each way. */
-const GRID = 16;
-/** A label on a fill has fewer colours among those than this share, and a photograph more. */
-const MOTLEY = 0.25;
 /** An edge is a step of so many levels, and so many tell a share. */
 const STEEP = 64, FEWEST_EDGES = 40;
 const MOST_SAMPLES = 1000;
+/** Neighbouring pixels that are this alike are at no edge. */
+const CALM = 8;
 
 /** The factor that takes some differences of colour to others, if one does to within `limit`. Over 1 if they grew. */
 function commonShare(from: Rgb[], to: Rgb[], limit: number): number | undefined {
@@ -36,40 +34,6 @@ function contrast(color: number, backdrop: number): Rgb {
   return unpack(color).map((value, c) => value - unpack(backdrop)[c]);
 }
 
-/** The mean colours of small squares all over a box, each less the mean of them all. */
-function sampleContrasts({ image, packed }: Raster, box: Box): Rgb[] {
-  const { x, y, width, height } = intersect(grow(box, -3), grow(fullBox(image), -1));
-  const colors = Array.from({ length: GRID * GRID }, (_, i) => {
-    const at = (y + Math.floor(height * (i / GRID | 0) / GRID)) * image.width + x +
-      Math.floor(width * (i % GRID) / GRID);
-    const square = Array.from({ length: 9 }, (_, k) => packed[at + ((k / 3 | 0) - 1) * image.width + k % 3 - 1]);
-    return [0, 8, 16].map((bits) => sum(square, (rgba) => rgba >> bits & 255) / 9);
-  });
-  const mean = [0, 1, 2].map((c) => sum(colors, (color) => color[c]) / colors.length);
-  return colors.map((color) => color.map((value, c) => value - mean[c]));
-}
-
-/** `variety` is the least share of its samples that must have a colour of their own. */
-function pictureShare(
-  found: Correspondence,
-  { source, target }: BoxPair,
-  noise: NoiseModel,
-  variety: number,
-): number | undefined {
-  if (Math.min(source.width, source.height) < 20) return undefined;
-  const from = sampleContrasts(found.source, source),
-    to = sampleContrasts(found.target, { ...source, x: target.x, y: target.y });
-  if (
-    variety > 0 && new Set(from.map((color) => color.map((value) => value >> 3).join())).size < variety * from.length
-  ) {
-    return undefined;
-  }
-  const spread = Math.min(
-    ...[from, to].map((colors) => quantile(colors.map((color) => colorGap(color, [0, 0, 0])), 0.7)),
-  );
-  return spread > noise.colorFloor + 2 ? commonShare(from, to, 1 + (noise.isInexact ? 0.25 : 0.1) * spread) : undefined;
-}
-
 /** The share that all that differs in a place has kept of its contrast with the ground, if it has two colours or more. */
 function groundShare(found: Correspondence, place: BoxPair, noise: NoiseModel): number | undefined {
   const difference = new Difference(found, place, noise, 0), { points } = difference;
@@ -81,16 +45,19 @@ function groundShare(found: Correspondence, place: BoxPair, noise: NoiseModel): 
   if (from.length < FEWEST_EDGES) return undefined;
   const ratios = from.map((own, i) => dot(own, to[i]) / (dot(own, own) || 1)), share = median(ratios);
   const misses = from.map((own, i) => colorGap(own.map((value) => share * value), to[i]) / Math.max(1, share));
-  const kept = from.filter((_, i) => misses[i] <= noise.levels + 1);
-  if (kept.length < 0.7 * from.length || Math.min(share, 1 / share) < FAINTEST || Math.min(share, 1 / share) > STRONGEST) {
-    return undefined;
-  }
-  // One colour and its blends with the ground lie on a line.
-  const main = [0, 1, 2].map((c) => median(kept.map((own) => own[c])));
-  const isOffLine = (own: Rgb): boolean =>
-    colorGap(own, main.map((value) => value * dot(own, main) / (dot(main, main) || 1))) * Math.abs(1 - share) >
-      2 * noise.levels + 8;
-  return kept.filter(isOffLine).length >= 0.02 * kept.length + 2 ? share : undefined;
+  const kept = [...from.keys()].filter((i) => misses[i] <= noise.levels + 1), least = Math.min(share, 1 / share);
+  if (kept.length < 0.7 * from.length || least < FAINTEST || least > STRONGEST) return undefined;
+  // Each of these would have stayed as it was if only the main colour had been given another value.
+  const main = [0, 1, 2].map((c) => median(kept.map((i) => from[i][c])));
+  const isAnother = (i: number): boolean => {
+    const { x, y } = sampled[i], own = difference.pixel("source", x, y);
+    const isSolid = [[1, 0], [-1, 0], [0, 1], [0, -1]]
+      .every(([u, v]) => channelGap(own, difference.pixel("source", x + u, y + v)) <= CALM);
+    // At an edge, the main colour is blended with the ground.
+    const cover = isSolid ? 1 : dot(from[i], main) / (dot(main, main) || 1);
+    return colorGap(from[i], main.map((value) => value * cover)) * Math.abs(1 - share) > 2 * noise.levels + 8;
+  };
+  return kept.filter(isAnother).length >= 0.02 * kept.length + 2 ? share : undefined;
 }
 
 /** The share that the steps at the edges within a place have kept, if the colours on both sides of them changed. */
@@ -119,12 +86,9 @@ function colorShare({ what, of, from, to, backdrops }: Edit, noise: NoiseModel):
 
 export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseModel): Edit[] {
   const faded = edits.flatMap((edit) => {
-    const { what, of, places: [place] } = edit, ofColor = colorShare(edit, noise);
-    // A portrait on a flat ground of its own is cut up as a box with a fill.
-    const mayBePicture = /picture|gradient|other|added|removed/.test(what) || (of === "fill" && ofColor !== undefined);
-    const ofPicture = (mayBePicture ? pictureShare(found, place, noise, of === "fill" ? MOTLEY : 0) : undefined) ??
-      (what === "gradient" || what === "picture" ? edgeShare(found, place, noise) : undefined) ??
-      (mayBePicture || what === "color" ? groundShare(found, place, noise) : undefined);
+    const { what, places: [place] } = edit, ofColor = colorShare(edit, noise);
+    const ofPicture = (what === "gradient" || what === "picture" ? edgeShare(found, place, noise) : undefined) ??
+      (/color|picture|gradient|other|added|removed/.test(what) ? groundShare(found, place, noise) : undefined);
     const share = ofPicture ?? ofColor;
     // Blur and hinting alter a contrast too.
     return share && Math.abs(Math.log(share)) > (noise.isInexact ? 0.2 : 0)

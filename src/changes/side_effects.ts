@@ -98,6 +98,7 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     if (isOnSeam(leftover)) return leftover.strength <= SOFT ? [] : unnamed(edit);
     // What was pushed along lies against other things, and is blended with them anew.
     const isPatchOfColor = what === "color" && Math.min(source.width, source.height) >= 6 && edit.of !== "border";
-    return /color|added|removed|text/.test(what) && !isPatchOfColor && hasMoved(leftover) ? unnamed(edit) : [edit];
+    const isUnsure = edit.subject === "text" || /color|added|removed/.test(what);
+    return isUnsure && !isPatchOfColor && hasMoved(leftover) ? unnamed(edit) : [edit];
   });
 }

@@ -240,11 +240,16 @@ export class LinePairer {
     }
   }
 
-  run(): void {
+  /** Pairs the lines that have the same words. */
+  pairSame(): void {
     this.#pairSameLines(NEAR);
     this.#pairInPlace(0.85, findBlocks);
     this.#pairStrayBlocks();
     this.#pairSameLines(FAR);
+  }
+
+  /** Pairs the lines that lie on each other, whatever their words. */
+  pairOthers(): void {
     this.#pairShortenedLines();
     this.#pairInPlace(0, findBlocks);
     this.#pairInPlace(0, (_, lines) => lines.map((line) => ({ lines: [line], box: line.box, length: 0 })));
