@@ -60,15 +60,14 @@ function pairLost(request: ResidueRequest, follower: MarkFollower, checkpoint: (
   // On a photograph, the source may have a line that it was not cut into.
   const isUnread = (object: SceneObject): boolean => isTextured(object) && !rows.hasCopy(object.box);
   const hasMoved = ({ source, target }: Pair): boolean => distanceApart(source, target) > 2;
-  if (expected.length === 0 && !(found.source.objects.some(isUnread) && found.pairs.some(hasMoved))) return undefined;
+  const mayHideLines = found.source.objects.some(isUnread) && (!request.noise.isInexact || found.pairs.some(hasMoved));
+  if (expected.length === 0 && !mayHideLines) return undefined;
   const excused = { ...request.excused, target: [...request.excused.target, ...expected.map(({ box }) => box)] };
   const [cells] = findResidue({ ...request, excused }, ["target"]), around = [...expected, ...joinPatches(cells, 8, 8)];
   const objects = withLinesOnPhotographs(found.target, segmentAround(found.target, around), expected);
   follower.followBack(freeLines(found, objects));
   const lines = freeLines(found, objects);
-  new LinePairer(found, lines, checkpoint).pairSame();
-  follower.followNeighbours();
-  new LinePairer(found, freeLines(found, lines), checkpoint).pairOthers();
+  new LinePairer(found, lines, checkpoint).run(() => follower.followNeighbours());
   follower.settleEdited();
   return { objects, lines: freeLines(found, lines) };
 }

@@ -136,9 +136,9 @@ export class LinePairer {
   }
 
   /** Pairs lines that have the same words. Each pair says where to look for the next. */
-  #pairSameLines(reach: number): void {
+  #pairSameLines(reach: number, leastAspect: number = 0): void {
     const { source, target } = this.found, grid = BoxGrid.of(target.image, this.#free);
-    for (const line of inReadingOrder(this.#open())) {
+    for (const line of inReadingOrder(this.#open()).filter(({ box }) => box.width >= leastAspect * box.height)) {
       const { box } = line, room = Math.min(box.width < 3 * box.height ? NEAR : FAR, reach) * Math.max(12, box.height);
       const places = this.#shiftsOf(box, line).map(({ x, y }) => translate(box, x, y));
       const apart = (other: Box): number =>
@@ -240,16 +240,16 @@ export class LinePairer {
     }
   }
 
-  /** Pairs the lines that have the same words. */
-  pairSame(): void {
+  /** `follow` finds what else went the way of the first words, and must have its turn before an icon is taken for another. */
+  run(follow: () => void): void {
+    this.#pairSameLines(NEAR, 2);
+    this.#pairSameLines(FAR, 4);
+    follow();
+    for (const line of this.#free) if (this.found.occupant(line.box, line)) this.#free.delete(line);
     this.#pairSameLines(NEAR);
     this.#pairInPlace(0.85, findBlocks);
     this.#pairStrayBlocks();
     this.#pairSameLines(FAR);
-  }
-
-  /** Pairs the lines that lie on each other, whatever their words. */
-  pairOthers(): void {
     this.#pairShortenedLines();
     this.#pairInPlace(0, findBlocks);
     this.#pairInPlace(0, (_, lines) => lines.map((line) => ({ lines: [line], box: line.box, length: 0 })));
