@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Browser } from "playwright-core";
 import { boxBetween, formatBox } from "../../src/image/box.ts";
 import { launch } from "../../tests/support/browser.ts";
@@ -138,6 +139,11 @@ async function casesOf(
   const drafts = plan.isDense
     ? await denseDraftsOf(page, base, seed)
     : await draftsOf(page, base, index, Math.min(plan.faults, KINDS.length), seed);
+  if (!isDeepStrictEqual((await page.shoot([])).bytes, base.bytes)) {
+    console.error(`${path}: no cases, since it does not hold still`);
+    await page.tab.close();
+    return { rules: [], mocks: [] };
+  }
 
   const rules: CauseCase[] = [], mocks: CauseCase[] = [];
   const finished = save(files, "finished.png", base.bytes), designs: { name: string; source: string }[] = [];

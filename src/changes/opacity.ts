@@ -9,7 +9,6 @@ import type { NoiseModel } from "./noise/model.ts";
 import { Difference } from "./rest/difference.ts";
 import { colorsAround } from "./segment/ground.ts";
 
-
 /** The least and the most of its contrast that a faded thing keeps. */
 const FAINTEST = 0.08, STRONGEST = 0.9;
 /** Two shares are one if their logarithms differ by less than this. */
@@ -55,7 +54,8 @@ function groundShare(found: Correspondence, place: BoxPair, noise: NoiseModel): 
       .every(([u, v]) => channelGap(own, difference.pixel("source", x + u, y + v)) <= CALM);
     // At an edge, the main colour is blended with the ground.
     const cover = isSolid ? 1 : dot(from[i], main) / (dot(main, main) || 1);
-    return colorGap(from[i], main.map((value) => value * cover)) * Math.abs(1 - share) > 2 * noise.levels + 8;
+    const doubt = 8 + 2 * (isSolid ? Math.min(noise.levels, misses[i] + noise.loss) : noise.levels);
+    return colorGap(from[i], main.map((value) => value * cover)) * Math.abs(1 - share) > doubt;
   };
   return kept.filter(isAnother).length >= 0.02 * kept.length + 2 ? share : undefined;
 }

@@ -1,15 +1,13 @@
 // Edits that show in many places, or disturb what is around them, and are still told as what they are.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { compare } from "../../mod.ts";
 import { mergeEdits } from "../../src/changes/merge.ts";
 import { estimateNoise } from "../../src/changes/noise/model.ts";
 import { withLinesOnPhotographs } from "../../src/changes/rest/residue.ts";
 import { loadImage } from "../../src/compare/inputs.ts";
 import { browserTest } from "../support/browser.ts";
-import { fixture } from "../support/pictures.ts";
+import { PHOTOGRAPH, shootStory, testStories } from "../support/stories.ts";
 
-const BASE = "body { margin: 0; font: 16px/24px sans-serif; color: #1f2937 } h2, p { margin: 8px 0 }";
 const CARD = `<style>div { width: 300px; margin: 30px; padding: 20px; background: #e0e7ff }
   span { display: inline-block; padding: 8px 16px; background: #4338ca; color: #fff }</style>
   <div><h2>Winter rates</h2><p>Two nights for the price of one</p><p>Until March</p><span>Book a room</span></div>`;
@@ -17,10 +15,6 @@ const LIKE_ROWS = `<style>p { border-bottom: 1px solid #ddd; margin: 0 10px }</s
   "<p>Invoice paid</p>".repeat(12)
 }`;
 const SKY = "radial-gradient(circle at 20% 30%, #0e7490, transparent 60%), linear-gradient(#312e81, #9d174d)";
-
-const PHOTOGRAPH = `url(data:image/jpeg;base64,${
-  readFileSync(fixture("pages/designs/lichen.jpg")).toString("base64")
-}) center / cover`;
 
 const STRIPES = `repeating-linear-gradient(63deg, #0000 0 5px, #fff5 6px 7px, #0000 8px 13px),
   repeating-linear-gradient(-20deg, #111 0 17px, #555 29px)`;
@@ -39,8 +33,7 @@ const badged = (badge, label = "") =>
     i { display: inline-block; width: 14px; height: 12px; border: 2px solid; border-radius: 5px }
     b { position: absolute; border-radius: 50%; ${badge} }</style><i></i><b>${label}</b><p>Your wishlist and your cart</p>`;
 
-/** A page, what is added to it, and the fields of each cause. */
-const STORIES = {
+testStories("each edit has its own story", {
   "the width of a badge on a photograph": [TILE, "b { padding-right: 24px }", [{ from: 86, to: 102 }]],
   "the corners of a bare button on a photograph": [TILE, "i { border-radius: 20px }", [{ what: "radius" }]],
   "the corners of an outlined button on a photograph": [
@@ -329,20 +322,10 @@ const STORIES = {
     "h2 { margin-bottom: 40px } path { translate: 0 .5px }",
     [{ what: "space" }],
   ],
-};
+});
 
-browserTest("each edit has its own story", async (browser, t) => {
-  const page = await browser.newPage({ viewport: { width: 480, height: 400 } });
-  const shoot = async (
-    html,
-  ) => (await page.setContent(`<style>${BASE}</style>${html}`), await page.screenshot({ fullPage: true }));
-  for (const [name, [html, css, wanted]] of Object.entries(STORIES)) {
-    await t.step(name, async () => {
-      const { causes } = await compare(await shoot(html), await shoot(`${html}<style>${css}</style>`));
-      const told = JSON.stringify(causes.map(({ description }) => description));
-      assert.deepEqual(causes, wanted.map((fields, i) => ({ ...causes[i], ...fields })), told);
-    });
-  }
+browserTest("a story's place and amount", async (browser, t) => {
+  const shoot = (html, width) => shootStory(browser, html, width);
 
   await t.step("a window on a photograph has the lines that the source expects there", async () => {
     const image = await loadImage(await shoot(hero(PHOTOGRAPH, "bold 22px")), "the page");
@@ -375,9 +358,7 @@ browserTest("each edit has its own story", async (browser, t) => {
     const html = `<style>body { text-align: center } section { display: flex; gap: 16px; margin: 24px }
       section p { flex: 1; padding: 20px; background: #e5e7eb }</style><h2>Send funds</h2>
       <section><p>Savings</p><p>Current</p></section>`;
-    const wide = await shoot(html);
-    await page.setViewportSize({ width: 465, height: 400 });
-    const { causes } = await compare(wide, await shoot(html));
+    const { causes } = await compare(await shoot(html), await shoot(html, 465));
     assert.deepEqual(causes.map(({ what, from, to }) => [what, from, to]), [["size", 480, 465]]);
   });
 });

@@ -355,9 +355,8 @@ export class MarkFollower {
 
   /** Whether most of the text that both images have is drawn otherwise in each. */
   isRedrawn(): boolean {
-    // Words in a photograph are the same pixels in every program.
-    const lines = this.found.pairs.filter(({ objects: [{ kind, box, spread }], isCopy }) =>
-      kind === "text" && box.width >= 2 * box.height && !(isCopy && spread > 2)
+    const lines = this.found.pairs.filter(({ objects: [{ kind, box }] }) =>
+      kind === "text" && box.width >= 2 * box.height
     ).filter(({ source, target }) => Math.abs(target.width - source.width) <= 1 + 0.03 * source.width);
     const [copied, fitted] = [true, false].map((isCopied) =>
       sum(lines, ({ source, fit, isCopy }) => {

@@ -31,7 +31,8 @@ function variesSlowly(difference: Difference): boolean {
   const gaps = points.map(({ x, y }) => difference.gapAt(x, y)), peak = quantile(gaps, 0.95);
   const isSlow = ({ x, y }: (typeof points)[number], i: number): boolean =>
     Math.abs(difference.gapAt(x + 3, y + 3) - gaps[i]) <= 2 + noise.colorFloor;
-  return peak >= 2 * FAINTEST && quantile(gaps, 0.1) <= WEAK * peak && quantile(gaps, 0.3) < 0.9 * quantile(gaps, 0.7) &&
+  return peak >= 2 * FAINTEST && quantile(gaps, 0.1) <= WEAK * peak &&
+    quantile(gaps, 0.3) < 0.9 * quantile(gaps, 0.7) &&
     sum(points.keys(), (i) => Number(isSlow(points[i], i))) >= 0.85 * points.length;
 }
 

@@ -7,13 +7,14 @@ import { channelGap, medianColor } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { Difference } from "./difference.ts";
 
-
 export interface Recoloring {
   from: number;
   to: number;
   of: NonNullable<Edit["of"]>;
   /** The share of the differing pixels that have those very colours. */
   share: number;
+  /** Whether it runs all round something that kept its colours. */
+  isFrame: boolean;
 }
 
 /** A surface of so many pixels is one, though it had the colour of its surroundings. */
@@ -64,15 +65,19 @@ function isLettered(pixels: Pixel[], { box: { width, height }, stride }: Differe
 }
 
 /** For what differs all round something that does not: how far the colour just inside it is from that outside, on each side. */
-function acrossRing(difference: Difference): number[] | undefined {
+function acrossRing(difference: Difference, step: number): number[] | undefined {
   const { box, box: { width, height } } = difference, [x, y] = [box.x + (width >> 1), box.y + (height >> 1)];
   const rays = [[box.x - 1, y, 1, 0], [rightEdge(box), y, -1, 0], [x, box.y - 1, 0, 1], [x, bottomEdge(box), 0, -1]];
   const gaps = rays.flatMap(([left, top, u, v]) => {
-    const differs = Array.from({ length: THICKEST + 2 }, (_, i) => difference.differs(left + i * u, top + i * v));
+    const differs = Array.from(
+      { length: THICKEST + 2 },
+      (_, i) => difference.gapAt(left + i * u, top + i * v) > step / 2,
+    );
     const inner = differs.includes(true) ? differs.indexOf(false, differs.indexOf(true)) : -1;
-    return inner < 0
-      ? []
-      : channelGap(difference.pixel("source", left, top), difference.pixel("source", left + inner * u, top + inner * v));
+    return inner < 0 ? [] : channelGap(
+      difference.pixel("source", left, top),
+      difference.pixel("source", left + inner * u, top + inner * v),
+    );
   });
   return gaps.length === rays.length ? gaps : undefined;
 }
@@ -118,18 +123,14 @@ export function recoloring(difference: Difference): Recoloring | undefined {
     const covered = blends.filter((pixel) => coverOf(pixel) >= 0.8 * coverOf(fullest));
     if (sum(covered, (pixel) => Number(channelGap(pixel.from, from) <= 64)) < MOST * covered.length) return undefined;
   }
-  const painted = isSolid ? withPair() : blends, ring = acrossRing(difference);
+  const painted = isSolid ? withPair() : blends, ring = acrossRing(difference, channelGap(from, to));
   // What was added or removed has the colour of its surroundings in one image. So has a border, but that hugs something.
   const isSurface = share >= 0.8 && painted.length * stride ** 2 >= SURFACE;
   const isFrame = ring !== undefined && sum(ring, (gap) => Number(gap > 2 * noise.levels)) >= 2;
-  if (!isSurface && !isFrame && [from, to].some((color) => isAround(difference, color, channelGap(from, to) / 3))) return undefined;
+  if (!isSurface && !isFrame && [from, to].some((color) => isAround(difference, color, channelGap(from, to) / 3))) {
+    return undefined;
+  }
   const isGlyph = height >= 6 && height <= 32 && width < (ring ? 0.85 : 2) * height && width > 3;
-  const of = isLettered(painted, difference)
-    ? "text"
-    : hasBody(painted, stride)
-    ? "fill"
-    : isGlyph
-    ? "text"
-    : "border";
-  return { from, to, of, share };
+  const of = isLettered(painted, difference) ? "text" : hasBody(painted, stride) ? "fill" : isGlyph ? "text" : "border";
+  return { from, to, of, share, isFrame };
 }

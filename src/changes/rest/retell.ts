@@ -23,17 +23,21 @@ export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Ed
   // What is `other` with no leftover had a kind, and lost it among things that were pushed along.
   const isVague = what === "picture" || (what === "other" && leftover !== undefined);
   const isInPlace = Math.max(Math.abs(source.width - target.width), Math.abs(source.height - target.height)) <= 2;
-  if (!isInPlace || !(isVague || (what === "color" && subject !== "box"))) return edit;
+  // A thin thing in another colour can be cut up as another shape, or not at all.
+  const isOfOutline = !noise.isInexact &&
+    (what === "radius" || what === "text" || (subject === "text" && (what === "added" || what === "removed")));
+  if (!isInPlace || !(isVague || isOfOutline || (what === "color" && subject !== "box"))) return edit;
   const both = union(source, target), isStill = both.width <= source.width + 2 && both.height <= source.height + 2;
   const place = isStill ? { source: both, target: both } : { source, target };
   const difference = new Difference(found, place, noise), places = [difference.place];
   const radii = isVague && radiusChange(difference);
   if (radii) return { what: "radius", subject: "box", ...radii, places, leftover };
-  const recolored = isVague && recoloring(difference);
-  if (recolored) {
+  const recolored = (isVague || isOfOutline) && recoloring(difference);
+  if (recolored && (isVague || (what === "radius" ? recolored.isFrame : recolored.of === "text"))) {
     const { from, to, of } = recolored;
     return { what: "color", of, subject: "area", from, to, places, leftover };
   }
+  if (isOfOutline) return edit;
   const holder = isVague && holderOf(difference);
   if (holder) return { what: holder === "source" ? "removed" : "added", subject: "content", places, leftover };
   return isRamp(difference) ? { what: "gradient", subject: "box", places: edit.places, leftover } : edit;
