@@ -142,7 +142,11 @@ export function borderChange(
     rough = known.map((value, c) => value + way * total[c] / width);
   // If all that parts it from the fill is where the edge lies, it has the colour of the fill.
   const apart = rough.map((value, c) => value - blurred.at(-1)![c]);
-  const isFill = known !== fill &&
+  const ends = [blurred[0], blurred.at(-1)!].map(lumaOf);
+  const hasRidge = blurred.map(lumaOf).some((luma) =>
+    luma < Math.min(...ends) - noise.levels || luma > Math.max(...ends) + noise.levels
+  );
+  const isFill = known !== fill && !hasRidge &&
     size(acrossStep(apart, step, 0.7)) <= doubt + (noise.loss > 0 ? 0.3 : 0.08) * size(unexplained);
   const inferred = isFill ? blurred.at(-1)! : rough.map((value) => Math.max(0, Math.min(255, value)));
   return { from: way < 0 ? inferred : known, to: way < 0 ? known : inferred, width, outside: [own[0], other[0]] };

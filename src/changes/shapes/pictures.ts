@@ -103,7 +103,7 @@ export class PictureMatcher {
     const unlike = (other: Box): number =>
       Math.abs(Math.log(other.width / box.width)) + Math.abs(Math.log(other.height / box.height));
     const near = [...this.#free].filter((other) =>
-      unlike(other.box) < 1.2 &&
+      unlike(other.box) < (other.kind === "box" && other.children.length > 0 ? 0.1 : 1.2) &&
       places.some((place) => gapBetween(place, other.box) <= Math.min(box.width, box.height) / 2)
     );
     const other = minBy(

@@ -11,7 +11,7 @@ const WIDE_GAP = 0.7, ICON_GAP = 0.15;
 export function splitLine(scene: Scene, line: SceneObject): SceneObject[] {
   if (line.kind !== "text") return [line];
   const { box, peaks, values } = inkOf(scene, line),
-    least = Math.min(0.2 * Math.max(...peaks), 0.5 * palestOn(scene, line.spread > 2)),
+    least = Math.min(0.2 * Math.max(...peaks), palestOn(scene, line.spread > 2) / 3),
     { height } = line.box,
     marks: Box[] = [];
   for (let x = 0, from = 0; x <= box.width; x++) {
