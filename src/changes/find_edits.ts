@@ -12,6 +12,7 @@ import type { CopiedRows } from "./motion/rows.ts";
 import { followScaled } from "./motion/scaled.ts";
 import { differsBlurred, keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
+import { withoutReblending } from "./noise/reblending.ts";
 import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
 import { slightOf } from "./rest/cells.ts";
@@ -161,7 +162,14 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
     found,
     noise,
     matches,
-    edits: withShadows(withoutSideEffects(withOpacity(real, found, noise), matches, found), found)
+    edits: withShadows(
+      withoutSideEffects(
+        withOpacity(noise.isInexact ? real : withoutReblending(real, found), found, noise),
+        matches,
+        found,
+      ),
+      found,
+    )
       .map((edit) => retold(found, edit, noise)),
     moves: [...movement.moves, ...movedParts],
     changed: new Set([...rest.changed, ...relined, ...edited]),

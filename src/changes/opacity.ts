@@ -1,13 +1,14 @@
 // A faded element keeps one share of every contrast in it. So edits that all kept the same share are one opacity.
 import { median, quantile, sum } from "../collections.ts";
-import { area, contains, fullBox, grow, intersect } from "../image/box.ts";
+import { area, contains, fullBox, grow, intersect, type Point } from "../image/box.ts";
 import { colorGap, dot, hueOf, type Rgb, unpack } from "../image/canvas.ts";
-import { channelGap, medianColor } from "../image/color.ts";
+import { channelGap, luma, medianColor } from "../image/color.ts";
 import type { BoxPair, Edit } from "./edit.ts";
 import type { Correspondence } from "./motion/correspondence.ts";
 import type { NoiseModel } from "./noise/model.ts";
 import { Difference } from "./rest/difference.ts";
 import { colorsAround } from "./segment/ground.ts";
+import { toColor } from "./text/strokes.ts";
 
 /** The least and the most of its contrast that a faded thing keeps. */
 const FAINTEST = 0.08, STRONGEST = 0.9;
@@ -33,15 +34,52 @@ function contrast(color: number, backdrop: number): Rgb {
   return unpack(color).map((value, c) => value - unpack(backdrop)[c]);
 }
 
-/** The share that all that differs in a place has kept of its contrast with the ground, if it has two colours or more. */
-function groundShare(found: Correspondence, place: BoxPair, noise: NoiseModel): number | undefined {
-  const difference = new Difference(found, place, noise, 0), { points } = difference;
-  const ground = medianColor(colorsAround(found.source, intersect(grow(place.source, 2), fullBox(found.source.image))));
-  const step = Math.ceil(points.length / MOST_SAMPLES), sampled = points.filter((_, i) => i % step === 0);
-  const [from, to] = (["source", "target"] as const).map((side) =>
-    sampled.map(({ x, y }) => contrast(difference.pixel(side, x, y), ground))
-  );
-  if (from.length < FEWEST_EDGES) return undefined;
+/** A pixel that differs, with its colour in each image. */
+interface Sample {
+  at: Point;
+  from: number;
+  to: number;
+}
+
+/** The colour that a fade leaves as it is. A picture can hide it in both images, but all its colours move towards it. */
+function fixedColor(samples: Sample[]): number | undefined {
+  const byLuma = samples.toSorted((a, b) => luma(a.from) - luma(b.from)), third = Math.floor(samples.length / 3);
+  const meanOf = (some: Sample[], key: "from" | "to"): Rgb =>
+    [0, 1, 2].map((c) => sum(some, (sample) => unpack(sample[key])[c]) / some.length);
+  const [from, to] = (["from", "to"] as const).map((key) => {
+    const dark = meanOf(byLuma.slice(0, third), key);
+    return meanOf(byLuma.slice(-third), key).map((value, c) => value - dark[c]);
+  });
+  const share = dot(from, to) / dot(from, from), before = meanOf(samples, "from");
+  const fixed = meanOf(samples, "to").map((after, c) => (after - share * before[c]) / (1 - share));
+  return fixed.every((value) => value > -CALM && value < 255 + CALM)
+    ? toColor(fixed.map((value) => Math.max(0, Math.min(255, value))))
+    : undefined;
+}
+
+/** The share that all that differs in a place has kept of its contrast with what is behind it. */
+function groundShare(found: Correspondence, { what, places: [place] }: Edit, noise: NoiseModel): number | undefined {
+  const difference = new Difference(found, place, noise, 0), { points } = difference, { source } = found;
+  if (points.length < FEWEST_EDGES) return undefined;
+  const step = Math.ceil(points.length / MOST_SAMPLES);
+  const samples = points.filter((_, i) => i % step === 0).map((at) => ({
+    at,
+    from: difference.pixel("source", at.x, at.y),
+    to: difference.pixel("target", at.x, at.y),
+  }));
+  const grounds = [
+    medianColor(colorsAround(source, intersect(grow(place.source, 2), fullBox(source.image)))),
+    // See-through text stays as it is over any fill, so it would pass for the ground of one.
+    what === "color" || points.length < MOST_SAMPLES ? undefined : fixedColor(samples),
+  ];
+  return grounds.values().map((ground) => ground === undefined ? ground : shareAgainst(difference, samples, ground))
+    .find((share) => share !== undefined);
+}
+
+/** Undefined unless two colours or more bear it out. */
+function shareAgainst(difference: Difference, samples: Sample[], ground: number): number | undefined {
+  const { noise } = difference;
+  const [from, to] = (["from", "to"] as const).map((key) => samples.map((sample) => contrast(sample[key], ground)));
   const ratios = from.map((own, i) => dot(own, to[i]) / (dot(own, own) || 1)), share = median(ratios);
   const misses = from.map((own, i) => colorGap(own.map((value) => share * value), to[i]) / Math.max(1, share));
   const kept = [...from.keys()].filter((i) => misses[i] <= noise.levels + 1), least = Math.min(share, 1 / share);
@@ -49,12 +87,12 @@ function groundShare(found: Correspondence, place: BoxPair, noise: NoiseModel): 
   // Each of these would have stayed as it was if only the main colour had been given another value.
   const main = [0, 1, 2].map((c) => median(kept.map((i) => from[i][c])));
   const isAnother = (i: number): boolean => {
-    const { x, y } = sampled[i], own = difference.pixel("source", x, y);
+    const { at: { x, y }, from: own } = samples[i];
     const isSolid = [[1, 0], [-1, 0], [0, 1], [0, -1]]
       .every(([u, v]) => channelGap(own, difference.pixel("source", x + u, y + v)) <= CALM);
     // At an edge, the main colour is blended with the ground.
     const cover = isSolid ? 1 : dot(from[i], main) / (dot(main, main) || 1);
-    const doubt = 8 + 2 * (isSolid ? Math.min(noise.levels, misses[i] + noise.loss) : noise.levels);
+    const doubt = isSolid ? 2 + noise.colorFloor + 2 * misses[i] : 8 + 2 * noise.levels;
     return colorGap(from[i], main.map((value) => value * cover)) * Math.abs(1 - share) > doubt;
   };
   return kept.filter(isAnother).length >= 0.02 * kept.length + 2 ? share : undefined;
@@ -88,7 +126,7 @@ export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseMo
   const faded = edits.flatMap((edit) => {
     const { what, places: [place] } = edit, ofColor = colorShare(edit, noise);
     const ofPicture = (what === "gradient" || what === "picture" ? edgeShare(found, place, noise) : undefined) ??
-      (/color|picture|gradient|other|added|removed/.test(what) ? groundShare(found, place, noise) : undefined);
+      (/color|picture|gradient|other|added|removed/.test(what) ? groundShare(found, edit, noise) : undefined);
     const share = ofPicture ?? ofColor;
     // Blur and hinting alter a contrast too.
     return share && Math.abs(Math.log(share)) > (noise.isInexact ? 0.2 : 0)

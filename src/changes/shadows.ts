@@ -2,6 +2,7 @@
 import { grow } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { unpack } from "../image/canvas.ts";
+import { channelGap } from "../image/color.ts";
 import type { Edit } from "./edit.ts";
 import type { Correspondence } from "./motion/correspondence.ts";
 import { SOFT } from "./side_effects.ts";
@@ -21,17 +22,27 @@ function isShaded({ of, from, to }: Edit): boolean {
   return share >= DARKEST && dark.every((value, c) => Math.abs(value - share * light[c]) <= SLACK);
 }
 
-/** Where a shadow differs, tells as that shadow the borders that it shades and the soft leftovers beside either. */
-export function withShadows(edits: Edit[], found: Correspondence): Edit[] {
-  if (!edits.some(({ what }) => what === "shadow")) return edits;
-  const parts = new Set(edits.filter((edit) => edit.what === "shadow" || isShaded(edit)));
+/** A test of whether an edit is a soft leftover beside one of some others. */
+function softBeside(others: Edit[], found: Correspondence): (edit: Edit) => boolean {
   const reach = BoxGrid.of(
     found.target.image,
-    [...parts].flatMap(({ places }) => places.map(({ target }) => ({ box: grow(target, REACH) }))),
+    others.flatMap(({ places }) => places.map(({ target }) => ({ box: grow(target, REACH) }))),
   );
-  const isSoftBeside = ({ what, subject, leftover, shift }: Edit): boolean =>
-    /added|removed|other/.test(what) && subject !== "text" && !shift && leftover !== undefined &&
+  return ({ what, subject, leftover, shift }) =>
+    /added|removed|other|picture/.test(what) && subject !== "text" && !shift && leftover !== undefined &&
     leftover.strength <= SOFT && reach.overlapping(leftover.target).length > 0;
+}
+
+/** Where a shadow differs, tells as that shadow the borders that it shades and the soft leftovers beside either. */
+export function withShadows(edits: Edit[], found: Correspondence): Edit[] {
+  // A border ends, and leaves nothing over.
+  const faint = edits.filter(({ of, from, to }) => of === "border" && channelGap(from!, to!) <= SOFT / 2);
+  const casts = [
+    ...edits.filter(({ what }) => what === "shadow"),
+    ...faint.length > 0 && edits.some(softBeside(faint, found)) ? faint : [],
+  ];
+  if (casts.length === 0) return edits;
+  const parts = new Set([...casts, ...edits.filter(isShaded)]), isSoftBeside = softBeside([...parts], found);
   return edits.map((edit) =>
     parts.has(edit) || isSoftBeside(edit) ? { what: "shadow", subject: "box", places: edit.places } : edit
   );

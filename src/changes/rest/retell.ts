@@ -3,6 +3,7 @@ import { union } from "../../image/box.ts";
 import type { Edit } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { isTextured } from "../segment/scene.ts";
 import { radiusChange } from "./corners.ts";
 import { Difference } from "./difference.ts";
 import { holderOf } from "./outline.ts";
@@ -15,30 +16,48 @@ function isLegible({ what, places: [{ source, target }], isOfGlyphs }: Edit): bo
     (isOfGlyphs === true && source.width <= 2 * source.height + 4);
 }
 
+/** Undefined if the edit's place has another size in each image. */
+function differenceAt(found: Correspondence, { leftover, places }: Edit, noise: NoiseModel): Difference | undefined {
+  const { source, target } = leftover ?? places[0];
+  if (Math.max(Math.abs(source.width - target.width), Math.abs(source.height - target.height)) > 2) return;
+  const both = union(source, target), isStill = both.width <= source.width + 2 && both.height <= source.height + 2;
+  return new Difference(found, isStill ? { source: both, target: both } : { source, target }, noise);
+}
+
+function fromVague(difference: Difference, leftover: Edit["leftover"]): Edit | undefined {
+  const places = [difference.place], radii = radiusChange(difference);
+  if (radii) return { what: "radius", subject: "box", ...radii, places, leftover };
+  const recolored = recoloring(difference);
+  if (recolored) {
+    const { from, to, of } = recolored;
+    return { what: "color", of, subject: "area", from, to, places, leftover };
+  }
+  const holder = holderOf(difference);
+  return holder && { what: holder === "source" ? "removed" : "added", subject: "content", places, leftover };
+}
+
+/** Strokes on a photograph, or a ring around one, are cut up otherwise when they have another colour. */
+function fromOutline(difference: Difference, { what, leftover }: Edit): Edit | undefined {
+  const recolored = recoloring(difference);
+  if (!recolored) return;
+  const { from, to, of, isFrame } = recolored, places = [difference.place];
+  if (what === "radius") return isFrame ? { what: "color", of, subject: "area", from, to, places } : undefined;
+  const isText = of === "text" || (what !== "added" && what !== "removed");
+  return isText ? { what: "color", of: "text", subject: "text", from, to, places, leftover } : undefined;
+}
+
 export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Edit {
-  const { what, leftover, subject } = edit, { source, target } = leftover ?? edit.places[0];
+  const { what, leftover, subject, places } = edit;
   if (subject === "text" && !isLegible(edit)) {
     return retold(found, { ...edit, what: what === "text" ? "other" : what, subject: "area" }, noise);
   }
   // What is `other` with no leftover had a kind, and lost it among things that were pushed along.
   const isVague = what === "picture" || (what === "other" && leftover !== undefined);
-  const isInPlace = Math.max(Math.abs(source.width - target.width), Math.abs(source.height - target.height)) <= 2;
-  // A thin thing in another colour can be cut up as another shape, or not at all.
-  const isOfOutline = !noise.isInexact &&
-    (what === "radius" || what === "text" || (subject === "text" && (what === "added" || what === "removed")));
-  if (!isInPlace || !(isVague || isOfOutline || (what === "color" && subject !== "box"))) return edit;
-  const both = union(source, target), isStill = both.width <= source.width + 2 && both.height <= source.height + 2;
-  const place = isStill ? { source: both, target: both } : { source, target };
-  const difference = new Difference(found, place, noise), places = [difference.place];
-  const radii = isVague && radiusChange(difference);
-  if (radii) return { what: "radius", subject: "box", ...radii, places, leftover };
-  const recolored = (isVague || isOfOutline) && recoloring(difference);
-  if (recolored && (isVague || (what === "radius" ? recolored.isFrame : recolored.of === "text"))) {
-    const { from, to, of } = recolored;
-    return { what: "color", of, subject: "area", from, to, places, leftover };
-  }
-  if (isOfOutline) return edit;
-  const holder = isVague && holderOf(difference);
-  if (holder) return { what: holder === "source" ? "removed" : "added", subject: "content", places, leftover };
-  return isRamp(difference) ? { what: "gradient", subject: "box", places: edit.places, leftover } : edit;
+  const isOfOutline = !noise.isInexact && (what === "radius" ||
+    (subject === "text" && found.source.grid.overlapping(places[0].source).some(isTextured)));
+  const mayBeRamp = isVague || (what === "color" && subject !== "box");
+  const difference = (mayBeRamp || isOfOutline) && differenceAt(found, edit, noise);
+  if (!difference) return edit;
+  const plainer = isVague ? fromVague(difference, leftover) : isOfOutline ? fromOutline(difference, edit) : undefined;
+  return plainer ?? (mayBeRamp && isRamp(difference) ? { what: "gradient", subject: "box", places, leftover } : edit);
 }

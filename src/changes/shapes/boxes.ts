@@ -429,8 +429,8 @@ export class BoxMatcher {
       (2 * countOf(sides) < shown.filter(Boolean).length + Number(shown.includes(true)) ||
         this.#isTaken(object, inner.target))
     ) return undefined;
-    // With no side and no fill to show for it, a box has not moved.
-    if (!content && !seen.includes(true) && !hasFill(guess) && guess[1] !== own[1]) return undefined;
+    // With no fill and hardly a side to show for it, a box has not moved.
+    if (!content && seen.filter(Boolean).length < 2 && !hasFill(guess) && guess[1] !== own[1]) return undefined;
     // A box that lost all that it held, and its size too, is gone.
     const isResized = sizeChange(own, inner.target) > 3;
     if (!content && object.children.some(({ kind }) => kind === "text") && isResized) return undefined;

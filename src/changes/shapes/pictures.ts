@@ -103,7 +103,7 @@ export class PictureMatcher {
     const unlike = (other: Box): number =>
       Math.abs(Math.log(other.width / box.width)) + Math.abs(Math.log(other.height / box.height));
     const near = [...this.#free].filter((other) =>
-      unlike(other.box) < (other.kind === "box" && other.children.length > 0 ? 0.1 : 1.2) &&
+      unlike(other.box) < 1.2 &&
       places.some((place) => gapBetween(place, other.box) <= Math.min(box.width, box.height) / 2)
     );
     const other = minBy(
@@ -115,7 +115,9 @@ export class PictureMatcher {
     const framed = regular ? this.boxes.match(object) : undefined,
       isFramed = framed !== undefined && framed.sharp.filter(Boolean).length >= 3;
     if (other) this.#free.delete(other);
-    const isWhole = other !== undefined && regular && other.regular;
+    // A card of quite another size lies on a backdrop, and is not that backdrop.
+    const isCard = other?.kind === "box" && other.children.length > 0 && unlike(other.box) > 0.1;
+    const isWhole = other !== undefined && regular && other.regular && !isCard;
     const paired: Match | undefined = isFramed
       ? framed
       : other || !regular
@@ -127,7 +129,7 @@ export class PictureMatcher {
     const isPushed = found.overlapping("source", grow(box, 64)).some(({ source, target }) =>
       Math.abs(target.y - source.y) > 2 * noise.textSlack
     );
-    const isStretched = isFramed || isWhole ? resized > Number(noise.isInexact) + 0.9 : isPushed ||
+    const isStretched = isFramed || isWhole ? resized > Number(noise.isInexact) + 0.9 : isPushed || isCard ||
       found.source.image.width !== found.target.image.width;
     const isOther = isStretched && isWhole && Math.min(box.width, box.height) <= 48 &&
       lookDistance(found.source, object, found.target, other) > SAME_PICTURE;
