@@ -5,8 +5,7 @@ import { type Image, packedPixels } from "../image/image.ts";
 import type { Edit } from "./edit.ts";
 import { explainMovement, type MovedGroup, type Movement } from "./layout/movement.ts";
 import { type Match, NONE_SHARP } from "./match.ts";
-import { distanceApart } from "./motion/search.ts";
-import { Correspondence, type Pair, STILL } from "./motion/correspondence.ts";
+import { Correspondence, STILL } from "./motion/correspondence.ts";
 import { isMark, MarkFollower } from "./motion/follow.ts";
 import type { CopiedRows } from "./motion/rows.ts";
 import { followScaled } from "./motion/scaled.ts";
@@ -21,7 +20,7 @@ import { joinPatches } from "./rest/patch.ts";
 import { retoldFigure } from "./rest/figures.ts";
 import { retold } from "./rest/retell.ts";
 import { findResidue, type ResidueRequest, segmentAround, withLinesOnPhotographs } from "./rest/residue.ts";
-import { isTextured, type Scene, type SceneObject } from "./segment/scene.ts";
+import type { Scene, SceneObject } from "./segment/scene.ts";
 import { withShadows } from "./shadows.ts";
 import { matchShapes, type Shapes } from "./shapes/shapes.ts";
 import { SOFT, withoutSideEffects } from "./side_effects.ts";
@@ -53,16 +52,12 @@ type Fresh = Record<"objects" | "lines", SceneObject[]>;
 
 /** Cuts up the target around the marks that were not found, and pairs their lines. Undefined if all were. */
 function pairLost(request: ResidueRequest, follower: MarkFollower, checkpoint: () => void): Fresh | undefined {
-  const { found, rows } = request;
+  const { found } = request;
   const expected = found.source.objects.filter((object) => isMark(object) && !found.of(object)).map((object) => {
     const [{ x, y }] = found.likelyShifts(object.box, "source", object.parent);
     return { ...object, box: translate(object.box, x, y) };
   });
-  // On a photograph, the source may have a line that it was not cut into.
-  const isUnread = (object: SceneObject): boolean => isTextured(object) && !rows.hasCopy(object.box);
-  const hasMoved = ({ source, target }: Pair): boolean => distanceApart(source, target) > 2;
-  const mayHideLines = found.source.objects.some(isUnread) && (!request.noise.isInexact || found.pairs.some(hasMoved));
-  if (expected.length === 0 && !mayHideLines) return undefined;
+  if (expected.length === 0) return undefined;
   const excused = { ...request.excused, target: [...request.excused.target, ...expected.map(({ box }) => box)] };
   const [cells] = findResidue({ ...request, excused }, ["target"]), around = [...expected, ...joinPatches(cells, 8, 8)];
   const objects = withLinesOnPhotographs(found.target, segmentAround(found.target, around), expected);

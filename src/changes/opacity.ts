@@ -93,7 +93,7 @@ function shareAgainst(difference: Difference, samples: Sample[], ground: number)
     // At an edge, the main colour is blended with the ground.
     const cover = isSolid ? 1 : dot(from[i], main) / (dot(main, main) || 1);
     const doubt = isSolid ? 2 + noise.colorFloor + 2 * misses[i] : 8 + 2 * noise.levels;
-    return colorGap(from[i], main.map((value) => value * cover)) * Math.abs(1 - share) > doubt;
+    return colorGap(from[i], main.map((value) => value * cover)) * (1 - least) > doubt;
   };
   return kept.filter(isAnother).length >= 0.02 * kept.length + 2 ? share : undefined;
 }

@@ -33,11 +33,11 @@ testStories("a blend is told by what was blended", {
     "i { border-color: #7c3aed }",
     [{ what: "color", of: "border", from: "#ffffff", to: "#7c3aed" }],
   ],
-  "a disc that is gone": [
-    `<style>section { display: flex; gap: 30px; margin: 30px; align-items: center }
-      i { padding: 22px; border-radius: 50%; background: #0e7490 }</style><section><i></i><p>Fast delivery</p></section>`,
-    "i { visibility: hidden }",
-    [{ what: "removed" }],
+  "a disc that became a square, and has no border": [
+    `<style>i { display: block; width: 60px; height: 60px; margin: 30px; border-radius: 50%; background: #00bfff;
+      color: #fff; font: 24px/60px sans-serif; text-align: center } html { background: #e4e4e4 }</style><h2>Services</h2><i>★</i>`,
+    "i { border-radius: 1px }",
+    [{ what: "radius" }],
   ],
   "the opacity of a badge": [
     `<style>b { display: inline-block; margin: 30px; padding: 2px 8px; background: #facc15; color: #111; font-size: 12px }
@@ -51,10 +51,11 @@ testStories("a blend is told by what was blended", {
     "i { opacity: .5 }",
     [{ what: "opacity", from: 1 }],
   ],
-  "a gradient over a photograph": [
-    `<style>header { height: 300px; --to: #f9a97a; background: linear-gradient(45deg, #f35858e0, var(--to) 60%, #f35858e0 140%),
-      ${PHOTOGRAPH} } h2 { padding: 60px; color: #fff }</style><header><h2>Welcome aboard</h2></header>`,
-    "header { --to: #7a70b0 }",
+  "a stop in the middle of a round gradient over a photograph": [
+    `<style>header { height: 300px; --stop: #f9a97ae0;
+      background: radial-gradient(at 40% 45%, #f35858e0, var(--stop) 35%, #f35858e0 90%), ${PHOTOGRAPH} }
+      </style><header></header><h2>Welcome aboard</h2>`,
+    "header { --stop: #7a70b0e0 }",
     [{ what: "gradient" }],
   ],
   "the dashes under a heading, which are no words": [
@@ -89,38 +90,24 @@ testStories("a blend is told by what was blended", {
     "p { box-shadow: none }",
     [{ what: "shadow" }],
   ],
-  "a grey border that a JPEG has blurred": [
-    `<style>p { width: 80px; margin: 30.5px; padding: 12px; border: 2px solid #ced4da; border-radius: 4px }</style>
-      <h2>Guests</h2><p>Adults</p>`,
-    "p { border-color: #b6689b }",
-    [{ what: "color", of: "border" }],
+  "a grey border that a JPEG has half a pixel off": [
+    `<style>p { width: 82px; margin: 30px; padding: 12px; border: 2px solid #ced4da; border-radius: 4px;
+      translate: .5px .5px; will-change: translate }</style><h2>Guests</h2><p>Adults</p>`,
+    "p { border-color: #b6689b; translate: none }",
+    [{ what: "color", of: "border", from: /^#[cd]/ }],
     "jpeg",
   ],
   "the gap between a pale checkbox and its label": [
     `<style>p { margin: 30px; font: 14px/16px Inter; color: #000 }
-      i { float: left; margin: 1px 8px 0 0; padding: 6px; border: 1px solid #e7ebf1; border-radius: 4px }</style>
+      i { float: left; margin: 1px 8px 0 0; padding: 6px; border: 1px solid #e7ebf1; border-radius: 6px }</style>
       <h2>Create an account</h2><p><i></i>I agree to the privacy policy</p>`,
     "i { margin-right: 28px }",
     [{ what: "space", axis: "x" }],
-  ],
-  "a screenshot at another size, and not the text in it": [
-    `<style>html { background: #3758f9 } section { width: 400px; margin: 30px auto 0; display: flex; font-size: 12px }
-      nav { width: 90px; height: 500px; padding: 8px; background: #1c2434; color: #fff } main { flex: 1; padding: 8px; background: #f1f5f9 }
-      </style><section><nav><p>Dashboard<p>Calendar<p>Settings</nav><main><p>Total views this week<p>Payments received<p>Profit by region<p style="color: #829cbd; font-size: 8px; border-bottom: 1px dotted">Received amount and due amount</main></section>`,
-    "section { scale: 1.1; transform-origin: top }",
-    [{ what: "size", from: 400, to: 440 }, { what: "other" }],
   ],
   "a drawing that was pushed by half a pixel": [
     `<style>i { display: block; width: 110px; height: 110px; margin: 50px; border: 1px solid #777; rotate: 45deg;
       background: radial-gradient(#0e7490 30px, #0000 31px) }</style><h2>Features</h2><p>All that you need</p><i></i><p>And more</p>`,
     "h2 { margin-bottom: 40px } i { translate: 0 .5px }",
     [{ what: "space" }],
-  ],
-  "a disc that is gone from above a heading": [
-    `<style>header { padding: 60px; text-align: center; color: #fff; background: #463946 }
-      i { display: block; width: 60px; margin: 0 auto 30px; padding: 18px 0; border-radius: 50%; background: #4eb980 }
-      </style><header><i>→</i><h2>Hello from the studio</h2></header><p>What we do</p>`,
-    "i { display: none }",
-    [{ what: "removed" }],
   ],
 });

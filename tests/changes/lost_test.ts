@@ -1,10 +1,13 @@
 // Marks that repeat, or say little by themselves, and go far or are gone.
 import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
 import { compare } from "../../mod.ts";
 import { browserTest } from "../support/browser.ts";
-import { PHOTOGRAPH, shootStory, testStories } from "../support/stories.ts";
+import { fixture } from "../support/pictures.ts";
+import { testStories } from "../support/stories.ts";
 
-const ICONS = ["✉", "★", "☎", "✎"];
+const ITEMS = ["◔ DASHBOARD", "⚛ ICONS", "⚐ MAPS", "☖ NOTIFICATIONS", "☺ USER PROFILE", "✣ TABLE LIST", "☰ TYPOGRAPHY"]
+  .map((item) => [item[0], item.slice(2)]);
 
 testStories("a lost mark goes by its neighbours", {
   "a label that is gone, though its twin further on has stayed": [
@@ -13,35 +16,39 @@ testStories("a lost mark goes by its neighbours", {
     "#gone { visibility: hidden }",
     [{ what: "removed", count: 1 }],
   ],
-  "the icons of a menu whose items went far apart": [
-    `<style>body { height: 900px } nav { width: 240px; height: 880px; display: flow-root; background: #222629; color: #ddd }
-      p { display: flex; justify-content: space-between; margin: 12px 20px } i { font: 16px/24px 'DejaVu Sans' }</style>
-      <nav>${
-      ["Intro", "Portfolio", "About me", "Contact"].map((name, i) => `<p><i>${ICONS[i]}</i>${name}</p>`).join("")
-    }</nav>`,
-    "p { margin-top: 170px }",
-    [{ what: "space" }],
+  "a disc that is gone from above its heading": [
+    `<style>html { background: #f5f5f5 } section { margin: 20px; padding: 30px; background: #fff; text-align: center }
+      i { display: block; width: 80px; margin: 0 auto 30px; border-radius: 50%; background: #76ccd9; color: #fff;
+        font: 30px/80px 'DejaVu Sans' }</style><section><p>What we offer</p><i>★</i><h2>Fast delivery</h2><p>To every door</p></section>`,
+    "i { display: none }",
+    [{ what: "removed" }],
   ],
-  "a row of icons at the foot of a page that grew": [
-    `<style>footer { margin-top: 300px; text-align: center } i { margin: 30px; font: 18px 'DejaVu Sans' }</style>
-      <h2>Say hello</h2><p>We answer within a day</p><footer>${
-      ICONS.map((icon) => `<i>${icon}</i>`).join("")
-    }</footer>`,
-    "footer { margin-top: 520px }",
+  "a backdrop, and not the card that came up over it": [
+    `<style>body { background: linear-gradient(45deg, #e37682 15%, #5f4d93 85%); padding: 1px 0 40px; text-align: center }
+      h1, h1 + p { margin: 60px; color: #fff } nav { margin: 0 40px; padding: 14px; background: #f7f7f7 }
+      section { height: 220px; margin: 0 40px; padding: 20px; background: #fff }</style>
+      <h1>Nightfall</h1><p>A journal of the northern sky</p><nav>Introduction</nav><section><h2>First light</h2></section>`,
+    "h1 { margin-top: 20px }",
     [{ what: "space", axis: "y" }],
   ],
-  "small text that went down a dimmed photograph": [
-    `<style>header { height: 380px; display: flow-root; color: #cdd0d3; background: linear-gradient(#3a4048b0, #3a4048b0), ${PHOTOGRAPH} }
-      p { margin: 30px 40px; font-size: 14px }</style><header><p>Lorem ipsum dolor sit amet</p><p>Fast and steady</p></header>`,
-    "p:first-child { margin-top: 39px }",
-    [{ what: "space" }],
+  "the icons of a menu that went far down a gradient": [
+    `<style>html { background: #1e1e2f } body { height: 760px }
+      nav { width: 230px; height: 720px; margin: 20px; display: flow-root; background: linear-gradient(#e14eca, #ba54f5) }
+      p { margin: 36px 30px; color: #fff; font: 12px/24px 'Liberation Sans' }
+      i { float: left; width: 40px; font: 22px/24px 'DejaVu Sans' }</style>
+      <nav>${ITEMS.map(([icon, name]) => `<p><i>${icon}</i>${name}</p>`).join("")}</nav>`,
+    "p:first-child { margin-top: 222px }",
+    [{ what: "space", axis: "y" }],
   ],
 });
 
 browserTest("a sparse page that grew is not a shrunken part of itself", async (browser) => {
-  const html = `<style>body { width: 1280px; height: 800px; display: flow-root } h1 { margin: 100px 60px }
-    </style><h1>Sign in to your account</h1>`;
-  const grown = `${html}<style>body { height: 1500px } h1 { margin-top: 260px; font-size: 60px }</style>`;
-  const { placement } = await compare(await shootStory(browser, html, 1280), await shootStory(browser, grown, 1280));
-  assert.equal(placement?.scale ?? 1, 1, JSON.stringify(placement));
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  await page.goto(pathToFileURL(fixture("pages/invoices.html")).href);
+  const [source, target] = await Array.fromAsync(
+    ["* { text-rendering: geometricPrecision }", ".stack > * + * { margin-top: 210px !important }"],
+    (style) => page.screenshot({ fullPage: true, style }),
+  );
+  const { causes } = await compare(source, target);
+  assert.deepEqual([causes[0].what, causes[0].to - causes[0].from], ["space", 194]);
 });

@@ -22,7 +22,13 @@ export function testStories(title, stories) {
         const source = await shootStory(browser, html, 480, way);
         const { causes } = await compare(source, await shootStory(browser, `${html}<style>${css}</style>`));
         const told = JSON.stringify(causes.map(({ description }) => description));
-        assert.deepEqual(causes, wanted.map((fields, i) => ({ ...causes[i], ...fields })), told);
+        assert.equal(causes.length, wanted.length, told);
+        for (const [i, fields] of wanted.entries()) {
+          for (const [field, value] of Object.entries(fields)) {
+            if (value instanceof RegExp) assert.match(causes[i][field], value, told);
+            else assert.equal(causes[i][field], value, told);
+          }
+        }
       });
     }
   });

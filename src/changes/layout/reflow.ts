@@ -28,17 +28,10 @@ function isZoomed({ text, source, target, sharp }: Match): boolean {
     Math.abs(across) > 0.03 && Math.abs(across - down) < 0.25 * Math.abs(across);
 }
 
-/** Whether all the text that has another size lies in a thing that is wider by as much. */
-function isZoomedWith(width: Edit, { what, from, to, places }: Edit): boolean {
-  return what === "text-size" && Math.abs(Math.log(to! / from! * width.from! / width.to!)) < 0.02 &&
-    places.length >= 3 && places.every(({ target }) => contains(grow(width.places[0].target, 2), target));
-}
-
 /** A test of whether most places of an edit are in pictures that were drawn anew at another size. */
-function inRedrawn(matches: Match[], zoomed: Box[]): (edit: Edit) => boolean {
+function inRedrawn(matches: Match[]): (edit: Edit) => boolean {
   const redrawn = matches.filter((match) => isZoomed(match) || (match.kind === "picture" && isResized(match)));
-  const boxes = [...redrawn.map(({ target }) => toBox(target)), ...zoomed];
-  const areas = joinOverlapping(boxes.map((box) => grow(box, PARAMETERS.reflowReach)), 0);
+  const areas = joinOverlapping(redrawn.map(({ target }) => grow(toBox(target), PARAMETERS.reflowReach)), 0);
   return ({ places }) =>
     2 * places.filter(({ target }) => areas.some((area) => contains(area, target))).length > places.length;
 }
@@ -67,8 +60,7 @@ export function withReflow(edits: Edit[], matches: Match[], height: number): Edi
   const isInWider = inRowsOf([...rewrapped, ...boxesOf(widths)], height),
     isInTaller = inRowsOf([...rewrapped, ...scaled], height),
     isInResized = inRowsOf([...rewrapped, ...boxesWhere(isResized), ...boxesOf([...widths, ...restylings])], height);
-  const zoomed = widths.filter((width) => restylings.some((edit) => isZoomedWith(width, edit)));
-  const isInRedrawn = inRedrawn(across.length > 0 ? matches : [], boxesOf(zoomed));
+  const isInRedrawn = inRedrawn(across.length > 0 ? matches : []);
   const mayFollow = (edit: Edit): boolean => {
     const { what, places, leftover } = edit;
     // Other words that lie among well-fitting ones, or take the place of as many, are no work of a reflow.

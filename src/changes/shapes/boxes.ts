@@ -431,9 +431,9 @@ export class BoxMatcher {
     ) return undefined;
     // With no fill and hardly a side to show for it, a box has not moved.
     if (!content && seen.filter(Boolean).length < 2 && !hasFill(guess) && guess[1] !== own[1]) return undefined;
-    // A box that lost all that it held, and its size too, is gone.
-    const isResized = sizeChange(own, inner.target) > 3;
-    if (!content && object.children.some(({ kind }) => kind === "text") && isResized) return undefined;
+    // A box that lost all that it held, and its size or its outline too, is gone.
+    const isResized = sizeChange(own, inner.target) > 3, hasOutline = seen.includes(true) || hasFill(guess);
+    if (!content && object.children.some(({ kind }) => kind === "text") && (isResized || !hasOutline)) return undefined;
     const holdsAnother = (): boolean =>
       found.overlapping("target", toBox(inner.target)).some(({ source, target, objects }) =>
         objects[0].kind === "text" && contains(toBox(inner.target), target) && area(intersect(source, box)) === 0
@@ -454,9 +454,8 @@ export class BoxMatcher {
       const [inSource, inTarget] = [own, inner.target].map(bandsAround);
       this.rims.push(...SIDES.map((side) => ({ source: inSource[side], target: inTarget[side] })));
     }
-    return record(outer, seen, [
-      ...borders,
-      ...this.#radiusEdit(outer, seen, kind, borders.length > 0 || isOnPhotograph || kind === "picture" && isResized),
-    ]);
+    const isBlurred = borders.length > 0 || isOnPhotograph || kind === "picture" && isResized;
+    const radii = this.#radiusEdit(outer, seen, kind, isBlurred);
+    return record(outer, seen, isDisc && radii.length > 0 ? radii : [...borders, ...radii]);
   }
 }

@@ -1,11 +1,13 @@
 /** From paired lines and icons to matches that carry their edits. */
 import type { Box } from "../../image/box.ts";
+import { channelGap } from "../../image/color.ts";
 import { toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import { isFigure, isIllustration } from "../motion/follow.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { isTextured, type Raster, type SceneObject } from "../segment/scene.ts";
 import type { GlyphFit } from "./glyphs.ts";
 import { baselineOf, inkOf } from "./ink.ts";
 import { TextJudge } from "./judge.ts";
@@ -107,6 +109,14 @@ function isCluster({ width, height }: Box): boolean {
   return height >= 16 && width < 2 * height;
 }
 
+/** A mark that went along a gradient has other colours behind it, however flat they are in each place. */
+function hasSameGround(found: Correspondence, { parent, spread }: SceneObject, source: Box, target: Box): boolean {
+  if (source.x === target.x && source.y === target.y) return true;
+  const colorAt = ({ image, packed }: Raster, { x, y }: Box): number => packed[Math.max(0, y - 1) * image.width + x];
+  return spread <= 2 &&
+    (!parent || !isTextured(parent) || channelGap(colorAt(found.source, source), colorAt(found.target, target)) <= 2);
+}
+
 /** What shows no edit is compared pixel by pixel too: a figure, and text that one rasteriser put on the same pixels. */
 export function pairsToCompare(found: Correspondence, marks: Match[], noise: NoiseModel): Set<Pair> {
   const edited = new Set(
@@ -119,8 +129,7 @@ export function pairsToCompare(found: Correspondence, marks: Match[], noise: Noi
       (noise.isInexact
         ? (isFigure(object, fit) || isCluster(source) || isIllustration(source, fit) || isSquare(source)) &&
           object.spread <= 2
-        : (object.spread <= 2 || (source.x === target.x && source.y === target.y)) &&
-          !isNudged(fit?.glyphs ?? []))
+        : hasSameGround(found, object, source, target) && !isNudged(fit?.glyphs ?? []))
     ),
   );
 }
