@@ -63,7 +63,7 @@ function pairLost(request: ResidueRequest, follower: MarkFollower, checkpoint: (
   const objects = withLinesOnPhotographs(found.target, segmentAround(found.target, around), expected);
   follower.followBack(freeLines(found, objects));
   const lines = freeLines(found, objects);
-  new LinePairer(found, lines, checkpoint).run(() => follower.followNeighbours());
+  new LinePairer(found, lines, checkpoint).run();
   follower.settleEdited();
   return { objects, lines: freeLines(found, lines) };
 }

@@ -58,6 +58,13 @@ testStories("a blend is told by what was blended", {
     "header { --stop: #7a70b0e0 }",
     [{ what: "gradient" }],
   ],
+  "a stop that comes again and again over a photograph": [
+    `<style>header { height: 300px; --stop: #f9a97aa0;
+      background: repeating-linear-gradient(45deg, #f35858a0, var(--stop) 120px, #f35858a0 240px), ${PHOTOGRAPH} }
+      </style><header></header><h2>Welcome aboard</h2>`,
+    "header { --stop: #f970b0a0 }",
+    [{ what: "gradient" }],
+  ],
   "the dashes under a heading, which are no words": [
     `<style>i { display: block; width: 44px; height: 4px; margin: 30px;
       background: repeating-linear-gradient(90deg, #333 0 8px, #fff 0 12px) }</style><h2>Our work</h2><i></i>`,

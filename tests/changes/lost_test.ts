@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { compare } from "../../mod.ts";
 import { browserTest } from "../support/browser.ts";
 import { fixture } from "../support/pictures.ts";
-import { testStories } from "../support/stories.ts";
+import { PHOTOGRAPH, testStories } from "../support/stories.ts";
 
 const ITEMS = ["◔ DASHBOARD", "⚛ ICONS", "⚐ MAPS", "☖ NOTIFICATIONS", "☺ USER PROFILE", "✣ TABLE LIST", "☰ TYPOGRAPHY"]
   .map((item) => [item[0], item.slice(2)]);
@@ -21,6 +21,23 @@ testStories("a lost mark goes by its neighbours", {
       i { display: block; width: 80px; margin: 0 auto 30px; border-radius: 50%; background: #76ccd9; color: #fff;
         font: 30px/80px 'DejaVu Sans' }</style><section><p>What we offer</p><i>★</i><h2>Fast delivery</h2><p>To every door</p></section>`,
     "i { display: none }",
+    [{ what: "removed" }],
+  ],
+  "the icon of a disc that has stayed": [
+    `<style>i { display: block; width: 80px; margin: 30px; border-radius: 50%; background: #76ccd9; color: #fff;
+      font: 30px/80px 'DejaVu Sans'; text-align: center }</style><p>What we offer</p><i><b>★</b></i><h2>Fast delivery</h2>`,
+    "b { visibility: hidden }",
+    [{ what: "removed", description: /^Text.*×2\d/i }],
+    "jpeg",
+  ],
+  "a banner that has another picture, and is not gone": [
+    `<style>header { height: 200px; background: ${PHOTOGRAPH} }</style><header></header><h2>Welcome aboard</h2>`,
+    "header { scale: -1 }",
+    [{ what: "picture" }],
+  ],
+  "a banner that is gone": [
+    `<style>header { height: 200px; background: ${PHOTOGRAPH} }</style><header></header><h2>Welcome aboard</h2>`,
+    "header { visibility: hidden }",
     [{ what: "removed" }],
   ],
   "a backdrop, and not the card that came up over it": [

@@ -319,15 +319,6 @@ export class MarkFollower {
     }
   }
 
-  /** Looks again for the marks that are lost, now that more of their neighbours are found: where those went, or the foot did. */
-  followNeighbours(): void {
-    const { found } = this, drop = { x: 0, y: found.target.image.height - found.source.image.height };
-    for (const object of found.source.objects.filter((each) => isMark(each) && !found.of(each))) {
-      const likely = this.#likely(object);
-      this.#place(object, isDistinctive(object.box) ? likely : [...likely, drop], likely);
-    }
-  }
-
   /**
    * Looks for lines of the target in the source, where that was not cut into plain lines. So a text is found if either image
    * shows it clearly.

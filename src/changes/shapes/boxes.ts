@@ -50,6 +50,9 @@ import {
 type Outlines = Record<Side, Edges>;
 type Content = { known: Edges; other: Edges };
 
+/** A soft photograph is cut from its surroundings up to this many pixels short. */
+export const RAGGED = 3;
+
 /** A band along one side of a rectangle. */
 export function bandAlong(edges: Edges, side: number, outside: number, inside: number): Box {
   return toBox(
@@ -302,7 +305,7 @@ export class BoxMatcher {
       content = kind === "box" && !copied ? this.contentOf(object) : undefined;
     const limits = [found.source.image, found.target.image].map((image) => toEdges(fullBox(image)));
     const isAtRim = (edges: Edges, side: number, image: number): boolean =>
-      outward(side) * (edges[side] - limits[image][side]) >= -1;
+      outward(side) * (edges[side] - limits[image][side]) >= -(kind === "picture" ? RAGGED : 1);
     const record = ({ source, target }: Outlines, seen: boolean[], edits: Edit[] = []): Match => {
       // The rim of the image says nothing of where a box ends, but it is where a sidebar starts.
       const isSidebar = (side: number): boolean =>
@@ -368,8 +371,12 @@ export class BoxMatcher {
           y: guess[1] - own[1],
         }) && extent(guess, side % 2) === extent(own, side % 2)
       );
+    const padded = grow(box, 2);
+    const photographs = found.source.grid.overlapping(padded).filter((other) =>
+      other.kind === "picture" && !contains(padded, other.box)
+    );
     const isOnPhotograph = kind === "box" && object.spread <= 2 &&
-      found.source.grid.overlapping(box).some((other) => other.kind === "picture" && contains(other.box, grow(box, 2)));
+      photographs.some((other) => contains(other.box, padded));
     const widths = SIDES.map((side) => {
       const { known } = this.#sides, cut = this.#sides.cut(shape, own, side);
       return kind === "box" && !isOnPhotograph ? borderWidth(acrossSide(known, cut), noise) : 0;
@@ -429,10 +436,8 @@ export class BoxMatcher {
       (2 * countOf(sides) < shown.filter(Boolean).length + Number(shown.includes(true)) ||
         this.#isTaken(object, inner.target))
     ) return undefined;
-    // With no fill and hardly a side to show for it, a box has not moved.
-    if (!content && seen.filter(Boolean).length < 2 && !hasFill(guess) && guess[1] !== own[1]) return undefined;
     // A box that lost all that it held, and its size or its outline too, is gone.
-    const isResized = sizeChange(own, inner.target) > 3, hasOutline = seen.includes(true) || hasFill(guess);
+    const isResized = sizeChange(own, inner.target) > 3, hasOutline = seen.includes(true);
     if (!content && object.children.some(({ kind }) => kind === "text") && (isResized || !hasOutline)) return undefined;
     const holdsAnother = (): boolean =>
       found.overlapping("target", toBox(inner.target)).some(({ source, target, objects }) =>
@@ -454,7 +459,7 @@ export class BoxMatcher {
       const [inSource, inTarget] = [own, inner.target].map(bandsAround);
       this.rims.push(...SIDES.map((side) => ({ source: inSource[side], target: inTarget[side] })));
     }
-    const isBlurred = borders.length > 0 || isOnPhotograph || kind === "picture" && isResized;
+    const isBlurred = borders.length > 0 || photographs.length > 0 || kind === "picture" && isResized;
     const radii = this.#radiusEdit(outer, seen, kind, isBlurred);
     return record(outer, seen, isDisc && radii.length > 0 ? radii : [...borders, ...radii]);
   }

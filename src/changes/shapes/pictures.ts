@@ -1,6 +1,6 @@
 // Finds the pictures of the source in the target: as they are, at another size, or replaced by others.
 import { minBy } from "../../collections.ts";
-import { area, type Box, gapBetween, grow, intersect, type Point, translate } from "../../image/box.ts";
+import { area, type Box, fullBox, gapBetween, grow, intersect, type Point, translate } from "../../image/box.ts";
 import { shift, sizeChange, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
@@ -11,7 +11,7 @@ import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { SceneObject } from "../segment/scene.ts";
 import { lookDistance } from "../text/look.ts";
-import type { BoxMatcher } from "./boxes.ts";
+import { type BoxMatcher, RAGGED } from "./boxes.ts";
 
 /** A picture is there if no more than this share of it differs, as what lies on it may. */
 const MOST_COVERED = 0.12;
@@ -112,12 +112,12 @@ export class PictureMatcher {
         200 * unlike(other.box) + Math.min(...places.map(({ x, y }) => Math.hypot(x - other.box.x, y - other.box.y))) +
         (other.kind === "box" ? 40 : 0),
     );
-    const framed = regular ? this.boxes.match(object) : undefined,
-      isFramed = framed !== undefined && framed.sharp.filter(Boolean).length >= 3;
+    const framed = regular ? this.boxes.match(object) : undefined, rim = toEdges(fullBox(found.source.image));
+    // A banner ends at the rim of the page on most of its sides.
+    const isFramed = framed !== undefined && framed.sharp.includes(true) &&
+      framed.sharp.filter((isSharp, side) => isSharp || Math.abs(source[side] - rim[side]) <= RAGGED).length >= 3;
     if (other) this.#free.delete(other);
-    // A card of quite another size lies on a backdrop, and is not that backdrop.
-    const isCard = other?.kind === "box" && other.children.length > 0 && unlike(other.box) > 0.1;
-    const isWhole = other !== undefined && regular && other.regular && !isCard;
+    const isWhole = other !== undefined && regular && other.regular;
     const paired: Match | undefined = isFramed
       ? framed
       : other || !regular
@@ -129,7 +129,7 @@ export class PictureMatcher {
     const isPushed = found.overlapping("source", grow(box, 64)).some(({ source, target }) =>
       Math.abs(target.y - source.y) > 2 * noise.textSlack
     );
-    const isStretched = isFramed || isWhole ? resized > Number(noise.isInexact) + 0.9 : isPushed || isCard ||
+    const isStretched = isFramed || isWhole ? resized > Number(noise.isInexact) + 0.9 : isPushed ||
       found.source.image.width !== found.target.image.width;
     const isOther = isStretched && isWhole && Math.min(box.width, box.height) <= 48 &&
       lookDistance(found.source, object, found.target, other) > SAME_PICTURE;

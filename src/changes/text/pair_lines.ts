@@ -136,9 +136,9 @@ export class LinePairer {
   }
 
   /** Pairs lines that have the same words. Each pair says where to look for the next. */
-  #pairSameLines(reach: number, leastAspect: number = 0): void {
+  #pairSameLines(reach: number): void {
     const { source, target } = this.found, grid = BoxGrid.of(target.image, this.#free);
-    for (const line of inReadingOrder(this.#open()).filter(({ box }) => box.width >= leastAspect * box.height)) {
+    for (const line of inReadingOrder(this.#open())) {
       const { box } = line, room = Math.min(box.width < 3 * box.height ? NEAR : FAR, reach) * Math.max(12, box.height);
       const places = this.#shiftsOf(box, line).map(({ x, y }) => translate(box, x, y));
       const apart = (other: Box): number =>
@@ -240,12 +240,7 @@ export class LinePairer {
     }
   }
 
-  /** `follow` finds what else went the way of the first words, and must have its turn before an icon is taken for another. */
-  run(follow: () => void): void {
-    this.#pairSameLines(NEAR, 2);
-    this.#pairSameLines(FAR, 4);
-    follow();
-    for (const line of this.#free) if (this.found.occupant(line.box, line)) this.#free.delete(line);
+  run(): void {
     this.#pairSameLines(NEAR);
     this.#pairInPlace(0.85, findBlocks);
     this.#pairStrayBlocks();
