@@ -16,6 +16,7 @@ export const FLOORS: Record<string, number> = {
   "text/named": 95,
   "text/quiet": 95,
   "text/same/found": 100,
+  "text/same/named": 100,
   "text/same/quiet": 100,
   "text/shifted/quiet": 100,
   "styles/named": 89,

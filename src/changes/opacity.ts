@@ -72,7 +72,7 @@ function groundShare(found: Correspondence, { what, places: [place] }: Edit, noi
     // See-through text stays as it is over any fill, so it would pass for the ground of one.
     what === "color" || points.length < MOST_SAMPLES ? undefined : fixedColor(samples),
   ];
-  return grounds.values().map((ground) => ground === undefined ? ground : shareAgainst(difference, samples, ground))
+  return grounds.map((ground) => ground === undefined ? ground : shareAgainst(difference, samples, ground))
     .find((share) => share !== undefined);
 }
 
@@ -93,7 +93,9 @@ function shareAgainst(difference: Difference, samples: Sample[], ground: number)
     // At an edge, the main colour is blended with the ground.
     const cover = isSolid ? 1 : dot(from[i], main) / (dot(main, main) || 1);
     const doubt = isSolid ? 2 + noise.colorFloor + 2 * misses[i] : 8 + 2 * noise.levels;
-    return colorGap(from[i], main.map((value) => value * cover)) * (1 - least) > doubt;
+    const apart = colorGap(from[i], main.map((value) => value * cover));
+    // It must still show in the fainter image, or one fill could have taken the place of both.
+    return apart * (1 - least) > doubt && apart * Math.min(1, share) > noise.colorFloor + 1;
   };
   return kept.filter(isAnother).length >= 0.02 * kept.length + 2 ? share : undefined;
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { compare } from "../../mod.ts";
 import { estimateNoise } from "../../src/changes/noise/model.ts";
+import { Difference } from "../../src/changes/rest/difference.ts";
 import { recoloring } from "../../src/changes/rest/recoloring.ts";
 import { packedPixels } from "../../src/image/image.ts";
 import { browserTest } from "../support/browser.ts";
@@ -36,7 +37,7 @@ Deno.test("strokes in a row that have another colour are text, and one bar is a 
       const image = drawn(100, 60, "#ffc800", ...parts.map((part) => [part, color]));
       return { image, packed: packedPixels(image) };
     });
-    assert.equal(recoloring({ source, target }, { source: place, target: place }, noise).of, of);
+    assert.equal(recoloring(new Difference({ source, target }, { source: place, target: place }, noise)).of, of);
   }
 });
 

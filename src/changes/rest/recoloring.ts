@@ -25,6 +25,8 @@ const PLAIN = 24;
 const THICKEST = 5;
 /** The share of what differs that must be blends of the two colours, and of what is covered that must have them. */
 const MOST = 0.85;
+/** Among fewer blends, none may have the very colours. */
+const FEWEST_BLENDS = 40;
 /** Text is smoothed by its colour, so its cover of a pixel changes by up to this much. */
 const GAMMA = 0.25;
 
@@ -82,14 +84,29 @@ function acrossRing(difference: Difference, step: number): number[] | undefined 
   return gaps.length === rays.length ? gaps : undefined;
 }
 
-/** Whether a colour is common among the pixels that border on what differs. */
-function isAround(difference: Difference, color: number, near: number): boolean {
-  const { points, stride, noise } = difference;
-  const around = points.flatMap(({ x, y }) =>
+/** The colours of the pixels that border on what differs. */
+function colorsBordering(difference: Difference): number[] {
+  const { points, stride } = difference;
+  return points.flatMap(({ x, y }) =>
     [[stride, 0], [-stride, 0], [0, stride], [0, -stride]].flatMap(([u, v]) =>
       difference.differs(x + u, y + v) ? [] : difference.pixel("source", x + u, y + v)
     )
   );
+}
+
+/** Whether a step leads straight to the ground or from it, as where a stroke of one colour is thinner or longer. */
+function isOtherCover(difference: Difference, from: number, to: number): boolean {
+  const step = stepBetween(from, to), around = colorsBordering(difference);
+  const isInLine = (color: number): boolean => {
+    const way = stepBetween(from, color), share = dot(way, step) / dot(step, step);
+    return colorGap(way, step.map((value) => share * value)) <= Math.max(PLAIN / 2, GAMMA * channelGap(from, to));
+  };
+  return sum(around, (color) => Number(isInLine(color))) > MOST * around.length;
+}
+
+/** Whether a colour is common among the pixels that border on what differs. */
+function isAround(difference: Difference, color: number, near: number): boolean {
+  const { noise } = difference, around = colorsBordering(difference);
   const within = Math.min(near, 8 + noise.colorFloor + 4 * noise.loss);
   return sum(around, (other) => Number(channelGap(other, color) <= within)) > 0.3 * around.length;
 }
@@ -117,7 +134,7 @@ export function recoloring(difference: Difference): Recoloring | undefined {
   if (!isSolid) {
     // A shadow is all blends too, but is wider than a stroke.
     if (!fullest || noise.loss > 0 || blends.length < MOST * pixels.length || hasBody(blends, stride)) return undefined;
-    if (channelGap(fullest.from, fullest.to) < PLAIN) return undefined;
+    if (blends.length < FEWEST_BLENDS || channelGap(fullest.from, fullest.to) < PLAIN) return undefined;
     // A thin stroke covers few pixels wholly.
     ({ from, to } = fullest);
     const covered = blends.filter((pixel) => coverOf(pixel) >= 0.8 * coverOf(fullest));
@@ -130,6 +147,7 @@ export function recoloring(difference: Difference): Recoloring | undefined {
   if (!isSurface && !isFrame && [from, to].some((color) => isAround(difference, color, channelGap(from, to) / 3))) {
     return undefined;
   }
+  if (share < 0.5 && !(isSolid && isFrame) && isOtherCover(difference, from, to)) return undefined;
   const isGlyph = height >= 6 && height <= 32 && width < (ring ? 0.85 : 2) * height && width > 3;
   const of = isLettered(painted, difference) ? "text" : hasBody(painted, stride) ? "fill" : isGlyph ? "text" : "border";
   return { from, to, of, share, isFrame };
