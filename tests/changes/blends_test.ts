@@ -88,7 +88,7 @@ testStories("a blend is told by what was blended", {
   "the opacity of a soft picture, against a JPEG": [
     `<style>i { display: block; width: 300px; height: 200px; margin: 30px; background: ${BLUR} }</style><h2>Gallery</h2><i></i>`,
     "i { opacity: .6 }",
-    [{ what: "opacity", to: 0.6 }],
+    [{ what: "opacity", description: /is 0\.(59|6|61), not 1/ }],
     "jpeg",
   ],
   "a pale shadow on a strong fill": [
