@@ -1,7 +1,7 @@
 // A faded element keeps one share of every contrast in it. So edits that all kept the same share are one opacity.
 import { median, quantile, sum } from "../collections.ts";
 import { area, contains, fullBox, grow, intersect, type Point } from "../image/box.ts";
-import { colorGap, dot, hueOf, type Rgb, unpack } from "../image/canvas.ts";
+import { colorGap, contrast, dot, hueOf, type Rgb, unpack } from "../image/canvas.ts";
 import { channelGap, luma, medianColor } from "../image/color.ts";
 import type { BoxPair, Edit } from "./edit.ts";
 import type { Correspondence } from "./motion/correspondence.ts";
@@ -28,10 +28,6 @@ function commonShare(from: Rgb[], to: Rgb[], limit: number): number | undefined 
   const misses = weak.map((color, i) => colorGap(color, strong[i].map((value) => share * value)));
   const isFade = share >= FAINTEST && share <= STRONGEST && quantile(misses, 0.85) <= limit;
   return isFade ? strong === from ? share : 1 / share : undefined;
-}
-
-function contrast(color: number, backdrop: number): Rgb {
-  return unpack(color).map((value, c) => value - unpack(backdrop)[c]);
 }
 
 /** A pixel that differs, with its colour in each image. */
@@ -67,13 +63,12 @@ function groundShare(found: Correspondence, { what, places: [place] }: Edit, noi
     from: difference.pixel("source", at.x, at.y),
     to: difference.pixel("target", at.x, at.y),
   }));
-  const grounds = [
-    medianColor(colorsAround(source, intersect(grow(place.source, 2), fullBox(source.image)))),
-    // See-through text stays as it is over any fill, so it would pass for the ground of one.
-    what === "color" || points.length < MOST_SAMPLES ? undefined : fixedColor(samples),
-  ];
-  return grounds.map((ground) => ground === undefined ? ground : shareAgainst(difference, samples, ground))
-    .find((share) => share !== undefined);
+  const seen = medianColor(colorsAround(source, intersect(grow(place.source, 2), fullBox(source.image))));
+  const share = shareAgainst(difference, samples, seen);
+  // See-through text stays as it is over any fill, so it would pass for the ground of one.
+  if (share !== undefined || what === "color" || points.length < MOST_SAMPLES) return share;
+  const hidden = fixedColor(samples);
+  return hidden === undefined ? undefined : shareAgainst(difference, samples, hidden);
 }
 
 /** Undefined unless two colours or more bear it out. */

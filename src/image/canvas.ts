@@ -30,6 +30,12 @@ export function unpack(rgba: number): Rgb {
   return [rgba & 255, rgba >> 8 & 255, rgba >> 16 & 255];
 }
 
+/** The step from a backdrop to a colour, both packed. */
+export function contrast(color: number, backdrop: number): Rgb {
+  const behind = unpack(backdrop);
+  return unpack(color).map((value, c) => value - behind[c]);
+}
+
 /** The median of one channel, found a bit at a time, which for a few pixels is much quicker than sorting them. */
 function middleLevel(packed: number[], shift: number): number {
   let level = 0;

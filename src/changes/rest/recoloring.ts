@@ -2,9 +2,10 @@
 // of one step in colour, whatever is behind it (Porter and Duff, 1984). So all that differs does so in one direction.
 import { append, minBy, sum } from "../../collections.ts";
 import { bottomEdge, type Point, rightEdge } from "../../image/box.ts";
-import { colorGap, dot, type Rgb, unpack } from "../../image/canvas.ts";
+import { colorGap, contrast, dot, type Rgb } from "../../image/canvas.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
+import type { NoiseModel } from "../noise/model.ts";
 import type { Difference } from "./difference.ts";
 
 export interface Recoloring {
@@ -37,8 +38,10 @@ interface Pixel {
   step: Rgb;
 }
 
-function stepBetween(from: number, to: number): Rgb {
-  return unpack(to).map((value, c) => value - unpack(from)[c]);
+/** How far a step in colour is from the nearest multiple of another. */
+function offLine(step: Rgb, line: Rgb): number {
+  const share = dot(step, line) / dot(line, line);
+  return colorGap(step, line.map((value) => share * value));
 }
 
 /** The pair of colours that makes up most of the difference. */
@@ -95,18 +98,13 @@ function colorsBordering(difference: Difference): number[] {
 }
 
 /** Whether a step leads straight to the ground or from it, as where a stroke of one colour is thinner or longer. */
-function isOtherCover(difference: Difference, from: number, to: number): boolean {
-  const step = stepBetween(from, to), around = colorsBordering(difference);
-  const isInLine = (color: number): boolean => {
-    const way = stepBetween(from, color), share = dot(way, step) / dot(step, step);
-    return colorGap(way, step.map((value) => share * value)) <= Math.max(PLAIN / 2, GAMMA * channelGap(from, to));
-  };
-  return sum(around, (color) => Number(isInLine(color))) > MOST * around.length;
+function isOtherCover(around: number[], from: number, to: number): boolean {
+  const step = contrast(to, from), within = Math.max(PLAIN / 2, GAMMA * channelGap(from, to));
+  return sum(around, (color) => Number(offLine(contrast(color, from), step) <= within)) > MOST * around.length;
 }
 
 /** Whether a colour is common among the pixels that border on what differs. */
-function isAround(difference: Difference, color: number, near: number): boolean {
-  const { noise } = difference, around = colorsBordering(difference);
+function isAround(around: number[], color: number, near: number, noise: NoiseModel): boolean {
   const within = Math.min(near, 8 + noise.colorFloor + 4 * noise.loss);
   return sum(around, (other) => Number(channelGap(other, color) <= within)) > 0.3 * around.length;
 }
@@ -116,14 +114,14 @@ export function recoloring(difference: Difference): Recoloring | undefined {
   const { points, noise, stride, box: { width, height } } = difference;
   const pixels = points.map((at): Pixel => {
     const from = difference.pixel("source", at.x, at.y), to = difference.pixel("target", at.x, at.y);
-    return { at, from, to, step: stepBetween(from, to) };
+    return { at, from, to, step: contrast(to, from) };
   });
   if (pixels.length === 0) return undefined;
   let [from, to] = mainPair(pixels, noise.loss);
-  const main = stepBetween(from, to), coverOf = ({ step }: Pixel): number => dot(step, main) / dot(main, main);
+  const main = contrast(to, from), coverOf = ({ step }: Pixel): number => dot(step, main) / dot(main, main);
   const isBlend = (pixel: Pixel): boolean =>
     coverOf(pixel) > 0 &&
-    colorGap(pixel.step, main.map((value) => coverOf(pixel) * value)) <= noise.levels + GAMMA * channelGap(from, to);
+    offLine(pixel.step, main) <= noise.levels + GAMMA * channelGap(from, to);
   const blends = pixels.filter(isBlend), fullest = minBy(blends, (pixel) => -coverOf(pixel));
   const withPair = (): Pixel[] => {
     const near = Math.min(channelGap(from, to) / 3, noise.colorFloor + 4 * noise.loss);
@@ -144,10 +142,12 @@ export function recoloring(difference: Difference): Recoloring | undefined {
   // What was added or removed has the colour of its surroundings in one image. So has a border, but that hugs something.
   const isSurface = share >= 0.8 && painted.length * stride ** 2 >= SURFACE;
   const isFrame = ring !== undefined && sum(ring, (gap) => Number(gap > 2 * noise.levels)) >= 2;
-  if (!isSurface && !isFrame && [from, to].some((color) => isAround(difference, color, channelGap(from, to) / 3))) {
+  const mayBeAdded = !isSurface && !isFrame, mayBeCover = share < 0.5 && !(isSolid && isFrame);
+  const around = mayBeAdded || mayBeCover ? colorsBordering(difference) : [];
+  if (mayBeAdded && [from, to].some((color) => isAround(around, color, channelGap(from, to) / 3, noise))) {
     return undefined;
   }
-  if (share < 0.5 && !(isSolid && isFrame) && isOtherCover(difference, from, to)) return undefined;
+  if (mayBeCover && isOtherCover(around, from, to)) return undefined;
   const isGlyph = height >= 6 && height <= 32 && width < (ring ? 0.85 : 2) * height && width > 3;
   const of = isLettered(painted, difference) ? "text" : hasBody(painted, stride) ? "fill" : isGlyph ? "text" : "border";
   return { from, to, of, share, isFrame };

@@ -51,7 +51,12 @@ type Outlines = Record<Side, Edges>;
 type Content = { known: Edges; other: Edges };
 
 /** A soft photograph is cut from its surroundings up to this many pixels short. */
-export const RAGGED = 3;
+const RAGGED = 3;
+
+/** Whether a side of an object reaches the rim of its image. */
+export function reachesRim({ kind }: SceneObject, edges: Edges, side: number, rim: Edges): boolean {
+  return outward(side) * (edges[side] - rim[side]) >= -(kind === "picture" ? RAGGED : 1);
+}
 
 /** A band along one side of a rectangle. */
 export function bandAlong(edges: Edges, side: number, outside: number, inside: number): Box {
@@ -305,7 +310,7 @@ export class BoxMatcher {
       content = kind === "box" && !copied ? this.contentOf(object) : undefined;
     const limits = [found.source.image, found.target.image].map((image) => toEdges(fullBox(image)));
     const isAtRim = (edges: Edges, side: number, image: number): boolean =>
-      outward(side) * (edges[side] - limits[image][side]) >= -(kind === "picture" ? RAGGED : 1);
+      reachesRim(object, edges, side, limits[image]);
     const record = ({ source, target }: Outlines, seen: boolean[], edits: Edit[] = []): Match => {
       // The rim of the image says nothing of where a box ends, but it is where a sidebar starts.
       const isSidebar = (side: number): boolean =>

@@ -11,7 +11,7 @@ import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { SceneObject } from "../segment/scene.ts";
 import { lookDistance } from "../text/look.ts";
-import { type BoxMatcher, RAGGED } from "./boxes.ts";
+import { type BoxMatcher, reachesRim } from "./boxes.ts";
 
 /** A picture is there if no more than this share of it differs, as what lies on it may. */
 const MOST_COVERED = 0.12;
@@ -115,7 +115,7 @@ export class PictureMatcher {
     const framed = regular ? this.boxes.match(object) : undefined, rim = toEdges(fullBox(found.source.image));
     // A banner ends at the rim of the page on most of its sides.
     const isFramed = framed !== undefined && framed.sharp.includes(true) &&
-      framed.sharp.filter((isSharp, side) => isSharp || Math.abs(source[side] - rim[side]) <= RAGGED).length >= 3;
+      framed.sharp.filter((isSharp, side) => isSharp || reachesRim(object, source, side, rim)).length >= 3;
     if (other) this.#free.delete(other);
     const isWhole = other !== undefined && regular && other.regular;
     const paired: Match | undefined = isFramed
