@@ -3,6 +3,9 @@
  * sweep one.
  */
 export const PARAMETERS = {
+  /** A glyph has its very shape if it leaves over less of a stroke than this. A photograph's details show through it. */
+  exactMisfit: 0.03,
+  exactMisfitOnTexture: 0.1,
   /** A glyph is another if this much of a stroke is left over, where one rasteriser drew both. */
   glyphFloor: 0.245,
   /** The same between two rasterisers, or under JPEG. */

@@ -90,7 +90,8 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
       found.source.grid.overlapping(source).some(({ spread }) => spread > 0);
     if (isTinged) return [];
     const isRecoloring = what === "color" && edit.of === "fill" && Math.min(source.width, source.height) > REACH + 8;
-    if (what === "text" && !leftover && pushing.length > 0 && !places.some(isOtherWords)) return unnamed(edit);
+    const isUnread = what === "text" && !leftover && !edit.isOfGlyphs;
+    if (isUnread && pushing.length > 0 && !places.some(isOtherWords)) return unnamed(edit);
     if (leftover && edit.shift && edit.subject === "area") return unnamed(edit);
     if (!leftover || isSure(edit) || (isRecoloring && leftover.strength > FAINT)) return [edit];
     const isTexture = pushing.length > 0 && leftover.strength <= FAINT && what !== "shadow" && what !== "color";

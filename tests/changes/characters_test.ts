@@ -142,3 +142,18 @@ browserTest("small things beside text do not pass against another program's pict
     });
   }
 });
+
+browserTest("text that moved over a photograph keeps its commas, its colour and its place", async (browser) => {
+  const shoot = await opener(browser);
+  for (const seed of [1, 2, 3, 4]) {
+    const grain = `<svg style="position: fixed; inset: 0; z-index: -1" width="420" height="260"><filter id="grain">
+      <feTurbulence type="fractalNoise" baseFrequency="0.02" numOctaves="5" seed="${seed}" />
+      <feColorMatrix values="0.5 0 0 0 -0.15  0.2 0.3 0 0 -0.15  0.2 0 0.3 0 -0.17  0 0 0 0 1" /></filter>
+      <rect width="420" height="260" filter="url(#grain)" /></svg><style>body { font: 12px/24px Lato }</style>`;
+    const page = (value, shift) => shoot(sheet("color: #fff", ["$418.60", value, "2.5 mg", "€340"], shift) + grain);
+    const reference = await page("7,551", 0);
+    const kinds = async (value) => (await compare(reference, await page(value, 7))).causes.map(({ what }) => what);
+    assert.deepEqual(await kinds("7,551"), ["space"], `seed ${seed}`);
+    assert.deepEqual((await kinds("7.551")).sort(), ["space", "text"], `seed ${seed}`);
+  }
+});

@@ -350,9 +350,10 @@ export class MarkFollower {
       kind === "text" && box.width >= 2 * box.height
     ).filter(({ source, target }) => Math.abs(target.width - source.width) <= 1 + 0.03 * source.width);
     const [copied, fitted] = [true, false].map((isCopied) =>
-      sum(lines, ({ source, fit, isCopy }) => {
+      sum(lines, ({ objects: [{ spread }], source, fit, isCopy }) => {
         // A line on another background, or in another colour, keeps the very shapes of its glyphs.
-        const isExact = fit ? fit.glyphs.every(({ misfit }) => misfit < 0.03) : isCopy;
+        const limit = spread > 2 ? PARAMETERS.exactMisfitOnTexture : PARAMETERS.exactMisfit;
+        const isExact = fit ? fit.glyphs.every(({ misfit }) => misfit < limit) : isCopy;
         return isExact === isCopied ? source.width : 0;
       })
     );
