@@ -16,6 +16,9 @@ export interface BoxPair {
   core?: Box;
 }
 
+/** The edits that give the same words other shapes. */
+export const RESTYLING_KINDS: ReadonlySet<CauseKind> = new Set(["font", "text-size", "text-weight", "letter-spacing"]);
+
 /** What bounds a gap: an object beside it, the edge of the box that it is in, or the edge of the image. */
 export type Bound = ObjectKind | "edge" | "page";
 

@@ -2,7 +2,7 @@
 import { minBy, sum } from "../collections.ts";
 import { area, bottomEdge, type Box, gapBetween, overlaps, rightEdge, union } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import type { BoxPair, Edit } from "./edit.ts";
+import { type BoxPair, type Edit, RESTYLING_KINDS } from "./edit.ts";
 import type { NoiseModel } from "./noise/model.ts";
 
 /** A change of font on this many lines counts as widespread. */
@@ -110,7 +110,7 @@ function mergeGroup(group: Edit[]): Edit {
 function withWidespread(edits: Edit[]): Edit[] {
   const all = (what: string): Edit[] => edits.filter((edit) => edit.what === what);
   const isOfText = ({ what, subject }: Edit): boolean =>
-    ["text", "text-size", "text-weight", "letter-spacing", "font"].includes(what) ||
+    what === "text" || RESTYLING_KINDS.has(what) ||
     (what === "other" && subject === "area");
   const fonts = all("font").length, styled = minBy([all("text-size"), all("text-weight")], ({ length }) => -length)!;
   if (

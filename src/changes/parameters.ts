@@ -67,6 +67,8 @@ export const PARAMETERS = {
   fontPrior: 0.3,
   /** A restyling is likelier by this power of how many other texts show it. */
   votingPower: 1,
+  /** Each of them counts by its chance, if that is over this. Many short labels are each unsure of one weight. */
+  leastVote: 0.25,
   /** Neighbouring words are one run unless they changed this unlike, in squared standard deviations. */
   runDistance: 15,
   /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */

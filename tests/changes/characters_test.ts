@@ -1,7 +1,7 @@
 // No changed character passes, however the reference was drawn, and none is told as a change of style.
 import assert from "node:assert/strict";
 import { compare } from "../../mod.ts";
-import { browserTest } from "../support/browser.ts";
+import { browserTest, shootHtml } from "../support/browser.ts";
 
 const ROWS = [["$418.60", "$418.80"], ["-72.15", "72.15"], ["2.5 mg", "25 mg"], ["€340", "£340"], ["Paid", "Raid"], [
   "سهر",
@@ -156,4 +156,16 @@ browserTest("text that moved over a photograph keeps its commas, its colour and 
     assert.deepEqual(await kinds("7,551"), ["space"], `seed ${seed}`);
     assert.deepEqual((await kinds("7.551")).sort(), ["space", "text"], `seed ${seed}`);
   }
+});
+
+browserTest("the tracking of large, wide capitals is told by how many letters there are", async (browser) => {
+  const page = (spacing) =>
+    shootHtml(
+      browser,
+      { width: 900, height: 160 },
+      "same",
+      `<h1 style="font: 700 40px 'Liberation Serif'; letter-spacing: ${spacing}px">HARBOUR WORKSHOP</h1>`,
+    );
+  const { causes: [{ what, from, to }] } = await compare(await page(8), await page(9.5));
+  assert.ok(what === "letter-spacing" && Math.abs(to - from - 1.5) <= 0.3, `${what} from ${from} to ${to}`);
 });

@@ -1,6 +1,7 @@
 // How what is doubtful is decided.
 import assert from "node:assert/strict";
 import { keepBorneOut } from "../../src/changes/noise/blurred.ts";
+import { findAccidents } from "../../src/changes/noise/cross_check.ts";
 import { estimateNoise } from "../../src/changes/noise/model.ts";
 import { lastWord } from "../../src/changes/rest/last_word.ts";
 import { measureWords } from "../../src/changes/text/measure_words.ts";
@@ -99,4 +100,22 @@ Deno.test("a faded photograph that is cut into other pieces has no other size", 
     places,
   }];
   assert.deepEqual(withOpacity(edits, { source, target }, noiseOf(0, false)).map(({ what }) => what), ["opacity"]);
+});
+
+Deno.test("many short texts that are each unsure of a weight are sure of it together", () => {
+  const restylings = new Restylings(noiseOf(0, true)), logits = logitsOf(0.5, 0.01, { "text-weight": 0.49 });
+  for (let label = 0; label < 8; label++) restylings.vote(logits);
+  assert.deepEqual(restylings.choose(logits, false), ["text-weight"]);
+});
+
+Deno.test("a restyling is not asked to show again in a band, and another colour is", () => {
+  const image = noise(200, 200, new Random("band")),
+    place = { source: box(20, 90, 80, 12), target: box(20, 90, 80, 12) };
+  const edits = ["text-weight", "letter-spacing", "text-size", "font", "color"].map((what) => ({
+    what,
+    subject: "text",
+    places: [place],
+  }));
+  const provenance = { loss: { source: 0, target: 0 }, converted: false };
+  assert.deepEqual(findAccidents(edits, { source: image, target: image }, provenance, () => []), [edits.at(-1)]);
 });

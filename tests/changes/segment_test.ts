@@ -69,3 +69,23 @@ browserTest("an icon that grew and went far off is not searched for a part that 
   const { causes } = await compare(before, await shoot(browser, page(740, 420, 48, "#ffe2cf")));
   assert.ok(causes.some(({ from, to }) => from === "#cfe2ff" && to === "#ffe2cf"), JSON.stringify(causes));
 });
+
+browserTest("the bar beside a quotation does not join its lines", async (browser) => {
+  const page = (word) =>
+    `<blockquote style="margin: 40px; padding: 10px 14px; border-left: 5px solid #eee; color: #999;
+      font: italic 17px/25px 'Liberation Serif'">A harbour is quiet at dawn, and the gulls keep to the piers<br>
+      I hear the ${word} before I see it round the point</blockquote>`;
+  const { causes } = await compare(await shoot(browser, page("ferry")), await shoot(browser, page("sloop")));
+  assert.deepEqual(causes.map(({ what, places: [{ height }] }) => [what, height <= 18]), [["text", true]]);
+});
+
+browserTest("two-digit counts that lost their bold are no icons", async (browser) => {
+  const page = (weight) =>
+    `<p>Each order is packed on the day that it is placed.</p>${
+      [40, 88, 64, 48, 86, 44].map((count) =>
+        `<p style="margin: 12px 40px; font: ${weight} 14px 'Liberation Sans'; letter-spacing: -0.5px; color: #999">${count}</p>`
+      ).join("")
+    }`;
+  const { causes } = await compare(await shoot(browser, page(700), 2), await shoot(browser, page(400)));
+  assert.deepEqual(causes.map(({ what }) => what), ["text-weight"]);
+});

@@ -1,7 +1,7 @@
 // Links as edits.
 import { commonest, sum } from "../../collections.ts";
 import { union } from "../../image/box.ts";
-import type { BoxPair, Edit } from "../edit.ts";
+import type { BoxPair, Edit, Side } from "../edit.ts";
 import { isEnd, type LayoutGraph, type Link, matchOf } from "./links.ts";
 import type { RigidGroups } from "./rigid.ts";
 import type { Squeeze } from "./link_rules.ts";
@@ -33,16 +33,34 @@ export function classEdit(links: Link[], change: number, graph: LayoutGraph): Ed
   return { what: "space", subject: "area", axis, from, to: from + change, places, between: graph.bounds(typical) };
 }
 
-/** The edit of the width between two margins. `links` are all the margins, and `open` may hold the sizes of what fills it. */
-export function widthEdit(
+/** Where something of a set width starts and ends in each image. */
+export interface Frame extends Record<Side, [start: number, end: number]> {
+  subject: Edit["subject"];
+}
+
+export function frameBetween(
   [{ to: start }, { from: end }]: [Link, Link],
+  graph: LayoutGraph,
+  rigid: RigidGroups,
+): Frame {
+  const [from, to] = [start, end].map((node) => graph.position(node, "source"));
+  return {
+    source: [from, to],
+    target: [from + rigid.shift(start), to + rigid.shift(end)],
+    subject: matchOf(start) === matchOf(end) ? graph.matches[matchOf(start)].kind : "content",
+  };
+}
+
+/** The edit of a frame's width. `links` are all its margins, and `open` may hold the sizes of what fills it. */
+export function widthEdit(
+  frame: Frame,
   links: Link[],
   open: Link[],
   graph: LayoutGraph,
-  rigid: RigidGroups,
 ): { edit: Edit; squeeze: Squeeze; sizes: Link[] } {
-  const width = Math.round(graph.position(end, "source") - graph.position(start, "source")),
-    room = Math.round(rigid.shift(end) - rigid.shift(start));
+  const [before, after] = [frame.source, frame.target].map(([start, end]) => end - start),
+    width = Math.round(before),
+    room = Math.round(after - before);
   const squeeze: Squeeze = { rows: [0, Infinity], span: width, room };
   // If it is a row of like boxes, their width is the plainer thing to say.
   const inner = open.filter(({ isSize, from, change, length }) =>
@@ -58,12 +76,18 @@ export function widthEdit(
   }
   const [source, target] = (["source", "target"] as const).map((side) => {
     const { y, height } = links.map((link) => graph.box(link, side)).reduce(union),
-      x = Math.round(graph.position(start, side));
-    return { x, y, width: Math.max(1, Math.round(graph.position(end, side)) - x), height };
+      [x, end] = frame[side].map(Math.round);
+    return { x, y, width: Math.max(1, end - x), height };
   });
-  const subject = matchOf(start) === matchOf(end) ? graph.matches[matchOf(start)].kind : "content";
   return {
-    edit: { what: "size", subject, axis: 0, from: width, to: width + room, places: [{ source, target }] },
+    edit: {
+      what: "size",
+      subject: frame.subject,
+      axis: 0,
+      from: width,
+      to: width + room,
+      places: [{ source, target }],
+    },
     squeeze,
     sizes: [],
   };

@@ -2,7 +2,7 @@
 // are centred again. Pixels in its rows cannot tell that from an edit, so those get no kind until the width is mended.
 import { bottomEdge, type Box, contains, grow, joinOverlapping } from "../../image/box.ts";
 import { extent, toBox } from "../../image/edges.ts";
-import type { Edit } from "../edit.ts";
+import { type Edit, RESTYLING_KINDS } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { PARAMETERS } from "../parameters.ts";
 
@@ -10,7 +10,7 @@ import { PARAMETERS } from "../parameters.ts";
 const SMALLEST_ZOOMED = 96;
 
 function isRestyling({ what, leftover }: Edit): boolean {
-  return !leftover && (what === "text-size" || what === "text-weight" || what === "letter-spacing" || what === "font");
+  return !leftover && RESTYLING_KINDS.has(what);
 }
 
 function isLength({ what }: Edit): boolean {

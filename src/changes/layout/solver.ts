@@ -21,7 +21,8 @@ import {
   WIDEST_PADDING,
   WIDEST_PADDING_CHANGE,
 } from "./link_rules.ts";
-import { classEdit, widthEdit } from "./link_edits.ts";
+import { classEdit, frameBetween, widthEdit } from "./link_edits.ts";
+import { findCentred } from "./centred.ts";
 
 /** Beyond this many edits on one axis, the rest is told as movement. */
 const MOST_EDITS = 40;
@@ -160,6 +161,12 @@ export class AxisSolver {
       this.#isDisturbed = true;
     }
     // A set width comes next, since everything in it gives way to it. A narrow box may only hug its text.
+    const centred = graph.axis === 0 && findCentred(open.filter(isOpen), graph, this.rigid);
+    if (centred) {
+      const { edit, squeeze, sizes } = widthEdit(centred.frame, centred.margins, open, graph);
+      this.#record(edit, [...centred.margins, ...sizes]);
+      this.#squeezes.push(squeeze);
+    }
     takeWidths(HUGGING);
     // So do margins that changed alike on both sides of a page.
     for (const link of graph.axis === 0 ? open : []) {
@@ -412,16 +419,7 @@ export class AxisSolver {
     const margins = this.#margins(link);
     return margins !== undefined && Math.abs(margins[0].length - margins[1].length) <= 4 &&
       this.#joined.find(margins[0].to) !== this.#joined.find(margins[1].from) &&
-      ([margins[0].to, margins[1].from].every((node) => this.graph.matches[matchOf(node)].kind !== "text") ||
-        this.#isOfColumn(margins[0]));
-  }
-
-  /** Whether several things start at the end of a margin, as they do at the side of a container that draws nothing. */
-  #isOfColumn({ from, length, change }: Link): boolean {
-    return this.graph.linksAt(from).filter((other) =>
-      !other.isSize && other.from === from && Math.abs(other.length - length) <= 2 &&
-      Math.abs(other.change - change) <= 2
-    ).length >= 3;
+      [margins[0].to, margins[1].from].every((node) => this.graph.matches[matchOf(node)].kind !== "text");
   }
 
   /** Whether a margin and its opposite are what is left beside boxes of a set width. */
@@ -435,6 +433,19 @@ export class AxisSolver {
     }
     return this.#isFramed(link) &&
       this.graph.position(margins[1].from, "source") - this.graph.position(margins[0].to, "source") > least;
+  }
+
+  /** Takes an edit as the reason why some links changed. */
+  #record(edit: Edit, links: Link[]): void {
+    const matches = links.map((link) => matchOf(isEnd(link.to) ? link.from : link.to));
+    // One rule sets gaps both in boxes that were given another width and outside them.
+    const outer = this.edits.slice(0, this.#outerEdits).find(({ edit: { what, from, to } }) =>
+      what === "space" && edit.what === "space" && to! - from! === edit.to! - edit.from!
+    );
+    if (outer) outer.edit.places.push(...edit.places), outer.matches.push(...matches);
+    else this.edits.push({ edit, matches });
+    this.#isDisturbed = true;
+    for (const link of links) this.#join(link);
   }
 
   #takeClass(first: Link): void {
@@ -460,19 +471,11 @@ export class AxisSolver {
     });
     const change = Math.round(median(links.map((link) => this.#change(link)))) || Math.sign(first.change);
     const width = margins && this.#isSetWidth(first)
-      ? widthEdit(margins, links, this.#open, graph, this.rigid)
+      ? widthEdit(frameBetween(margins, graph, this.rigid), links, this.#open, graph)
       : undefined;
     const edit = width?.edit ?? classEdit(links, change, graph);
     links.push(...width?.sizes ?? []);
-    const matches = links.map((link) => (link.to & 1 ? link.from : link.to) >> 1);
-    // One rule sets gaps both in boxes that were given another width and outside them.
-    const outer = this.edits.slice(0, this.#outerEdits).find(({ edit: { what, from, to } }) =>
-      what === "space" && edit.what === "space" && to! - from! === change
-    );
-    if (outer) outer.edit.places.push(...edit.places), outer.matches.push(...matches);
-    else this.edits.push({ edit, matches });
-    this.#isDisturbed = true;
-    for (const link of links) this.#join(link);
+    this.#record(edit, links);
     if (axis !== 0) return;
     // A padding shows in many links of one box, and counts once for each side.
     const sides = new Map(links.map((link) => [isStart(link.from) ? link.from : link.to, link]));

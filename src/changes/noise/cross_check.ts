@@ -3,7 +3,7 @@
 // Against a JPEG, another is with the lossless image smeared as that is, so that like is compared with like.
 import { bottomEdge, type Box, grow, overlaps, translate } from "../../image/box.ts";
 import { type Image, readOnlyCrop } from "../../image/image.ts";
-import type { BoxPair, Edit, Side } from "../edit.ts";
+import { type BoxPair, type Edit, RESTYLING_KINDS, type Side } from "../edit.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { type Provenance, reversed } from "./model.ts";
 import { smeared } from "./smear.ts";
@@ -46,10 +46,10 @@ function isSeenAgain(images: Record<Side, Image>, edit: Edit, { source, target }
 
 function backwardCheck(find: Finder, provenance: Provenance): Check {
   return {
-    // A changed dot is too slight to be asked to show twice, a typeface is told by all the glyphs of a line together, and
-    // what differs in a box or an area has been compared pixel by pixel.
+    // A changed dot is too slight to be asked to show twice. A restyling is measured against the page's other text, which
+    // a band lacks. What differs in a box or an area has been compared pixel by pixel.
     isDoubtful: ({ what, subject, from, to, isOfGlyphs }) =>
-      !isOfGlyphs && what !== "font" &&
+      !isOfGlyphs && !RESTYLING_KINDS.has(what) &&
       (what === "space" || what === "size" || what === "radius"
         ? Math.round(Math.abs(to! - from!)) <= SLIGHT
         : subject === "text" || subject === "picture"),

@@ -6,6 +6,9 @@ import { BoxGrid } from "../../image/box_grid.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
 import type { Mark } from "./marks.ts";
 
+/** No letter is more than this many times as tall as it is wide. */
+const NARROWEST = 10;
+
 function sharedRows(a: Box, b: Box): number {
   return Math.min(bottomEdge(a), bottomEdge(b)) - Math.max(a.y, b.y);
 }
@@ -20,7 +23,9 @@ function areInLine(tall: Box, other: Box): boolean {
   // A word of short letters is half as tall as its neighbours, but beside an icon so is a whole line.
   const isWord = tall.width > 1.4 * tall.height;
   if (other.height < (isWord ? 0.4 : 0.6) * tall.height) {
-    const isPunctuation = other.width <= (8 * other.height <= tall.height + 8 ? 1.2 : 0.5) * tall.height;
+    // The bar beside a quotation is no letter, and the words next to it are not its punctuation.
+    const isPunctuation = tall.height <= NARROWEST * tall.width &&
+      other.width <= (8 * other.height <= tall.height + 8 ? 1.2 : 0.5) * tall.height;
     return isPunctuation && columnsBetween(tall, other) <= (isWord ? 0.6 : 0.2) * tall.height;
   }
   return columnsBetween(tall, other) <= 0.4 * tall.height + 0.5 * other.height;

@@ -158,7 +158,7 @@ export class TextJudge {
     const leastParts = hasMisfit && run[0].source[0].ink.object.spread > 2 ? 5 : 2;
     // A letter or two in another typeface, or further apart, may as well be others, and an icon has only a size.
     const isTellable = run.length <= 2 && run.every((word) => word.letters === 1 || isIcon(word))
-      ? properties.every((property) => property === "text-size")
+      ? properties.every((property) => property === "text-size" || (property === "text-weight" && run[0].letters > 1))
       : (sum(run, ({ letters }) => letters) >= 3 && sum(run, partsOf) >= leastParts) ||
         !properties.some((property) => /font|spacing/.test(property));
     return isTellable && properties.length > 0 ? measureStyle(run, properties, this.#bias, this.noise) : [];

@@ -14,7 +14,8 @@ import type { MeasuredWord } from "./style.ts";
 
 /** Another icon or figure may be centred otherwise, so its edges say nothing. */
 export function isOtherFigure({ source, edits }: Match): boolean {
-  return extent(source, 0) < 2.5 * extent(source, 1) && edits.some(({ what }) => what === "text" || what === "picture");
+  const shape = extent(source, 0) / extent(source, 1);
+  return edits.some(({ what }) => (what === "text" && shape < 1.5) || (what === "picture" && shape < 2.5));
 }
 
 function sizeRatio(edits: Edit[]): number {

@@ -21,12 +21,10 @@ export const RESTYLINGS: TypeProperty[][] = [
   ["text-weight", "letter-spacing"],
 ];
 
-/** A text that is this likely to be restyled vouches for others. */
-const SURE = 0.7;
 const MOST_VOTES = 12;
 
 export class Restylings {
-  /** For each restyling, how many texts of the page show it. One rule restyles many. */
+  /** For each restyling, how many texts of the page are expected to show it. One rule restyles many. */
   readonly #votes = RESTYLINGS.map(() => 0);
 
   constructor(readonly noise: NoiseModel) {}
@@ -37,7 +35,7 @@ export class Restylings {
   }
 
   vote(logits: number[]): void {
-    softmax(logits).forEach((chance, i) => this.#votes[i] += Number(chance > SURE));
+    softmax(logits).forEach((chance, i) => this.#votes[i] += chance > PARAMETERS.leastVote ? chance : 0);
   }
 
   /** The properties that differ, given the page's other texts. `hasMisfit` says that some glyph may be another. */

@@ -5,7 +5,7 @@ import { channelGap, lossyGap } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import type { GlyphFit } from "./glyphs.ts";
+import { countParts, type GlyphFit } from "./glyphs.ts";
 import { SIGMAS_PER_EM } from "./ink.ts";
 
 import {
@@ -245,7 +245,9 @@ const DRIFT = 0.02;
 const LETTER = 0.62, APART = 0.14;
 
 /** Letters that touch count as one, so they are counted only in a setting that has them apart. */
-function lettersIn({ letters, gaps, a, b }: MeasuredWord, em: number): number {
+function lettersIn({ letters, glyphs, gaps, a, b }: MeasuredWord, em: number): number {
+  // A wide letter is fitted as several glyphs.
+  if (glyphs && gaps >= APART * em * (letters - 1)) return countParts(glyphs);
   const widest = gaps + Math.max(0, b.box.width - a.box.width);
   return letters > 1 && widest >= APART * em * (letters - 1)
     ? letters
@@ -265,7 +267,7 @@ export function measureStyle(
   const { size, weight, spacing } = amountsOf(properties, observed, deviations(words, bias, noise));
   const em = SIGMAS_PER_EM * sum(words, ({ a }) => a.sigmaY * a.box.width) / length;
   // Another text engine's lines are a little longer or shorter.
-  const least = noise.isInexact ? DRIFT + 1 / length : DRIFT / 4;
+  const least = noise.isInexact ? DRIFT + 0.5 / length : DRIFT / 4;
   if (Math.abs(size) > least) {
     const height = Math.max(...words.map(({ a }) => a.box.height));
     styles.push({ what: "text-size", from: height, to: height * Math.exp(size), weight: length });
