@@ -11,6 +11,7 @@ import type { CopiedRows } from "./motion/rows.ts";
 import { followScaled } from "./motion/scaled.ts";
 import { differsBlurred, keepBorneOut } from "./noise/blurred.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "./noise/model.ts";
+import { isRedrawn } from "./noise/rasterisers.ts";
 import { withoutReblending } from "./noise/reblending.ts";
 import { withOpacity } from "./opacity.ts";
 import { Accountant } from "./rest/account.ts";
@@ -116,7 +117,8 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
   const raster = { image: target, packed: packedPixels(target), loss: provenance.loss.target, pairLoss };
   const found = new Correspondence(scene, raster), follower = new MarkFollower(found, rows, provenance, checkpoint);
   follower.run();
-  const noise = estimateNoise(provenance, follower.isRedrawn()),
+  const isOpen = !provenance.isOneRasteriser && !estimateNoise(provenance, false).isInexact;
+  const noise = estimateNoise(provenance, isOpen && isRedrawn(found)),
     excused = { source: ignore, target: ignore };
   const request = { found, noise, rows, excused, unlike: new UnlikeCells(scene, raster, rows.spans, slightOf(noise)) };
   followScaled(found, rows, noise);

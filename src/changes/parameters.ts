@@ -6,6 +6,8 @@ export const PARAMETERS = {
   /** A glyph has its very shape if it leaves over less of a stroke than this. A photograph's details show through it. */
   exactMisfit: 0.03,
   exactMisfitOnTexture: 0.1,
+  /** The same for one that lies a fraction of a pixel further along. */
+  exactMisfitAfterSliding: 0.06,
   /** A glyph is another if this much of a stroke is left over, where one rasteriser drew both. */
   glyphFloor: 0.245,
   /** The same between two rasterisers, or under JPEG. */
@@ -104,6 +106,10 @@ export const PARAMETERS = {
   offGridShare: 0.2,
   /** There, a line of one pixel that is this long is a seam. */
   shortestSeam: 24,
+  /** A line only gained ink, or only lost it, if this share of the difference is left when it is summed. */
+  oneWayShare: 0.95,
+  /** That ink is a shadow if it lies this many pixels lower or higher than the letters do. */
+  shadowDrop: 0.7,
   /** Within one rasteriser, a lone pixel that is this far off is a change, and a fainter one is not. */
   lonePixel: 48,
   /** Within one rasteriser, so many stray pixels in the whole image are flicker, if none is this far off. WebKit's are 13. */

@@ -17,6 +17,9 @@ export interface PipelineSettings extends Settings {
 
   /** Compare transparency like any colour, where it would else mean "whatever is behind the mock". */
   literalAlpha?: boolean;
+
+  /** It is on record that one browser drew both, with one way of drawing text. */
+  isOneRasteriser?: boolean;
 }
 
 /** Two pictures made ready to compare: laid over each other, with what is left out and where they differ at all. */

@@ -28,6 +28,7 @@ function explainPair(
     loss: { source: source.loss / overlay.source.step, target: target.loss / overlay.target.step },
     resampled: overlay.source.step === overlay.target.step ? undefined : finer,
     converted: source.converted || target.converted,
+    isOneRasteriser: settings.isOneRasteriser,
   };
   const a = source.opaque ? ignored.source : overBackdrop(ignored.source);
   const b = target.opaque ? ignored.target : overBackdrop(ignored.target);

@@ -110,7 +110,7 @@ export async function comparePixels(
   masks: Box[],
   config: Config,
   context: Context,
-  isKnownToDiffer: boolean = false,
+  { isKnownToDiffer, isOneRasteriser }: { isKnownToDiffer?: boolean; isOneRasteriser?: boolean } = {},
 ): Promise<PixelEvidence> {
   const settings = parseOptions({
     threshold: config.threshold,
@@ -125,7 +125,7 @@ export async function comparePixels(
   const comparison = await comparePictures(
     baseline,
     current,
-    { ...settings, fromTop: true, literalAlpha: true },
+    { ...settings, fromTop: true, literalAlpha: true, isOneRasteriser },
     context,
   );
   const { changes: listed, changesOmitted, clusters, summary, verdict } = comparison.result;

@@ -189,7 +189,11 @@ async function examine(
   const old = await besideCapture(capture, { allocator }, () => decodeImage(bytes, path, { allocator }));
   const now = await decode("capture", capture, { allocator, reference: old });
   const masks = early ? reopen(recorded, editedAboveMasks(early)) : recorded;
-  const pixels = await comparePixels(old, now, masks, config, context, hidesEdits);
+  const pixels = await comparePixels(old, now, masks, config, context, {
+    isKnownToDiffer: hidesEdits,
+    isOneRasteriser: differences.length === 0 &&
+      [baseline, capture].every(({ metadata }) => metadata.environment?.textRendering !== undefined),
+  });
   Object.assign(known, pixels.evidence, { masks: unlessEmpty(masks) });
   if (pixels.pictures) {
     known.diffPath = save("diff", pixels.pictures.composite);

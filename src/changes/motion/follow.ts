@@ -13,7 +13,6 @@ import {
   translate,
 } from "../../image/box.ts";
 
-import { hasFringesInOne } from "../noise/fringes.ts";
 import { estimateNoise, type NoiseModel, type Provenance } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { adoptLine, type SceneObject } from "../segment/scene.ts";
@@ -342,28 +341,5 @@ export class MarkFollower {
       const likely = found.likelyShifts(line.box, "target").slice(0, 3);
       if (!likely.some(placeUnder) && line.spread > 2) search.near(line.box, likely[0]).some(placeUnder);
     }
-  }
-
-  /** Whether most of the text that both images have is drawn otherwise in each. */
-  isRedrawn(): boolean {
-    const lines = this.found.pairs.filter(({ objects: [{ kind, box }] }) =>
-      kind === "text" && box.width >= 2 * box.height
-    ).filter(({ source, target }) => Math.abs(target.width - source.width) <= 1 + 0.03 * source.width);
-    const [copied, fitted] = [true, false].map((isCopied) =>
-      sum(lines, ({ objects: [{ spread }], source, fit, isCopy }) => {
-        // A line on another background, or in another colour, keeps the very shapes of its glyphs.
-        const limit = spread > 2 ? PARAMETERS.exactMisfitOnTexture : PARAMETERS.exactMisfit;
-        const isExact = fit ? fit.glyphs.every(({ misfit }) => misfit < limit) : isCopy;
-        return isExact === isCopied ? source.width : 0;
-      })
-    );
-    const fringed = sum(lines, ({ source, target, fit }) => {
-      const isInPlace = fit && source.x === target.x && source.y === target.y;
-      return isInPlace && hasFringesInOne(this.found.source, this.found.target, source) ? source.width : 0;
-    });
-    // One rasteriser may draw a line anew that moved across by a fraction, so the lines that stayed have the first say.
-    const stayed = lines.filter(({ source, target }) => Math.abs(target.x - source.x) <= 2);
-    const isSteady = stayed.length >= 4 && stayed.filter(({ isCopy }) => isCopy).length >= 0.8 * stayed.length;
-    return (fitted > 6 * copied && !isSteady) || 4 * fringed > fitted + copied;
   }
 }

@@ -8,6 +8,8 @@ export interface Provenance {
   resampled?: "source" | "target";
   /** One of them came through a colour profile. */
   converted: boolean;
+  /** The two were captured with one browser and one way of drawing text, so the pixels are not asked. */
+  isOneRasteriser?: boolean;
   /** They are bands of an inexact pair, in which an edit is being checked. */
   isCheck?: boolean;
 }

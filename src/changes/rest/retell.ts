@@ -1,10 +1,11 @@
 // An edit that says little more than that pixels differ may have a plainer story, which the pixels alone bear out.
 import { union } from "../../image/box.ts";
-import type { Edit } from "../edit.ts";
+import { type Edit, RESTYLING_KINDS } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured } from "../segment/scene.ts";
 import { radiusChange } from "./corners.ts";
+import { findDecoration } from "./decoration.ts";
 import { Difference } from "./difference.ts";
 import { holderOf } from "./outline.ts";
 import { isRamp } from "./ramp.ts";
@@ -51,6 +52,9 @@ export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Ed
   if (subject === "text" && !isLegible(edit)) {
     return retold(found, { ...edit, what: what === "text" ? "other" : what, subject: "area" }, noise);
   }
+  const decoration = !noise.isInexact && (what === "text" || RESTYLING_KINDS.has(what)) &&
+    findDecoration(found, edit, noise);
+  if (decoration) return decoration;
   // What is `other` with no leftover had a kind, and lost it among things that were pushed along.
   const isVague = what === "picture" || (what === "other" && leftover !== undefined);
   const isOfOutline = !noise.isInexact && (what === "radius" ||

@@ -1,0 +1,49 @@
+// An underline or a shadow leaves the letters as they are and adds ink to them, which measures of type take for a weight
+// or a typeface. Within one rasteriser the pixels show it: all of them step the same way, and not evenly around the letters.
+import { sum } from "../../collections.ts";
+import { type Box, grow, translate, union } from "../../image/box.ts";
+import { luma } from "../../image/color.ts";
+import type { Edit } from "../edit.ts";
+import { type Correspondence, distinctShifts, STILL } from "../motion/correspondence.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { PARAMETERS } from "../parameters.ts";
+import { Difference } from "./difference.ts";
+
+/** How far below or beside its letters a decoration may lie. */
+const REACH = 4;
+
+/** The mean row of a box's pixels, by some weight. */
+function meanRow({ x, y, width, height }: Box, weightAt: (x: number, y: number) => number): number {
+  let total = 0, moment = 0;
+  for (let v = y; v < y + height; v++) {
+    for (let u = x; u < x + width; u++) total += weightAt(u, v), moment += v * weightAt(u, v);
+  }
+  return moment / total;
+}
+
+function decorationIn(difference: Difference, line: Box): Edit | undefined {
+  const { points, box, place } = difference, ground = luma(difference.pixel("source", line.x - REACH, line.y));
+  const inkAt = (side: "source" | "target", x: number, y: number): number =>
+    Math.abs(luma(difference.pixel(side, x, y)) - ground);
+  const steps = points.map(({ x, y }) => inkAt("target", x, y) - inkAt("source", x, y)), net = sum(steps, Number);
+  if (points.length < line.width / 2 || Math.abs(net) < PARAMETERS.oneWayShare * sum(steps, Math.abs)) return undefined;
+  if (box.height <= Math.max(2, line.height / 5)) {
+    return { what: net > 0 ? "added" : "removed", subject: "rule", places: [place] };
+  }
+  const around = grow(line, REACH), plain = net > 0 ? "source" : "target";
+  const drop = meanRow(around, (x, y) => difference.gapAt(x, y)) - meanRow(around, (x, y) => inkAt(plain, x, y));
+  return Math.abs(drop) >= PARAMETERS.shadowDrop ? { what: "shadow", subject: "text", places: [place] } : undefined;
+}
+
+/** The underline or shadow that accounts for an edit of text, if one does. */
+export function findDecoration(found: Correspondence, { places: [place] }: Edit, noise: NoiseModel): Edit | undefined {
+  for (const { x, y } of distinctShifts([STILL, ...found.likelyShifts(place.source).slice(0, 3)])) {
+    const line = union(place.source, translate(place.target, -x, -y));
+    if (line.width > place.source.width + 2 * REACH || line.height > place.source.height + 2 * REACH) continue;
+    const edit = decorationIn(
+      new Difference(found, { source: line, target: translate(line, x, y) }, noise, REACH),
+      line,
+    );
+    if (edit) return edit;
+  }
+}
