@@ -46,6 +46,8 @@ export interface Edit {
   shift?: Point;
   /** It was measured over all of a border or a figure, which tells more than any small square of pixels can. */
   isSummed?: boolean;
+  /** For a line that came or went: it is under or through words. */
+  isUnderline?: boolean;
   /** For text: its glyphs were laid on each other, and some did not fit. */
   isOfGlyphs?: boolean;
   faint?: boolean;

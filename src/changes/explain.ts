@@ -7,7 +7,7 @@ import type { Edit } from "./edit.ts";
 import { isFaint, staysUnder } from "./faint.ts";
 import { findEdits, type FoundEdits, type SearchOptions } from "./find_edits.ts";
 import type { MovedGroup } from "./layout/movement.ts";
-import { withReflow } from "./layout/reflow.ts";
+import { withReflow, wrappingEdits } from "./layout/reflow.ts";
 import type { Match } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { CopiedRows } from "./motion/rows.ts";
@@ -77,6 +77,7 @@ export function explain(earlier: Image, later: Image, spans: PairSpans, options:
   const merged = mergeEdits(told.edits, noise),
     accidents = noise.isInexact ? findAccidents(merged, { source, target }, options.provenance, finderOf(options)) : [];
   const edits = withReflow(merged.filter((edit) => !accidents.includes(edit)), matches, target.height);
+  edits.push(...mergeEdits(wrappingEdits(edits, matches, target.height), noise));
   if (edits.length === 0) edits.push(...lastWord(found, told.moves, noise, spans.top));
   if (edits.length === 0) return { ...NO_EXPLANATION, matches, totalObjects };
 

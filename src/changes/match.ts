@@ -30,6 +30,8 @@ export interface Match {
   text?: TextMetrics;
   /** It is a paragraph whose lines break at other words. */
   wrapsAnew?: boolean;
+  /** Why it does, unless an edit around it gave it other room. */
+  wrapping?: Edit;
 }
 
 export const ALL_SHARP: Match["sharp"] = [true, true, true, true];

@@ -60,7 +60,9 @@ function isSameEdit(leader: Edit, edit: Edit, noise: NoiseModel): boolean {
         Math.abs(leader.shift!.y) === Math.abs(edit.shift!.y);
     case "added":
     case "removed":
-      return leader.subject === edit.subject && isSameSize(own, other);
+      // One rule underlines words of any length.
+      return leader.subject === edit.subject &&
+        (isSameSize(own, other) || (edit.isUnderline === true && leader.isUnderline === true));
     default:
       return false;
   }

@@ -5,7 +5,7 @@
 export const PARAMETERS = {
   /** A glyph has its very shape if it leaves over less of a stroke than this. A photograph's details show through it. */
   exactMisfit: 0.03,
-  exactMisfitOnTexture: 0.1,
+  exactMisfitOnTexture: 0.06,
   /** The same for one that lies a fraction of a pixel further along. */
   exactMisfitAfterSliding: 0.06,
   /** A glyph is another if this much of a stroke is left over, where one rasteriser drew both. */
@@ -106,6 +106,14 @@ export const PARAMETERS = {
   offGridShare: 0.2,
   /** There, a line of one pixel that is this long is a seam. */
   shortestSeam: 24,
+  /** Another program sets a line up to this share longer or shorter. */
+  lineDrift: 0.02,
+  /** An underline has at least this share of the ink of a stroke, all along it. */
+  underlineLevel: 0.5,
+  /** The rows beside it, and those near it in the other image, have less than this share of that. */
+  underlineRatio: 0.4,
+  /** Smoothing changes a pixel by no more than this share of the contrast around it. */
+  smoothedShare: 0.55,
   /** A line only gained ink, or only lost it, if this share of the difference is left when it is summed. */
   oneWayShare: 0.95,
   /** That ink is a shadow if it lies this many pixels lower or higher than the letters do. */

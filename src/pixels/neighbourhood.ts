@@ -1,5 +1,5 @@
 /** Comparing a pixel with the nine around its counterpart, which forgives what two programs do to an edge. */
-import { HUE_KEPT, luma } from "../image/color.ts";
+import { channelGap, HUE_KEPT, luma } from "../image/color.ts";
 
 function beyond(own: number, low: number, high: number, share: number): number {
   return Math.max(low - own, own - high) - share * (high - low);
@@ -35,6 +35,16 @@ export function beyondRange(
     beyond(rgba >> 16 & 255, lowBlue, blue, share),
   );
   return isLossy ? Math.max(HUE_KEPT * worst, beyond(luma(rgba), lowLuma, highLuma, share)) : worst;
+}
+
+/** The widest gap between the colours of two pixels on opposite sides of a place, or of one and the place itself. */
+export function contrastAround(packed: Int32Array, at: number, width: number): number {
+  let widest = 0;
+  for (const step of [1, width - 1, width, width + 1]) {
+    const before = packed[at - step], after = packed[at + step];
+    widest = Math.max(widest, channelGap(before, after), channelGap(before, packed[at]), channelGap(after, packed[at]));
+  }
+  return widest;
 }
 
 /** Whether a pixel is a blend of those around it, as one on a smoothed edge is, and not one of their extremes. */

@@ -137,6 +137,7 @@ export function describeEdit(edit: Edit, [box, ...others]: Box[], count: number,
       return `An icon or a picture differs, ${where}`;
     case "added":
     case "removed": {
+      if (edit.isUnderline) return `A line under or through text was ${what}, ${where}`;
       const thing = color === undefined ? one : `A ${colorName(color)} box`, size = `${box.width}×${box.height}`;
       return `${count > 1 ? `${count} ${many}, ${size} each, were` : `${thing}, ${size}, was`} ${what} ${
         count > 1 ? "as " : ""

@@ -166,6 +166,6 @@ browserTest("the tracking of large, wide capitals is told by how many letters th
       "same",
       `<h1 style="font: 700 40px 'Liberation Serif'; letter-spacing: ${spacing}px">HARBOUR WORKSHOP</h1>`,
     );
-  const { causes: [{ what, from, to }] } = await compare(await page(8), await page(9.5));
-  assert.ok(what === "letter-spacing" && Math.abs(to - from - 1.5) <= 0.3, `${what} from ${from} to ${to}`);
+  const { causes: [{ what, from, to }] } = await compare(await page(4), await page(5));
+  assert.ok(what === "letter-spacing" && Math.abs(to - from - 1) <= 0.25, `${what} from ${from} to ${to}`);
 });

@@ -113,7 +113,7 @@ const EXPORTS = {
     "nav { border-radius: 11px }",
     ["radius"],
   ],
-  "the underline of a small label": ["jpeg", PILL, "div { text-decoration: underline }", ["other"]],
+  "the underline of a small label": ["jpeg", PILL, "div { text-decoration: underline }", ["added"]],
   "the typeface of a small label": ["jpeg", PILL, "div { font-family: serif }", ["font"]],
   "the shadow of a text on a gradient": [
     "jpeg",

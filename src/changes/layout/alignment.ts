@@ -3,6 +3,7 @@ import { append } from "../../collections.ts";
 import { type Edges, hullOf, toBox } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import type { Match } from "../match.ts";
+import { WIDEST_PADDING_CHANGE } from "./link_rules.ts";
 
 /** The share of its width at which each is lined up: left, centre and right. */
 const ALIGNMENTS = [0, 0.5, 1];
@@ -14,6 +15,12 @@ function alignmentOf(all: Edges[]): number | undefined {
     const places = all.map(([left, , right]) => left + share * (right - left));
     return Math.max(...places) - Math.min(...places) <= SLACK;
   });
+}
+
+/** In the middle of a box, or at the margin that the others in it keep. */
+function alignmentIn([left, , right]: Edges, holder: Edges, others: Edges[]): number | undefined {
+  const before = left - holder[0], after = holder[2] - right, margin = Math.min(...others.map(([x]) => x - holder[0]));
+  return ALIGNMENTS.find((_, i) => Math.abs([before - margin, (before - after) / 2, after - margin][i]) <= SLACK);
 }
 
 /** Each with the numbers of its matches. */
@@ -28,7 +35,16 @@ export function findRealigned(matches: Match[]): { edit: Edit; members: number[]
   });
   return [...siblings.values()].flatMap((members) => {
     const [source, target] = (["source", "target"] as const).map((side) => members.map((i) => matches[i][side]));
-    const [from, to] = [alignmentOf(source), alignmentOf(target)];
+    let [from, to] = [alignmentOf(source), alignmentOf(target)];
+    // Things of one width, or a single one, are lined up every way with each other. The box that they are in tells which.
+    if (from === to && Math.abs(target[0][0] - source[0][0]) > WIDEST_PADDING_CHANGE) {
+      const { parent } = matches[members[0]].objects[0],
+        holder = matches.find(({ objects }) => objects[0] === parent) ?? matches[0];
+      const stayed = matches.filter(({ objects: [object] }, i) => object?.parent === parent && !members.includes(i));
+      [from, to] = (["source", "target"] as const).map((side) =>
+        alignmentIn(hullOf(members.map((i) => matches[i][side])), holder[side], stayed.map((match) => match[side]))
+      );
+    }
     if (from === undefined || to === undefined || from === to) return [];
     const places = [{ source: toBox(hullOf(source)), target: toBox(hullOf(target)) }];
     return { edit: { what: "alignment", subject: "content", from, to, places }, members };

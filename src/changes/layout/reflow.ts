@@ -44,6 +44,14 @@ function inRowsOf(boxes: Box[], height: number): (edit: Edit) => boolean {
     places.every(({ target }) => rows.subarray(Math.max(0, target.y), bottomEdge(target)).includes(1));
 }
 
+/** Why paragraphs wrap anew. Other room is no edit of its own where something else may have taken or given it. */
+export function wrappingEdits(edits: Edit[], matches: Match[], height: number): Edit[] {
+  const hasWidth = edits.some((edit) => isLength(edit) && edit.axis !== 1);
+  const others = edits.filter((edit) => !isLength(edit) && !/^(color|radius|shadow|opacity|gradient)$/.test(edit.what));
+  const isBesideOthers = inRowsOf(others.flatMap(({ places }) => places.map(({ target }) => target)), height);
+  return matches.flatMap(({ wrapping }) => wrapping ?? []).filter((edit) => !hasWidth && !isBesideOthers(edit));
+}
+
 /**
  * Tells as one `other` the edits that a change of width may account for. `edits` are merged, and those of the layout come
  * in the order in which they were found, the likeliest first. `height` is the target's.

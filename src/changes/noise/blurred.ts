@@ -143,7 +143,7 @@ export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseMode
     const isSmallText = subject === "text" && height >= SMALL_TEXT.least &&
       (height <= SMALL_TEXT.most || (what === "text" && width >= 4 * height)) &&
       3 * width > height;
-    if (what === "moved") return differsBlurred(found, source, STILL, noise);
+    if (what === "moved" || what === "alignment") return differsBlurred(found, source, STILL, noise);
     if (
       isSmallText && what !== "added" && what !== "removed" &&
       (what === "text" ? !edit.leftover && edit.isOfGlyphs : edit.isOfGlyphs || (!edit.leftover && width >= 3 * height))

@@ -60,7 +60,7 @@ function keepsShapes(found: Correspondence, pair: Pair): boolean {
   const { objects: [{ spread }], fit, isCopy = false } = pair;
   if (!fit) return isCopy;
   const misfits = fit.glyphs.filter(({ from, to }) => to - from >= NARROWEST_GLYPH).map(({ misfit }) => misfit);
-  if (spread > 2) return misfits.every((misfit) => misfit < PARAMETERS.exactMisfitOnTexture);
+  if (spread > 2) return quantile(misfits, 0.5) < PARAMETERS.exactMisfitOnTexture;
   // Glyphs that went apart lie otherwise among the pixels, and only some lie as they did.
   const hasSlid = fit.glyphs.some(({ dx }) => dx !== Math.round(fit.glyphs[0].dx));
   return hasSlid

@@ -28,7 +28,7 @@ function decorationIn(difference: Difference, line: Box): Edit | undefined {
   const steps = points.map(({ x, y }) => inkAt("target", x, y) - inkAt("source", x, y)), net = sum(steps, Number);
   if (points.length < line.width / 2 || Math.abs(net) < PARAMETERS.oneWayShare * sum(steps, Math.abs)) return undefined;
   if (box.height <= Math.max(2, line.height / 5)) {
-    return { what: net > 0 ? "added" : "removed", subject: "rule", places: [place] };
+    return { what: net > 0 ? "added" : "removed", subject: "rule", isUnderline: true, places: [place] };
   }
   const around = grow(line, REACH), plain = net > 0 ? "source" : "target";
   const drop = meanRow(around, (x, y) => difference.gapAt(x, y)) - meanRow(around, (x, y) => inkAt(plain, x, y));

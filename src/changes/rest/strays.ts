@@ -2,7 +2,7 @@
 // spot, as WebKit flickers by, but an edit that is as slight shows in more of them.
 import type { Box } from "../../image/box.ts";
 import { channelGap } from "../../image/color.ts";
-import { beyondRange } from "../../pixels/neighbourhood.ts";
+import { beyondRange, contrastAround } from "../../pixels/neighbourhood.ts";
 import type { RowSpans } from "../../pixels/row_spans.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -20,8 +20,14 @@ export function strayPixels({ source, target }: Correspondence, { start, end }: 
   for (let y = 1; y < start.length - 1 && strays.length < MOST_PLACED; y++) {
     for (let x = Math.max(1, start[y]); x < Math.min(last, end[y]); x++) {
       const here = y * a.width + x, there = y * b.width + x;
-      if (channelGap(source.packed[here], target.packed[there]) <= STRAY) continue;
+      const gap = channelGap(source.packed[here], target.packed[there]);
+      if (gap <= STRAY) continue;
+      const contrast = Math.max(
+        contrastAround(source.packed, here, a.width),
+        contrastAround(target.packed, there, b.width),
+      );
       const strength = Math.max(
+        gap > PARAMETERS.smoothedShare * contrast ? gap : 0,
         beyondRange(source.packed[here], target.packed, there, b.width, SMOOTHING),
         beyondRange(target.packed[there], source.packed, here, a.width, SMOOTHING),
       );

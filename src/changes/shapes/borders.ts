@@ -103,11 +103,15 @@ function excessesOf(own: Rgb[], other: Rgb[], whole: Rgb[][] = [own, other]): Rg
   );
 }
 
-/** What differs in two aligned profiles that the changes of the fill and of the surroundings do not account for. */
+/**
+ * What differs in two aligned profiles that the changes of the fill and of the surroundings do not account for. A box that
+ * `isResized` may end between pixels, whatever drew it.
+ */
 export function borderChange(
   { colors: own }: EdgeProfile,
   { colors: other }: EdgeProfile,
   noise: NoiseModel,
+  isResized: boolean = false,
 ): BorderChange | undefined {
   const size = (excess: Rgb): number =>
     noise.loss > 0 ? Math.max(Math.abs(lumaOf(excess)), colorGap(excess, [0, 0, 0]) / 2) : colorGap(excess, [0, 0, 0]);
@@ -128,7 +132,8 @@ export function borderChange(
         : excessesOf(own, smeared, [own, other]);
       return colorGap(acrossStep(totalOf(left), step, 0.6), [0, 0, 0]) / 2;
     });
-  const evidence = !noise.isInexact ? peak : Math.min(2 * peak, ...noise.loss > 0 ? afterJpeg() : [size(unexplained)]);
+  const exact = isResized ? Math.min(peak, size(acrossStep(total, step, 1))) : peak;
+  const evidence = !noise.isInexact ? exact : Math.min(2 * peak, ...noise.loss > 0 ? afterJpeg() : [size(unexplained)]);
   const doubt = noise.isInexact ? 2 * noise.colorFloor + noise.loss + 0.06 * size(step) : noise.colorFloor + 1;
   // A shadow fades outward, and a border ends.
   const fades = sizes[Math.max(0, at - width - Number(noise.isInexact))] > 0.3 * peak;

@@ -32,7 +32,7 @@ import { type Correspondence, distinctShifts, isCopy, STILL } from "../motion/co
 
 import type { NoiseModel } from "../noise/model.ts";
 import type { SceneObject } from "../segment/scene.ts";
-import { FAINT } from "../side_effects.ts";
+import { SOFT } from "../side_effects.ts";
 import { toColor } from "../text/strokes.ts";
 import {
   acrossSide,
@@ -52,6 +52,8 @@ type Content = { known: Edges; other: Edges };
 
 /** A soft photograph is cut from its surroundings up to this many pixels short. */
 const RAGGED = 3;
+/** A side this long, in a colour that nothing around it has, is a border. A shorter one may be part of a drawing. */
+const LONG_SIDE = 96;
 
 /** Whether a side of an object reaches the rim of its image. */
 export function reachesRim({ kind }: SceneObject, edges: Edges, side: number, rim: Edges): boolean {
@@ -182,7 +184,7 @@ export class BoxMatcher {
       acrossSide(other, this.#sides.cut(shape, inner.target, side)),
     ];
     const ofSides = SIDES.filter((side) => seen[side]).flatMap((side) => {
-      const change = borderChange(...profilesAt(side), noise);
+      const change = borderChange(...profilesAt(side), noise, sizeChange(inner.source, inner.target) >= 1);
       // A side that is no longer level is blended otherwise along its length, and has no new colour.
       const isLevel = (canvas: Canvas, edges: Edges): boolean => {
         const cut = this.#sides.cut(shape, edges, side), [from, to] = cut.span, third = (to - from) / 3;
@@ -215,6 +217,11 @@ export class BoxMatcher {
     const places = [
       changed.length > 1 ? { source: toBox(outer.source), target: toBox(outer.target) } : bands(side, width, 0),
     ];
+    // A border on one side pushes what follows, and is no side effect of that.
+    const fills = profilesAt(side).map(({ colors }) => colors.at(-1)!);
+    const isOwnColor =
+      [from, to].some((color) => [...outside, ...fills].every((near) => colorGap(color, near) > SOFT)) &&
+      colorGap(outside[0], outside[1]) <= noise.colorFloor && extent(inner.source, 1 - side % 2) >= LONG_SIDE;
     if (isCast(changed, seen.filter(Boolean).length, noise)) return [{ what: "shadow", subject: "box", places }];
     return [{
       what: "color",
@@ -224,7 +231,7 @@ export class BoxMatcher {
       to: toColor(to),
       backdrops: [toColor(outside[0]), toColor(outside[1])],
       // A side of a box that has moved or grown lies against other things, and is blended anew.
-      ...(changed.length < 3 || gap <= 3 * FAINT) && { leftover: { ...places[0], strength: gap } },
+      ...((changed.length < 3 && !isOwnColor) || gap <= SOFT) && { leftover: { ...places[0], strength: gap } },
       weight: 100 * changed.length,
       isSummed: changed.length >= 3,
       places,

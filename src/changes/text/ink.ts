@@ -1,5 +1,5 @@
 // How much each pixel of a line of text or a picture stands out from its background, and the moments of that.
-import { commonest, median } from "../../collections.ts";
+import { commonest, median, quantile } from "../../collections.ts";
 import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
 import { channelGap, lossyGap, luma, medianColor } from "../../image/color.ts";
 import { colorsAround } from "../segment/ground.ts";
@@ -162,13 +162,17 @@ export function virtualObject(raster: Raster, box: Box, like: SceneObject, other
       Math.floor(width * i / RIM_SAMPLES)
     ];
   // Its background shows along its rim, wherever the other's does.
-  const samples = Array.from({ length: RIM_SAMPLES }, (_, i) => i)
-    .sort((i, j) => lossyGap(read(other, like.box, i), like.color) - lossyGap(read(other, like.box, j), like.color))
-    .slice(0, RIM_SAMPLES / 3).map((i) => read(raster, inside, i));
+  const gaps = Array.from({ length: RIM_SAMPLES }, (_, i) => lossyGap(read(other, like.box, i), like.color));
+  const barest = quantile(gaps, 1 / 3),
+    samples = gaps.flatMap((gap, i) => gap <= barest ? read(raster, inside, i) : []);
+  const color = raster.loss === 0 && like.spread === 0 ? commonest(samples)! : medianColor(samples);
+  // A fill may have become a gradient.
+  const spread = median(samples.map((sample) => lossyGap(sample, color)));
   return {
     ...like,
     box: inside,
-    color: raster.loss === 0 && like.spread === 0 ? commonest(samples)! : medianColor(samples),
+    color,
+    spread: like.spread === 0 && spread > 2 + raster.loss ? spread : like.spread,
     children: [],
   };
 }

@@ -17,6 +17,7 @@ import { piecesOf } from "./pieces.ts";
 import { brightness } from "./strokes.ts";
 import type { MeasuredWord } from "./style.ts";
 import { Restylings } from "./restyling.ts";
+import { withUnderlines } from "./underlines.ts";
 
 /** The font size of a line, over the height of its ink, when some letters rise or descend. */
 const EM_PER_HEIGHT = 1.1;
@@ -74,7 +75,9 @@ export function judgeMarks(found: Correspondence, noise: NoiseModel, checkpoint:
     if (logits) restylings.vote(logits);
     return { words, judge, logits };
   });
-  const verdicts = new Map(weighed.map(({ words, judge, logits }) => [words, judge.judge(words, logits)]));
+  const verdicts = new Map(
+    weighed.map(({ words, judge, logits }) => [words, withUnderlines(found, judge.judge(words, logits))]),
+  );
   const marks = pairs.flatMap((pair) => {
     const words = texts.get(pair);
     const matches = words ? piecesOf(pair, words, verdicts.get(words)!, noise) : [plainMatch(found, pair, noise)];
@@ -120,7 +123,9 @@ function hasSameGround(found: Correspondence, { parent, spread }: SceneObject, s
 /** What shows no edit is compared pixel by pixel too: a figure, and text that one rasteriser put on the same pixels. */
 export function pairsToCompare(found: Correspondence, marks: Match[], noise: NoiseModel): Set<Pair> {
   const edited = new Set(
-    marks.flatMap(({ edits, objects }) => edits.some(({ what }) => what !== "other") ? objects : []),
+    marks.flatMap(({ edits, objects, wrapsAnew }) =>
+      wrapsAnew || edits.some(({ what }) => what !== "other") ? objects : []
+    ),
   );
   return new Set(
     found.pairs.filter(({ objects: [object], source, target, fit, words, isCopy, isScaled }) =>

@@ -11,6 +11,7 @@ import { baselineOf, SIGMAS_PER_EM } from "./ink.ts";
 import { placeOf, splitWhere, startsLine } from "./measure_words.ts";
 import { isBeside } from "./pair_lines.ts";
 import type { MeasuredWord } from "./style.ts";
+import { wrappingEdit } from "./wrapping.ts";
 
 /** Another icon or figure may be centred otherwise, so its edges say nothing. */
 export function isOtherFigure({ source, edits }: Match): boolean {
@@ -34,10 +35,11 @@ function edgesOf(words: MeasuredWord[], edits: Map<MeasuredWord, Edit[]>): Pick<
   if (isIntact(first)) target[0] = source[0] + shiftOf(first);
   if (isIntact(last)) target[2] = source[2] + shiftOf(last);
   const same = words.filter((word) =>
-    edits.get(word)!.every(({ what }) => what !== "text" && what !== "picture" && what !== "font")
+    edits.get(word)!.every(({ what, isUnderline }) => !isUnderline && !/^(text|picture|font)$/.test(what))
   );
   if (same.length === 0) {
-    const shift = median([
+    const isUnderlined = edits.get(first)!.some(({ isUnderline }) => isUnderline);
+    const shift = isUnderlined ? target[1] - source[1] : median([
       target[1] - source[1],
       target[3] - source[3],
       baselineOf(first.target[0].ink) - baselineOf(first.source[0].ink),
@@ -116,6 +118,9 @@ function paragraphMatch(pair: Pair, words: MeasuredWord[], edits: Map<MeasuredWo
     objects: pair.objects,
     edits: all,
     wrapsAnew: true,
+    wrapping: all.every(({ what }) => what === "color" || what === "line-height")
+      ? wrappingEdit(words, noise)
+      : undefined,
     text,
   };
 }

@@ -5,7 +5,7 @@ import { channelGap, lossyGap } from "../../image/color.ts";
 import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import { countParts, type GlyphFit } from "./glyphs.ts";
+import type { GlyphFit } from "./glyphs.ts";
 import { SIGMAS_PER_EM } from "./ink.ts";
 
 import {
@@ -240,18 +240,34 @@ export function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: N
   };
 }
 
-const DRIFT = 0.02;
-/** In em: the width of a usual letter, and a mean gap that leaves no two touching. */
-const LETTER = 0.62, APART = 0.14;
+/** In em: the width of a usual letter and of a wide capital, and a mean gap that leaves no two touching. */
+const LETTER = 0.62, WIDEST_LETTER = 0.9, APART = 0.14;
 
 /** Letters that touch count as one, so they are counted only in a setting that has them apart. */
-function lettersIn({ letters, glyphs, gaps, a, b }: MeasuredWord, em: number): number {
-  // A wide letter is fitted as several glyphs.
-  if (glyphs && gaps >= APART * em * (letters - 1)) return countParts(glyphs);
+function lettersIn({ letters, gaps, a, b }: MeasuredWord, em: number): number {
   const widest = gaps + Math.max(0, b.box.width - a.box.width);
   return letters > 1 && widest >= APART * em * (letters - 1)
     ? letters
     : Math.max(letters, Math.round(a.box.width / (LETTER * em)));
+}
+
+/** How much further each letter went than the one before it, if enough of them stand apart in both to say. */
+function stepOfLetters(words: MeasuredWord[], em: number): number | undefined {
+  const steps = words.flatMap(({ glyphs = [] }) => {
+    const letters: GlyphFit[][] = [];
+    for (const glyph of glyphs) {
+      letters.at(-1)?.at(-1)!.to === glyph.from ? letters.at(-1)!.push(glyph) : letters.push([glyph]);
+    }
+    const shifts = letters.map((parts) =>
+      parts.at(-1)!.to - parts[0].from <= WIDEST_LETTER * em ? median(parts.map(({ dx }) => dx)) : NaN
+    );
+    return shifts.slice(1).map((shift, i) => shift - shifts[i]);
+  });
+  const known = steps.filter((step) => !Number.isNaN(step));
+  if (known.length < 4 || 3 * known.length < 2 * steps.length) return undefined;
+  // Where letters are put on whole pixels, the steps take turns.
+  const usual = median(known), near = known.filter((step) => Math.abs(step - usual) <= 1);
+  return sum(near, Number) / near.length;
 }
 
 /** The values of the properties that differ. */
@@ -267,7 +283,7 @@ export function measureStyle(
   const { size, weight, spacing } = amountsOf(properties, observed, deviations(words, bias, noise));
   const em = SIGMAS_PER_EM * sum(words, ({ a }) => a.sigmaY * a.box.width) / length;
   // Another text engine's lines are a little longer or shorter.
-  const least = noise.isInexact ? DRIFT + 0.5 / length : DRIFT / 4;
+  const least = noise.isInexact ? PARAMETERS.lineDrift + 0.5 / length : PARAMETERS.lineDrift / 4;
   if (Math.abs(size) > least) {
     const height = Math.max(...words.map(({ a }) => a.box.height));
     styles.push({ what: "text-size", from: height, to: height * Math.exp(size), weight: length });
@@ -279,12 +295,13 @@ export function measureStyle(
   if (Math.abs(spacing) > least) {
     const gaps = sum(words, (word) => lettersIn(word, em) - 1);
     const from = sum(words, ({ gaps }) => gaps) / Math.max(1, gaps);
+    const step = properties.length === 1 ? stepOfLetters(words, em) : undefined;
     if (gaps > 0) {
       styles.push({
         what: "letter-spacing",
         from,
         // The spread of a word's ink grows as the pitch of its letters does, and the last has a gap after it too.
-        to: from + (length + words.length * from) * Math.expm1(spacing) / (gaps + words.length),
+        to: from + (step ?? (length + words.length * from) * Math.expm1(spacing) / (gaps + words.length)),
         weight: length,
       });
     }

@@ -1,0 +1,50 @@
+// Edits that a stylesheet sees every day, on a small page with other text that stays.
+import { testStories } from "../support/stories.ts";
+
+const PAGE =
+  `<style>body { margin: 0 24px; font-family: Inter } nav { margin: 0 -24px; padding: 12px 24px; background: #f3f4f6 }
+  nav a { margin-right: 20px } .card { width: 200px; padding: 16px; border: 1px solid #d1d5db; background: #f3f4f6 }
+  button { padding: 6px 16px; border: 0; background: #2563eb; color: #fff; font: inherit }</style>
+  <nav><a>Routes</a><a>Fares</a><a>Contact</a></nav><h2>Island ferries</h2>
+  <p id="lead">Each order is packed on the day that it is placed, and leaves the depot before six in the evening, unless the
+  <span id="link">morning ferry</span> is late or the wind is high.</p>
+  <div class="card"><p>Any route until dusk</p><button>Buy now</button></div><ul><li>Dogs travel free<li>Prams fold flat</ul>`;
+
+const story = (css, ...causes) => [PAGE, css, causes], against2x = (css, ...causes) => [...story(css, ...causes), "2x"];
+
+testStories("plain edits", {
+  "a border that is dashed": story(".card { border-style: dashed }", { what: /^(other|color)$/ }),
+  "one that is dashed, beside another edit": story(
+    ".card { border-style: dashed } h2 { color: #c00 }",
+    { of: "text" },
+    {},
+  ),
+  "a line under a bar, which pushes the page": story("nav { border-bottom: 1px solid #888 }", { what: "space" }, {
+    to: "#888888",
+  }),
+  "a button that is scaled has no new border": story("button { transform: scale(1.1) }", { what: "text-size" }),
+  "a label on a fill that became a gradient keeps its colour": story(
+    "button { background: linear-gradient(90deg, #2563eb, #9333ea) }",
+    { what: "gradient" },
+  ),
+  "a heading that is centred": story("h2 { text-align: center }", { what: "alignment", from: "left", to: "center" }),
+  "the same, against an export": against2x("h2 { text-align: center }", { what: "alignment" }),
+  "a card that is pushed a little, to the other margin": [
+    `${PAGE}<style>.card { width: 390px }</style>`,
+    ".card { margin-left: 8px }",
+    [{ what: "space" }],
+  ],
+  "a paragraph with less room": story("#lead { max-width: 300px }", { what: "size", axis: "x" }),
+  "a paragraph with an indent": story("#lead { text-indent: 40px }", { what: "space", axis: "x" }),
+  "the same indent, against an export": against2x("#lead { text-indent: 40px }", { what: "space", axis: "x" }),
+  "a paragraph with wider spaces": story("#lead { word-spacing: 4px }", { what: "space", axis: "x" }),
+  "links that are underlined, against an export": against2x("nav a { text-decoration: underline }", { what: "added" }),
+  "an underline in a line is no other word": against2x("#link { text-decoration: underline }", { what: "added" }),
+  "bold letters have no underline": against2x("#lead { font-weight: 900 }", { what: "text-weight" }),
+  "a line through a heading is no typeface": story("h2 { text-decoration: line-through }", { what: "added" }),
+  "square bullets": [
+    `${PAGE}<style>body { background: #0f172a; color: #e2e8f0; font-family: Lato }</style>`,
+    "ul { list-style: square }",
+    [{}],
+  ],
+});
