@@ -128,7 +128,7 @@ export function describeEdit(edit: Edit, [box, ...others]: Box[], count: number,
     case "shadow":
       return `A shadow or glow differs, ${where}`;
     case "alignment":
-      return `Content is aligned ${to}, not ${from}, ${where}`;
+      return `Content is aligned ${values.to}, not ${values.from}, ${where}`;
     case "opacity":
       return `The opacity is ${to}, not ${from}, ${where}`;
     case "gradient":

@@ -3,8 +3,8 @@ import { testStories } from "../support/stories.ts";
 
 const PAGE =
   `<style>body { margin: 0 24px; font-family: Inter } nav { margin: 0 -24px; padding: 12px 24px; background: #f3f4f6 }
-  nav a { margin-right: 20px } .card { width: 200px; padding: 16px; border: 1px solid #d1d5db; background: #f3f4f6 }
-  button { padding: 6px 16px; border: 0; background: #2563eb; color: #fff; font: inherit }</style>
+  nav a { margin-right: 20px } .card { width: 200px; padding: 16px; border: 1px solid #dadde2; background: #f3f4f6 }
+  button { padding: 6px 16px; border: 0; border-radius: 6px; background: #2563eb; color: #fff; font: inherit }</style>
   <nav><a>Routes</a><a>Fares</a><a>Contact</a></nav><h2>Island ferries</h2>
   <p id="lead">Each order is packed on the day that it is placed, and leaves the depot before six in the evening, unless the
   <span id="link">morning ferry</span> is late or the wind is high.</p>
@@ -27,7 +27,12 @@ testStories("plain edits", {
     "button { background: linear-gradient(90deg, #2563eb, #9333ea) }",
     { what: "gradient" },
   ),
-  "a heading that is centred": story("h2 { text-align: center }", { what: "alignment", from: "left", to: "center" }),
+  "a heading that is centred": story("h2 { text-align: center }", {
+    what: "alignment",
+    from: "left",
+    to: "center",
+    description: /aligned center, not left/,
+  }),
   "the same, against an export": against2x("h2 { text-align: center }", { what: "alignment" }),
   "a card that is pushed a little, to the other margin": [
     `${PAGE}<style>.card { width: 390px }</style>`,
@@ -41,6 +46,28 @@ testStories("plain edits", {
   "links that are underlined, against an export": against2x("nav a { text-decoration: underline }", { what: "added" }),
   "an underline in a line is no other word": against2x("#link { text-decoration: underline }", { what: "added" }),
   "bold letters have no underline": against2x("#lead { font-weight: 900 }", { what: "text-weight" }),
+  "nor have bold serifs": [
+    `<p>Boats leave on the hour.<p style="font: 13px 'Liberation Serif'" id="note">Lanterns illuminate the harbour mouth</p>`,
+    "#note { font-weight: 700 !important }",
+    [{ what: "text-weight" }],
+    "2x",
+  ],
+  "a highlight that takes the colour around it keeps its place": [
+    `<nav style="width: 184px; padding: 12px; background: #f3f4f6; font: 14px/20px Inter"><b>Depot</b>
+    <div id="on" style="padding: 8px; border-radius: 6px; background: #d7e0f4">Home</div><p>Orders</p></nav>`,
+    "#on { background: none !important }",
+    [{ what: "color", of: "fill" }],
+  ],
+  "a row that is gone takes its tag along, though every row has that tag": [
+    `<style>td { width: 100px; padding: 6px; font: 14px/20px Inter } i { padding: 2px 8px; background: #dcfce7 }</style>
+    <table>${
+      ["North pier", "Mill lane", "Hill station"].map((name, i) =>
+        `<tr><td>#10${i}4<td>${name}<td><i>Paid</i><td>$${i}8.60`
+      ).join("")
+    }</table>`,
+    "tr:nth-child(2) { display: none }",
+    [{ what: "removed" }],
+  ],
   "a line through a heading is no typeface": story("h2 { text-decoration: line-through }", { what: "added" }),
   "square bullets": [
     `${PAGE}<style>body { background: #0f172a; color: #e2e8f0; font-family: Lato }</style>`,

@@ -99,6 +99,10 @@ export class Correspondence {
     for (const box of pair.others?.map(({ box }) => box) ?? [pair.target]) this.#grids.target.add(pair, box);
   }
 
+  remove({ objects }: Pair): void {
+    for (const object of objects) this.#ofObject.delete(object);
+  }
+
   of(object: SceneObject): Pair | undefined {
     return this.#ofObject.get(object);
   }

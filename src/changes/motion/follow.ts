@@ -201,6 +201,16 @@ export class MarkFollower {
     return true;
   }
 
+  /** Gives a thing the place that its row went to, if a like one has it whose own row is gone. */
+  #evict(object: SceneObject, shift: Point): boolean {
+    const { found } = this, pair = this.#at(object, shift), occupant = pair && found.occupant(pair.target, object);
+    const rowOf = (own: SceneObject): Pair[] =>
+      found.overlapping("source", grow(own.box, ROW_REACH, 0)).filter(({ objects }) => objects[0] !== own);
+    if (!occupant || rowOf(occupant.objects[0]).length > 0) return false;
+    if (!rowOf(object).some(({ source, target }) => Math.abs(target.y - source.y - shift.y) <= 1)) return false;
+    return found.remove(occupant), this.#take(pair), true;
+  }
+
   #likely({ box, parent }: SceneObject): Point[] {
     return this.found.likelyShifts(box, "source", parent).slice(0, 4);
   }
@@ -310,7 +320,7 @@ export class MarkFollower {
     this.#fruitless = 0;
     for (const object of unplaced) {
       const isPlaced = found.of(object) || this.#place(object, this.#likely(object)) ||
-        this.#likely(object).some((shift) => this.#shove(object, shift, true)) ||
+        this.#likely(object).some((shift) => this.#shove(object, shift, true) || this.#evict(object, shift)) ||
         (isDistinctive(object.box) ? !isUnique(object) && this.#placeFar(object, 400) : this.#placeInRow(object));
       // An icon and its label are cut as one line, but need not go together.
       const parts = isPlaced ? [] : splitLine(found.source, object);

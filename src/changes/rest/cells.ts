@@ -1,8 +1,7 @@
 // The pixels of one image that the other does not have under any motion near them.
 import { type Box, boxBetween, type Point } from "../../image/box.ts";
 import { areEightSurelyWithin, channelGap, inEachChannel, isSurelyWithin, lossyGap } from "../../image/color.ts";
-import { FAINT } from "../side_effects.ts";
-import { beyondRange, contrastAround, isBlend } from "../../pixels/neighbourhood.ts";
+import { beyondRange, isBlend } from "../../pixels/neighbourhood.ts";
 import { STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -149,8 +148,7 @@ class CellComparer {
         const mayBeSmoothed = !isTaken && hasRoom &&
           (noise.isInexact ||
             (!isPhotograph && ((isInner && isBlend(packed, at, width)) || isBlend(theirs, near, wide))));
-        const isStrong = !noise.isInexact && (gap - tint >= PARAMETERS.lonePixel ||
-          (isInner && gap - tint > FAINT && gap - tint > PARAMETERS.smoothedShare * contrastAround(packed, at, width)));
+        const isStrong = !noise.isInexact && gap - tint >= PARAMETERS.lonePixel;
         const beyond = mayBeSmoothed
           ? beyondRange(rgba, theirs, near, wide, noise.isInexact ? noise.share : 0.15, noise.loss > 0)
           : gap;

@@ -2,7 +2,7 @@
 import { quantile, sum } from "../../collections.ts";
 import type { Difference } from "./difference.ts";
 
-const SLICES = 8, ONE_WAY = 0.9;
+const SLICES = 8;
 /** The least difference at the strong end, in levels, and the most of it that is left at the weak one. */
 const FAINTEST = 16, WEAK = 0.45;
 /** A backdrop is this tall and wide at least. */
@@ -36,16 +36,6 @@ function variesSlowly(difference: Difference): boolean {
     sum(points.keys(), (i) => Number(isSlow(points[i], i))) >= 0.85 * points.length;
 }
 
-/** Whether the colours went one way, as towards another stop. Those of a picture that grew go both ways at its edges. */
-function stepsOneWay(difference: Difference): boolean {
-  const steps = [0, 8, 16].map((channel) =>
-    difference.points.map(({ x, y }) =>
-      (difference.pixel("target", x, y) >> channel & 255) - (difference.pixel("source", x, y) >> channel & 255)
-    )
-  );
-  return sum(steps, (own) => Math.abs(sum(own, Number))) >= ONE_WAY * sum(steps, (own) => sum(own, Math.abs));
-}
-
 export function isRamp(difference: Difference): boolean {
-  return (risesEvenly(difference) && stepsOneWay(difference)) || variesSlowly(difference);
+  return risesEvenly(difference) || variesSlowly(difference);
 }

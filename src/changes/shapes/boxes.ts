@@ -414,7 +414,11 @@ export class BoxMatcher {
       sides.filter((at, side) => shown[side] && at !== undefined).length;
     const best = tries.reduce((a, b) => countOf(b) > countOf(a) ? b : a), guess = guesses[tries.indexOf(best)];
     let sides = best.map((at, side) => shown[side] ? at : undefined);
-    if (countOf(best) < shown.filter(Boolean).length) {
+    // A fill that has become the colour around it has no sides, and the edges of its letters are none.
+    const hasMelted = countOf(best) === 0 && object.parent !== undefined &&
+      channelGap(object.color, object.parent.color) > noise.colorFloor &&
+      channelGap(colorAmid([guess[0], guess[1], guess[2], guess[1] + 4]), object.parent.color) <= noise.colorFloor;
+    if (!hasMelted && countOf(best) < shown.filter(Boolean).length) {
       const start = outside(mapEdges((side) => sides[side] ?? guess[side])),
         hints = { guesses: [start], content, isFitted: given !== undefined || countOf(best) >= 2, mayEnd: () => false };
       const far = this.#sides.find({ ...shape, edges: outside(own), border: mapEdges((side) => widths[side]) }, hints);

@@ -256,7 +256,8 @@ function stepOfLetters(words: MeasuredWord[], em: number): number | undefined {
   const steps = words.flatMap(({ glyphs = [] }) => {
     const letters: GlyphFit[][] = [];
     for (const glyph of glyphs) {
-      letters.at(-1)?.at(-1)!.to === glyph.from ? letters.at(-1)!.push(glyph) : letters.push([glyph]);
+      if (letters.at(-1)?.at(-1)?.to === glyph.from) letters.at(-1)!.push(glyph);
+      else letters.push([glyph]);
     }
     const shifts = letters.map((parts) =>
       parts.at(-1)!.to - parts[0].from <= WIDEST_LETTER * em ? median(parts.map(({ dx }) => dx)) : NaN
