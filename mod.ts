@@ -28,7 +28,7 @@ export type { NodesInput } from "./src/design/figma/file.ts";
 export type { InspectDesignOptions } from "./src/design/inspect_design.ts";
 export type { InspectOptions } from "./src/design/inspect_options.ts";
 export type { InspectResult, OutlineFont, OutlineItem, OutlineRun } from "./src/results/inspection.ts";
-export type { CompareOptions } from "./src/compare/options.ts";
+export type { CompareOptions } from "./src/compare/settings.ts";
 export type { Alignment, BriefResult, CompareResult, Findings, Summary, Verdict } from "./src/results/comparison.ts";
 export type { Box, Point, Size } from "./src/image/box.ts";
 export type { Cluster, Clustering, Severity } from "./src/pixels/cluster.ts";

@@ -1,5 +1,5 @@
-// The options of a comparison as flags. Their ranges, defaults and help come from the schemas.
-import { type CompareOptions, OPTION_SCHEMAS, parseOptions, type Settings, spell } from "../compare/options.ts";
+// The options of a comparison as flags.
+import { type CompareOptions, DEFAULTS, OPTION_HELP, type Settings, spell } from "../compare/settings.ts";
 import { OnionskinError } from "../errors.ts";
 import { quote } from "../text.ts";
 import type { Flag } from "./flags.ts";
@@ -20,13 +20,13 @@ const VALUES: Partial<Record<Name, string>> = {
   outDir: "DIR",
 };
 
-const NAMES = Object.keys(OPTION_SCHEMAS) as Name[];
+const NAMES = Object.keys(OPTION_HELP) as Name[];
 
 function flagsFor(name: Name): [string, Flag][] {
-  const schema = OPTION_SCHEMAS[name], flag = spell(name, "-"), value = VALUES[name];
-  const usual = schema.parse(undefined), multiple = Array.isArray(usual);
+  const flag = spell(name, "-"), value = VALUES[name];
+  const usual = (DEFAULTS as CompareOptions)[name], multiple = Array.isArray(usual);
   const remark = multiple ? " (repeatable)" : usual ? ` (default: ${usual})` : "";
-  const own: Flag = { type: value ? "string" : "boolean", multiple, value, help: schema.description + remark };
+  const own: Flag = { type: value ? "string" : "boolean", multiple, value, help: OPTION_HELP[name] + remark };
   return usual === true ? [[flag, own], [`no-${flag}`, { type: "boolean", help: "Turn that off" }]] : [[flag, own]];
 }
 
@@ -46,11 +46,15 @@ function read(name: Name, text: string): unknown {
 }
 
 /** The settings that parsed flags stand for. */
-export function settingsFrom(values: Record<string, unknown>): Settings {
-  const options = NAMES.map((name) => {
+export async function settingsFrom(values: Record<string, unknown>): Promise<Settings> {
+  const options = NAMES.map((name): [Name, unknown] => {
     const flag = spell(name, "-"), given = values[`no-${flag}`] ? false : values[flag];
     if (Array.isArray(given)) return [name, given.map((text) => read(name, text))];
     return [name, typeof given === "string" ? read(name, given) : given];
-  });
+  }).filter(([, given]) => given !== undefined);
+  // A switch and a path have no range to check.
+  const isPlain = options.every(([name, given]) => !VALUES[name] || (VALUES[name] === "DIR" && given !== ""));
+  if (isPlain) return { ...DEFAULTS, ...Object.fromEntries(options) };
+  const { parseOptions } = await import("../compare/options.ts");
   return parseOptions(Object.fromEntries(options), (name) => `--${spell(name, "-")}`);
 }

@@ -81,7 +81,7 @@ export async function run(args: string[]): Promise<number> {
       `diff takes two images or two folders, not ${positionals.length}. See \`onionskin diff --help\`.`,
     );
   }
-  const settings = settingsFrom(values);
+  const settings = await settingsFrom(values);
   const [source, target] = positionals;
   if (positionals.every(isFolder)) {
     return await (await import("./diff_folders.ts")).runOnFolders(positionals, values, settings);

@@ -1,6 +1,6 @@
 /** `diff` on two folders. */
 import { resolve } from "node:path";
-import type { Settings } from "../compare/options.ts";
+import type { Settings } from "../compare/settings.ts";
 import { OnionskinError } from "../errors.ts";
 import { outlineResults } from "../report/outline.ts";
 import { countsHeadline } from "../present/page.ts";

@@ -1,5 +1,5 @@
 import process from "node:process";
-import { spell } from "../compare/options.ts";
+import { spell } from "../compare/settings.ts";
 import { OnionskinError } from "../errors.ts";
 import { protectInputs } from "../paths.ts";
 import { describeMatch } from "../present/match.ts";

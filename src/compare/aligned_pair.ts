@@ -8,7 +8,7 @@ import { differingSpans, type PairSpans } from "../pixels/row_spans.ts";
 import type { Alignment } from "../results/comparison.ts";
 import { type Context, runStage } from "./context.ts";
 import { findIgnored, type Ignored } from "./ignored.ts";
-import type { Settings } from "./options.ts";
+import type { Settings } from "./settings.ts";
 
 /** The caller's settings, and those that only our own faces need. */
 export interface PipelineSettings extends Settings {

@@ -2,7 +2,8 @@ import { withBufferPool } from "../image/buffer_pool.ts";
 import { type BriefResult, type CompareResult, toBrief } from "../results/comparison.ts";
 import { DEFAULT_CONTEXT } from "./context.ts";
 import type { ImageInput } from "./inputs.ts";
-import { type CompareOptions, parseOptions } from "./options.ts";
+import { parseOptions } from "./options.ts";
+import type { CompareOptions } from "./settings.ts";
 import { runPipeline } from "./pipeline.ts";
 
 /**

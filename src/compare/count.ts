@@ -6,7 +6,7 @@ import { diffPixels, type PixelDiff, type PixelMask } from "../pixels/pixel_diff
 import type { RowSpans } from "../pixels/row_spans.ts";
 import type { AlignedPair } from "./aligned_pair.ts";
 import { type Context, runStage } from "./context.ts";
-import type { Settings } from "./options.ts";
+import type { Settings } from "./settings.ts";
 
 /** The part of a pair that counting needs, and that can be sent to another thread. */
 export interface CountInput {

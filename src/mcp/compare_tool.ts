@@ -1,7 +1,8 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { inlineImage } from "../compare/inline_image.ts";
-import { type CompareOptions, OPTION_SCHEMAS, parseOptions, spell } from "../compare/options.ts";
+import { OPTION_SCHEMAS, parseOptions } from "../compare/options.ts";
+import { type CompareOptions, DEFAULTS, spell } from "../compare/settings.ts";
 import { type CompareResult, toBrief } from "../results/comparison.ts";
 import { runTask } from "../workers/pool.ts";
 import type { PathGuard } from "../allowed_paths.ts";
@@ -26,14 +27,13 @@ writes a heatmap and a composite.`;
 
 const NAMES = (Object.keys(OPTION_SCHEMAS) as (keyof CompareOptions)[]).filter((name) => name !== "outDir");
 const MAX_TEXT = 20_000;
-const DEFAULT_CLUSTERS = OPTION_SCHEMAS.maxClusters.parse(undefined);
 
 /** The result as JSON. Unless the caller asked for more, the smallest clusters make way to keep it short. */
 function resultText(result: CompareResult, maxClusters: number): string {
   const shown = { ...result, clusters: [...result.clusters], pictures: undefined };
   const captions = result.pictures?.reduce((sum, { caption }) => sum + caption.length, 0) ?? 0;
   let text = JSON.stringify(shown);
-  while (maxClusters <= DEFAULT_CLUSTERS && text.length + captions >= MAX_TEXT && shown.clusters.pop()) {
+  while (maxClusters <= DEFAULTS.maxClusters && text.length + captions >= MAX_TEXT && shown.clusters.pop()) {
     shown.clustersOmitted = (shown.clustersOmitted ?? 0) + 1;
     text = JSON.stringify(shown);
   }

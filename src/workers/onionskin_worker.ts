@@ -35,7 +35,7 @@ async function warmUp(): Promise<void> {
     if (Atomics.load(callFlag, 0)) throw new Error("A call is waiting.");
   };
   giveWay();
-  for await (const exercise of (await import("./warm_up.ts")).exercises(role.defaults, giveWay)) {
+  for await (const exercise of (await import("./warm_up.ts")).exercises(giveWay)) {
     // An exercise may never reach the event loop, where the helper says that it has started.
     await sleep(0);
     giveWay();

@@ -2,7 +2,7 @@
 import type { Context } from "../compare/context.ts";
 import type { Helper } from "../compare/helper.ts";
 import type { ImageInput } from "../compare/inputs.ts";
-import type { Settings } from "../compare/options.ts";
+import type { Settings } from "../compare/settings.ts";
 import { errorMessage, OnionskinError } from "../errors.ts";
 import { pack, unpack } from "./wire.ts";
 

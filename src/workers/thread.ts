@@ -1,14 +1,13 @@
 import { extname } from "node:path";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
-import { parseOptions, type Settings } from "../compare/options.ts";
 import { errorMessage } from "../errors.ts";
 import { type Call, unwrapReply } from "./tasks.ts";
 import { pack } from "./wire.ts";
 
-/** A lead shares each comparison with its helper, and has a port to it. It warms up with the default settings. */
+/** A lead shares each comparison with its helper, and has a port to it. */
 export type ThreadRole =
   | { name: "alone" }
-  | { name: "lead"; port: MessagePort; defaults: Settings }
+  | { name: "lead"; port: MessagePort }
   | { name: "helper"; port: MessagePort };
 
 export interface WorkerData {
@@ -55,7 +54,7 @@ export class Thread {
    */
   static lead(withHelper: boolean): Thread {
     const { port1, port2 } = new MessageChannel();
-    const lead = new Thread({ name: "lead", port: port1, defaults: parseOptions({}) });
+    const lead = new Thread({ name: "lead", port: port1 });
     lead.started.then(async (started) => {
       if (!started || !withHelper) return;
       const helper = new Thread({ name: "helper", port: port2 });

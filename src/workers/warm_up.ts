@@ -2,7 +2,7 @@
 // a later one. A server is idle before its first call, and spends that time comparing pictures of its own.
 import { inlinePictures } from "../compare/annotated.ts";
 import { comparePictures, loadPair, type PipelineContext } from "../compare/pipeline.ts";
-import type { Settings } from "../compare/options.ts";
+import { DEFAULTS, type Settings } from "../compare/settings.ts";
 import { createImage, crop, type Image } from "../image/image.ts";
 import { resample } from "../image/resample.ts";
 import type { Findings } from "../results/comparison.ts";
@@ -11,7 +11,7 @@ import { drawSamplePage, encodeLikeBrowser, type PageVariant } from "./sample_pa
 /** One comparison. It touches no file. */
 export type Exercise = (context: PipelineContext) => Promise<Findings>;
 
-function exercise(source: Uint8Array, target: Uint8Array, settings: Settings): Exercise {
+function exercise(source: Uint8Array, target: Uint8Array, settings: Settings = DEFAULTS): Exercise {
   return async (context) => {
     const analysis = await comparePictures(...await loadPair(source, target, context), settings, context);
     await analysis.draw();
@@ -33,7 +33,7 @@ function stack(top: Image, bottom: Image): Image {
  * The commonest call comes first, in case time is short, and last, because each new kind of input undoes some compiling.
  * Pictures are drawn when they are first needed, and `checkpoint` throws to end that.
  */
-export async function* exercises(settings: Settings, checkpoint: () => void): AsyncGenerator<Exercise> {
+export async function* exercises(checkpoint: () => void): AsyncGenerator<Exercise> {
   const draw = (variant: PageVariant): Image => {
     checkpoint();
     return resample(drawSamplePage(variant), 2);
@@ -44,20 +44,20 @@ export async function* exercises(settings: Settings, checkpoint: () => void): As
   };
   const page = draw({}), edited = draw({ edited: true }), rest = stack(page, page);
   const long = [encode(stack(page, rest)), encode(stack(edited, rest))] as const;
-  const edit = exercise(...long, settings), shown = exercise(...long, { ...settings, images: true });
+  const edit = exercise(...long), shown = exercise(...long, { ...DEFAULTS, images: true });
   yield* [edit, shown, edit];
 
   const [before, after] = [encode(page), encode(edited)], design = draw({ drift: 1 });
   const others = [
-    exercise(before, encode(draw({ gap: 24 }), 4), settings),
-    exercise(encode(design, 4), after, settings),
-    exercise(encode(crop(edited, { x: 122, y: 48, width: 166, height: 146 })), before, settings),
+    exercise(before, encode(draw({ gap: 24 }), 4)),
+    exercise(encode(design, 4), after),
+    exercise(encode(crop(edited, { x: 122, y: 48, width: 166, height: 146 })), before),
   ];
   yield* others;
   const { default: jpeg } = await import("jpeg-js");
   checkpoint();
-  yield exercise(jpeg.encode(design, 85).data, after, settings);
+  yield exercise(jpeg.encode(design, 85).data, after);
   // Much of the explaining runs only a few times in a call, so it takes many short ones to get that compiled.
-  const short = Array<Exercise>(30).fill(exercise(before, after, settings));
+  const short = Array<Exercise>(30).fill(exercise(before, after));
   yield* [...others, shown, shown, ...Array<Exercise>(6).fill(edit), ...short];
 }

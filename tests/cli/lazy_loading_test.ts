@@ -17,11 +17,11 @@ async function staticImportsOf(...entries) {
   return [...found].join("\n");
 }
 
-Deno.test("diff does not load the MCP SDK, nor the server the pixel code", async () => {
+Deno.test("diff loads neither the MCP SDK nor zod, nor the server the pixel code", async () => {
   const diff = await staticImportsOf("src/cli/main.ts", "src/cli/diff.ts");
   const server = await staticImportsOf("src/cli/main.ts", "src/cli/mcp.ts");
   assert.match(diff, /src\/pixels\//);
-  assert.doesNotMatch(diff, /@modelcontextprotocol/);
+  assert.doesNotMatch(diff, /@modelcontextprotocol|zod/);
   assert.doesNotMatch(diff + server, /src\/browser\//);
   assert.doesNotMatch(diff + server, /postcss|culori/);
   assert.match(server, /@modelcontextprotocol/);

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { DEFAULT_CONTEXT } from "../../src/compare/context.ts";
-import { parseOptions } from "../../src/compare/options.ts";
 import { exercises } from "../../src/workers/warm_up.ts";
 
 // A worker drops whatever its warm-up throws, so only this would show that it has stopped working.
@@ -9,7 +8,7 @@ Deno.test({
   permissions: "none",
   async fn() {
     const found = [];
-    for await (const exercise of exercises(parseOptions({}), () => {})) {
+    for await (const exercise of exercises(() => {})) {
       if (found.push(await exercise(DEFAULT_CONTEXT)) === 7) break;
     }
     assert.deepEqual(found.map(({ verdict }) => verdict), Array(7).fill("changed"));
@@ -22,5 +21,5 @@ Deno.test({
 
 Deno.test("the warm-up gives way before it draws anything", async () => {
   const giveWay = () => assert.fail("a call is waiting");
-  await assert.rejects(exercises(parseOptions({}), giveWay).next(), /a call is waiting/);
+  await assert.rejects(exercises(giveWay).next(), /a call is waiting/);
 });
