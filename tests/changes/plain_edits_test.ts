@@ -39,6 +39,13 @@ testStories("plain edits", {
     ".card { margin-left: 8px }",
     [{ what: "space" }],
   ],
+  "a centred card that is wider has not realigned what it holds": [
+    `<div class="card" style="width: 260px; margin: 20px auto; padding: 30px; background: #e5e7eb; font-family: Inter">
+    <h3>Book a crossing</h3><p>Departure<span style="float: right">Change date</span></p><div style="height: 30px; background: #fff"></div>
+    <p id="last">Return too</p></div>`,
+    ".card { width: 300px !important } #last { margin-left: -4px }",
+    [{ what: "size" }, { what: "space" }],
+  ],
   "a paragraph with less room": story("#lead { max-width: 300px }", { what: "size", axis: "x" }),
   "a paragraph with an indent": story("#lead { text-indent: 40px }", { what: "space", axis: "x" }),
   "the same indent, against an export": against2x("#lead { text-indent: 40px }", { what: "space", axis: "x" }),

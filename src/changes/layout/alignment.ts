@@ -36,8 +36,9 @@ export function findRealigned(matches: Match[]): { edit: Edit; members: number[]
   return [...siblings.values()].flatMap((members) => {
     const [source, target] = (["source", "target"] as const).map((side) => members.map((i) => matches[i][side]));
     let [from, to] = [alignmentOf(source), alignmentOf(target)];
-    // Things of one width, or a single one, are lined up every way with each other. The box that they are in tells which.
-    if (from === to && Math.abs(target[0][0] - source[0][0]) > WIDEST_PADDING_CHANGE) {
+    const [first, ...others] = target.map(([left], i) => left - source[i][0]);
+    // Things that went as one keep their places among each other. The box that they are in tells how they are lined up.
+    if (Math.abs(first) > WIDEST_PADDING_CHANGE && others.every((by) => Math.abs(by - first) <= SLACK)) {
       const { parent } = matches[members[0]].objects[0],
         holder = matches.find(({ objects }) => objects[0] === parent) ?? matches[0];
       const stayed = matches.filter(({ objects: [object] }, i) => object?.parent === parent && !members.includes(i));
