@@ -3,7 +3,7 @@
 import { sum } from "../../collections.ts";
 import { type Box, grow, translate, union } from "../../image/box.ts";
 import { luma } from "../../image/color.ts";
-import type { Edit } from "../edit.ts";
+import type { BoxPair, Edit } from "../edit.ts";
 import { type Correspondence, distinctShifts, STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -19,6 +19,14 @@ function meanRow({ x, y, width, height }: Box, weightAt: (x: number, y: number) 
     for (let u = x; u < x + width; u++) total += weightAt(u, v), moment += v * weightAt(u, v);
   }
   return moment / total;
+}
+
+/** Whether a line's pixels step both ways in its middle row, as they do where its letters have other shapes. */
+function isReshaped(found: Correspondence, { source, target }: BoxPair, noise: NoiseModel): boolean {
+  const middle = (box: Box): Box => ({ ...box, y: box.y + (box.height >> 1), height: 1 });
+  const row = new Difference(found, { source: middle(source), target: middle(target) }, noise, 0);
+  const steps = row.points.map(({ x, y }) => luma(row.pixel("target", x, y)) - luma(row.pixel("source", x, y)));
+  return 2 * Math.abs(sum(steps, Number)) < PARAMETERS.oneWayShare * sum(steps, Math.abs);
 }
 
 function decorationIn(difference: Difference, line: Box): Edit | undefined {
@@ -40,10 +48,8 @@ export function findDecoration(found: Correspondence, { places: [place] }: Edit,
   for (const { x, y } of distinctShifts([STILL, ...found.likelyShifts(place.source).slice(0, 3)])) {
     const line = union(place.source, translate(place.target, -x, -y));
     if (line.width > place.source.width + 2 * REACH || line.height > place.source.height + 2 * REACH) continue;
-    const edit = decorationIn(
-      new Difference(found, { source: line, target: translate(line, x, y) }, noise, REACH),
-      line,
-    );
+    const both = { source: line, target: translate(line, x, y) };
+    const edit = !isReshaped(found, both, noise) && decorationIn(new Difference(found, both, noise, REACH), line);
     if (edit) return edit;
   }
 }

@@ -37,9 +37,11 @@ export class Difference {
       translate(fullBox(found.target.image), -shift.x, -shift.y),
     );
     const stride = this.stride = Math.max(1, Math.round(Math.sqrt(area(shared) / MOST_POINTS)));
+    const a = found.source.packed, b = found.target.packed, { levels } = noise;
     for (let y = shared.y; y < shared.y + shared.height; y += stride) {
+      const here = y * found.source.image.width, there = (y + shift.y) * found.target.image.width + shift.x;
       for (let x = shared.x; x < shared.x + shared.width; x += stride) {
-        if (this.differs(x, y)) this.points.push({ x, y });
+        if (a[here + x] !== b[there + x] && channelGap(a[here + x], b[there + x]) > levels) this.points.push({ x, y });
       }
     }
     this.box = stride > 1 || this.points.length === 0 ? shared : boxAroundPoints(this.points);
