@@ -78,7 +78,7 @@ export function explain(earlier: Image, later: Image, spans: PairSpans, options:
     accidents = noise.isInexact ? findAccidents(merged, { source, target }, options.provenance, finderOf(options)) : [];
   const edits = withReflow(merged.filter((edit) => !accidents.includes(edit)), matches, target.height);
   edits.push(...mergeEdits(wrappingEdits(edits, matches, target.height), noise));
-  if (edits.length === 0) edits.push(...lastWord(found, told.moves, noise, spans.top));
+  if (edits.length === 0) edits.push(...mergeEdits(lastWord(found, told.moves, noise, spans.top), noise));
   if (edits.length === 0) return { ...NO_EXPLANATION, matches, totalObjects };
 
   const moves = told.moves.map((move) => ({

@@ -7,8 +7,9 @@ import { channelGap } from "../image/color.ts";
 import { sizeChange, toBox } from "../image/edges.ts";
 import type { BoxPair, Edit } from "./edit.ts";
 import type { Match } from "./match.ts";
-import { type Correspondence, STILL } from "./motion/correspondence.ts";
+import { type Correspondence, type Pair, STILL } from "./motion/correspondence.ts";
 import { distanceApart } from "./motion/search.ts";
+import { PARAMETERS } from "./parameters.ts";
 import { isTextured } from "./segment/scene.ts";
 
 /** How far around an edit its side effects reach. */
@@ -31,6 +32,11 @@ function rimOf({ x, y, width, height }: Box): Box[] {
   ];
 }
 
+/** Whether a text has the same words in both images, but for a few. */
+function isMostlySame({ words = [] }: Pair): boolean {
+  return 3 * sum(words, ({ mismatch }) => Number(mismatch <= PARAMETERS.restyledWordLimit)) > 2 * words.length;
+}
+
 /** Leaves out the leftovers that other edits account for. Those that they may account for are told as `other`. */
 export function withoutSideEffects(edits: Edit[], matches: Match[], found: Correspondence): Edit[] {
   // A leftover that pushed something is a thing in its own right.
@@ -46,8 +52,11 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
   const backdrops = joinOverlapping(found.source.objects.filter(isTextured).map(({ box }) => box), 8).filter((box) =>
     pushing.some(({ places }) => places.some(({ source }) => contains(grow(box, REACH), source)))
   );
-  const isOnBackdrop = ({ source }: BoxPair): boolean =>
-    backdrops.some((backdrop) =>
+  const redrawn = backdrops.filter((box) =>
+    10 * sum(edits, ({ leftover }) => leftover ? area(intersect(box, leftover.source)) : 0) > area(box)
+  );
+  const isOnBackdrop = ({ source }: BoxPair, some: Box[]): boolean =>
+    some.some((backdrop) =>
       area(intersect(grow(backdrop, REACH), source)) >= MOST * area(source) &&
       !found.source.grid.overlapping(source).some(({ kind, regular, spread, box }) =>
         kind === "box" && regular && spread === 0 && area(box) < area(backdrop) && contains(grow(box, -2), source)
@@ -77,7 +86,7 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
   /** Whether lines that were paired for lying on each other are two settings of one text, on a ground that says nothing. */
   const isOtherWords = ({ source, target }: BoxPair): boolean =>
     Math.max(source.height, target.height) <= 2 * Math.min(source.height, target.height) + 2 &&
-    (source.y === target.y && source.x === target.x ||
+    (source.y === target.y && source.x === target.x || found.overlapping("source", source).some(isMostlySame) ||
       Math.abs(target.width - source.width) > 2 + 0.05 * source.width ||
       !found.source.grid.overlapping(source).some((object) =>
         isTextured(object) && (object.kind === "picture" || !object.regular)
@@ -95,7 +104,11 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     if (leftover && edit.shift && edit.subject === "area") return unnamed(edit);
     if (!leftover || isSure(edit) || (isRecoloring && leftover.strength > FAINT)) return [edit];
     const isTexture = pushing.length > 0 && leftover.strength <= FAINT && what !== "shadow" && what !== "color";
-    if (isTexture || isOnBackdrop(leftover) || reaches.some((isWithin) => isWithin(leftover))) return [];
+    if (isTexture || isOnBackdrop(leftover, redrawn) || reaches.some((isWithin) => isWithin(leftover))) return [];
+    // What was pushed along a backdrop lies on other grain, which is not this far off.
+    if (isOnBackdrop(leftover, backdrops)) {
+      return leftover.strength <= 2 * SOFT ? [] : unnamed({ ...edit, places: [leftover] });
+    }
     if (isOnSeam(leftover)) return leftover.strength <= SOFT ? [] : unnamed(edit);
     // What was pushed along lies against other things, and is blended with them anew.
     const isPatchOfColor = what === "color" && Math.min(source.width, source.height) >= 6 && edit.of !== "border";

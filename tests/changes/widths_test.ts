@@ -26,3 +26,12 @@ browserTest("centred lines that another program sets a little longer are no cont
   const { causes } = await compare(await shoot(browser, page(0), "2x"), await shoot(browser, page(0.1)));
   assert.deepEqual(causes, []);
 });
+
+browserTest("columns that changed sides have no container of less than no width", async (browser) => {
+  const page = (direction) =>
+    `<main style="display: flex; flex-direction: ${direction}; justify-content: space-between; width: 700px; margin: auto">
+    <div style="width: 150px">North pier and quay<br>Boats leave at six<br>Dogs travel for free</div>
+    <div style="width: 150px; margin-top: 120px">Outer harbour wall<br>Trams run until ten<br>Prams must fold flat</div></main>`;
+  const { causes } = await compare(await shoot(browser, page("row")), await shoot(browser, page("row-reverse")));
+  assert.ok(causes.length > 0 && causes.every(({ to = 0 }) => to >= 0), JSON.stringify(causes));
+});

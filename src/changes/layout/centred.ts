@@ -39,7 +39,8 @@ export function findCentred(
   const rights = margins.filter(({ to, from }) => to === 1 && graph.position(from, "source") > 0.75 * width);
   const isOpposite = ({ length, change }: Link): boolean =>
     length >= start - 2 * ALIKE && change / by > 0.5 && Math.abs(change) <= Math.abs(by) + ALIKE;
-  if (Math.abs(by) <= ALIKE || !rights.some(isOpposite)) return undefined;
+  // Columns that no longer fit side by side change sides, and go past the middle.
+  if (Math.abs(by) <= ALIKE || 2 * (start + by) >= width || !rights.some(isOpposite)) return undefined;
   return {
     frame: { source: [start, end], target: [start + by, end - by], subject: "content" },
     margins: margins.filter((link) => hasMovedAs(side, link)),

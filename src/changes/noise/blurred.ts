@@ -32,9 +32,12 @@ const SMEARED_HUE = 0.28;
 /** Text in this range of heights is judged glyph by glyph, which tells more than any mean. */
 const SMALL_TEXT = { least: 7, most: 23 };
 
-/** Summed-area tables of a box: for red, green, blue and luminance. */
+/**
+ * Summed-area tables of a box: for red, green, blue and luminance, and for red and blue less that. Beside a strong edge,
+ * each channel of another colour may lie between those around it, though its hue does not.
+ */
 function summed({ image, packed }: Raster, { x: left, y: top, width, height }: Box): Int32Array[] {
-  return [0, 8, 16, 24].map((bits) => {
+  const tables = [0, 8, 16, 24].map((bits) => {
     const table = new Int32Array((width + 1) * (height + 1));
     for (let y = 0; y < height; y++) {
       for (
@@ -48,6 +51,7 @@ function summed({ image, packed }: Raster, { x: left, y: top, width, height }: B
     }
     return table;
   });
+  return [...tables, ...[tables[0], tables[2]].map((table) => table.map((total, at) => total - tables[3][at]))];
 }
 
 /** How many squares of a tile have a mean that the other image has nowhere within a pixel. */
@@ -63,7 +67,7 @@ function differingSquares(
     table[at + side * stride + side] - table[at + side * stride] - table[at + side] + table[at];
   const beyond = (own: Int32Array, other: Int32Array, at: number): number => {
     const value = sumAt(own, at, SQUARE);
-    let low = Infinity, high = 0;
+    let low = Infinity, high = -Infinity;
     for (let k = 0; k < 9; k++) {
       const sum = sumAt(other, at + ((k / 3 | 0) - 1) * stride + k % 3 - 1, SQUARE);
       low = Math.min(low, sum), high = Math.max(high, sum);
@@ -75,8 +79,8 @@ function differingSquares(
     for (let x = 1; x + SQUARE < tile.width; x += 2) {
       const at = y * stride + x;
       let gap = 0, contrast = 0;
-      for (let channel = 0; channel < 4; channel++) {
-        const weight = noise.loss > 0 && channel < 3 ? HUE_KEPT : 1;
+      for (let channel = 0; channel < a.length; channel++) {
+        const weight = noise.loss > 0 && channel !== 3 ? HUE_KEPT : 1;
         gap = Math.max(gap, weight * beyond(a[channel], b[channel], at), weight * beyond(b[channel], a[channel], at));
       }
       if (gap <= noise.colorFloor) continue;

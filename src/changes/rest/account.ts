@@ -20,7 +20,7 @@ import { channelGap, luma } from "../../image/color.ts";
 import { extent, toBox } from "../../image/edges.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
-import { type Correspondence, OTHER } from "../motion/correspondence.ts";
+import { type Correspondence, OTHER, STILL } from "../motion/correspondence.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
@@ -351,7 +351,10 @@ export class Accountant {
     for (const isEdged of [true, false]) {
       for (const side of ["target", "source"] as const) {
         for (const patch of joinPatches([...this.#cells[side]], 8, 8).filter(({ edged }) => edged > 0 === isEdged)) {
-          const [by] = this.found.likelyShifts(patch.box, side), place = placeOn(side, patch.box, by);
+          const [likely] = this.found.likelyShifts(patch.box, side);
+          // Hinting moves the text nearby, and nothing else.
+          const by = this.noise.isInexact && Math.max(Math.abs(likely.x), Math.abs(likely.y)) <= 1 ? STILL : likely;
+          const place = placeOn(side, patch.box, by);
           // What two programs or a JPEG do to a corner or a faint edge is small and slight. So is dithering.
           const shift = { x: place.target.x - place.source.x, y: place.target.y - place.source.y };
           const isSlight = this.noise.isInexact

@@ -8,6 +8,7 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { beyondJpeg } from "./beyond_jpeg.ts";
 import { strayHairlines } from "./hairlines.ts";
+import { retold } from "./retell.ts";
 import { strayPixels } from "./strays.ts";
 import { strayTones } from "./tones.ts";
 
@@ -20,6 +21,7 @@ export function lastWord(found: Correspondence, moves: MovedGroup[], noise: Nois
   if (plain.length > 0) return plain.map(movedEdit);
   const measures = noise.isInexact ? [beyondJpeg, strayTones, strayHairlines] : [() => strayPixels(found, spans)];
   const boxes = measures.reduce((some: Box[], measure) => some.length > 0 ? some : measure(found, noise), []);
-  const places = boxes.map((box) => ({ source: box, target: box }));
-  return places.length > 0 ? [{ what: "other", subject: "area", places }] : [];
+  return boxes.map((box) => ({ source: box, target: box })).map((place) =>
+    retold(found, { what: "other", subject: "area", places: [place], leftover: { ...place, strength: 255 } }, noise)
+  );
 }

@@ -2,7 +2,7 @@
 import { totalOf } from "../../align/rims.ts";
 import { minBy } from "../../collections.ts";
 import { bottomEdge, grow, type Point } from "../../image/box.ts";
-import { Canvas, colorGap, medianOf, type Rgb, unpack } from "../../image/canvas.ts";
+import { Canvas, colorGap, contrast, medianOf, type Rgb, unpack } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
 import {
   type Edges,
@@ -185,10 +185,10 @@ export function matchRule(
   ]
     .map(toColor);
   // Two programs give a line other amounts of ink, but hardly another hue.
-  const [was, is] = [from, to].map((color, i) => unpack(color).map((value, c) => value - [own, other][i].ground[c]));
+
   const limitAt = (share: number): number =>
     noise.colorFloor + 1 + (noise.isInexact ? 3 + noise.loss + share * channelGap(from, before) : 0);
-  const hue = colorGap(acrossStep(is.map((value, c) => value - was[c]), was, Infinity), [0, 0, 0]);
+  const hue = colorGap(acrossStep(contrast(to, from), contrast(from, before), Infinity), [0, 0, 0]);
   const isRecolored =
     (channelGap(from, to) > limitAt(PARAMETERS.ruleInk) || (noise.isInexact && hue > limitAt(PARAMETERS.ruleHue))) &&
     !followsBackground(from, to, before, after, limitAt(PARAMETERS.ruleHue));
