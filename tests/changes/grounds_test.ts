@@ -30,9 +30,9 @@ testStories("grounds", {
     "2x",
   ],
   "a photograph is scaled anew behind what pushed its box": [
-    `<div style="padding: 40px; color: #fff; background: ${PHOTOGRAPH}; background-size: 100% 100%">
-    <div style="padding: 8px; background: #123">${TEXT}</div></div>`,
-    "h2 { margin-bottom: 60px }",
+    `<div style="padding: 100px 20px; color: #fff; background: linear-gradient(90deg, #0008 60%, #0000), ${PHOTOGRAPH}">
+    <h2>Island ferries</h2><p>Boats leave on the hour from the north pier</p></div><p>Dogs travel free</p>`,
+    "h2 { margin-bottom: 70px }",
     [{ what: "space" }],
   ],
   "a mark on grain differs, beside an edit that pushes": [

@@ -75,6 +75,23 @@ testStories("plain edits", {
     "tr:nth-child(2) { display: none }",
     [{ what: "removed" }],
   ],
+  "words that are gone from a heading are no shadow": [
+    `${PAGE}<h1 style="position: fixed; top: 300px; font: 46px sans-serif; letter-spacing: -1px">Hi. I'm <b>Jade Dock</b>.</h1>`,
+    "h1 b { display: none }",
+    [{ what: /^(text|removed)$/ }],
+  ],
+  "the last button is gone, and not pushed out of view": [
+    `<main style="height: 300px; padding: 20px; background: #3ba0f5; color: #fff"><h2>Island ferries</h2>
+    <p>Boats leave on the hour</p><div id="buy" style="width: 90px; padding: 8px; background: #125">Buy now</div></main>`,
+    "h2 { margin-bottom: 24px } #buy { display: none }",
+    [{ what: "space" }, { what: "removed", description: /at \(20, \d+\)\.$/ }],
+  ],
+  "a title is gone from amid a rule": [
+    `${PAGE}<div style="background: linear-gradient(#aaa, #aaa) center / 100% 4px no-repeat; text-align: center">
+    <b id="title" style="padding: 0 16px; background: #fff">A MAJOR TITLE</b>&nbsp;</div>`,
+    "#title { display: none }",
+    [{ what: "size" }, { what: "removed", description: /^Text, 1\d\d×1\d, was removed at \(17\d, / }],
+  ],
   "a line through a heading is no typeface": story("h2 { text-decoration: line-through }", { what: "added" }),
   "square bullets": [
     `${PAGE}<style>body { background: #0f172a; color: #e2e8f0; font-family: Lato }</style>`,

@@ -103,7 +103,10 @@ export class Accountant {
       ({ source }) => -source.y,
     );
     const push = before ? before.target.y - before.source.y - (holder.target[1] - holder.source[1]) : 0;
-    return push > 2 && bottomEdge(box) + push > Math.max(...column.map((other) => bottomEdge(other.box))) + 2;
+    const end = Math.max(...column.map((other) => bottomEdge(other.box))), pushed = translate(box, 0, push);
+    // What is only cut by the end still shows in part.
+    const isCut = this.#grids.target.overlapping(pushed).some(({ edged }) => edged > 0);
+    return push > 2 && bottomEdge(pushed) > end + 2 && (isCut || end - pushed.y < SPECK);
   }
 
   /** A box that both images have, and along which this lies as a shadow would. */
@@ -229,7 +232,10 @@ export class Accountant {
     for (const members of this.#gather(side, this.#lacking(side, objects))) {
       const box = members.map(({ box }) => box).reduce(union),
         largest = minBy(members, ({ box }) => -area(box))!,
-        [by] = this.found.likelyShifts(box, side);
+        shifts = this.found.neighbourShifts(box, side);
+      // A line that runs on over its place has an end far off, and took nothing along.
+      const by = shifts.find(({ x }) => rightEdge(box) + x <= this.found[OTHER[side]].image.width) ?? shifts[0] ??
+        STILL;
       const isWhole = area(largest.box) >= 0.7 * area(box), place = placeOn(side, box, by);
       const strength = this.#cellsIn(side, box).reduce((most, cell) => Math.max(most, cell.strength), 0);
       // What a corner uncovers is no thing.

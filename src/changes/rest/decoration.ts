@@ -11,6 +11,8 @@ import { Difference } from "./difference.ts";
 
 /** How far below or beside its letters a decoration may lie. */
 const REACH = 4;
+/** Where a pixel of a shadow may have its letter, and by how many levels that stands out. */
+const CAST_FROM = [-3, -1, 0, 1, 3].flatMap((y) => [-3, -1, 0, 1, 3].map((x) => [x, y])), PLAIN_INK = 12;
 
 /** The mean row of a box's pixels, by some weight. */
 function meanRow({ x, y, width, height }: Box, weightAt: (x: number, y: number) => number): number {
@@ -39,6 +41,9 @@ function decorationIn(difference: Difference, line: Box): Edit | undefined {
     return { what: net > 0 ? "added" : "removed", subject: "rule", isUnderline: true, places: [place] };
   }
   const around = grow(line, REACH), plain = net > 0 ? "source" : "target";
+  // Words that came or went leave no letters to cast it.
+  const casters = points.filter(({ x, y }) => CAST_FROM.some(([u, v]) => inkAt(plain, x + u, y + v) > PLAIN_INK));
+  if (2 * casters.length < points.length) return undefined;
   const drop = meanRow(around, (x, y) => difference.gapAt(x, y)) - meanRow(around, (x, y) => inkAt(plain, x, y));
   return Math.abs(drop) >= PARAMETERS.shadowDrop ? { what: "shadow", subject: "text", places: [place] } : undefined;
 }
