@@ -42,6 +42,8 @@ export const PARAMETERS = {
   clippedHue: 0.2,
   /** A figure has another hue if the sum of its ink points another way in colour space by this angle, in radians. */
   tint: 0.028,
+  /** The same under JPEG, which smears some of its hue away. */
+  lossyTint: 0.3,
   /** Until that is known, a line is in its place if no glyph leaves more than this. */
   lineLimit: 0.42,
   /** How far hinting may move a stroke up or down after its line was aligned: in pixels, and in heights of its glyph. */

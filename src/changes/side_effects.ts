@@ -5,7 +5,7 @@ import { area, type Box, contains, grow, intersect, joinOverlapping } from "../i
 import { BoxGrid } from "../image/box_grid.ts";
 import { channelGap } from "../image/color.ts";
 import { sizeChange, toBox } from "../image/edges.ts";
-import type { BoxPair, Edit } from "./edit.ts";
+import { type BoxPair, type Edit, RESTYLING_KINDS } from "./edit.ts";
 import type { Match } from "./match.ts";
 import { type Correspondence, type Pair, STILL } from "./motion/correspondence.ts";
 import { distanceApart } from "./motion/search.ts";
@@ -16,6 +16,12 @@ import { isTextured } from "./segment/scene.ts";
 const REACH = 16;
 /** A leftover is a side effect if this share of it is within reach. */
 const MOST = 0.75;
+
+/** Two corners agree if their radii differ by no more than this in both images together. So many are compared. */
+const LIKE_RADII = 5, MOST_CORNERS = 200;
+
+/** A leftover of fewer pixels may be a piece of an icon that was cut off it. */
+const SCRAP = 48;
 
 /** A texture of no more contrast than this passes for a flat fill, and stays behind when what is on it moves. */
 export const FAINT = 16;
@@ -39,8 +45,11 @@ function isMostlySame({ words = [] }: Pair): boolean {
 
 /** Leaves out the leftovers that other edits account for. Those that they may account for are told as `other`. */
 export function withoutSideEffects(edits: Edit[], matches: Match[], found: Correspondence): Edit[] {
-  // A leftover that pushed something is a thing in its own right.
-  const isSure = ({ leftover, shift }: Edit): boolean => !leftover || shift !== undefined;
+  const corners = edits.filter(({ what }) => what === "radius").slice(0, MOST_CORNERS);
+  // A leftover that pushed something is a thing in its own right, and corners that agree were measured.
+  const isSure = ({ what, leftover, shift, from, to }: Edit): boolean =>
+    !leftover || shift !== undefined || what === "radius" &&
+      corners.filter((other) => Math.abs(other.from! - from!) + Math.abs(other.to! - to!) <= LIKE_RADII).length >= 3;
   const reshaping = edits.filter((edit) =>
     isSure(edit) && edit.what !== "shadow" && (edit.what !== "color" || edit.of === "text")
   );
@@ -66,7 +75,14 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     const grid = new BoxGrid<Box>(found[side].image);
     const disturbed = [
       ...reshaping.flatMap(({ what, places }) =>
-        places.flatMap((place) => what === "radius" || what === "size" ? rimOf(place[side]) : place[side])
+        // A busy ground can hide the last letter of a line.
+        places.map((place) => place[side]).flatMap((box) =>
+          what === "radius" || what === "size"
+            ? rimOf(box)
+            : RESTYLING_KINDS.has(what)
+            ? grow(box, box.height >> 1, 0)
+            : box
+        )
       ),
       ...matches.filter((match) =>
         pushing.length > 0 && match.kind === "box" && sizeChange(match.source, match.target) >= 2
@@ -107,7 +123,9 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     if (isTexture || isOnBackdrop(leftover, redrawn) || reaches.some((isWithin) => isWithin(leftover))) return [];
     // What was pushed along a backdrop lies on other grain, which is not this far off.
     if (isOnBackdrop(leftover, backdrops)) {
-      return leftover.strength <= 2 * SOFT ? [] : unnamed({ ...edit, places: [leftover] });
+      return leftover.strength <= 2 * SOFT || area(leftover.source) < SCRAP
+        ? []
+        : unnamed({ ...edit, places: [leftover] });
     }
     if (isOnSeam(leftover)) return leftover.strength <= SOFT ? [] : unnamed(edit);
     // What was pushed along lies against other things, and is blended with them anew.

@@ -15,6 +15,18 @@ const GRAIN = `<style>body { padding: 16px; color: #fff; font-family: Inter;
 const TEXT =
   "<h2>Island ferries</h2><p>Boats leave on the hour from the north pier</p><p>Dogs and prams travel free</p>";
 
+const CARD = `<div style="margin-top: 30px; padding: 40px; background: linear-gradient(#24a9, #24a9), ${PHOTOGRAPH}">
+  <div id="card" style="padding: 20px; background: #fff">${TEXT}<hr style="border: 0; height: 1px; background: #bbb"></div></div>`;
+const DUSK = "linear-gradient(100deg, #222, #567)";
+const CHEVRON = `<svg id="mark" width="12" height="8" style="margin-left: 6px" fill="none" stroke="currentColor"
+  stroke-width="1.6"><path d="M1 1l5 5 5-5" /></svg>`;
+const DOT =
+  `<i id="mark" style="display: inline-block; margin-left: 6px; vertical-align: middle; width: 6px; height: 6px;
+  border-radius: 3px; background: currentColor"></i>`;
+const menu = (ground, color, mark) =>
+  `<div style="height: 360px; padding: 20px; font: 14px/24px Inter; background: ${ground}; color: ${color}">
+  <p>Routes &emsp; Fares &emsp; PAGES${mark} &emsp; Contact</p>${TEXT}</div>`;
+
 testStories("grounds", {
   "a bar along the top has another hue, against an export": [
     `<div id="bar" style="height: 4px; background: #0294fd"></div>${TEXT}`,
@@ -45,6 +57,36 @@ testStories("grounds", {
     >gravida</i> pier each morning</p><style>i { font-style: normal } #b { display: none }</style>`,
     "#a { display: none } #b { display: inline } h2 { font-weight: 300 }",
     [{ what: "text-weight" }, { what: "text" }],
+  ],
+  "a chevron after a label turns red, against a JPEG": [
+    menu("#fff", "#222", CHEVRON),
+    "#mark { color: #d33 }",
+    [{}],
+    "jpeg",
+  ],
+  "the same on a dark gradient, against an export": [
+    menu(DUSK, "#fff", CHEVRON),
+    "#mark { color: #d33 }",
+    [{ what: "color" }],
+    "2x",
+  ],
+  "a dot after a label turns grey there": [menu(DUSK, "#fff", DOT), "#mark { color: #89a }", [{ what: "color" }], "2x"],
+  "a card on grain has another fill, and the page above it its old one": [
+    `${GRAIN}<div style="height: 30px; margin: -16px -16px 60px; background: #fff"></div>
+    <div id="card" style="margin: 40px; padding: 20px; color: #222; background: #fff">${TEXT}</div>`,
+    "#card { background: #d4c1dd !important } h2 { letter-spacing: 2px }",
+    [{ what: "color", of: "fill", description: /in 368×\d+/ }, { what: "letter-spacing" }],
+  ],
+  "a rule in a card on a photograph has another colour, beside an edit that pushes": [
+    CARD,
+    "hr { background: #833 !important } h2 { margin-bottom: 20px }",
+    [{ what: "space" }, { what: "color", from: "#bbbbbb", to: "#883333" }],
+  ],
+  "the corners of a see-through button on grain, beside an edit that pushes": [
+    `${GRAIN}<div id="go" style="width: 120px; padding: 18px; border-radius: 4px; background: #e87c; margin-bottom: 60px">
+    Book now</div>${TEXT}`,
+    "#go { border-radius: 18px !important } h2 { margin-bottom: 24px }",
+    [{ what: "space" }, { what: "radius" }],
   ],
   "a tab's marker has another colour, against a JPEG": [
     `<div id="tab" style="width: 72px; height: 4px; margin-left: 156px; background: #6083d1"></div>${TEXT}`,

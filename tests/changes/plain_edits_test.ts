@@ -92,6 +92,11 @@ testStories("plain edits", {
     "#title { display: none }",
     [{ what: "size" }, { what: "removed", description: /^Text, 1\d\d×1\d, was removed at \(17\d, / }],
   ],
+  "a letter that grew a stem is no shadow": [
+    `${PAGE}<p style="font: 13px Lato">It is <span id="a">n</span><span id="b" hidden>h</span>ot today</p>`,
+    "#a { display: none } #b { display: inline }",
+    [{ what: "text" }],
+  ],
   "a line through a heading is no typeface": story("h2 { text-decoration: line-through }", { what: "added" }),
   "square bullets": [
     `${PAGE}<style>body { background: #0f172a; color: #e2e8f0; font-family: Lato }</style>`,

@@ -2,6 +2,7 @@
 // one is with the images' parts changed: the forward-backward check of optical flow (Sundaram, Brox and Keutzer, 2010).
 // Against a JPEG, another is with the lossless image smeared as that is, so that like is compared with like.
 import { bottomEdge, type Box, grow, overlaps, translate } from "../../image/box.ts";
+import { contrast, hueOf } from "../../image/canvas.ts";
 import { type Image, readOnlyCrop } from "../../image/image.ts";
 import { type BoxPair, type Edit, RESTYLING_KINDS, type Side } from "../edit.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -14,6 +15,8 @@ const BLOCK = 16;
 const NEAR = 8;
 /** No edge is measured further off than this. */
 const SLIGHT = 3;
+/** No accident takes a hue this many levels off. */
+const OTHER_HUE = 96;
 
 /** The edits between two bands of rows. */
 export type Finder = (source: Image, target: Image, provenance: Provenance) => Edit[];
@@ -50,9 +53,10 @@ function backwardCheck(find: Finder, provenance: Provenance): Check {
     // a band lacks. What differs in a box or an area has been compared pixel by pixel.
     isDoubtful: ({ what, subject, from, to, isOfGlyphs }) =>
       !isOfGlyphs && !RESTYLING_KINDS.has(what) &&
-      (what === "space" || what === "size" || what === "radius"
+      (/^(space|size|radius|line-height)$/.test(what)
         ? Math.round(Math.abs(to! - from!)) <= SLIGHT
-        : subject === "text" || subject === "picture"),
+        : (subject === "text" || subject === "picture") &&
+          !(what === "color" && hueOf(contrast(from!, to!)) > OTHER_HUE)),
     editsIn: (source, target) =>
       find(target, source, reversed(provenance)).map((edit) => ({
         ...edit,

@@ -36,7 +36,9 @@ function decorationIn(difference: Difference, line: Box): Edit | undefined {
   const inkAt = (side: "source" | "target", x: number, y: number): number =>
     Math.abs(luma(difference.pixel(side, x, y)) - ground);
   const steps = points.map(({ x, y }) => inkAt("target", x, y) - inkAt("source", x, y)), net = sum(steps, Number);
-  if (points.length < line.width / 2 || Math.abs(net) < PARAMETERS.oneWayShare * sum(steps, Math.abs)) return undefined;
+  // Another letter adds ink too, but not all along its word.
+  const columns = new Set(points.map(({ x }) => x)).size * difference.stride;
+  if (columns < line.width / 2 || Math.abs(net) < PARAMETERS.oneWayShare * sum(steps, Math.abs)) return undefined;
   if (box.height <= Math.max(2, line.height / 5)) {
     return { what: net > 0 ? "added" : "removed", subject: "rule", isUnderline: true, places: [place] };
   }

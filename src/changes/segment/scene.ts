@@ -275,7 +275,10 @@ export function segment(
     kind === "box" && regular && spread <= Number(loss > 0) && Math.min(box.width, box.height) >= 20 &&
     pictures.some(({ mark }) => contains(mark.box, grow(box, 4)));
   const solid = all.filter((object) =>
-    !isInPicture(object) || (object.kind === "text" ? isOnFlat(object) : worded.has(object) || isFilled(object))
+    !isInPicture(object) ||
+    (object.kind === "box"
+      ? worded.has(object) || isFilled(object)
+      : isOnFlat(object) && (object.kind === "text" || worded.has(object.parent)))
   );
   const objects = withStrokeLines(solid, image, smallestAround, isFinished);
   nest(objects, page);

@@ -50,7 +50,7 @@ function isIcon(word: MeasuredWord): boolean {
  * A rasteriser blends the colours that are there, and invents no hue. So a thin rim in another colour shows in the sum of
  * a figure's ink, though each of its pixels could pass for a blend.
  */
-function isTinted({ a, b, source: [{ ink }] }: MeasuredWord): boolean {
+function isTinted({ a, b, source: [{ ink }] }: MeasuredWord, { loss }: NoiseModel): boolean {
   const isWhole = a.box.width <= 2 * a.box.height && a.box.height <= 2 * a.box.width;
   if (ink.object.spread > 2 || !isWhole || channelGap(a.background, b.background) > Number(ink.object.spread > 0)) {
     return false;
@@ -59,7 +59,8 @@ function isTinted({ a, b, source: [{ ink }] }: MeasuredWord): boolean {
   // Each level by which the ground varies is summed with the ink.
   const doubt = ink.object.spread * area(a.box) / Math.hypot(...a.total);
   return a.mass > 12 * a.peak && a.peak > 48 &&
-    Math.hypot(...own.map((value, c) => value - other[c])) > PARAMETERS.tint + doubt;
+    Math.hypot(...own.map((value, c) => value - other[c])) >
+      (loss > 0 ? PARAMETERS.lossyTint : PARAMETERS.tint) + doubt;
 }
 
 export class TextJudge {
@@ -238,8 +239,8 @@ export class TextJudge {
         record(kept, { ...style, from, to, ...isSolid ? { of: "fill", subject: "picture" } : { subject: "text" } });
       }
     }
-    for (const word of noise.isInexact && noise.loss === 0 ? words : []) {
-      if (!isTinted(word)) continue;
+    for (const word of noise.isInexact ? words : []) {
+      if (!isTinted(word, noise)) continue;
       if (edits.get(word)!.length === 0) others.delete(word), record([word], { what: "other", subject: "area" });
       for (const edit of edits.get(word)!) edit.isSummed = true;
     }

@@ -320,7 +320,11 @@ export function findRuns(words: MeasuredWord[], noise: NoiseModel): MeasuredWord
     for (const shift of [0, 8, 16]) {
       features.push(((colors[1] >> shift & 255) - (colors[0] >> shift & 255)) / (1.7 * tone));
     }
-    return { words: [word], weight: Math.min(1.5, a.box.width / (3 * Math.max(a.box.height, 8))), features };
+    return {
+      words: [word],
+      weight: Math.min(1.5, Math.max(a.box.width, 10) / (3 * Math.max(a.box.height, 8))),
+      features,
+    };
   });
   const distance = (i: number): number => {
     const [p, q] = [runs[i], runs[i + 1]];
