@@ -1,5 +1,5 @@
 // Finds where the source's objects went, judges each there, names what is left, and accounts for the layout.
-import { type Box, translate } from "../image/box.ts";
+import { type Box, subtract, translate } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { type Image, packedPixels } from "../image/image.ts";
 import type { Edit } from "./edit.ts";
@@ -71,13 +71,21 @@ function pairLost(request: ResidueRequest, follower: MarkFollower, checkpoint: (
 
 function accountForRest(request: ResidueRequest, marks: Match[], matched: Shapes, fresh?: Fresh): Accountant {
   const { found, noise, excused } = request, { shapes, rims, stretched } = matched;
+  // Another gradient accounts for all the pixels of its box, but not for a line that is gone from it.
+  const lost = found.source.objects.filter((object) =>
+    object.kind === "text" && object.spread <= 2 && !found.of(object)
+  );
+  const lostIn = BoxGrid.of(found.source.image, lost);
   const [source, target] = findResidue({
     ...request,
     shapes,
     stretched: new Set(stretched),
     unjudged: pairsToCompare(found, marks, noise),
     excused: {
-      source: [...excused.source, ...rims.map(({ source }) => source)],
+      source: [
+        ...excused.source,
+        ...rims.flatMap(({ source }) => subtract(source, lostIn.overlapping(source).map(({ box }) => box))),
+      ],
       target: [...excused.target, ...rims.map(({ target }) => target)],
     },
   }, ["source", "target"]);

@@ -73,6 +73,8 @@ export const PARAMETERS = {
   votingPower: 1,
   /** Each of them counts by its chance, if that is over this. Many short labels are each unsure of one weight. */
   leastVote: 0.25,
+  /** The lines of one text are no further apart than this, in standard deviations of their ink, or fifths of an em. */
+  widestPitch: 13,
   /** Neighbouring words are one run unless they changed this unlike, in squared standard deviations. */
   runDistance: 15,
   /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */

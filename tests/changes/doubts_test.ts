@@ -1,8 +1,10 @@
 // How what is doubtful is decided.
 import assert from "node:assert/strict";
+import { Correspondence } from "../../src/changes/motion/correspondence.ts";
 import { keepBorneOut } from "../../src/changes/noise/blurred.ts";
 import { findAccidents } from "../../src/changes/noise/cross_check.ts";
 import { estimateNoise } from "../../src/changes/noise/model.ts";
+import { segment } from "../../src/changes/segment/scene.ts";
 import { lastWord } from "../../src/changes/rest/last_word.ts";
 import { measureWords } from "../../src/changes/text/measure_words.ts";
 import { RESTYLINGS, Restylings } from "../../src/changes/text/restyling.ts";
@@ -118,4 +120,11 @@ Deno.test("a restyling is not asked to show again in a band, and another colour 
   }));
   const provenance = { loss: { source: 0, target: 0 }, converted: false };
   assert.deepEqual(findAccidents(edits, { source: image, target: image }, provenance, () => []), [edits.at(-1)]);
+});
+
+Deno.test("a detail of a photograph that passes for a line has no other typeface while it has its pixels", () => {
+  const scene = segment(noise(200, 100, new Random(1)), 0), line = { x: 40, y: 40, width: 100, height: 12 };
+  scene.grid.add({ kind: "text", box: line, spread: 8 }, line);
+  const edit = { what: "font", subject: "text", places: [{ source: line, target: line }] };
+  assert.equal(keepBorneOut(edit, new Correspondence(scene, scene), noiseOf(0, true)), false);
 });

@@ -10,6 +10,10 @@ const PAGE =
   <span id="link">morning ferry</span> is late or the wind is high.</p>
   <div class="card"><p>Any route until dusk</p><button>Buy now</button></div><ul><li>Dogs travel free<li>Prams fold flat</ul>`;
 
+const RING = `<body style="background: #eee"><h2>Island ferries</h2><p>Boats leave on the hour from the north pier</p>
+  <div id="ring" style="position: fixed; left: 200px; top: 200px; width: 86px; border: 2px solid #df0031; border-radius: 50%;
+  font: 40px/86px Inter; text-align: center">A</div>`;
+
 const story = (css, ...causes) => [PAGE, css, causes], against2x = (css, ...causes) => [...story(css, ...causes), "2x"];
 
 testStories("plain edits", {
@@ -96,6 +100,32 @@ testStories("plain edits", {
     `${PAGE}<p style="font: 13px Lato">It is <span id="a">n</span><span id="b" hidden>h</span>ot today</p>`,
     "#a { display: none } #b { display: inline }",
     [{ what: "text" }],
+  ],
+  "a dotted underline has another colour, and its link has not": [
+    `${PAGE}<style>#link { color: #aaa; border-bottom: 1px dotted #aaa; display: inline-block; line-height: 16px }</style>`,
+    "#link { border-color: #587357 }",
+    [{ what: "color", of: "border", from: "#aaaaaa", to: "#587357" }],
+  ],
+  "a paragraph with wide leading wraps anew after a lighter word": [
+    `<p style="font: 15px/33px sans-serif; letter-spacing: 1px"><b>Morning boats and trams</b> leave from the north pier on the
+    hour, unless the wind is high or the tide is too low for a crossing to the outer isles.</p>`,
+    "b { font-weight: 400 }",
+    [{ what: "text-weight" }],
+  ],
+  "a ring that is the colour of the page inside keeps its colour, against an export": [RING, "", [], "2x"],
+  "that ring has another colour": [RING, "#ring { border-color: #36c !important }", [{ what: "color" }], "2x"],
+  "the same, against a JPEG": [RING, "#ring { border-color: #36c !important }", [{ what: "other" }], "jpeg"],
+  "a line is gone from a box that was given a gradient": [
+    `<h2>Island ferries</h2><div id="box" style="padding: 30px; color: #fff; background: #245">
+    <p id="line">Fares for the winter</p><p>Routes</p></div>`,
+    "#box { background: linear-gradient(90deg, #245, #846) !important } #line { visibility: hidden }",
+    [{ what: "gradient" }, { what: "removed" }],
+  ],
+  "a page that loses its only words is still there": [
+    `<body style="background: #222"><div style="height: 400px; background: linear-gradient(#765, #222) 0 0 / 40% 100% no-repeat"></div>
+    <nav style="position: fixed; inset: 100px 0 auto; padding: 20px; color: #fff; background: #222">Island ferries</nav>`,
+    "nav { display: none }",
+    [{}, { what: "removed", description: /^Text/ }],
   ],
   "a line through a heading is no typeface": story("h2 { text-decoration: line-through }", { what: "added" }),
   "square bullets": [

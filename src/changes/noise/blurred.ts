@@ -147,10 +147,16 @@ export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseMode
     const isSmallText = subject === "text" && height >= SMALL_TEXT.least &&
       (height <= SMALL_TEXT.most || (what === "text" && width >= 4 * height)) &&
       3 * width > height;
+    // A photograph's details pass for lines.
+    const isOnPhotograph = found.source.grid.overlapping(source).some(({ kind, spread }) =>
+      kind === "text" && spread > 2
+    );
     if (what === "moved" || what === "alignment") return differsBlurred(found, source, STILL, noise);
     if (
       isSmallText && what !== "added" && what !== "removed" &&
-      (what === "text" ? !edit.leftover && edit.isOfGlyphs : edit.isOfGlyphs || (!edit.leftover && width >= 3 * height))
+      (what === "text"
+        ? !edit.leftover && edit.isOfGlyphs
+        : edit.isOfGlyphs || (!edit.leftover && width >= 3 * height && !isOnPhotograph))
     ) return true;
     // What is as it was in its old place has not changed, wherever else it was thought to be.
     return differsBlurred(found, union(source, translate(target, -shift.x, -shift.y)), shift, noise) &&

@@ -8,6 +8,7 @@ import { type Correspondence, distinctShifts, STILL } from "../motion/correspond
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { Difference } from "./difference.ts";
+import { recoloring } from "./recoloring.ts";
 
 /** How far below or beside its letters a decoration may lie. */
 const REACH = 4;
@@ -38,8 +39,12 @@ function decorationIn(difference: Difference, line: Box): Edit | undefined {
   const steps = points.map(({ x, y }) => inkAt("target", x, y) - inkAt("source", x, y)), net = sum(steps, Number);
   // Another letter adds ink too, but not all along its word.
   const columns = new Set(points.map(({ x }) => x)).size * difference.stride;
-  if (columns < line.width / 2 || Math.abs(net) < PARAMETERS.oneWayShare * sum(steps, Math.abs)) return undefined;
+  if (columns < 0.4 * line.width || Math.abs(net) < PARAMETERS.oneWayShare * sum(steps, Math.abs)) return undefined;
   if (box.height <= Math.max(2, line.height / 5)) {
+    const recolored = recoloring(difference);
+    if (recolored && [recolored.from, recolored.to].every((color) => Math.abs(luma(color) - ground) > PLAIN_INK)) {
+      return { what: "color", of: "border", subject: "rule", from: recolored.from, to: recolored.to, places: [place] };
+    }
     return { what: net > 0 ? "added" : "removed", subject: "rule", isUnderline: true, places: [place] };
   }
   const around = grow(line, REACH), plain = net > 0 ? "source" : "target";

@@ -52,9 +52,9 @@ export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Ed
   if (subject === "text" && !isLegible(edit)) {
     return retold(found, { ...edit, what: what === "text" ? "other" : what, subject: "area" }, noise);
   }
-  const decoration = !noise.isInexact && (what === "text" || RESTYLING_KINDS.has(what)) &&
+  const decoration = !noise.isInexact && (what === "text" || RESTYLING_KINDS.has(what) || edit.of === "text") &&
     findDecoration(found, edit, noise);
-  if (decoration) return decoration;
+  if (decoration && (what !== "color" || decoration.subject === "rule")) return decoration;
   // What is `other` with no leftover had a kind, and lost it among things that were pushed along.
   const isVague = what === "picture" || (what === "other" && leftover !== undefined);
   const isOfOutline = !noise.isInexact && (what === "radius" ||

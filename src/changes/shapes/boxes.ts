@@ -105,10 +105,15 @@ export class BoxMatcher {
     );
   }
 
-  /** Whether a box has its own colour a tenth of the way in from a corner, where a disc has not. */
+  /** Whether a box has its own colour from a tenth of the way in from a corner, past where the rim of a disc would be. */
   #hasCorner({ box, color }: SceneObject): boolean {
-    const { packed, image } = this.found.source, inset = Math.floor(box.width / 10);
-    return channelGap(packed[(box.y + inset) * image.width + box.x + inset], color) <= 2 * this.noise.levels;
+    const { packed, image } = this.found.source;
+    for (let inset = Math.floor(box.width / 10); inset <= box.width / 7; inset++) {
+      if (channelGap(packed[(box.y + inset) * image.width + box.x + inset], color) > 2 * this.noise.levels) {
+        return false;
+      }
+    }
+    return true;
   }
 
   #startsAtRim(object: SceneObject, side: number): boolean {
@@ -217,7 +222,8 @@ export class BoxMatcher {
     const { kind, box, children } = object;
     if (2 * countShown(sides, shown) < shown.filter(Boolean).length + Number(shown.includes(true))) return false;
     // A box that lost all that it held, and its size or its outline too, is gone.
-    const isReshaped = sizeChange(shape.edges, there) > 3 || sides.every((at) => at === undefined);
+    const isPage = SIDES.every((side) => this.#startsAtRim(object, side));
+    const isReshaped = !isPage && (sizeChange(shape.edges, there) > 3 || sides.every((at) => at === undefined));
     if (this.#isTaken(object, there) || (isReshaped && children.some(({ kind }) => kind === "text"))) return false;
     return kind !== "box" ||
       !this.found.overlapping("target", toBox(there)).some(({ source, target, objects }) =>
@@ -246,11 +252,11 @@ export class BoxMatcher {
     const inner = { source: own, target: mapEdges((side) => sides[side] ?? guess[side]) };
     if (isInsideOut(inner.target) || (!content && !this.#isBorneOut(sought, sides, inner.target))) return undefined;
     // No side of a disc is straight, so its rim is only comparable if it lies on the same pixels.
-    const isDisc = Math.abs(box.width - box.height) <= 2 && box.width <= 64 && !this.#hasCorner(object);
+    const isDisc = Math.abs(box.width - box.height) <= 2 && !this.#hasCorner(object);
     const hasRim = !isDisc || (!this.noise.isInexact && guess.every((edge, side) => edge === own[side]));
     const outer = { source: outside(own, widths), target: outside(inner.target, widths) };
-    const borders = kind === "box" && hasRim && (isBordered || !isOnPhotograph)
-      ? this.#outlines.borderEdit(shape, inner, seen, outer)
+    const borders = kind === "box" && (hasRim || this.noise.loss > 0) && (isBordered || !isOnPhotograph)
+      ? this.#outlines.borderEdit(shape, inner, seen, outer, !hasRim)
       : [];
     const isResized = sizeChange(own, inner.target) > 3;
     if (isOnPhotograph && isResized) this.#excuseUncovered(inner);

@@ -4,7 +4,7 @@ import type { EdgeProfile } from "../../align/rims.ts";
 import type { Shape, SideFinder } from "../../align/sides.ts";
 import { median } from "../../collections.ts";
 import type { Box } from "../../image/box.ts";
-import { type Canvas, colorGap } from "../../image/canvas.ts";
+import { type Canvas, colorGap, type Rgb } from "../../image/canvas.ts";
 import { type Edges, expand, extent, hullOf, outward, SIDES, sidesAt, sizeChange, toBox } from "../../image/edges.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import { disagreement } from "../motion/agreement.ts";
@@ -12,7 +12,7 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { SOFT } from "../side_effects.ts";
 import { toColor } from "../text/strokes.ts";
-import { acrossSide, borderChange, differsAllRound, isCast, WIDEST_BORDER } from "./borders.ts";
+import { acrossSide, acrossStep, borderChange, differsAllRound, isCast, WIDEST_BORDER } from "./borders.ts";
 import { bandAlong } from "./box_sides.ts";
 
 export type Outlines = Record<Side, Edges>;
@@ -27,6 +27,12 @@ function cornerOf(edges: Edges, corner: number, size: number): Box {
   return toBox(expand(hullOf([[edges[x], edges[y], edges[x], edges[y]], [u, v, u, v]]), 2));
 }
 
+/** Whether a border's two colours are no blends of one colour with what is outside it. */
+function isOtherHue({ from, to, outside: [ground] }: { from: Rgb; to: Rgb; outside: Rgb[] }): boolean {
+  const [was, is] = [from, to].map((color) => color.map((value, c) => value - ground[c]));
+  return colorGap(acrossStep(is, was, Infinity), [0, 0, 0]) > SOFT / 2;
+}
+
 export class OutlineComparer {
   /** Where the edits of borders and corners show, in each image. */
   readonly rims: BoxPair[] = [];
@@ -37,7 +43,8 @@ export class OutlineComparer {
     private readonly noise: NoiseModel,
   ) {}
 
-  borderEdit(shape: Shape, inner: Outlines, seen: boolean[], outer: Outlines): Edit[] {
+  /** `isBlended` says that its sides are curved, so that they show that it has another hue, but not which. */
+  borderEdit(shape: Shape, inner: Outlines, seen: boolean[], outer: Outlines, isBlended: boolean): Edit[] {
     const { known, other } = this.sides, { noise } = this;
     const profilesAt = (side: number): [EdgeProfile, EdgeProfile] => [
       acrossSide(known, this.sides.cut(shape, inner.source, side)),
@@ -59,6 +66,7 @@ export class OutlineComparer {
     // Between two programs, one side can be off by chance. A border on one side alone is much less like its old self.
     const gap = Math.max(0, ...changed.map(({ from, to }) => colorGap(from, to)));
     if (gap <= (!noise.isInexact ? 0 : changed.length >= 3 ? noise.loss > 0 ? 52 : 10 : 4 * noise.levels)) return [];
+    if (isBlended && changed.filter(isOtherHue).length < 2) return [];
     const bands = (side: number, outside: number, inside: number): BoxPair => ({
       source: bandAlong(inner.source, side, outside, inside),
       target: bandAlong(inner.target, side, outside, inside),
@@ -66,9 +74,17 @@ export class OutlineComparer {
     this.rims.push(...changed.map(({ side }) => bands(side, WIDEST_BORDER + 1, 3)));
     this.#excuseCorners(
       outer,
-      16,
+      isBlended ? extent(outer.source, 0) / 2 : 16,
       SIDES.filter((corner) => changed.some(({ side }) => side === corner || side === (corner + 1) % 4)),
     );
+    if (isBlended) {
+      return [{
+        what: "other",
+        subject: "area",
+        places: [{ source: toBox(outer.source), target: toBox(outer.target) }],
+        isSummed: true,
+      }];
+    }
     // The round end of a pill shows only a blend of its border.
     const long = changed.filter(({ side }) => extent(inner.source, 1 - side % 2) >= extent(inner.source, side % 2));
     const telling = (long.length > 0 && !noise.isInexact ? long : changed)

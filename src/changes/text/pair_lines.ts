@@ -55,7 +55,8 @@ function areConsecutive(scene: Raster, a: SceneObject, b: SceneObject): boolean 
   if (a.parent !== b.parent && a.spread + b.spread === 0) return false;
   if (isBeside(a.box, b.box)) return gapBetween(a.box, b.box) <= 5 * sigma;
   const isShort = Math.min(a.box.width, b.box.width) < 20 * sigma;
-  return a.box.x < rightEdge(b.box) && b.box.x < rightEdge(a.box) && Math.abs(own.y - other.y) <= 11 * sigma &&
+  return a.box.x < rightEdge(b.box) && b.box.x < rightEdge(a.box) &&
+    Math.abs(own.y - other.y) <= PARAMETERS.widestPitch * sigma &&
     Math.min(own.sigmaY, other.sigmaY) >= (isShort ? 0.65 : 0.82) * sigma;
 }
 
