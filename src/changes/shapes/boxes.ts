@@ -33,6 +33,8 @@ import { OutlineComparer, type Outlines } from "./outlines.ts";
 
 /** A soft photograph is cut from its surroundings up to this many pixels short. */
 const RAGGED = 3;
+/** Up to this width, the rim of a disc bends within one block of a JPEG. */
+const SMALL_DISC = 64;
 
 /** Whether a side of an object reaches the rim of its image. */
 export function reachesRim({ kind }: SceneObject, edges: Edges, side: number, rim: Edges): boolean {
@@ -255,9 +257,10 @@ export class BoxMatcher {
     const isDisc = Math.abs(box.width - box.height) <= 2 && !this.#hasCorner(object);
     const hasRim = !isDisc || (!this.noise.isInexact && guess.every((edge, side) => edge === own[side]));
     const outer = { source: outside(own, widths), target: outside(inner.target, widths) };
-    const borders = kind === "box" && (hasRim || this.noise.loss > 0) && (isBordered || !isOnPhotograph)
-      ? this.#outlines.borderEdit(shape, inner, seen, outer, !hasRim)
-      : [];
+    const borders =
+      kind === "box" && (hasRim || (this.noise.loss > 0 && box.width > SMALL_DISC)) && (isBordered || !isOnPhotograph)
+        ? this.#outlines.borderEdit(shape, inner, seen, outer, !hasRim)
+        : [];
     const isResized = sizeChange(own, inner.target) > 3;
     if (isOnPhotograph && isResized) this.#excuseUncovered(inner);
     const isBlurred = borders.length > 0 || touchesPhotograph || kind === "picture" && isResized;
