@@ -1,25 +1,17 @@
 // An edit disturbs what is around it: a shadow follows a corner, an icon grows with its label, and a photograph shows
 // where a heading was. Such leftovers go when the edit is undone, and so are no causes of their own.
 import { sum } from "../collections.ts";
-import { area, type Box, contains, grow, intersect, joinOverlapping } from "../image/box.ts";
-import { BoxGrid } from "../image/box_grid.ts";
+import { area } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { sizeChange, toBox } from "../image/edges.ts";
-import { type BoxPair, type Edit, RESTYLING_KINDS } from "./edit.ts";
+import { Disturbance, REACH } from "./disturbance.ts";
+import type { BoxPair, Edit } from "./edit.ts";
 import type { Match } from "./match.ts";
-import { type Correspondence, type Pair, STILL } from "./motion/correspondence.ts";
-import { distanceApart } from "./motion/search.ts";
+import type { Correspondence, Pair } from "./motion/correspondence.ts";
 import { PARAMETERS } from "./parameters.ts";
 import { isTextured } from "./segment/scene.ts";
 
-/** How far around an edit its side effects reach. */
-const REACH = 16;
-/** A leftover is a side effect if this share of it is within reach. */
-const MOST = 0.75;
-
 /** Two corners agree if their radii differ by no more than this in both images together. So many are compared. */
 const LIKE_RADII = 5, MOST_CORNERS = 200;
-
 /** A leftover of fewer pixels may be a piece of an icon that was cut off it. */
 const SCRAP = 48;
 
@@ -28,19 +20,43 @@ export const FAINT = 16;
 /** Two shadows that run into each other, or an edge that is blended anew, differ by no more than this. */
 export const SOFT = 48;
 
-/** The four bands along a box's sides. */
-function rimOf({ x, y, width, height }: Box): Box[] {
-  return [
-    { x, y, width, height: 0 },
-    { x, y: y + height, width, height: 0 },
-    { x, y, width: 0, height },
-    { x: x + width, y, width: 0, height },
-  ];
-}
-
 /** Whether a text has the same words in both images, but for a few. */
 function isMostlySame({ words = [] }: Pair): boolean {
   return 3 * sum(words, ({ mismatch }) => Number(mismatch <= PARAMETERS.restyledWordLimit)) > 2 * words.length;
+}
+
+/** Whether lines that were paired for lying on each other are two settings of one text, on a ground that says nothing. */
+function isOtherWords(found: Correspondence, { source, target }: BoxPair): boolean {
+  return Math.max(source.height, target.height) <= 2 * Math.min(source.height, target.height) + 2 &&
+    (source.y === target.y && source.x === target.x || found.overlapping("source", source).some(isMostlySame) ||
+      Math.abs(target.width - source.width) > 2 + 0.05 * source.width ||
+      !found.source.grid.overlapping(source).some((object) =>
+        isTextured(object) && (object.kind === "picture" || !object.regular)
+      ));
+}
+
+function unnamed(places: BoxPair[]): Edit[] {
+  return [{ what: "other", subject: "area", places }];
+}
+
+/** A leftover as it is, as `other`, or not at all. */
+function siftLeftover(edit: Edit, disturbance: Disturbance, isLossy: boolean): Edit[] {
+  const { what, of, subject, places } = edit, leftover = edit.leftover!, { strength } = leftover;
+  const { width, height } = places[0].source, [short, long] = [Math.min(width, height), Math.max(width, height)];
+  const isRecoloring = of === "fill" && short > REACH + 8 && strength > FAINT;
+  if (isRecoloring || (strength > SOFT && disturbance.isCarried(leftover))) return [edit];
+  const isTexture = disturbance.hasPushed && strength <= FAINT && what !== "shadow" && what !== "color";
+  if (isTexture || disturbance.reaches(leftover)) return [];
+  // What was pushed along a backdrop lies on other grain, which is not this far off.
+  if (disturbance.isOnBackdrop(leftover)) {
+    return strength <= 2 * SOFT || area(leftover.source) < SCRAP ? [] : unnamed([leftover]);
+  }
+  if (disturbance.isOnSeam(leftover)) return strength <= SOFT ? [] : unnamed(places);
+  // What was pushed along lies against other things, and is blended with them anew. That makes no patch or plain line.
+  const isPatchOfColor = what === "color" && short >= 6 && of !== "border";
+  const isLine = subject === "rule" && !isLossy && strength > 2 * FAINT && long >= SCRAP;
+  const isUnsure = !isPatchOfColor && !isLine && (subject === "text" || /color|added|removed/.test(what));
+  return isUnsure && disturbance.hasMoved(leftover) ? unnamed(places) : [edit];
 }
 
 /** Leaves out the leftovers that other edits account for. Those that they may account for are told as `other`. */
@@ -54,83 +70,16 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     isSure(edit) && edit.what !== "shadow" && (edit.what !== "color" || edit.of === "text")
   );
   if (reshaping.length === 0) return edits;
-  const pushing = reshaping.filter(({ what, shift }) =>
-    shift || !["text", "color", "radius", "opacity", "gradient", "added", "removed"].includes(what)
-  );
-  // A backdrop is scaled to its box, and so is drawn anew when that grows with what it holds.
-  const backdrops = joinOverlapping(found.source.objects.filter(isTextured).map(({ box }) => box), 8).filter((box) =>
-    pushing.some(({ places }) => places.some(({ source }) => contains(grow(box, REACH), source)))
-  );
-  const redrawn = backdrops.filter((box) =>
-    10 * sum(edits, ({ leftover }) => leftover ? area(intersect(box, leftover.source)) : 0) > area(box)
-  );
-  const isOnBackdrop = ({ source }: BoxPair, some: Box[]): boolean =>
-    some.some((backdrop) =>
-      area(intersect(grow(backdrop, REACH), source)) >= MOST * area(source) &&
-      !found.source.grid.overlapping(source).some(({ kind, regular, spread, box }) =>
-        kind === "box" && regular && spread === 0 && area(box) < area(backdrop) && contains(grow(box, -2), source)
-      )
-    );
-  const reaches = (["source", "target"] as const).map((side) => {
-    const grid = new BoxGrid<Box>(found[side].image);
-    const disturbed = [
-      ...reshaping.flatMap(({ what, places }) =>
-        // A busy ground can hide the last letter of a line.
-        places.map((place) => place[side]).flatMap((box) =>
-          what === "radius" || what === "size"
-            ? rimOf(box)
-            : RESTYLING_KINDS.has(what)
-            ? grow(box, box.height >> 1, 0)
-            : box
-        )
-      ),
-      ...matches.filter((match) =>
-        pushing.length > 0 && match.kind === "box" && sizeChange(match.source, match.target) >= 2
-      ).flatMap((match) => rimOf(toBox(match[side]))),
-    ];
-    for (const box of disturbed.map((each) => grow(each, REACH))) grid.add(box, box);
-    return (place: BoxPair): boolean =>
-      sum(grid.overlapping(place[side]), (box) => area(intersect(box, place[side]))) >= MOST * area(place[side]);
-  });
-  /** Whether the things around a place went different ways, so that nothing says what belongs there. */
-  const isOnSeam = ({ source }: BoxPair): boolean => {
-    const [first, ...others] = found.neighbourShifts(source, "source");
-    return pushing.length > 0 && others.some((shift) => distanceApart(shift, first) > 2);
-  };
-  const hasMoved = ({ source }: BoxPair): boolean =>
-    pushing.length > 0 && found.neighbourShifts(source, "source").some((shift) => distanceApart(shift, STILL) > 2);
-  /** Whether lines that were paired for lying on each other are two settings of one text, on a ground that says nothing. */
-  const isOtherWords = ({ source, target }: BoxPair): boolean =>
-    Math.max(source.height, target.height) <= 2 * Math.min(source.height, target.height) + 2 &&
-    (source.y === target.y && source.x === target.x || found.overlapping("source", source).some(isMostlySame) ||
-      Math.abs(target.width - source.width) > 2 + 0.05 * source.width ||
-      !found.source.grid.overlapping(source).some((object) =>
-        isTextured(object) && (object.kind === "picture" || !object.regular)
-      ));
-  const unnamed = ({ places }: Edit): Edit[] => [{ what: "other", subject: "area", places }];
+  const disturbance = new Disturbance(found, reshaping, edits, matches), { hasPushed } = disturbance;
   return edits.flatMap((edit): Edit[] => {
-    const { leftover, what, places } = edit, [{ source }] = places;
+    const { leftover, what, places } = edit;
     // What is see-through takes on the gradient that it moved over.
-    const isTinged = what === "color" && pushing.length > 0 && channelGap(edit.from!, edit.to!) <= FAINT / 2 &&
-      found.source.grid.overlapping(source).some(({ spread }) => spread > 0);
+    const isTinged = what === "color" && hasPushed && channelGap(edit.from!, edit.to!) <= FAINT / 2 &&
+      found.source.grid.overlapping(places[0].source).some(({ spread }) => spread > 0);
     if (isTinged) return [];
-    const isRecoloring = what === "color" && edit.of === "fill" && Math.min(source.width, source.height) > REACH + 8;
     const isUnread = what === "text" && !leftover && !edit.isOfGlyphs;
-    if (isUnread && pushing.length > 0 && !places.some(isOtherWords)) return unnamed(edit);
-    if (leftover && edit.shift && edit.subject === "area") return unnamed(edit);
-    if (!leftover || isSure(edit) || (isRecoloring && leftover.strength > FAINT)) return [edit];
-    const isTexture = pushing.length > 0 && leftover.strength <= FAINT && what !== "shadow" && what !== "color";
-    if (isTexture || isOnBackdrop(leftover, redrawn) || reaches.some((isWithin) => isWithin(leftover))) return [];
-    // What was pushed along a backdrop lies on other grain, which is not this far off.
-    if (isOnBackdrop(leftover, backdrops)) {
-      return leftover.strength <= 2 * SOFT || area(leftover.source) < SCRAP
-        ? []
-        : unnamed({ ...edit, places: [leftover] });
-    }
-    if (isOnSeam(leftover)) return leftover.strength <= SOFT ? [] : unnamed(edit);
-    // What was pushed along lies against other things, and is blended with them anew.
-    const isPatchOfColor = what === "color" && Math.min(source.width, source.height) >= 6 && edit.of !== "border";
-    const isUnsure = edit.subject === "text" || /color|added|removed/.test(what);
-    return isUnsure && !isPatchOfColor && hasMoved(leftover) ? unnamed(edit) : [edit];
+    if (isUnread && hasPushed && !places.some((place) => isOtherWords(found, place))) return unnamed(places);
+    if (leftover && edit.shift && edit.subject === "area") return unnamed(places);
+    return isSure(edit) ? [edit] : siftLeftover(edit, disturbance, found.source.pairLoss > 0);
   });
 }

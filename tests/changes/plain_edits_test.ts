@@ -1,5 +1,5 @@
 // Edits that a stylesheet sees every day, on a small page with other text that stays.
-import { testStories } from "../support/stories.ts";
+import { PHOTOGRAPH, testStories } from "../support/stories.ts";
 
 const PAGE =
   `<style>body { margin: 0 24px; font-family: Inter } nav { margin: 0 -24px; padding: 12px 24px; background: #f3f4f6 }
@@ -126,6 +126,17 @@ testStories("plain edits", {
     <nav style="position: fixed; inset: 100px 0 auto; padding: 20px; color: #fff; background: #222">Island ferries</nav>`,
     "nav { display: none }",
     [{}, { what: "removed", description: /^Text/ }],
+  ],
+  "a portrait is mirrored right under a gap that grew": [
+    `<h2>Island ferries</h2><div id="face" style="width: 40px; height: 40px; background: ${PHOTOGRAPH}; filter: contrast(2)"></div>
+    <p>Boats leave on the hour</p>`,
+    "#face { scale: -1 1 } h2 { margin-bottom: 20px }",
+    [{ what: "space" }, { what: "picture" }],
+  ],
+  "a rule is gone from among things that were pushed": [
+    `<h2>Island ferries</h2><p>Boats leave on the hour</p><p>Dogs travel free</p><hr style="border: 0; height: 1px; background: #bbb"><p>Fares</p>`,
+    "hr { visibility: hidden } h2 { margin-top: 30px }",
+    [{ what: "space" }, { what: "removed" }],
   ],
   "a line through a heading is no typeface": story("h2 { text-decoration: line-through }", { what: "added" }),
   "square bullets": [
