@@ -50,5 +50,7 @@ export interface Edit {
   isUnderline?: boolean;
   /** For text: its glyphs were laid on each other, and some did not fit. */
   isOfGlyphs?: boolean;
+  /** And all the others of its text did, but for a neighbour. A photograph's details would spoil more. */
+  isOfOneGlyph?: boolean;
   faint?: boolean;
 }

@@ -22,7 +22,8 @@ export const SOFT = 48;
 
 /** Whether a text has the same words in both images, but for a few. */
 function isMostlySame({ words = [] }: Pair): boolean {
-  return 3 * sum(words, ({ mismatch }) => Number(mismatch <= PARAMETERS.restyledWordLimit)) > 2 * words.length;
+  const others = sum(words, ({ mismatch }) => Number(mismatch > PARAMETERS.restyledWordLimit));
+  return others > 0 && 3 * others < words.length;
 }
 
 /** Whether lines that were paired for lying on each other are two settings of one text, on a ground that says nothing. */
@@ -77,7 +78,7 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
     const isTinged = what === "color" && hasPushed && channelGap(edit.from!, edit.to!) <= FAINT / 2 &&
       found.source.grid.overlapping(places[0].source).some(({ spread }) => spread > 0);
     if (isTinged) return [];
-    const isUnread = what === "text" && !leftover && !edit.isOfGlyphs;
+    const isUnread = what === "text" && !leftover && !edit.isOfOneGlyph;
     if (isUnread && hasPushed && !places.some((place) => isOtherWords(found, place))) return unnamed(places);
     if (leftover && edit.shift && edit.subject === "area") return unnamed(places);
     return isSure(edit) ? [edit] : siftLeftover(edit, disturbance, found.source.pairLoss > 0);

@@ -1,9 +1,12 @@
 // Edits that their ground, or another edit on it, could hide or falsify.
+import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { encodePng } from "../../codecs/png_writer.ts";
+import { compare } from "../../mod.ts";
+import { browserTest } from "../support/browser.ts";
 import { Random } from "../support/random.ts";
 import { createImage } from "../../src/image/image.ts";
-import { PHOTOGRAPH, testStories } from "../support/stories.ts";
+import { PHOTOGRAPH, shootStory, testStories } from "../support/stories.ts";
 
 const random = new Random(7), tile = createImage(96, 96);
 for (let at = 0; at < tile.data.length; at += 4) {
@@ -94,4 +97,29 @@ testStories("grounds", {
     [{ what: "color" }],
     "jpeg",
   ],
+});
+
+browserTest("the lettering in a picture does not make two rasterisers one", async (browser) => {
+  const poster = await shootStory(
+    browser,
+    `<div style="height: 400px; padding: 0 20px; color: #fff; display: flow-root;
+    background: linear-gradient(#0005, #0005), ${PHOTOGRAPH}"><h2>Summer crossings</h2><h2>to the outer isles</h2></div>`,
+  );
+  const page = `<div style="padding: 110px 20px 20px; color: #fff; background: url(data:image/png;base64,${
+    Buffer.from(poster).toString("base64")
+  })">Tickets on board</div>
+    <div style="font: 13px/24px Lato">${TEXT}${TEXT}</div>`;
+  const { causes } = await compare(await shootStory(browser, page, 480, "unhinted"), await shootStory(browser, page));
+  assert.deepEqual(causes, []);
+});
+
+browserTest("a line that went over other details of a photograph has no other words", async (browser) => {
+  const page = (top) =>
+    `<div style="height: 400px; background: ${PHOTOGRAPH}; filter: contrast(1.5) brightness(0.8)"></div>
+    <p style="position: absolute; top: ${top}px; left: 20px; font: 20px sans-serif; color: #fff">Boats leave on the hour from the north pier</p>`;
+  const source = await shootStory(browser, page(60));
+  for (const top of [66, 80, 110]) {
+    const { causes } = await compare(source, await shootStory(browser, page(top)));
+    assert.ok(causes.length > 0 && causes.every(({ what }) => what !== "text"), JSON.stringify(causes));
+  }
 });

@@ -69,8 +69,9 @@ function keepsShapes(found: Correspondence, pair: Pair): boolean {
 }
 
 export function isRedrawn(found: Correspondence): boolean {
-  const lines = found.pairs.filter(({ objects: [{ kind, box }], source, target, fit, isCopy }) =>
-    kind === "text" && box.width >= 2 * box.height && (fit || isCopy) &&
+  // Any program copies the lettering in a picture, and the details that pass for some.
+  const lines = found.pairs.filter(({ objects: [{ kind, box, spread }], source, target, fit, isCopy }) =>
+    kind === "text" && box.width >= 2 * box.height && (fit || (isCopy && spread <= 2)) &&
     Math.abs(target.width - source.width) <= 1 + 0.03 * source.width
   );
   const lengthOf = (test: (line: Pair) => boolean): number => sum(lines, (line) => test(line) ? line.source.width : 0);

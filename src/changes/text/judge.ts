@@ -170,6 +170,7 @@ export class TextJudge {
     const edits = new Map(words.map((word): [MeasuredWord, Edit[]] => [word, []])), { noise } = this;
     /** Set once a run is restyled, which may as well be why a word beside it fits badly. */
     let isUnsteady = false;
+    const isOfOneGlyph = sum(words, (word) => this.#misfitting(word).length) <= 2;
     const record = (run: MeasuredWord[], edit: Omit<Edit, "places">): void => {
       isUnsteady ||= /size|weight|spacing/.test(edit.what);
       for (const line of splitWhere(run, (before, after) => startsLine(before, after, "target"))) {
@@ -191,6 +192,7 @@ export class TextJudge {
         const placed = {
           ...edit,
           ...(glyphs.length > 0 || (edit.what !== "color" && wrong.size > 0)) && { isOfGlyphs: true },
+          ...isOfOneGlyph && wrong.size > 0 && { isOfOneGlyph },
           ...!isSure && { leftover: { ...place, strength: 255 } },
           places: [core && core.width > 0 && 2 * core.width <= place.target.width ? { ...place, core } : place],
         };
