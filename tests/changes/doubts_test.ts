@@ -4,6 +4,7 @@ import { Correspondence } from "../../src/changes/motion/correspondence.ts";
 import { keepBorneOut } from "../../src/changes/noise/blurred.ts";
 import { findAccidents } from "../../src/changes/noise/cross_check.ts";
 import { estimateNoise } from "../../src/changes/noise/model.ts";
+import { isRedrawn } from "../../src/changes/noise/rasterisers.ts";
 import { segment } from "../../src/changes/segment/scene.ts";
 import { lastWord } from "../../src/changes/rest/last_word.ts";
 import { measureWords } from "../../src/changes/text/measure_words.ts";
@@ -16,7 +17,7 @@ import { packedPixels } from "../../src/image/image.ts";
 import { box, noise } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";
 
-const noiseOf = (loss, isRedrawn) => estimateNoise({ loss: { source: loss, target: 0 }, converted: false }, isRedrawn);
+const noiseOf = (loss, isOther) => estimateNoise({ loss: { source: loss, target: 0 }, converted: false }, isOther);
 
 /** Logits from the chances of the same words, of others, and of restylings by their properties. */
 const logitsOf = (same, other, restyled) =>
@@ -127,4 +128,18 @@ Deno.test("a detail of a photograph that passes for a line has no other typeface
   scene.grid.add({ kind: "text", box: line, spread: 8 }, line);
   const edit = { what: "font", subject: "text", places: [{ source: line, target: line }] };
   assert.equal(keepBorneOut(edit, new Correspondence(scene, scene), noiseOf(0, true)), false);
+});
+
+Deno.test("a copied line speaks for one rasteriser on a fill, and not in a picture", () => {
+  const scene = segment(noise(200, 100, new Random(1)), 0), place = { x: 10, y: 10, width: 150, height: 12 };
+  const line = (spread, how) => ({
+    objects: [{ kind: "text", box: place, spread }],
+    source: place,
+    target: place,
+    ...how,
+  });
+  const drawnAnew = line(0, { fit: { glyphs: [{ from: 10, to: 18, dx: 0, misfit: 0.15 }] } });
+  const beside = (spread) =>
+    isRedrawn({ source: scene, target: scene, pairs: [drawnAnew, drawnAnew, line(spread, { isCopy: true })] });
+  assert.deepEqual([beside(0), beside(8)], [false, true]);
 });

@@ -99,20 +99,6 @@ testStories("grounds", {
   ],
 });
 
-browserTest("the lettering in a picture does not make two rasterisers one", async (browser) => {
-  const poster = await shootStory(
-    browser,
-    `<div style="height: 400px; padding: 0 20px; color: #fff; display: flow-root;
-    background: linear-gradient(#0005, #0005), ${PHOTOGRAPH}"><h2>Summer crossings</h2><h2>to the outer isles</h2></div>`,
-  );
-  const page = `<div style="padding: 110px 20px 20px; color: #fff; background: url(data:image/png;base64,${
-    Buffer.from(poster).toString("base64")
-  })">Tickets on board</div>
-    <div style="font: 13px/24px Lato">${TEXT}${TEXT}</div>`;
-  const { causes } = await compare(await shootStory(browser, page, 480, "unhinted"), await shootStory(browser, page));
-  assert.deepEqual(causes, []);
-});
-
 browserTest("a line that went over other details of a photograph has no other words", async (browser) => {
   const page = (top) =>
     `<div style="height: 400px; background: ${PHOTOGRAPH}; filter: contrast(1.5) brightness(0.8)"></div>
