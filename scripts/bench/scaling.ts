@@ -5,7 +5,7 @@ import process from "node:process";
 import type { Browser } from "playwright-core";
 import { compare } from "../../mod.ts";
 import { loadImage } from "../../src/compare/inputs.ts";
-import { parseOptions } from "../../src/compare/options.ts";
+import { DEFAULTS } from "../../src/compare/settings.ts";
 import { comparePictures } from "../../src/compare/pipeline.ts";
 import { launch } from "../../tests/support/browser.ts";
 import { openDashboard, type Pair, SMALL_EDIT } from "./pairs.ts";
@@ -87,7 +87,7 @@ async function printSearch(path: string, mocks: Mock[]): Promise<void> {
       // Fresh pictures, so that nothing worked out in one run helps the next.
       const [mock, page] = [await loadImage(bytes, name), await loadImage(path, path)];
       return await elapsedMs(async () => {
-        const { verdict, alignment } = (await comparePictures(mock, page, parseOptions({}))).result;
+        const { verdict, alignment } = (await comparePictures(mock, page, DEFAULTS)).result;
         place = verdict === "not-found"
           ? "not found"
           : alignment?.y === y

@@ -36,11 +36,21 @@ function touchedBy({ what, places }: Edit, side: Side): Box[] {
   return RESTYLING_KINDS.has(what) ? boxes.map((box) => grow(box, box.height >> 1, 0)) : boxes;
 }
 
+/** The surroundings of something that an edit touched. */
+interface Reach {
+  box: Box;
+  isGap: boolean;
+}
+
+function around(touched: Box[], isGap: boolean): Reach[] {
+  return touched.map((box) => ({ box: grow(box, REACH), isGap }));
+}
+
 export class Disturbance {
   readonly hasPushed: boolean;
   readonly #backdrops: Box[];
   readonly #redrawn: Box[];
-  readonly #reaches: { side: Side; grid: BoxGrid<{ box: Box; isGap: boolean }> }[];
+  readonly #reaches: { side: Side; grid: BoxGrid<Reach> }[];
   readonly #shapes: BoxGrid<{ box: Box }>;
 
   /** `reshaping` are the sure edits that change more than a surface's colour, and `all` has the leftovers too. */
@@ -59,17 +69,11 @@ export class Disturbance {
       this.hasPushed && kind === "box" && sizeChange(source, target) >= 2
     );
     this.#reaches = (["source", "target"] as const).map((side) => {
-      const touched = [
-        ...reshaping.flatMap((edit) => touchedBy(edit, side).map((box) => ({ box, isGap: edit.what === "space" }))),
-        ...resized.flatMap((match) => rimOf(toBox(match[side])).filter((_, i) => match.sharp[i])).map((box) => ({
-          box,
-          isGap: false,
-        })),
+      const reaches = [
+        ...reshaping.flatMap((edit) => around(touchedBy(edit, side), edit.what === "space")),
+        ...resized.flatMap((match) => around(rimOf(toBox(match[side])).filter((_, i) => match.sharp[i]), false)),
       ];
-      return {
-        side,
-        grid: BoxGrid.of(found[side].image, touched.map(({ box, isGap }) => ({ box: grow(box, REACH), isGap }))),
-      };
+      return { side, grid: BoxGrid.of(found[side].image, reaches) };
     });
     const whole = matches.filter(({ kind, sharp, source, target }) =>
       kind !== "text" && sharp.every(Boolean) && sizeChange(source, target) < 1

@@ -135,6 +135,11 @@ export function differsBlurred(
   );
 }
 
+/** There, a detail can pass for a line. */
+function isOnPhotograph(found: Correspondence, line: Box): boolean {
+  return found.source.grid.overlapping(line).some(({ kind, spread }) => kind === "text" && spread > 2);
+}
+
 /** Leaves an edit between two programs' pictures the places at which the pixels bear it out. Returns whether it has any. */
 export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseModel): boolean {
   const { what, subject, from = 0, to = 0 } = edit, isLength = what === "space" || what === "size";
@@ -147,16 +152,12 @@ export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseMode
     const isSmallText = subject === "text" && height >= SMALL_TEXT.least &&
       (height <= SMALL_TEXT.most || (what === "text" && width >= 4 * height)) &&
       3 * width > height;
-    // A photograph's details pass for lines.
-    const isOnPhotograph = found.source.grid.overlapping(source).some(({ kind, spread }) =>
-      kind === "text" && spread > 2
-    );
     if (what === "moved" || what === "alignment") return differsBlurred(found, source, STILL, noise);
     if (
       isSmallText && what !== "added" && what !== "removed" &&
       (what === "text"
         ? !edit.leftover && edit.isOfGlyphs
-        : edit.isOfGlyphs || (!edit.leftover && width >= 3 * height && !isOnPhotograph))
+        : edit.isOfGlyphs || (!edit.leftover && width >= 3 * height && !isOnPhotograph(found, source)))
     ) return true;
     // What is as it was in its old place has not changed, wherever else it was thought to be.
     return differsBlurred(found, union(source, translate(target, -shift.x, -shift.y)), shift, noise) &&

@@ -104,9 +104,9 @@ export class Accountant {
     );
     const push = before ? before.target.y - before.source.y - (holder.target[1] - holder.source[1]) : 0;
     const end = Math.max(...column.map((other) => bottomEdge(other.box))), pushed = translate(box, 0, push);
+    if (push <= 2 || bottomEdge(pushed) <= end + 2) return false;
     // What is only cut by the end still shows in part.
-    const isCut = this.#grids.target.overlapping(pushed).some(({ edged }) => edged > 0);
-    return push > 2 && bottomEdge(pushed) > end + 2 && (isCut || end - pushed.y < SPECK);
+    return end - pushed.y < SPECK || this.#grids.target.overlapping(pushed).some(({ edged }) => edged > 0);
   }
 
   /** A box that both images have, and along which this lies as a shadow would. */

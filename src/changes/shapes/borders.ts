@@ -92,6 +92,11 @@ export function acrossStep(difference: Rgb, step: Rgb, most: number): Rgb {
   return difference.map((value, c) => value - Math.max(-most, Math.min(most, along)) * step[c]);
 }
 
+/** By how many levels a difference of colours is no multiple of a step, and so is one of hue. */
+export function hueBeyond(difference: Rgb, step: Rgb): number {
+  return colorGap(acrossStep(difference, step, Infinity), [0, 0, 0]);
+}
+
 /** For each pixel of two profiles, how much they differ beyond the changes at the two ends of `whole`. */
 function excessesOf(own: Rgb[], other: Rgb[], whole: Rgb[][] = [own, other]): Rgb[] {
   const differences = own.map((color, k) => color.map((value, c) => other[k][c] - value));

@@ -33,7 +33,7 @@ import { OutlineComparer, type Outlines } from "./outlines.ts";
 
 /** A soft photograph is cut from its surroundings up to this many pixels short. */
 const RAGGED = 3;
-/** Up to this width, the rim of a disc bends within one block of a JPEG. */
+/** Up to this width, the rim of a disc bends too sharply for its hue to be told from JPEG's smear. */
 const SMALL_DISC = 64;
 
 /** Whether a side of an object reaches the rim of its image. */

@@ -12,7 +12,7 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { SOFT } from "../side_effects.ts";
 import { toColor } from "../text/strokes.ts";
-import { acrossSide, acrossStep, borderChange, differsAllRound, isCast, WIDEST_BORDER } from "./borders.ts";
+import { acrossSide, borderChange, differsAllRound, hueBeyond, isCast, WIDEST_BORDER } from "./borders.ts";
 import { bandAlong } from "./box_sides.ts";
 
 export type Outlines = Record<Side, Edges>;
@@ -30,7 +30,7 @@ function cornerOf(edges: Edges, corner: number, size: number): Box {
 /** Whether a border's two colours are no blends of one colour with what is outside it. */
 function isOtherHue({ from, to, outside: [ground] }: { from: Rgb; to: Rgb; outside: Rgb[] }): boolean {
   const [was, is] = [from, to].map((color) => color.map((value, c) => value - ground[c]));
-  return colorGap(acrossStep(is, was, Infinity), [0, 0, 0]) > SOFT / 2;
+  return hueBeyond(is, was) > SOFT / 2;
 }
 
 export class OutlineComparer {
@@ -77,22 +77,14 @@ export class OutlineComparer {
       isBlended ? extent(outer.source, 0) / 2 : 16,
       SIDES.filter((corner) => changed.some(({ side }) => side === corner || side === (corner + 1) % 4)),
     );
-    if (isBlended) {
-      return [{
-        what: "other",
-        subject: "area",
-        places: [{ source: toBox(outer.source), target: toBox(outer.target) }],
-        isSummed: true,
-      }];
-    }
+    const whole = { source: toBox(outer.source), target: toBox(outer.target) };
+    if (isBlended) return [{ what: "other", subject: "area", places: [whole], isSummed: true }];
     // The round end of a pill shows only a blend of its border.
     const long = changed.filter(({ side }) => extent(inner.source, 1 - side % 2) >= extent(inner.source, side % 2));
     const telling = (long.length > 0 && !noise.isInexact ? long : changed)
       .toSorted((a, b) => toColor(a.to) - toColor(b.to) || toColor(a.from) - toColor(b.from));
     const { side, from, to, width, outside } = telling[telling.length >> 1];
-    const places = [
-      changed.length > 1 ? { source: toBox(outer.source), target: toBox(outer.target) } : bands(side, width, 0),
-    ];
+    const places = [changed.length > 1 ? whole : bands(side, width, 0)];
     // A border on one side pushes what follows, and is no side effect of that.
     const fills = profilesAt(side).map(({ colors }) => colors.at(-1)!);
     const isOwnColor =

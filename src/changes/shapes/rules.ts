@@ -23,7 +23,7 @@ import { type Correspondence, isCopy } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { SceneObject } from "../segment/scene.ts";
-import { acrossStep } from "./borders.ts";
+import { hueBeyond } from "./borders.ts";
 import { followsBackground, toColor } from "../text/strokes.ts";
 
 /** A line is looked for this far from where its neighbours say, and goes on past gaps this long. */
@@ -184,11 +184,11 @@ export function matchRule(
     other.ground,
   ]
     .map(toColor);
-  // Two programs give a line other amounts of ink, but hardly another hue.
 
   const limitAt = (share: number): number =>
     noise.colorFloor + 1 + (noise.isInexact ? 3 + noise.loss + share * channelGap(from, before) : 0);
-  const hue = colorGap(acrossStep(contrast(to, from), contrast(from, before), Infinity), [0, 0, 0]);
+  // Two programs give a line other amounts of ink, but hardly another hue.
+  const hue = hueBeyond(contrast(to, from), contrast(from, before));
   const isRecolored =
     (channelGap(from, to) > limitAt(PARAMETERS.ruleInk) || (noise.isInexact && hue > limitAt(PARAMETERS.ruleHue))) &&
     !followsBackground(from, to, before, after, limitAt(PARAMETERS.ruleHue));
