@@ -45,7 +45,12 @@ function withIgnored(source: Image, target: Image, ignore: Box[], allocator: All
 }
 
 function sceneOf(source: Image, rows: CopiedRows, { provenance: { loss } }: SearchOptions): Scene {
-  return segment(source, loss.source, Math.max(loss.source, loss.target), (box) => rows.hasCopy(box));
+  return segment(
+    source,
+    loss.source,
+    Math.max(loss.source, loss.target),
+    (textures) => textures.filter((box) => !rows.hasCopy(box)),
+  );
 }
 
 function findBetween(source: Image, target: Image, spans: PairSpans, options: SearchOptions): FoundEdits {

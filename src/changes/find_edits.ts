@@ -3,6 +3,7 @@ import { type Box, subtract, translate } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { type Image, packedPixels } from "../image/image.ts";
 import type { Edit } from "./edit.ts";
+import { loosenBackdrops } from "./layout/backdrop.ts";
 import { explainMovement, type MovedGroup, type Movement } from "./layout/movement.ts";
 import { type Match, NONE_SHARP } from "./match.ts";
 import { Correspondence, STILL } from "./motion/correspondence.ts";
@@ -20,7 +21,7 @@ import { UnlikeCells } from "./rest/unlike_cells.ts";
 import { joinPatches } from "./rest/patch.ts";
 import { retoldFigure } from "./rest/figures.ts";
 import { retold } from "./rest/retell.ts";
-import { findResidue, type ResidueRequest, segmentAround, withLinesOnPhotographs } from "./rest/residue.ts";
+import { findResidue, type ResidueRequest, segmentAround } from "./rest/residue.ts";
 import type { Scene, SceneObject } from "./segment/scene.ts";
 import { withShadows } from "./shadows.ts";
 import { matchShapes, type Shapes } from "./shapes/shapes.ts";
@@ -61,11 +62,13 @@ function pairLost(request: ResidueRequest, follower: MarkFollower, checkpoint: (
   if (expected.length === 0) return undefined;
   const excused = { ...request.excused, target: [...request.excused.target, ...expected.map(({ box }) => box)] };
   const [cells] = findResidue({ ...request, excused }, ["target"]), around = [...expected, ...joinPatches(cells, 8, 8)];
-  const objects = withLinesOnPhotographs(found.target, segmentAround(found.target, around), expected);
+  const objects = segmentAround(found, around);
   follower.followBack(freeLines(found, objects));
+  // On a photograph, the two images may show other lengths of one line.
+  follower.settleEdited(true);
   const lines = freeLines(found, objects);
   new LinePairer(found, lines, checkpoint).run();
-  follower.settleEdited();
+  follower.settleEdited(false);
   return { objects, lines: freeLines(found, lines) };
 }
 
@@ -91,7 +94,7 @@ function accountForRest(request: ResidueRequest, marks: Match[], matched: Shapes
   }, ["source", "target"]);
   const accountant = new Accountant(found, shapes, { source, target }, noise),
     placed = new Set(shapes.map(({ objects }) => objects[0]));
-  const objects = fresh?.objects ?? segmentAround(found.target, joinPatches(target, 8, 8));
+  const objects = fresh?.objects ?? segmentAround(found, joinPatches(target, 8, 8));
   accountant.tellPresence("source", found.source.objects.filter((object) => !found.of(object) && !placed.has(object)));
   accountant.tellPresence("target", [
     ...objects.filter(({ kind }) => kind !== "text"),
@@ -146,6 +149,7 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
   );
   for (const edit of relabelled) if (toldAt.overlapping(edit.places[0].source).length === 0) told.add(edit);
   for (const figure of figures) if (figure.edits.length > 0) figure.sharp = NONE_SHARP;
+  loosenBackdrops(matches);
   const presence = rest.edits.filter((edit) =>
     told.has(edit) && /added|removed/.test(edit.what) && (edit.leftover?.strength ?? 255) > SOFT
   );

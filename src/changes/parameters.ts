@@ -77,8 +77,17 @@ export const PARAMETERS = {
   widestPitch: 13,
   /** Neighbouring words are one run unless they changed this unlike, in squared standard deviations. */
   runDistance: 15,
-  /** The least step in luminance, over two pixels, at the edge of a letter on a photograph. */
-  strokeStep: 52,
+  /** A pixel of a photograph is likely painted if it seems covered by the first share, and surely by the second. */
+  likelyCover: 0.42,
+  sureCover: 0.72,
+  /** A paint is fully seen on a photograph that is this many levels from it. */
+  faintestPaint: 40,
+  /** The cores of the strokes of one paint are this near to each other. */
+  paintSpread: 12,
+  /** The ground of a line varies by no more than this share of its contrast, for each height of its length. */
+  unrestPerLength: 0.09,
+  /** A glyph on a photograph may leave over this share of what its details look like ink. */
+  clutterShare: 0.4,
   /** How far a pixel may lie outside the range of those around its counterpart: in levels, and as a share of that range. */
   inexactLevels: 10,
   inexactShare: 0.3,

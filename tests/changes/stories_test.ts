@@ -3,8 +3,6 @@ import assert from "node:assert/strict";
 import { compare } from "../../mod.ts";
 import { mergeEdits } from "../../src/changes/merge.ts";
 import { estimateNoise } from "../../src/changes/noise/model.ts";
-import { withLinesOnPhotographs } from "../../src/changes/rest/residue.ts";
-import { loadImage } from "../../src/compare/inputs.ts";
 import { browserTest } from "../support/browser.ts";
 import { PHOTOGRAPH, shootStory, testStories } from "../support/stories.ts";
 
@@ -326,16 +324,6 @@ testStories("each edit has its own story", {
 
 browserTest("a story's place and amount", async (browser, t) => {
   const shoot = (html, width) => shootStory(browser, html, width);
-
-  await t.step("a window on a photograph has the lines that the source expects there", async () => {
-    const image = await loadImage(await shoot(hero(PHOTOGRAPH, "bold 22px")), "the page");
-    const line = { kind: "text", box: { x: 40, y: 40, width: 120, height: 20 }, spread: 8, children: [] };
-    const scrap = { kind: "picture", box: { x: 42, y: 42, width: 18, height: 14 } };
-    const [found, ...others] = withLinesOnPhotographs({ image }, [scrap], [line]);
-    assert.deepEqual([found.kind, others], ["text", []]);
-    assert.ok(found.box.width > 150 && found.box.height < 26, JSON.stringify(found.box));
-    assert.deepEqual(withLinesOnPhotographs({ image }, [scrap], [{ ...line, spread: 0 }]), [scrap]);
-  });
 
   await t.step("the spacing of capitals that stand apart is measured to a fifth of a pixel", async () => {
     const html = (px) => `<p style="margin: 30px; font-weight: bold; letter-spacing: ${px}px">MOUNTAIN ROAD HOUSE</p>`;

@@ -16,13 +16,14 @@ import {
   union,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { channelGap, luma } from "../../image/color.ts";
+import { channelGap, lossyGap, luma } from "../../image/color.ts";
 import { extent, toBox } from "../../image/edges.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { type Correspondence, OTHER, STILL } from "../motion/correspondence.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { PARAMETERS } from "../parameters.ts";
 import { isTextured, type SceneObject } from "../segment/scene.ts";
 import { FAINT } from "../side_effects.ts";
 import { joinPatches, type Patch } from "./patch.ts";
@@ -39,6 +40,12 @@ const DARKEST_SHADOW = 110, USUAL_SHADOW = 64, SOFTEST_SHADOW = 40;
 const SPECK = 8;
 /** A picture of more pixels than this can have other things on it. */
 const BACKDROP = 200_000;
+
+/** Whether an object is a line that stands out from a photograph as none of its details does. */
+function isLettering({ kind, box, paint, color }: SceneObject): boolean {
+  return kind === "text" && paint !== undefined && box.width >= 5 * box.height &&
+    lossyGap(paint, color) >= 2 * PARAMETERS.faintestPaint;
+}
 
 function placeOn(side: Side, box: Box, { x, y }: Point): BoxPair {
   const there = translate(box, x, y);
@@ -127,6 +134,13 @@ export class Accountant {
     const lacking: SceneObject[] = [], grid = new BoxGrid<SceneObject>(this.found[side].image);
     for (const object of objects) {
       const { box, kind, regular } = object, cells = this.#cellsIn(side, grow(box, 1));
+      // A photograph that is drawn anew hides what differs on it, but a plain line would have been found by its paint.
+      if (
+        side === "source" && isLettering(object) && !grid.overlapping(box).some((outer) => contains(outer.box, box))
+      ) {
+        lacking.push(object);
+        continue;
+      }
       if (
         cells.length === 0 ||
         (kind === "box" && (!regular || object.spread > 2 && Math.min(box.width, box.height) < 24))
@@ -237,7 +251,9 @@ export class Accountant {
       const by = shifts.find(({ x }) => rightEdge(box) + x <= this.found[OTHER[side]].image.width) ?? shifts[0] ??
         STILL;
       const isWhole = area(largest.box) >= 0.7 * area(box), place = placeOn(side, box, by);
-      const strength = this.#cellsIn(side, box).reduce((most, cell) => Math.max(most, cell.strength), 0);
+      const strength = members.some(isLettering)
+        ? 255
+        : this.#cellsIn(side, box).reduce((most, cell) => Math.max(most, cell.strength), 0);
       // What a corner uncovers is no thing.
       if (largest.children.length === 0 && this.#corner(place)) continue;
       this.settle({ [side]: box }, largest.kind === "box" ? NEAR : 4);

@@ -5,7 +5,6 @@ import {
   type Box,
   contains,
   fullBox,
-  gapBetween,
   grow,
   intersect,
   joinOverlapping,
@@ -23,9 +22,7 @@ import type { Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { type Correspondence, distinctShifts, OTHER, type Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { isTextured, type Raster, type SceneObject, segment } from "../segment/scene.ts";
-import { findStrokeLines } from "../segment/stroke_lines.ts";
-import { isBeside } from "../text/pair_lines.ts";
+import { findTextures, isTextured, type Raster, type SceneObject, segment } from "../segment/scene.ts";
 import { differingCells, type MaskedRaster, type Surroundings } from "./cells.ts";
 import { Mask } from "./mask.ts";
 import type { Patch } from "./patch.ts";
@@ -167,14 +164,21 @@ function windowsAround(boxes: Box[], whole: Box): Box[] {
   return joinOverlapping(windows, 0);
 }
 
-/** The objects of an image around some boxes, each after its parent. What a window cuts is left out, but for the end of a line. */
-export function segmentAround({ image, loss, pairLoss }: Raster, around: { box: Box }[]): SceneObject[] {
-  const whole = fullBox(image);
+/**
+ * The target's objects around some boxes, each after its parent. What a window cuts is left out, but for the end of a line.
+ * A window on a photograph can be too small to show that it is one, but the source has shown it.
+ */
+export function segmentAround({ source, target }: Correspondence, around: { box: Box }[]): SceneObject[] {
+  const { image, loss, pairLoss } = target, whole = fullBox(image), textures = findTextures(source.objects);
   const objectsIn = (window: Box): SceneObject[] => {
+    const known = textures.filter((box) => overlaps(box, window)).map((box) =>
+      translate(intersect(box, window), -window.x, -window.y)
+    );
     const { objects } = segment(
       window.width === whole.width && window.height === whole.height ? image : crop(image, window),
       loss,
       pairLoss,
+      (own) => joinOverlapping([...own, ...known], 0),
     );
     for (const object of objects) {
       object.box = { ...object.box, x: object.box.x + window.x, y: object.box.y + window.y };
@@ -190,29 +194,4 @@ export function segmentAround({ image, loss, pairLoss }: Raster, around: { box: 
       !isCut(kind === "text" ? { ...box, x: window.x + 3, width: 1 } : box, window)
     )
   );
-}
-
-/**
- * A window on a photograph is too small to show that it is one, but the source has shown it. So around each line that is
- * `expected` there, the lines that the target's strokes give take the place of what they were cut into.
- */
-export function withLinesOnPhotographs(
-  { image }: Raster,
-  objects: SceneObject[],
-  expected: SceneObject[],
-): SceneObject[] {
-  const lines: SceneObject[] = [], onPhotograph = expected.filter(({ kind, spread }) => kind === "text" && spread > 2);
-  const reaches = onPhotograph.map(({ box }) => grow(box, 2 * CONTEXT + (box.width >> 2), CONTEXT));
-  for (const window of joinOverlapping(reaches, 0)) {
-    for (const { box, background } of findStrokeLines(image, window)) {
-      const like = onPhotograph.find((line) => isBeside(line.box, box) && gapBetween(line.box, box) <= 2 * CONTEXT);
-      const isWhole = (other: SceneObject): boolean =>
-        other.kind === "text" && overlaps(other.box, box) && other.box.width >= 0.8 * box.width;
-      if (!like || objects.some(isWhole) || lines.some((line) => overlaps(line.box, box))) continue;
-      lines.push({ ...like, box, color: background, children: [] });
-    }
-  }
-  const isScrap = ({ box }: SceneObject): boolean =>
-    lines.some((line) => 2 * area(intersect(line.box, box)) > area(box));
-  return [...objects.filter((object) => !isScrap(object)), ...lines];
 }

@@ -8,6 +8,8 @@ import type { Mark } from "./marks.ts";
 
 /** No letter is more than this many times as tall as it is wide. */
 const NARROWEST = 10;
+/** The widest space of tracked text, in heights of its letters. */
+const WIDEST_TRACKED = 1.5;
 
 function sharedRows(a: Box, b: Box): number {
   return Math.min(bottomEdge(a), bottomEdge(b)) - Math.max(a.y, b.y);
@@ -39,11 +41,11 @@ function isAccent(tall: Box, other: Box): boolean {
     other.y < tall.y && -sharedRows(tall, other) <= Math.max(2, 0.3 * tall.height);
 }
 
-function joinWhere(marks: Mark[], size: Size, belong: (tall: Box, other: Box) => boolean): Mark[] {
+function joinWhere(marks: Mark[], size: Size, belong: (tall: Box, other: Box) => boolean, reach: number = 1): Mark[] {
   const grid = new BoxGrid<number>(size), sets = new DisjointSets(marks.length);
   marks.forEach(({ box }, i) => grid.add(i, box));
   marks.forEach(({ box, surface }, i) => {
-    for (const j of grid.overlapping(grow(box, box.height, 3 + (box.height / 3 | 0)))) {
+    for (const j of grid.overlapping(grow(box, reach * box.height | 0, 3 + (box.height / 3 | 0)))) {
       const other = marks[j];
       if (other.surface === surface && other.box.height <= box.height && belong(box, other.box)) sets.join(i, j);
     }
@@ -64,6 +66,11 @@ export function joinLines(marks: Mark[], size: Size): Mark[] {
   // A second round joins at the height of whole lines, which short letters and dashes do not have.
   const pieces = joinWhere(marks, size, areInLine);
   return joinWhere(pieces, size, (tall, other) => areInLine(tall, other) || isAccent(tall, other));
+}
+
+/** Joins the words of tracked capitals, which stand further apart than others but share their top and their bottom. */
+export function joinTracked(lines: Mark[], size: Size): Mark[] {
+  return joinWhere(lines, size, (tall, other) => sharedRows(tall, other) >= tall.height - 1, WIDEST_TRACKED);
 }
 
 /** Two lines are at least this tall together. */

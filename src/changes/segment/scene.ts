@@ -15,14 +15,15 @@ import {
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
-import { Ringing } from "../noise/ringing.ts";
+import { Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
 import { gatherClutter, gatherIcons } from "./clutter.ts";
 import { colorsAround } from "./ground.ts";
 import { findFlatRuns } from "./flat_runs.ts";
 import { isChip, sortMarks } from "./kinds.ts";
 import { joinLines, splitLines, splitUnderline, trimLine } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
-import { findStrokeLines, TALLEST } from "./stroke_lines.ts";
+import type { Frame } from "./frames.ts";
+import { findPainted, isDense, TALLEST } from "./paint_lines.ts";
 import { findSurfaces, type Surface } from "./surfaces.ts";
 
 /** Small icons count as text, as they do in a line of it. */
@@ -37,8 +38,10 @@ export interface SceneObject {
   spread: number;
   /** False if its box is not its true outline: what shows of a backdrop, or the pieces of a photograph. */
   regular: boolean;
-  /** For a box, how many marks on it are of its texture. */
-  details?: number;
+  /** Its colour, if it was found by that on a photograph. */
+  paint?: number;
+  /** For a box that is only its border. */
+  frame?: Frame;
   parent?: SceneObject;
   children: SceneObject[];
 }
@@ -66,17 +69,15 @@ export interface Scene extends Raster {
 
 /** A smooth region whose colours spread this far is no fill. */
 const PHOTOGRAPH_SPREAD = 8;
-/** A gradient has no details, and a photograph that is dimmed to a smooth one has at least so many. */
-const MANY_DETAILS = 100;
 /** How far a line may run on past a photograph's detail. */
 const OVERHANG = 320;
 
 function createObject(
   kind: ObjectKind,
-  { box, color, spread, regular, details }: Surface,
+  { box, color, spread, regular }: Surface,
   parent?: SceneObject,
 ): SceneObject {
-  return { kind, box, color, spread, regular, details, parent, children: [] };
+  return { kind, box, color, spread, regular, parent, children: [] };
 }
 
 /** A test of whether something lies within one of some pictures. */
@@ -120,50 +121,57 @@ function isDetail({ kind, box, parent }: SceneObject): boolean {
   return kind !== "box" && isTextured(parent!) && !parent!.regular && box.width < 3 * box.height;
 }
 
-/** On a texture, the lines that are found by their strokes take the place of the others. */
-function withStrokeLines(
+/** Where the photographs and gradients are. One may have been cut into pieces, and a line runs across them. */
+export function findTextures(objects: SceneObject[]): Box[] {
+  return joinOverlapping(objects.filter(isTextured).map(({ box }) => box), 8).filter(({ width }) => width >= 64);
+}
+
+/** On some textures, the lines and frames that are found by their paint take the place of what else is there. */
+function withPainted(
   objects: SceneObject[],
-  image: Image,
+  { image, loss }: Pick<Raster, "image" | "loss">,
+  textures: Box[],
   holderOf: (box: Box) => SceneObject,
-  isFinished: (box: Box) => boolean,
 ): SceneObject[] {
   const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
   const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
-  // A photograph may have been cut into pieces, and a line runs across them. A smooth gradient flows around its text.
-  const pieces = objects.filter((object) =>
-    isTextured(object) && (object.kind === "picture" || !object.regular || object.details! >= MANY_DETAILS)
-  );
-  for (
-    const photograph of joinOverlapping(pieces.map(({ box }) => box), 8).filter((box) =>
-      box.width >= 64 && !isFinished(box)
-    )
-  ) {
+  const add = (kind: ObjectKind, box: Box, color: number, paint: number, others: SceneObject[]): SceneObject => {
+    const holder = found.find((other) => other.frame && contains(other.box, box)) ??
+      holderOf(grow(box, kind === "box" ? 4 : 0));
+    const object = createObject(kind, { box, color, spread: PHOTOGRAPH_SPREAD, regular: true }, holder);
+    object.paint = paint;
+    for (const other of others) replaced.add(other);
+    return found.push(object), grid.add(object, box), object;
+  };
+  for (const texture of textures) {
     // Where it is smooth, a photograph passes for a plain surface, and a line runs on over that.
     const isBlended = ({ kind, regular, spread, box }: SceneObject): boolean =>
-      kind === "box" && (!regular || spread > 4) && overlaps(box, photograph);
-    const around = objects.some(isBlended) ? OVERHANG : 0;
-    for (
-      const { box, background } of findStrokeLines(image, grow(photograph, around, 0)).filter(({ box }) =>
-        overlaps(box, photograph)
-      )
-    ) {
+      kind === "box" && (!regular || spread > 4) && overlaps(box, texture);
+    const { lines, frames } = findPainted(image, grow(texture, objects.some(isBlended) ? OVERHANG : 0, 0), loss);
+    for (const frame of frames.filter(({ box }) => overlaps(box, texture))) {
+      const { box } = frame, color = medianColor(colorsAround({ image, packed: packedPixels(image) }, grow(box, 0, 2)));
       const others = grid.overlapping(box).filter((other) =>
-        other.kind === "text" || contains(grow(box, 2), other.box)
+        contains(grow(box, 6), other.box) && !(other.kind === "text" && contains(grow(box, -4), other.box))
+      );
+      const isFilled = ({ kind, regular, spread, color: fill }: SceneObject): boolean =>
+        kind === "box" && regular && spread <= Number(loss > 0) && channelGap(fill, color) > 4 * SMOOTH_STEP;
+      if (!others.some((other) => isFilled(other) || found.includes(other))) {
+        add("box", box, color, frame.paint, others).frame = frame;
+      }
+    }
+    for (const { box, color, background } of lines.filter(({ box }) => overlaps(box, texture))) {
+      const others = grid.overlapping(box).filter((other) =>
+        !replaced.has(other) && (other.kind === "text" || contains(grow(box, 2), other.box))
       );
       const isWholeAlready = (other: SceneObject): boolean =>
-        other.kind === "text" && (other.spread <= 2 || other.parent!.regular) &&
-        (other.box.width >= 0.8 * box.width && other.box.height <= 1.2 * box.height + 2 ||
+        other.kind === "text" && (other.spread <= 2 || other.parent!.regular) && !replaced.has(other.parent!) &&
+        (other.box.width >= box.width - 0.4 * box.height && other.box.height <= 1.2 * box.height + 3 ||
           (isOnFlat(other) && contains(other.parent!.box, box)));
       // A button is no letter.
-      const isLabel = (other: SceneObject): boolean => isOnFlat(other) && contains(grow(box, 2), other.parent!.box);
+      const isLabel = (other: SceneObject): boolean =>
+        isOnFlat(other) && contains(grow(box, 2), other.parent!.box) && other.box.width >= other.box.height;
       if (others.some((other) => isWholeAlready(other) || isLabel(other) || found.includes(other))) continue;
-      const line = createObject(
-        "text",
-        { box, color: background, spread: PHOTOGRAPH_SPREAD, regular: true },
-        holderOf(box),
-      );
-      for (const other of others) replaced.add(other);
-      found.push(line), grid.add(line, box);
+      add("text", box, background, color, others);
     }
   }
   return [...objects.filter((object) => !replaced.has(object) && !isDetail(object)), ...found];
@@ -198,12 +206,12 @@ export function adoptLine({ objects, grid, page }: Scene, line: SceneObject): vo
   line.parent.children.push(line), objects.push(line), grid.add(line, line.box);
 }
 
-/** No text is looked for on a photograph that `isFinished`. */
+/** `searched` says where paint is looked for, given where the image has textures. */
 export function segment(
   image: Image,
   loss: number,
   pairLoss: number = loss,
-  isFinished: (box: Box) => boolean = () => false,
+  searched: (textures: Box[]) => Box[] = (textures) => textures,
 ): Scene {
   const ringing = new Ringing(image, loss),
     runs = findFlatRuns(image, ringing),
@@ -244,7 +252,10 @@ export function segment(
     const spread = isPlain || parent === page ? 0 : spreadBehind(image, box, parent);
     return createObject(kind, { box, color: isPlain ? parent.color : background, spread, regular }, parent);
   };
-  const texts = lines.map((line) => fromMark("text", line)), worded = new Set<SceneObject | undefined>();
+  // Specks of a photograph can be joined into a line with little in it.
+  const texts = lines.filter(({ box, inked, surface }) => !(surfaces[surface]?.spread > 2) || isDense(inked, box))
+      .map((line) => fromMark("text", line)),
+    worded = new Set<SceneObject | undefined>();
   for (const { box, parent } of texts) if (box.width >= 3 * box.height) worded.add(parent).add(parent!.parent);
   for (const object of boxes) {
     const { regular, spread, box } = object,
@@ -280,7 +291,7 @@ export function segment(
       ? worded.has(object) || isFilled(object)
       : isOnFlat(object) && (object.kind === "text" || worded.has(object.parent)))
   );
-  const objects = withStrokeLines(solid, image, smallestAround, isFinished);
+  const objects = withPainted(solid, { image, loss }, searched(findTextures(solid)), smallestAround);
   nest(objects, page);
   return {
     image,

@@ -106,6 +106,14 @@ export class OutlineComparer {
     }];
   }
 
+  /** Leaves out an outline in both images. What it covers of a photograph in one of them cannot be compared. */
+  excuseOutline(edges: Edges, radius: number): void {
+    const parts = SIDES.flatMap((
+      side,
+    ) => [bandAlong(edges, side, 2, WIDEST_BORDER + 2), cornerOf(edges, side, radius)]);
+    this.rims.push(...parts.map((box) => ({ source: box, target: box })));
+  }
+
   #excuseCorners({ source, target }: Outlines, radius: number, corners: readonly number[]): void {
     this.rims.push(
       ...corners.map((corner) => ({

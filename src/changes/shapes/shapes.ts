@@ -93,13 +93,13 @@ export function matchShapes(
     object?.parent && [object.color, matches.get(object)?.edits.find(({ of }) => of === "fill")?.to ?? object.color];
   for (const object of inward.toReversed()) {
     const match = matches.get(object),
-      edit = match && !copies.has(object) && !rows.shiftOf(object.box) &&
+      edit = match && !object.frame && !copies.has(object) && !rows.shiftOf(object.box) &&
         fillEdit(found, match, noise, colorsOf(object.parent) ?? colorsBeside(found, match, noise));
     const content = match && isTextured(object) && boxes.contentOf(object),
       [from, to] = content ? [content.known, content.other] : [];
     // A gradient is drawn anew when its box grows, which the window may hide but its content shows.
     if (
-      match && isTextured(object) &&
+      match && isTextured(object) && !object.frame &&
       (sizeChange(match.source, match.target) >= 2.5 ||
         (from && match.sharp.includes(false) &&
           from.some((edge, side) => side % 2 === 1 && Math.abs(to![side] - edge) > 2)))

@@ -55,7 +55,9 @@ export class Characters {
     // JPEG's ringing is the same in levels whatever the contrast, and so is a photograph's grain.
     const grain = 2.5 * loss + (word.source[0].ink.object.spread > 2 ? 12 : 2);
     // Where one rasteriser drew a word at the same place among the pixels, its glyphs are the very same.
-    const own = isInexact || !word.glyphs || word.glyphs.length < 3 || word.glyphs.some(({ dx }) => dx !== 0)
+    const isOnOtherGround = word.source[0].ink.object.spread > 2 && Math.abs(word.b.y - word.a.y) > 0.5;
+    const own = isInexact || isOnOtherGround || !word.glyphs || word.glyphs.length < 3 ||
+        word.glyphs.some(({ dx }) => dx !== 0)
       ? Infinity
       : 0.05 + 5 * median(word.glyphs.map(({ misfit }) => misfit));
     return Math.hypot(Math.min(own, this.#limits.get(size)!), grain / Math.min(word.a.peak, word.b.peak));

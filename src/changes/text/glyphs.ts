@@ -1,11 +1,11 @@
 // Lays a line of the source on the target glyph by glyph, and says how much of each is left over. The line may be
 // stretched down, as hinting does, and each glyph may move a little across.
-import { median, quantile, sum } from "../../collections.ts";
+import { median, minBy, quantile, sum } from "../../collections.ts";
 import { type Box, grow, type Point, translate } from "../../image/box.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 import { leftAfterHinting, shiftsOfHalves } from "./hinting.ts";
-import { alignRows, blurred, MARGIN, PHASES, planeOf, RowProfile, withoutGrain } from "./ink_plane.ts";
+import { alignRows, blurred, clutterAt, MARGIN, PHASES, planeOf, RowProfile } from "./ink_plane.ts";
 import { type LaidLines, worstSpot } from "./spot.ts";
 import { InkTable, strayInk } from "./stray_ink.ts";
 import { usualGap } from "./strip.ts";
@@ -55,6 +55,8 @@ export interface LineFit {
 
 /** A glyph that leaves less of a stroke than this needs no second look. */
 const GOOD_FIT = 0.1;
+/** The pixels of a spot in which stray ink is summed. */
+const SPOT_PIXELS = 4;
 
 /** By how many levels a mark beside stronger ones must stand out, to be more than ringing or a detail of its ground. */
 export function palestOn({ pairLoss }: Raster, isTextured: boolean): number {
@@ -164,8 +166,7 @@ export interface FitOptions {
   mustFit?: boolean;
 }
 
-/** Undefined if the line is not there at all. */
-export function fitLine(
+function layLine(
   source: Raster,
   box: Box,
   target: Raster,
@@ -178,7 +179,6 @@ export function fitLine(
     there = translate(box, shift.x, shift.y);
   const own = planeOf(source, grow(box, side, MARGIN + 2), box, isTextured),
     other = planeOf(target, grow(there, side + reach, MARGIN + 5), there, isTextured);
-  if (isTextured && Math.hypot(shift.x, shift.y) > 2) withoutGrain(own, other);
   const count = height + 2 * MARGIN, rows = Array.from({ length: count }, (_, row) => row + 2);
   const ownProfile = new RowProfile(own, side, side + width),
     otherProfile = new RowProfile(other, side + reach, side + reach + width);
@@ -315,8 +315,6 @@ export function fitLine(
   const strongest = (from: number, to: number): number => mostOf(a, Math.max(0, from) * count, to * count);
   const tables = isHinted &&
     [new InkTable(own.values, own.box, 1 / own.peak), new InkTable(other.values, other.box, gain / own.peak)];
-  // The details of a photograph do not move with its text, and show above and below it.
-  const grain = tables && isTextured ? tables[0].mostAlongRim(side, side + width) : 0;
   const strayIn = (i: number): number => {
     // Rounding puts a neighbour a pixel or so nearer or further, and its ink with it. More than that is a point gone.
     const isRounded = (k: number): number =>
@@ -328,9 +326,7 @@ export function fitLine(
       dx: reach + shifts[i] / PHASES,
       dys: offsets.map((offset) => offset + 3),
     };
-    return tables
-      ? strayInk(tables[0], tables[1], place, Math.max(1, PARAMETERS.hintingShare * height - 0.5)) - grain
-      : 0;
+    return tables ? strayInk(tables[0], tables[1], place, Math.max(1, PARAMETERS.hintingShare * height - 0.5)) : 0;
   };
   const betweens: number[] = [];
   const glyphs = cuts.map(({ from, to, startsWord }, i): GlyphFit => {
@@ -345,14 +341,20 @@ export function fitLine(
           cuts[k + 1].from - cuts[k].to <= 2 && Math.abs(shifts[k + 1] - shifts[k]) >= PHASES / 2,
       );
     const left = misfitOf(from + isCrowded(i - 1), to - isCrowded(i), shifts[i]);
-    const misfit = Math.max(left, between, jump >= Math.max(2.5, 0.2 * height) ? 1 : 0);
+    const clutter = isTextured
+      ? Math.max(
+        clutterAt(own, from, to),
+        clutterAt(other, from + reach + (shifts[i] / PHASES | 0), to + reach + (shifts[i] / PHASES | 0)),
+      )
+      : 0;
+    const misfit = Math.max(0, Math.max(left, between) - clutter, jump >= Math.max(2.5, 0.2 * height) ? 1 : 0);
     return {
       from: own.box.x + from,
       to: own.box.x + to,
       dx: shift.x + shifts[i] / PHASES,
       misfit,
       isJoined: parted.has(from) || parted.has(from + 1) || cuts[i - 1]?.to === from || next?.from === to,
-      stray: misfit > GOOD_FIT ? strayIn(i) : 0,
+      stray: misfit > GOOD_FIT ? Math.max(0, strayIn(i) - SPOT_PIXELS * clutter) : 0,
       cover: covers[i] + Math.log(own.peak / other.peak),
       startsWord,
       evidence: undefined,
@@ -386,4 +388,31 @@ export function fitLine(
     inkBetween(end + 1, end + near, shifts.at(-1)!, strongest(end, end + side)),
   );
   return { glyphs, dy: [shift.y + offsets[MARGIN], shift.y + offsets[count - 1 - MARGIN]], sequel };
+}
+
+/**
+ * Undefined if the line is not there at all. Lifting a line off a photograph can go otherwise in each program's picture,
+ * and leaving it there fails where it drifted along the ground. Another character shows both ways.
+ */
+export function fitLine(
+  source: Raster,
+  box: Box,
+  target: Raster,
+  shift: Point,
+  options: FitOptions,
+): LineFit | undefined {
+  const fit = layLine(source, box, target, shift, options);
+  if (!fit || !options.isTextured || !options.isHinted) return fit;
+  const doubtful = fit.glyphs.filter(({ misfit }) => misfit > DOUBTFUL[0]);
+  const hasSameGround = Math.max(Math.abs(shift.y), Math.abs(shift.x) / 4) <= 2;
+  const plain = doubtful.length > 0 && hasSameGround &&
+    layLine(source, box, target, shift, { isTextured: false, isHinted: true });
+  for (const glyph of plain ? doubtful : []) {
+    const same = plain ? plain.glyphs.filter(({ from, to }) => from < glyph.to && glyph.from < to) : [];
+    const worst = minBy(same, ({ misfit }) => -misfit);
+    if (!worst) continue;
+    glyph.stray = Math.min(glyph.stray, Math.max(...same.map(({ stray }) => stray)));
+    if (worst.misfit < glyph.misfit) glyph.misfit = worst.misfit, glyph.evidence = worst.evidence;
+  }
+  return fit;
 }

@@ -1,16 +1,19 @@
 // How much each pixel of a line of text or a picture stands out from its background, and the moments of that.
 import { commonest, median, quantile } from "../../collections.ts";
 import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
-import { channelGap, lossyGap, luma, medianColor } from "../../image/color.ts";
+import { channelGap, lossyGap, medianColor, over } from "../../image/color.ts";
+import { crop, OPAQUE, packedPixels } from "../../image/image.ts";
 import { colorsAround } from "../segment/ground.ts";
 import type { Raster, SceneObject } from "../segment/scene.ts";
+import { matteOf } from "./matte.ts";
 
 export interface Ink {
   scene: Raster;
   object: SceneObject;
   /** The object's box and a pixel around it. */
   box: Box;
-  /** For each pixel of `box`, from 0 to 255. */
+  /** For each pixel of `box`: its colour, and how far that stands out, from 0 to 255. */
+  colors: Int32Array;
   values: Uint8Array;
   /** The background of each column. */
   backgrounds: Int32Array;
@@ -53,37 +56,26 @@ export function momentsOf({ box, sums }: Pick<Ink, "box" | "sums">, from: number
   return { mass, energy, x: box.x + x + 0.5, y: box.y + y + 0.5, sigmaX, sigmaY };
 }
 
-/** 1 if the text in a box is lighter than what is around it, and -1 if it is darker. */
-function polarityOf(scene: Raster, box: Box): number {
-  const ground = median(colorsAround(scene, box).map(luma));
-  let skew = 0;
-  for (let y = box.y + (box.height >> 2); y < box.y + 0.75 * box.height; y += 2) {
-    for (let at = y * scene.image.width + box.x, end = at + box.width; at < end; at++) {
-      skew += (luma(scene.packed[at]) - ground) ** 3;
-    }
-  }
-  return skew >= 0 ? 1 : -1;
+/** A plain surface has one colour. Under a shadow or under JPEG, the pixels around the object tell it. */
+function backgroundOf(scene: Raster, { color, spread }: SceneObject, box: Box): number {
+  if (spread === 0 && scene.loss === 0) return color;
+  // An underline is half of what is around a line.
+  const around = colorsAround(scene, box), nearest = Math.min(...around.map((each) => channelGap(each, color)));
+  return medianColor(around.filter((each) => channelGap(each, color) <= nearest + 96));
 }
 
-/**
- * A plain surface has one colour. Under a shadow or under JPEG, the pixels around the object tell it. On a photograph it
- * is those of them that come nearest to the text's, so that few others pass for ink.
- */
-function backgroundsOf(scene: Raster, { color, spread }: SceneObject, box: Box, polarity: number): Int32Array {
-  const backgrounds = new Int32Array(box.width).fill(color);
-  if (spread === 0 && scene.loss === 0) return backgrounds;
-  if (polarity === 0) {
-    // An underline is half of what is around a line.
-    const around = colorsAround(scene, box), nearest = Math.min(...around.map((each) => channelGap(each, color)));
-    return backgrounds.fill(medianColor(around.filter((each) => channelGap(each, color) <= nearest + 96)));
+/** The colours of a box and those behind it. Text on a photograph is drawn anew on a plain ground. */
+function colorsOf(scene: Raster, object: SceneObject, box: Box): Pick<Ink, "colors" | "backgrounds"> {
+  if (object.kind !== "text" || object.spread <= 2) {
+    const backgrounds = new Int32Array(box.width).fill(backgroundOf(scene, object, box));
+    return { colors: packedPixels(crop(scene.image, box)), backgrounds };
   }
-  const pieces = Math.ceil(box.width / Math.max(12, box.height));
-  for (let piece = 0; piece < pieces; piece++) {
-    const from = Math.round(piece * box.width / pieces), to = Math.round((piece + 1) * box.width / pieces);
-    const colors = colorsAround(scene, box, from, to).sort((a, b) => polarity * (luma(a) - luma(b)));
-    backgrounds.fill(colors[Math.floor(0.75 * colors.length)], from, to);
-  }
-  return backgrounds;
+  const { cover, paints, grounds } = matteOf(scene, box, intersect(object.box, box));
+  const colors = Int32Array.from(cover, (share, at) => {
+    const x = at % box.width;
+    return over(Math.round(255 * share) << 24 | paints[x] & ~OPAQUE, grounds[x]);
+  });
+  return { colors, backgrounds: grounds };
 }
 
 /** Clears the values that are no more than `floor`, and sums the rest by column. */
@@ -101,24 +93,20 @@ function sumColumns(values: Uint8Array, { width, height }: Box, floor: number): 
 }
 
 function measureInk(scene: Raster, object: SceneObject): Ink {
-  const { packed, image, pairLoss: loss } = scene,
-    box = intersect(grow(object.box, 1), fullBox(image)),
-    { width, height } = box;
-  const polarity = object.kind === "text" && object.spread > 2 ? polarityOf(scene, box) : 0;
-  const backgrounds = backgroundsOf(scene, object, box, polarity), values = new Uint8Array(width * height);
-  const peaks = new Uint8Array(width), stride = image.width;
+  const box = intersect(grow(object.box, 1), fullBox(scene.image)), { width, height } = box;
+  const { colors, backgrounds } = colorsOf(scene, object, box);
+  const values = new Uint8Array(width * height), peaks = new Uint8Array(width);
   let peak = 0;
   for (let x = 0; x < width; x++) {
     // A stem repeats one colour all the way down.
     const background = backgrounds[x];
     let last = background, value = 0, strongest = 0;
-    for (let at = box.y * stride + box.x + x, i = x; i < values.length; at += stride, i += width) {
-      if (packed[at] !== last) {
-        last = packed[at];
-        value = last === background || polarity * (luma(last) - luma(background)) < -4 ? 0 : lossyGap(last, background);
+    for (let at = x; at < values.length; at += width) {
+      if (colors[at] !== last) {
+        last = colors[at], value = last === background ? 0 : lossyGap(last, background);
         if (value > strongest) strongest = value;
       }
-      values[i] = value;
+      values[at] = value;
     }
     peaks[x] = strongest;
     if (strongest > peak) peak = strongest;
@@ -126,9 +114,10 @@ function measureInk(scene: Raster, object: SceneObject): Ink {
   const sums = sumColumns(
     values,
     box,
-    object.spread > 2 ? 0.15 * peak : Math.min(0.1 * peak, (object.spread > 0 ? 2 : 0) + 2.5 * loss),
+    object.spread > 2 ? 0.15 * peak : Math.min(0.1 * peak, (object.spread > 0 ? 2 : 0) + 2.5 * scene.pairLoss),
   );
-  return { scene, object, box, values, backgrounds, peaks, sums, moments: momentsOf({ box, sums }, 0, width) };
+  const moments = momentsOf({ box, sums }, 0, width);
+  return { scene, object, box, colors, values, backgrounds, peaks, sums, moments };
 }
 
 const INKS = new WeakMap<SceneObject, Ink>();

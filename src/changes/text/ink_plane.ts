@@ -1,8 +1,10 @@
 // A line of text as how far each pixel stands out from its ground, blurred and with its rows aligned to another's.
 import { quantile } from "../../collections.ts";
 import type { Box } from "../../image/box.ts";
-import { luma } from "../../image/color.ts";
+import { lossyGap, luma } from "../../image/color.ts";
+import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
+import { matteOf } from "./matte.ts";
 
 /** How far each pixel of a window stands out, the way that its text does. */
 export interface InkPlane {
@@ -10,6 +12,8 @@ export interface InkPlane {
   values: Float32Array;
   /** At the cores of its strokes. */
   peak: number;
+  /** For each column on a photograph: how much like ink the details above and below the line are. */
+  clutter?: Float32Array;
 }
 
 /** Both are seen through a Gaussian this wide, which leaves little of where a stroke lies among the pixels. */
@@ -84,48 +88,47 @@ function takeOffRule(row: Float32Array, from: number, to: number): void {
   for (let x = 0; x < row.length; x++) row[x] = Math.max(0, row[x] - least);
 }
 
-/** The plane of a `box` around a line's `core`. */
-export function planeOf(raster: Raster, box: Box, core: Box, isTextured: boolean): InkPlane {
-  const { width, height } = box, left = core.x - box.x, top = core.y - box.y;
-  const levels = readLevels(raster, box, channelOf(raster, core));
-  const countIn = (from: number, to: number): number =>
-    countLevels(levels, width, from, to, top - 2, top + core.height + 2);
-  const total = countIn(left - 1, left + core.width + 1);
+function plainPlane(raster: Raster, box: Box, core: Box): InkPlane {
+  const left = core.x - box.x, top = core.y - box.y, levels = readLevels(raster, box, channelOf(raster, core));
+  const total = countLevels(levels, box.width, left - 1, left + core.width + 1, top - 2, top + core.height + 2);
   const middle = levelAt(0.5 * total), low = levelAt(0.015 * total), high = levelAt(0.985 * total);
-  const sign = high - middle >= middle - low ? 1 : -1, ground = sign > 0 ? 0.3 : 0.7;
-  const grounds = new Float64Array(width).fill(levelAt(ground * total));
-  if (isTextured) {
-    const piece = Math.max(8, core.height);
-    const knots = Array.from({ length: Math.ceil(width / piece) + 1 }, (_, i) => {
-      // What stands beside the line, such as a sidebar, is not its ground.
-      const centre = Math.max(left + 0.35 * piece, Math.min(left + core.width - 0.35 * piece, i * piece));
-      return levelAt(ground * countIn(centre - 0.7 * piece | 0, centre + 0.7 * piece | 0));
-    });
-    for (let x = 0; x < width; x++) {
-      const i = Math.min(knots.length - 2, x / piece | 0);
-      grounds[x] = knots[i] + (x / piece - i) * (knots[i + 1] - knots[i]);
-    }
-  }
+  const sign = high - middle >= middle - low ? 1 : -1, ground = levelAt((sign > 0 ? 0.3 : 0.7) * total);
   const values = new Float32Array(levels.length);
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      const value = sign * (levels[at] - grounds[x]);
-      if (value > 0) values[at] = value;
-    }
-    const isOuter = y <= top || y >= top + core.height - 1;
-    if (isOuter && core.width >= 2 * core.height) takeOffRule(values.subarray(at - width, at), left, left + core.width);
+  for (let at = 0; at < levels.length; at++) {
+    const value = sign * (levels[at] - ground);
+    if (value > 0) values[at] = value;
   }
   return { box, values, peak: Math.max(1, sign > 0 ? high - middle : middle - low) };
 }
 
-/** A line that moved lies on other details of its photograph. Takes from both planes as much as those stand out above it. */
-export function withoutGrain(...planes: InkPlane[]): void {
-  const shares = planes.map(({ box: { width }, values, peak }) => quantile(values.subarray(0, 3 * width), 0.95) / peak);
-  const share = Math.min(0.5, Math.max(...shares));
-  for (const plane of planes) {
-    const grain = share * plane.peak;
-    plane.values = plane.values.map((value) => Math.max(0, value - grain)), plane.peak -= grain;
+function liftedPlane(raster: Raster, box: Box, core: Box): InkPlane {
+  const { cover, paints, grounds, clutter } = matteOf(raster, box, core), left = core.x - box.x, top = core.y - box.y;
+  const full = Math.max(PARAMETERS.faintestPaint, lossyGap(paints[0], grounds[0])),
+    values = cover.map((share) => share * full);
+  const total = countLevels(
+    new Uint8Array(values),
+    box.width,
+    left - 1,
+    left + core.width + 1,
+    top - 2,
+    top + core.height + 2,
+  );
+  return { box, values, clutter, peak: Math.max(1, levelAt(0.985 * total)) };
+}
+
+/** The plane of a `box` around a line's `core`. */
+export function planeOf(raster: Raster, box: Box, core: Box, isTextured: boolean): InkPlane {
+  const plane = (isTextured ? liftedPlane : plainPlane)(raster, box, core), left = core.x - box.x;
+  for (let y = 0; y < box.height && core.width >= 2 * core.height; y++) {
+    if (box.y + y > core.y && box.y + y < core.y + core.height - 1) continue;
+    takeOffRule(plane.values.subarray(y * box.width, (y + 1) * box.width), left, left + core.width);
   }
+  return plane;
+}
+
+/** The share of a stroke that a photograph's details may leave in some columns of a plane. */
+export function clutterAt({ clutter }: InkPlane, from: number, to: number): number {
+  return PARAMETERS.clutterShare * Math.max(0, ...clutter?.subarray(Math.max(0, from), to) ?? []);
 }
 
 /** The weights of the four pixels around a place that is `phase` past the second of them. */

@@ -155,12 +155,10 @@ export class TextJudge {
     const likeliest = logits && !isKept ? this.restylings.choose(logits, hasMisfit) : [];
     const chosen = likeliest.length > 0 && this.#hasFewOtherGlyphs(run, likeliest) ? [] : likeliest;
     const properties: TypeProperty[] = chosen.length === 0 && this.#isSlightlyHeavier(run) ? ["text-weight"] : chosen;
-    // A few letters on a photograph are measured badly, and such an edit could be dropped as a side effect.
-    const leastParts = hasMisfit && run[0].source[0].ink.object.spread > 2 ? 5 : 2;
     // A letter or two in another typeface, or further apart, may as well be others, and an icon has only a size.
     const isTellable = run.length <= 2 && run.every((word) => word.letters === 1 || isIcon(word))
       ? properties.every((property) => property === "text-size" || (property === "text-weight" && run[0].letters > 1))
-      : (sum(run, ({ letters }) => letters) >= 3 && sum(run, partsOf) >= leastParts) ||
+      : (sum(run, ({ letters }) => letters) >= 3 && sum(run, partsOf) >= 2) ||
         !properties.some((property) => /font|spacing/.test(property));
     return isTellable && properties.length > 0 ? measureStyle(run, properties, this.#bias, this.noise) : [];
   }
@@ -183,15 +181,14 @@ export class TextJudge {
         );
         const core = touched.length > 0 && line.every((word) => this.#isWellFitted([word])) &&
           intersect(place.target, boxBetween(touched[0].from - 1, 0, touched.at(-1)!.to + 1, Infinity));
-        // A shape with no gaps in it, or one on a photograph, may be no text, and then its measurements mean little.
+        // A shape with no gaps in it may be no text, and then its measurements mean little.
         const isSure = edit.what === "text"
           ? !isUnsteady && place.source.height > 3
-          : edit.subject === "text" && (line[0].source[0].ink.object.spread > 2
-            ? sum(line, partsOf) >= 5
-            : sum(line, partsOf) >= 3 || place.source.width >= 3 * place.source.height);
+          : edit.subject === "text" && (sum(line, partsOf) >= 3 || place.source.width >= 3 * place.source.height);
         const placed = {
           ...edit,
-          ...(glyphs.length > 0 || (edit.what !== "color" && wrong.size > 0)) && { isOfGlyphs: true },
+          ...(glyphs.length > 0 || (edit.what !== "color" && wrong.size > 0)) &&
+            (isOfOneGlyph || !noise.isInexact || line[0].source[0].ink.object.spread <= 2) && { isOfGlyphs: true },
           ...isOfOneGlyph && wrong.size > 0 && { isOfOneGlyph },
           ...!isSure && { leftover: { ...place, strength: 255 } },
           places: [core && core.width > 0 && 2 * core.width <= place.target.width ? { ...place, core } : place],

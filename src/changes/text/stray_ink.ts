@@ -38,15 +38,6 @@ export class InkTable {
     return sums[below + SQUARE] - sums[below] - sums[at + SQUARE] + sums[at];
   }
 
-  /** The most ink in a square at its top or its bottom, between two columns. */
-  mostAlongRim(from: number, to: number): number {
-    let most = 0;
-    for (let x = from; x < to; x++) {
-      most = Math.max(most, this.#square(x, 0), this.#square(x, this.#size.height - SQUARE));
-    }
-    return most;
-  }
-
   /** The ink in the square that starts at a pixel, less what `other` has within `reach` of the square at `u`, `v`. */
   excess(x: number, y: number, other: InkTable, u: number, v: number, reach: number): number {
     const own = this.#square(x, y);
