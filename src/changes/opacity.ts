@@ -1,6 +1,6 @@
 // A faded element keeps one share of every contrast in it. So edits that all kept the same share are one opacity.
 import { median, quantile, sum } from "../collections.ts";
-import { area, contains, fullBox, grow, intersect, type Point } from "../image/box.ts";
+import { area, type Box, contains, fullBox, gapBetween, grow, intersect, type Point } from "../image/box.ts";
 import { colorGap, contrast, dot, hueOf, type Rgb, unpack } from "../image/canvas.ts";
 import { channelGap, luma, medianColor } from "../image/color.ts";
 import type { BoxPair, Edit } from "./edit.ts";
@@ -37,7 +37,15 @@ interface Sample {
   to: number;
 }
 
-/** The colour that a fade leaves as it is. A picture can hide it in both images, but all its colours move towards it. */
+/** The colour that is left as it is by a fade that takes one colour to another, if there is such a colour. */
+function colorKept(before: Rgb, after: Rgb, share: number): number | undefined {
+  const fixed = after.map((value, c) => (value - share * before[c]) / (1 - share));
+  return fixed.every((value) => value > -CALM && value < 255 + CALM)
+    ? toColor(fixed.map((value) => Math.max(0, Math.min(255, value))))
+    : undefined;
+}
+
+/** A picture can hide its ground in both images, but all its colours move towards it. */
 function fixedColor(samples: Sample[]): number | undefined {
   const byLuma = samples.toSorted((a, b) => luma(a.from) - luma(b.from)), third = Math.floor(samples.length / 3);
   const meanOf = (some: Sample[], key: "from" | "to"): Rgb =>
@@ -46,11 +54,7 @@ function fixedColor(samples: Sample[]): number | undefined {
     const dark = meanOf(byLuma.slice(0, third), key);
     return meanOf(byLuma.slice(-third), key).map((value, c) => value - dark[c]);
   });
-  const share = dot(from, to) / dot(from, from), before = meanOf(samples, "from");
-  const fixed = meanOf(samples, "to").map((after, c) => (after - share * before[c]) / (1 - share));
-  return fixed.every((value) => value > -CALM && value < 255 + CALM)
-    ? toColor(fixed.map((value) => Math.max(0, Math.min(255, value))))
-    : undefined;
+  return colorKept(meanOf(samples, "from"), meanOf(samples, "to"), dot(from, to) / dot(from, from));
 }
 
 /** The share that all that differs in a place has kept of its contrast with what is behind it. */
@@ -119,7 +123,21 @@ function colorShare({ what, of, from, to, backdrops }: Edit, noise: NoiseModel):
   return commonShare([contrast(from!, backdrops[0])], [contrast(to!, backdrops[1])], limit);
 }
 
-export function withOpacity(edits: Edit[], found: Correspondence, noise: NoiseModel): Edit[] {
+/** A band from rim to rim shows no ground. But two fills that touch, and kept a share of their contrast, say what it is. */
+function withHiddenGround(edits: Edit[], noise: NoiseModel): Edit[] {
+  const fills = edits.filter(({ of, subject, backdrops }) => of === "fill" && subject === "box" && !backdrops);
+  const [first] = fills, boxOf = ({ places: [{ target }] }: Edit): Box => target;
+  const second = fills.find((other) =>
+    channelGap(other.from!, first.from!) >= STEEP / 2 && gapBetween(boxOf(first), boxOf(other)) <= 2
+  );
+  const share = second &&
+    commonShare([contrast(first.from!, second.from!)], [contrast(first.to!, second.to!)], noise.colorFloor + 1);
+  const ground = share && colorKept(unpack(first.from!), unpack(first.to!), share);
+  return ground ? edits.map((edit) => fills.includes(edit) ? { ...edit, backdrops: [ground, ground] } : edit) : edits;
+}
+
+export function withOpacity(told: Edit[], found: Correspondence, noise: NoiseModel): Edit[] {
+  const edits = withHiddenGround(told, noise);
   const faded = edits.flatMap((edit) => {
     const { what, places: [place] } = edit, ofColor = colorShare(edit, noise);
     const ofPicture = (what === "gradient" || what === "picture" ? edgeShare(found, place, noise) : undefined) ??

@@ -8,6 +8,8 @@ import { PARAMETERS } from "../parameters.ts";
 
 /** A button that is set in em keeps its shape too, but is smaller than this. */
 const SMALLEST_ZOOMED = 96;
+/** A grid has no more columns, and its gutters take no more of its width. */
+const COLUMNS = 12, GUTTERS = 0.15;
 
 function isRestyling({ what, leftover }: Edit): boolean {
   return !leftover && RESTYLING_KINDS.has(what);
@@ -52,6 +54,20 @@ export function wrappingEdits(edits: Edit[], matches: Match[], height: number): 
   return matches.flatMap(({ wrapping }) => wrapping ?? []).filter((edit) => !hasWidth && !isBesideOthers(edit));
 }
 
+/** Whether a length across changed as one in a column of a container does: by a like share, or by a part of its change. */
+function givesWay(edit: Edit, container: Edit): boolean {
+  const [own, outer] = [edit, container].map(({ from, to }) => to! - from!);
+  const isInside = edit.places.every(({ target }) =>
+    container.places.some((place) => contains(grow(place.target, PARAMETERS.reflowReach), target))
+  );
+  if (edit === container || edit.axis !== 0 || !isInside || own * outer <= 0 || Math.abs(own) >= Math.abs(outer)) {
+    return false;
+  }
+  return edit.what === "size"
+    ? Math.abs(own / outer - edit.from! / container.from!) <= GUTTERS
+    : Math.abs(own - outer / Math.min(COLUMNS, Math.round(outer / own))) <= 1;
+}
+
 /**
  * Tells as one `other` the edits that a change of width may account for. `edits` are merged, and those of the layout come
  * in the order in which they were found, the likeliest first. `height` is the target's.
@@ -78,6 +94,7 @@ export function withReflow(edits: Edit[], matches: Match[], height: number): Edi
       );
     if (edit === (widths[0] ?? across[0]) || isRewording) return false;
     if (isInRedrawn(edit) && (leftover || !widths.includes(edit) || places.length < 3)) return true;
+    if (widths.length > 0 && isLength(edit) && givesWay(edit, widths[0])) return true;
     if (widths.includes(edit)) return false;
     // One rule sets many gaps alike, and a reflow does not.
     if (isLength(edit) || what === "line-height") {

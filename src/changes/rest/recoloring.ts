@@ -16,6 +16,8 @@ export interface Recoloring {
   share: number;
   /** Whether it runs all round something that kept its colours. */
   isFrame: boolean;
+  /** Whether it is a ring or a square outline with nothing of its own inside. */
+  isHollow: boolean;
 }
 
 /** A surface of so many pixels is one, though it had the colour of its surroundings. */
@@ -150,5 +152,8 @@ export function recoloring(difference: Difference): Recoloring | undefined {
   if (mayBeCover && isOtherCover(around, from, to)) return undefined;
   const isGlyph = height >= 6 && height <= 32 && width < (ring ? 0.85 : 2) * height && width > 3;
   const of = isLettered(painted, difference) ? "text" : hasBody(painted, stride) ? "fill" : isGlyph ? "text" : "border";
-  return { from, to, of, share, isFrame };
+  const { x, y } = difference.box,
+    isInner = ({ at }: Pixel): boolean =>
+      Math.hypot((at.x + 0.5 - x) / width - 0.5, (at.y + 0.5 - y) / height - 0.5) < 0.28;
+  return { from, to, of, share, isFrame, isHollow: ring !== undefined && !painted.some(isInner) };
 }

@@ -22,7 +22,7 @@ import type { Side } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { type Correspondence, distinctShifts, OTHER, type Pair } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { findTextures, isTextured, type Raster, type SceneObject, segment } from "../segment/scene.ts";
+import { findTextures, isTextured, type SceneObject, segment } from "../segment/scene.ts";
 import { differingCells, type MaskedRaster, type Surroundings } from "./cells.ts";
 import { Mask } from "./mask.ts";
 import type { Patch } from "./patch.ts";

@@ -47,6 +47,18 @@ function fromOutline(difference: Difference, { what, leftover }: Edit): Edit | u
   return isText ? { what: "color", of: "text", subject: "text", from, to, places, leftover } : undefined;
 }
 
+/**
+ * A word's colour is measured over all of it. Its pixels say more where only a part of it has another, or where it is no
+ * word but a ring.
+ */
+function fromPixels(difference: Difference, edit: Edit): Edit | undefined {
+  const { width, height } = difference.box, isPart = width < 0.6 * edit.places[0].source.width;
+  const recolored = (isPart || width === height) && recoloring(difference);
+  if (!recolored || !(isPart || recolored.isHollow)) return undefined;
+  const { from, to, of } = recolored;
+  return { ...edit, of, from, to, subject: of === "text" ? "text" : "area", places: [difference.place] };
+}
+
 export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Edit {
   const { what, leftover, subject, places } = edit;
   if (subject === "text" && !isLegible(edit)) {
@@ -62,6 +74,9 @@ export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Ed
   const mayBeRamp = isVague || (what === "color" && subject !== "box");
   const difference = (mayBeRamp || isOfOutline) && differenceAt(found, edit, noise);
   if (!difference) return edit;
-  const plainer = isVague ? fromVague(difference, leftover) : isOfOutline ? fromOutline(difference, edit) : undefined;
+  const plainer = isVague
+    ? fromVague(difference, leftover)
+    : (!noise.isInexact && edit.of === "text" ? fromPixels(difference, edit) : undefined) ??
+      (isOfOutline ? fromOutline(difference, edit) : undefined);
   return plainer ?? (mayBeRamp && isRamp(difference) ? { what: "gradient", subject: "box", places, leftover } : edit);
 }

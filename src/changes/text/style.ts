@@ -236,7 +236,8 @@ export function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: N
     from: inkColor(a, core(longA, a)),
     to: inkColor(b, core(longB, b)),
     backdrops: [a.background, b.background],
-    weight: strokeOf(words, "a") ** 3 * Math.sqrt(lengthOf(words)),
+    // No stroke shows its colour as surely as a fill does.
+    weight: Math.min(999, strokeOf(words, "a") ** 3 * Math.sqrt(lengthOf(words))),
   };
 }
 
