@@ -123,9 +123,9 @@ function colorShare({ what, of, from, to, backdrops }: Edit, noise: NoiseModel):
   return commonShare([contrast(from!, backdrops[0])], [contrast(to!, backdrops[1])], limit);
 }
 
-/** A band from rim to rim shows no ground. But two fills that touch, and kept a share of their contrast, say what it is. */
+/** A band from rim to rim shows no ground, only its neighbours. But two fills that touch, and kept a share of their contrast, say what it is. */
 function withHiddenGround(edits: Edit[], noise: NoiseModel): Edit[] {
-  const fills = edits.filter(({ of, subject, backdrops }) => of === "fill" && subject === "box" && !backdrops);
+  const fills = edits.filter(({ of, subject }) => of === "fill" && subject === "box");
   const [first] = fills, boxOf = ({ places: [{ target }] }: Edit): Box => target;
   const second = fills.find((other) =>
     channelGap(other.from!, first.from!) >= STEEP / 2 && gapBetween(boxOf(first), boxOf(other)) <= 2
@@ -165,10 +165,10 @@ export function withOpacity(told: Edit[], found: Correspondence, noise: NoiseMod
   if (!isShown) return edits;
   const share = median(alike.map(({ share }) => share));
   // A pale fill has too little contrast to tell a share, but enough to bear one out.
-  const isBorneOut = ({ what, from, to, backdrops }: Edit): boolean =>
+  const isBorneOut = ({ what, of, from, to, backdrops }: Edit): boolean =>
     what === "color" && backdrops !== undefined &&
     colorGap(contrast(from!, backdrops[0]).map((value) => share * value), contrast(to!, backdrops[1])) <=
-      noise.colorFloor + 1;
+      noise.colorFloor + 1 + (of === "text" ? 2 * CALM : 0);
   const members = edits.filter((edit) =>
     grounds.has(edit) || isBorneOut(edit) || alike.some((each) => each.edit === edit)
   )

@@ -1,5 +1,6 @@
 // What has another width is laid out anew: words wrap, columns share out their room, pictures are scaled and neighbours
 // are centred again. Pixels in its rows cannot tell that from an edit, so those get no kind until the width is mended.
+import { minBy } from "../../collections.ts";
 import { bottomEdge, type Box, contains, grow, joinOverlapping } from "../../image/box.ts";
 import { extent, toBox } from "../../image/edges.ts";
 import { type Edit, RESTYLING_KINDS } from "../edit.ts";
@@ -74,7 +75,7 @@ function givesWay(edit: Edit, container: Edit): boolean {
  */
 export function withReflow(edits: Edit[], matches: Match[], height: number): Edit[] {
   const across = edits.filter((edit) => isLength(edit) && edit.axis !== 1), restylings = edits.filter(isRestyling);
-  const widths = across.filter(({ what }) => what === "size");
+  const widths = across.filter(({ what }) => what === "size"), widest = minBy(widths, ({ from }) => -from!);
   if (across.length + restylings.length === 0) return edits;
   const boxesOf = (some: Edit[]): Box[] => some.flatMap(({ places }) => places.map(({ target }) => target));
   const boxesWhere = (test: (match: Match) => unknown): Box[] =>
@@ -92,9 +93,9 @@ export function withReflow(edits: Edit[], matches: Match[], height: number): Edi
       places.some(({ core, source, target }) =>
         core || (edit.isOfGlyphs && Math.abs(target.width - source.width) <= 3)
       );
+    if (widest && isLength(edit) && givesWay(edit, widest)) return true;
     if (edit === (widths[0] ?? across[0]) || isRewording) return false;
     if (isInRedrawn(edit) && (leftover || !widths.includes(edit) || places.length < 3)) return true;
-    if (widths.length > 0 && isLength(edit) && givesWay(edit, widths[0])) return true;
     if (widths.includes(edit)) return false;
     // One rule sets many gaps alike, and a reflow does not.
     if (isLength(edit) || what === "line-height") {

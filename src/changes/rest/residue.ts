@@ -169,7 +169,9 @@ function windowsAround(boxes: Box[], whole: Box): Box[] {
  * A window on a photograph can be too small to show that it is one, but the source has shown it.
  */
 export function segmentAround({ source, target }: Correspondence, around: { box: Box }[]): SceneObject[] {
-  const { image, loss, pairLoss } = target, whole = fullBox(image), textures = findTextures(source.objects);
+  const { image, loss, pairLoss } = target,
+    whole = fullBox(image),
+    textures = findTextures(source.objects, source.loss);
   const objectsIn = (window: Box): SceneObject[] => {
     const known = textures.filter((box) => overlaps(box, window)).map((box) =>
       translate(intersect(box, window), -window.x, -window.y)

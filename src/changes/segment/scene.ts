@@ -122,8 +122,12 @@ function isDetail({ kind, box, parent }: SceneObject): boolean {
 }
 
 /** Where the photographs and gradients are. One may have been cut into pieces, and a line runs across them. */
-export function findTextures(objects: SceneObject[]): Box[] {
-  return joinOverlapping(objects.filter(isTextured).map(({ box }) => box), 8).filter(({ width }) => width >= 64);
+export function findTextures(objects: SceneObject[], loss: number): Box[] {
+  // A dark photograph is all but flat.
+  const isDim = ({ kind, regular, spread }: SceneObject): boolean =>
+    kind === "box" && !regular && spread > Number(loss > 0);
+  return joinOverlapping(objects.filter((object) => isTextured(object) || isDim(object)).map(({ box }) => box), 8)
+    .filter(({ width }) => width >= 64);
 }
 
 /** On some textures, the lines and frames that are found by their paint take the place of what else is there. */
@@ -291,7 +295,7 @@ export function segment(
       ? worded.has(object) || isFilled(object)
       : isOnFlat(object) && (object.kind === "text" || worded.has(object.parent)))
   );
-  const objects = withPainted(solid, { image, loss }, searched(findTextures(solid)), smallestAround);
+  const objects = withPainted(solid, { image, loss }, searched(findTextures(solid, loss)), smallestAround);
   nest(objects, page);
   return {
     image,

@@ -113,7 +113,11 @@ export class TextJudge {
 
   /** Within one rasteriser, a long text keeps its ink wherever it falls among the pixels, and so shows the least weight. */
   #isSlightlyHeavier(run: MeasuredWord[]): boolean {
-    if (this.noise.isInexact) return false;
+    // A photograph shows through text that is faded.
+    const isFaded = run.some(({ a, b, source }) =>
+      source[0].ink.object.spread > 2 && Math.abs(Math.log(b.peak / a.peak)) > 0.2
+    );
+    if (this.noise.isInexact || isFaded) return false;
     const covers = run.flatMap(({ glyphs = [] }) => glyphs.map(({ cover }) => cover)), { cover } = ratiosOf(run);
     return covers.length >= LEAST_GLYPHS &&
       Math.min(Math.sign(cover) * median(covers), Math.abs(cover)) > PARAMETERS.slightestWeight;
