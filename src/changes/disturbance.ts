@@ -8,7 +8,7 @@ import { type BoxPair, type Edit, RESTYLING_KINDS, type Side } from "./edit.ts";
 import type { Match } from "./match.ts";
 import { type Correspondence, STILL } from "./motion/correspondence.ts";
 import { distanceApart } from "./motion/search.ts";
-import { isTextured } from "./segment/scene.ts";
+import { isTextured } from "./segment/object.ts";
 
 /** How far around an edit its side effects reach. */
 export const REACH = 16;

@@ -1,6 +1,6 @@
 import type { Box, Point } from "../image/box.ts";
 import type { CauseKind } from "./cause.ts";
-import type { ObjectKind } from "./segment/scene.ts";
+import type { ObjectKind } from "./segment/object.ts";
 
 /** 0 is across and 1 is down. */
 export type Axis = 0 | 1;

@@ -1,6 +1,6 @@
 import type { Edges } from "../image/edges.ts";
 import type { Edit } from "./edit.ts";
-import type { ObjectKind, SceneObject } from "./segment/scene.ts";
+import type { ObjectKind, SceneObject } from "./segment/object.ts";
 
 export interface TextMetrics {
   /** The source's font size, roughly. */

@@ -8,7 +8,7 @@ import type { BoxPair, Edit } from "./edit.ts";
 import type { Match } from "./match.ts";
 import type { Correspondence, Pair } from "./motion/correspondence.ts";
 import { PARAMETERS } from "./parameters.ts";
-import { isTextured } from "./segment/scene.ts";
+import { isTextured } from "./segment/object.ts";
 
 /** Two corners agree if their radii differ by no more than this in both images together. So many are compared. */
 const LIKE_RADII = 5, MOST_CORNERS = 200;

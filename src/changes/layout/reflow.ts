@@ -70,12 +70,14 @@ function givesWay(edit: Edit, container: Edit): boolean {
 }
 
 /**
- * Tells as one `other` the edits that a change of width may account for. `edits` are merged, and those of the layout come
+ * Tells as one `other` the edits that a change of width may account for, and leaves out those that it surely does. Those of the layout come
  * in the order in which they were found, the likeliest first. `height` is the target's.
  */
-export function withReflow(edits: Edit[], matches: Match[], height: number): Edit[] {
+export function withReflow(merged: Edit[], matches: Match[], height: number): Edit[] {
+  const widest = minBy(merged.filter(({ what, axis }) => what === "size" && axis === 0), ({ from }) => -from!);
+  const edits = merged.filter((edit) => !widest || !isLength(edit) || !givesWay(edit, widest));
   const across = edits.filter((edit) => isLength(edit) && edit.axis !== 1), restylings = edits.filter(isRestyling);
-  const widths = across.filter(({ what }) => what === "size"), widest = minBy(widths, ({ from }) => -from!);
+  const widths = across.filter(({ what }) => what === "size");
   if (across.length + restylings.length === 0) return edits;
   const boxesOf = (some: Edit[]): Box[] => some.flatMap(({ places }) => places.map(({ target }) => target));
   const boxesWhere = (test: (match: Match) => unknown): Box[] =>
@@ -93,7 +95,6 @@ export function withReflow(edits: Edit[], matches: Match[], height: number): Edi
       places.some(({ core, source, target }) =>
         core || (edit.isOfGlyphs && Math.abs(target.width - source.width) <= 3)
       );
-    if (widest && isLength(edit) && givesWay(edit, widest)) return true;
     if (edit === (widths[0] ?? across[0]) || isRewording) return false;
     if (isInRedrawn(edit) && (leftover || !widths.includes(edit) || places.length < 3)) return true;
     if (widths.includes(edit)) return false;

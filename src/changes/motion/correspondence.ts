@@ -14,7 +14,8 @@ import {
 import { BoxGrid } from "../../image/box_grid.ts";
 import { equalRun, type RowSpans } from "../../pixels/row_spans.ts";
 import type { Side } from "../edit.ts";
-import type { Raster, Scene, SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
+import type { Raster, Scene } from "../segment/scene.ts";
 import type { LineFit } from "../text/glyphs.ts";
 import type { WordPair } from "../text/words.ts";
 

@@ -15,7 +15,8 @@ import {
 
 import { estimateNoise, type NoiseModel, type Provenance } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import { adoptLine, type SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
+import { adoptLine } from "../segment/scene.ts";
 import { countParts, fitLine, type LineFit } from "../text/glyphs.ts";
 import { splitLine } from "../text/split_line.ts";
 import { virtualObject } from "../text/ink.ts";

@@ -5,7 +5,8 @@ import { area, bottomEdge, type Box, contains, fullBox, grow, intersect, transla
 import { channelGap, luma } from "../../image/color.ts";
 import { type Edges, outward, SIDES, toBox, toEdges } from "../../image/edges.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import type { Raster, SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
+import type { Raster } from "../segment/scene.ts";
 import { isInPlace } from "./agreement.ts";
 import type { Correspondence } from "./correspondence.ts";
 import type { CopiedRows } from "./rows.ts";

@@ -24,7 +24,7 @@ import { type Correspondence, OTHER, STILL } from "../motion/correspondence.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import { isTextured, type SceneObject } from "../segment/scene.ts";
+import { isTextured, type SceneObject } from "../segment/object.ts";
 import { FAINT } from "../side_effects.ts";
 import { joinPatches, type Patch } from "./patch.ts";
 import { radiusChange } from "./corners.ts";

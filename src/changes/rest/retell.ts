@@ -3,7 +3,7 @@ import { union } from "../../image/box.ts";
 import { type Edit, RESTYLING_KINDS } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { isTextured } from "../segment/scene.ts";
+import { isTextured } from "../segment/object.ts";
 import { radiusChange } from "./corners.ts";
 import { findDecoration } from "./decoration.ts";
 import { Difference } from "./difference.ts";
@@ -49,12 +49,12 @@ function fromOutline(difference: Difference, { what, leftover }: Edit): Edit | u
 
 /**
  * A word's colour is measured over all of it. Its pixels say more where only a part of it has another, or where it is no
- * word but a ring.
+ * word but a ring or a dot.
  */
 function fromPixels(difference: Difference, edit: Edit): Edit | undefined {
   const { width, height } = difference.box, isPart = width < 0.6 * edit.places[0].source.width;
   const recolored = (isPart || width === height) && recoloring(difference);
-  if (!recolored || !(isPart || recolored.isHollow)) return undefined;
+  if (!recolored || !(isPart || recolored.isHollow || edit.of === recolored.of && edit.of === "fill")) return undefined;
   const { from, to, of } = recolored;
   return { ...edit, of, from, to, subject: of === "text" ? "text" : "area", places: [difference.place] };
 }
@@ -76,7 +76,9 @@ export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Ed
   if (!difference) return edit;
   const plainer = isVague
     ? fromVague(difference, leftover)
-    : (!noise.isInexact && edit.of === "text" ? fromPixels(difference, edit) : undefined) ??
+    : (!noise.isInexact && what === "color" && /text|picture/.test(subject)
+      ? fromPixels(difference, edit)
+      : undefined) ??
       (isOfOutline ? fromOutline(difference, edit) : undefined);
   return plainer ?? (mayBeRamp && isRamp(difference) ? { what: "gradient", subject: "box", places, leftover } : edit);
 }

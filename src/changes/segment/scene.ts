@@ -1,50 +1,20 @@
 // An image as objects: boxes, lines of text, pictures and rules, each nested in the box that it lies on.
 import { minBy, quantile } from "../../collections.ts";
-import {
-  area,
-  type Box,
-  contains,
-  fullBox,
-  grow,
-  intersect,
-  joinOverlapping,
-  overlaps,
-  type Size,
-  union,
-} from "../../image/box.ts";
+import { area, type Box, contains, fullBox, grow, intersect, overlaps, type Size, union } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
-import { Ringing, SMOOTH_STEP } from "../noise/ringing.ts";
+import { Ringing } from "../noise/ringing.ts";
 import { gatherClutter, gatherIcons } from "./clutter.ts";
 import { colorsAround } from "./ground.ts";
 import { findFlatRuns } from "./flat_runs.ts";
 import { isChip, sortMarks } from "./kinds.ts";
 import { joinLines, splitLines, splitUnderline, trimLine } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
-import type { Frame } from "./frames.ts";
-import { findPainted, isDense, TALLEST } from "./paint_lines.ts";
-import { findSurfaces, type Surface } from "./surfaces.ts";
-
-/** Small icons count as text, as they do in a line of it. */
-export type ObjectKind = "box" | "text" | "picture" | "rule";
-
-export interface SceneObject {
-  kind: ObjectKind;
-  box: Box;
-  /** A box's fill, or else the colour behind the object. */
-  color: number;
-  /** How far that colour varies, as in a gradient. */
-  spread: number;
-  /** False if its box is not its true outline: what shows of a backdrop, or the pieces of a photograph. */
-  regular: boolean;
-  /** Its colour, if it was found by that on a photograph. */
-  paint?: number;
-  /** For a box that is only its border. */
-  frame?: Frame;
-  parent?: SceneObject;
-  children: SceneObject[];
-}
+import { createObject, isOnFlat, isTextured, type ObjectKind, PHOTOGRAPH_SPREAD, type SceneObject } from "./object.ts";
+import { isDense } from "./paint_lines.ts";
+import { findTextures, withPainted } from "./textures.ts";
+import { findSurfaces } from "./surfaces.ts";
 
 export interface Raster {
   image: Image;
@@ -67,19 +37,6 @@ export interface Scene extends Raster {
   count: number;
 }
 
-/** A smooth region whose colours spread this far is no fill. */
-const PHOTOGRAPH_SPREAD = 8;
-/** How far a line may run on past a photograph's detail. */
-const OVERHANG = 320;
-
-function createObject(
-  kind: ObjectKind,
-  { box, color, spread, regular }: Surface,
-  parent?: SceneObject,
-): SceneObject {
-  return { kind, box, color, spread, regular, parent, children: [] };
-}
-
 /** A test of whether something lies within one of some pictures. */
 function withinAny(pictures: { box: Box }[], size: Size): (item: { box: Box }) => boolean {
   const grid = BoxGrid.of(size, pictures);
@@ -99,11 +56,6 @@ function isTangle({ box, tallest }: Mark): boolean {
   return box.height > Math.max(48, 2.5 * tallest);
 }
 
-/** Whether a surface varies too much for what interrupts it to be told by that. */
-export function isTextured({ kind, spread, box }: SceneObject): boolean {
-  return Math.min(box.width, box.height) >= 24 && (kind === "picture" || (kind === "box" && spread > 2));
-}
-
 /** How far the ground varies behind one mark. A wide gradient is all but flat there, and a faint shape on a fill is not quite. */
 function spreadBehind(image: Image, box: Box, { spread, regular }: SceneObject): number {
   if (spread <= 2 || !regular) return Math.max(1, spread);
@@ -112,73 +64,9 @@ function spreadBehind(image: Image, box: Box, { spread, regular }: SceneObject):
   return quantile(colors.map((color) => channelGap(color, middle)), 0.9) <= 2 ? 2 : spread;
 }
 
-function isOnFlat({ parent, box }: SceneObject): boolean {
-  return parent!.parent !== undefined && parent!.spread <= 2 && parent!.regular && contains(grow(parent!.box, 2), box);
-}
-
 /** What is no word, and lies on a smooth part of a photograph, is a detail of that. */
-function isDetail({ kind, box, parent }: SceneObject): boolean {
-  return kind !== "box" && isTextured(parent!) && !parent!.regular && box.width < 3 * box.height;
-}
-
-/** Where the photographs and gradients are. One may have been cut into pieces, and a line runs across them. */
-export function findTextures(objects: SceneObject[], loss: number): Box[] {
-  // A dark photograph is all but flat.
-  const isDim = ({ kind, regular, spread }: SceneObject): boolean =>
-    kind === "box" && !regular && spread > Number(loss > 0);
-  return joinOverlapping(objects.filter((object) => isTextured(object) || isDim(object)).map(({ box }) => box), 8)
-    .filter(({ width }) => width >= 64);
-}
-
-/** On some textures, the lines and frames that are found by their paint take the place of what else is there. */
-function withPainted(
-  objects: SceneObject[],
-  { image, loss }: Pick<Raster, "image" | "loss">,
-  textures: Box[],
-  holderOf: (box: Box) => SceneObject,
-): SceneObject[] {
-  const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
-  const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
-  const add = (kind: ObjectKind, box: Box, color: number, paint: number, others: SceneObject[]): SceneObject => {
-    const holder = found.find((other) => other.frame && contains(other.box, box)) ??
-      holderOf(grow(box, kind === "box" ? 4 : 0));
-    const object = createObject(kind, { box, color, spread: PHOTOGRAPH_SPREAD, regular: true }, holder);
-    object.paint = paint;
-    for (const other of others) replaced.add(other);
-    return found.push(object), grid.add(object, box), object;
-  };
-  for (const texture of textures) {
-    // Where it is smooth, a photograph passes for a plain surface, and a line runs on over that.
-    const isBlended = ({ kind, regular, spread, box }: SceneObject): boolean =>
-      kind === "box" && (!regular || spread > 4) && overlaps(box, texture);
-    const { lines, frames } = findPainted(image, grow(texture, objects.some(isBlended) ? OVERHANG : 0, 0), loss);
-    for (const frame of frames.filter(({ box }) => overlaps(box, texture))) {
-      const { box } = frame, color = medianColor(colorsAround({ image, packed: packedPixels(image) }, grow(box, 0, 2)));
-      const others = grid.overlapping(box).filter((other) =>
-        contains(grow(box, 6), other.box) && !(other.kind === "text" && contains(grow(box, -4), other.box))
-      );
-      const isFilled = ({ kind, regular, spread, color: fill }: SceneObject): boolean =>
-        kind === "box" && regular && spread <= Number(loss > 0) && channelGap(fill, color) > 4 * SMOOTH_STEP;
-      if (!others.some((other) => isFilled(other) || found.includes(other))) {
-        add("box", box, color, frame.paint, others).frame = frame;
-      }
-    }
-    for (const { box, color, background } of lines.filter(({ box }) => overlaps(box, texture))) {
-      const others = grid.overlapping(box).filter((other) =>
-        !replaced.has(other) && (other.kind === "text" || contains(grow(box, 2), other.box))
-      );
-      const isWholeAlready = (other: SceneObject): boolean =>
-        other.kind === "text" && (other.spread <= 2 || other.parent!.regular) && !replaced.has(other.parent!) &&
-        (other.box.width >= box.width - 0.4 * box.height && other.box.height <= 1.2 * box.height + 3 ||
-          (isOnFlat(other) && contains(other.parent!.box, box)));
-      // A button is no letter.
-      const isLabel = (other: SceneObject): boolean =>
-        isOnFlat(other) && contains(grow(box, 2), other.parent!.box) && other.box.width >= other.box.height;
-      if (others.some((other) => isWholeAlready(other) || isLabel(other) || found.includes(other))) continue;
-      add("text", box, background, color, others);
-    }
-  }
-  return [...objects.filter((object) => !replaced.has(object) && !isDetail(object)), ...found];
+function isDetail({ kind, box, parent, paint }: SceneObject): boolean {
+  return kind !== "box" && paint === undefined && isTextured(parent!) && !parent!.regular && box.width < 3 * box.height;
 }
 
 /** Gives each object to its parent, or to the nearest one above that is kept. Parents come first. */
@@ -295,7 +183,9 @@ export function segment(
       ? worded.has(object) || isFilled(object)
       : isOnFlat(object) && (object.kind === "text" || worded.has(object.parent)))
   );
-  const objects = withPainted(solid, { image, loss }, searched(findTextures(solid, loss)), smallestAround);
+  const objects = withPainted(solid, { image, loss }, searched(findTextures(solid, loss)), smallestAround).filter((
+    object,
+  ) => !isDetail(object));
   nest(objects, page);
   return {
     image,

@@ -5,7 +5,7 @@ import { area, type Box, contains, grow, intersect } from "../../image/box.ts";
 import { type Edges, mapEdges, outward, SIDES, sizeChange, toBox } from "../../image/edges.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import type { SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
 import { acrossSide, edgeShift, endOfFill, isPlainOutside, sameShift } from "./borders.ts";
 
 /** Around all that was found in a box: in the source, and in the target. */

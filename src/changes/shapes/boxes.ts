@@ -23,24 +23,20 @@ import {
 } from "../../image/edges.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
-import { minBy, sum } from "../../collections.ts";
-import { SOFT } from "../side_effects.ts";
 import type { Frame } from "../segment/frames.ts";
-import { findPainted } from "../segment/paint_lines.ts";
 import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, distinctShifts, isCopy, STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import type { SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
 import { acrossSide, borderWidth, WIDEST_BORDER } from "./borders.ts";
 import { bandAlong, BoxSides, type Content, type FoundSides } from "./box_sides.ts";
+import { compareFrames, frameNear } from "./frames.ts";
 import { OutlineComparer, type Outlines } from "./outlines.ts";
 
 /** A soft photograph is cut from its surroundings up to this many pixels short. */
 const RAGGED = 3;
 /** Up to this width, the rim of a disc bends too sharply for its hue to be told from JPEG's smear. */
 const SMALL_DISC = 64;
-/** How far from where its label says a side of a frame is looked for. */
-const FRAME_REACH = 64;
 
 /** Whether a side of an object reaches the rim of its image. */
 export function reachesRim({ kind }: SceneObject, edges: Edges, side: number, rim: Edges): boolean {
@@ -274,44 +270,15 @@ export class BoxMatcher {
     return this.#record(object, outer, seen, isDisc && radii.length > 0 ? radii : [...borders, ...radii]);
   }
 
-  /** A frame has other ground on both sides of its border wherever it goes, so the target's is found by its paint too. */
-  #matchFrame(object: SceneObject, shape: Shape, guesses: Edges[], content?: Content): Match | undefined {
-    const { found: { target }, noise } = this, own = shape.edges, frame = object.frame!, [guess] = guesses;
-    const kept = guesses.find((each) => this.#hasSameRim(own, each) && (!content || holds(each, content.other, 0)));
-    if (kept) return this.#record(object, { source: own, target: kept }, ALL_SHARP);
-    const apart = ({ box }: Frame): number => sum(SIDES, (side) => Math.abs(toEdges(box)[side] - guess[side]));
-    const other = minBy(
-      findPainted(target.image, grow(toBox(guess), FRAME_REACH), target.loss).frames
-        .filter(({ box }) =>
-          !this.#isTaken(object, toEdges(box)) && (!content || holds(toEdges(box), content.other, 0))
-        ),
-      apart,
-    );
-    if (!other) return content && this.#record(object, { source: own, target: guess }, NONE_SHARP);
-    // Another program blends a border over one more pixel, which may be picked out or not.
-    const there = mapEdges((side) => {
-      const at = toEdges(other.box)[side];
-      return noise.isInexact ? [own[side], guess[side]].find((near) => Math.abs(near - at) <= 1) ?? at : at;
-    });
-    const outer = { source: own, target: there }, inset = -Math.min(frame.thickness, other.thickness);
-    const inner = { source: expand(own, inset), target: expand(there, inset) };
-    const hasMoved = there.some((at, side) => at !== own[side]),
-      places = [{ source: object.box, target: toBox(there) }];
-    // A border that is see-through takes on the ground that it moved to.
-    const isRepainted = channelGap(frame.paint, other.paint) > (hasMoved ? SOFT : noise.colorFloor);
-    const edits: Edit[] = !isRepainted
-      ? []
-      : noise.isInexact
-      ? this.#outlines.borderEdit({ ...shape, radius: frame.radius }, inner, ALL_SHARP, outer, false)
-      : [{ what: "color", of: "border", subject: "box", from: frame.paint, to: other.paint, weight: 400, places }];
-    const isPill = frame.radius > 0.42 * frame.box.height && other.radius > 0.42 * other.box.height;
-    if (!isPill && Math.abs(other.radius - frame.radius) > (noise.isInexact ? 4.4 : 3)) {
-      edits.push({ what: "radius", subject: "box", from: frame.radius, to: other.radius, weight: 4, places });
-    }
-    if (edits.length > 0 || hasMoved) {
-      for (const edges of [own, there]) this.#outlines.excuseOutline(edges, Math.max(frame.radius, other.radius));
-    }
-    return this.#record(object, outer, ALL_SHARP, edits);
+  #matchFrame(object: SceneObject, frame: Frame, guesses: Edges[], content?: Content): Match | undefined {
+    const source = toEdges(object.box), [guess] = guesses;
+    const holdsContent = (edges: Edges): boolean => !content || holds(edges, content.other, 0);
+    const kept = guesses.find((each) => this.#hasSameRim(source, each) && holdsContent(each));
+    if (kept) return this.#record(object, { source, target: kept }, ALL_SHARP);
+    const other = frameNear(this.found.target, guess, (edges) => !this.#isTaken(object, edges) && holdsContent(edges));
+    if (!other) return content && this.#record(object, { source, target: guess }, NONE_SHARP);
+    const { there, edits } = compareFrames([frame, other], guess, this.#outlines, this.noise);
+    return this.#record(object, { source, target: there }, ALL_SHARP, edits);
   }
 
   /**
@@ -329,7 +296,7 @@ export class BoxMatcher {
     if (guesses.length === 0) return undefined;
 
     const shape: Shape = { edges: own, border: mapEdges(() => 0), radius: Math.min(16, box.width / 4, box.height / 2) };
-    if (object.frame) return this.#matchFrame(object, shape, guesses, content);
+    if (object.frame) return this.#matchFrame(object, object.frame, guesses, content);
     const padded = grow(box, 2);
     const photographs = this.found.source.grid.overlapping(padded).filter((other) =>
       other.kind === "picture" && !contains(padded, other.box)

@@ -19,7 +19,7 @@ import { type Correspondence, STILL } from "../motion/correspondence.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import type { SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
 import { lookDistance } from "../text/look.ts";
 import { type BoxMatcher, reachesRim } from "./boxes.ts";
 

@@ -22,7 +22,7 @@ import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, isCopy } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
-import type { SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
 import { hueBeyond } from "./borders.ts";
 import { followsBackground, toColor } from "../text/strokes.ts";
 

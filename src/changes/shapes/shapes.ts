@@ -7,7 +7,7 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { CopiedRows } from "../motion/rows.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { isTextured, type SceneObject } from "../segment/scene.ts";
+import { isTextured, type SceneObject } from "../segment/object.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import { WIDEST_BORDER } from "./borders.ts";
 import { bandAlong } from "./box_sides.ts";

@@ -4,7 +4,8 @@ import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
 import { channelGap, lossyGap, medianColor, over } from "../../image/color.ts";
 import { crop, OPAQUE, packedPixels } from "../../image/image.ts";
 import { colorsAround } from "../segment/ground.ts";
-import type { Raster, SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
+import type { Raster } from "../segment/scene.ts";
 import { matteOf } from "./matte.ts";
 
 export interface Ink {

@@ -139,16 +139,24 @@ export class TextJudge {
    * A change of style needs most glyphs to agree. A few that do not fit are others: in a text with its old measures, and
    * where another typeface would have left the rest less like themselves.
    */
-  #hasFewOtherGlyphs(run: MeasuredWord[], [property]: TypeProperty[]): boolean {
+  #hasFewOtherGlyphs(run: MeasuredWord[], properties: TypeProperty[]): boolean {
     const others = run.flatMap((word) => this.#misfitting(word));
     if (others.length === 0 || run.some(({ glyphs }) => !glyphs)) return false;
     const misfitting = new Set([...others, ...run.flatMap((word) => this.#characters.overLimit(word))]);
     if (misfitting.size > 2) return false;
     const { width, cover } = ratiosOf(run),
       rest = run.flatMap(({ glyphs }) => glyphs!).filter((glyph) => !misfitting.has(glyph));
-    const isLikeItself = property === "font" &&
+    const isLikeItself = properties[0] === "font" &&
       median(rest.map(({ misfit }) => misfit)) < PARAMETERS.likeItself * this.#characters.limitOf(run[0]);
-    return Math.abs(cover - this.#bias.cover) < 0.1 && (Math.abs(width - this.#bias.width) < 0.03 || isLikeItself);
+    // A point that is gone shortens its word, but the other glyphs keep their distances.
+    const steps = run.flatMap(({ glyphs }) =>
+      glyphs!.slice(1).flatMap((glyph, i) =>
+        misfitting.has(glyph) || misfitting.has(glyphs![i]) ? [] : glyph.dx - glyphs![i].dx
+      )
+    );
+    const isUnspaced = properties.includes("letter-spacing") && !(Math.abs(sum(steps, Number) / steps.length) >= 0.3);
+    return isUnspaced ||
+      Math.abs(cover - this.#bias.cover) < 0.1 && (Math.abs(width - this.#bias.width) < 0.03 || isLikeItself);
   }
 
   #restyle(run: MeasuredWord[], logits: number[] | undefined): Style[] {

@@ -1,6 +1,7 @@
 // What a line or a picture looks like, whatever its place, size and colour: cheap ways to find candidates for a pair.
 import { inkOf } from "./ink.ts";
-import type { Raster, SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
+import type { Raster } from "../segment/scene.ts";
 
 const COLUMNS = 20, ROWS = 5;
 /** An even bar reaches √3 standard deviations to each side. */

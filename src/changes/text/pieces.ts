@@ -6,7 +6,7 @@ import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { ALL_SHARP, type Match } from "../match.ts";
 import type { Pair } from "../motion/correspondence.ts";
-import type { SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
 import { baselineOf, SIGMAS_PER_EM } from "./ink.ts";
 import { placeOf, splitWhere, startsLine } from "./measure_words.ts";
 import { isBeside } from "./pair_lines.ts";

@@ -1,7 +1,8 @@
 // Cuts a line of the source where it may be two things: at a wide gap, or beside an icon at its end.
 import { median } from "../../collections.ts";
 import { bottomEdge, type Box, boxBetween } from "../../image/box.ts";
-import type { Scene, SceneObject } from "../segment/scene.ts";
+import type { SceneObject } from "../segment/object.ts";
+import type { Scene } from "../segment/scene.ts";
 import { palestOn } from "./glyphs.ts";
 import { inkOf } from "./ink.ts";
 

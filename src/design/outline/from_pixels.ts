@@ -1,6 +1,7 @@
 /** A design's outline from its pixels alone. */
 import type { Picture } from "../../../codecs/decode.ts";
-import { type SceneObject, segment } from "../../changes/segment/scene.ts";
+import type { SceneObject } from "../../changes/segment/object.ts";
+import { segment } from "../../changes/segment/scene.ts";
 import { DisjointSets, median, minBy } from "../../collections.ts";
 import { flatten } from "../../image/alpha.ts";
 import { BoxGrid } from "../../image/box_grid.ts";

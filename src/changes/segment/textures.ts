@@ -1,0 +1,82 @@
+// On a photograph or a gradient, what is found by its paint takes the place of the scraps that were cut from it.
+import { type Box, contains, grow, joinOverlapping, overlaps } from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
+import { channelGap, medianColor } from "../../image/color.ts";
+import { type Image, packedPixels } from "../../image/image.ts";
+import { SMOOTH_STEP } from "../noise/ringing.ts";
+import { colorsAround } from "./ground.ts";
+import { createObject, isOnFlat, isTextured, PHOTOGRAPH_SPREAD, type SceneObject } from "./object.ts";
+import { findPainted, TALLEST } from "./paint_lines.ts";
+
+/** How far a line may run on past a photograph's detail. */
+const OVERHANG = 320;
+/** A narrower texture has no text on it. */
+const NARROWEST = 64;
+
+/** Where the photographs and gradients are. One may have been cut into pieces, and a line runs across them. */
+export function findTextures(objects: SceneObject[], loss: number): Box[] {
+  // A dark photograph is all but flat.
+  const isDim = ({ kind, regular, spread }: SceneObject): boolean =>
+    kind === "box" && !regular && spread > Number(loss > 0);
+  return joinOverlapping(objects.filter((object) => isTextured(object) || isDim(object)).map(({ box }) => box), 8)
+    .filter(({ width }) => width >= NARROWEST);
+}
+
+/** Whether an object that a painted line overlaps is that line as it is, or the label of a button, which is no letter. */
+function isBetterCut(other: SceneObject, line: Box): boolean {
+  const { kind, box, spread, parent } = other;
+  if (isOnFlat(other) && contains(grow(line, 2), parent!.box) && box.width >= box.height) return true;
+  return kind === "text" && (spread <= 2 || parent!.regular) &&
+    (box.width >= line.width - 0.4 * line.height && box.height <= 1.2 * line.height + 3 ||
+      (isOnFlat(other) && contains(parent!.box, line)));
+}
+
+/** `holderOf` gives the smallest box around a box. */
+export function withPainted(
+  objects: SceneObject[],
+  { image, loss }: { image: Image; loss: number },
+  textures: Box[],
+  holderOf: (box: Box) => SceneObject,
+): SceneObject[] {
+  if (textures.length === 0) return objects;
+  const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
+  const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
+  const add = (
+    kind: "box" | "text",
+    { box, color, ...own }: Pick<SceneObject, "box" | "color" | "paint" | "frame">,
+    others: SceneObject[],
+  ): void => {
+    // Two textures can overlap.
+    if (others.some(({ paint }) => paint !== undefined)) return;
+    const holder = found.find((other) => other.frame && contains(other.box, box)) ??
+      holderOf(grow(box, own.frame ? 4 : 0));
+    const object = { ...createObject(kind, { box, color, spread: PHOTOGRAPH_SPREAD, regular: true }, holder), ...own };
+    for (const other of others) replaced.add(other);
+    found.push(object), grid.add(object, box);
+  };
+  for (const texture of textures) {
+    // Where it is smooth, a photograph passes for a plain surface, and a line runs on over that.
+    const isBlended = ({ kind, regular, spread, box }: SceneObject): boolean =>
+      kind === "box" && (!regular || spread > 4) && overlaps(box, texture);
+    const { lines, frames } = findPainted(image, grow(texture, objects.some(isBlended) ? OVERHANG : 0, 0), loss);
+    for (const frame of frames.filter(({ box }) => overlaps(box, texture))) {
+      const { box, paint } = frame,
+        color = medianColor(colorsAround({ image, packed: packedPixels(image) }, grow(box, 0, 2)));
+      const others = grid.overlapping(box).filter((other) =>
+        contains(grow(box, 6), other.box) && !(other.kind === "text" && contains(grow(box, -4), other.box))
+      );
+      const isFilled = ({ kind, regular, spread, color: fill }: SceneObject): boolean =>
+        kind === "box" && regular && spread <= Number(loss > 0) && channelGap(fill, color) > 4 * SMOOTH_STEP;
+      if (!others.some(isFilled)) add("box", { box, color, paint, frame }, others);
+    }
+    for (const { box, color: paint, background: color } of lines.filter(({ box }) => overlaps(box, texture))) {
+      const others = grid.overlapping(box).filter((other) =>
+        !replaced.has(other) && (other.kind === "text" || contains(grow(box, 2), other.box))
+      );
+      if (!others.some((other) => !replaced.has(other.parent!) && isBetterCut(other, box))) {
+        add("text", { box, color, paint }, others);
+      }
+    }
+  }
+  return [...objects.filter((object) => !replaced.has(object)), ...found];
+}
