@@ -49,7 +49,7 @@ function sceneOf(source: Image, rows: CopiedRows, { provenance: { loss } }: Sear
     source,
     loss.source,
     Math.max(loss.source, loss.target),
-    (textures) => textures.filter((box) => !rows.hasCopy(box)),
+    (textures) => textures.flatMap((box) => rows.openParts(box)),
   );
 }
 

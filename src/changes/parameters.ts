@@ -34,6 +34,10 @@ export const PARAMETERS = {
   toneLevels: 2,
   /** How much a difference of hue counts there under JPEG. */
   toneHue: 0.6,
+  /** Under JPEG, a line has another hue if its mean is this many levels off, whatever its amount of ink. */
+  strayHue: 5,
+  /** And this share of the hue of its ink more. */
+  lostHue: 0.09,
   /** An area differs if so many squares that touch do. */
   toneSquares: 4,
   /** How far JPEG takes the mean luminance of 4×4 pixels: levels, more for each step, and a share of the smeared hue. */

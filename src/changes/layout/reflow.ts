@@ -59,7 +59,7 @@ export function wrappingEdits(edits: Edit[], matches: Match[], height: number): 
 function givesWay(edit: Edit, container: Edit): boolean {
   const [own, outer] = [edit, container].map(({ from, to }) => to! - from!);
   const isInside = edit.places.every(({ target }) =>
-    container.places.some((place) => contains(grow(place.target, PARAMETERS.reflowReach), target))
+    container.places.some((place) => contains(grow(place.target, PARAMETERS.reflowReach, place.target.height), target))
   );
   if (edit === container || edit.axis !== 0 || !isInside || own * outer <= 0 || Math.abs(own) >= Math.abs(outer)) {
     return false;

@@ -1,6 +1,6 @@
 // The rows that both images have as they are: in place, or at the foot after all above it grew or shrank. What lies in
 // them is finished, and is neither looked for nor measured.
-import { bottomEdge, type Box, grow, type Point, rightEdge } from "../../image/box.ts";
+import { bottomEdge, type Box, grow, intersect, joinOverlapping, type Point, rightEdge } from "../../image/box.ts";
 import { type Image, packedPixels, readOnlyCrop } from "../../image/image.ts";
 import { differingSpans, type PairSpans, type RowSpans } from "../../pixels/row_spans.ts";
 import type { Side } from "../edit.ts";
@@ -9,6 +9,8 @@ import { isCopy, type Pair, STILL } from "./correspondence.ts";
 
 /** A thing is finished if this many rows and columns around it are too. */
 const MARGIN = 4;
+/** A texture is compared so many rows at a time, and so many around those that differ hold their lines and neighbours. */
+const BAND = 32, CONTEXT = 192;
 
 function lastRows(image: Image, height: number): Image {
   return readOnlyCrop(image, { x: 0, y: image.height - height, width: image.width, height });
@@ -71,6 +73,19 @@ export class CopiedRows {
   /** Whether the target has the very pixels of a box, in place or as far down as its foot is. */
   hasCopy(box: Box): boolean {
     return this.shiftOf(box) !== undefined || [STILL, this.#drop].some((shift) => this.isCopy(box, shift));
+  }
+
+  /** The bands of a box that have no such copy, with their surroundings. */
+  openParts(box: Box): Box[] {
+    if (this.hasCopy(box)) return [];
+    const bands = Array.from(
+      { length: Math.ceil(box.height / BAND) },
+      (_, i) => intersect(box, { ...box, y: box.y + i * BAND, height: BAND }),
+    );
+    return joinOverlapping(
+      bands.filter((band) => !this.hasCopy(band)).map((band) => intersect(box, grow(band, 0, CONTEXT))),
+      0,
+    );
   }
 
   /** Whether the target has the very pixels of a box under a shift. */

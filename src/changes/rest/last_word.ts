@@ -8,6 +8,7 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { beyondJpeg } from "./beyond_jpeg.ts";
 import { strayHairlines } from "./hairlines.ts";
+import { strayHues } from "./hues.ts";
 import { retold } from "./retell.ts";
 import { strayPixels } from "./strays.ts";
 import { strayTones } from "./tones.ts";
@@ -19,7 +20,9 @@ export function lastWord(found: Correspondence, moves: MovedGroup[], noise: Nois
   // A move may have been put down to an edit that was then found to be none.
   const plain = moves.filter(({ shift }) => Math.max(Math.abs(shift.x), Math.abs(shift.y)) >= PLAIN_MOVE);
   if (plain.length > 0) return plain.map(movedEdit);
-  const measures = noise.isInexact ? [beyondJpeg, strayTones, strayHairlines] : [() => strayPixels(found, spans)];
+  const measures = noise.isInexact
+    ? [beyondJpeg, strayTones, strayHairlines, strayHues]
+    : [() => strayPixels(found, spans)];
   const boxes = measures.reduce((some: Box[], measure) => some.length > 0 ? some : measure(found, noise), []);
   return boxes.map((box) => ({ source: box, target: box })).map((place) =>
     retold(found, { what: "other", subject: "area", places: [place], leftover: { ...place, strength: 255 } }, noise)

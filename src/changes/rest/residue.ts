@@ -173,7 +173,7 @@ function windowsAround(boxes: Box[], whole: Box): Box[] {
 export function segmentAround({ source, target }: Correspondence, around: { box: Box }[]): SceneObject[] {
   const { image, loss, pairLoss } = target,
     whole = fullBox(image),
-    textures = findTextures(source.objects, source.loss);
+    textures = findTextures(source.objects);
   const objectsIn = (window: Box): SceneObject[] => {
     const known = textures.filter((box) => overlaps(box, window)).map((box) =>
       translate(intersect(box, window), -window.x, -window.y)

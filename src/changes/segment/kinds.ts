@@ -68,7 +68,11 @@ export function sortMarks(marks: Mark[], surfaces: Surface[], size: Size, loss: 
     boxes = BoxGrid.of(size, surfaces.filter(({ regular }) => regular));
   for (const mark of marks) {
     const own = surfaces[mark.surface], kind = kindOf(mark);
-    if (!kind || isTexture(mark, kind, own?.spread ?? 0)) continue;
+    if (!kind) continue;
+    if (isTexture(mark, kind, own?.spread ?? 0)) {
+      if (own) own.details = (own.details ?? 0) + 1;
+      continue;
+    }
     const outlines = (other: Surface): boolean =>
       (other !== own || !contains(own.box, mark.box)) && isOutline(mark.box, other.box);
     if (kind === "pictures" || !boxes.overlapping(grow(mark.box, 2)).some(outlines)) sorted[kind].push(mark);

@@ -15,6 +15,8 @@ export interface SceneObject {
   spread: number;
   /** False if its box is not its true outline: what shows of a backdrop, or the pieces of a photograph. */
   regular: boolean;
+  /** For a box, how many marks on it are of its texture. */
+  details?: number;
   /** Its colour, if it was found by that on a photograph. */
   paint?: number;
   /** For a box that is only its border. */
@@ -28,10 +30,10 @@ export const PHOTOGRAPH_SPREAD = 8;
 
 export function createObject(
   kind: ObjectKind,
-  { box, color, spread, regular }: Surface,
+  { box, color, spread, regular, details }: Surface,
   parent?: SceneObject,
 ): SceneObject {
-  return { kind, box, color, spread, regular, parent, children: [] };
+  return { kind, box, color, spread, regular, details, parent, children: [] };
 }
 
 /** Whether a surface varies too much for what interrupts it to be told by that. */

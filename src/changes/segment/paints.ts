@@ -76,36 +76,51 @@ export function findPaints(image: Image, steps: Runs, loss: number): number[] {
   return [...paints, ...[WHITE, BLACK].filter(isNew)];
 }
 
+/** How far each pixel is from a paint, in the rows that have a step or are next to one. */
+function distancesFrom(paint: number, image: Image, { rows }: Runs, loss: number): Uint8Array {
+  const { width, height } = image, packed = packedPixels(image), distances = new Uint8Array(width * height);
+  for (let y = 0; y < height; y++) {
+    if (rows[Math.max(0, y - RIM)] === rows[Math.min(height, y + RIM + 1)]) continue;
+    for (let at = y * width, end = at + width; at < end; at++) {
+      distances[at] = loss > 0 ? lossyGap(packed[at], paint) : channelGap(packed[at], paint);
+    }
+  }
+  return distances;
+}
+
 /**
  * The pixels that a paint covers, picked out in three ways that each take in the one before: those that have its very
  * colour or come near it in a thin stroke, those that come half way, and those on its side of any steep edge. The last is
  * for white and black, which are often see-through.
  */
 export function paintedRuns(image: Image, steps: Runs, paint: number, loss: number): Runs[] {
-  const { width, height } = image, packed = packedPixels(image), { gap, even } = measureFor(loss);
+  const { width, height } = image, { gap, even } = measureFor(loss);
   const { faintestPaint, sureCover, likelyCover } = PARAMETERS;
   const mayBeSheer = [WHITE, BLACK].some((color) => gap(paint, color) <= even + 2 * SOLID);
-  const levels = Array.from({ length: mayBeSheer ? 3 : 2 }, () => new Runs(height)), starts = levels.map(() => 0);
-  const apart = (at: number): number => gap(packed[at], paint);
+  const levels = Array.from({ length: mayBeSheer ? 3 : 2 }, () => new Runs(height)), starts = [0, 0, 0];
+  const apart = distancesFrom(paint, image, steps, loss), solid = even + SOLID;
   /** The first way that picks out a pixel. */
   const levelAt = (at: number): number => {
-    const own = apart(at);
+    const own = apart[at];
     if (own > 255 * (1 - SHEEREST)) return 3;
-    const a = apart(at - 1), b = apart(at + 1), c = apart(at - width), d = apart(at + width);
-    const nearest = Math.min(own, a, b, c, d), furthest = Math.max(a, b, c, d), isInner = 2 * own <= nearest + furthest;
-    if (isInner && nearest <= even + SOLID && 2 * furthest >= faintestPaint) return 0;
+    const a = apart[at - 1], b = apart[at + 1], c = apart[at - width], d = apart[at + width];
+    const furthest = Math.max(a, b, c, d);
+    if (furthest <= own) return 3;
+    const nearest = Math.min(own, a, b, c, d), isInner = 2 * own <= nearest + furthest;
+    if (isInner && nearest <= solid && 2 * furthest >= faintestPaint) return 0;
     const ground = Math.max(
-      Math.min(Math.max(a, apart(at - 2)), Math.max(b, apart(at + 2))),
-      Math.min(Math.max(c, apart(at - 2 * width)), Math.max(d, apart(at + 2 * width))),
+      Math.min(Math.max(a, apart[at - 2]), Math.max(b, apart[at + 2])),
+      Math.min(Math.max(c, apart[at - 2 * width]), Math.max(d, apart[at + 2 * width])),
     );
-    const cover = (ground - own) / Math.max(ground, faintestPaint);
-    if (cover >= likelyCover) return Number(cover < sureCover);
+    const covered = ground - own, full = Math.max(ground, faintestPaint);
+    if (covered >= likelyCover * full) return covered < sureCover * full ? 1 : 0;
     return isInner && furthest - nearest >= Math.max(faintestPaint, SHEEREST * furthest) ? 2 : 3;
   };
   for (let y = 0; y < height; y++) {
     for (let run = steps.rows[y]; run < steps.rows[y + 1]; run++) {
       for (let x = steps.start[run], end = steps.end[run], before = 3; x <= end; x++) {
         const level = x < end ? levelAt(y * width + x) : 3;
+        if (level === before) continue;
         for (let k = level; k < before; k++) starts[k] = x;
         for (let k = before; k < Math.min(level, levels.length); k++) levels[k].add(starts[k], x);
         before = level;

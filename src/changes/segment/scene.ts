@@ -183,7 +183,7 @@ export function segment(
       ? worded.has(object) || isFilled(object)
       : isOnFlat(object) && (object.kind === "text" || worded.has(object.parent)))
   );
-  const objects = withPainted(solid, { image, loss }, searched(findTextures(solid, loss)), smallestAround).filter((
+  const objects = withPainted(solid, { image, loss }, searched(findTextures(solid)), smallestAround).filter((
     object,
   ) => !isDetail(object));
   nest(objects, page);

@@ -15,6 +15,8 @@ export interface Surface {
   color: number;
   /** How far its colours typically lie from `color`: 0 unless it is a gradient. */
   spread: number;
+  /** How many marks on it are of its texture, once they have been sorted. */
+  details?: number;
   /** Its outline is that of a box, with or without round corners. */
   regular: boolean;
 }

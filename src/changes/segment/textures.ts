@@ -12,14 +12,24 @@ import { findPainted, TALLEST } from "./paint_lines.ts";
 const OVERHANG = 320;
 /** A narrower texture has no text on it. */
 const NARROWEST = 64;
+/** A gradient has no details, and a photograph that is dimmed to a smooth one has at least so many. */
+const MANY_DETAILS = 30;
+/** What a frame encloses is no lower than this, and its border lies within so many pixels. */
+const LOWEST_INSIDE = 18, BORDER = 12;
 
-/** Where the photographs and gradients are. One may have been cut into pieces, and a line runs across them. */
-export function findTextures(objects: SceneObject[], loss: number): Box[] {
-  // A dark photograph is all but flat.
-  const isDim = ({ kind, regular, spread }: SceneObject): boolean =>
-    kind === "box" && !regular && spread > Number(loss > 0);
-  return joinOverlapping(objects.filter((object) => isTextured(object) || isDim(object)).map(({ box }) => box), 8)
-    .filter(({ width }) => width >= NARROWEST);
+/** A smooth gradient flows around its text, but the inside of a frame on it is a box of its own. */
+function textureOf(object: SceneObject): Box[] {
+  const { kind, box, regular, spread, details = 0, parent } = object;
+  const isPhotograph = isTextured(object) && (kind === "picture" || !regular) || details >= MANY_DETAILS;
+  if (isPhotograph) return [box];
+  const mayBeFrame = box.height >= LOWEST_INSIDE && box.height <= TALLEST && spread > 0 && parent !== undefined &&
+    parent.spread > 2 && (kind === "box" || box.height >= 2 * LOWEST_INSIDE);
+  return mayBeFrame ? [grow(box, BORDER)] : [];
+}
+
+/** Where paint is to be looked for. A photograph may have been cut into pieces, and a line runs across them. */
+export function findTextures(objects: SceneObject[]): Box[] {
+  return joinOverlapping(objects.flatMap(textureOf), 8).filter(({ width }) => width >= NARROWEST);
 }
 
 /** Whether an object that a painted line overlaps is that line as it is, or the label of a button, which is no letter. */

@@ -38,8 +38,8 @@ const GROUND_ROWS = [2, 4];
 const VOTERS = 1200, CANDIDATES = 16;
 /** A stretch with no paint that is this many heights long is no space, and may be a word in another. */
 const WIDEST_SPACE = 0.7;
-/** In 255ths of cover: what is cleared on a calm ground, and how many times the grain more on another. */
-const GRAIN = { least: 45, times: 3 };
+/** In 255ths of cover: what is cleared on a calm ground, how many times the grain more on another, and over how much that ends. */
+const GRAIN = { least: 45, times: 3, fade: 40 };
 /** And what every stroke reaches, if all are thin and if all are broad. */
 const STROKE = { thin: 65, broad: 205 };
 
@@ -135,7 +135,7 @@ function coverBy(around: Surround, paint: number): Uint8Array {
     const own = distances[at], isFringe = 4 * own > cover[at] && at >= offset;
     // Among crowded strokes, or in a broad one, no ground shows.
     const ground = Math.max(nearest[x], isFringe ? Math.min(cover[at], beside[at - offset]) : cover[at]);
-    cover[at] = 255 * (ground - own) / Math.max(least, ground);
+    cover[at] = ground === own ? 0 : 255 * (ground - own) / Math.max(least, ground);
   }
   return cover;
 }
@@ -152,7 +152,7 @@ function clearGrain({ width, core }: Surround, cover: Uint8Array): void {
     strongest = cover.slice();
   for (const step of [1, width]) spread(strongest, step, 3, true);
   for (let at = width + 1; at < cover.length; at++) {
-    cover[at] *= Math.max(0, Math.min(1, 0.5 + (strongest[at - width - 1] - limit) / 40));
+    if (cover[at] > 0) cover[at] *= Math.max(0, Math.min(1, 0.5 + (strongest[at - width - 1] - limit) / GRAIN.fade));
   }
 }
 
@@ -180,10 +180,12 @@ export function matteOf(raster: Raster, box: Box, core: Box): Matte {
     if (isFirst) grounds.fill(ground), paints.fill(ground);
     if (paint === undefined || (!isFirst && lossyGap(paint, ground) < PARAMETERS.faintestPaint)) return;
     const own = coverBy(around, paint), [left, right] = isFirst ? [0, box.width] : [from - across, to - across];
-    const [above, below] = [around.core.y - 3, around.core.y + core.height + 2].map((y) => y * width + across);
-    const mostAround = (at: number): number => Math.max(...own.subarray(at - across, at + across + 1));
+    const [above, below] = [around.core.y - 3, around.core.y + core.height + 2].map((y) =>
+      own.slice(y * width, (y + 1) * width)
+    );
+    for (const row of [above, below]) spread(row, 1, 2 * across + 1, true);
     // An accent or a dot may lie on one side.
-    for (let x = left; x < right; x++) clutter[x] = Math.min(mostAround(above + x), mostAround(below + x)) / 255;
+    for (let x = left; x < right; x++) clutter[x] = Math.min(above[x], below[x]) / 255;
     clearGrain(around, own);
     paints.fill(paint, left, right), grounds.fill(ground, left, right);
     for (let y = 0; y < box.height; y++) {
