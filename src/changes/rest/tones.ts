@@ -4,7 +4,7 @@
 import { type Box, fullBox, grow, intersect, type Point } from "../../image/box.ts";
 import { lumaOf, type Rgb } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
-import type { Correspondence, Pair } from "../motion/correspondence.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
@@ -47,24 +47,13 @@ const LOSSY_PARTS: ((tone: Rgb) => number[])[] = [
   (tone) => tone.map((value) => PARAMETERS.toneHue * (value - lumaOf(tone))),
 ];
 
-/** Whether a line was taken for one that is much longer or shorter, or lies well off. */
-function isGone(pair?: Pair): boolean {
-  return pair !== undefined &&
-    [0, 1].some((end) =>
-      Math.abs(pair.target.x - pair.source.x + end * (pair.target.width - pair.source.width)) >=
-        SIDE + PARAMETERS.lineDrift * pair.source.width
-    );
-}
-
 /** The areas whose tone differs, other than text, of which each program lays down another amount of ink. */
 export function strayTones(found: Correspondence, noise: NoiseModel): Box[] {
   const { source, target } = found, limit = noise.colorFloor + PARAMETERS.toneLevels, patches: Patch[] = [];
   const { width, height } = intersect(fullBox(source.image), fullBox(target.image));
   const parts = noise.loss > 0 ? LOSSY_PARTS : [(tone: Rgb): Rgb => tone];
   const hasText = (box: Box): boolean =>
-    source.grid.overlapping(grow(box, SIDE, PLAY)).some((object) =>
-      object.kind === "text" && object.box.height < 96 && !isGone(found.of(object))
-    );
+    source.grid.overlapping(grow(box, SIDE, PLAY)).some(({ kind, box }) => kind === "text" && box.height < 96);
   const isInView = (x: number, y: number): boolean =>
     x >= PLAY && y >= PLAY && x + SIDE + PLAY <= width && y + SIDE + PLAY <= height;
   const isNear = (own: Rgb, x: number, y: number): boolean => {

@@ -8,11 +8,14 @@ import {
   fullBox,
   grow,
   intersect,
-  overlapArea,
+  overlapCoefficient,
+  overlapRatio,
   overlaps,
   rightEdge,
+  type Size,
   translate,
 } from "../../image/box.ts";
+import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { crop, type Image, packedPixels } from "../../image/image.ts";
 import { labelRuns, type Runs } from "../../pixels/runs.ts";
@@ -122,6 +125,11 @@ function betterOf(strict: Candidate[], loose: Candidate[]): Candidate[] {
   return [...kept, ...loose.filter((line) => kept.every(({ box }) => !overlaps(line.box, box)))];
 }
 
+/** Whether a box touches the border of no frame. */
+function isClearOf(frames: Frame[], box: Box): boolean {
+  return frames.every((frame) => !overlaps(frame.box, box) || contains(grow(frame.box, -4), box));
+}
+
 function paintedWith(image: Image, steps: Runs, paint: number, loss: number): Painted<Candidate> {
   const frames: Frame[] = [];
   const lines = paintedRuns(image, steps, paint, loss).map((runs, level) => {
@@ -129,7 +137,7 @@ function paintedWith(image: Image, steps: Runs, paint: number, loss: number): Pa
     frames.push(...framesOf(image, runs, paint, shapes.map(({ box }) => box)));
     const letters = shapes.filter(({ box, inked }) =>
       box.height <= TALLEST && isDense(inked, box) && (box.height < 20 || !isPartOfFrame(runs, box)) &&
-      frames.every((frame) => !overlaps(frame.box, box) || contains(grow(frame.box, -4), box))
+      isClearOf(frames, box)
     );
     return joinTracked(joinLines(letters, image), image).filter((line) => isLine(line, runs)).flatMap((line) =>
       onGround(line, image, runs)
@@ -141,29 +149,35 @@ function paintedWith(image: Image, steps: Runs, paint: number, loss: number): Pa
   return { lines: betterOf(opaque, sheer.filter(isMissed)), frames };
 }
 
+/** Those of some things that are no rival of one before them. */
+function firstOfRivals<Thing extends { box: Box }>(
+  things: Thing[],
+  size: Size,
+  areRivals: (a: Box, b: Box) => boolean,
+): Thing[] {
+  const kept = new BoxGrid<Thing>(size);
+  return things.filter((thing) => {
+    const isFirst = kept.overlapping(thing.box).every(({ box }) => !areRivals(box, thing.box));
+    if (isFirst) kept.add(thing, thing.box);
+    return isFirst;
+  });
+}
+
 /** What is painted in a box of an image. */
 export function findPainted(whole: Image, within: Box, loss: number): Painted {
   const region = intersect(within, fullBox(whole)), image = crop(whole, region), steps = findSteps(image);
   const all = findPaints(image, steps, loss).map((paint) => paintedWith(image, steps, paint, loss));
   // The fringe of a paint, and the gaps between its letters, pass for other paints with less to show.
-  const lines: Mark[] = [], frames: Frame[] = [];
-  for (
-    const line of all.flatMap(({ lines }) => lines).sort((a, b) => b.weight - a.weight)
-  ) {
-    if (lines.every(({ box }) => 4 * overlapArea(box, line.box) < Math.min(area(box), area(line.box)))) {
-      lines.push(line);
-    }
-  }
-  for (const frame of all.flatMap(({ frames }) => frames)) {
-    if (frames.every(({ box }) => !contains(grow(box, 3), frame.box) && !contains(grow(frame.box, 3), box))) {
-      frames.push(frame);
-    }
-  }
-  const isBesideFrames = ({ box }: Mark): boolean =>
-    frames.every((frame) => !overlaps(frame.box, box) || contains(grow(frame.box, -3), box));
+  const frames = firstOfRivals(all.flatMap(({ frames }) => frames), image, (a, b) => overlapRatio(a, b) > 0.7);
+  const candidates = all.flatMap(({ lines }) => lines).filter(({ box }) => isClearOf(frames, box));
+  const lines = firstOfRivals(
+    candidates.sort((a, b) => b.weight - a.weight),
+    image,
+    (a, b) => overlapCoefficient(a, b) >= 0.25,
+  );
   const placed = <Thing extends { box: Box }>(thing: Thing): Thing => ({
     ...thing,
     box: translate(thing.box, region.x, region.y),
   });
-  return { lines: joinLines(lines.filter(isBesideFrames), image).map(placed), frames: frames.map(placed) };
+  return { lines: joinLines(lines, image).map(placed), frames: frames.map(placed) };
 }
