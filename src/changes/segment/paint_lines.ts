@@ -144,8 +144,12 @@ function paintedWith(image: Image, steps: Runs, paint: number, loss: number): Pa
     ).map((line) => ({ ...line, weight: line.weight / (1 + level) }));
   });
   const [sure, likely, sheer = []] = lines, opaque = betterOf(sure, likely);
-  const isMissed = ({ box }: Mark): boolean =>
-    sum(opaque, (line) => overlaps(line.box, box) ? line.box.width : 0) < 0.7 * box.width;
+  // A thin sign at one end may be all that is missing.
+  const isMissed = ({ box }: Mark): boolean => {
+    const parts = opaque.filter((line) => overlaps(line.box, box)),
+      missing = box.width - sum(parts, (line) => line.box.width);
+    return missing > 0.3 * box.width || (missing > 2 && missing < box.height && box.height <= parts[0].box.height + 1);
+  };
   return { lines: betterOf(opaque, sheer.filter(isMissed)), frames };
 }
 

@@ -156,6 +156,8 @@ export class TextJudge {
     );
     const isUnspaced = properties.includes("letter-spacing") && !(Math.abs(sum(steps, Number) / steps.length) >= 0.3);
     return isUnspaced ||
+      isLikeItself && misfitting.size === 1 &&
+        Math.abs(median(rest.map((glyph) => glyph.cover)) - this.#bias.cover) < 0.1 ||
       Math.abs(cover - this.#bias.cover) < 0.1 && (Math.abs(width - this.#bias.width) < 0.03 || isLikeItself);
   }
 
