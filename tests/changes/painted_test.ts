@@ -1,6 +1,7 @@
 // Text and frames on a photograph, which are found by their paint and lifted off it.
 import assert from "node:assert/strict";
 import { loadImage } from "../../src/compare/inputs.ts";
+import { compare } from "../../mod.ts";
 import { segment } from "../../src/changes/segment/scene.ts";
 import { browserTest } from "../support/browser.ts";
 import { PHOTOGRAPH, shootStory, testStories } from "../support/stories.ts";
@@ -52,6 +53,18 @@ testStories("on a photograph", {
     "a { letter-spacing: 1px }",
     [{ what: "letter-spacing" }],
   ],
+  "a bar casts a shadow on it": [
+    `<nav style="position: relative; padding: 8px; background: #fff"><p>Routes and fares</p></nav>
+    <div style="height: 300px; background: ${PHOTOGRAPH}"></div><p>Dogs and prams travel free</p>`,
+    "nav { box-shadow: 0 2px 8px #0005 }",
+    [{ what: "shadow" }],
+  ],
+  "a small label loses its thin sign, against an export": [
+    hero(`${HEADING}<div style="font: 300 12px Lato"><i id="sign" style="font: inherit">-</i>48.15</div>`),
+    "#sign { display: none }",
+    [{ what: "text" }],
+    "2x",
+  ],
   "a bar grows over it": [
     `<nav style="position: absolute; inset: 0 0 auto; padding: 8px; background: #fff"><p>Routes and fares</p></nav>
     <div style="height: 360px; background: ${PHOTOGRAPH}"></div><p>Dogs and prams travel free</p>`,
@@ -90,4 +103,11 @@ browserTest("what a photograph is cut into", async (browser, t) => {
       `<i style="float: left; width: 30px; height: 28px; margin: 3px; border-radius: 4px; background: #fff"></i>`;
     assert.deepEqual(await painted(hero(key.repeat(8)), "text"), []);
   });
+});
+
+browserTest("a pale hue of small text on a photograph shows against a JPEG", async (browser) => {
+  const page = (color) => hero(`<nav style="font: 15px 'Liberation Serif'; color: ${color}">Timetable</nav>${HEADING}`);
+  const source = await shootStory(browser, page("#fff"), 480, "jpeg");
+  const { causes } = await compare(source, await shootStory(browser, page("#f0f8c0")));
+  assert.deepEqual(causes.map(({ places: [{ y }] }) => y < 40), [true]);
 });

@@ -10,6 +10,11 @@ const column = (share, color) =>
   `<div style="width: ${share}%; height: 90px; margin: 10px auto; background: ${color}"><p>North pier</p></div>`;
 
 testStories("parts", {
+  "a thick rule is a border": [
+    `${TEXT}<hr style="width: 200px; border: 0; border-top: 5px solid #2c3e50">${TEXT}`,
+    "hr { border-color: #7a9070 !important }",
+    [{ of: "border", to: "#7a9070" }],
+  ],
   "rings have another border": [dots(12), "i { border-color: #e80 }", [{ of: "border", count: 2 }]],
   "one dot of a row has another fill": [
     dots(2),

@@ -334,7 +334,11 @@ export class Accountant {
       };
     }
     const picture = near.find(({ shape, own }) => shape.kind === "picture" && isIn(own));
-    if (picture) {
+    // A bar casts its shadow on a photograph too.
+    const isInShade = (): boolean =>
+      caster !== undefined && caster.kind === "box" && Math.min(box.width, box.height) <= SHADOW_REACH &&
+      this.#isShading(place, strength);
+    if (picture && !isInShade()) {
       const places = whole(picture.shape), part = this.#smallPartOf(side, picture.own, box);
       return { what: "picture", subject: "picture", places: part ? [part] : places };
     }

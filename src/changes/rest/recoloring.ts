@@ -25,7 +25,7 @@ const SURFACE = 4000;
 /** A smaller step in colour recurs by chance in a shadow or a photograph. */
 const PLAIN = 24;
 /** No border or stroke is thicker. */
-const THICKEST = 5;
+export const THICKEST = 5;
 /** The share of what differs that must be blends of the two colours, and of what is covered that must have them. */
 const MOST = 0.85;
 /** Among fewer blends, none may have the very colours. */

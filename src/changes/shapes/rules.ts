@@ -21,6 +21,7 @@ import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, isCopy } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { THICKEST } from "../rest/recoloring.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { SceneObject } from "../segment/object.ts";
 import { hueBeyond } from "./borders.ts";
@@ -196,7 +197,7 @@ export function matchRule(
   if (isRecolored && Math.abs(Math.log(extent(target, along) / extent(source, along))) > 0.7) return undefined;
   const edits: Edit[] = [{
     what: "color",
-    of: thickness > 3 ? "fill" : "border",
+    of: thickness > THICKEST ? "fill" : "border",
     subject: "rule",
     from,
     to,

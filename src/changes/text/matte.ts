@@ -90,7 +90,7 @@ function paintIn(around: Surround, from: number, to: number, ground: number): nu
   const best = minBy(candidates, ({ color }) => -sum(near(color, paintSpread), ({ weight }) => weight));
   if (!best) return undefined;
   const way = contrast(best.color, ground), alike = near(best.color, 3 * paintSpread).map(({ color }) => color);
-  const reaches = alike.map((color) => dot(contrast(color, ground), way)), least = quantile(reaches, 0.75);
+  const reaches = alike.map((color) => dot(contrast(color, ground), way)), least = quantile(reaches, 0.92);
   return medianColor(alike.filter((_, i) => reaches[i] >= least));
 }
 
