@@ -117,10 +117,16 @@ function edgeShare(found: Correspondence, place: BoxPair, noise: NoiseModel): nu
   return share;
 }
 
-function colorShare({ what, of, from, to, backdrops }: Edit, noise: NoiseModel): number | undefined {
+/** By how many levels the ground behind an edit may be off the colour that stands for it. */
+function groundSlack(found: Correspondence, { places: [{ source }] }: Edit): number {
+  return found.source.grid.overlapping(source).some(({ paint }) => paint !== undefined) ? 3 * CALM : 0;
+}
+
+function colorShare(found: Correspondence, edit: Edit, noise: NoiseModel): number | undefined {
+  const { what, of, from, to, backdrops } = edit;
   if (what !== "color" || !backdrops || channelGap(from!, backdrops[0]) < 24) return undefined;
   const limit = noise.colorFloor + 1 + (of === "fill" ? 0 : 3 + 3 * noise.loss + (noise.isInexact ? 6 : 0));
-  return commonShare([contrast(from!, backdrops[0])], [contrast(to!, backdrops[1])], limit);
+  return commonShare([contrast(from!, backdrops[0])], [contrast(to!, backdrops[1])], limit + groundSlack(found, edit));
 }
 
 /** A band from rim to rim shows no ground, only its neighbours. But two fills that touch, and kept a share of their contrast, say what it is. */
@@ -139,7 +145,7 @@ function withHiddenGround(edits: Edit[], noise: NoiseModel): Edit[] {
 export function withOpacity(told: Edit[], found: Correspondence, noise: NoiseModel): Edit[] {
   const edits = withHiddenGround(told, noise);
   const faded = edits.flatMap((edit) => {
-    const { what, places: [place] } = edit, ofColor = colorShare(edit, noise);
+    const { what, places: [place] } = edit, ofColor = colorShare(found, edit, noise);
     const ofPicture = (what === "gradient" || what === "picture" ? edgeShare(found, place, noise) : undefined) ??
       (/color|picture|gradient|other|added|removed/.test(what) ? groundShare(found, edit, noise) : undefined);
     const share = ofPicture ?? ofColor;
@@ -165,10 +171,12 @@ export function withOpacity(told: Edit[], found: Correspondence, noise: NoiseMod
   if (!isShown) return edits;
   const share = median(alike.map(({ share }) => share));
   // A pale fill has too little contrast to tell a share, but enough to bear one out.
-  const isBorneOut = ({ what, of, from, to, backdrops }: Edit): boolean =>
-    what === "color" && backdrops !== undefined &&
-    colorGap(contrast(from!, backdrops[0]).map((value) => share * value), contrast(to!, backdrops[1])) <=
-      noise.colorFloor + 1 + (of === "text" ? 2 * CALM : 0);
+  const isBorneOut = (edit: Edit): boolean => {
+    const { what, from, to, backdrops } = edit;
+    return what === "color" && backdrops !== undefined &&
+      colorGap(contrast(from!, backdrops[0]).map((value) => share * value), contrast(to!, backdrops[1])) <=
+        noise.colorFloor + 1 + groundSlack(found, edit);
+  };
   const members = edits.filter((edit) =>
     grounds.has(edit) || isBorneOut(edit) || alike.some((each) => each.edit === edit)
   )

@@ -1,10 +1,11 @@
 // A box that has a border and no fill shows a photograph through it, and so is no surface. It is known by its outline.
 import { median, minBy, sum } from "../../collections.ts";
-import { bottomEdge, type Box, rightEdge, union } from "../../image/box.ts";
+import { bottomEdge, type Box, grow, rightEdge, union } from "../../image/box.ts";
 import { lossyGap, medianColor } from "../../image/color.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
 import type { Runs } from "../../pixels/runs.ts";
 import { PARAMETERS } from "../parameters.ts";
+import { colorsAround } from "./ground.ts";
 import { stretchesIn } from "./paints.ts";
 
 export interface Frame {
@@ -13,6 +14,8 @@ export interface Frame {
   /** Of its border. */
   thickness: number;
   paint: number;
+  /** The usual colour just outside it. */
+  ground: number;
 }
 
 /** The least width and height of one, and the widest border. */
@@ -80,7 +83,8 @@ function frameAt(image: Image, runs: Runs, key: number, box: Box): Frame | undef
     })
   );
   const radius = median(ridges) >= PARAMETERS.faintestPaint / 2 ? radiusOf(runs, box) : undefined;
-  return radius === undefined ? undefined : { box, radius, thickness, paint };
+  if (radius === undefined) return undefined;
+  return { box, radius, thickness, paint, ground: medianColor(colorsAround({ image, packed }, grow(box, 0, 2))) };
 }
 
 /** The frames that some painted shapes make. One whose sides are faint comes as an upper and a lower part. */

@@ -1,10 +1,9 @@
 // On a photograph or a gradient, what is found by its paint takes the place of the scraps that were cut from it.
 import { type Box, contains, grow, joinOverlapping, overlaps } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
-import { channelGap, medianColor } from "../../image/color.ts";
-import { type Image, packedPixels } from "../../image/image.ts";
+import { channelGap } from "../../image/color.ts";
+import type { Image } from "../../image/image.ts";
 import { SMOOTH_STEP } from "../noise/ringing.ts";
-import { colorsAround } from "./ground.ts";
 import { createObject, isOnFlat, isTextured, PHOTOGRAPH_SPREAD, type SceneObject } from "./object.ts";
 import { findPainted, TALLEST } from "./paint_lines.ts";
 
@@ -70,8 +69,7 @@ export function withPainted(
       kind === "box" && (!regular || spread > 4) && overlaps(box, texture);
     const { lines, frames } = findPainted(image, grow(texture, objects.some(isBlended) ? OVERHANG : 0, 0), loss);
     for (const frame of frames.filter(({ box }) => overlaps(box, texture))) {
-      const { box, paint } = frame,
-        color = medianColor(colorsAround({ image, packed: packedPixels(image) }, grow(box, 0, 2)));
+      const { box, paint, ground: color } = frame;
       const others = grid.overlapping(box).filter((other) =>
         contains(grow(box, 6), other.box) && !(other.kind === "text" && contains(grow(box, -4), other.box))
       );

@@ -59,6 +59,7 @@ export function compareFrames(
       subject: "box",
       from: frame.paint,
       to: other.paint,
+      backdrops: [frame.ground, other.ground],
       weight: 400,
       places,
     });
