@@ -65,11 +65,9 @@ function pairLost(request: ResidueRequest, follower: MarkFollower, checkpoint: (
   const [cells] = findResidue({ ...request, excused }, ["target"]), around = [...expected, ...joinPatches(cells, 8, 8)];
   const objects = segmentAround(found, around);
   follower.followBack(freeLines(found, objects));
-  // On a photograph, the two images may show other lengths of one line.
-  follower.settleEdited(true);
   const lines = freeLines(found, objects);
   new LinePairer(found, lines, checkpoint).run();
-  follower.settleEdited(false);
+  follower.settleEdited();
   return { objects, lines: freeLines(found, lines) };
 }
 

@@ -4,16 +4,23 @@ import { loadImage } from "../../src/compare/inputs.ts";
 import { compare } from "../../mod.ts";
 import { segment } from "../../src/changes/segment/scene.ts";
 import { browserTest } from "../support/browser.ts";
+import { HEADING, hero } from "../support/grounds.ts";
 import { PHOTOGRAPH, shootStory, testStories } from "../support/stories.ts";
 
-const HEADING = "<h2>Island <b>ferries</b> daily</h2>";
-const PROSE = "<p>Boats leave on the hour from the north pier, and call at every island on the way.</p>";
-const hero = (content = `${HEADING}${PROSE}<a>Book a seat</a>`, style = "") =>
-  `<style>main { height: 300px; padding: 20px; color: #fff; background: linear-gradient(#0005, #0005), ${PHOTOGRAPH} }
-  h2 { font: bold 36px/48px Inter } b { color: #ffd23c } p { font: 18px/28px Lato }
-  a { display: inline-block; margin-top: 16px; padding: 12px 28px; border: 2px solid; border-radius: 4px } ${style}
-  </style><main>${content}</main><p>Dogs and prams travel free</p>`;
-const PAGE = hero();
+const PAGE = hero("lichen");
+const THIN = "main p { font: 300 14px/24px Lato } h2 { font-weight: 300 } a { border-width: 1px; border-radius: 24px }";
+const DOTS = hero(
+  "lichen",
+  `${HEADING}<div><i></i><i id="on"></i><i></i><i></i></div>`,
+  `div { text-align: center } #on { background: #fff }
+  i { display: inline-block; width: 8px; height: 8px; margin: 5px; border: 1px solid; border-radius: 6px }`,
+);
+const fare = (ground, font) =>
+  hero(
+    ground,
+    `${HEADING}<p>Single fare</p><p id="n"><s>-</s>2<u>.</u>5 kg</p>`,
+    `s, u { text-decoration: none } #n { ${font} }`,
+  );
 
 const STORIES = {
   "a heading is pushed far along it": ["h2 { margin-top: 90px }", [{ what: "space", axis: "y" }]],
@@ -41,15 +48,56 @@ testStories("on a photograph", {
   ],
   "a paragraph is gone, and a frame has taken its place": [PAGE, "main p { display: none }", [{ what: "removed" }]],
   "a heading that is see-through is tracked": [
-    hero(
-      "<h2>Island ferries daily</h2>",
-      "main { color: #fffb; background-color: #456; background-blend-mode: multiply }",
-    ),
-    "h2 { letter-spacing: 1.5px }",
+    hero("lichen", undefined, "main, b { color: #fffa } a { border-width: 1px }"),
+    "main h2 { letter-spacing: 1.5px }",
     [{ what: "letter-spacing" }],
   ],
+  "all that is on it is faded": [PAGE, "main > * { opacity: 0.5 }", [{ what: "opacity" }]],
+  "lines move across its thin details": [hero("cables"), "main p { line-height: 36px }", [{ what: "line-height" }]],
+  "thin text on a halftone is as it was, against a JPEG": [
+    hero("halftone", undefined, THIN),
+    "main a { padding-bottom: 22px }",
+    [{ what: "space" }],
+    "jpeg",
+  ],
+  "text is pushed far along a halftone, against an export": [hero("halftone"), "main h2 { margin-top: 130px }", [{
+    what: "space",
+  }], "2x"],
+  "a frame is pushed along a gradient": [hero("dusk"), "main h2 { margin-top: 130px }", [{ what: "space" }]],
+  "a number loses its point, against an export": [fare("dusk", "font-size: 13px"), "u { display: none }", [{
+    what: "text",
+  }], "2x"],
+  "a heading passes over a detail of it that looks like a rule": [
+    hero(
+      "dusk",
+      `${HEADING}<hr style="position: absolute; left: 60px; top: 150px; width: 80px; height: 2px; border: 0;
+      background: #0009">`,
+    ),
+    "main h2 { margin-top: 200px }",
+    [{ what: "space" }],
+  ],
+  "a number loses a sign that is faint, against an export": [
+    hero(
+      "lichen",
+      `${HEADING}<p style="font-size: 13px"><s></s>48.15</p>`,
+      "s { display: inline-block; width: 4px; height: 1px; margin: 0 1px 4px 0; background: #fff6 }",
+    ),
+    "s { display: none }",
+    [{ what: "text" }],
+    "2x",
+  ],
+  "a letter with more ink is no other typeface, against an export": [
+    hero(
+      "lichen",
+      `${HEADING}<p>-48.15</p><p><u>P</u><em>R</em>aid</p>`,
+      "u, em { text-decoration: none; font: inherit } em { display: none } main p { font: 12px Caladea }",
+    ),
+    "u { display: none } em { display: inline }",
+    [{ what: "text" }],
+    "2x",
+  ],
   "a short label is tracked": [
-    hero("<a>Start Now</a>", "a { font: 18px 'Liberation Sans'; width: 110px }"),
+    hero("lichen", "<a>Start Now</a>", "a { font: 18px 'Liberation Sans'; width: 110px }"),
     "a { letter-spacing: 1px }",
     [{ what: "letter-spacing" }],
   ],
@@ -58,18 +106,6 @@ testStories("on a photograph", {
     <div style="height: 300px; background: ${PHOTOGRAPH}"></div><p>Dogs and prams travel free</p>`,
     "nav { box-shadow: 0 2px 8px #0005 }",
     [{ what: "shadow" }],
-  ],
-  "a small label loses its thin sign, against an export": [
-    hero(`${HEADING}<div style="font: 300 12px Lato"><i id="sign" style="font: inherit">-</i>48.15</div>`),
-    "#sign { display: none }",
-    [{ what: "text" }],
-    "2x",
-  ],
-  "a bar grows over it": [
-    `<nav style="position: absolute; inset: 0 0 auto; padding: 8px; background: #fff"><p>Routes and fares</p></nav>
-    <div style="height: 360px; background: ${PHOTOGRAPH}"></div><p>Dogs and prams travel free</p>`,
-    "nav p { margin-top: 120px }",
-    [{ what: "space", axis: "y" }],
   ],
 });
 
@@ -86,12 +122,13 @@ browserTest("what a photograph is cut into", async (browser, t) => {
   });
 
   await t.step("tracked capitals are one line", async () => {
-    const html = hero(`<div style="font: 13px Inter; letter-spacing: 4px">TAKE A BOAT TO THE ISLES</div>`);
+    const html = hero("lichen", `<div style="font: 13px Inter; letter-spacing: 4px">TAKE A BOAT TO THE ISLES</div>`);
     assert.equal((await painted(html, "text")).length, 1);
   });
 
   await t.step("neither a bold m nor a filled button is a frame", async () => {
     const html = hero(
+      "lichen",
       `<div style="font: bold 44px 'DejaVu Sans'">Welcome home</div><a>Book</a>`,
       "a { background: #223; border: 1px solid #445 }",
     );
@@ -101,13 +138,25 @@ browserTest("what a photograph is cut into", async (browser, t) => {
   await t.step("a row of keys is no line", async () => {
     const key =
       `<i style="float: left; width: 30px; height: 28px; margin: 3px; border-radius: 4px; background: #fff"></i>`;
-    assert.deepEqual(await painted(hero(key.repeat(8)), "text"), []);
+    assert.deepEqual(await painted(hero("lichen", key.repeat(8)), "text"), []);
   });
 });
 
+browserTest("a dot that is gone from a row on a photograph shows against an export", async (browser) => {
+  const target = await shootStory(browser, `${DOTS}<style>#on { display: none }</style>`);
+  assert.equal((await compare(await shootStory(browser, DOTS, 480, "2x"), target)).verdict, "changed");
+});
+
 browserTest("a pale hue of small text on a photograph shows against a JPEG", async (browser) => {
-  const page = (color) => hero(`<nav style="font: 15px 'Liberation Serif'; color: ${color}">Timetable</nav>${HEADING}`);
+  const page = (color) =>
+    hero("lichen", `<nav style="font: 15px 'Liberation Serif'; color: ${color}">Timetable</nav>${HEADING}`);
   const source = await shootStory(browser, page("#fff"), 480, "jpeg");
   const { causes } = await compare(source, await shootStory(browser, page("#f0f8c0")));
   assert.deepEqual(causes.map(({ places: [{ y }] }) => y < 40), [true]);
+});
+
+browserTest("a line that is gone is told, though its photograph was scaled anew", async (browser) => {
+  const css = "<style>main p { display: none } main { height: 240px; background-size: auto, 150% }</style>";
+  const { causes } = await compare(await shootStory(browser, PAGE), await shootStory(browser, PAGE + css));
+  assert.ok(causes.some(({ what }) => what === "removed"), JSON.stringify(causes));
 });

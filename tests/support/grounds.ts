@@ -7,7 +7,6 @@ export const GROUNDS: Record<string, string> = {
   lichen: dimmed(PHOTOGRAPH),
   dusk: "linear-gradient(100deg, #1b2440, #7a4a68)",
   cables: `repeating-linear-gradient(62deg, #0000 0 37px, #dde9 37px 39px), ${dimmed(PHOTOGRAPH)}`,
-  patches: `repeating-conic-gradient(#0008 0 25%, #0000 0 50%) 0 0 / 46px 38px, linear-gradient(100deg, #456, #998)`,
   halftone: `radial-gradient(#0006 1px, #0000 1.4px) 0 0 / 4px 4px, linear-gradient(100deg, #334, #99a)`,
   shelves: `repeating-linear-gradient(#0000 0 58px, #0007 58px 61px) 30px 0 / 60px 100% no-repeat,
     radial-gradient(circle at 70% 40%, #a66, #0000 40%), linear-gradient(160deg, #844, #335)`,

@@ -11,9 +11,9 @@ function hasMoved({ source, target }: Match): boolean {
     source.every((edge, side) => side % 2 === 1 || Math.abs(target[side] - edge) > STEADY);
 }
 
-/** Takes their say in the layout from the textured things that stayed while something painted passed over them. */
+/** Takes their say in the layout from the textured things that stayed while text on a texture passed over them. */
 export function loosenBackdrops(matches: Match[]): void {
-  const paths = matches.filter((match) => match.objects[0].paint !== undefined && hasMoved(match))
+  const paths = matches.filter((match) => match.kind === "text" && match.objects[0].spread > 2 && hasMoved(match))
     .map(({ source, target }) => union(toBox(source), toBox(target)));
   for (const match of paths.length > 0 ? matches : []) {
     const { objects: [{ kind, spread, box }], edits } = match;

@@ -246,21 +246,15 @@ export class MarkFollower {
   }
 
   /** Takes each line that is still lost to be where all but a glyph or two are. The target may not show it as a line. */
-  settleEdited(isTextured: boolean): void {
+  settleEdited(): void {
     const { found } = this;
     for (
       const object of found.source.objects.filter((each) =>
-        each.spread > 2 === isTextured && isDistinctive(each.box) && !found.of(each)
+        each.spread <= 2 && isDistinctive(each.box) && !found.of(each)
       )
     ) {
       const pair = this.#nearlyAt(object, this.#likely(object)[0]);
-      const { glyphs = [], sequel = 0 } = pair?.fit ?? {};
-      const others = glyphs.filter(({ misfit }) => misfit > PARAMETERS.lineLimit);
-      // Where it has other ends, only the target's own line says where they are.
-      const hasEnds = pair && sequel <= PARAMETERS.lineLimit && !others.includes(glyphs[0]) &&
-        !others.includes(glyphs.at(-1)!) &&
-        Math.abs(pair.target.width - pair.source.width) <= 1 + PARAMETERS.lineDrift * pair.source.width;
-      if (isTextured && !hasEnds) continue;
+      const { glyphs = [] } = pair?.fit ?? {}, others = glyphs.filter(({ misfit }) => misfit > PARAMETERS.lineLimit);
       if (pair && countParts(glyphs) > 1 && others.length <= 2 && !found.occupant(pair.target, object)) found.add(pair);
     }
   }

@@ -1,6 +1,6 @@
 // A box that has a border and no fill shows a photograph through it, and so is no surface. It is known by its outline.
 import { median, minBy, sum } from "../../collections.ts";
-import { bottomEdge, type Box, grow, rightEdge, union } from "../../image/box.ts";
+import { bottomEdge, type Box, grow } from "../../image/box.ts";
 import { lossyGap, medianColor } from "../../image/color.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
 import type { Runs } from "../../pixels/runs.ts";
@@ -32,17 +32,6 @@ function isRuled(runs: Runs, { x, width, height }: Box, y: number): boolean {
   return sum(lengths, Number) >= SEEN * (width - 0.8 * height) && Math.max(...lengths) >= 0.3 * width;
 }
 
-/** Whether a shape has a straight top or bottom that no letter is wide enough for. */
-export function isPartOfFrame(runs: Runs, box: Box): boolean {
-  return box.width >= Math.max(NARROWEST, 1.8 * box.height) &&
-    [box.y, box.y + 1, bottomEdge(box) - 2, bottomEdge(box) - 1].some((y) =>
-      y >= box.y && y < bottomEdge(box) &&
-      stretchesIn(runs, y, box.x, rightEdge(box)).some(([from, to]) =>
-        to - from >= Math.max(0.4 * box.width, 1.2 * box.height)
-      )
-    );
-}
-
 /** The radius of the corners, if the painted pixels of each row of a box start and end where such an outline does. */
 function radiusOf(runs: Runs, box: Box): number | undefined {
   const { x, y, width, height } = box;
@@ -62,8 +51,8 @@ function radiusOf(runs: Runs, box: Box): number | undefined {
   return sum(missesOf(radius), (miss) => Number(miss <= 1.5)) >= (SEEN - 0.1) * insets.length ? radius : undefined;
 }
 
-/** `key` is the paint by which the runs were picked out, which may be only like the border's own. */
-function frameAt(image: Image, runs: Runs, key: number, box: Box): Frame | undefined {
+/** The frame that a painted shape is, if any. `key` is the paint by which the runs were picked out, which may be only like the border's own. */
+export function frameAt(image: Image, runs: Runs, key: number, box: Box): Frame | undefined {
   const { x, y, width, height } = box, packed = packedPixels(image), last = bottomEdge(box) - 1;
   if (width < Math.max(NARROWEST, 1.4 * height) || height < LOWEST) return undefined;
   const sides = [[y, 1], [last, -1]], depths = [...Array(THICKEST).keys()];
@@ -85,15 +74,4 @@ function frameAt(image: Image, runs: Runs, key: number, box: Box): Frame | undef
   const radius = median(ridges) >= PARAMETERS.faintestPaint / 2 ? radiusOf(runs, box) : undefined;
   if (radius === undefined) return undefined;
   return { box, radius, thickness, paint, ground: medianColor(colorsAround({ image, packed }, grow(box, 0, 2))) };
-}
-
-/** The frames that some painted shapes make. One whose sides are faint comes as an upper and a lower part. */
-export function framesOf(image: Image, runs: Runs, paint: number, shapes: Box[]): Frame[] {
-  const wide = shapes.filter(({ width }) => width >= NARROWEST);
-  return wide.flatMap((box, i) => {
-    const isBelow = (other: Box): boolean =>
-      Math.abs(other.x - box.x) + Math.abs(rightEdge(other) - rightEdge(box)) <= 6;
-    const lower = wide.slice(i + 1, i + 9).find(isBelow);
-    return frameAt(image, runs, paint, box) ?? (lower && frameAt(image, runs, paint, union(box, lower))) ?? [];
-  });
 }

@@ -20,7 +20,7 @@ import { channelGap, medianColor } from "../../image/color.ts";
 import { crop, type Image, packedPixels } from "../../image/image.ts";
 import { labelRuns, type Runs } from "../../pixels/runs.ts";
 import { PARAMETERS } from "../parameters.ts";
-import { type Frame, framesOf, isPartOfFrame } from "./frames.ts";
+import { type Frame, frameAt } from "./frames.ts";
 import { colorsAround } from "./ground.ts";
 import { joinLines, joinTracked } from "./lines.ts";
 import type { Mark } from "./marks.ts";
@@ -46,7 +46,7 @@ export interface Painted<Line = Mark> {
 }
 
 /** Large letters are picked out only along their outlines. */
-export function isDense(painted: number, box: Box): boolean {
+function isDense(painted: number, box: Box): boolean {
   return painted >= DENSEST * Math.min(1, 24 / box.height) * area(box);
 }
 
@@ -134,9 +134,9 @@ function paintedWith(image: Image, steps: Runs, paint: number, loss: number): Pa
   const frames: Frame[] = [];
   const lines = paintedRuns(image, steps, paint, loss).map((runs, level) => {
     const shapes = shapesOf(runs, paint);
-    frames.push(...framesOf(image, runs, paint, shapes.map(({ box }) => box)));
+    frames.push(...shapes.flatMap(({ box }) => frameAt(image, runs, paint, box) ?? []));
     const letters = shapes.filter(({ box, inked }) =>
-      box.height <= TALLEST && isDense(inked, box) && (box.height < 20 || !isPartOfFrame(runs, box)) &&
+      box.height <= TALLEST && isDense(inked, box) &&
       isClearOf(frames, box)
     );
     return joinTracked(joinLines(letters, image), image).filter((line) => isLine(line, runs)).flatMap((line) =>

@@ -12,7 +12,6 @@ import { isChip, sortMarks } from "./kinds.ts";
 import { joinLines, splitLines, splitUnderline, trimLine } from "./lines.ts";
 import { findMarks, type Mark } from "./marks.ts";
 import { createObject, isOnFlat, isTextured, type ObjectKind, PHOTOGRAPH_SPREAD, type SceneObject } from "./object.ts";
-import { isDense } from "./paint_lines.ts";
 import { findTextures, withPainted } from "./textures.ts";
 import { findSurfaces } from "./surfaces.ts";
 
@@ -144,9 +143,7 @@ export function segment(
     const spread = isPlain || parent === page ? 0 : spreadBehind(image, box, parent);
     return createObject(kind, { box, color: isPlain ? parent.color : background, spread, regular }, parent);
   };
-  // Specks of a photograph can be joined into a line with little in it.
-  const texts = lines.filter(({ box, inked, surface }) => !(surfaces[surface]?.spread > 2) || isDense(inked, box))
-      .map((line) => fromMark("text", line)),
+  const texts = lines.map((line) => fromMark("text", line)),
     worded = new Set<SceneObject | undefined>();
   for (const { box, parent } of texts) if (box.width >= 3 * box.height) worded.add(parent).add(parent!.parent);
   for (const object of boxes) {

@@ -1,21 +1,11 @@
 // Finds the pictures of the source in the target: as they are, at another size, or replaced by others.
 import { minBy } from "../../collections.ts";
-import {
-  area,
-  bottomEdge,
-  type Box,
-  fullBox,
-  gapBetween,
-  grow,
-  intersect,
-  type Point,
-  translate,
-} from "../../image/box.ts";
+import { area, type Box, fullBox, gapBetween, grow, intersect, type Point, translate } from "../../image/box.ts";
 import { shift, sizeChange, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
 import { disagreement, isInPlace } from "../motion/agreement.ts";
-import { type Correspondence, STILL } from "../motion/correspondence.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -87,19 +77,6 @@ export class PictureMatcher {
     }
   }
 
-  /** Whether the upper or the lower part of a picture is where it was, as it is when a bar has come to lie on the rest. */
-  #isCovered({ box }: SceneObject): boolean {
-    const { found: { source, target }, noise } = this, height = Math.floor(box.height / 4);
-    const tolerance = {
-      levels: noise.levels + PARAMETERS.photographLevels * Number(noise.isInexact),
-      share: noise.share,
-    };
-    return [box.y, bottomEdge(box) - height].some((y) => {
-      const { share, mean } = disagreement(source, target, { ...box, y, height }, STILL, tolerance);
-      return share <= MOST_COVERED / 4 && mean <= (noise.isInexact ? 6 + noise.loss : 1);
-    });
-  }
-
   match(object: SceneObject, copied?: Point): Match | undefined {
     const { found, noise } = this,
       { box, regular, parent } = object,
@@ -146,7 +123,7 @@ export class PictureMatcher {
       : other || !regular
       ? { ...match, target: toEdges(isWhole ? other.box : places[0]), sharp: isWhole ? ALL_SHARP : NONE_SHARP }
       : undefined;
-    if (!paired) return this.#isCovered(object) ? { ...match, target: source, sharp: NONE_SHARP } : undefined;
+    if (!paired) return undefined;
     const resized = sizeChange(paired.source, paired.target);
     // What has no sure outline was stretched if the things on it or around it went different ways.
     const isPushed = found.overlapping("source", grow(box, 64)).some(({ source, target }) =>

@@ -113,11 +113,7 @@ export class TextJudge {
 
   /** Within one rasteriser, a long text keeps its ink wherever it falls among the pixels, and so shows the least weight. */
   #isSlightlyHeavier(run: MeasuredWord[]): boolean {
-    // A photograph shows through text that is faded.
-    const isFaded = run.some(({ a, b, source }) =>
-      source[0].ink.object.spread > 2 && Math.abs(Math.log(b.peak / a.peak)) > 0.2
-    );
-    if (this.noise.isInexact || isFaded) return false;
+    if (this.noise.isInexact) return false;
     const covers = run.flatMap(({ glyphs = [] }) => glyphs.map(({ cover }) => cover)), { cover } = ratiosOf(run);
     return covers.length >= LEAST_GLYPHS &&
       Math.min(Math.sign(cover) * median(covers), Math.abs(cover)) > PARAMETERS.slightestWeight;
@@ -201,8 +197,7 @@ export class TextJudge {
           : edit.subject === "text" && (sum(line, partsOf) >= 3 || place.source.width >= 3 * place.source.height);
         const placed = {
           ...edit,
-          ...(glyphs.length > 0 || (edit.what !== "color" && wrong.size > 0)) &&
-            (isOfOneGlyph || !noise.isInexact || line[0].source[0].ink.object.spread <= 2) && { isOfGlyphs: true },
+          ...(glyphs.length > 0 || (edit.what !== "color" && wrong.size > 0)) && { isOfGlyphs: true },
           ...isOfOneGlyph && wrong.size > 0 && { isOfOneGlyph },
           ...!isSure && { leftover: { ...place, strength: 255 } },
           places: [core && core.width > 0 && 2 * core.width <= place.target.width ? { ...place, core } : place],

@@ -112,29 +112,18 @@ function spread(values: Uint8Array, step: number, length: number, isGreatest: bo
   }
 }
 
-/** For each column, the least distance that the ground has above and below the line, within its height to each side. */
-function nearestGround({ width, core }: Surround, distances: Uint8Array): Uint8Array {
-  const nearest = new Uint8Array(width + core.height).fill(255);
-  for (const y of groundRows(core)) {
-    for (let x = 0; x < width; x++) nearest[x] = Math.min(nearest[x], distances[y * width + x]);
-  }
-  spread(nearest, 1, 2 * core.height + 1, false);
-  return nearest.subarray(core.height);
-}
-
 /** The cover of each pixel by a paint, in 255ths. */
-function coverBy(around: Surround, paint: number): Uint8Array {
-  const { pixels, width, stroke } = around, distances = new Uint8Array(pixels.length), least = PARAMETERS.faintestPaint;
+function coverBy({ pixels, width, stroke }: Surround, paint: number): Uint8Array {
+  const distances = new Uint8Array(pixels.length), least = PARAMETERS.faintestPaint;
   for (let at = 0; at < pixels.length; at++) distances[at] = lossyGap(pixels[at], paint);
-  const cover = distances.slice(), nearest = nearestGround(around, distances);
+  const cover = distances.slice();
   for (const isGreatest of [true, false]) for (const step of [1, width]) spread(cover, step, stroke, isGreatest);
   // Where the ground changes between two strokes, that takes the further for both. A fringe has its own beside it.
   const beside = distances.slice(), offset = 2 * width + 2;
   for (const step of [1, width]) spread(beside, step, 5, true);
-  for (let at = 0, x = 0; at < cover.length; at++, x = x + 1 < width ? x + 1 : 0) {
+  for (let at = 0; at < cover.length; at++) {
     const own = distances[at], isFringe = 4 * own > cover[at] && at >= offset;
-    // Among crowded strokes, or in a broad one, no ground shows.
-    const ground = Math.max(nearest[x], isFringe ? Math.min(cover[at], beside[at - offset]) : cover[at]);
+    const ground = isFringe ? Math.min(cover[at], beside[at - offset]) : cover[at];
     cover[at] = ground === own ? 0 : 255 * (ground - own) / Math.max(least, ground);
   }
   return cover;
