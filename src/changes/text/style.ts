@@ -206,10 +206,7 @@ export function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: N
   const paleness = strength(thick.total) / thick.peak > 1.8 * strength(thin.total) / thin.peak && thin.peak < thick.peak
     ? 0.3
     : 0;
-  // The details of a photograph show through a thin stroke as another rasteriser's smoothing does.
-  const isOnOtherDetails = words[0].source[0].ink.object.spread > 2 &&
-    words.some(({ a, b }) => a.background !== b.background);
-  const share = (noise.isInexact || isOnOtherDetails ? 0.09 * few + HAIRLINE_DOUBT * thinness(words) : 0.02) +
+  const share = (noise.isInexact ? 0.09 * few + HAIRLINE_DOUBT * thinness(words) : 0.02) +
     (isReshaped ? 0.13 + paleness : 0) +
     0.003 * noise.loss * hueShare(a);
   const limit = noise.colorFloor + 2 + share * contrast + 0.1 * gap(a.background, b.background);
