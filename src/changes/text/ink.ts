@@ -2,7 +2,7 @@
 import { commonest, median, quantile } from "../../collections.ts";
 import { type Box, fullBox, grow, intersect } from "../../image/box.ts";
 import { channelGap, lossyGap, medianColor, over } from "../../image/color.ts";
-import { crop, OPAQUE, packedPixels } from "../../image/image.ts";
+import { OPAQUE } from "../../image/image.ts";
 import { colorsAround } from "../segment/ground.ts";
 import type { SceneObject } from "../segment/object.ts";
 import type { Raster } from "../segment/scene.ts";
@@ -13,8 +13,10 @@ export interface Ink {
   object: SceneObject;
   /** The object's box and a pixel around it. */
   box: Box;
-  /** For each pixel of `box`: its colour, and how far that stands out, from 0 to 255. */
+  /** The colours from the first pixel of `box` on, in rows that are `stride` apart. */
   colors: Int32Array;
+  stride: number;
+  /** For each pixel of `box`, how far its colour stands out, from 0 to 255. */
   values: Uint8Array;
   /** The background of each column. */
   backgrounds: Int32Array;
@@ -66,17 +68,18 @@ function backgroundOf(scene: Raster, { color, spread }: SceneObject, box: Box): 
 }
 
 /** The colours of a box and those behind it. Text on a photograph is drawn anew on a plain ground. */
-function colorsOf(scene: Raster, object: SceneObject, box: Box): Pick<Ink, "colors" | "backgrounds"> {
+function colorsOf(scene: Raster, object: SceneObject, box: Box): Pick<Ink, "colors" | "stride" | "backgrounds"> {
   if (object.kind !== "text" || object.spread <= 2) {
     const backgrounds = new Int32Array(box.width).fill(backgroundOf(scene, object, box));
-    return { colors: packedPixels(crop(scene.image, box)), backgrounds };
+    const stride = scene.image.width;
+    return { colors: scene.packed.subarray(box.y * stride + box.x), stride, backgrounds };
   }
   const { cover, paints, grounds } = matteOf(scene, box, intersect(object.box, box));
   const colors = Int32Array.from(cover, (share, at) => {
     const x = at % box.width;
     return over(Math.round(255 * share) << 24 | paints[x] & ~OPAQUE, grounds[x]);
   });
-  return { colors, backgrounds: grounds };
+  return { colors, stride: box.width, backgrounds: grounds };
 }
 
 /** Clears the values that are no more than `floor`, and sums the rest by column. */
@@ -95,19 +98,19 @@ function sumColumns(values: Uint8Array, { width, height }: Box, floor: number): 
 
 function measureInk(scene: Raster, object: SceneObject): Ink {
   const box = intersect(grow(object.box, 1), fullBox(scene.image)), { width, height } = box;
-  const { colors, backgrounds } = colorsOf(scene, object, box);
+  const { colors, stride, backgrounds } = colorsOf(scene, object, box);
   const values = new Uint8Array(width * height), peaks = new Uint8Array(width);
   let peak = 0;
   for (let x = 0; x < width; x++) {
     // A stem repeats one colour all the way down.
     const background = backgrounds[x];
     let last = background, value = 0, strongest = 0;
-    for (let at = x; at < values.length; at += width) {
+    for (let at = x, i = x; i < values.length; at += stride, i += width) {
       if (colors[at] !== last) {
         last = colors[at], value = last === background ? 0 : lossyGap(last, background);
         if (value > strongest) strongest = value;
       }
-      values[at] = value;
+      values[i] = value;
     }
     peaks[x] = strongest;
     if (strongest > peak) peak = strongest;
@@ -118,7 +121,7 @@ function measureInk(scene: Raster, object: SceneObject): Ink {
     object.spread > 2 ? 0.15 * peak : Math.min(0.1 * peak, (object.spread > 0 ? 2 : 0) + 2.5 * scene.pairLoss),
   );
   const moments = momentsOf({ box, sums }, 0, width);
-  return { scene, object, box, colors, values, backgrounds, peaks, sums, moments };
+  return { scene, object, box, colors, stride, values, backgrounds, peaks, sums, moments };
 }
 
 const INKS = new WeakMap<SceneObject, Ink>();

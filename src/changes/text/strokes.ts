@@ -43,16 +43,16 @@ const CORE_SHARE = 0.03, LOSSY_CORE_SHARE = 0.06;
 const COUNTS = new Int32Array(256);
 
 export function measureStrokes({ ink, from: first, to: last }: Span): Strokes {
-  const { box, colors, values, backgrounds, scene: { loss } } = ink;
+  const { box, colors, stride, values, backgrounds, scene: { loss } } = ink;
   const from = Math.max(0, first - 1), to = Math.min(box.width, last + 1), counts = COUNTS.fill(0);
   const rowPeaks: number[] = [], { width, height } = box;
   let red = 0, green = 0, blue = 0, inked = 0;
   for (let y = 0; y < height; y++) {
     let rowPeak = 0;
-    for (let x = from, at = y * width + from; x < to; x++, at++) {
+    for (let x = from, at = y * stride + from; x < to; x++, at++) {
       const rgba = colors[at], background = backgrounds[x];
       if (rgba === background) continue;
-      const value = values[at];
+      const value = values[y * width + x];
       if (value === 0 && ink.object.spread > 2) continue;
       red += (rgba & 255) - (background & 255);
       green += (rgba >> 8 & 255) - (background >> 8 & 255);
