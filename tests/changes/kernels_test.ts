@@ -15,6 +15,7 @@ import { findFlatRuns } from "../../src/changes/segment/flat_runs.ts";
 import { segment } from "../../src/changes/segment/scene.ts";
 import { lossyGap } from "../../src/image/color.ts";
 import { packedPixels } from "../../src/image/image.ts";
+import { dilate, erode } from "../../src/pixels/morphology.ts";
 import { box, drawn, fixture, imageOf } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";
 
@@ -198,4 +199,20 @@ Deno.test("a blurred plane is its pixels under a Gaussian, at each phase", () =>
     const [across, down] = [Math.floor(i / rows.length) / PHASES, rows[i % rows.length]];
     assertNear(value, smooth(across, (x) => smooth(down, (y) => pixel(x, y))), `${across}, ${down}`);
   });
+});
+
+Deno.test("dilation and erosion give the greatest and the least of a window", () => {
+  const random = new Random(11);
+  for (let round = 0; round < 40; round++) {
+    const values = Uint8Array.from({ length: random.int(1, 90) }, () => random.int(0, 255));
+    const step = random.int(1, 7), length = random.int(1, 13);
+    for (const [pass, pick, way] of [[dilate, Math.max, 1], [erode, Math.min, -1]]) {
+      const actual = values.slice();
+      pass(actual, step, length);
+      assert.deepEqual(
+        actual,
+        values.map((_, at) => pick(...range(0, length).flatMap((i) => values[at + way * i * step] ?? []))),
+      );
+    }
+  }
 });

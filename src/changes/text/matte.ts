@@ -5,6 +5,7 @@ import { minBy, quantile, sum } from "../../collections.ts";
 import { type Box, grow, translate } from "../../image/box.ts";
 import { contrast, dot } from "../../image/canvas.ts";
 import { lossyGap, medianColor } from "../../image/color.ts";
+import { dilate, erode } from "../../pixels/morphology.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 
@@ -94,33 +95,15 @@ function paintIn(around: Surround, from: number, to: number, ground: number): nu
   return medianColor(alike.filter((_, i) => reaches[i] >= least));
 }
 
-/** Replaces each value by the greatest or the least of `length` values, `step` apart, that start with it. */
-function spread(values: Uint8Array, step: number, length: number, isGreatest: boolean): void {
-  for (let done = 1; done < length; done *= 2) {
-    const by = Math.min(done, length - done) * step, end = values.length - by;
-    if (isGreatest) {
-      for (let at = 0; at < end; at++) {
-        const more = values[at + by] - values[at];
-        values[at] += more & ~(more >> 31);
-      }
-    } else {
-      for (let at = values.length - 1; at >= by; at--) {
-        const more = values[at - by] - values[at];
-        values[at] += more & more >> 31;
-      }
-    }
-  }
-}
-
 /** The cover of each pixel by a paint, in 255ths. */
 function coverBy({ pixels, width, stroke }: Surround, paint: number): Uint8Array {
   const distances = new Uint8Array(pixels.length), least = PARAMETERS.faintestPaint;
   for (let at = 0; at < pixels.length; at++) distances[at] = lossyGap(pixels[at], paint);
   const cover = distances.slice();
-  for (const isGreatest of [true, false]) for (const step of [1, width]) spread(cover, step, stroke, isGreatest);
+  for (const pass of [dilate, erode]) for (const step of [1, width]) pass(cover, step, stroke);
   // Where the ground changes between two strokes, that takes the further for both. A fringe has its own beside it.
   const beside = distances.slice(), offset = 2 * width + 2;
-  for (const step of [1, width]) spread(beside, step, 5, true);
+  for (const step of [1, width]) dilate(beside, step, 5);
   for (let at = 0; at < cover.length; at++) {
     const own = distances[at], isFringe = 4 * own > cover[at] && at >= offset;
     const ground = isFringe ? Math.min(cover[at], beside[at - offset]) : cover[at];
@@ -139,7 +122,7 @@ function clearGrain({ width, core }: Surround, cover: Uint8Array): void {
   const grain = quantile([...rowAt(core.y - 3), ...rowAt(core.y + core.height + 2)], 0.97);
   const limit = Math.min(GRAIN.least + GRAIN.times * grain, STROKE.thin + (STROKE.broad - STROKE.thin) * solid / inked),
     strongest = cover.slice();
-  for (const step of [1, width]) spread(strongest, step, 3, true);
+  for (const step of [1, width]) dilate(strongest, step, 3);
   for (let at = width + 1; at < cover.length; at++) {
     if (cover[at] > 0) cover[at] *= Math.max(0, Math.min(1, 0.5 + (strongest[at - width - 1] - limit) / GRAIN.fade));
   }
@@ -172,7 +155,7 @@ export function matteOf(raster: Raster, box: Box, core: Box): Matte {
     const [above, below] = [around.core.y - 3, around.core.y + core.height + 2].map((y) =>
       own.slice(y * width, (y + 1) * width)
     );
-    for (const row of [above, below]) spread(row, 1, 2 * across + 1, true);
+    for (const row of [above, below]) dilate(row, 1, 2 * across + 1);
     // An accent or a dot may lie on one side.
     for (let x = left; x < right; x++) clutter[x] = Math.min(above[x], below[x]) / 255;
     clearGrain(around, own);
