@@ -151,9 +151,10 @@ export class TextJudge {
       )
     );
     const isUnspaced = properties.includes("letter-spacing") && !(Math.abs(sum(steps, Number) / steps.length) >= 0.3);
-    return isUnspaced ||
-      isLikeItself && misfitting.size === 1 &&
-        Math.abs(median(rest.map((glyph) => glyph.cover)) - this.#bias.cover) < 0.1 ||
+    // On a photograph, one letter with more ink is enough to sway the perceptron.
+    const isOneLetter = isLikeItself && misfitting.size === 1 && run[0].source[0].ink.object.spread > 2 &&
+      Math.abs(median(rest.map((glyph) => glyph.cover)) - this.#bias.cover) < 0.1;
+    return isUnspaced || isOneLetter ||
       Math.abs(cover - this.#bias.cover) < 0.1 && (Math.abs(width - this.#bias.width) < 0.03 || isLikeItself);
   }
 
