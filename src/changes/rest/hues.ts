@@ -1,13 +1,14 @@
 // The last word on the colour of text in a JPEG. That smears the hue of a thin stroke into its ground, and keeps the sum.
 // A rasteriser only adds ink or takes some away, so what the sums differ by across the direction of the ink is other paint.
 import { area, type Box, contains, fullBox, grow, union } from "../../image/box.ts";
-import { colorGap, contrast, dot, hueOf, type Rgb } from "../../image/canvas.ts";
+import { contrast, hueOf, type Rgb } from "../../image/canvas.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { type Correspondence, OTHER } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { colorsAround } from "../segment/ground.ts";
 import type { Raster } from "../segment/scene.ts";
+import { hueBeyond } from "../shapes/borders.ts";
 
 /** How far the hue is smeared. */
 const SMEAR = 3;
@@ -40,7 +41,7 @@ export function strayHues(found: Correspondence, { loss, sharper }: NoiseModel):
     const ground = medianColor(colorsAround(found[sharper], box));
     const [sharp, smeared] = [sharper, OTHER[sharper]].map((side) => survey(found[side], box, ground));
     const total = sharp.total.map((value, c) => value - smeared.total[c]), ink = contrast(sharp.strongest, ground);
-    const stray = colorGap(total, ink.map((value) => value * dot(total, ink) / (dot(ink, ink) || 1))) / area(source);
+    const stray = hueBeyond(total, ink) / area(source);
     // Smeared hue can take a channel past its range, and what is cut off there is lost from the sum.
     return stray > PARAMETERS.strayHue + PARAMETERS.lostHue * hueOf(ink) ? line : [];
   });

@@ -407,8 +407,9 @@ export function fitLine(
   const hasSameGround = Math.max(Math.abs(shift.y), Math.abs(shift.x) / 4) <= 2;
   const plain = doubtful.length > 0 && hasSameGround &&
     layLine(source, box, target, shift, { isTextured: false, isHinted: true });
-  for (const glyph of plain ? doubtful : []) {
-    const same = plain ? plain.glyphs.filter(({ from, to }) => from < glyph.to && glyph.from < to) : [];
+  if (!plain) return fit;
+  for (const glyph of doubtful) {
+    const same = plain.glyphs.filter(({ from, to }) => from < glyph.to && glyph.from < to);
     const worst = minBy(same, ({ misfit }) => -misfit);
     if (!worst) continue;
     glyph.stray = Math.min(glyph.stray, Math.max(...same.map(({ stray }) => stray)));
