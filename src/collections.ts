@@ -17,10 +17,36 @@ export function commonest<Value>(values: Iterable<Value>): Value | undefined {
   return best;
 }
 
+/** Puts the value of a rank in its place among the first `count`, with none greater before it and none less after (Hoare, 1961). */
+function select(values: Float64Array, count: number, rank: number): void {
+  for (let low = 0, high = count - 1; low < high;) {
+    const pivot = values[rank];
+    let i = low, j = high;
+    while (i <= j) {
+      while (values[i] < pivot) i++;
+      while (values[j] > pivot) j--;
+      if (i > j) break;
+      const value = values[i];
+      values[i++] = values[j], values[j--] = value;
+    }
+    if (j < rank) low = i;
+    if (rank < i) high = j;
+  }
+}
+
+/** Most lists are short, and copying one here is far quicker than allocating. */
+const SHORT_LIST = new Float64Array(4096);
+
 /** The value that a share of the others lie below; NaN if there are none. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = new Float64Array(values).sort(), at = share * (sorted.length - 1), below = Math.floor(at);
-  return sorted[below] + (at - below) * (sorted[Math.ceil(at)] - sorted[below]);
+  const count = values.length, at = share * (count - 1), below = Math.floor(at);
+  if (count === 0) return NaN;
+  const copy = count <= SHORT_LIST.length ? SHORT_LIST : new Float64Array(count);
+  copy.set(values);
+  select(copy, count, below);
+  let next = at > below ? Infinity : copy[below];
+  for (let i = below + 1; at > below && i < count; i++) if (copy[i] < next) next = copy[i];
+  return copy[below] + (at - below) * (next - copy[below]);
 }
 
 export function median(values: ArrayLike<number>): number {

@@ -15,6 +15,7 @@ import { findFlatRuns } from "../../src/changes/segment/flat_runs.ts";
 import { segment } from "../../src/changes/segment/scene.ts";
 import { lossyGap } from "../../src/image/color.ts";
 import { packedPixels } from "../../src/image/image.ts";
+import { Scratch } from "../../src/image/scratch.ts";
 import { dilate, erode } from "../../src/pixels/morphology.ts";
 import { box, drawn, fixture, imageOf } from "../support/pictures.ts";
 import { Random } from "../support/random.ts";
@@ -195,7 +196,7 @@ Deno.test("a blurred plane is its pixels under a Gaussian, at each phase", () =>
     return total(taps, (at) => weight(at) * read(at)) / total(taps, weight);
   };
   const pixel = (x, y) => x < 0 || x >= width ? 0 : values[Math.max(0, Math.min(height - 1, y)) * width + x];
-  blurred({ box: { width, height }, values }, rows, PHASES).forEach((value, i) => {
+  blurred({ box: { width, height }, values }, rows, PHASES, new Scratch()).forEach((value, i) => {
     const [across, down] = [Math.floor(i / rows.length) / PHASES, rows[i % rows.length]];
     assertNear(value, smooth(across, (x) => smooth(down, (y) => pixel(x, y))), `${across}, ${down}`);
   });

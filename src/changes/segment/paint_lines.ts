@@ -17,14 +17,14 @@ import {
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
-import { crop, type Image, packedPixels } from "../../image/image.ts";
+import { crop, fillBox, type Image, packedPixels } from "../../image/image.ts";
 import { labelRuns, type Runs } from "../../pixels/runs.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { type Frame, frameAt } from "./frames.ts";
 import { colorsAround } from "./ground.ts";
 import { joinLines, joinTracked } from "./lines.ts";
 import type { Mark } from "./marks.ts";
-import { findPaints, findSteps, paintedRuns, stretchesIn } from "./paints.ts";
+import { findPaints, findSteps, PaintDistances, paintedRuns, stretchesIn } from "./paints.ts";
 
 export const TALLEST = 160;
 const SHORTEST = 7;
@@ -130,9 +130,9 @@ function isClearOf(frames: Frame[], box: Box): boolean {
   return frames.every((frame) => !overlaps(frame.box, box) || contains(grow(frame.box, -4), box));
 }
 
-function paintedWith(image: Image, steps: Runs, paint: number, loss: number): Painted<Candidate> {
-  const frames: Frame[] = [];
-  const lines = paintedRuns(image, steps, paint, loss).map((runs, level) => {
+function paintedWith(distances: PaintDistances, paint: number): Painted<Candidate> {
+  const frames: Frame[] = [], { image } = distances;
+  const lines = paintedRuns(distances, paint).map((runs, level) => {
     const shapes = shapesOf(runs, paint);
     frames.push(...shapes.flatMap(({ box }) => frameAt(image, runs, paint, box) ?? []));
     const letters = shapes.filter(({ box, inked }) =>
@@ -167,10 +167,19 @@ function firstOfRivals<Thing extends { box: Box }>(
   });
 }
 
-/** What is painted in a box of an image. */
-export function findPainted(whole: Image, within: Box, loss: number): Painted {
-  const region = intersect(within, fullBox(whole)), image = crop(whole, region), steps = findSteps(image);
-  const all = findPaints(image, steps, loss).map((paint) => paintedWith(image, steps, paint, loss));
+/** What is painted in a box of an image, other than on some `cards`. */
+export function findPainted(
+  whole: Image,
+  within: Box,
+  loss: number,
+  cards: { box: Box; color: number }[] = [],
+): Painted {
+  const region = intersect(within, fullBox(whole)), image = crop(whole, region);
+  for (const { box, color } of cards.filter(({ box }) => overlaps(box, region))) {
+    fillBox(image, translate(intersect(box, region), -region.x, -region.y), color);
+  }
+  const steps = findSteps(image), distances = new PaintDistances(image, steps, loss);
+  const all = findPaints(image, steps, loss).map((paint) => paintedWith(distances, paint));
   // The fringe of a paint, and the gaps between its letters, pass for other paints with less to show.
   const frames = firstOfRivals(all.flatMap(({ frames }) => frames), image, (a, b) => overlapRatio(a, b) > 0.7);
   const candidates = all.flatMap(({ lines }) => lines).filter(({ box }) => isClearOf(frames, box));

@@ -1,7 +1,16 @@
 // What a page draws on a photograph has one colour, its paint, which the photograph has hardly anywhere. So the pixels of
 // each paint can be picked out, however busy the ground is.
 import { append } from "../../collections.ts";
-import { BLACK, channelGap, inEachChannel, isSurelyWithin, lossyGap, medianColor, WHITE } from "../../image/color.ts";
+import {
+  areEightSurelyWithin,
+  BLACK,
+  channelGap,
+  inEachChannel,
+  isSurelyWithin,
+  lossyGap,
+  medianColor,
+  WHITE,
+} from "../../image/color.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
 import { Runs } from "../../pixels/runs.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -16,12 +25,20 @@ const SOLID = 6;
 /** No text is more see-through. */
 const SHEEREST = 0.28;
 
+/** Whether the eight pixels from a place on are all like their four neighbours. */
+function areCalm(packed: Int32Array, at: number, width: number, gaps: number): boolean {
+  return areEightSurelyWithin(packed, at, packed, at + 1, gaps) && isSurelyWithin(packed[at], packed[at - 1], gaps) &&
+    areEightSurelyWithin(packed, at, packed, at - width, gaps) &&
+    areEightSurelyWithin(packed, at, packed, at + width, gaps);
+}
+
 /** The pixels that are a step away from one of their four neighbours. All others are ground, or inside a stroke. */
 export function findSteps(image: Image): Runs {
   const { width, height } = image, packed = packedPixels(image), runs = new Runs(height);
   const least = PARAMETERS.faintestPaint >> 1, calm = inEachChannel(least - 1);
   for (let y = 0; y < height; y++) {
     for (let x = RIM, at = y * width + x, start = -1; x <= width - RIM && y >= RIM && y < height - RIM; x++, at++) {
+      while (start < 0 && (x & 7) === 0 && x + 8 < width - RIM && areCalm(packed, at, width, calm)) x += 8, at += 8;
       const own = packed[at], a = packed[at - 1], b = packed[at + 1], c = packed[at - width], d = packed[at + width];
       const isStep = x < width - RIM &&
         !(isSurelyWithin(own, a, calm) && isSurelyWithin(own, b, calm) && isSurelyWithin(own, c, calm) &&
@@ -76,16 +93,37 @@ export function findPaints(image: Image, steps: Runs, loss: number): number[] {
   return [...paints, ...[WHITE, BLACK].filter(isNew)];
 }
 
-/** How far each pixel is from a paint, in the rows that have a step or are next to one. */
-function distancesFrom(paint: number, image: Image, { rows }: Runs, loss: number): Uint8Array {
-  const { width, height } = image, packed = packedPixels(image), distances = new Uint8Array(width * height);
-  for (let y = 0; y < height; y++) {
-    if (rows[Math.max(0, y - RIM)] === rows[Math.min(height, y + RIM + 1)]) continue;
-    for (let at = y * width, end = at + width; at < end; at++) {
-      distances[at] = loss > 0 ? lossyGap(packed[at], paint) : channelGap(packed[at], paint);
+/** How far the pixels around the steps of an image are from one paint after another. */
+export class PaintDistances {
+  readonly #distances: Uint8Array;
+  /** The first of every eight pixels that has a step near it. */
+  readonly #blocks: number[] = [];
+
+  constructor(readonly image: Image, readonly steps: Runs, readonly loss: number) {
+    const { width, height } = image, isNear = new Uint8Array((width * height >> 3) + 1);
+    for (let y = 0; y < height; y++) {
+      for (let run = steps.rows[y]; run < steps.rows[y + 1]; run++) {
+        for (let row = (y - RIM) * width; row <= (y + RIM) * width; row += width) {
+          for (let block = row + steps.start[run] - RIM >> 3; block <= row + steps.end[run] + RIM >> 3; block++) {
+            isNear[block] = 1;
+          }
+        }
+      }
     }
+    for (let block = isNear.indexOf(1); block >= 0; block = isNear.indexOf(1, block + 1)) this.#blocks.push(8 * block);
+    this.#distances = new Uint8Array(width * height);
   }
-  return distances;
+
+  /** They last until the next paint is asked for. */
+  from(paint: number): Uint8Array {
+    const packed = packedPixels(this.image), distances = this.#distances, isLossy = this.loss > 0;
+    for (const first of this.#blocks) {
+      for (let at = first, end = Math.min(packed.length, first + 8); at < end; at++) {
+        distances[at] = isLossy ? lossyGap(packed[at], paint) : channelGap(packed[at], paint);
+      }
+    }
+    return distances;
+  }
 }
 
 /**
@@ -93,12 +131,12 @@ function distancesFrom(paint: number, image: Image, { rows }: Runs, loss: number
  * colour or come near it in a thin stroke, those that come half way, and those on its side of any steep edge. The last is
  * for white and black, which are often see-through.
  */
-export function paintedRuns(image: Image, steps: Runs, paint: number, loss: number): Runs[] {
-  const { width, height } = image, { gap, even } = measureFor(loss);
+export function paintedRuns(distances: PaintDistances, paint: number): Runs[] {
+  const { image: { width, height }, steps, loss } = distances, { gap, even } = measureFor(loss);
   const { faintestPaint, sureCover, likelyCover } = PARAMETERS;
   const mayBeSheer = [WHITE, BLACK].some((color) => gap(paint, color) <= even + 2 * SOLID);
   const levels = Array.from({ length: mayBeSheer ? 3 : 2 }, () => new Runs(height)), starts = [0, 0, 0];
-  const apart = distancesFrom(paint, image, steps, loss), solid = even + SOLID;
+  const apart = distances.from(paint), solid = even + SOLID;
   /** The first way that picks out a pixel. */
   const levelAt = (at: number): number => {
     const own = apart[at];

@@ -1,5 +1,5 @@
 // On a photograph or a gradient, what is found by its paint takes the place of the scraps that were cut from it.
-import { type Box, contains, grow, joinOverlapping, overlaps } from "../../image/box.ts";
+import { type Box, contains, grow, joinOverlapping, overlaps, type Size } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap } from "../../image/color.ts";
 import type { Image } from "../../image/image.ts";
@@ -40,6 +40,15 @@ function isBetterCut(other: SceneObject, line: Box): boolean {
       (isOnFlat(other) && contains(parent!.box, line)));
 }
 
+/** The plain boxes that have no texture on them. Their text has been cut out well, and is often most of what there is. */
+function findCards(objects: SceneObject[], size: Size, loss: number): SceneObject[] {
+  const textures = BoxGrid.of(size, objects.flatMap(textureOf).map((box) => ({ box })));
+  return objects.filter(({ kind, regular, spread, box }) =>
+    kind === "box" && regular && spread <= Number(loss > 0) && Math.min(box.width, box.height) >= NARROWEST &&
+    textures.overlapping(box).every((texture) => contains(texture.box, box))
+  );
+}
+
 /** `holderOf` gives the smallest box around a box. */
 export function withPainted(
   objects: SceneObject[],
@@ -49,7 +58,7 @@ export function withPainted(
 ): SceneObject[] {
   if (textures.length === 0) return objects;
   const grid = BoxGrid.of(image, objects.filter((object) => object.kind === "text" || object.box.height <= TALLEST));
-  const replaced = new Set<SceneObject>(), found: SceneObject[] = [];
+  const replaced = new Set<SceneObject>(), found: SceneObject[] = [], cards = findCards(objects, image, loss);
   const add = (
     kind: "box" | "text",
     { box, color, ...own }: Pick<SceneObject, "box" | "color" | "paint" | "frame">,
@@ -67,7 +76,7 @@ export function withPainted(
     // Where it is smooth, a photograph passes for a plain surface, and a line runs on over that.
     const isBlended = ({ kind, regular, spread, box }: SceneObject): boolean =>
       kind === "box" && (!regular || spread > 4) && overlaps(box, texture);
-    const { lines, frames } = findPainted(image, grow(texture, objects.some(isBlended) ? OVERHANG : 0, 0), loss);
+    const { lines, frames } = findPainted(image, grow(texture, objects.some(isBlended) ? OVERHANG : 0, 0), loss, cards);
     for (const frame of frames.filter(({ box }) => overlaps(box, texture))) {
       const { box, paint, ground: color } = frame;
       const others = grid.overlapping(box).filter((other) =>

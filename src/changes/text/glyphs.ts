@@ -2,6 +2,7 @@
 // stretched down, as hinting does, and each glyph may move a little across.
 import { median, minBy, quantile, sum } from "../../collections.ts";
 import { type Box, grow, type Point, translate } from "../../image/box.ts";
+import { Scratch } from "../../image/scratch.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 import { leftAfterHinting, shiftsOfHalves } from "./hinting.ts";
@@ -57,6 +58,8 @@ export interface LineFit {
 const GOOD_FIT = 0.1;
 /** The pixels of a spot in which stray ink is summed. */
 const SPOT_PIXELS = 4;
+/** For the line that is being laid: its plane in each image, and those blurred. */
+const [OWN, OTHER, OWN_BLURRED, OTHER_BLURRED] = Array.from({ length: 4 }, () => new Scratch());
 
 /** By how many levels a mark beside stronger ones must stand out, to be more than ringing or a detail of its ground. */
 export function palestOn({ pairLoss }: Raster, isTextured: boolean): number {
@@ -177,8 +180,8 @@ function layLine(
     side = Math.ceil(0.6 * height) + 2,
     reach = Math.min(40, Math.ceil(2 + 0.05 * width + 0.6 * height)),
     there = translate(box, shift.x, shift.y);
-  const own = planeOf(source, grow(box, side, MARGIN + 2), box, isTextured),
-    other = planeOf(target, grow(there, side + reach, MARGIN + 5), there, isTextured);
+  const own = planeOf(source, grow(box, side, MARGIN + 2), box, isTextured, OWN),
+    other = planeOf(target, grow(there, side + reach, MARGIN + 5), there, isTextured, OTHER);
   const count = height + 2 * MARGIN, rows = Array.from({ length: count }, (_, row) => row + 2);
   const ownProfile = new RowProfile(own, side, side + width),
     otherProfile = new RowProfile(other, side + reach, side + reach + width);
@@ -186,7 +189,8 @@ function layLine(
   const mass = sum(ownRows, (row) => row),
     otherMass = offsets.reduce((total, offset, row) => total + otherProfile.at(row + 5 + offset), 0);
   if (mass === 0 || otherMass * own.peak < 0.3 * mass * other.peak || other.peak < 4) return undefined;
-  const a = blurred(own, rows, 1), b = blurred(other, offsets.map((offset, row) => row + 5 + offset), PHASES);
+  const a = blurred(own, rows, 1, OWN_BLURRED),
+    b = blurred(other, offsets.map((offset, row) => row + 5 + offset), PHASES, OTHER_BLURRED);
   const peaks = Array.from({ length: own.box.width }, (_, x) => {
     let peak = 0;
     for (let y = MARGIN + 2; y < MARGIN + 2 + height; y++) peak = Math.max(peak, own.values[y * own.box.width + x]);
@@ -313,9 +317,12 @@ function layLine(
     return worst / strokeAt(Math.max(from, cuts[0].from));
   };
   const strongest = (from: number, to: number): number => mostOf(a, Math.max(0, from) * count, to * count);
-  const tables = isHinted &&
-    [new InkTable(own.values, own.box, 1 / own.peak), new InkTable(other.values, other.box, gain / own.peak)];
+  let tables: InkTable[] | undefined;
   const strayIn = (i: number): number => {
+    tables ??= [
+      new InkTable(own.values, own.box, 1 / own.peak),
+      new InkTable(other.values, other.box, gain / own.peak),
+    ];
     // Rounding puts a neighbour a pixel or so nearer or further, and its ink with it. More than that is a point gone.
     const isRounded = (k: number): number =>
       Number(Math.abs(shifts[k] - shifts[i]) >= PHASES / 2 && Math.abs(shifts[k] - shifts[i]) <= 1.5 * PHASES);
@@ -326,7 +333,7 @@ function layLine(
       dx: reach + shifts[i] / PHASES,
       dys: offsets.map((offset) => offset + 3),
     };
-    return tables ? strayInk(tables[0], tables[1], place, Math.max(1, PARAMETERS.hintingShare * height - 0.5)) : 0;
+    return strayInk(tables[0], tables[1], place, Math.max(1, PARAMETERS.hintingShare * height - 0.5));
   };
   const betweens: number[] = [];
   const glyphs = cuts.map(({ from, to, startsWord }, i): GlyphFit => {
@@ -354,7 +361,7 @@ function layLine(
       dx: shift.x + shifts[i] / PHASES,
       misfit,
       isJoined: parted.has(from) || parted.has(from + 1) || cuts[i - 1]?.to === from || next?.from === to,
-      stray: misfit > GOOD_FIT ? Math.max(0, strayIn(i) - SPOT_PIXELS * clutter) : 0,
+      stray: isHinted && misfit > GOOD_FIT ? Math.max(0, strayIn(i) - SPOT_PIXELS * clutter) : 0,
       cover: covers[i] + Math.log(own.peak / other.peak),
       startsWord,
       evidence: undefined,

@@ -1,7 +1,8 @@
 // A line of text as how far each pixel stands out from its ground, blurred and with its rows aligned to another's.
 import { quantile } from "../../collections.ts";
-import type { Box } from "../../image/box.ts";
+import { area, type Box, grow, translate } from "../../image/box.ts";
 import { lossyGap, luma } from "../../image/color.ts";
+import { Scratch } from "../../image/scratch.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 import { matteOf } from "./matte.ts";
@@ -27,6 +28,7 @@ const KNOTS = 4;
 const LUMA = 3;
 
 const COUNTS = new Int32Array(256);
+const COLUMNS = new Scratch();
 
 function clamp(at: number, size: number): number {
   return at < 0 ? 0 : at < size ? at : size - 1;
@@ -52,25 +54,31 @@ function channelOf({ image: { width, height }, packed }: Raster, core: Box): num
   return best;
 }
 
-function readLevels({ image: { width, height }, packed }: Raster, box: Box, channel: number): Uint8Array {
-  const levels = new Uint8Array(box.width * box.height);
-  for (let y = 0, at = 0, last = 0, level = 0; y < box.height; y++) {
+/** Fills `into` with what `values` has for the level of each pixel of a box. */
+function readLevels(raster: Raster, box: Box, channel: number, values: Float32Array, into: Float32Array): void {
+  const { image: { width, height }, packed } = raster;
+  for (let y = 0, at = 0, last = 0, value = 0; y < box.height; y++) {
     const row = clamp(box.y + y, height) * width;
     for (let x = box.x, end = box.x + box.width; x < end; x++) {
       const rgba = packed[row + clamp(x, width)];
-      if (rgba !== last) last = rgba, level = levelOf(rgba, channel);
-      levels[at++] = level;
+      if (rgba !== last) last = rgba, value = values[levelOf(rgba, channel)];
+      into[at++] = value;
     }
   }
-  return levels;
 }
 
-/** Fills `COUNTS` from some columns of some rows, and returns how many pixels that is. */
-function countLevels(levels: Uint8Array, width: number, from: number, to: number, top: number, bottom: number): number {
-  const left = Math.max(0, from), right = Math.min(width, to);
+/** Fills `COUNTS` from the pixels of a box. Most have the colour of the one before, and are counted together. */
+function countLevels({ image: { width, height }, packed }: Raster, box: Box, channel: number): void {
   COUNTS.fill(0);
-  for (let y = top; y < bottom; y++) for (let at = y * width + left; at < y * width + right; at++) COUNTS[levels[at]]++;
-  return Math.max(0, right - left) * (bottom - top);
+  let last = 0, count = 0;
+  for (let y = 0; y < box.height; y++) {
+    const row = clamp(box.y + y, height) * width;
+    for (let x = box.x, end = box.x + box.width; x < end; x++, count++) {
+      const rgba = packed[row + clamp(x, width)];
+      if (rgba !== last) COUNTS[levelOf(last, channel)] += count, last = rgba, count = 0;
+    }
+  }
+  COUNTS[levelOf(last, channel)] += count;
 }
 
 /** The level in `COUNTS` that so many pixels reach no further than. */
@@ -88,37 +96,40 @@ function takeOffRule(row: Float32Array, from: number, to: number): void {
   for (let x = 0; x < row.length; x++) row[x] = Math.max(0, row[x] - least);
 }
 
-function plainPlane(raster: Raster, box: Box, core: Box): InkPlane {
-  const left = core.x - box.x, top = core.y - box.y, levels = readLevels(raster, box, channelOf(raster, core));
-  const total = countLevels(levels, box.width, left - 1, left + core.width + 1, top - 2, top + core.height + 2);
+/** For each level, how far it stands out. */
+const INKS = new Float32Array(256);
+
+/** The pixels that say how strong a line is, and what its ground is. */
+function measuredAround(core: Box): Box {
+  return grow(core, 1, 2);
+}
+
+function plainPlane(raster: Raster, box: Box, core: Box, values: Float32Array): InkPlane {
+  const channel = channelOf(raster, core), total = area(measuredAround(core));
+  countLevels(raster, measuredAround(core), channel);
   const middle = levelAt(0.5 * total), low = levelAt(0.015 * total), high = levelAt(0.985 * total);
   const sign = high - middle >= middle - low ? 1 : -1, ground = levelAt((sign > 0 ? 0.3 : 0.7) * total);
-  const values = new Float32Array(levels.length);
-  for (let at = 0; at < levels.length; at++) {
-    const value = sign * (levels[at] - ground);
-    if (value > 0) values[at] = value;
-  }
+  for (let level = 0; level < INKS.length; level++) INKS[level] = Math.max(0, sign * (level - ground));
+  readLevels(raster, box, channel, INKS, values);
   return { box, values, peak: Math.max(1, sign > 0 ? high - middle : middle - low) };
 }
 
-function liftedPlane(raster: Raster, box: Box, core: Box): InkPlane {
-  const { cover, paints, grounds, clutter } = matteOf(raster, box, core), left = core.x - box.x, top = core.y - box.y;
-  const full = Math.max(PARAMETERS.faintestPaint, lossyGap(paints[0], grounds[0])),
-    values = cover.map((share) => share * full);
-  const total = countLevels(
-    new Uint8Array(values),
-    box.width,
-    left - 1,
-    left + core.width + 1,
-    top - 2,
-    top + core.height + 2,
-  );
-  return { box, values, clutter, peak: Math.max(1, levelAt(0.985 * total)) };
+function liftedPlane(raster: Raster, box: Box, core: Box, values: Float32Array): InkPlane {
+  const { cover, paints, grounds, clutter } = matteOf(raster, box, core);
+  const full = Math.max(PARAMETERS.faintestPaint, lossyGap(paints[0], grounds[0]));
+  const { x, y, width, height } = translate(measuredAround(core), -box.x, -box.y);
+  for (let at = 0; at < values.length; at++) values[at] = cover[at] * full;
+  COUNTS.fill(0);
+  for (let row = y; row < y + height; row++) {
+    for (let at = row * box.width + x, end = at + width; at < end; at++) COUNTS[values[at] | 0]++;
+  }
+  return { box, values, clutter, peak: Math.max(1, levelAt(0.985 * width * height)) };
 }
 
 /** The plane of a `box` around a line's `core`. */
-export function planeOf(raster: Raster, box: Box, core: Box, isTextured: boolean): InkPlane {
-  const plane = (isTextured ? liftedPlane : plainPlane)(raster, box, core), left = core.x - box.x;
+export function planeOf(raster: Raster, box: Box, core: Box, isTextured: boolean, memory: Scratch): InkPlane {
+  const plane = (isTextured ? liftedPlane : plainPlane)(raster, box, core, memory.floats(area(box)));
+  const left = core.x - box.x;
   for (let y = 0; y < box.height && core.width >= 2 * core.height; y++) {
     if (box.y + y > core.y && box.y + y < core.y + core.height - 1) continue;
     takeOffRule(plane.values.subarray(y * box.width, (y + 1) * box.width), left, left + core.width);
@@ -139,22 +150,34 @@ function gaussian(phase: number): number[] {
 }
 
 const PHASE_WEIGHTS = Array.from({ length: PHASES }, (_, phase) => gaussian(phase / PHASES));
+const ACROSS = Float64Array.from(PHASE_WEIGHTS.flat());
 
 /** A plane at these rows, and at `phases` places for each of its columns, column by column. */
-export function blurred({ box: { width, height }, values }: InkPlane, rows: number[], phases: number): Float32Array {
-  const count = rows.length, out = new Float32Array(count * width * phases), row = new Float32Array(width + 3);
+export function blurred(
+  { box: { width, height }, values }: InkPlane,
+  rows: number[],
+  phases: number,
+  memory: Scratch,
+): Float32Array {
+  const count = rows.length, out = memory.floats(count * width * phases);
+  // Blurred down, with one bare column before and two after.
+  const columns = COLUMNS.floats(count * (width + 3)).fill(0, 0, count).fill(0, count * (width + 1));
   for (let r = 0; r < count; r++) {
     const y = Math.floor(rows[r]), down = y === rows[r] ? PHASE_WEIGHTS[0] : gaussian(rows[r] - y);
     const i = clamp(y - 1, height) * width, j = clamp(y, height) * width;
     const k = clamp(y + 1, height) * width, l = clamp(y + 2, height) * width;
     const p = down[0], q = down[1], s = down[2], t = down[3];
-    for (let x = 0; x < width; x++) {
-      row[x + 1] = p * values[i + x] + q * values[j + x] + s * values[k + x] + t * values[l + x];
+    for (let x = 0, at = count + r; x < width; x++, at += count) {
+      columns[at] = p * values[i + x] + q * values[j + x] + s * values[k + x] + t * values[l + x];
     }
-    for (let phase = 0; phase < phases; phase++) {
-      const across = PHASE_WEIGHTS[phase], a = across[0], b = across[1], c = across[2], d = across[3];
-      for (let x = 0, at = phase * count + r; x < width; x++, at += phases * count) {
-        out[at] = a * row[x] + b * row[x + 1] + c * row[x + 2] + d * row[x + 3];
+  }
+  out.fill(0);
+  for (let x = 0, at = 0; x < width; x++) {
+    for (let into = x * phases * count, end = at + count; at < end; at++, into++) {
+      const a = columns[at], b = columns[at + count], c = columns[at + 2 * count], d = columns[at + 3 * count];
+      if (a + b + c + d === 0) continue;
+      for (let k = 0, place = into; k < 4 * phases; k += 4, place += count) {
+        out[place] = ACROSS[k] * a + ACROSS[k + 1] * b + ACROSS[k + 2] * c + ACROSS[k + 3] * d;
       }
     }
   }

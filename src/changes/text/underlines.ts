@@ -1,7 +1,8 @@
 // A line under a word. Glyphs are fitted without it, since each program puts it on another row.
-import { quantile, sum } from "../../collections.ts";
+import { quantile } from "../../collections.ts";
 import { bottomEdge, type Box, fullBox, intersect, translate, union } from "../../image/box.ts";
 import { lossyGap } from "../../image/color.ts";
+import { Scratch } from "../../image/scratch.ts";
 import type { Edit, Side } from "../edit.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
@@ -11,6 +12,7 @@ import type { MeasuredWord } from "./style.ts";
 
 /** The share of a word's length that an underline may skip around descenders, and the share that says there is none. */
 const SKIPPED = 0.2, LACKING = 0.35;
+const GAPS = new Scratch();
 
 /** The ink in one row of a word, as shares of a stroke: what most of its length has, and the mean. */
 function inkAlong(
@@ -21,8 +23,12 @@ function inkAlong(
 ): { most: number; mean: number } {
   const { x, width, height } = intersect({ ...box, y, height: 1 }, fullBox(image)), at = y * image.width + x;
   if (width * height === 0) return { most: 0, mean: 0 };
-  const gaps = packed.subarray(at, at + width).map((rgba) => lossyGap(rgba, background)),
-    mean = sum(gaps, Number) / width / peak;
+  const gaps = GAPS.floats(width);
+  let total = 0;
+  for (let i = 0; i < width; i++) {
+    total += gaps[i] = packed[at + i] === background ? 0 : lossyGap(packed[at + i], background);
+  }
+  const mean = total / width / peak;
   return { most: mean > 0.1 ? quantile(gaps, bare) / peak : 0, mean };
 }
 
