@@ -103,11 +103,15 @@ export const PARAMETERS = {
   /** The share of its contrast by which two programs' pictures of one line may differ: in all, and in hue alone. */
   ruleInk: 0.35,
   ruleHue: 0.24,
+  /** The same for the border of a disc, which is summed all round. */
+  ringShare: 0.08,
   /** A line differs if its sum is this many levels off: more for each step of JPEG, and a share of the sharpest edge there. */
   hairlineLevels: 8,
   hairlineLevelsPerLoss: 4,
   hairlineShare: 0.09,
   lossyHairlineShare: 0.4,
+  /** Where only one image has a line, this share of its sum counts, whatever the edge there. */
+  loneLineShare: 0.66,
   /** How far apart two programs may put an edge beside it, and how long it must be. */
   hairlineOffset: 1.1,
   shortestHairline: 72,

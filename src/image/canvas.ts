@@ -88,3 +88,11 @@ export class Canvas {
 export function hueOf(color: number[]): number {
   return Math.max(...color) - Math.min(...color);
 }
+
+/** How far a colour is from the nearest blend of two others. */
+export function beyondBlends(own: Rgb, from: Rgb, to: Rgb): number {
+  let along = 0, length = 1e-6;
+  own.forEach((value, c) => (along += (value - from[c]) * (to[c] - from[c]), length += (to[c] - from[c]) ** 2));
+  const share = Math.max(0, Math.min(1, along / length));
+  return Math.max(...own.map((value, c) => Math.abs(value - from[c] - share * (to[c] - from[c]))));
+}

@@ -1,6 +1,6 @@
 // Finds the motion under which each line and small picture of the source is in the target. Few motions are ever looked
 // for: most things went where a neighbour did. Like things keep their order, since each place is given out once.
-import { append, sum } from "../../collections.ts";
+import { append, median, sum } from "../../collections.ts";
 import {
   area,
   bottomEdge,
@@ -130,9 +130,13 @@ export class MarkFollower {
     ) return { ...pair, isCopy: true };
     this.checkpoint();
     const fit = kind === "text" && isWhole ? this.#fit(object, shift) : undefined;
-    // At the end of its reach, a fit bends the line to get nearer.
+    // At the end of its reach, a fit bends the line to get nearer. And it weighs the rows of the columns that it started from.
     const down = fit ? Math.round((fit.dy[0] + fit.dy[1]) / 2) : shift.y;
-    if (Math.abs(down - shift.y) >= 2 && !isSecondTry) return this.#compare(object, { x: shift.x, y: down }, true);
+    const across = fit ? Math.round(median(fit.glyphs.map(({ dx }) => dx))) : shift.x;
+    const isAside = Math.abs(across - shift.x) >= Math.max(2, 0.1 * box.width);
+    if ((isAside || Math.abs(down - shift.y) >= 2) && !isSecondTry) {
+      return this.#compare(object, { x: isAside ? across : shift.x, y: down }, true);
+    }
     if (fit && Math.max(fit.sequel, ...fit.glyphs.map(({ misfit }) => misfit)) <= PARAMETERS.lineLimit) {
       return fittedPair(object, fit);
     }

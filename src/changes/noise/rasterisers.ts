@@ -59,8 +59,14 @@ function isShaded({ source, target }: Correspondence, { objects: [{ color }], so
 function keepsShapes(found: Correspondence, pair: Pair): boolean {
   const { objects: [{ spread }], fit, isCopy = false } = pair;
   if (!fit) return isCopy;
-  const misfits = fit.glyphs.filter(({ from, to }) => to - from >= NARROWEST_GLYPH).map(({ misfit }) => misfit);
-  if (spread > 2) return quantile(misfits, 0.5) < PARAMETERS.exactMisfitOnTexture;
+  const glyphs = fit.glyphs.filter(({ from, to }) => to - from >= NARROWEST_GLYPH),
+    misfits = glyphs.map(({ misfit }) => misfit);
+  if (spread > 2) {
+    // A line that stayed has the same details behind it, and they excuse nothing.
+    const hasStayed = Math.abs(pair.target.y - pair.source.y) <= 2 && Math.abs(pair.target.x - pair.source.x) <= 2;
+    return quantile(hasStayed ? glyphs.map(({ leftover }) => leftover) : misfits, 0.5) <
+      PARAMETERS.exactMisfitOnTexture;
+  }
   // Glyphs that went apart lie otherwise among the pixels, and only some lie as they did.
   const hasSlid = fit.glyphs.some(({ dx }) => dx !== Math.round(fit.glyphs[0].dx));
   return hasSlid
@@ -69,11 +75,14 @@ function keepsShapes(found: Correspondence, pair: Pair): boolean {
 }
 
 export function isRedrawn(found: Correspondence): boolean {
-  // Any program copies the lettering in a picture, and the details that pass for some.
-  const lines = found.pairs.filter(({ objects: [{ kind, box, spread }], source, target, fit, isCopy }) =>
-    kind === "text" && box.width >= 2 * box.height && (fit || (isCopy && spread <= 2)) &&
+  const kept = found.pairs.filter(({ objects: [{ kind, box }], source, target, fit, isCopy }) =>
+    kind === "text" && box.width >= 2 * box.height && (fit || isCopy) &&
     Math.abs(target.width - source.width) <= 1 + 0.03 * source.width
   );
+  // Any program copies the lettering in a picture, and the details that pass for some. But they are not most of a page's text.
+  const isLettering = ({ objects: [{ spread }], isCopy }: Pair): boolean => isCopy === true && spread > 2;
+  const areMost = sum(kept, (line) => (isLettering(line) ? 1 : -1) * line.source.width) > 0;
+  const lines = kept.filter((line) => areMost || !isLettering(line));
   const lengthOf = (test: (line: Pair) => boolean): number => sum(lines, (line) => test(line) ? line.source.width : 0);
   const all = lengthOf(() => true);
   if (4 * lengthOf((line) => !line.isCopy && hasFringesInOne(found, line)) > all) return true;

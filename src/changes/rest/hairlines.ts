@@ -1,7 +1,8 @@
 // The last word on thin lines, between two programs. Each pixel of a pale line could be ringing, and each square of it
 // too little to tell. But noise cancels along a line, and blur keeps the sum across it.
+import { totalOf } from "../../align/rims.ts";
 import { type Box, boxBetween, fullBox, grow, intersect } from "../../image/box.ts";
-import { colorGap, lumaOf, type Rgb } from "../../image/canvas.ts";
+import { beyondBlends, colorGap, lumaOf, type Rgb } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -13,7 +14,8 @@ import { joinPatches, type Patch } from "./patch.ts";
 /** A line is read in pieces of this length, at so many places in each. */
 const PIECE = 24, SAMPLES = 6;
 /** The sum is taken over so many pixels to each side. */
-const REACH = 3;
+const REACH = 3, ACROSS = Array.from({ length: 2 * REACH + 1 }, (_, i) => i - REACH);
+const NONE: Rgb = [0, 0, 0];
 
 /** The pixels of an image along one axis, and across it. */
 interface Strides {
@@ -26,40 +28,54 @@ function stridesOf({ packed, image: { width } }: Raster, isLevel: boolean): Stri
   return { packed, along: isLevel ? 1 : width, across: isLevel ? width : 1 };
 }
 
-/** The mean colour of a piece, unless it varies by more than `limit` along its length. */
-function toneOf({ packed, along, across }: Strides, start: number, line: number, limit: number): Rgb | undefined {
+/** The mean colour of a piece, and how far it varies along its length. */
+interface Tone {
+  mean: Rgb;
+  spread: number;
+}
+
+function toneOf({ packed, along, across }: Strides, start: number, line: number): Tone {
   const first = start * along + line * across;
-  let red = 0, green = 0, blue = 0;
+  let red = 0, green = 0, blue = 0, spread = 0;
   for (let i = 0; i < SAMPLES; i++) {
     // Even steps would take a dotted line for a solid one.
     const rgba = packed[first + (i * PIECE / SAMPLES + i % 2) * along];
-    if (channelGap(rgba, packed[first]) > limit) return undefined;
+    spread = Math.max(spread, channelGap(rgba, packed[first]));
     red += rgba & 255, green += rgba >> 8 & 255, blue += rgba >> 16 & 255;
   }
-  return [red / SAMPLES, green / SAMPLES, blue / SAMPLES];
+  return { mean: [red / SAMPLES, green / SAMPLES, blue / SAMPLES], spread };
+}
+
+/** How far the most distinct of some rows is from any blend of the first and the last. */
+function ridgeOf(tones: Tone[]): number {
+  return Math.max(...tones.map(({ mean }) => beyondBlends(mean, tones[0].mean, tones.at(-1)!.mean)));
 }
 
 /** How much more of some colour one image has across a line than an edge that lies a little off accounts for. */
 function excessAt(images: Strides[], start: number, line: number, noise: NoiseModel): number {
-  const total = [0, 0, 0], step = [0, 0, 0];
-  let contrast = 0;
-  for (let k = -REACH, before: Rgb | undefined; k <= REACH; k++) {
-    const [own, other] = images.map((image) => toneOf(image, start, line + k, noise.levels));
-    // The line must end within reach, in both.
-    if (!own || !other || (Math.abs(k) === REACH && colorGap(own, other) > noise.colorFloor + noise.loss)) return 0;
-    contrast = Math.max(contrast, colorGap(own, before ?? own)), before = own;
-    // A surface may be a little off as a whole.
-    const differs = colorGap(own, other) > noise.colorFloor;
-    for (let c = 0; c < 3; c++) {
-      if (differs) total[c] += other[c] - own[c];
-      if (Math.abs(k) === REACH) step[c] += Math.sign(k) * own[c];
-    }
-  }
-  const left = acrossStep(total, step, PARAMETERS.hairlineOffset);
+  const isEven = ({ spread }: Tone): boolean => spread <= noise.levels;
+  const ends = [-REACH, REACH].map((k) => images.map((image) => toneOf(image, start, line + k)));
+  // The line must end within reach, in both, and may have a photograph on one side.
+  if (ends.some(([own, other]) => colorGap(own.mean, other.mean) > noise.colorFloor + noise.loss)) return 0;
+  if (!ends.some((both) => both.every(isEven))) return 0;
+  const [own, other] = images.map((image) => ACROSS.map((k) => toneOf(image, start, line + k)));
+  // A surface may be a little off as a whole.
+  const differences = own.map(({ mean }, i) => other[i].mean.map((value, c) => value - mean[c]))
+    .filter((difference) => colorGap(difference, NONE) > noise.colorFloor);
+  const step = own.at(-1)!.mean.map((value, c) => value - own[0].mean[c]);
+  const left = acrossStep(totalOf(differences), step, PARAMETERS.hairlineOffset);
+  const contrast = Math.max(...own.slice(1).map(({ mean }, i) => colorGap(mean, own[i].mean)));
   // JPEG smears hue over an edge, and what that takes past the range of a channel is cut off.
-  return noise.loss > 0
+  const beyondEdge = noise.loss > 0
     ? Math.abs(lumaOf(left)) - PARAMETERS.lossyHairlineShare * contrast
-    : colorGap(left, [0, 0, 0]) - PARAMETERS.hairlineShare * contrast;
+    : colorGap(left, NONE) - PARAMETERS.hairlineShare * contrast;
+  // No blur makes a clean edge of a line, however strong the edge is. But JPEG and its seams make a line of an edge.
+  const [a, b] = [own, other].map(ridgeOf);
+  const lone = noise.loss > 0 ? (noise.sharper === "source" ? a : b) : Math.max(a, b) - 2 * Math.min(a, b);
+  return Math.max(
+    [...own, ...other].every(isEven) ? beyondEdge : 0,
+    PARAMETERS.loneLineShare * Math.min(lone, colorGap(left, NONE)),
+  );
 }
 
 /** The straight lines that differ, other than in text. */

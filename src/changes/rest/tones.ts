@@ -2,11 +2,13 @@
 // JPEG and resampling do as much. But neither changes the mean of a larger square, and an edge that lies a little off only
 // takes that towards the mean beside it.
 import { type Box, fullBox, grow, intersect, type Point } from "../../image/box.ts";
-import { lumaOf, type Rgb } from "../../image/canvas.ts";
+import { beyondBlends, lumaOf, type Rgb } from "../../image/canvas.ts";
 import { channelGap } from "../../image/color.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
+import { isIllustration } from "../motion/follow.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
+import type { SceneObject } from "../segment/object.ts";
 import type { Raster } from "../segment/scene.ts";
 import { joinPatches, type Patch } from "./patch.ts";
 
@@ -33,14 +35,6 @@ function isPlainlySame(source: Raster, target: Raster, x: number, y: number, lim
   return true;
 }
 
-/** How far a tone is from the nearest blend of two others. */
-function beyondBlends(own: Rgb, from: Rgb, to: Rgb): number {
-  let along = 0, length = 1e-6;
-  own.forEach((value, c) => (along += (value - from[c]) * (to[c] - from[c]), length += (to[c] - from[c]) ** 2));
-  const share = Math.max(0, Math.min(1, along / length));
-  return Math.max(...own.map((value, c) => Math.abs(value - from[c] - share * (to[c] - from[c]))));
-}
-
 /** JPEG keeps luminance and hue apart, and puts the edge of each in a place of its own. */
 const LOSSY_PARTS: ((tone: Rgb) => number[])[] = [
   (tone) => [lumaOf(tone)],
@@ -52,8 +46,9 @@ export function strayTones(found: Correspondence, noise: NoiseModel): Box[] {
   const { source, target } = found, limit = noise.colorFloor + PARAMETERS.toneLevels, patches: Patch[] = [];
   const { width, height } = intersect(fullBox(source.image), fullBox(target.image));
   const parts = noise.loss > 0 ? LOSSY_PARTS : [(tone: Rgb): Rgb => tone];
-  const hasText = (box: Box): boolean =>
-    source.grid.overlapping(grow(box, SIDE, PLAY)).some(({ kind, box }) => kind === "text" && box.height < 96);
+  const isText = (object: SceneObject): boolean =>
+    object.kind === "text" && (object.box.height < 96 || !isIllustration(object.box, found.of(object)?.fit));
+  const hasText = (box: Box): boolean => source.grid.overlapping(grow(box, SIDE, PLAY)).some(isText);
   const isInView = (x: number, y: number): boolean =>
     x >= PLAY && y >= PLAY && x + SIDE + PLAY <= width && y + SIDE + PLAY <= height;
   const isNear = (own: Rgb, x: number, y: number): boolean => {

@@ -159,6 +159,7 @@ export function borderChange(
   const isFill = known !== fill && !hasRidge &&
     size(acrossStep(apart, step, 0.7)) <= doubt + (noise.loss > 0 ? 0.3 : 0.08) * size(unexplained);
   const inferred = isFill ? blurred.at(-1)! : rough.map((value) => Math.max(0, Math.min(255, value)));
+  if (colorGap(inferred, known) <= doubt) return undefined;
   return { from: way < 0 ? inferred : known, to: way < 0 ? known : inferred, width, outside: [own[0], other[0]] };
 }
 

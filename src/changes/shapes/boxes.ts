@@ -13,6 +13,7 @@ import {
   hullOf,
   isInsideOut,
   mapEdges,
+  middle,
   outward,
   sharedArea,
   shift,
@@ -35,8 +36,6 @@ import { OutlineComparer, type Outlines } from "./outlines.ts";
 
 /** A soft photograph is cut from its surroundings up to this many pixels short. */
 const RAGGED = 3;
-/** Up to this width, the rim of a disc bends too sharply for its hue to be told from JPEG's smear. */
-const SMALL_DISC = 64;
 
 /** Whether a side of an object reaches the rim of its image. */
 export function reachesRim({ kind }: SceneObject, edges: Edges, side: number, rim: Edges): boolean {
@@ -45,6 +44,10 @@ export function reachesRim({ kind }: SceneObject, edges: Edges, side: number, ri
 
 function outside(edges: Edges, widths: Edges): Edges {
   return mapEdges((side) => edges[side] + outward(side) * widths[side]);
+}
+
+function centredOn(edges: Edges, other: Edges): Edges {
+  return shift(edges, middle(other, 0) - middle(edges, 0), middle(other, 1) - middle(edges, 1));
 }
 
 /** A box that is being looked for. */
@@ -255,15 +258,18 @@ export class BoxMatcher {
     const seen = sides.map((at) => at !== undefined);
     const inner = { source: own, target: mapEdges((side) => sides[side] ?? guess[side]) };
     if (isInsideOut(inner.target) || (!content && !this.#isBorneOut(sought, sides, inner.target))) return undefined;
-    // No side of a disc is straight, so its rim is only comparable if it lies on the same pixels.
-    const isDisc = Math.abs(box.width - box.height) <= 2 && !this.#hasCorner(object);
+    const isDisc = Math.abs(box.width - box.height) <= 2 + 0.05 * box.width && !this.#hasCorner(object);
+    // Its sides are only comparable if they lie on the same pixels.
     const hasRim = !isDisc || (!this.noise.isInexact && guess.every((edge, side) => edge === own[side]));
     const outer = { source: outside(own, widths), target: outside(inner.target, widths) };
-    const borders =
-      kind === "box" && (hasRim || (this.noise.loss > 0 && box.width > SMALL_DISC)) && (isBordered || !isOnPhotograph)
-        ? this.#outlines.borderEdit(shape, inner, seen, outer, !hasRim)
-        : [];
     const isResized = sizeChange(own, inner.target) > 3;
+    const borders = kind !== "box"
+      ? []
+      : !hasRim
+      ? isResized ? [] : this.#outlines.ringEdit({ source: own, target: centredOn(own, inner.target) })
+      : isBordered || !isOnPhotograph
+      ? this.#outlines.borderEdit(shape, inner, seen, outer)
+      : [];
     if (isOnPhotograph && isResized) this.#excuseUncovered(inner);
     const isBlurred = borders.length > 0 || touchesPhotograph || kind === "picture" && isResized;
     const radii = this.#outlines.radiusEdit(outer, seen, kind, isBlurred);

@@ -51,7 +51,7 @@ export function compareFrames(
     const inset = -Math.min(frame.thickness, other.thickness),
       shape: Shape = { edges: own, border: mapEdges(() => 0), radius: frame.radius };
     const inner = { source: expand(own, inset), target: expand(there, inset) };
-    edits.push(...outlines.borderEdit(shape, inner, ALL_SHARP, { source: own, target: there }, false));
+    edits.push(...outlines.borderEdit(shape, inner, ALL_SHARP, { source: own, target: there }));
   } else if (isRepainted) {
     edits.push({
       what: "color",

@@ -4,7 +4,7 @@ import type { EdgeProfile } from "../../align/rims.ts";
 import type { Shape, SideFinder } from "../../align/sides.ts";
 import { median } from "../../collections.ts";
 import type { Box } from "../../image/box.ts";
-import { type Canvas, colorGap, type Rgb } from "../../image/canvas.ts";
+import { type Canvas, colorGap } from "../../image/canvas.ts";
 import { type Edges, expand, extent, hullOf, outward, SIDES, sidesAt, sizeChange, toBox } from "../../image/edges.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import { disagreement } from "../motion/agreement.ts";
@@ -12,8 +12,9 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { SOFT } from "../side_effects.ts";
 import { toColor } from "../text/strokes.ts";
-import { acrossSide, borderChange, differsAllRound, hueBeyond, isCast, WIDEST_BORDER } from "./borders.ts";
+import { acrossSide, type BorderChange, borderChange, differsAllRound, isCast, WIDEST_BORDER } from "./borders.ts";
 import { bandAlong } from "./box_sides.ts";
+import { ringChange } from "./rings.ts";
 
 export type Outlines = Record<Side, Edges>;
 
@@ -27,10 +28,10 @@ function cornerOf(edges: Edges, corner: number, size: number): Box {
   return toBox(expand(hullOf([[edges[x], edges[y], edges[x], edges[y]], [u, v, u, v]]), 2));
 }
 
-/** Whether a border's two colours are no blends of one colour with what is outside it. */
-function isOtherHue({ from, to, outside: [ground] }: { from: Rgb; to: Rgb; outside: Rgb[] }): boolean {
-  const [was, is] = [from, to].map((color) => color.map((value, c) => value - ground[c]));
-  return hueBeyond(is, was) > SOFT / 2;
+/** A border in another colour. */
+function recolored({ from, to, outside }: BorderChange, places: BoxPair[]): Edit {
+  const backdrops: Edit["backdrops"] = [toColor(outside[0]), toColor(outside[1])];
+  return { what: "color", of: "border", subject: "box", from: toColor(from), to: toColor(to), backdrops, places };
 }
 
 export class OutlineComparer {
@@ -43,8 +44,17 @@ export class OutlineComparer {
     private readonly noise: NoiseModel,
   ) {}
 
-  /** `isBlended` says that its sides are curved, so that they show that it has another hue, but not which. */
-  borderEdit(shape: Shape, inner: Outlines, seen: boolean[], outer: Outlines, isBlended: boolean): Edit[] {
+  /** For a disc or an oval. */
+  ringEdit({ source, target }: Outlines): Edit[] {
+    const change = ringChange([this.sides.known, this.sides.other], [source, target], this.noise);
+    if (!change) return [];
+    const outer = { source: expand(source, change.width), target: expand(target, change.width) };
+    this.#excuseCorners(outer, Math.max(extent(outer.source, 0), extent(outer.source, 1)) / 2, SIDES);
+    const place = { source: toBox(outer.source), target: toBox(outer.target) };
+    return [{ ...recolored(change, [place]), weight: 300, isSummed: true }];
+  }
+
+  borderEdit(shape: Shape, inner: Outlines, seen: boolean[], outer: Outlines): Edit[] {
     const { known, other } = this.sides, { noise } = this;
     const profilesAt = (side: number): [EdgeProfile, EdgeProfile] => [
       acrossSide(known, this.sides.cut(shape, inner.source, side)),
@@ -66,7 +76,6 @@ export class OutlineComparer {
     // Between two programs, one side can be off by chance. A border on one side alone is much less like its old self.
     const gap = Math.max(0, ...changed.map(({ from, to }) => colorGap(from, to)));
     if (gap <= (!noise.isInexact ? 0 : changed.length >= 3 ? noise.loss > 0 ? 52 : 10 : 4 * noise.levels)) return [];
-    if (isBlended && changed.filter(isOtherHue).length < 2) return [];
     const bands = (side: number, outside: number, inside: number): BoxPair => ({
       source: bandAlong(inner.source, side, outside, inside),
       target: bandAlong(inner.target, side, outside, inside),
@@ -74,16 +83,15 @@ export class OutlineComparer {
     this.rims.push(...changed.map(({ side }) => bands(side, WIDEST_BORDER + 1, 3)));
     this.#excuseCorners(
       outer,
-      isBlended ? extent(outer.source, 0) / 2 : 16,
+      16,
       SIDES.filter((corner) => changed.some(({ side }) => side === corner || side === (corner + 1) % 4)),
     );
     const whole = { source: toBox(outer.source), target: toBox(outer.target) };
-    if (isBlended) return [{ what: "other", subject: "area", places: [whole], isSummed: true }];
     // The round end of a pill shows only a blend of its border.
     const long = changed.filter(({ side }) => extent(inner.source, 1 - side % 2) >= extent(inner.source, side % 2));
     const telling = (long.length > 0 && !noise.isInexact ? long : changed)
       .toSorted((a, b) => toColor(a.to) - toColor(b.to) || toColor(a.from) - toColor(b.from));
-    const { side, from, to, width, outside } = telling[telling.length >> 1];
+    const change = telling[telling.length >> 1], { side, from, to, width, outside } = change;
     const places = [changed.length > 1 ? whole : bands(side, width, 0)];
     // A border on one side pushes what follows, and is no side effect of that.
     const fills = profilesAt(side).map(({ colors }) => colors.at(-1)!);
@@ -92,17 +100,11 @@ export class OutlineComparer {
       colorGap(outside[0], outside[1]) <= noise.colorFloor && extent(inner.source, 1 - side % 2) >= LONG_SIDE;
     if (isCast(changed, seen.filter(Boolean).length, noise)) return [{ what: "shadow", subject: "box", places }];
     return [{
-      what: "color",
-      of: "border",
-      subject: "box",
-      from: toColor(from),
-      to: toColor(to),
-      backdrops: [toColor(outside[0]), toColor(outside[1])],
+      ...recolored(change, places),
       // A side of a box that has moved or grown lies against other things, and is blended anew.
       ...((changed.length < 3 && !isOwnColor) || gap <= SOFT) && { leftover: { ...places[0], strength: gap } },
       weight: 100 * changed.length,
       isSummed: changed.length >= 3,
-      places,
     }];
   }
 

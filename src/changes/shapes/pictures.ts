@@ -1,16 +1,17 @@
 // Finds the pictures of the source in the target: as they are, at another size, or replaced by others.
 import { minBy } from "../../collections.ts";
 import { area, type Box, fullBox, gapBetween, grow, intersect, type Point, translate } from "../../image/box.ts";
-import { shift, sizeChange, toEdges } from "../../image/edges.ts";
+import { extent, shift, SIDES, sizeChange, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import { ALL_SHARP, type Match, NONE_SHARP } from "../match.ts";
-import { disagreement, isInPlace } from "../motion/agreement.ts";
-import type { Correspondence } from "../motion/correspondence.ts";
+import { AGREEING, disagreement, isInPlace } from "../motion/agreement.ts";
+import { type Correspondence, STILL } from "../motion/correspondence.ts";
 import type { MotionSearch } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { SceneObject } from "../segment/object.ts";
 import { lookDistance } from "../text/look.ts";
+import { bandAlong } from "./box_sides.ts";
 import { type BoxMatcher, reachesRim } from "./boxes.ts";
 
 /** A picture is there if no more than this share of it differs, as what lies on it may. */
@@ -77,6 +78,15 @@ export class PictureMatcher {
     }
   }
 
+  /** Whether one end of a picture is in its place, though something has come to cover the rest. */
+  #showsInPart(box: Box): boolean {
+    const { found: { source, target }, noise } = this;
+    return SIDES.map((side) => bandAlong(toEdges(box), side, 0, extent(toEdges(box), side % 2) / 4)).some((end) =>
+      disagreement(source, target, end, STILL, noise).share <= AGREEING &&
+      disagreement(source, source, end, { x: 8, y: 8 }, noise).share > MOST_COVERED
+    );
+  }
+
   match(object: SceneObject, copied?: Point): Match | undefined {
     const { found, noise } = this,
       { box, regular, parent } = object,
@@ -123,7 +133,7 @@ export class PictureMatcher {
       : other || !regular
       ? { ...match, target: toEdges(isWhole ? other.box : places[0]), sharp: isWhole ? ALL_SHARP : NONE_SHARP }
       : undefined;
-    if (!paired) return undefined;
+    if (!paired) return this.#showsInPart(box) ? { ...match, target: source, sharp: NONE_SHARP } : undefined;
     const resized = sizeChange(paired.source, paired.target);
     // What has no sure outline was stretched if the things on it or around it went different ways.
     const isPushed = found.overlapping("source", grow(box, 64)).some(({ source, target }) =>

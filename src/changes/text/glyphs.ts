@@ -6,7 +6,7 @@ import { Scratch } from "../../image/scratch.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 import { leftAfterHinting, shiftsOfHalves } from "./hinting.ts";
-import { alignRows, blurred, clutterAt, MARGIN, PHASES, planeOf, RowProfile } from "./ink_plane.ts";
+import { alignRows, blurred, clutterAt, MARGIN, PHASES, planeOf, reconcile, RowProfile } from "./ink_plane.ts";
 import { type LaidLines, worstSpot } from "./spot.ts";
 import { InkTable, strayInk } from "./stray_ink.ts";
 import { usualGap } from "./strip.ts";
@@ -20,6 +20,8 @@ export interface GlyphFit {
   dx: number;
   /** The most that is left over at any pixel, as a share of a stroke. */
   misfit: number;
+  /** The same, before the details of a photograph are allowed for. */
+  leftover: number;
   /** The most ink that it has at one spot in one image and nowhere near in the other, in wholly inked pixels. */
   stray: number;
   /** It seems to be letters that touch. */
@@ -58,6 +60,8 @@ export interface LineFit {
 const GOOD_FIT = 0.1;
 /** The pixels of a spot in which stray ink is summed. */
 const SPOT_PIXELS = 4;
+/** A narrower piece of a letter would be taken for a sign of its own. */
+const NARROWEST_PIECE = 2;
 /** For the line that is being laid: its plane in each image, and those blurred. */
 const [OWN, OTHER, OWN_BLURRED, OTHER_BLURRED] = Array.from({ length: 4 }, () => new Scratch());
 
@@ -106,9 +110,9 @@ function cutAt(level: number, peaks: number[], first: number, last: number, heig
     while (x < last && peaks[x] < 0.25 * level) x++;
     if (x === last) break;
     const from = x;
-    while (x < last && peaks[x] >= 0.25 * level && x - from < widest) x++;
-    if (x < last && peaks[x] >= 0.25 * level) {
-      x = peaks.indexOf(Math.min(...peaks.slice(from + (widest >> 1), x + 1)), from + (widest >> 1));
+    while (x < last && peaks[x] >= 0.25 * level && x - from < widest + NARROWEST_PIECE) x++;
+    if (x - from > widest) {
+      x = peaks.indexOf(Math.min(...peaks.slice(from + (widest >> 1), x - NARROWEST_PIECE + 1)), from + (widest >> 1));
     }
     cuts.push({ from, to: x, level });
   }
@@ -182,6 +186,7 @@ function layLine(
     there = translate(box, shift.x, shift.y);
   const own = planeOf(source, grow(box, side, MARGIN + 2), box, isTextured, OWN),
     other = planeOf(target, grow(there, side + reach, MARGIN + 5), there, isTextured, OTHER);
+  if (isTextured) reconcile([own, other], [source, target], Math.abs(shift.y) > 2 ? shift.y : 0);
   const count = height + 2 * MARGIN, rows = Array.from({ length: count }, (_, row) => row + 2);
   const ownProfile = new RowProfile(own, side, side + width),
     otherProfile = new RowProfile(other, side + reach, side + reach + width);
@@ -360,6 +365,7 @@ function layLine(
       to: own.box.x + to,
       dx: shift.x + shifts[i] / PHASES,
       misfit,
+      leftover: left,
       isJoined: parted.has(from) || parted.has(from + 1) || cuts[i - 1]?.to === from || next?.from === to,
       stray: isHinted && misfit > GOOD_FIT ? Math.max(0, strayIn(i) - SPOT_PIXELS * clutter) : 0,
       cover: covers[i] + Math.log(own.peak / other.peak),

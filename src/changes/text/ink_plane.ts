@@ -1,6 +1,6 @@
 // A line of text as how far each pixel stands out from its ground, blurred and with its rows aligned to another's.
 import { quantile } from "../../collections.ts";
-import { area, type Box, grow, translate } from "../../image/box.ts";
+import { area, type Box, fullBox, grow, intersect, translate } from "../../image/box.ts";
 import { lossyGap, luma } from "../../image/color.ts";
 import { Scratch } from "../../image/scratch.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -15,6 +15,8 @@ export interface InkPlane {
   peak: number;
   /** For each column on a photograph: how much like ink the details above and below the line are. */
   clutter?: Float32Array;
+  /** And the value of a pixel that is wholly covered there. */
+  full?: number;
 }
 
 /** Both are seen through a Gaussian this wide, which leaves little of where a stroke lies among the pixels. */
@@ -123,7 +125,7 @@ function liftedPlane(raster: Raster, box: Box, core: Box, values: Float32Array):
   for (let row = y; row < y + height; row++) {
     for (let at = row * box.width + x, end = at + width; at < end; at++) COUNTS[values[at] | 0]++;
   }
-  return { box, values, clutter, peak: Math.max(1, levelAt(0.985 * width * height)) };
+  return { box, values, clutter, full, peak: Math.max(1, levelAt(0.985 * width * height)) };
 }
 
 /** The plane of a `box` around a line's `core`. */
@@ -135,6 +137,36 @@ export function planeOf(raster: Raster, box: Box, core: Box, isTextured: boolean
     takeOffRule(plane.values.subarray(y * box.width, (y + 1) * box.width), left, left + core.width);
   }
   return plane;
+}
+
+/**
+ * Each matte is made alone, and may take a detail for paint that the other does not. But two pixels can differ in their
+ * cover only as far as they do in colour, so the greater is lowered to that. The target has the ground `drop` rows lower.
+ */
+export function reconcile([own, other]: InkPlane[], [source, target]: Raster[], drop: number): void {
+  const shared = [
+    own.box,
+    fullBox(source.image),
+    translate(other.box, 0, -drop),
+    translate(fullBox(target.image), 0, -drop),
+  ]
+    .reduce(intersect);
+  const [a, b] = [own.values, other.values],
+    gain = own.full! / other.full!,
+    perLevel = own.full! / PARAMETERS.faintestPaint;
+  for (let y = shared.y; y < shared.y + shared.height; y++) {
+    const here = y * source.image.width, there = (y + drop) * target.image.width;
+    const i = (y - own.box.y) * own.box.width - own.box.x, j = (y + drop - other.box.y) * other.box.width - other.box.x;
+    for (let x = shared.x; x < shared.x + shared.width; x++) {
+      const lead = a[i + x] - gain * b[j + x];
+      const excess = lead === 0
+        ? 0
+        : Math.abs(lead) - perLevel * lossyGap(source.packed[here + x], target.packed[there + x]);
+      if (excess <= 0) continue;
+      if (lead > 0) a[i + x] -= excess;
+      else b[j + x] -= excess / gain;
+    }
+  }
 }
 
 /** The share of a stroke that a photograph's details may leave in some columns of a plane. */

@@ -96,7 +96,7 @@ function labelOf(found: Correspondence, chip: Mark, noise: NoiseModel): Label | 
   const source = lifted(found.source, window, color, chip.background), ink = inkBox(source, color);
   // A letter that touches the rim is cut by it, at another place in each image.
   const box = ink && intersect(ink, grow(fullBox(window), -PLAY - 4, 0));
-  if (!box || area(box) === 0) return undefined;
+  if (!box || area(box) === 0 || !contains(grow(fullBox(window), -PLAY), box)) return undefined;
   const target = lifted(found.target, there, color, chip.background);
   const fit = fitLine(source, box, target, STILL, { isTextured: false, isHinted: true });
   const line: SceneObject = { kind: "text", box, color, spread: 0, regular: true, children: [] };
