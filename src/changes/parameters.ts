@@ -38,6 +38,8 @@ export const PARAMETERS = {
   strayHue: 5,
   /** And this share of the hue of its ink more. */
   lostHue: 0.09,
+  /** A line on a photograph has a shadow if its ground differs in this share of its box. */
+  haloShare: 0.025,
   /** An area differs if so many squares that touch do. */
   toneSquares: 4,
   /** How far JPEG takes the mean luminance of 4×4 pixels: levels, more for each step, and a share of the smeared hue. */

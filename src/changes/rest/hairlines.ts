@@ -72,10 +72,9 @@ function excessAt(images: Strides[], start: number, line: number, noise: NoiseMo
   // No blur makes a clean edge of a line, however strong the edge is. But JPEG and its seams make a line of an edge.
   const [a, b] = [own, other].map(ridgeOf);
   const lone = noise.loss > 0 ? (noise.sharper === "source" ? a : b) : Math.max(a, b) - 2 * Math.min(a, b);
-  return Math.max(
-    [...own, ...other].every(isEven) ? beyondEdge : 0,
-    PARAMETERS.loneLineShare * Math.min(lone, colorGap(left, NONE)),
-  );
+  // A line that both have leaves over only a part of itself.
+  const lacking = Math.min(lone, 3 * colorGap(left, NONE) - 2 * lone);
+  return Math.max([...own, ...other].every(isEven) ? beyondEdge : 0, PARAMETERS.loneLineShare * lacking);
 }
 
 /** The straight lines that differ, other than in text. */

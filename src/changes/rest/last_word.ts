@@ -9,6 +9,7 @@ import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { beyondJpeg } from "./beyond_jpeg.ts";
 import { strayHairlines } from "./hairlines.ts";
+import { strayHalos } from "./halos.ts";
 import { strayHues } from "./hues.ts";
 import { retold } from "./retell.ts";
 import { strayPixels } from "./strays.ts";
@@ -33,7 +34,7 @@ export function lastWord(found: Correspondence, moves: MovedGroup[], noise: Nois
     return strayed.map(({ source, target }) => ({ what: "other", subject: "area", places: [{ source, target }] }));
   }
   const measures = noise.isInexact
-    ? [beyondJpeg, strayTones, strayHairlines, strayHues]
+    ? [beyondJpeg, strayTones, strayHairlines, strayHues, strayHalos]
     : [() => strayPixels(found, spans)];
   const boxes = measures.reduce((some: Box[], measure) => some.length > 0 ? some : measure(found, noise), []);
   return boxes.map((box) => ({ source: box, target: box })).map((place) =>

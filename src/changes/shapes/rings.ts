@@ -2,7 +2,7 @@
 // one side cancels with the opposite one, and the sum of what is left is the border's change of colour.
 import { type EdgeProfile, totalOf } from "../../align/rims.ts";
 import { minBy, sum } from "../../collections.ts";
-import { beyondBlends, type Canvas, colorGap, medianOf, type Rgb, unpack } from "../../image/canvas.ts";
+import { beyondBlends, type Canvas, colorGap, hueOf, medianOf, type Rgb, unpack } from "../../image/canvas.ts";
 import { type Edges, extent, middle } from "../../image/edges.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -11,8 +11,8 @@ import { acrossStep, type BorderChange, WIDEST_BORDER } from "./borders.ts";
 const RAYS = 128;
 /** A ray starts this far outside a disc's fill, and ends this far in. */
 const OUTSIDE = WIDEST_BORDER + 4, INSIDE = 5;
-/** Two programs give a disc radii that differ by less than this. */
-const PLAY = 0.35;
+/** Two programs give a disc radii that differ by less than this, and its border so much more or less of its ink. */
+const PLAY = 0.35, INK_PLAY = 0.12;
 
 /** The pixels along rays that cross the rim of the ellipse in some edges, from outside in. */
 function raysAcross(canvas: Canvas, edges: Edges): number[][] {
@@ -49,9 +49,12 @@ export function ringChange(canvases: Canvas[], discs: Edges[], noise: NoiseModel
   const total = totalOf(differences).map((value, c) => value - differences.length * (ends[0][c] + ends[1][c]) / 2);
   const step = own[0].map((value, c) => value - own.at(-1)![c]), isSourceSharp = noise.sharper === "source";
   const { color: known, width } = borderIn(rays[isSourceSharp ? 0 : 1], noise);
-  const ink = colorGap(known, own[0]) < colorGap(known, own.at(-1)!) ? own[0] : own.at(-1)!;
-  const doubt = 3 * noise.colorFloor + 3 * noise.loss + PARAMETERS.ringShare * (size(step) + colorGap(known, ink));
-  if (width > WIDEST_BORDER || size(acrossStep(total, step, PLAY)) <= doubt * width) return undefined;
+  const ink = minBy([own[0], own.at(-1)!].map((end) => known.map((value, c) => value - end[c])), size)!;
+  // JPEG takes a strong hue past the range of a channel, and what is cut off there is lost from the sum.
+  const strength = Math.max(...[step, ink].map((color) => size(color) + (noise.loss > 0 ? hueOf(color) : 0)));
+  const doubt = 3 * (noise.colorFloor + noise.loss) + PARAMETERS.ringShare * strength;
+  const left = acrossStep(acrossStep(total, step, PLAY), ink, INK_PLAY * width);
+  if (width > WIDEST_BORDER || size(left) <= doubt * width) return undefined;
   const rough = known.map((value, c) =>
     Math.max(0, Math.min(255, value + (isSourceSharp ? 1 : -1) * total[c] / width))
   );
