@@ -106,7 +106,7 @@ export const PARAMETERS = {
   ruleInk: 0.35,
   ruleHue: 0.24,
   /** The same for the border of a disc, which is summed all round. */
-  ringShare: 0.08,
+  ringShare: 0.07,
   /** A line differs if its sum is this many levels off: more for each step of JPEG, and a share of the sharpest edge there. */
   hairlineLevels: 8,
   hairlineLevelsPerLoss: 4,

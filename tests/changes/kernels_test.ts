@@ -7,7 +7,7 @@ import { PARAMETERS } from "../../src/changes/parameters.ts";
 import { fitLine } from "../../src/changes/text/glyphs.ts";
 import { leftAfterHinting } from "../../src/changes/text/hinting.ts";
 import { inkOf, momentsOf } from "../../src/changes/text/ink.ts";
-import { blurred, PHASES } from "../../src/changes/text/ink_plane.ts";
+import { blurred, PHASES, reconcile } from "../../src/changes/text/ink_plane.ts";
 import { COLUMNS_PER_SIGMA, createStrip, ROWS, wholeSpan } from "../../src/changes/text/strip.ts";
 import { warp } from "../../src/changes/text/warp.ts";
 import { Ringing } from "../../src/changes/noise/ringing.ts";
@@ -216,4 +216,22 @@ Deno.test("dilation and erosion give the greatest and the least of a window", ()
       );
     }
   }
+});
+
+Deno.test("letters that touch are not cut so as to leave a sliver", () => {
+  for (let width = 9; width < 40; width++) {
+    const image = drawn(120, 60, "#ffffff", [box(20, 20, width, 2), "#000000"], [box(20, 20, 2, 12), "#000000"]);
+    const line = { image, packed: packedPixels(image), pairLoss: 0 };
+    const { glyphs } = fitLine(line, box(20, 20, width, 12), line, { x: 0, y: 0 }, { isHinted: true });
+    assert.ok(glyphs.every(({ from, to }) => to - from >= 2), `${width} px`);
+  }
+});
+
+Deno.test("two mattes differ at a pixel only as far as the images do", () => {
+  const [source, target] = ["#808080", "#ffffff"].map((color) => drawn(4, 1, "#808080", [box(3, 0, 1, 1), color]))
+    .map((image) => ({ image, packed: packedPixels(image) }));
+  const [own, other] = [[90, 0, 50, 0], [0, 70, 50, 100]]
+    .map((values) => ({ box: box(0, 0, 4, 1), values: Float32Array.from(values), full: 100 }));
+  reconcile([own, other], [source, target], 0);
+  assert.deepEqual([[...own.values], [...other.values]], [[0, 0, 50, 0], [0, 0, 50, 100]]);
 });

@@ -97,3 +97,13 @@ Deno.test("a hue at an edge is told that no blend of its two sides has", async (
   const page = (color) => [...shades, [box(62, 100, 2, 120), color], [box(64, 100, 120, 120), "#ffffff"]];
   assert.equal((await compare(asJpeg(offGrid(page("#fde68a"))), onGrid(page("#8cd142")))).verdict, "changed");
 });
+
+Deno.test("a line of another hue between two fills is a change, and is given no colour that it never had", async () => {
+  const page = (
+    line,
+  ) => [[box(0, 91, WIDTH, 200), "#4a2f22"], [box(0, 90, WIDTH, 1), line], [box(40, 20, 90, 30), "#333333"]];
+  const design = asJpeg(offGrid(page("#7f5a05"))), { causes } = await compare(design, onGrid(page("#5cb93f")));
+  assert.ok(causes.length > 0);
+  for (const { from, description } of causes) assert.match(from ?? "#7f", /^#[6-9]/, description);
+  assert.deepEqual((await compare(design, onGrid(page("#7f5a05")))).causes, []);
+});

@@ -33,6 +33,15 @@ const STORIES = {
 };
 
 testStories("on a photograph", {
+  "one browser drew both, though the only line that is no copy has other shapes": [
+    hero(
+      "lichen",
+      `${"<p>Boats leave on the hour from the north pier</p>".repeat(4)}<p id="n">Pier 12</p>`,
+      "main + p { display: none } main p { font: 14px/24px Lato }",
+    ),
+    "#n { letter-spacing: 0.4px }",
+    [{ count: 1 }],
+  ],
   ...Object.fromEntries(
     Object.entries(STORIES).flatMap(([name, [css, wanted]]) => [
       [name, [PAGE, `main ${css}`, wanted]],

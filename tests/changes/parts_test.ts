@@ -1,5 +1,5 @@
 // Edits of a part of a line, and edits whose parts are one cause.
-import { testStories } from "../support/stories.ts";
+import { PHOTOGRAPH, testStories } from "../support/stories.ts";
 
 const TEXT = "<h2>Island ferries</h2><p>Boats leave on the hour from the north pier</p>";
 const dots = (gap) =>
@@ -33,6 +33,12 @@ testStories("parts", {
     <style>h2 { margin: 0 }</style>`,
     "footer { opacity: 0.4 }",
     [{ what: "opacity", to: 0.4 }],
+  ],
+  "a bar has grown over a photograph, which is not gone": [
+    `<div style="height: 330px; background: ${PHOTOGRAPH}"></div>${TEXT}
+    <nav style="position: absolute; top: 0; width: 100%; background: #fff"><p style="margin: 16px">Home and timetables</p></nav>`,
+    "nav p { margin-top: 166px !important }",
+    [{ what: "space", axis: "y" }, { what: "other" }],
   ],
   "the columns of a container give way to its width": [
     `<main style="width: 360px; margin: auto">${TEXT}${TEXT}${column(100, "#cde")}${column(50, "#edc")}</main>`,

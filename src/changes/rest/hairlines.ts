@@ -71,9 +71,11 @@ function excessAt(images: Strides[], start: number, line: number, noise: NoiseMo
     : colorGap(left, NONE) - PARAMETERS.hairlineShare * contrast;
   // No blur makes a clean edge of a line, however strong the edge is. But JPEG and its seams make a line of an edge.
   const [a, b] = [own, other].map(ridgeOf);
-  const lone = noise.loss > 0 ? (noise.sharper === "source" ? a : b) : Math.max(a, b) - 2 * Math.min(a, b);
-  // A line that both have leaves over only a part of itself.
-  const lacking = Math.min(lone, 3 * colorGap(left, NONE) - 2 * lone);
+  const sharp = noise.sharper === "source" ? a : b, rest = colorGap(left, NONE);
+  // There, a line that both have is known by leaving over only a part of itself.
+  const lacking = noise.loss > 0
+    ? Math.min(sharp, 3 * rest - 2 * sharp)
+    : Math.min(rest, Math.max(a, b) - 2 * Math.min(a, b));
   return Math.max([...own, ...other].every(isEven) ? beyondEdge : 0, PARAMETERS.loneLineShare * lacking);
 }
 

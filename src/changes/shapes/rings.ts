@@ -52,7 +52,7 @@ export function ringChange(canvases: Canvas[], discs: Edges[], noise: NoiseModel
   const ink = minBy([own[0], own.at(-1)!].map((end) => known.map((value, c) => value - end[c])), size)!;
   // JPEG takes a strong hue past the range of a channel, and what is cut off there is lost from the sum.
   const strength = Math.max(...[step, ink].map((color) => size(color) + (noise.loss > 0 ? hueOf(color) : 0)));
-  const doubt = 3 * (noise.colorFloor + noise.loss) + PARAMETERS.ringShare * strength;
+  const doubt = 2 * (noise.colorFloor + noise.loss) + PARAMETERS.ringShare * strength;
   const left = acrossStep(acrossStep(total, step, PLAY), ink, INK_PLAY * width);
   if (width > WIDEST_BORDER || size(left) <= doubt * width) return undefined;
   const rough = known.map((value, c) =>
