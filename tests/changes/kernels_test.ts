@@ -232,6 +232,6 @@ Deno.test("two mattes differ at a pixel only as far as the images do", () => {
     .map((image) => ({ image, packed: packedPixels(image) }));
   const [own, other] = [[90, 0, 50, 0], [0, 70, 50, 100]]
     .map((values) => ({ box: box(0, 0, 4, 1), values: Float32Array.from(values), full: 100 }));
-  reconcile([own, other], [source, target], 0);
+  reconcile([own, other], [source, target]);
   assert.deepEqual([[...own.values], [...other.values]], [[0, 0, 50, 0], [0, 0, 50, 100]]);
 });

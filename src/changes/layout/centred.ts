@@ -19,15 +19,15 @@ export function findCentred(
   const width = graph.position(1, "source"),
     margins = open.filter(({ isSize, from, to }) => !isSize && (from === 0 || to === 1));
   const hasMovedAs = (link: Link, other: Link): boolean => Math.abs(other.change - link.change) <= ALIKE;
-  // A centred line that is set longer has other margins too.
-  const isOfCentredText = ({ from, to }: Link): boolean => {
+  // A line that is centred or flush right, and is set longer, has another margin too.
+  const isOfLongerText = ({ from, to }: Link): boolean => {
     const own = from === 0 ? to : from;
-    return graph.matches[matchOf(own)].kind === "text" && graph.shift(own) * graph.shift(own ^ 1) < 0 &&
-      graph.isSharp(own ^ 1);
+    return graph.matches[matchOf(own)].kind === "text" && graph.isSharp(own ^ 1) &&
+      Math.sign(graph.shift(own)) * graph.shift(own ^ 1) < 1;
   };
   const columnOf = (link: Link): Link[] =>
     margins.filter((other) =>
-      !isOfCentredText(other) && hasMovedAs(link, other) && Math.abs(other.length - link.length) <= ALIKE
+      !isOfLongerText(other) && hasMovedAs(link, other) && Math.abs(other.length - link.length) <= ALIKE
     );
   const side = margins.filter(({ from, length, change }) =>
     from === 0 && 4 * length < width && (Math.abs(change) > WIDEST_PADDING_CHANGE || length > WIDEST_PADDING)

@@ -6,6 +6,7 @@ import { luma } from "../../image/color.ts";
 import type { Correspondence, Pair } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
+import { hasStayed } from "../text/glyphs.ts";
 
 /** The least mean strength of a line's fringes, and the least step at which ink shows on bare ground, in levels. */
 const FAINTEST_FRINGE = 4, FAINTEST_SHADOW = 12;
@@ -63,8 +64,8 @@ function keepsShapes(found: Correspondence, pair: Pair): boolean {
     misfits = glyphs.map(({ misfit }) => misfit);
   if (spread > 2) {
     // A line that stayed has the same details behind it, and they excuse nothing.
-    const hasStayed = Math.abs(pair.target.y - pair.source.y) <= 2 && Math.abs(pair.target.x - pair.source.x) <= 2;
-    return quantile(hasStayed ? glyphs.map(({ leftover }) => leftover) : misfits, 0.5) <
+    const isInPlace = hasStayed({ x: pair.target.x - pair.source.x, y: pair.target.y - pair.source.y });
+    return quantile(isInPlace ? glyphs.map(({ leftover }) => leftover) : misfits, 0.5) <
       PARAMETERS.exactMisfitOnTexture;
   }
   // Glyphs that went apart lie otherwise among the pixels, and only some lie as they did.

@@ -152,8 +152,8 @@ export function recoloring(difference: Difference): Recoloring | undefined {
   if (mayBeCover && isOtherCover(around, from, to)) return undefined;
   const isGlyph = height >= 6 && height <= 32 && width < (ring ? 0.85 : 2) * height && width > 3;
   const of = isLettered(painted, difference) ? "text" : hasBody(painted, stride) ? "fill" : isGlyph ? "text" : "border";
-  // Another program spreads a thin line over two pixels, neither of which has its colour.
-  if (of === "border" && noise.isInexact && share < 0.75) return undefined;
+  // Another program spreads a hairline over two rows, neither of which has its colour.
+  if (noise.isInexact && Math.min(width, height) <= 2 && share < 0.75) return undefined;
   const { x, y } = difference.box,
     isInner = ({ at }: Pixel): boolean =>
       Math.hypot((at.x + 0.5 - x) / width - 0.5, (at.y + 0.5 - y) / height - 0.5) < 0.28;

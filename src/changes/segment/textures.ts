@@ -40,13 +40,14 @@ function isBetterCut(other: SceneObject, line: Box): boolean {
       (isOnFlat(other) && contains(parent!.box, line)));
 }
 
-/** The plain boxes that have no texture on them. Their text has been cut out well, and is often most of what there is. */
+/** The plain boxes that lie on a texture and hold none. Their text has been cut out well, and is often most of what there is. */
 function findCards(objects: SceneObject[], size: Size, loss: number): SceneObject[] {
   const textures = BoxGrid.of(size, objects.flatMap(textureOf).map((box) => ({ box })));
-  return objects.filter(({ kind, regular, spread, box }) =>
-    kind === "box" && regular && spread <= Number(loss > 0) && Math.min(box.width, box.height) >= NARROWEST &&
-    textures.overlapping(box).every((texture) => contains(texture.box, box))
-  );
+  return objects.filter(({ kind, regular, spread, box }) => {
+    const isPlain = kind === "box" && regular && spread <= Number(loss > 0);
+    const around = isPlain && Math.min(box.width, box.height) >= NARROWEST ? textures.overlapping(box) : [];
+    return around.length > 0 && around.every((texture) => contains(grow(texture.box, -1), box));
+  });
 }
 
 /** `holderOf` gives the smallest box around a box. */

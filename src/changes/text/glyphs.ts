@@ -165,6 +165,11 @@ export function countParts(glyphs: GlyphFit[]): number {
   return glyphs.filter(({ from }, i) => i === 0 || from > glyphs[i - 1].to).length;
 }
 
+/** Whether a line went no further than another program may set it off, and so has the same ground. */
+export function hasStayed({ x, y }: Point): boolean {
+  return Math.abs(x) <= 8 && Math.abs(y) <= 2;
+}
+
 export interface FitOptions {
   isTextured: boolean;
   /** Allow for strokes that were snapped to pixels. */
@@ -186,7 +191,7 @@ function layLine(
     there = translate(box, shift.x, shift.y);
   const own = planeOf(source, grow(box, side, MARGIN + 2), box, isTextured, OWN),
     other = planeOf(target, grow(there, side + reach, MARGIN + 5), there, isTextured, OTHER);
-  if (isTextured) reconcile([own, other], [source, target], Math.abs(shift.y) > 2 ? shift.y : 0);
+  if (isTextured && hasStayed(shift)) reconcile([own, other], [source, target]);
   const count = height + 2 * MARGIN, rows = Array.from({ length: count }, (_, row) => row + 2);
   const ownProfile = new RowProfile(own, side, side + width),
     otherProfile = new RowProfile(other, side + reach, side + reach + width);
@@ -417,8 +422,7 @@ export function fitLine(
   const fit = layLine(source, box, target, shift, options);
   if (!fit || !options.isTextured || !options.isHinted) return fit;
   const doubtful = fit.glyphs.filter(({ misfit }) => misfit > DOUBTFUL[0]);
-  const hasSameGround = Math.max(Math.abs(shift.y), Math.abs(shift.x) / 4) <= 2;
-  const plain = doubtful.length > 0 && hasSameGround &&
+  const plain = doubtful.length > 0 && hasStayed(shift) &&
     layLine(source, box, target, shift, { isTextured: false, isHinted: true });
   if (!plain) return fit;
   for (const glyph of doubtful) {

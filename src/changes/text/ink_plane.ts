@@ -140,29 +140,23 @@ export function planeOf(raster: Raster, box: Box, core: Box, isTextured: boolean
 }
 
 /**
- * Each matte is made alone, and may take a detail for paint that the other does not. But two pixels can differ in their
- * cover only as far as they do in colour, so the greater is lowered to that. The target has the ground `drop` rows lower.
+ * For a line that stayed on its photograph. Each matte is made alone, and may take a detail for paint that the other does
+ * not. But two pixels can differ in their cover only as far as they do in colour, so the greater is lowered to that.
  */
-export function reconcile([own, other]: InkPlane[], [source, target]: Raster[], drop: number): void {
-  const shared = [
-    own.box,
-    fullBox(source.image),
-    translate(other.box, 0, -drop),
-    translate(fullBox(target.image), 0, -drop),
-  ]
-    .reduce(intersect);
-  const [a, b] = [own.values, other.values],
-    gain = own.full! / other.full!,
-    perLevel = own.full! / PARAMETERS.faintestPaint;
+export function reconcile([own, other]: InkPlane[], [source, target]: Raster[]): void {
+  const shared = [own.box, other.box, fullBox(source.image), fullBox(target.image)].reduce(intersect);
+  const [a, b] = [own.values, other.values], gain = own.full! / other.full!;
+  const perLevel = own.full! / PARAMETERS.faintestPaint;
   for (let y = shared.y; y < shared.y + shared.height; y++) {
-    const here = y * source.image.width, there = (y + drop) * target.image.width;
-    const i = (y - own.box.y) * own.box.width - own.box.x, j = (y + drop - other.box.y) * other.box.width - other.box.x;
+    const [here, there] = [source, target].map(({ image }) => y * image.width);
+    const [i, j] = [own, other].map(({ box }) => (y - box.y) * box.width - box.x);
     for (let x = shared.x; x < shared.x + shared.width; x++) {
       const lead = a[i + x] - gain * b[j + x];
-      const excess = lead === 0
-        ? 0
-        : Math.abs(lead) - perLevel * lossyGap(source.packed[here + x], target.packed[there + x]);
-      if (excess <= 0) continue;
+      if (lead === 0) continue;
+      const excess = Math.max(
+        0,
+        Math.abs(lead) - perLevel * lossyGap(source.packed[here + x], target.packed[there + x]),
+      );
       if (lead > 0) a[i + x] -= excess;
       else b[j + x] -= excess / gain;
     }
