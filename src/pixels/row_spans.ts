@@ -13,8 +13,8 @@ export interface PairSpans {
   bottom?: RowSpans;
 }
 
-/** From this many pixels on, the runtime compares them faster than a loop here does. */
-const STRETCH = 256;
+/** So few pixels are compared faster by a loop here than by the runtime. */
+const NEAR = 32;
 
 /** Whether the eight pixels from these two places on are equal, with one branch for all. */
 export function equalEight(a: Int32Array, i: number, b: Int32Array, j: number): boolean {
@@ -62,8 +62,11 @@ export function differingSpans(source: Image, target: Image, equalRows?: Uint8Ar
     const rowA = y * source.width, rowB = y * target.width;
     if (equalRows?.[y] === 1 || isEqual(rowA, rowB, width)) continue;
     let start = 0, end = width;
-    while (start + STRETCH < end && isEqual(rowA + start, rowB + start, STRETCH)) start += STRETCH;
-    while (end - STRETCH > start && isEqual(rowA + end - STRETCH, rowB + end - STRETCH, STRETCH)) end -= STRETCH;
+    // Most rows differ about where the one above does, so what is outside that is tried in one piece.
+    const before = (spans.start[y - 1] ?? 0) - NEAR,
+      after = y > 0 && spans.end[y - 1] > 0 ? spans.end[y - 1] + NEAR : end;
+    if (before > 0 && isEqual(rowA, rowB, before)) start = before;
+    if (after < end && isEqual(rowA + after, rowB + after, end - after)) end = after;
     spans.start[y] = start + equalRun(a, rowA + start, b, rowB + start, end - start);
     spans.end[y] = end - equalRunBefore(a, rowA + end, b, rowB + end, end - start);
   }

@@ -20,7 +20,7 @@ export interface WorkerData {
  * Spent buffers are only freed when the young generation fills. Left to grow, it fills ever more seldom, and a worker
  * that lives long creeps up by tens of megabytes.
  */
-const LONG_LIVED = { maxYoungGenerationSizeMb: 12 };
+const LONG_LIVED = { maxYoungGenerationSizeMb: 32 };
 
 function entryUrl(): URL {
   // The entry is a .ts file in the source and a .js file in the bundle, as this module is.

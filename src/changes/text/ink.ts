@@ -75,10 +75,13 @@ function colorsOf(scene: Raster, object: SceneObject, box: Box): Pick<Ink, "colo
     return { colors: scene.packed.subarray(box.y * stride + box.x), stride, backgrounds };
   }
   const { cover, paints, grounds } = matteOf(scene, box, intersect(object.box, box));
-  const colors = Int32Array.from(cover, (share, at) => {
+  const colors = new Int32Array(cover.length);
+  for (let at = 0; at < cover.length; at++) {
     const x = at % box.width;
-    return over(Math.round(255 * share) << 24 | paints[x] & ~OPAQUE, grounds[x]);
-  });
+    colors[at] = cover[at] === 0
+      ? grounds[x]
+      : over(Math.round(255 * cover[at]) << 24 | paints[x] & ~OPAQUE, grounds[x]);
+  }
   return { colors, stride: box.width, backgrounds: grounds };
 }
 

@@ -98,7 +98,9 @@ function paintIn(around: Surround, from: number, to: number, ground: number): nu
 /** The cover of each pixel by a paint, in 255ths. */
 function coverBy({ pixels, width, stroke }: Surround, paint: number): Uint8Array {
   const distances = new Uint8Array(pixels.length), least = PARAMETERS.faintestPaint;
-  for (let at = 0; at < pixels.length; at++) distances[at] = lossyGap(pixels[at], paint);
+  for (let at = 0; at < pixels.length; at++) {
+    distances[at] = at > 0 && pixels[at] === pixels[at - 1] ? distances[at - 1] : lossyGap(pixels[at], paint);
+  }
   const cover = distances.slice();
   for (const pass of [dilate, erode]) for (const step of [1, width]) pass(cover, step, stroke);
   // Where the ground changes between two strokes, that takes the further for both. A fringe has its own beside it.

@@ -29,9 +29,12 @@ function edgesOf(words: MeasuredWord[], edits: Map<MeasuredWord, Edit[]>): Pick<
   const place = placeOf(words), source = toEdges(place.source), target = toEdges(place.target);
   const isIntact = (word: MeasuredWord): boolean => edits.get(word)!.every(({ what }) => what === "color");
   const [first, last] = [words[0], words.at(-1)!];
-  // Another colour or ground can weigh the letters of a word unevenly, so glyphs that all went whole pixels say it better.
-  const shiftOf = ({ glyphs, a, b }: MeasuredWord): number =>
-    glyphs?.every(({ dx }) => dx === Math.round(glyphs[0].dx)) ? glyphs[0].dx : b.x - a.x;
+  // Another colour or ground can weigh the letters of a word unevenly, so glyphs that agree say it better.
+  const shiftOf = ({ glyphs = [], a, b }: MeasuredWord): number => {
+    const shifts = glyphs.map(({ dx }) => dx), [least, most] = [Math.min(...shifts), Math.max(...shifts)];
+    const agree = glyphs.length >= 4 || (least === most && Number.isInteger(least));
+    return agree ? Math.max(least, Math.min(most, b.x - a.x)) : b.x - a.x;
+  };
   if (isIntact(first)) target[0] = source[0] + shiftOf(first);
   if (isIntact(last)) target[2] = source[2] + shiftOf(last);
   const same = words.filter((word) =>
