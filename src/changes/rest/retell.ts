@@ -4,6 +4,7 @@ import { type Edit, RESTYLING_KINDS } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { isTextured } from "../segment/object.ts";
+import { barEdit } from "./bars.ts";
 import { radiusChange } from "./corners.ts";
 import { findDecoration } from "./decoration.ts";
 import { Difference } from "./difference.ts";
@@ -74,6 +75,8 @@ export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Ed
   const mayBeRamp = isVague || (what === "color" && subject !== "box");
   const difference = (mayBeRamp || isOfOutline) && differenceAt(found, edit, noise);
   if (!difference) return edit;
+  const bar = barEdit(difference);
+  if (bar) return bar;
   const plainer = isVague
     ? fromVague(difference, leftover)
     : (!noise.isInexact && what === "color" && /text|picture/.test(subject)

@@ -3,6 +3,7 @@ import { area, contains, fullBox, grow, type Point, translate } from "../../imag
 import { sizeChange, toBox } from "../../image/edges.ts";
 import type { BoxPair } from "../edit.ts";
 import type { Match } from "../match.ts";
+import { disagreement, isInPlace } from "../motion/agreement.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { CopiedRows } from "../motion/rows.ts";
 import type { MotionSearch } from "../motion/search.ts";
@@ -60,6 +61,16 @@ export function matchShapes(
     pictures = new PictureMatcher(found, boxes, search, fresh, noise),
     matches = new Map<SceneObject, Match>(),
     copies = new Set<SceneObject>();
+  /** A bare box may have been pushed by a gap that no text beside it shares. */
+  const matchFar = (object: SceneObject): Match | undefined => {
+    const { box, parent } = object, [likely] = found.likelyShifts(box, "source", parent);
+    const by = search.near(box, likely).find(({ x, y }) =>
+      Math.abs(x - likely.x) <= 1 &&
+      disagreement(found.source, found.target, grow(box, 3), { x, y }, noise).share === 0 &&
+      !isInPlace(found, "target", translate(box, x, y), noise)
+    );
+    return by && boxes.match(object, undefined, by);
+  };
   const open = found.source.objects.filter((object) => !found.of(object)),
     holdsFound = (object: SceneObject): boolean =>
       object.children.some((child) => found.of(child) || holdsFound(child));
@@ -82,7 +93,7 @@ export function matchShapes(
     const match = object.kind === "picture"
       ? pictures.match(object, copied)
       : object.kind === "box"
-      ? boxes.match(object, copied)
+      ? boxes.match(object, copied) ?? (isBare ? matchFar(object) : undefined)
       : matchRule(found, object, noise, copied);
     if (match && noise.isInexact && !copied) match.sharp = sureSides(found, match, noise);
     if (match) matches.set(object, match);
