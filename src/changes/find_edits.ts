@@ -22,6 +22,8 @@ import { joinPatches } from "./rest/patch.ts";
 import { retoldFigure } from "./rest/figures.ts";
 import { retold } from "./rest/retell.ts";
 import { findResidue, type ResidueRequest, segmentAround } from "./rest/residue.ts";
+import { withoutScraps } from "./rest/scraps.ts";
+import { withThickness } from "./rest/thickness.ts";
 import type { SceneObject } from "./segment/object.ts";
 import type { Scene } from "./segment/scene.ts";
 import { withShadows } from "./shadows.ts";
@@ -122,6 +124,13 @@ function borneOutMovement(movement: Movement, found: Correspondence, noise: Nois
   };
 }
 
+/** Tells as one what has one cause, and gives each edit the plainest story that its pixels bear out. */
+function plainlyTold(edits: Edit[], matches: Match[], found: Correspondence, noise: NoiseModel): Edit[] {
+  const faded = withOpacity(noise.isInexact ? edits : withoutReblending(edits, found), found, noise);
+  const causes = withShadows(withoutSideEffects(withThickness(faded, found, noise), matches, found), found);
+  return withoutScraps(causes.map((edit) => retold(found, edit, noise)), found.target.image);
+}
+
 export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options: SearchOptions): FoundEdits {
   const { ignore, provenance, checkpoint } = options, { pairLoss } = scene;
   const raster = { image: target, packed: packedPixels(target), loss: provenance.loss.target, pairLoss };
@@ -170,15 +179,7 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
     found,
     noise,
     matches,
-    edits: withShadows(
-      withoutSideEffects(
-        withOpacity(noise.isInexact ? real : withoutReblending(real, found), found, noise),
-        matches,
-        found,
-      ),
-      found,
-    )
-      .map((edit) => retold(found, edit, noise)),
+    edits: plainlyTold(real, matches, found, noise),
     moves: [...movement.moves, ...movedParts],
     changed: new Set([...rest.changed, ...relined, ...edited]),
   };

@@ -39,8 +39,10 @@ function isSameEdit(leader: Edit, edit: Edit, noise: NoiseModel): boolean {
     case "letter-spacing":
       return (to - from) * (leaderTo - leaderFrom) > 0;
     case "size":
-      return leader.axis === edit.axis && leader.subject === edit.subject &&
-        Math.abs(to - from - leaderTo + leaderFrom) <= 1 && Math.abs(from - leaderFrom) <= 2;
+      return leader.axis === edit.axis && leader.subject === edit.subject && leader.of === edit.of &&
+        (edit.of === "border"
+          ? from === leaderFrom && to === leaderTo
+          : Math.abs(to - from - leaderTo + leaderFrom) <= 1 && Math.abs(from - leaderFrom) <= 2);
     case "radius":
       return Math.abs(to - from - leaderTo + leaderFrom) <= 3.5;
     case "alignment":

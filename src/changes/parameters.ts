@@ -81,6 +81,10 @@ export const PARAMETERS = {
   leastVote: 0.25,
   /** The lines of one text are no further apart than this, in standard deviations of their ink, or fifths of an em. */
   widestPitch: 13,
+  /** No letters are thicker than this share of their height. */
+  thickestStroke: 0.36,
+  /** The rows of a word cross at least so many strokes together, for each pixel of its length. */
+  fewestCrossings: 0.55,
   /** Neighbouring words are one run unless they changed this unlike, in squared standard deviations. */
   runDistance: 15,
   /** A pixel of a photograph is likely painted if it seems covered by the first share, and surely by the second. */

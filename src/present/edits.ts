@@ -112,8 +112,10 @@ export function describeEdit(edit: Edit, [box, ...others]: Box[], count: number,
     case "space":
       return tellGap(edit, from, to, at, count);
     case "size": {
+      if (of === "border") {
+        return `${subject === "rule" ? "A line" : "A border"} is ${to} px thick, not ${from}, ${where}`;
+      }
       const size = `${to} px ${axis === 0 ? "wide" : "tall"}, not ${from}`;
-
       if (subject === "page") return `The target is ${size}`;
       return count > 1
         ? `${count} ${many} are ${Math.abs(to - from)} px ${

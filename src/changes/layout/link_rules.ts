@@ -16,12 +16,20 @@ export interface Squeeze {
   room: number;
 }
 
+/** Whether a box that holds nothing has another top and its old foot, and nothing went along, as in a chart. */
+function risesAlone({ from, to }: Link, graph: LayoutGraph, { sets, shift }: RigidGroups): boolean {
+  const { kind, objects } = graph.matches[matchOf(from)];
+  return kind === "box" && objects[0]?.children.length === 0 && Math.abs(shift(to)) < 1 &&
+    graph.linksAt(from).every((link) => sets.find(link.from) !== sets.find(link.to));
+}
+
 /** Margins and paddings are short, and push what comes after them; the gaps that take up the difference are long. */
 export function linkCost(link: Link, graph: LayoutGraph, rigid: RigidGroups): number {
   const absorbs = !link.isSize && Math.abs(rigid.shift(link.to)) < Math.abs(rigid.shift(link.from)) - 1;
   // Room that something was pushed down into is as loose as it was before that.
   const length = Math.max(0, link.length + (absorbs && graph.axis === 1 ? 0 : Math.min(0, link.change)));
   if (link.to === 1 && graph.shift(1) !== 0) return link.isSize ? 1e4 : 2e4;
+  if (link.isSize && graph.axis === 1 && risesAlone(link, graph, rigid)) return 0;
   // A width is mostly set, and a height follows from what it holds.
   if (link.isSize && graph.axis === 1) return 40 + length / 2;
   // A box that is given another width keeps its start or its middle. One that keeps its end was pushed from before.

@@ -20,7 +20,7 @@ import { channelGap, lossyGap, luma } from "../../image/color.ts";
 import { extent, toBox } from "../../image/edges.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
-import { type Correspondence, OTHER, STILL } from "../motion/correspondence.ts";
+import { type Correspondence, isCopy, OTHER, STILL } from "../motion/correspondence.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -145,6 +145,8 @@ export class Accountant {
         cells.length === 0 ||
         (kind === "box" && (!regular || object.spread > 2 && Math.min(box.width, box.height) < 24))
       ) continue;
+      // A dash is cut out by itself when a line becomes dashed, but it was there before.
+      if (kind !== "box" && isCopy(this.found[side], this.found[OTHER[side]], box, STILL)) continue;
       if (grid.overlapping(box).some((outer) => contains(grow(outer.box, 2), box))) {
         if (side === "source") this.changed.add(object);
         continue;
@@ -152,9 +154,9 @@ export class Accountant {
       const near = this.#shapes[side].overlapping(box).map((shape) => ({ shape, own: toBox(shape[side]) }));
       if (
         near.some(({ shape, own }) =>
-          shape.kind === "picture"
-            ? contains(grow(own, 2), box) && (kind !== "text" || box.width < 3 * box.height)
-            : shape.sharp.includes(true) && area(intersect(own, box)) > 0.7 * Math.max(area(own), area(box))
+          (shape.kind === "picture" && contains(grow(own, 2), box) &&
+            (kind !== "text" || box.width < 3 * box.height)) ||
+          (shape.sharp.includes(true) && area(intersect(own, box)) > 0.7 * Math.max(area(own), area(box)))
         )
       ) continue;
       if (

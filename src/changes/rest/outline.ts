@@ -7,6 +7,8 @@ import type { Difference } from "./difference.ts";
 
 /** Most of an outline must be this many times as steep in one image as in the other. */
 const STEEPER = 3;
+/** An image that has a greater step there has a thing of its own, however pale. */
+const BARE = 28;
 
 /** The image that alone has a thing in a place, if one does. */
 export function holderOf(difference: Difference): Side | undefined {
@@ -17,9 +19,16 @@ export function holderOf(difference: Difference): Side | undefined {
     for (const [u, v] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
       if (difference.differs(x + u * stride, y + v * stride)) continue;
       const [own, other] = (["source", "target"] as const).map((side) =>
-        channelGap(difference.pixel(side, x - u, y - v), difference.pixel(side, x + u * stride, y + v * stride))
+        Math.max(
+          ...[0, 1].map((depth) =>
+            channelGap(
+              difference.pixel(side, x - depth * u, y - depth * v),
+              difference.pixel(side, x + u * stride, y + v * stride),
+            )
+          ),
+        )
       );
-      leads.push(Math.log((own + 4) / (other + 4)));
+      leads.push(Math.min(own, other) > BARE + difference.noise.levels ? 0 : Math.log((own + 4) / (other + 4)));
     }
   }
   const least = Math.log(STEEPER);

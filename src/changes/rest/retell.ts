@@ -8,6 +8,7 @@ import { barEdit } from "./bars.ts";
 import { radiusChange } from "./corners.ts";
 import { findDecoration } from "./decoration.ts";
 import { Difference } from "./difference.ts";
+import { findHighlight } from "./highlight.ts";
 import { holderOf } from "./outline.ts";
 import { isRamp } from "./ramp.ts";
 import { recoloring } from "./recoloring.ts";
@@ -65,13 +66,19 @@ export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Ed
   if (subject === "text" && !isLegible(edit)) {
     return retold(found, { ...edit, what: what === "text" ? "other" : what, subject: "area" }, noise);
   }
-  const decoration = !noise.isInexact && (what === "text" || RESTYLING_KINDS.has(what) || edit.of === "text") &&
-    findDecoration(found, edit, noise);
+  const isOfType = what === "text" || RESTYLING_KINDS.has(what) || edit.of === "text";
+  const highlight = isOfType && findHighlight(found, edit, noise);
+  if (highlight) return highlight;
+  const decoration = !noise.isInexact && isOfType && findDecoration(found, edit, noise);
   if (decoration && (what !== "color" || decoration.subject === "rule")) return decoration;
   // What is `other` with no leftover had a kind, and lost it among things that were pushed along.
   const isVague = what === "picture" || (what === "other" && leftover !== undefined);
-  const isOfOutline = !noise.isInexact && (what === "radius" ||
+  const isOfOutline = !noise.isInexact && (what === "radius" || what === "text" ||
     (subject === "text" && found.source.grid.overlapping(places[0].source).some(isTextured)));
+  // A line that has another colour can have other ends too, where it runs into its neighbours.
+  const line = subject === "rule" && /added|removed/.test(what) && !edit.shift && differenceAt(found, edit, noise);
+  const repainted = line && recoloring(line);
+  if (repainted) return { what: "color", of: repainted.of, subject, from: repainted.from, to: repainted.to, places };
   const mayBeRamp = isVague || (what === "color" && subject !== "box");
   const difference = (mayBeRamp || isOfOutline) && differenceAt(found, edit, noise);
   if (!difference) return edit;

@@ -48,6 +48,12 @@ function strokeShapes({ ink: { box, values }, from, to }: Span): Measures<"uprig
   return { uprightness: Math.log(xx / yy), lean: xy / xx, stem: Math.log(mass / across), bar: Math.log(mass / down) };
 }
 
+/** How long the stretches of some ink are in the mean: across, and down. */
+export function stretchesOf(span: Span): [across: number, down: number] {
+  const { stem, bar } = strokeShapes(span);
+  return [2 * Math.exp(stem), 2 * Math.exp(bar)];
+}
+
 function inkHeights({ ink: { box: { width, height }, values }, from, to }: Span): number[] {
   const above = [0];
   for (let y = 0; y < height; y++) {

@@ -8,11 +8,12 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { Characters, LEAST_GLYPHS } from "./characters.ts";
-import { HOPELESS } from "./features.ts";
+import { HOPELESS, stretchesOf } from "./features.ts";
 import { countParts, type GlyphFit } from "./glyphs.ts";
 import { placeOf, splitWhere, startsLine } from "./measure_words.ts";
 import type { Restylings } from "./restyling.ts";
-import { drawnColor } from "./strokes.ts";
+import { drawnColor, type Strokes } from "./strokes.ts";
+import type { Span } from "./strip.ts";
 import {
   type Bias,
   colorChange,
@@ -44,6 +45,18 @@ function isIcon(word: MeasuredWord): boolean {
   const { letters, a, b } = word;
   return (letters === 1 || partsOf(word) === 1) &&
     [a, b].every(({ box }) => box.height >= 9 && box.width >= 0.85 * box.height && box.width <= 1.5 * box.height);
+}
+
+/** Whether some ink is too thick for letters, as a switch is, or has too few strokes for its length, as a slider or a curve has. */
+function isDrawn(span: Span, { box: { width, height }, mass, peak }: Strokes): boolean {
+  const [across, down] = stretchesOf(span);
+  return height >= 9 && (Math.min(across, down) > PARAMETERS.thickestStroke * height ||
+    (width >= 2.5 * height && mass / peak / across < PARAMETERS.fewestCrossings * width));
+}
+
+/** In how many of the two images a word is a drawing. */
+function countDrawn({ a, b, source, target }: MeasuredWord): number {
+  return Number(isDrawn(source[0], a)) + Number(isDrawn(target[0], b));
 }
 
 /**
@@ -255,16 +268,18 @@ export class TextJudge {
     }
 
     const isShortMatch = (word: MeasuredWord, i: number): boolean =>
-      word.letters <= 3 && others.has(words[i - 1]) && others.has(words[i + 1]);
+      word.letters <= 3 && [words[i - 1], words[i + 1]].every((other) => others.has(other) && !isIcon(other));
     const differing = new Set(words.filter((word, i) => others.has(word) || isShortMatch(word, i)));
     for (const run of splitWhere(words, (before, after) => differing.has(before) !== differing.has(after))) {
       // A pair of digits can be as square, but stands on the baseline of the words beside it and is no taller.
       const isTaller = ({ a, b }: MeasuredWord): boolean =>
         words.every((word) => word.a === a || Math.max(a.box.height, b.box.height) > word.a.box.height + 1);
       const isFigure = (word: MeasuredWord): boolean =>
-        (isIcon(word) && isTaller(word)) ||
+        (isIcon(word) && isTaller(word)) || countDrawn(word) >= (isIcon(word) ? 1 : 2) ||
         word.a.box.height > 4 * word.a.box.width + 4;
-      const what = run.every(isFigure) && (run.length === 1 || !run.some(isIcon)) ? "picture" : "text";
+      const what = run.every(isFigure) && (run.length === 1 || !run.some(isIcon) || run.every(countDrawn))
+        ? "picture"
+        : "text";
       if (differing.has(run[0])) record(run, { what, subject: what });
     }
     return edits;

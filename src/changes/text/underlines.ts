@@ -1,4 +1,4 @@
-// A line under a word. Glyphs are fitted without it, since each program puts it on another row.
+// A line under or through a word. Glyphs are fitted without it, since each program puts it on another row.
 import { quantile } from "../../collections.ts";
 import { bottomEdge, type Box, fullBox, intersect, translate, union } from "../../image/box.ts";
 import { lossyGap } from "../../image/color.ts";
@@ -12,6 +12,8 @@ import type { MeasuredWord } from "./style.ts";
 
 /** The share of a word's length that an underline may skip around descenders, and the share that says there is none. */
 const SKIPPED = 0.2, LACKING = 0.35;
+/** The share that a line through it may lack, at its two ends. */
+const UNBROKEN = 0.04;
 const GAPS = new Scratch();
 
 /** The ink in one row of a word, as shares of a stroke: what most of its length has, and the mean. */
@@ -49,13 +51,25 @@ function loneLine([own, other]: Raster[], [word, plain]: Strokes[]): Box | undef
   }
 }
 
+/** The row of a line that `own` has right through a word, where `other` has gaps between the letters in every row. */
+function strikeThrough([own, other]: Raster[], [word, plain]: Strokes[]): Box | undefined {
+  const rowsOf = ({ box: { y, height } }: Strokes): number[] =>
+    Array.from({ length: Math.ceil(height / 2) }, (_, i) => y + (height >> 2) + i);
+  const y = rowsOf(word).find((row) => inkAlong(own, word, row, UNBROKEN).most >= PARAMETERS.underlineLevel);
+  const isLone = y !== undefined &&
+    rowsOf(plain).every((row) => inkAlong(other, plain, row, SKIPPED / 2).most < PARAMETERS.underlineRatio / 2);
+  return isLone ? { ...word.box, y, height: 1 } : undefined;
+}
+
 function underlineEdit({ source, target }: Record<Side, Raster>, word: MeasuredWord): Edit | undefined {
   const { a, b, source: [{ ink }] } = word,
     { width, height } = a.box,
     [dx, dy] = [b.box.x - a.box.x, b.box.y - a.box.y];
   const isLikeWord = word.source.length + word.target.length === 2 && Math.abs(b.box.width - width) <= 0.5 * height;
   if (!isLikeWord || ink.object.spread > 2 || width < 2 * height || height < 7) return undefined;
-  const added = loneLine([target, source], [b, a]), line = added ?? loneLine([source, target], [a, b]);
+  const lineOf = (images: Raster[], words: Strokes[]): Box | undefined =>
+    loneLine(images, words) ?? strikeThrough(images, words);
+  const added = lineOf([target, source], [b, a]), line = added ?? lineOf([source, target], [a, b]);
   if (!line) return undefined;
   const place = added
     ? { source: translate(line, -dx, -dy), target: line }
