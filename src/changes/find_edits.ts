@@ -1,12 +1,12 @@
 // Finds where the source's objects went, judges each there, names what is left, and accounts for the layout.
-import { type Box, subtract, translate } from "../image/box.ts";
+import { type Box, grow, subtract, translate } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { type Image, packedPixels } from "../image/image.ts";
 import type { Edit } from "./edit.ts";
 import { loosenBackdrops } from "./layout/backdrop.ts";
 import { explainMovement, type MovedGroup, type Movement } from "./layout/movement.ts";
 import { type Match, NONE_SHARP } from "./match.ts";
-import { Correspondence, STILL } from "./motion/correspondence.ts";
+import { Correspondence, isCopy, STILL } from "./motion/correspondence.ts";
 import { isMark, MarkFollower } from "./motion/follow.ts";
 import type { CopiedRows } from "./motion/rows.ts";
 import { followScaled } from "./motion/scaled.ts";
@@ -124,6 +124,14 @@ function borneOutMovement(movement: Movement, found: Correspondence, noise: Nois
   };
 }
 
+/** Whether an edit of text lies on the very same pixels, and was measured against the ground of the words beside it. */
+function isOfCopies({ subject, places }: Edit, found: Correspondence): boolean {
+  return subject === "text" && places.every(({ source, target }) =>
+    source.width === target.width &&
+    isCopy(found.source, found.target, grow(source, 1), { x: target.x - source.x, y: target.y - source.y })
+  );
+}
+
 /** Tells as one what has one cause, and gives each edit the plainest story that its pixels bear out. */
 function plainlyTold(edits: Edit[], matches: Match[], found: Correspondence, noise: NoiseModel): Edit[] {
   const faded = withOpacity(noise.isInexact ? edits : withoutReblending(edits, found), found, noise);
@@ -149,7 +157,9 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
   // Only what the pixels bear out may account for a move.
   const matches = [...marks, ...shapes.shapes],
     all = new Set([...matches.flatMap(({ edits }) => edits), ...rest.edits]);
-  const told = new Set([...all].filter((edit) => !noise.isInexact || keepBorneOut(edit, found, noise)));
+  const told = new Set(
+    [...all].filter((edit) => noise.isInexact ? keepBorneOut(edit, found, noise) : !isOfCopies(edit, found)),
+  );
   for (const match of matches) match.edits = match.edits.filter((edit) => told.has(edit));
   const toldAt = BoxGrid.of(
     scene.image,

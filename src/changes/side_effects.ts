@@ -1,7 +1,7 @@
 // An edit disturbs what is around it: a shadow follows a corner, an icon grows with its label, and a photograph shows
 // where a heading was. Such leftovers go when the edit is undone, and so are no causes of their own.
 import { sum } from "../collections.ts";
-import { area } from "../image/box.ts";
+import { area, grow, overlaps } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
 import { Disturbance, REACH } from "./disturbance.ts";
 import type { BoxPair, Edit } from "./edit.ts";
@@ -72,8 +72,14 @@ export function withoutSideEffects(edits: Edit[], matches: Match[], found: Corre
   );
   if (reshaping.length === 0) return edits;
   const disturbance = new Disturbance(found, reshaping, edits, matches), { hasPushed } = disturbance;
+  const overlays = reshaping.filter(({ what, subject, shift }) =>
+    /added|removed/.test(what) && subject === "box" && !shift
+  );
   return edits.flatMap((edit): Edit[] => {
     const { leftover, what, places } = edit;
+    // What lies over some words hides them.
+    const isHiddenBy = (overlay: Edit): boolean => overlaps(grow(overlay.places[0].target, 2), places[0].target);
+    if (what === "text" && overlays.some(isHiddenBy)) return [];
     // What is see-through takes on the gradient that it moved over.
     const isTinged = what === "color" && hasPushed && channelGap(edit.from!, edit.to!) <= FAINT / 2 &&
       found.source.grid.overlapping(places[0].source).some(({ spread }) => spread > 0);

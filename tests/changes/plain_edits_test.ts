@@ -114,7 +114,7 @@ testStories("plain edits", {
   ],
   "a ring that is the colour of the page inside keeps its colour, against an export": [RING, "", [], "2x"],
   "that ring has another colour": [RING, "#ring { border-color: #36c !important }", [{ what: "color" }], "2x"],
-  "the same, against a JPEG": [RING, "#ring { border-color: #36c !important }", [{ what: "other" }], "jpeg"],
+  "the same, against a JPEG": [RING, "#ring { border-color: #36c !important }", [{ to: "#3366cc" }], "jpeg"],
   "a line is gone from a box that was given a gradient": [
     `<h2>Island ferries</h2><div id="box" style="padding: 30px; color: #fff; background: #245">
     <p id="line">Fares for the winter</p><p>Routes</p></div>`,

@@ -162,7 +162,8 @@ export class Accountant {
       if (
         this.found.overlapping(side, box).some((pair) =>
           overlapCoefficient(pair[side], box) > 0.5 &&
-          (kind !== "box" || pair.objects[0].kind !== "rule")
+          (kind !== "box" ||
+            (pair.objects[0].kind !== "rule" && area(pair[side]) <= 2 * area(intersect(pair[side], box))))
         )
       ) {
         if (kind === "box" && side === "target") this.#tellNewFill(object);

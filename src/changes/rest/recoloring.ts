@@ -143,7 +143,8 @@ export function recoloring(difference: Difference): Recoloring | undefined {
   const painted = isSolid ? withPair() : blends, ring = acrossRing(difference, channelGap(from, to));
   // What was added or removed has the colour of its surroundings in one image. So has a border, but that hugs something.
   const isSurface = share >= 0.8 && painted.length * stride ** 2 >= SURFACE;
-  const isFrame = ring !== undefined && sum(ring, (gap) => Number(gap > 2 * noise.levels)) >= 2;
+  const isOutline = share >= 0.8 && Math.min(width, height) > 4 * THICKEST;
+  const isFrame = ring !== undefined && (isOutline || sum(ring, (gap) => Number(gap > 2 * noise.levels)) >= 2);
   const mayBeAdded = !isSurface && !isFrame, mayBeCover = share < 0.5 && !(isSolid && isFrame);
   const around = mayBeAdded || mayBeCover ? colorsBordering(difference) : [];
   if (mayBeAdded && [from, to].some((color) => isAround(around, color, channelGap(from, to) / 3, noise))) {

@@ -76,7 +76,8 @@ export function retold(found: Correspondence, edit: Edit, noise: NoiseModel): Ed
   const isOfOutline = !noise.isInexact && (what === "radius" || what === "text" ||
     (subject === "text" && found.source.grid.overlapping(places[0].source).some(isTextured)));
   // A line that has another colour can have other ends too, where it runs into its neighbours.
-  const line = subject === "rule" && /added|removed/.test(what) && !edit.shift && differenceAt(found, edit, noise);
+  const line = subject === "rule" && /added|removed/.test(what) && !edit.shift && !edit.isUnderline &&
+    differenceAt(found, edit, noise);
   const repainted = line && recoloring(line);
   if (repainted) return { what: "color", of: repainted.of, subject, from: repainted.from, to: repainted.to, places };
   const mayBeRamp = isVague || (what === "color" && subject !== "box");

@@ -29,7 +29,10 @@ function distinctness(color: Rgb, profile: Rgb[]): number {
 function thicknessIn(profile: Rgb[], color: Rgb): number {
   const core = minBy(profile.keys(), (k) => colorGap(profile[k], color))!;
   const covers = profile.map((own, k) => 1 - colorGap(own, color) / colorGap(profile.at(k < core ? 0 : -1)!, color));
-  return covers[core] >= SOLID ? Math.round(sum(covers, (cover) => Math.max(0, cover))) : 0;
+  const thickness = Math.round(sum(covers, (cover) => Math.max(0, cover)));
+  // A shadow or a photograph fades into its ground, and a line ends.
+  const isCrisp = covers.filter((cover) => Math.abs(cover) > 0.08).length <= thickness + 1;
+  return covers[core] >= SOLID && isCrisp ? thickness : 0;
 }
 
 function asThickness(edit: Edit, canvases: Canvas[], noise: NoiseModel): Edit | undefined {

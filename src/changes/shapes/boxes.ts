@@ -206,7 +206,9 @@ export class BoxMatcher {
     if (hasMelted || count === shown.filter(Boolean).length) return { guess, sides };
     const outer = { ...shape, edges: outside(shape.edges, widths), border: widths };
     const start = outside(mapEdges((side) => sides[side] ?? guess[side]), widths);
-    return { guess, sides: this.#sides.far(outer, shape.edges, sides, start, content, isGiven || count >= 2) };
+    const far = this.#sides.far(outer, shape.edges, sides, start, content, isGiven || count >= 2);
+    // One side alone of a box that has lost its outline is the edge of something else.
+    return { guess, sides: countShown(far, shown) === 1 && shown.every(Boolean) ? sides : far };
   }
 
   /** A side that came away from the rim leaves the page bare there. Adds such sides to those that were found. */
@@ -273,7 +275,12 @@ export class BoxMatcher {
     if (isOnPhotograph && isResized) this.#excuseUncovered(inner);
     const isBlurred = borders.length > 0 || touchesPhotograph || kind === "picture" && isResized;
     const radii = this.#outlines.radiusEdit(outer, seen, kind, isBlurred);
-    return this.#record(object, outer, seen, isDisc && radii.length > 0 ? radii : [...borders, ...radii]);
+    // A side that is round along its length seems to lie further in than one that is straight.
+    const isRounded = radii.some(({ from, to }) => 3 * Math.max(from!, to!) > Math.min(box.width, box.height)) &&
+      guess.every((edge, side) => Math.abs(edge - inner.target[side]) <= 2);
+    const kept = isRounded ? { ...outer, target: outside(guess, widths) } : outer;
+    const corners = isRounded ? this.#outlines.radiusEdit(kept, seen, kind, isBlurred) : radii;
+    return this.#record(object, kept, seen, isDisc && corners.length > 0 ? corners : [...borders, ...corners]);
   }
 
   #matchFrame(object: SceneObject, frame: Frame, guesses: Edges[], content?: Content): Match | undefined {

@@ -39,10 +39,11 @@ export function compareFrames(
   noise: NoiseModel,
 ): { there: Edges; edits: Edit[] } {
   const own = toEdges(frame.box), edits: Edit[] = [];
-  // Another program blends a border over one more pixel, which may be picked out or not.
+  // Another program blends a border over one more pixel, which may be picked out or not. So may a detail that it moved to.
+  const isRough = noise.isInexact || Math.abs(guess[1] - own[1]) > 2;
   const there = mapEdges((side) => {
     const at = toEdges(other.box)[side];
-    return noise.isInexact ? [own[side], guess[side]].find((near) => Math.abs(near - at) <= 1) ?? at : at;
+    return isRough ? [own[side], guess[side]].find((near) => Math.abs(near - at) <= 1) ?? at : at;
   });
   const hasMoved = there.some((at, side) => at !== own[side]), places = [{ source: frame.box, target: toBox(there) }];
   // A border that is see-through takes on the ground that it moved to.

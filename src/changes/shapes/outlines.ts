@@ -1,16 +1,16 @@
 // Compares the borders and the corners of a box whose sides are known in both images.
 import { fitRadius, isOnRim } from "../../align/corners.ts";
-import type { EdgeProfile } from "../../align/rims.ts";
+import type { Cut, EdgeProfile } from "../../align/rims.ts";
 import type { Shape, SideFinder } from "../../align/sides.ts";
 import { median } from "../../collections.ts";
 import type { Box } from "../../image/box.ts";
-import { type Canvas, colorGap } from "../../image/canvas.ts";
+import { type Canvas, colorGap, type Rgb, unpack } from "../../image/canvas.ts";
 import { type Edges, expand, extent, hullOf, outward, SIDES, sidesAt, sizeChange, toBox } from "../../image/edges.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import { disagreement } from "../motion/agreement.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
-import { SOFT } from "../side_effects.ts";
+import { FAINT, SOFT } from "../side_effects.ts";
 import { toColor } from "../text/strokes.ts";
 import { acrossSide, type BorderChange, borderChange, differsAllRound, isCast, WIDEST_BORDER } from "./borders.ts";
 import { bandAlong } from "./box_sides.ts";
@@ -26,6 +26,18 @@ function cornerOf(edges: Edges, corner: number, size: number): Box {
   const [x, y] = sidesAt(corner),
     [u, v] = [edges[x] - outward(x) * size, edges[y] - outward(y) * size];
   return toBox(expand(hullOf([[edges[x], edges[y], edges[x], edges[y]], [u, v, u, v]]), 2));
+}
+
+/** Whether a colour is common along a side. The middle colour of a line that has become dashed may be that of its dashes' ends. */
+function runsAlong(canvas: Canvas, { side, at, span: [from, to] }: Cut, color: Rgb): boolean {
+  const places = Array.from({ length: Math.min(40, to - from) }, (_, i) => (from + to >> 1) + (i % 2 ? i + 1 : -i) / 2);
+  const depths = Array.from(
+    { length: 2 * WIDEST_BORDER },
+    (_, k) => at + outward(side) * (k - WIDEST_BORDER / 2 + 0.5),
+  );
+  const hasColor = (place: number): boolean =>
+    depths.some((depth) => colorGap(unpack(canvas.on(side % 2, depth, place)), color) <= FAINT);
+  return 3 * places.filter(hasColor).length >= places.length;
 }
 
 /** A border in another colour. */
@@ -68,7 +80,10 @@ export class OutlineComparer {
         const [first, last] = [from, to - third].map((at) => acrossSide(canvas, { ...cut, span: [at, at + third] }));
         return first.colors.every((color, k) => colorGap(color, last.colors[k]) <= 2 * noise.levels);
       };
-      return change && (isLevel(other, inner.target) || !isLevel(known, inner.source)) ? { side, ...change } : [];
+      if (!change || (!noise.isInexact && !runsAlong(other, this.sides.cut(shape, inner.target, side), change.to))) {
+        return [];
+      }
+      return isLevel(other, inner.target) || !isLevel(known, inner.source) ? { side, ...change } : [];
     });
     const isAllRound = noise.isInexact && ofSides.length === 2 && seen.every(Boolean) &&
       differsAllRound(SIDES.map(profilesAt), noise);

@@ -1,0 +1,119 @@
+// Everyday parts of an interface, whose edits are no words, gaps or shadows.
+import { testStories } from "../support/stories.ts";
+
+const page = (html, style = "") =>
+  `<style>main { margin: 20px } ${style}</style><main><h2>Island ferries</h2>
+  <p>Boats leave on the hour from the north pier</p>${html}<p>Dogs and prams travel free</p></main>`;
+const NOTE = page(
+  '<div id="e">Delays are likely today</div>',
+  "#e { padding: 12px; width: 240px; border: 1px solid #64748b }",
+);
+const BAR = page(
+  '<div id="track"><div id="e"></div></div>',
+  "#track { width: 320px; background: #e5e7eb } #e { height: 4px; width: 70%; background: #16a34a }",
+);
+const WORD = page('<p>Boats to <span id="e">Colonsay</span> leave at noon</p>');
+const curve = (dip) => `path("M4 40 L52 16 L100 ${dip} L148 8 L196 24")`;
+
+/** These are told alike against an export. */
+const STORIES = {
+  "a border is thicker": [NOTE, "#e { border-width: 2px }", [{ what: "size", of: "border", from: 1, to: 2 }]],
+  "a border is thicker, and its box as large as it was": [
+    `${NOTE}<style>#e { box-sizing: border-box; height: 60px }</style>`,
+    "#e { border-width: 3px }",
+    [{ description: /^A border is 3 px thick, not 1,/ }],
+  ],
+  "a rule is thicker": [
+    page("<hr>", "hr { border: 0; border-top: 1px solid #94a3b8 }"),
+    "hr { border-width: 3px }",
+    [{ what: "size", of: "border", axis: "y", from: 1, to: 3 }],
+  ],
+  "a progress bar is shorter": [BAR, "#e { width: 25% }", [{ what: "size", from: 224, to: 80 }]],
+  "one step of a row is done": [
+    page(
+      "<div><i></i><i></i><i id='e'></i><i></i></div>",
+      "i { display: inline-block; width: 70px; height: 6px; margin-right: 6px; background: #e5e7eb } i:nth-child(-n + 2) { background: #2563eb }",
+    ),
+    "#e { background: #2563eb }",
+    [{ what: "color", from: "#e5e7eb", to: "#2563eb" }],
+  ],
+  "a column of a chart is taller": [
+    page(
+      "<div><i></i><i id='e'></i><i></i></div>",
+      "div { display: flex; gap: 12px; align-items: end; height: 110px } i { width: 36px; height: 90px; background: #6366f1 } #e { height: 60px }",
+    ),
+    "#e { height: 85px }",
+    [{ what: "size", axis: "y", from: 60, to: 85 }],
+  ],
+  "a switch is on": [
+    page(
+      '<div style="display: flex; gap: 12px">Alerts <div id="e"><i></i></div></div>',
+      `#e { width: 44px; height: 24px; border-radius: 12px; background: #cbd5e1 }
+      i { float: left; margin: 2px; width: 20px; height: 20px; border-radius: 50%; background: #fff }`,
+    ),
+    "#e { background: #2563eb } i { float: right }",
+    [{ what: "picture" }],
+  ],
+  "a curve has another dip": [
+    page(
+      '<svg width="200" height="60"><path fill="none" stroke="#2563eb" stroke-width="2"/></svg>',
+      `path { d: ${curve(28)} }`,
+    ),
+    `path { d: ${curve(44)} }`,
+    [{ what: "picture" }],
+  ],
+  "a word is highlighted": [WORD, "#e { background: #fde68a }", [{ of: "fill", from: "#ffffff", to: "#fde68a" }]],
+  "a word is struck out": [WORD, "#e { text-decoration: line-through }", [{ what: "added" }]],
+  "a tooltip lies over some words": [
+    page(
+      '<div id="e">Every sixty minutes</div>',
+      `#e { display: none; position: absolute; left: 120px; top: 40px; padding: 6px 10px;
+    border-radius: 6px; font-size: 13px; color: #fff; background: #111 }`,
+    ),
+    "#e { display: block }",
+    [{ what: "added" }],
+  ],
+  "a square is a disc, and as large as it was": [
+    page('<div id="e"></div>', "#e { width: 56px; height: 56px; border-radius: 6px; background: #94a3b8 }"),
+    "#e { border-radius: 50% }",
+    [{ what: "radius" }],
+  ],
+};
+
+testStories("controls", {
+  ...STORIES,
+  ...Object.fromEntries(
+    Object.entries(STORIES).map(([name, story]) => [`${name}, against an export`, [...story, "2x"]]),
+  ),
+  "a border is gone": [NOTE, "#e { border-color: transparent }", [{ of: "border", from: "#64748b", to: "#ffffff" }]],
+  "a pale border is gone, and its box is no taller, against an export": [
+    `${NOTE}<style>#e { border-color: #cbd5e1 }</style>`,
+    "#e { border-color: transparent }",
+    [{ what: /color|shadow/ }],
+    "2x",
+  ],
+  "a border is dashed": [`${NOTE}<style>#e { border: 2px solid #94a3b8 }</style>`, "#e { border-style: dashed }", [{
+    what: "other",
+  }]],
+  "a piece of code has a fill, and the words beside it are as they were": [
+    page("<p>Run <code>npm install</code> first</p>", "code { padding: 2px 4px; border-radius: 4px }"),
+    "code { background: #f1f5f9 }",
+    [{ of: "fill" }],
+  ],
+  "one more star is lit": [
+    page(
+      "<p id='stars'><b>★★★</b><span id='e'>★</span>★ <small>128 reviews</small></p>",
+      "#stars { font-size: 22px; color: #d1d5db } b { font-weight: 400; color: #f59e0b } small { color: #222 }",
+    ),
+    "#e { color: #f59e0b }",
+    [{ what: "color", to: "#f59e0b" }],
+  ],
+  "bars are pushed by gaps that no text shares": [
+    page(
+      ["Minutes", "Storage"].map((name) => `<p class="name">${name}</p><div class="track"><i></i></div>`).join(""),
+      ".track { width: 400px; background: #e8ebf3 } i { display: block; width: 60%; height: 10px; background: #4e73df } p { margin: 6px 0 }",
+    ),
+    ".name { margin-bottom: 21px } .track { margin-bottom: 21px }",
+    [{ what: "space" }],
+  ],
+});
