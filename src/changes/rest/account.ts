@@ -1,5 +1,5 @@
 // Names what is left: the objects that only one image has, and then each patch that still differs.
-import { DisjointSets, minBy } from "../../collections.ts";
+import { DisjointSets, minBy, sum } from "../../collections.ts";
 import {
   area,
   bottomEdge,
@@ -16,19 +16,20 @@ import {
   union,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
+import { Canvas } from "../../image/canvas.ts";
 import { channelGap, lossyGap, luma } from "../../image/color.ts";
 import { extent, toBox } from "../../image/edges.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
-import { type Correspondence, isCopy, OTHER, STILL } from "../motion/correspondence.ts";
+import { type Correspondence, OTHER, STILL } from "../motion/correspondence.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { isTextured, type SceneObject } from "../segment/object.ts";
-import { FAINT } from "../side_effects.ts";
+import { FAINT, SOFT } from "../side_effects.ts";
 import { joinPatches, type Patch } from "./patch.ts";
 import { radiusChange } from "./corners.ts";
-import { Difference } from "./difference.ts";
+import { Difference, pointsIn } from "./difference.ts";
 import { recoloring } from "./recoloring.ts";
 import { SHADOW_REACH } from "./residue.ts";
 
@@ -129,6 +130,13 @@ export class Accountant {
     );
   }
 
+  /** Whether the other image has most of an object's ink in its place. */
+  #hasInkInBoth(side: Side, { box, color }: SceneObject): boolean {
+    const [own, other] = [side, OTHER[side]].map((each) => new Canvas(this.found[each].image, 1));
+    const ink = pointsIn(box).filter(({ x, y }) => channelGap(own.at(x, y), color) > SOFT);
+    return sum(ink, ({ x, y }) => Number(own.at(x, y) === other.at(x, y))) > 0.6 * ink.length;
+  }
+
   /** The objects of one image that have no partner and whose pixels the other lacks. Parents come first. */
   #lacking(side: Side, objects: SceneObject[]): SceneObject[] {
     const lacking: SceneObject[] = [], grid = new BoxGrid<SceneObject>(this.found[side].image);
@@ -146,7 +154,7 @@ export class Accountant {
         (kind === "box" && (!regular || object.spread > 2 && Math.min(box.width, box.height) < 24))
       ) continue;
       // A dash is cut out by itself when a line becomes dashed, but it was there before.
-      if (kind !== "box" && isCopy(this.found[side], this.found[OTHER[side]], box, STILL)) continue;
+      if (Math.min(box.width, box.height) <= SPECK && kind !== "box" && this.#hasInkInBoth(side, object)) continue;
       if (grid.overlapping(box).some((outer) => contains(grow(outer.box, 2), box))) {
         if (side === "source") this.changed.add(object);
         continue;
@@ -356,7 +364,9 @@ export class Accountant {
       own
     );
     const isAround = inside.length > 1 && contains(grow(inside.reduce(union), SHADOW_REACH), box);
-    if (strength <= DARKEST_SHADOW && (caster || isAround || this.#isShading(place, strength)) && !isThin) {
+    // Only what falls outside a box is as dark as that.
+    const darkest = caster && contains(grow(toBox(caster[side]), 1), box) ? USUAL_SHADOW : DARKEST_SHADOW;
+    if (strength <= darkest && (caster || isAround || this.#isShading(place, strength)) && !isThin) {
       return { what: "shadow", subject: "box", places: [place] };
     }
     const texture = near.find(({ shape, own }) => isTextured(shape.objects[0]) && isIn(own));

@@ -9,6 +9,10 @@ import type { NoiseModel } from "../noise/model.ts";
 /** A larger place is sampled. */
 const MOST_POINTS = 20_000;
 
+export function pointsIn(box: Box): Point[] {
+  return Array.from({ length: area(box) }, (_, i) => ({ x: box.x + i % box.width, y: box.y + (i / box.width | 0) }));
+}
+
 /** It is empty if there are none. */
 export function boxAroundPoints(points: Point[]): Box {
   let { x: left, y: top } = points[0] ?? { x: 0, y: 0 }, right = left, bottom = top;

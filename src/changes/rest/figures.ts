@@ -19,7 +19,7 @@ import type { Edit } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { Raster } from "../segment/scene.ts";
-import { boxAroundPoints, Difference } from "./difference.ts";
+import { boxAroundPoints, Difference, pointsIn } from "./difference.ts";
 import { recoloring } from "./recoloring.ts";
 
 /** How far a part may have moved, and the share of the differing pixels that a story must account for. */
@@ -27,10 +27,6 @@ const REACH = 6, MOST = 0.7;
 
 function pixelOf({ image, packed }: Raster, { x, y }: Point): number {
   return packed[y * image.width + x];
-}
-
-function pointsIn(box: Box): Point[] {
-  return Array.from({ length: area(box) }, (_, i) => ({ x: box.x + i % box.width, y: box.y + (i / box.width | 0) }));
 }
 
 /** Within one rasteriser: the edit of a part, where the rest of a figure has its very pixels. */

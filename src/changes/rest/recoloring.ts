@@ -1,11 +1,13 @@
 // Whether a place differs by having one colour for another. Paint that covers a share of a pixel changes it by that share
 // of one step in colour, whatever is behind it (Porter and Duff, 1984). So all that differs does so in one direction.
 import { append, minBy, sum } from "../../collections.ts";
-import { bottomEdge, type Point, rightEdge } from "../../image/box.ts";
+import { bottomEdge, type Box, contains, grow, type Point, rightEdge } from "../../image/box.ts";
 import { colorGap, contrast, dot, type Rgb } from "../../image/canvas.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
+import { SIDES, toEdges } from "../../image/edges.ts";
 import type { Edit } from "../edit.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { bandAlong } from "../shapes/box_sides.ts";
 import type { Difference } from "./difference.ts";
 
 export interface Recoloring {
@@ -69,6 +71,14 @@ function hasBody(pixels: Pixel[], stride: number): boolean {
 function isLettered(pixels: Pixel[], { box: { width, height }, stride }: Difference): boolean {
   const columns = new Set(pixels.map(({ at }) => at.x)), parts = sum(columns, (x) => Number(!columns.has(x - stride)));
   return height >= 6 && height <= 96 && width >= 1.5 * height && parts >= Math.max(4, 0.5 * width / height);
+}
+
+/** Whether some pixels lie along all four sides of a large place, and nowhere else. */
+function isAlongRim(pixels: Pixel[], { box }: Difference): boolean {
+  const inner = grow(box, -THICKEST),
+    middles = SIDES.map((side) => bandAlong(toEdges(grow(box, -2 * THICKEST)), side, 2 * THICKEST, 0));
+  const isIn = (part: Box): boolean => pixels.some(({ at }) => contains(part, { ...at, width: 1, height: 1 }));
+  return Math.min(box.width, box.height) > 5 * THICKEST && !isIn(inner) && middles.every(isIn);
 }
 
 /** For what differs all round something that does not: how far the colour just inside it is from that outside, on each side. */
@@ -144,6 +154,9 @@ export function recoloring(difference: Difference): Recoloring | undefined {
   // What was added or removed has the colour of its surroundings in one image. So has a border, but that hugs something.
   const isSurface = share >= 0.8 && painted.length * stride ** 2 >= SURFACE;
   const isOutline = share >= 0.8 && Math.min(width, height) > 4 * THICKEST;
+  // The gaps of a line that has become dashed are no border of another colour, and no letters.
+  const isText = isLettered(painted, difference);
+  if ((ring === undefined || isText) && isAlongRim(painted, difference)) return undefined;
   const isFrame = ring !== undefined && (isOutline || sum(ring, (gap) => Number(gap > 2 * noise.levels)) >= 2);
   const mayBeAdded = !isSurface && !isFrame, mayBeCover = share < 0.5 && !(isSolid && isFrame);
   const around = mayBeAdded || mayBeCover ? colorsBordering(difference) : [];
@@ -152,7 +165,7 @@ export function recoloring(difference: Difference): Recoloring | undefined {
   }
   if (mayBeCover && isOtherCover(around, from, to)) return undefined;
   const isGlyph = height >= 6 && height <= 32 && width < (ring ? 0.85 : 2) * height && width > 3;
-  const of = isLettered(painted, difference) ? "text" : hasBody(painted, stride) ? "fill" : isGlyph ? "text" : "border";
+  const of = isText ? "text" : hasBody(painted, stride) ? "fill" : isGlyph ? "text" : "border";
   // Another program spreads a hairline over two rows, neither of which has its colour.
   if (noise.isInexact && Math.min(width, height) <= 2 && share < 0.75) return undefined;
   const { x, y } = difference.box,
