@@ -1,7 +1,7 @@
 // Where some edits may have made pixels differ besides their own: next to them, on a backdrop that they scaled, and among
 // the things that they pushed.
 import { sum } from "../collections.ts";
-import { area, type Box, contains, grow, intersect, joinOverlapping } from "../image/box.ts";
+import { area, type Box, contains, grow, intersect, joinOverlapping, subtract } from "../image/box.ts";
 import { BoxGrid } from "../image/box_grid.ts";
 import { sizeChange, toBox } from "../image/edges.ts";
 import { type BoxPair, type Edit, RESTYLING_KINDS, type Side } from "./edit.ts";
@@ -82,13 +82,10 @@ export class Disturbance {
   }
 
   #isWithin(place: BoxPair, withGaps: boolean): boolean {
-    return this.#reaches.some(({ side, grid }) =>
-      sum(
-        grid.overlapping(place[side]),
-        ({ box, isGap }) => isGap && !withGaps ? 0 : area(intersect(box, place[side])),
-      ) >=
-        MOST * area(place[side])
-    );
+    return this.#reaches.some(({ side, grid }) => {
+      const near = grid.overlapping(place[side]).flatMap(({ box, isGap }) => isGap && !withGaps ? [] : box);
+      return sum(subtract(place[side], near), area) <= (1 - MOST) * area(place[side]);
+    });
   }
 
   #isOn(backdrops: Box[], { source }: BoxPair): boolean {

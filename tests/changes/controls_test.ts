@@ -85,6 +85,25 @@ testStories("controls", {
   ...Object.fromEntries(
     Object.entries(STORIES).map(([name, story]) => [`${name}, against an export`, [...story, "2x"]]),
   ),
+  "a pale field has round ends, against an export": [
+    page(
+      '<input placeholder="Search routes">',
+      "body { background: #f8fafc } input { padding: 6px; width: 200px; border: 1px solid #cbd5e1; border-radius: 6px; font: 14px Inter }",
+    ),
+    "input { border-radius: 20px }",
+    [{ what: "radius" }],
+    "2x",
+  ],
+  "a bar and its label swap their colours": [
+    page("<p id='e'>Timetables</p>", "#e { padding: 8px; color: #fff; background: #4f46e5 }"),
+    "#e { color: #4f46e5; background: #eef }",
+    [{ of: "fill" }, { of: "text" }],
+  ],
+  "a card has gained a border on one side": [
+    `${NOTE}<style>#e { border: 0; border-left: 1px solid #e2e8f0; background: #f8fafc }</style>`,
+    "#e { border-left: 4px solid #4f46e5 }",
+    [{ of: "border", to: "#4f46e5" }],
+  ],
   "a border is gone": [NOTE, "#e { border-color: transparent }", [{ of: "border", from: "#64748b", to: "#ffffff" }]],
   "a pale border is gone, and its box is no taller, against an export": [
     `${NOTE}<style>#e { border-color: #cbd5e1 }</style>`,

@@ -123,7 +123,7 @@ export class Accountant {
       this.#shapes[side].overlapping(grow(box, 4)).filter((shape) => {
         const own = toBox(shape[side]);
         return shape.kind !== "rule" && shape.objects[0].regular && shape.objects[0].parent &&
-          area(intersect(grow(own, -3), box)) < (contains(grow(box, 8), own) ? Infinity : 0.8 * area(box)) &&
+          area(intersect(grow(own, -3), box)) < (contains(grow(box, NEAR), own) ? Infinity : 0.8 * area(box)) &&
           contains(grow(own, 2 * SHADOW_REACH), box) && (box.width >= own.width / 3 || box.height >= own.height / 3);
       }),
       (shape) => area(shape.objects[0].box),

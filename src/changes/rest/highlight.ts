@@ -1,7 +1,7 @@
 // A fill that hugs a word is too tight to be a surface, and is measured as its ink. But the letters are where they were.
-import { commonest, sum } from "../../collections.ts";
+import { commonest, quantile, sum } from "../../collections.ts";
 import { bottomEdge, type Box, rightEdge, translate, union } from "../../image/box.ts";
-import { channelGap } from "../../image/color.ts";
+import { channelGap, lossyGap, medianColor } from "../../image/color.ts";
 import type { Edit, Side } from "../edit.ts";
 import { type Correspondence, STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -9,8 +9,8 @@ import { Difference } from "./difference.ts";
 
 /** The share of a word's box that has the one ground in one image and the other in the other. */
 const REFILLED = 0.35;
-/** Of the ink in either image, this share is in both. */
-const KEPT = 0.6;
+/** The cores of the strokes stand out by this share of the most, and may differ by the second share of that. */
+const CORE = 0.85, DRIFT = 0.25;
 /** A taller fill is a surface. */
 const TALLEST = 48;
 
@@ -20,6 +20,12 @@ function pixelsIn(difference: Difference, side: Side, box: Box): number[] {
     for (let x = box.x; x < rightEdge(box); x++) pixels.push(difference.pixel(side, x, y));
   }
   return pixels;
+}
+
+/** Which pixels are the cores of strokes. */
+function coresOf(pixels: number[], ground: number): number[] {
+  const gaps = pixels.map((rgba) => lossyGap(rgba, ground)), least = CORE * quantile(gaps, 0.99);
+  return [...gaps.keys()].filter((i) => gaps[i] >= least);
 }
 
 /** The fill behind some words, if that is what differs in an edit of them. */
@@ -37,11 +43,10 @@ export function findHighlight(found: Correspondence, { places: [place] }: Edit, 
     (i) => Number(Math.max(channelGap(own[i], from), channelGap(other[i], to)) <= noise.levels),
   );
   if (channelGap(from, to) <= noise.levels || refilled < REFILLED * own.length) return undefined;
-  // What shows of the page around a fill's corners is no ink.
-  const [a, b] = [own, other].map((pixels) =>
-    pixels.map((rgba) => Math.min(channelGap(rgba, from), channelGap(rgba, to)))
-  );
-  const shared = sum(a.keys(), (i) => Math.min(a[i], b[i]));
-  if (shared <= KEPT * Math.max(sum(a, Number), sum(b, Number))) return undefined;
+  const [a, b] = [coresOf(own, from), coresOf(other, to)],
+    [ink, otherInk] = [a.map((i) => own[i]), b.map((i) => other[i])].map(medianColor);
+  const contrast = channelGap(ink, from), isInk = (rgba: number): boolean => 2 * channelGap(rgba, ink) < contrast;
+  const hasStayed = 2 * a.filter((i) => isInk(other[i])).length > a.length;
+  if (!hasStayed || channelGap(ink, otherInk) > DRIFT * contrast) return undefined;
   return { what: "color", of: "fill", subject: "area", from, to, places: [difference.place] };
 }

@@ -3,10 +3,12 @@ import { type Cut, profileOf } from "../../align/rims.ts";
 import { minBy, sum } from "../../collections.ts";
 import { type Box, gapBetween } from "../../image/box.ts";
 import { Canvas, colorGap, type Rgb } from "../../image/canvas.ts";
+import { channelGap } from "../../image/color.ts";
 import { outward, SIDES, toEdges } from "../../image/edges.ts";
 import type { Axis, Edit } from "../edit.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { FAINT } from "../side_effects.ts";
 
 /** How far to each side of an edge a line is looked for, and how long it must be. */
 const REACH = 7, SHORTEST = 24;
@@ -53,13 +55,26 @@ function asThickness(edit: Edit, canvases: Canvas[], noise: NoiseModel): Edit | 
   return { what: "size", of: "border", subject: isLine ? "rule" : "box", axis, from, to, places };
 }
 
+/** How far a border may have pushed things: on both sides if it is thicker, and on one if it has taken the place of its ground. */
+function growthOf({ what, of, from, to, backdrops, places }: Edit): number {
+  if (of !== "border") return 0;
+  if (what === "size") return 2 * Math.abs(to! - from!);
+  const thickness = Math.min(places[0].target.width, places[0].target.height);
+  return thickness <= REACH && [from!, to!].some((color, i) => backdrops && channelGap(color, backdrops[i]) <= FAINT)
+    ? thickness
+    : 0;
+}
+
 /** Tells each line that has its colour and another thickness as that, in place of the gaps that it changed. */
 export function withThickness(edits: Edit[], found: Correspondence, noise: NoiseModel): Edit[] {
   const canvases = [found.source, found.target].map(({ image }) => new Canvas(image, 1));
   const told = edits.map((edit) => asThickness(edit, canvases, noise) ?? edit);
-  const lines = told.filter((edit, i) => edit !== edits[i]);
-  const isPushedBy = (gap: Edit, { from, to, places: [{ target }] }: Edit): boolean =>
-    Math.abs(gap.to! - gap.from!) <= 2 * Math.abs(to! - from!) &&
-    gap.places.some((own) => gapBetween(own.target, target) <= 2);
-  return told.filter((edit) => edit.what !== "space" || !lines.some((line) => isPushedBy(edit, line)));
+  const lines = told.map((edit) => ({ box: edit.places[0]?.target, growth: growthOf(edit) })).filter(({ growth }) =>
+    growth > 0
+  );
+  const isPushed = ({ from, to, places }: Edit): boolean =>
+    lines.some(({ box, growth }) =>
+      Math.abs(to! - from!) <= growth && places.some(({ target }) => gapBetween(target, box) <= 2)
+    );
+  return told.filter((edit) => edit.what !== "space" || !isPushed(edit));
 }

@@ -276,11 +276,11 @@ export class BoxMatcher {
     const isBlurred = borders.length > 0 || touchesPhotograph || kind === "picture" && isResized;
     const radii = this.#outlines.radiusEdit(outer, seen, kind, isBlurred);
     // A side that is round along its length seems to lie further in than one that is straight.
-    const isRounded = radii.some(({ from, to }) => 3 * Math.max(from!, to!) > Math.min(box.width, box.height)) &&
-      guess.every((edge, side) => Math.abs(edge - inner.target[side]) <= 2);
-    const kept = isRounded ? { ...outer, target: outside(guess, widths) } : outer;
-    const corners = isRounded ? this.#outlines.radiusEdit(kept, seen, kind, isBlurred) : radii;
-    return this.#record(object, kept, seen, isDisc && corners.length > 0 ? corners : [...borders, ...corners]);
+    const isRounded = !isResized &&
+      radii.some(({ from, to }) => 3 * Math.max(from!, to!) > Math.max(box.width, box.height));
+    const kept = isRounded ? { ...outer, target: centredOn(outer.source, outer.target) } : outer;
+    const [corners = radii[0]] = isRounded ? this.#outlines.radiusEdit(kept, seen, kind, isBlurred) : [];
+    return this.#record(object, kept, seen, corners ? [...isDisc ? [] : borders, corners] : borders);
   }
 
   #matchFrame(object: SceneObject, frame: Frame, guesses: Edges[], content?: Content): Match | undefined {
