@@ -169,7 +169,7 @@ export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options
   for (const figure of figures) if (figure.edits.length > 0) figure.sharp = NONE_SHARP;
   loosenBackdrops(matches);
   const presence = rest.edits.filter((edit) =>
-    told.has(edit) && /added|removed/.test(edit.what) && (edit.leftover?.strength ?? 255) > SOFT
+    told.has(edit) && /added|moved/.test(edit.what) && (edit.leftover?.strength ?? 255) > SOFT
   );
   const movement = borneOutMovement(
     explainMovement({ source: scene.image, target }, matches, presence, noise),

@@ -104,6 +104,41 @@ testStories("controls", {
     "#e { border-left: 4px solid #4f46e5 }",
     [{ of: "border", to: "#4f46e5" }],
   ],
+  "a button has gone to the other end of its row": [
+    page(
+      "<div><button id='e'>Save</button><button>Cancel</button></div>",
+      "button { margin-right: 8px; padding: 7px 14px; border: 1px solid #475569; background: none; font: 14px Lato } #e { color: #fff; background: #6366f1 }",
+    ),
+    "#e { float: right }",
+    [{ what: "moved" }],
+  ],
+  "small grey text on a dark page is lighter, against an export": [
+    page(
+      "<p id='e'>5 min ago</p>",
+      "body { color: #e2e8f0; background: #0f172a } #e { font: 12px Lato; color: #64748b }",
+    ),
+    "#e { color: #94a3b8 }",
+    [{ of: "text" }],
+    "2x",
+  ],
+  "an avatar has a ring, against an export": [
+    page(
+      "<div id='e'>O</div>",
+      "body { color: #e2e8f0; background: #0f172a } #e { width: 32px; border-radius: 50%; font: 14px/32px Lato; text-align: center; background: #6366f1 }",
+    ),
+    "#e { box-shadow: 0 0 0 2px #fff }",
+    [{ of: "border" }],
+    "2x",
+  ],
+  "a row with an icon has lost its fill, and has no side at that icon": [
+    page(
+      '<div id="e"><svg viewBox="0 0 16 16"><path d="M2 8l6-6 6 6v6H2z"/></svg>Home</div>',
+      `body { color: #fff; background: #1e293b } svg { width: 16px; fill: none; stroke: currentColor; stroke-width: 2 }
+      #e { display: flex; gap: 8px; width: 92px; padding: 6px 8px; border-radius: 6px; font: 14px/20px Lato; background: #334155 }`,
+    ),
+    "#e { background: none; color: #94a3b8 }",
+    [{ what: "color" }, { what: "color" }],
+  ],
   "a border is gone": [NOTE, "#e { border-color: transparent }", [{ of: "border", from: "#64748b", to: "#ffffff" }]],
   "a pale border is gone, and its box is no taller, against an export": [
     `${NOTE}<style>#e { border-color: #cbd5e1 }</style>`,

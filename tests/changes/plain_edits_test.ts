@@ -23,9 +23,7 @@ testStories("plain edits", {
     { of: "text" },
     {},
   ),
-  "a line under a bar, which pushes the page": story("nav { border-bottom: 1px solid #888 }", { what: "space" }, {
-    to: "#888888",
-  }),
+  "a line under a bar, which pushes the page": story("nav { border-bottom: 1px solid #888 }", { to: "#888888" }),
   "a button that is scaled has no new border": story("button { transform: scale(1.1) }", { what: "text-size" }),
   "a label on a fill that became a gradient keeps its colour": story(
     "button { background: linear-gradient(90deg, #2563eb, #9333ea) }",

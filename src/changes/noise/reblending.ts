@@ -3,9 +3,9 @@ import type { Edit } from "../edit.ts";
 import { type Correspondence, STILL } from "../motion/correspondence.ts";
 import { distanceApart } from "../motion/search.ts";
 import { differsBlurred } from "./blurred.ts";
-import { estimateNoise } from "./model.ts";
+import { estimateNoise, type NoiseModel } from "./model.ts";
 
-const BLENDED = estimateNoise({ loss: { source: 0, target: 0 }, converted: false }, true);
+export const BLENDED: NoiseModel = estimateNoise({ loss: { source: 0, target: 0 }, converted: false }, true);
 
 /** Takes the kind from each leftover that was pushed along and differs only in its blends. */
 export function withoutReblending(edits: Edit[], found: Correspondence): Edit[] {

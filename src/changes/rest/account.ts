@@ -21,6 +21,9 @@ import { channelGap, lossyGap, luma } from "../../image/color.ts";
 import { extent, toBox } from "../../image/edges.ts";
 import type { BoxPair, Edit, Side } from "../edit.ts";
 import type { Match } from "../match.ts";
+import { movedEdit } from "../layout/movement.ts";
+import { AGREEING, disagreement } from "../motion/agreement.ts";
+import { BLENDED } from "../noise/reblending.ts";
 import { type Correspondence, OTHER, STILL } from "../motion/correspondence.ts";
 import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
@@ -252,6 +255,14 @@ export class Accountant {
     return [color, color];
   }
 
+  /** Whether what an edit has removed is in a box of the target. A short label is not looked for far from its neighbours. */
+  #hasComeTo({ what, leftover, places: [{ source }] }: Edit, box: Box): boolean {
+    const shift = { x: box.x - source.x, y: box.y - source.y }, { found } = this;
+    return what === "removed" && !leftover &&
+      Math.max(Math.abs(box.width - source.width), Math.abs(box.height - source.height)) <= 1 &&
+      disagreement(found.source, found.target, source, shift, BLENDED).share <= AGREEING;
+  }
+
   /** `objects` are those of one image that were not paired. */
   tellPresence(side: Side, objects: SceneObject[]): void {
     for (const members of this.#gather(side, this.#lacking(side, objects))) {
@@ -271,6 +282,12 @@ export class Accountant {
       this.settle(place, 2);
       if (members.every((member) => this.#isOutOfView(side, member.box, by) || this.#isPushedOut(member))) continue;
       for (const member of side === "source" ? members : []) this.changed.add(member);
+      const gone = side === "target" ? this.edits.findIndex((edit) => this.#hasComeTo(edit, box)) : -1;
+      if (gone >= 0) {
+        const [{ source }] = this.edits[gone].places, shift = { x: box.x - source.x, y: box.y - source.y };
+        this.edits[gone] = movedEdit({ place: { source, target: box }, shift });
+        continue;
+      }
       this.edits.push({
         what: side === "source" ? "removed" : "added",
         subject: isWhole || members.every(({ kind }) => kind === "text") ? largest.kind : "content",

@@ -201,9 +201,10 @@ export class BoxMatcher {
       count = countShown(best, shown);
     const guess = guesses[tries.indexOf(best)], sides = best.map((at, side) => shown[side] ? at : undefined);
     // A fill that has become the colour around it has no sides, and the edges of its letters are none.
-    const hasMelted = count === 0 && parent !== undefined && channelGap(object.color, parent.color) > colorFloor &&
+    const hasMelted = count <= 1 && parent !== undefined && channelGap(object.color, parent.color) > colorFloor &&
       channelGap(this.#colorAmid([guess[0], guess[1], guess[2], guess[1] + 4], object), parent.color) <= colorFloor;
-    if (hasMelted || count === shown.filter(Boolean).length) return { guess, sides };
+    if (count === shown.filter(Boolean).length) return { guess, sides };
+    if (hasMelted) return { guess, sides: sides.map(() => undefined) };
     const outer = { ...shape, edges: outside(shape.edges, widths), border: widths };
     const start = outside(mapEdges((side) => sides[side] ?? guess[side]), widths);
     const far = this.#sides.far(outer, shape.edges, sides, start, content, isGiven || count >= 2);
@@ -274,7 +275,7 @@ export class BoxMatcher {
       : [];
     if (isOnPhotograph && isResized) this.#excuseUncovered(inner);
     const isBlurred = borders.length > 0 || touchesPhotograph || kind === "picture" && isResized;
-    const radii = this.#outlines.radiusEdit(outer, seen, kind, isBlurred);
+    const radii = !hasRim && borders.length > 0 ? [] : this.#outlines.radiusEdit(outer, seen, kind, isBlurred);
     // A side that is round along its length seems to lie further in than one that is straight.
     const isRounded = !isResized &&
       radii.some(({ from, to }) => 3 * Math.max(from!, to!) > Math.max(box.width, box.height));

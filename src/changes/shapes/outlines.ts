@@ -80,11 +80,14 @@ export class OutlineComparer {
         const [first, last] = [from, to - third].map((at) => acrossSide(canvas, { ...cut, span: [at, at + third] }));
         return first.colors.every((color, k) => colorGap(color, last.colors[k]) <= 2 * noise.levels);
       };
-      if (!change || (!noise.isInexact && !runsAlong(other, this.sides.cut(shape, inner.target, side), change.to))) {
-        return [];
-      }
-      return isLevel(other, inner.target) || !isLevel(known, inner.source) ? { side, ...change } : [];
+      return change && (isLevel(other, inner.target) || !isLevel(known, inner.source)) ? { side, ...change } : [];
     });
+    // The round end of a pill shows only a blend of its border.
+    const isLong = ({ side }: { side: number }): boolean =>
+      extent(inner.source, 1 - side % 2) >= extent(inner.source, side % 2);
+    const isBroken = !noise.isInexact &&
+      ofSides.filter(isLong).some(({ side, to }) => !runsAlong(other, this.sides.cut(shape, inner.target, side), to));
+    if (isBroken) return [];
     const isAllRound = noise.isInexact && ofSides.length === 2 && seen.every(Boolean) &&
       differsAllRound(SIDES.map(profilesAt), noise);
     const changed = isAllRound ? SIDES.map((side) => ({ ...ofSides[0], side })) : ofSides;
@@ -102,8 +105,7 @@ export class OutlineComparer {
       SIDES.filter((corner) => changed.some(({ side }) => side === corner || side === (corner + 1) % 4)),
     );
     const whole = { source: toBox(outer.source), target: toBox(outer.target) };
-    // The round end of a pill shows only a blend of its border.
-    const long = changed.filter(({ side }) => extent(inner.source, 1 - side % 2) >= extent(inner.source, side % 2));
+    const long = changed.filter(isLong);
     const telling = (long.length > 0 && !noise.isInexact ? long : changed)
       .toSorted((a, b) => toColor(a.to) - toColor(b.to) || toColor(a.from) - toColor(b.from));
     const change = telling[telling.length >> 1], { side, from, to, width, outside } = change;

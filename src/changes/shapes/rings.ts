@@ -46,6 +46,10 @@ export function ringChange(canvases: Canvas[], discs: Edges[], noise: NoiseModel
   const differences = own.map((color, k) => color.map((value, c) => other[k][c] - value));
   const ends = [differences[0], differences.at(-1)!], size = (color: Rgb): number => colorGap(color, [0, 0, 0]);
   if (ends.some((end) => size(end) > noise.colorFloor + noise.loss)) return undefined;
+  // A disc that has become a square has only other blends of its fill.
+  const hasRidge = (profile: Rgb[]): boolean =>
+    profile.some((color) => beyondBlends(color, profile[0], profile.at(-1)!) > noise.colorFloor + noise.loss);
+  if (![own, other].some(hasRidge)) return undefined;
   const total = totalOf(differences).map((value, c) => value - differences.length * (ends[0][c] + ends[1][c]) / 2);
   const step = own[0].map((value, c) => value - own.at(-1)![c]), isSourceSharp = noise.sharper === "source";
   const { color: known, width } = borderIn(rays[isSourceSharp ? 0 : 1], noise);

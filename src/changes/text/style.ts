@@ -198,7 +198,8 @@ function clippedColor({ background, total, peak }: ReturnType<typeof pooled>): n
 export function colorChange(words: MeasuredWord[], isReshaped: boolean, noise: NoiseModel): Style | undefined {
   const a = pooled(words.map(({ a }) => a)), b = pooled(words.map(({ b }) => b));
   const from = inkColor(a, a.peak), to = inkColor(b, b.peak), gap = noise.loss > 0 ? lossyGap : channelGap;
-  const contrast = Math.max(gap(from, a.background), gap(to, b.background));
+  const contrasts = [gap(from, a.background), gap(to, b.background)];
+  const contrast = isReshaped ? Math.max(...contrasts) : (contrasts[0] + contrasts[1]) / 2;
   // A thin stroke falls short of its colour, by more in one setting than in another, and shows its background instead.
   const few = 1 + words[0].a.box.height / lengthOf(words);
   // A hairline that is made bold, or the other way round, falls far shorter than its partner.
