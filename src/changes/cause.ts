@@ -30,7 +30,7 @@ export interface Cause {
   from?: string | number;
   /** The target's value. */
   to?: string | number;
-  /** For `color`: what has the colour. */
+  /** For `color`: what has the colour. For `size`: `border` if the values are a line's thickness. */
   of?: "text" | "fill" | "border";
   /** For `space` and `size`: `x` is across and `y` is down. */
   axis?: "x" | "y";
