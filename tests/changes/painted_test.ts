@@ -62,6 +62,11 @@ testStories("on a photograph", {
     [{ what: "letter-spacing" }],
   ],
   "all that is on it is faded": [PAGE, "main > * { opacity: 0.5 }", [{ what: "opacity" }]],
+  "heavy letters have another colour, which is no highlight": [
+    hero("lichen", "<h2>HEMMED</h2>", "h2 { font: 900 36px/48px Inter; color: #efb21d }"),
+    "main h2 { color: #e95181 }",
+    [{ of: "text" }],
+  ],
   "lines move across its thin details": [hero("cables"), "main p { line-height: 36px }", [{ what: "line-height" }]],
   "thin text on a halftone is as it was, against a JPEG": [
     hero("halftone", undefined, THIN),

@@ -1,10 +1,11 @@
 // A fill that hugs a word is too tight to be a surface, and is measured as its ink. But the letters are where they were.
 import { commonest, quantile, sum } from "../../collections.ts";
-import { bottomEdge, type Box, rightEdge, translate, union } from "../../image/box.ts";
+import { bottomEdge, type Box, fullBox, grow, intersect, rightEdge, translate, union } from "../../image/box.ts";
 import { channelGap, lossyGap, medianColor } from "../../image/color.ts";
 import type { Edit, Side } from "../edit.ts";
 import { type Correspondence, STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
+import { colorsAround } from "../segment/ground.ts";
 import { Difference } from "./difference.ts";
 
 /** The share of a word's box that has the one ground in one image and the other in the other. */
@@ -42,6 +43,9 @@ export function findHighlight(found: Correspondence, { places: [place] }: Edit, 
     own.keys(),
     (i) => Number(Math.max(channelGap(own[i], from), channelGap(other[i], to)) <= noise.levels),
   );
+  // Bold letters on a photograph have the commonest colour of their box too.
+  const around = medianColor(colorsAround(found.source, intersect(grow(source, 2), fullBox(found.source.image))));
+  if (Math.min(channelGap(from, around), channelGap(to, around)) > noise.levels) return undefined;
   if (channelGap(from, to) <= noise.levels || refilled < REFILLED * own.length) return undefined;
   const [a, b] = [coresOf(own, from), coresOf(other, to)],
     [ink, otherInk] = [a.map((i) => own[i]), b.map((i) => other[i])].map(medianColor);
