@@ -22,7 +22,6 @@ import { joinPatches } from "./rest/patch.ts";
 import { retoldFigure } from "./rest/figures.ts";
 import { retold } from "./rest/retell.ts";
 import { findResidue, type ResidueRequest, segmentAround } from "./rest/residue.ts";
-import { withoutScraps } from "./rest/scraps.ts";
 import { withThickness } from "./rest/thickness.ts";
 import type { SceneObject } from "./segment/object.ts";
 import type { Scene } from "./segment/scene.ts";
@@ -136,7 +135,7 @@ function isOfCopies({ subject, places }: Edit, found: Correspondence): boolean {
 function plainlyTold(edits: Edit[], matches: Match[], found: Correspondence, noise: NoiseModel): Edit[] {
   const faded = withOpacity(noise.isInexact ? edits : withoutReblending(edits, found), found, noise);
   const causes = withShadows(withoutSideEffects(withThickness(faded, found, noise), matches, found), found);
-  return withoutScraps(causes.map((edit) => retold(found, edit, noise)), found.target.image);
+  return causes.map((edit) => retold(found, edit, noise));
 }
 
 export function findEdits(scene: Scene, target: Image, rows: CopiedRows, options: SearchOptions): FoundEdits {

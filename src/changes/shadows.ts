@@ -44,8 +44,6 @@ export function withShadows(edits: Edit[], found: Correspondence): Edit[] {
   if (casts.length === 0) return edits;
   const parts = new Set([...casts, ...edits.filter(isShaded)]), isSoftBeside = softBeside([...parts], found);
   return edits.map((edit) =>
-    parts.has(edit) || isSoftBeside(edit)
-      ? { what: "shadow", subject: "box", places: edit.places, leftover: edit.leftover }
-      : edit
+    parts.has(edit) || isSoftBeside(edit) ? { what: "shadow", subject: "box", places: edit.places } : edit
   );
 }

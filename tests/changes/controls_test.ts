@@ -15,6 +15,17 @@ const BAR = page(
 const WORD = page('<p>Boats to <span id="e">Colonsay</span> leave at noon</p>');
 const curve = (dip) => `path("M4 40 L52 16 L100 ${dip} L148 8 L196 24")`;
 
+const DARK = `<style>body { display: flex; font: 14px/20px Lato; color: #e2e8f0; background: #0f172a }
+  aside { width: 120px; min-height: 400px; background: #1e293b } main { flex: 1; padding: 16px }
+  a, div { display: flex; gap: 8px; align-items: center } a { margin: 6px; padding: 6px 8px; border-radius: 6px; color: #94a3b8 }
+  #on { color: #fff; background: #334155 } svg { width: 16px; fill: none; stroke: currentColor; stroke-width: 2 }
+  b { width: 32px; margin: 8px 0; border-radius: 50%; font-weight: 400; line-height: 32px; text-align: center; background: #6366f1 }
+  small { margin-left: auto; font-size: 12px; color: #64748b }</style>
+  <aside><a id="on"><svg viewBox="0 0 16 16"><path d="M2 8l6-6 6 6v6H2z"/></svg>Home</a><a>Routes</a></aside>
+  <main><h2>Today</h2>${
+  ["Oban", "Mallaig"].map((name) => `<div><b>${name[0]}</b>${name} pier<small>5 min ago</small></div>`).join("")
+}</main>`;
+
 /** These are told alike against an export. */
 const STORIES = {
   "a border is thicker": [NOTE, "#e { border-width: 2px }", [{ what: "size", of: "border", from: 1, to: 2 }]],
@@ -112,15 +123,6 @@ testStories("controls", {
     "#e { float: right }",
     [{ what: "moved" }],
   ],
-  "small grey text on a dark page is lighter, against an export": [
-    page(
-      "<p id='e'>5 min ago</p>",
-      "body { color: #e2e8f0; background: #0f172a } #e { font: 12px Lato; color: #64748b }",
-    ),
-    "#e { color: #94a3b8 }",
-    [{ of: "text" }],
-    "2x",
-  ],
   "an avatar has a ring, against an export": [
     page(
       "<div id='e'>O</div>",
@@ -130,14 +132,35 @@ testStories("controls", {
     [{ of: "border" }],
     "2x",
   ],
-  "a row with an icon has lost its fill, and has no side at that icon": [
-    page(
-      '<div id="e"><svg viewBox="0 0 16 16"><path d="M2 8l6-6 6 6v6H2z"/></svg>Home</div>',
-      `body { color: #fff; background: #1e293b } svg { width: 16px; fill: none; stroke: currentColor; stroke-width: 2 }
-      #e { display: flex; gap: 8px; width: 92px; padding: 6px 8px; border-radius: 6px; font: 14px/20px Lato; background: #334155 }`,
-    ),
-    "#e { background: none; color: #94a3b8 }",
+  "small grey text on a dark page is lighter, against an export": [
+    DARK,
+    "small { color: #94a3b8 }",
+    [{ of: "text" }],
+    "2x",
+  ],
+  "a row has lost its fill, and has no side at its icon": [
+    DARK,
+    "#on { color: #94a3b8; background: none }",
     [{ what: "color" }, { what: "color" }],
+  ],
+  "discs have become squares, and have no border, against an export": [DARK, "b { border-radius: 2px }", [{
+    what: "radius",
+  }], "2x"],
+  "a thick border is darker, and no thicker": [
+    `${NOTE}<style>#e { border: 2px solid #808080 }</style>`,
+    "#e { border-color: #000 }",
+    [{ what: "color" }],
+  ],
+  "a card has a shadow for its border, against an export": [
+    `${NOTE}<style>body { background: #f8fafc } #e { height: 100px; border-color: #e2e8f0; border-radius: 8px; background: #fff }</style>`,
+    "#e { border-color: transparent; box-shadow: 0 2px 8px #0002 }",
+    [{ what: "shadow" }],
+    "2x",
+  ],
+  "a border is dashed, with its gaps in line": [
+    `${NOTE}<style>#e { padding: 16px; border: 2px solid #94a3b8 }</style>`,
+    "#e { border-style: dashed }",
+    [{ what: "other" }],
   ],
   "a border is gone": [NOTE, "#e { border-color: transparent }", [{ of: "border", from: "#64748b", to: "#ffffff" }]],
   "a pale border is gone, and its box is no taller, against an export": [

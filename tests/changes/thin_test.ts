@@ -34,5 +34,14 @@ testStories("thin things against an export", {
     "2x",
   ],
   "text on a gradient has a shadow": [hero("dusk"), "main h2 { text-shadow: 2px 2px 2px #888 }", [{ count: 1 }], "2x"],
-  "text on a fine pattern has none": [hero("halftone"), "", [], "2x"],
+  "text on a fine pattern has none": [
+    hero(
+      "dusk",
+      undefined,
+      "main { background: repeating-linear-gradient(90deg, #fff2 0.4px 1.4px, #0002 0 2.4px), linear-gradient(100deg, #1b2440, #7a4a68) }",
+    ),
+    "",
+    [],
+    "2x",
+  ],
 });

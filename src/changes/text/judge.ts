@@ -268,7 +268,7 @@ export class TextJudge {
     }
 
     const isShortMatch = (word: MeasuredWord, i: number): boolean =>
-      word.letters <= 3 && [words[i - 1], words[i + 1]].every((other) => others.has(other) && !isIcon(other));
+      word.letters <= 3 && others.has(words[i - 1]) && others.has(words[i + 1]);
     const differing = new Set(words.filter((word, i) => others.has(word) || isShortMatch(word, i)));
     for (const run of splitWhere(words, (before, after) => differing.has(before) !== differing.has(after))) {
       // A pair of digits can be as square, but stands on the baseline of the words beside it and is no taller.
@@ -277,9 +277,7 @@ export class TextJudge {
       const isFigure = (word: MeasuredWord): boolean =>
         (isIcon(word) && isTaller(word)) || countDrawn(word) >= (isIcon(word) ? 1 : 2) ||
         word.a.box.height > 4 * word.a.box.width + 4;
-      const what = run.every(isFigure) && (run.length === 1 || !run.some(isIcon) || run.every(countDrawn))
-        ? "picture"
-        : "text";
+      const what = run.every(isFigure) && (run.length === 1 || !run.some(isIcon)) ? "picture" : "text";
       if (differing.has(run[0])) record(run, { what, subject: what });
     }
     return edits;
