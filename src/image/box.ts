@@ -134,8 +134,8 @@ export function subtract(box: Box, others: Box[]): Box[] {
         boxBetween(piece.x, cut.y, cut.x, bottomEdge(cut)),
         boxBetween(rightEdge(cut), cut.y, rightEdge(piece), bottomEdge(cut)),
         boxBetween(piece.x, bottomEdge(cut), rightEdge(piece), bottomEdge(piece)),
-      ];
-    }), [box]).filter((piece) => area(piece) > 0);
+      ].filter((part) => area(part) > 0);
+    }), area(box) > 0 ? [box] : []);
 }
 
 /** The boxes around those that are no further than `gap` from each other. */
