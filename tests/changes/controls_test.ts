@@ -74,6 +74,11 @@ const STORIES = {
     [{ what: "picture" }],
   ],
   "a word is highlighted": [WORD, "#e { background: #fde68a }", [{ of: "fill", from: "#ffffff", to: "#fde68a" }]],
+  "a button and its label both have another colour": [
+    page('<div id="e">Book a crossing</div>', "#e { width: 130px; padding: 12px; color: #fff; background: #0f766e }"),
+    "#e { color: #fde8d0; background: #7e22ce }",
+    [{ of: "fill", to: "#7e22ce" }, { description: /^Text went from #ffffff to #fde/ }],
+  ],
   "a word is struck out": [WORD, "#e { text-decoration: line-through }", [{ what: "added" }]],
   "a tooltip lies over some words": [
     page(

@@ -29,6 +29,10 @@ function coresOf(pixels: number[], ground: number): number[] {
   return [...gaps.keys()].filter((i) => gaps[i] >= least);
 }
 
+function groundAround(scene: Correspondence[Side], box: Box): number {
+  return medianColor(colorsAround(scene, intersect(grow(box, 2), fullBox(scene.image))));
+}
+
 /** The fill behind some words, if that is what differs in an edit of them. */
 export function findHighlight(found: Correspondence, { places: [place] }: Edit, noise: NoiseModel): Edit | undefined {
   const [likely] = found.likelyShifts(place.source),
@@ -44,8 +48,10 @@ export function findHighlight(found: Correspondence, { places: [place] }: Edit, 
     (i) => Number(Math.max(channelGap(own[i], from), channelGap(other[i], to)) <= noise.levels),
   );
   // Bold letters on a photograph have the commonest colour of their box too.
-  const around = medianColor(colorsAround(found.source, intersect(grow(source, 2), fullBox(found.source.image))));
+  const [around, otherAround] = [groundAround(found.source, source), groundAround(found.target, target)];
   if (Math.min(channelGap(from, around), channelGap(to, around)) > noise.levels) return undefined;
+  // A fill that goes on past the words is a surface's, and their ink is measured on it.
+  if (channelGap(around, otherAround) > noise.levels) return undefined;
   if (channelGap(from, to) <= noise.levels || refilled < REFILLED * own.length) return undefined;
   const [a, b] = [coresOf(own, from), coresOf(other, to)],
     [ink, otherInk] = [a.map((i) => own[i]), b.map((i) => other[i])].map(medianColor);
