@@ -3,6 +3,7 @@ import { type Box, boxBetween, type Point } from "../../image/box.ts";
 import { areEightSurelyWithin, channelGap, inEachChannel, isSurelyWithin, lossyGap } from "../../image/color.ts";
 import { beyondRange, isBlend } from "../../pixels/neighbourhood.ts";
 import { STILL } from "../motion/correspondence.ts";
+import { distanceApart } from "../motion/search.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
@@ -212,7 +213,13 @@ export function differingCells(
     }
     const agreeing = shifts.find((shift) => !cell.compare(shift, tint, isPhotograph, true));
     if (agreeing) last = agreeing;
-    else patches.push(isRough ? { ...DIFFERS, box } : cell.compare(shifts[0], tint, isPhotograph, false)!);
+    else if (isRough) patches.push({ ...DIFFERS, box });
+    else {
+      // Between things that went different ways, a cell is no further off than under the best of their shifts.
+      const tried = shifts.filter((shift, i) => i === 0 || distanceApart(shift, shifts[0]) > CELL)
+        .map((shift) => cell.compare(shift, tint, isPhotograph, false)!);
+      patches.push({ ...tried[0], strength: Math.min(...tried.map(({ strength }) => strength)) });
+    }
     if (isRough && isFlat && color !== facing) replaced = agreeing ? [] : [color, facing];
   };
   const searchBand = (top: number, bottom: number, from: number, to: number): void => {
