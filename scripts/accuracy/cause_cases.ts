@@ -5,7 +5,7 @@ import { boxBetween, formatBox } from "../../src/image/box.ts";
 import { launch } from "../../tests/support/browser.ts";
 import { Random } from "../../tests/support/random.ts";
 import { drawMock, findMisdrawn, MOCK_STYLES } from "./cairo.ts";
-import { FAULT_KINDS } from "./faults.ts";
+import { DRAFT_KINDS, FAULT_KINDS } from "./faults.ts";
 import { FaultyPage } from "./faulty_page.ts";
 import { WHOLE_TILES, writeCases } from "./generate.ts";
 import type { CauseCase, Expectation } from "./judge.ts";
@@ -14,7 +14,7 @@ import { differsVisibly } from "./pixels.ts";
 import { save, type Shot } from "./studio.ts";
 import type { Fault, Surveyed } from "./stylesheet.ts";
 
-const KINDS = Object.keys(FAULT_KINDS);
+const KINDS = Object.keys(FAULT_KINDS), ALL_KINDS = { ...FAULT_KINDS, ...DRAFT_KINDS };
 /** How many sets of three go with one fault of each kind. */
 const SETS_PER_ROUND = 2;
 /** How many faults of a kind, or sets, are tried before the page goes without. */
@@ -38,7 +38,7 @@ interface Draft {
 }
 
 function confirm(kind: string, fault: Fault, before: Surveyed[], after: Surveyed[]): Confirmed | undefined {
-  const expectation = FAULT_KINDS[kind].confirm(fault, before.map((element, i) => [element, after[i]]));
+  const expectation = ALL_KINDS[kind].confirm(fault, before.map((element, i) => [element, after[i]]));
   return expectation && { kind, fault, expectation };
 }
 
@@ -46,7 +46,7 @@ function confirm(kind: string, fault: Fault, before: Surveyed[], after: Surveyed
 async function* singles(page: FaultyPage, base: Shot, kinds: string[], seed: string): AsyncGenerator<Draft> {
   const [rules, before] = [await page.rules(), await page.measure([])];
   for (const kind of kinds) {
-    const { propose } = FAULT_KINDS[kind];
+    const { propose } = ALL_KINDS[kind];
     const random = new Random(`${seed}/${kind}`);
     for (const fault of random.shuffled(propose(rules, before, random)).slice(0, TRIES)) {
       const confirmed = confirm(kind, fault, before, await page.measure([fault]));
@@ -92,11 +92,13 @@ async function* sets(page: FaultyPage, faults: Confirmed[], most: number, seed: 
 /** Drafts with as many faults as go together, as a first attempt at a design has. */
 async function denseDraftsOf(page: FaultyPage, base: Shot, seed: string): Promise<Draft[]> {
   const random = new Random(`${seed}/dense`), drafts: Draft[] = [];
-  const all = (await Array.fromAsync(singles(page, base, KINDS, seed))).flatMap(({ faults }) => faults);
+  const all = (await Array.fromAsync(singles(page, base, Object.keys(ALL_KINDS), seed))).flatMap(({ faults }) =>
+    faults
+  );
   for (let i = 0; i < DENSE.drafts && all.length > 0; i++) {
     let faults: Confirmed[] = [];
     const chosen: Confirmed[] = [];
-    for (const next of random.shuffled(all).slice(0, DENSE.faults)) {
+    for (const next of random.shuffled(all).slice(0, 1 + i % DENSE.faults)) {
       const together = await combine(page, [...chosen, next]);
       if (together) chosen.push(next), faults = together;
     }

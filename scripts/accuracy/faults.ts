@@ -24,6 +24,7 @@ const RADIUS = "border-top-left-radius";
 export const PROPERTIES: string[] = [
   ...["color", "background-color", "background-image", "font-size", "font-weight", "line-height", "letter-spacing"],
   ...["font-family", "box-shadow", "row-gap", "column-gap", "width", "max-width", "opacity", RADIUS, ...BORDER_COLORS],
+  ...["text-align", "rotate", "translate", "min-height"],
   ...SIDES.flatMap((side) => [`margin-${side}`, `padding-${side}`, `border-${side}-width`]),
 ];
 
@@ -161,9 +162,47 @@ const width: FaultKind = {
   confirm(_, pairs) {
     const hits = pairs.filter(([a, b]) => Math.abs(a.box.width - b.box.width) >= 8);
     if (!hits.some(([, after]) => isPainted(after))) return;
-    return { what: "size", widths: hits.map(([a, b]) => [a.box.width, b.box.width]), boxes: boxesAfter(hits) };
+    const lengths = hits.map(([a, b]) => [a.box.width, b.box.width]);
+    return { what: "size", axis: "x", lengths, boxes: boxesAfter(hits) };
   },
 };
+
+const height: FaultKind = {
+  propose: declare(
+    "min-height",
+    ["height", "min-height", "background-color"],
+    (element, random) =>
+      isPainted(element) && !element.isPicture && `${Math.round(element.box.height) + random.int(8, 40)}px`,
+  ),
+  confirm(_, pairs) {
+    const hits = changed(pairs, ({ style }) => style["min-height"])?.pairs
+      .filter(([a, b]) => b.box.height - a.box.height >= 8 && b.box.height <= 700) ?? [];
+    const lengths = hits.map(([a, b]) => [a.box.height, b.box.height]);
+    return hits.length > 0 ? { what: "size", axis: "y", lengths, boxes: boxesAfter(hits) } : undefined;
+  },
+};
+
+/** A fault that has no values to tell, in the elements that `suits` it. */
+function plain(
+  what: "alignment" | "picture" | "moved",
+  property: string,
+  suits: (element: Surveyed) => boolean,
+  choose: (element: Surveyed, random: Random) => string,
+): FaultKind {
+  const declared = [property, ...TYPE, "color", "width", "max-width", "vertical-align"];
+  return {
+    propose: declare(property, declared, (element, random) => suits(element) && choose(element, random)),
+    confirm(_, pairs) {
+      const hits = changed(pairs, ({ style }) => style[property])?.pairs ?? [];
+      return hits.length > 0 && hits.length <= 4 && hits.every(([before]) => suits(before))
+        ? { what, boxes: [...boxesAfter(hits), ...hits.map(([before]) => before.box)] }
+        : undefined;
+    },
+  };
+}
+
+const isFigure = (element: Surveyed): boolean =>
+  element.isPicture || (!hasText(element) && Math.max(element.box.width, element.box.height) <= 64);
 
 const radius: FaultKind = {
   propose: declare("border-radius", [RADIUS], (element, random) => {
@@ -302,4 +341,22 @@ export const FAULT_KINDS: Record<string, FaultKind> = {
   word,
   opacity,
   gradient,
+};
+
+/** Only dense drafts have these, since more than one story of each can be right. */
+export const DRAFT_KINDS: Record<string, FaultKind> = {
+  height,
+  alignment: plain(
+    "alignment",
+    "text-align",
+    hasText,
+    ({ style }) => style["text-align"] === "center" ? "left" : "center",
+  ),
+  picture: plain("picture", "rotate", isFigure, () => "180deg"),
+  nudge: plain(
+    "moved",
+    "translate",
+    ({ box }) => box.height <= 120,
+    (_, random) => [0, 1].map(() => `${random.pick([-1, 1]) * random.int(4, 12)}px`).join(" "),
+  ),
 };

@@ -11,8 +11,8 @@ export type Expectation =
     | { what: "color"; of: "text" | "fill" | "border"; from: string; to: string }
     | { what: "text-size" | "text-weight" | "letter-spacing" | "line-height" | "radius"; from: number; to: number }
     | { what: "space"; axis: "x" | "y"; from: number; to: number }
-    | { what: "size"; widths: number[][] }
-    | { what: "text" | "font" | "shadow" | "removed" | "opacity" | "gradient" }
+    | { what: "size"; axis: "x" | "y"; lengths: number[][] }
+    | { what: "text" | "font" | "shadow" | "removed" | "opacity" | "gradient" | "alignment" | "picture" | "moved" }
   );
 
 /** A design, a page, and the faults in the page. Paths are relative to the folder of the cases. */
@@ -62,7 +62,7 @@ function hasValues(cause: Stated, wanted: Expectation, isLossy: boolean): boolea
       // A gap as seen includes leading and other margins, so only its growth is known.
       return cause.axis === wanted.axis && isNear(to - from, wanted.to - wanted.from, 1.5);
     case "size":
-      return cause.axis === "x" && wanted.widths.some(([a, b]) => isNear(from, a, 2) && isNear(to, b, 2));
+      return cause.axis === wanted.axis && wanted.lengths.some(([a, b]) => isNear(from, a, 2) && isNear(to, b, 2));
     default:
       return true;
   }

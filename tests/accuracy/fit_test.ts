@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { train } from "../../scripts/fit/train.ts";
 import { WEIGHTS as CHARACTER_WEIGHTS } from "../../src/changes/text/character_weights.ts";
-import { activations, softmax, standardized } from "../../src/changes/text/perceptron.ts";
+import { activations, softmax, standardized } from "../../src/changes/perceptron.ts";
 import { RESTYLINGS } from "../../src/changes/text/restyling.ts";
 import { WEIGHTS } from "../../src/changes/text/restyling_weights.ts";
 import { Random } from "../support/random.ts";

@@ -32,7 +32,9 @@ Deno.test("judge: each kind's values must be stated, and near the truth", () => 
     [{ what: "line-height", from: 24, to: 30, boxes }, { from: 24, to: 30 }, { from: 26, to: 32 }],
     [{ what: "radius", from: 4, to: 14, boxes }, { from: 5, to: 12 }, { to: 20 }],
     [{ what: "space", axis: "y", from: 16, to: 32, boxes }, { axis: "y", from: 23, to: 39 }, { to: 31 }, { axis: "x" }],
-    [{ what: "size", widths: [[307, 330]], boxes }, { axis: "x", from: 307, to: 331 }, { from: 300 }, { axis: "y" }],
+    [{ what: "size", axis: "x", lengths: [[307, 330]], boxes }, { axis: "x", from: 307, to: 331 }, { from: 300 }, {
+      axis: "y",
+    }],
   ];
   for (const [wanted, right, ...wrongs] of table) {
     const cause = { what: wanted.what, places, ...right };
