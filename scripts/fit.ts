@@ -37,7 +37,7 @@ const weights = train([...samples.values()], { ...model, seed: name });
 writeFileSync(
   join(ROOT, `src/changes/text/${name}_weights.ts`),
   `// Written by \`deno task fit\`, from ${samples.size} samples.
-import type { Perceptron } from "./perceptron.ts";
+import type { Perceptron } from "../perceptron.ts";
 
 // deno-fmt-ignore
 export const WEIGHTS: Perceptron = ${JSON.stringify(weights).replace(/(\]|\}),(?=\[|"h|"o)/g, "$&\n  ")};

@@ -26,7 +26,7 @@ export interface CauseCase {
 }
 
 /** As much of a cause as is judged. */
-type Stated = Pick<Cause, "of" | "axis" | "from" | "to" | "places"> & { what: string };
+export type Stated = Pick<Cause, "of" | "axis" | "from" | "to" | "places"> & { what: string };
 
 /** As much of a comparison as is judged. */
 export interface Answer {
@@ -38,7 +38,7 @@ export interface Answer {
 /** How far from a styled box a place may lie: a gap is beside its box, and leading keeps it from the glyphs. */
 const REACH = 20;
 
-function hasValues(cause: Stated, wanted: Expectation, isLossy: boolean): boolean {
+export function hasValues(cause: Stated, wanted: Expectation, isLossy: boolean): boolean {
   const [from, to] = [Number(cause.from), Number(cause.to)];
   const isNear = (a: number, b: number, slack: number): boolean => Math.abs(a - b) <= slack;
   switch (wanted.what) {
@@ -68,7 +68,7 @@ function hasValues(cause: Stated, wanted: Expectation, isLossy: boolean): boolea
   }
 }
 
-function isPlaced(place: Box, { what, boxes }: Expectation): boolean {
+export function isPlaced(place: Box, { what, boxes }: Expectation): boolean {
   // A box round half the page points at nothing. A gap, though, may be any size.
   const isTight = what === "space" || area(place) <= 4 * area(grow(boxes.reduce(union), REACH));
   return isTight && boxes.some((box) => gapBetween(place, box) <= REACH);

@@ -1,5 +1,5 @@
 // Fits a perceptron to samples by Adam (Kingma and Ba, 2015), on the cross entropy.
-import { activations, type Perceptron, softmax, standardized } from "../../src/changes/text/perceptron.ts";
+import { activations, type Perceptron, softmax, standardized } from "../../src/changes/perceptron.ts";
 import { sum } from "../../src/collections.ts";
 import { Random } from "../../tests/support/random.ts";
 import type { Sample } from "./samples.ts";

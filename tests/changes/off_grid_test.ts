@@ -107,3 +107,11 @@ Deno.test("a line of another hue between two fills is a change, and is given no 
   for (const { from, description } of causes) assert.match(from ?? "#7f", /^#[6-9]/, description);
   assert.deepEqual((await compare(design, onGrid(page("#7f5a05")))).causes, []);
 });
+
+Deno.test("a blurred border is not borne out by the text that it encloses", async () => {
+  const lines = (width) =>
+    Array.from({ length: 96 }, (_, i) => [box(60 + 11 * (i % 16), 70 + 30 * (i >> 4), width, 11), "#222222"]);
+  const card = (width) => [[box(40, 40, 240, 260), "#4a6c94"], [box(41, 41, 238, 258), "#ffffff"], ...lines(width)];
+  const { causes } = await compare(asJpeg(offGrid(card(2))), onGrid(card(3)));
+  assert.deepEqual(causes.filter(({ places }) => places[0].height > 200 && places[0].x < 50), []);
+});

@@ -137,15 +137,16 @@ export class MarkFollower {
     if ((isAside || Math.abs(down - shift.y) >= 2) && !isSecondTry) {
       return this.#compare(object, { x: isAside ? across : shift.x, y: down }, true);
     }
+    const agrees = (): boolean => disagreement(source, target, grow(box, 1), shift, this.#lenient).share <= AGREEING;
     if (fit && Math.max(fit.sequel, ...fit.glyphs.map(({ misfit }) => misfit)) <= PARAMETERS.lineLimit) {
-      return fittedPair(object, fit);
+      // A busy ground excuses some glyphs, but not most: its grain alone would fit then.
+      const isExcused = median(fit.glyphs.map(({ leftover }) => leftover)) > PARAMETERS.lineLimit;
+      if (!isExcused || agrees()) return fittedPair(object, fit);
     }
 
     const isLenient = !isWhole || isFigure(object, fit) ||
       (spread > 2 && !this.#mayBeCopy && box.width < 2 * box.height);
-    return isLenient && disagreement(source, target, grow(box, 1), shift, this.#lenient).share <= AGREEING
-      ? pair
-      : undefined;
+    return isLenient && agrees() ? pair : undefined;
   }
 
   /** The object under a motion, if the target has it there. */

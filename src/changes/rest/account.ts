@@ -30,6 +30,7 @@ import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { isTextured, type SceneObject } from "../segment/object.ts";
 import { FAINT, SOFT } from "../side_effects.ts";
+import { CELL } from "./mask.ts";
 import { joinPatches, type Patch } from "./patch.ts";
 import { radiusChange } from "./corners.ts";
 import { Difference, pointsIn } from "./difference.ts";
@@ -44,10 +45,12 @@ const DARKEST_SHADOW = 110, USUAL_SHADOW = 64, SOFTEST_SHADOW = 40;
 const SPECK = 8;
 /** A picture of more pixels than this can have other things on it. */
 const BACKDROP = 200_000;
+/** Details fall into a line this tall more rarely than into a lower one. */
+const HEADING = 20;
 
 /** Whether an object is a line that stands out from a photograph as none of its details does. */
 function isLettering({ kind, box, paint, color }: SceneObject): boolean {
-  return kind === "text" && paint !== undefined && box.width >= 5 * box.height &&
+  return kind === "text" && paint !== undefined && box.width >= (box.height >= HEADING ? 3 : 5) * box.height &&
     lossyGap(paint, color) >= 2 * PARAMETERS.faintestPaint;
 }
 
@@ -140,14 +143,25 @@ export class Accountant {
     return sum(ink, ({ x, y }) => Number(own.at(x, y) === other.at(x, y))) > 0.6 * ink.length;
   }
 
+  /** Whether an object is one fill on a photograph, with marks on it of which none was found. */
+  #isLostBadge({ kind, box, regular, spread, children }: SceneObject): boolean {
+    return kind === "box" && regular && spread === 0 && children.length > 0 &&
+      children.every((child) => child.kind === "text" && !this.found.of(child)) &&
+      this.#shapes.source.overlapping(box).some((shape) =>
+        shape.kind === "picture" && contains(toBox(shape.source), grow(box, NEAR))
+      );
+  }
+
   /** The objects of one image that have no partner and whose pixels the other lacks. Parents come first. */
   #lacking(side: Side, objects: SceneObject[]): SceneObject[] {
     const lacking: SceneObject[] = [], grid = new BoxGrid<SceneObject>(this.found[side].image);
     for (const object of objects) {
       const { box, kind, regular } = object, cells = this.#cellsIn(side, grow(box, 1));
-      // A photograph that is drawn anew hides what differs on it, but a plain line would have been found by its paint.
+      // A photograph that is drawn anew hides what differs on it, but a plain line would have been found by its paint,
+      // and a badge by its fill.
       if (
-        side === "source" && isLettering(object) && !grid.overlapping(box).some((outer) => contains(outer.box, box))
+        side === "source" && (isLettering(object) || this.#isLostBadge(object)) &&
+        !grid.overlapping(box).some((outer) => contains(outer.box, box))
       ) {
         lacking.push(object);
         continue;
@@ -402,6 +416,16 @@ export class Accountant {
     };
   }
 
+  /** A patch along an outline is not borne out by the text that it encloses. */
+  #differsBlurred(side: Side, box: Box, by: Point): boolean {
+    const cells = this.#cellsIn(side, box).map(({ box }) => box), isHollow = 4 * CELL ** 2 * cells.length < area(box);
+    const differs = (part: Box): boolean => {
+      const { source, target } = placeOn(side, part, by);
+      return differsBlurred(this.found, source, { x: target.x - source.x, y: target.y - source.y }, this.noise);
+    };
+    return differs(box) && (!isHollow || cells.some(differs));
+  }
+
   /** Patches with edges go first, since the flat ones in the other image are what they cover. */
   tellPatches(): void {
     for (const isEdged of [true, false]) {
@@ -412,10 +436,9 @@ export class Accountant {
           const by = this.noise.isInexact && Math.max(Math.abs(likely.x), Math.abs(likely.y)) <= 1 ? STILL : likely;
           const place = placeOn(side, patch.box, by);
           // What two programs or a JPEG do to a corner or a faint edge is small and slight. So is dithering.
-          const shift = { x: place.target.x - place.source.x, y: place.target.y - place.source.y };
           const isSlight = this.noise.isInexact
             ? patch.pixels * patch.strength < (isEdged ? 400 + 60 * this.noise.loss : 1500) ||
-              !differsBlurred(this.found, place.source, shift, this.noise)
+              !this.#differsBlurred(side, patch.box, by)
             : patch.pixels * patch.strength < 24;
           // Past the end of the other image, a bare fill has nothing to differ from.
           const isBeyond = !isEdged && !overlaps(fullBox(this.found[OTHER[side]].image), place[OTHER[side]]);

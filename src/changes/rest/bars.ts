@@ -28,7 +28,8 @@ export function barEdit(difference: Difference): Edit | undefined {
   const isThin = [y - 2, y + height + 1].every((beside) =>
     [from, to].every((color) => channelGap(difference.pixel("source", before, beside), color) > noise.levels)
   );
-  if (bar === undefined || !isThin) return undefined;
+  // The ground between letters is as thin, and the same in both images.
+  if (bar === undefined || !isThin || channelGap(from, to) <= noise.levels) return undefined;
   const [source, target] = (["source", "target"] as const).map((side): Box => {
     const isBar = (x: number): boolean =>
       2 * channelGap(difference.pixel(side, x, row), bar) < channelGap(from, to) && x >= 0 && x <= after;

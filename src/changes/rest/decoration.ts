@@ -1,6 +1,6 @@
 // An underline or a shadow leaves the letters as they are and adds ink to them, which measures of type take for a weight
 // or a typeface. Within one rasteriser the pixels show it: all of them step the same way, and not evenly around the letters.
-import { sum } from "../../collections.ts";
+import { median, quantile, sum } from "../../collections.ts";
 import { type Box, grow, translate, union } from "../../image/box.ts";
 import { luma } from "../../image/color.ts";
 import type { BoxPair, Edit } from "../edit.ts";
@@ -51,6 +51,9 @@ function decorationIn(difference: Difference, line: Box): Edit | undefined {
   // Words that came or went leave no letters to cast it.
   const casters = points.filter(({ x, y }) => CAST_FROM.some(([u, v]) => inkAt(plain, x + u, y + v) > PLAIN_INK));
   if (2 * casters.length < points.length) return undefined;
+  // It falls on the ground, and another colour on the letters.
+  const inks = points.map(({ x, y }) => inkAt(plain, x, y));
+  if (2 * median(inks) > Math.max(2 * PLAIN_INK, quantile(inks, 0.98))) return undefined;
   const drop = meanRow(around, (x, y) => difference.gapAt(x, y)) - meanRow(around, (x, y) => inkAt(plain, x, y));
   return Math.abs(drop) >= PARAMETERS.shadowDrop ? { what: "shadow", subject: "text", places: [place] } : undefined;
 }

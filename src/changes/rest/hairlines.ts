@@ -3,12 +3,13 @@
 import { totalOf } from "../../align/rims.ts";
 import { type Box, boxBetween, fullBox, grow, intersect } from "../../image/box.ts";
 import { beyondBlends, colorGap, lumaOf, type Rgb } from "../../image/canvas.ts";
-import { channelGap } from "../../image/color.ts";
+import { channelGap, luma } from "../../image/color.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
 import { acrossStep } from "../shapes/borders.ts";
+import { SOFT } from "../side_effects.ts";
 import { joinPatches, type Patch } from "./patch.ts";
 
 /** A line is read in pieces of this length, at so many places in each. */
@@ -79,6 +80,26 @@ function excessAt(images: Strides[], start: number, line: number, noise: NoiseMo
   return Math.max([...own, ...other].every(isEven) ? beyondEdge : 0, PARAMETERS.loneLineShare * lacking);
 }
 
+/**
+ * How far every sample of a piece is darker in one image than all that the other has within a line of it. The sum across
+ * a shadow passes for an edge that lies a little off, but no edge darkens the second line from it.
+ */
+function shadeAt(images: Strides[], start: number, line: number): number {
+  const lumaAt = ({ packed, along, across }: Strides, sample: number, by: number): number =>
+    luma(packed[(start + sample * PIECE / SAMPLES) * along + (line + by) * across]);
+  return Math.max(...[images, images.toReversed()].map(([own, other]) => {
+    let least = Infinity;
+    for (let i = 0; i < SAMPLES && least > 0; i++) {
+      least = Math.min(
+        least,
+        Math.min(lumaAt(other, i, -1), lumaAt(other, i, 0), lumaAt(other, i, 1)) - lumaAt(own, i, 0),
+      );
+    }
+    // A fine pattern comes out darker here and there too, but not beside an edge.
+    return Math.abs(lumaAt(other, 0, -REACH) - lumaAt(other, 0, REACH)) > Math.max(SOFT, least) ? least : 0;
+  }));
+}
+
 /** The straight lines that differ, other than in text. */
 export function strayHairlines({ source, target }: Correspondence, noise: NoiseModel): Box[] {
   const { width, height } = intersect(fullBox(source.image), fullBox(target.image));
@@ -88,7 +109,10 @@ export function strayHairlines({ source, target }: Correspondence, noise: NoiseM
     const [length, count] = isLevel ? [width, height] : [height, width], patches: Patch[] = [];
     const compare = (start: number, line: number): void => {
       const own = a.packed[start * a.along + line * a.across], other = b.packed[start * b.along + line * b.across];
-      if (own === other || 2 * channelGap(own, other) < limit || excessAt(images, start, line, noise) <= limit) return;
+      if (own === other || 2 * channelGap(own, other) < limit) return;
+      // JPEG rings there as much.
+      const isShaded = noise.loss === 0 && shadeAt(images, start, line) > limit;
+      if (!isShaded && excessAt(images, start, line, noise) <= limit) return;
       const box = isLevel
         ? boxBetween(start, line, start + PIECE, line + 1)
         : boxBetween(line, start, line + 1, start + PIECE);

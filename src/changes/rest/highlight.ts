@@ -1,12 +1,12 @@
 // A fill that hugs a word is too tight to be a surface, and is measured as its ink. But the letters are where they were.
 import { commonest, quantile, sum } from "../../collections.ts";
-import { bottomEdge, type Box, fullBox, grow, intersect, rightEdge, translate, union } from "../../image/box.ts";
+import { type Box, fullBox, grow, intersect, translate, union } from "../../image/box.ts";
 import { channelGap, lossyGap, medianColor } from "../../image/color.ts";
 import type { Edit, Side } from "../edit.ts";
 import { type Correspondence, STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { colorsAround } from "../segment/ground.ts";
-import { Difference } from "./difference.ts";
+import { Difference, pointsIn } from "./difference.ts";
 
 /** The share of a word's box that has the one ground in one image and the other in the other. */
 const REFILLED = 0.35;
@@ -14,14 +14,6 @@ const REFILLED = 0.35;
 const CORE = 0.85, DRIFT = 0.25;
 /** A taller fill is a surface. */
 const TALLEST = 48;
-
-function pixelsIn(difference: Difference, side: Side, box: Box): number[] {
-  const pixels: number[] = [];
-  for (let y = box.y; y < bottomEdge(box); y++) {
-    for (let x = box.x; x < rightEdge(box); x++) pixels.push(difference.pixel(side, x, y));
-  }
-  return pixels;
-}
 
 /** Which pixels are the cores of strokes. */
 function coresOf(pixels: number[], ground: number): number[] {
@@ -41,7 +33,9 @@ export function findHighlight(found: Correspondence, { places: [place] }: Edit, 
   if (source.height > TALLEST) return undefined;
   const difference = new Difference(found, { source, target }, noise, 0);
   if (difference.points.length * difference.stride ** 2 < REFILLED * source.width * source.height) return undefined;
-  const [own, other] = (["source", "target"] as const).map((side) => pixelsIn(difference, side, source));
+  const [own, other] = (["source", "target"] as const).map((side) =>
+    pointsIn(source).map(({ x, y }) => difference.pixel(side, x, y))
+  );
   const [from, to] = [own, other].map((pixels) => commonest(pixels)!);
   const refilled = sum(
     own.keys(),

@@ -1,6 +1,18 @@
 // An image as objects: boxes, lines of text, pictures and rules, each nested in the box that it lies on.
 import { minBy, quantile } from "../../collections.ts";
-import { area, type Box, contains, fullBox, grow, intersect, overlaps, type Size, union } from "../../image/box.ts";
+import {
+  area,
+  type Box,
+  contains,
+  fullBox,
+  grow,
+  intersect,
+  overlapCoefficient,
+  overlaps,
+  type Size,
+  subtract,
+  union,
+} from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
 import { channelGap, medianColor } from "../../image/color.ts";
 import { type Image, packedPixels } from "../../image/image.ts";
@@ -36,12 +48,16 @@ export interface Scene extends Raster {
   count: number;
 }
 
-/** A test of whether something lies within one of some pictures. */
-function withinAny(pictures: { box: Box }[], size: Size): (item: { box: Box }) => boolean {
+/** A test of whether something lies within one of some pictures, other than those that it `isOver`. */
+function withinAny<Picture extends { box: Box }>(
+  pictures: Picture[],
+  size: Size,
+): (item: { box: Box }, isOver?: (picture: Picture) => boolean) => boolean {
   const grid = BoxGrid.of(size, pictures);
-  return ({ box }) =>
+  return ({ box }, isOver) =>
     grid.overlapping(box).some((picture) =>
-      picture.box !== box && area(picture.box) >= area(box) && area(intersect(picture.box, box)) >= 0.9 * area(box)
+      picture.box !== box && !isOver?.(picture) && area(picture.box) >= area(box) &&
+      area(intersect(picture.box, box)) >= 0.9 * area(box)
     );
 }
 
@@ -82,9 +98,15 @@ function nest(objects: SceneObject[], page: SceneObject): void {
 
 /** Adds a line that the other image showed to be there, in place of the scraps that were cut from it. */
 export function adoptLine({ objects, grid, page }: Scene, line: SceneObject): void {
-  const near = grid.overlapping(line.box);
+  const near = grid.overlapping(line.box), rests = new Set<Box>();
+  // What a longer line has beyond it is still to be found, and may be gone.
+  for (const other of near.filter(({ kind, box }) => kind === "text" && overlapCoefficient(box, line.box) > 0.5)) {
+    const parts = subtract(other.box, [{ ...grow(line.box, 2), y: other.box.y, height: other.box.height }]);
+    const rest = minBy(parts, ({ width }) => -width);
+    if (rest && rest.width >= 3 * rest.height && rest.height <= 1.3 * line.box.height) rests.add(other.box = rest);
+  }
   const scraps = near.filter(({ kind, box, children }) =>
-    children.length === 0 &&
+    children.length === 0 && !rests.has(box) &&
     2 * area(intersect(box, line.box)) > (kind === "text" ? Math.min(area(box), area(line.box)) : area(box))
   );
   for (const scrap of scraps) {
@@ -108,11 +130,11 @@ export function segment(
     runs = findFlatRuns(image, ringing),
     found = findSurfaces(image, runs, ringing);
   const { surfaces } = found, marks = sortMarks(findMarks(image, runs, found, ringing), surfaces, image, loss);
-  const isInMark = withinAny(marks.pictures, image), pictured = new Set(marks.pictures.map(({ surface }) => surface));
+  const isInMark = withinAny(marks.pictures, image);
   // A card can overlap a photograph, and its letters are no part of that.
-  const isOnCard = ({ surface }: Mark): boolean =>
-    surfaces[surface].regular && surfaces[surface].spread === 0 && !pictured.has(surface);
-  const letters = marks.letters.filter((letter) => isOnCard(letter) || !isInMark(letter));
+  const isOnCard = ({ surface }: Mark, picture: Mark): boolean =>
+    surfaces[surface].regular && surfaces[surface].spread === 0 && picture.surface !== surface;
+  const letters = marks.letters.filter((letter) => !isInMark(letter, (picture) => isOnCard(letter, picture)));
   const joined = joinLines(letters, image).filter(isLegible).flatMap((
     line,
   ) => splitLines(loss > 0 ? trimLine(line, image) : line, image));

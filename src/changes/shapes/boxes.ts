@@ -29,6 +29,7 @@ import { disagreement } from "../motion/agreement.ts";
 import { type Correspondence, distinctShifts, isCopy, STILL } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import type { SceneObject } from "../segment/object.ts";
+import { SOFT } from "../side_effects.ts";
 import { acrossSide, borderWidth, WIDEST_BORDER } from "./borders.ts";
 import { bandAlong, BoxSides, type Content, type FoundSides } from "./box_sides.ts";
 import { compareFrames, frameNear } from "./frames.ts";
@@ -212,14 +213,19 @@ export class BoxMatcher {
     return { guess, sides: countShown(far, shown) === 1 && shown.every(Boolean) ? sides : far };
   }
 
-  /** A side that came away from the rim leaves the page bare there. Adds such sides to those that were found. */
+  /**
+   * A side that came away from the rim leaves the page bare there. Adds such sides to those that were found, and puts the
+   * guess of a sidebar that still fills that band back at the rim.
+   */
   #addFreedSides({ object, shape, moved }: SoughtBox, guess: Edges, sides: FoundSides): void {
     const { found: { target }, noise } = this, own = shape.edges, { parent } = object;
     for (const side of [0, 1]) {
       if (!moved || !parent || !this.#startsAtRim(object, side) || moved[side] <= 2) continue;
       const edges = mapEdges((each) => each === side ? own[side] + moved[side] : sides[each] ?? guess[each]);
       const bare = bandAlong(edges, side, moved[side], 0);
-      const isBare = channelGap(this.#colorAmid(toEdges(bare), object), parent.color) <= noise.levels &&
+      const color = this.#colorAmid(toEdges(bare), object);
+      if (side === 0 && channelGap(color, object.color) <= noise.colorFloor) guess[side] = own[side];
+      const isBare = channelGap(color, parent.color) <= noise.levels &&
         disagreement(target, target, grow(bare, -3), { x: 2, y: 2 }, noise).share === 0;
       if (!isBare || !this.#finder.shown({ ...shape, edges }, side, this.#finder.other)) continue;
       sides[side] = edges[side];
@@ -231,9 +237,12 @@ export class BoxMatcher {
   #isBorneOut({ object, shape, shown }: SoughtBox, sides: FoundSides, there: Edges): boolean {
     const { kind, box, children } = object;
     if (2 * countShown(sides, shown) < shown.filter(Boolean).length + Number(shown.includes(true))) return false;
-    // A box that lost all that it held, and its size or its outline too, is gone.
+    // A box that lost all that it held, and its size, its outline or its fill too, is gone.
     const isPage = SIDES.every((side) => this.#startsAtRim(object, side));
-    const isReshaped = !isPage && (sizeChange(shape.edges, there) > 3 || sides.every((at) => at === undefined));
+    const isRefilled = kind === "box" && object.spread <= 2 &&
+      channelGap(this.#colorAmid([there[0], there[1], there[2], there[1] + 8], object), object.color) > SOFT;
+    const isReshaped = !isPage &&
+      (sizeChange(shape.edges, there) > 3 || sides.every((at) => at === undefined) || isRefilled);
     if (this.#isTaken(object, there) || (isReshaped && children.some(({ kind }) => kind === "text"))) return false;
     return kind !== "box" ||
       !this.found.overlapping("target", toBox(there)).some(({ source, target, objects }) =>

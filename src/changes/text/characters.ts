@@ -5,7 +5,7 @@ import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { WEIGHTS } from "./character_weights.ts";
 import type { GlyphFit } from "./glyphs.ts";
-import { activations, standardized } from "./perceptron.ts";
+import { activations, standardized } from "../perceptron.ts";
 import type { MeasuredWord } from "./style.ts";
 
 /** Fewer glyphs of a size than this say nothing of how well they usually fit. */

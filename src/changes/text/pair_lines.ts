@@ -8,12 +8,14 @@ import {
   gapBetween,
   grow,
   overlapCoefficient,
+  overlaps,
   type Point,
   rightEdge,
   subtract,
   translate,
 } from "../../image/box.ts";
 import { BoxGrid } from "../../image/box_grid.ts";
+import { sizeChange, toEdges } from "../../image/edges.ts";
 import { channelGap } from "../../image/color.ts";
 import { boxAround, type Correspondence, isCopy, type Pair } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
@@ -36,6 +38,8 @@ interface TextBlock {
 const LONGEST_BLOCK = 1500;
 /** How many lines or blocks are aligned with each, and how unlike they may look. */
 const CANDIDATES = 3, LEAST_LIKE = 0.3;
+/** The same words on another ground look no more unlike than this. */
+const TWIN = 0.05;
 /** How far from where its neighbours say a line is looked for, in heights of itself: at first, and at last. */
 const NEAR = 4, FAR = 40;
 const UNLIKE_AREAS = 50;
@@ -141,14 +145,24 @@ export class LinePairer {
   #pairSameLines(reach: number): void {
     const { source, target } = this.found, grid = BoxGrid.of(target.image, this.#free);
     for (const line of inReadingOrder(this.#open())) {
-      const { box } = line, room = Math.min(box.width < 3 * box.height ? NEAR : FAR, reach) * Math.max(12, box.height);
+      const { box } = line, isShort = box.width < 3 * box.height, unit = Math.max(12, box.height);
+      const mayHaveTwin = line.spread > 2 && box.width >= 2 * box.height;
+      const room = Math.min(isShort && !mayHaveTwin ? NEAR : FAR, reach) * unit;
       const places = this.#shiftsOf(box, line).map(({ x, y }) => translate(box, x, y));
       const apart = (other: Box): number =>
         Math.min(...places.map((place, rank) => rank + gapBetween(place, other) / 2 + Math.abs(place.y - other.y)));
       const near = [...new Set(places.flatMap((place) => grid.overlapping(grow(place, 2 * room, room))))].filter((
         other,
       ) => this.#free.has(other));
-      const candidates = near.filter((other) => box.width >= 3 * box.height || this.#mayBeOne([line], [other])).map((
+      // A short line is like many others. On a texture it cannot be known by its pixels, but can by its size and look.
+      const isNear = (other: SceneObject): boolean =>
+        places.some((place) => overlaps(grow(place, 2 * NEAR * unit, NEAR * unit), other.box));
+      const isTwin = (other: SceneObject): boolean =>
+        mayHaveTwin && sizeChange(toEdges(box), toEdges(other.box)) <= 2 &&
+        lookDistance(source, line, target, other) <= TWIN;
+      const candidates = near.filter((other) =>
+        !isShort || isTwin(other) || (isNear(other) && this.#mayBeOne([line], [other]))
+      ).map((
         other,
       ) => ({ other, look: lookDistance(source, line, target, other) })).filter((
         { look },

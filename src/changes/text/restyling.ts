@@ -4,7 +4,7 @@ import { minBy, sum } from "../../collections.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { styleFeatures } from "./features.ts";
-import { activations, softmax, standardized } from "./perceptron.ts";
+import { activations, softmax, standardized } from "../perceptron.ts";
 import { WEIGHTS } from "./restyling_weights.ts";
 import type { Bias, MeasuredWord, TypeProperty } from "./style.ts";
 

@@ -1,5 +1,5 @@
 // Written by `deno task fit`, from 82499 samples.
-import type { Perceptron } from "./perceptron.ts";
+import type { Perceptron } from "../perceptron.ts";
 
 // deno-fmt-ignore
 export const WEIGHTS: Perceptron = {"inputs":{"bestMisfit":[-1.78,0.729],"usualMisfit":[-1.59,0.74],
