@@ -1,22 +1,34 @@
-// Fits the perceptrons that tell how a text was restyled and whether a glyph is another, and writes their weights into
-// the source.
+// Fits the perceptrons that tell how a text was restyled, whether a glyph is another and whether an edit is true, and
+// writes their weights into the source.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { RESTYLINGS } from "../src/changes/text/restyling.ts";
+import { editSamplesOf } from "./fit/edit_samples.ts";
 import { glyphSamplesOf } from "./fit/glyph_samples.ts";
 import { casesIn, type Sample, samplesOf } from "./fit/samples.ts";
 import { train } from "./fit/train.ts";
 import { ROOT } from "./run.ts";
 
-const USAGE = `Usage: deno task fit restyling|character FOLDER ...
+const USAGE = `Usage: deno task fit restyling|character|credence FOLDER ...
 
 Each FOLDER holds cases as \`deno task accuracy --out FOLDER\` keeps them: of the styles, rules or mocks suite for
-restyling, and of the glyphs or mocks suite for character. docs/contributing.md says which the weights were fitted on.`;
+restyling and credence, and of the glyphs or mocks suite for character. docs/contributing.md says which the weights were
+fitted on.`;
 
+const OF_TEXT = { folder: "text", decay: 0.03, classes: 2, units: 32 }, CAUSES = ["styles", "rules", "mocks"];
 const MODELS = {
-  restyling: { suites: ["styles", "rules", "mocks"], samplesOf, classes: RESTYLINGS.length, units: 48, epochs: 80 },
-  character: { suites: ["glyphs", "mocks"], samplesOf: glyphSamplesOf, classes: 2, units: 32, epochs: 30 },
+  restyling: { ...OF_TEXT, suites: CAUSES, samplesOf, classes: RESTYLINGS.length, units: 48, epochs: 80 },
+  character: { ...OF_TEXT, suites: ["glyphs", "mocks"], samplesOf: glyphSamplesOf, epochs: 30 },
+  credence: {
+    folder: "credence",
+    suites: CAUSES,
+    samplesOf: editSamplesOf,
+    classes: 2,
+    units: 32,
+    epochs: 20,
+    decay: 1,
+  },
 };
 
 const [name, ...folders] = process.argv.slice(2), model = Object.entries(MODELS).find(([own]) => own === name)?.[1];
@@ -35,7 +47,7 @@ for (const [i, item] of cases.entries()) {
 }
 const weights = train([...samples.values()], { ...model, seed: name });
 writeFileSync(
-  join(ROOT, `src/changes/text/${name}_weights.ts`),
+  join(ROOT, `src/changes/${model.folder}/${name}_weights.ts`),
   `// Written by \`deno task fit\`, from ${samples.size} samples.
 import type { Perceptron } from "../perceptron.ts";
 

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import process from "node:process";
 import { isDeepStrictEqual } from "node:util";
 import type { Browser } from "playwright-core";
 import { boxBetween, formatBox } from "../../src/image/box.ts";
@@ -46,12 +47,12 @@ function confirm(kind: string, fault: Fault, before: Surveyed[], after: Surveyed
 async function* singles(page: FaultyPage, base: Shot, kinds: string[], seed: string): AsyncGenerator<Draft> {
   const [rules, before] = [await page.rules(), await page.measure([])];
   for (const kind of kinds) {
-    const { propose } = ALL_KINDS[kind];
+    const { propose, levels } = ALL_KINDS[kind];
     const random = new Random(`${seed}/${kind}`);
     for (const fault of random.shuffled(propose(rules, before, random)).slice(0, TRIES)) {
       const confirmed = confirm(kind, fault, before, await page.measure([fault]));
       const shot = confirmed && await page.shoot([fault]);
-      if (!shot || shot.width !== base.width || !differsVisibly(base, shot)) continue;
+      if (!shot || shot.width !== base.width || !differsVisibly(base, shot, levels)) continue;
       yield { label: kind, group: kind, faults: [confirmed], shot };
       break;
     }
@@ -175,7 +176,13 @@ export async function generateCauses(pages: Listed[], plan: Plan): Promise<void>
   const browser = await launch([WHOLE_TILES, "--disable-lcd-text", "--allow-file-access-from-files"]);
   const made: Suites[] = [], queue = pages.entries();
   const work = async (): Promise<void> => {
-    for (const [index, page] of queue) made[index] = await casesOf(browser, page, index, plan);
+    for (const [index, page] of queue) {
+      made[index] = await casesOf(browser, page, index, plan).catch((error: Error) => {
+        console.error(`${page.path}: no cases, since ${error.message}`);
+        process.exitCode = 1;
+        return { rules: [], mocks: [] };
+      });
+    }
   };
   await Promise.all([work(), work()]).finally(() => browser.close());
   writeCases(join(plan.folder, "rules.json"), made.flatMap(({ rules }) => rules));

@@ -10,6 +10,8 @@ export interface FaultKind {
   propose(rules: Rule[], page: Surveyed[], random: Random): Fault[];
   /** The cause to expect, if the fault had this kind's plain effect on the page. */
   confirm(fault: Fault, pairs: Pair[]): Expectation | undefined;
+  /** By how many levels pixels must differ, if it is meant to be faint. */
+  levels?: number;
 }
 
 /** An element without the fault, and with it. */
@@ -87,15 +89,16 @@ function color(
   property: string,
   declared: string[],
   read: (element: Surveyed) => string | undefined,
+  [least, most]: number[] = of === "fill" ? [20, 70] : [70, 120],
 ): FaultKind {
   return {
     propose: declare(property, declared, (element, random) => {
       const old = parseColor(element.style[declared[0]]);
-      return old && otherColor(old, of === "fill" ? random.int(20, 70) : random.int(70, 120), random);
+      return old && otherColor(old, random.int(least, most), random);
     }),
     confirm(_, pairs) {
       const { from, to, pairs: hits = [] } = changed(pairs, read) ?? {};
-      if (!from || !to || colorGap(from, to) < (of === "fill" ? 20 : 70)) return;
+      if (!from || !to || colorGap(from, to) < least) return;
       // What is faded is not drawn in the colour that it is given.
       if (hits.some(([, after]) => after.opacity < 1)) return;
       return { what: "color", of, from, to, boxes: of === "text" ? linesAfter(hits) : boxesAfter(hits) };
@@ -200,6 +203,18 @@ function plain(
     },
   };
 }
+
+/** A line on one side of a box is not drawn. */
+const unruled: FaultKind = {
+  propose: (...given) =>
+    SIDES.map((side) => `border-${side}-color`).flatMap((name) => declare(name, [name], () => "transparent")(...given)),
+  confirm(fault, pairs) {
+    const drawn = (element: Surveyed): string[] => SIDES.filter((side) => px(element, `border-${side}-width`) > 0);
+    const hits = "property" in fault &&
+      changed(pairs, ({ style }) => style[fault.property])?.pairs.filter(([a]) => drawn(a).length === 1);
+    return hits && hits.length > 0 ? { what: "removed", boxes: boxesAfter(hits) } : undefined;
+  },
+};
 
 const isFigure = (element: Surveyed): boolean =>
   element.isPicture || (!hasText(element) && Math.max(element.box.width, element.box.height) <= 64);
@@ -345,6 +360,8 @@ export const FAULT_KINDS: Record<string, FaultKind> = {
 
 /** Only dense drafts have these, since more than one story of each can be right. */
 export const DRAFT_KINDS: Record<string, FaultKind> = {
+  tint: { ...color("fill", "background-color", ["background-color"], fillColor, [5, 14]), levels: 4 },
+  unruled,
   height,
   alignment: plain(
     "alignment",

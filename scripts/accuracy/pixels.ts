@@ -18,12 +18,12 @@ export function differingBounds(a: Image, b: Image): Box | undefined {
   return right > 0 ? boxBetween(left, top, right, bottom) : undefined;
 }
 
-/** Whether a person could tell them apart: the sizes differ, or 20 pixels do by 16 levels. */
-export function differsVisibly(a: Image, b: Image): boolean {
+/** Whether a person could tell them apart: the sizes differ, or 20 pixels do by so many levels. */
+export function differsVisibly(a: Image, b: Image, levels: number = 16): boolean {
   if (a.width !== b.width || a.height !== b.height) return true;
   const [first, second] = [packedPixels(a), packedPixels(b)];
   let count = 0;
-  for (let i = 0; i < first.length && count < 20; i++) if (channelGap(first[i], second[i]) >= 16) count++;
+  for (let i = 0; i < first.length && count < 20; i++) if (channelGap(first[i], second[i]) >= levels) count++;
   return count === 20;
 }
 

@@ -18,11 +18,10 @@ export interface Sample {
 
 const SAME = 0, OTHER_WORDS = 1;
 
-/** The cases of a folder that `deno task accuracy` made, with whole paths. Another width scales the text in pictures. */
+/** The cases of a folder that `deno task accuracy` made, with whole paths. */
 export function casesIn(folder: string, suites: string[]): CauseCase[] {
   return suites.map((suite) => join(folder, `${suite}.json`)).filter((path) => existsSync(path))
     .flatMap((path): CauseCase[] => JSON.parse(readFileSync(path, "utf8")))
-    .filter(({ expect }) => expect.every(({ what }) => what !== "size"))
     .map((item) => ({ ...item, source: join(folder, item.source), target: join(folder, item.target) }));
 }
 
@@ -48,6 +47,8 @@ export function compareWith({ source, target }: CauseCase, side: Side): Promise<
 }
 
 export async function samplesOf(item: CauseCase, side: Side): Promise<Sample[]> {
+  // Another size scales the text in pictures, and a picture that is turned turns it.
+  if (item.expect.some(({ what }) => what === "size" || what === "picture")) return [];
   const samples: Sample[] = [], { weigh } = Restylings.prototype;
   let height: number | undefined;
   Restylings.prototype.weigh = function (words, bias, misfitLimit): number[] {

@@ -9,10 +9,12 @@ export interface Training {
   /** How many units the hidden layer has. */
   units: number;
   epochs: number;
+  /** The share of its size that each weight loses at a step, for each unit of the rate. */
+  decay: number;
   seed: string;
 }
 
-const BATCH = 64, RATE = 0.004, DECAY = 0.03;
+const BATCH = 64, RATE = 0.004;
 
 function statistics(samples: Sample[], name: string): number[] {
   const mean = sum(samples, ({ features }) => features[name]) / samples.length;
@@ -25,7 +27,7 @@ function addTo(gradient: Float64Array, error: number, values: number[]): void {
   gradient[values.length] += error;
 }
 
-export function train(samples: Sample[], { classes, units: width, epochs, seed }: Training): Perceptron {
+export function train(samples: Sample[], { classes, units: width, epochs, decay, seed }: Training): Perceptron {
   const random = new Random(seed), names = Object.keys(samples[0].features);
   const layer = (units: number, inputs: number): number[][] =>
     Array.from({ length: units }, () => Array.from({ length: inputs + 1 }, () => (random.next() - 0.5) / 2));
@@ -41,7 +43,7 @@ export function train(samples: Sample[], { classes, units: width, epochs, seed }
       for (let i = 0; i < row.length; i++) {
         means[r][i] += 0.1 * (gradients[r][i] - means[r][i]);
         squares[r][i] += 0.005 * (gradients[r][i] ** 2 - squares[r][i]);
-        row[i] -= rate * (means[r][i] / (Math.sqrt(squares[r][i]) + 1e-6) + DECAY * row[i]);
+        row[i] -= rate * (means[r][i] / (Math.sqrt(squares[r][i]) + 1e-6) + decay * row[i]);
       }
       gradients[r].fill(0);
     });

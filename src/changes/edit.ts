@@ -54,3 +54,7 @@ export interface Edit {
   isOfOneGlyph?: boolean;
   faint?: boolean;
 }
+
+export function isLength({ what }: Edit): boolean {
+  return what === "space" || what === "size";
+}

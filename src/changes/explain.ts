@@ -3,11 +3,12 @@ import type { Allocator } from "../image/allocator.ts";
 import { type Box, clipAll, grow, overlaps, union } from "../image/box.ts";
 import { copyBox, type Image } from "../image/image.ts";
 import { differingSpans, type PairSpans } from "../pixels/row_spans.ts";
+import { Credence } from "./credence/credence.ts";
 import type { Edit } from "./edit.ts";
 import { isFaint, staysUnder } from "./faint.ts";
 import { findEdits, type FoundEdits, type SearchOptions } from "./find_edits.ts";
 import type { MovedGroup } from "./layout/movement.ts";
-import { withReflow, wrappingEdits } from "./layout/reflow.ts";
+import { findReflowed, withoutGivenWay, wrappingEdits } from "./layout/reflow.ts";
 import type { Match } from "./match.ts";
 import { mergeEdits, visibility } from "./merge.ts";
 import { CopiedRows } from "./motion/rows.ts";
@@ -71,6 +72,21 @@ function search(source: Image, target: Image, spans: PairSpans, options: Explain
   return mended ? between(...mended) : plain ?? between(source, target);
 }
 
+/** Leaves out the accidents of comparing, adds why paragraphs wrap anew, and takes the kind from what is unlikely. */
+function sift(
+  merged: Edit[],
+  { found, noise, matches }: Pick<FoundEdits, "found" | "noise" | "matches">,
+  options: ExplainOptions,
+): Record<"edits" | "accidents", Edit[]> {
+  const images = { source: found.source.image, target: found.target.image };
+  const credence = merged.length > Number(!noise.isInexact) ? new Credence(merged, found, matches, noise) : undefined;
+  const doubtful = noise.isInexact ? merged.filter((edit) => !credence!.isLikely(edit)) : [];
+  const accidents = findAccidents(doubtful, images, options.provenance, finderOf(options));
+  const kept = merged.filter((edit) => !accidents.includes(edit));
+  const edits = credence?.withoutUnlikely(kept, findReflowed(kept, matches, images.target.height)) ?? kept;
+  return { edits: [...edits, ...mergeEdits(wrappingEdits(edits, matches, images.target.height), noise)], accidents };
+}
+
 /** What changed between two opaque images at one scale, with their top left corners together. */
 export function explain(earlier: Image, later: Image, spans: PairSpans, options: ExplainOptions): Explanation {
   const { ignore, allocator, limit } = options, kept = withIgnored(earlier, later, ignore, allocator);
@@ -79,10 +95,8 @@ export function explain(earlier: Image, later: Image, spans: PairSpans, options:
   }
   const { found, noise, matches, changed, ...told } = search(kept, later, spans, options);
   const source = found.source.image, target = found.target.image, totalObjects = found.source.count;
-  const merged = mergeEdits(told.edits, noise),
-    accidents = noise.isInexact ? findAccidents(merged, { source, target }, options.provenance, finderOf(options)) : [];
-  const edits = withReflow(merged.filter((edit) => !accidents.includes(edit)), matches, target.height);
-  edits.push(...mergeEdits(wrappingEdits(edits, matches, target.height), noise));
+  const merged = withoutGivenWay(mergeEdits(told.edits, noise));
+  const { edits, accidents } = sift(merged, { found, noise, matches }, options);
   if (edits.length === 0) edits.push(...mergeEdits(lastWord(found, told.moves, noise, spans.top), noise));
   if (edits.length === 0) return { ...NO_EXPLANATION, matches, totalObjects };
 

@@ -2,7 +2,7 @@
 import { bottomEdge, type Box, fullBox, grow, intersect, rightEdge } from "../image/box.ts";
 import { type Image, packedPixels } from "../image/image.ts";
 import { distance } from "../pixels/distance.ts";
-import type { Edit } from "./edit.ts";
+import { type Edit, isLength } from "./edit.ts";
 
 /** Whether no pixel of a box differs by more than `limit` from the one in its place. What one image lacks does. */
 export function staysUnder(source: Image, target: Image, box: Box, limit: number): boolean {
@@ -23,7 +23,7 @@ export function staysUnder(source: Image, target: Image, box: Box, limit: number
 export function isFaint(edit: Edit, source: Image, target: Image, limit: number, movesShow: boolean): boolean {
   const { what, subject, from, to, places, shift } = edit;
   if (what === "color") return distance(from!, to!) <= limit;
-  if (subject === "page" || (movesShow && (what === "space" || what === "size" || shift))) return false;
+  if (subject === "page" || (movesShow && (isLength(edit) || shift))) return false;
   return places.every((place) =>
     [place.source, place.target].every((box) => staysUnder(source, target, grow(box, 1), limit))
   );

@@ -2,7 +2,7 @@
 import { minBy, sum } from "../collections.ts";
 import { area, bottomEdge, type Box, gapBetween, overlaps, rightEdge, union } from "../image/box.ts";
 import { channelGap } from "../image/color.ts";
-import { type BoxPair, type Edit, RESTYLING_KINDS } from "./edit.ts";
+import { type BoxPair, type Edit, isLength, RESTYLING_KINDS } from "./edit.ts";
 import type { NoiseModel } from "./noise/model.ts";
 
 /** A change of font on this many lines counts as widespread. */
@@ -76,7 +76,7 @@ function isSameSize(a: Box, b: Box): boolean {
 
 /** Lines of one paragraph, and places that overlap, are one place. */
 function joinPlaces(edit: Edit): BoxPair[] {
-  if (edit.what === "space" || edit.what === "size" || edit.places.length === 1) return edit.places;
+  if (isLength(edit) || edit.places.length === 1) return edit.places;
   const areOne = (a: Box, b: Box): boolean =>
     edit.subject === "text" && edit.what !== "added" && edit.what !== "removed"
       ? a.x < rightEdge(b) + b.height && b.x < rightEdge(a) + b.height && b.y - bottomEdge(a) <= 0.9 * b.height &&
@@ -166,7 +166,7 @@ export function mergeEdits(edits: Edit[], noise: NoiseModel): Edit[] {
 /** How much of an edit meets the eye. Length rather than area, so that one large place does not dwarf all else. */
 export function visibility(edit: Edit): number {
   const { what, from = 0, to = 0, shift } = edit, extent = Math.sqrt(sum(edit.places, ({ target }) => area(target)));
-  const pushed = what === "space" || what === "size" ? Math.abs(to - from) : Math.hypot(shift?.x ?? 0, shift?.y ?? 0);
+  const pushed = isLength(edit) ? Math.abs(to - from) : Math.hypot(shift?.x ?? 0, shift?.y ?? 0);
   const strength = what === "color"
     ? Math.min(1.5, channelGap(from, to) / 48)
     : what === "shadow" || what === "radius" || what === "other"

@@ -121,6 +121,10 @@ export const PARAMETERS = {
   /** How far apart two programs may put an edge beside it, and how long it must be. */
   hairlineOffset: 1.1,
   shortestHairline: 72,
+  /** An edit that is less likely to be true than this is told as `other`. */
+  leastCredence: 0.12,
+  /** One that is likelier than this is no accident, and is not checked again. */
+  likelyCredence: 0.6,
   /** An edit in so few places may be an accident of segmenting, unless there are more such edits than this. */
   accidentPlaces: 2,
   mostAccidents: 6,

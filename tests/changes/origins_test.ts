@@ -74,7 +74,8 @@ const STORIES = {
       nav + header { color: #181015 }</style><nav>Aerial views</nav><header>Services</header>
       <h2>What we do</h2><p>Flights over the coast`,
     "nav { display: none } nav + header { color: #fff }",
-    [{ what: "removed" }, { what: "added" }],
+    // What comes in the very place of something that went is seldom an edit of its own.
+    [{ what: "removed" }, { what: "other", places: [{ x: 31, y: 26, width: 121, height: 23 }] }],
   ],
   "the end of a line that is gone, against an export": [
     "2x",

@@ -178,7 +178,9 @@ export function explainMovement(
   const swapped = findSwapped(graphs, rigids, shifts), swaps = groupMoves(swapped, shifts, graphs).map(movedEdit);
   const intruders = findIntruders([...presence, ...swaps], sizes);
   const realigned = findRealigned(matches);
-  for (const match of realigned.flatMap(({ members }) => members)) solvers[0].pin(match);
+  const isRealigned = new Set(realigned.flatMap(({ members }) => members));
+  const lined = [...matches.keys()].filter((i) => isRealigned.has(matches[i]));
+  for (const match of lined) solvers[0].pin(match);
   for (const solver of solvers) {
     for (const match of swapped) solver.pin(match);
     solver.solve(intruders, solvers.some(({ edits }) => edits.length > 0));
@@ -200,7 +202,7 @@ export function explainMovement(
     edited: new Set(
       [
         ...layout.flatMap(({ matches }) => matches),
-        ...realigned.flatMap(({ members }) => members),
+        ...lined,
         ...swapped,
         ...stray,
       ].map((i) => matches[i]),

@@ -3,7 +3,7 @@
 import { minBy } from "../../collections.ts";
 import { bottomEdge, type Box, contains, grow, joinOverlapping } from "../../image/box.ts";
 import { extent, toBox } from "../../image/edges.ts";
-import { type Edit, RESTYLING_KINDS } from "../edit.ts";
+import { type Edit, isLength, RESTYLING_KINDS } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { PARAMETERS } from "../parameters.ts";
 
@@ -14,10 +14,6 @@ const COLUMNS = 12, GUTTERS = 0.15;
 
 function isRestyling({ what, leftover }: Edit): boolean {
   return !leftover && RESTYLING_KINDS.has(what);
-}
-
-function isLength({ what }: Edit): boolean {
-  return what === "space" || what === "size";
 }
 
 function isResized({ text, source, target, sharp }: Match): boolean {
@@ -69,16 +65,20 @@ function givesWay(edit: Edit, container: Edit): boolean {
     : Math.abs(own - outer / Math.min(COLUMNS, Math.round(outer / own))) <= 1;
 }
 
+/** Leaves out the lengths across that only give way to the widest container that has another width. */
+export function withoutGivenWay(edits: Edit[]): Edit[] {
+  const widest = minBy(edits.filter(({ what, axis }) => what === "size" && axis === 0), ({ from }) => -from!);
+  return edits.filter((edit) => !widest || !isLength(edit) || !givesWay(edit, widest));
+}
+
 /**
- * Tells as one `other` the edits that a change of width may account for, and leaves out those that it surely does. Those of the layout come
- * in the order in which they were found, the likeliest first. `height` is the target's.
+ * The edits that a change of width may account for. Those of the layout come in the order in which they were found, the
+ * likeliest first. `height` is the target's.
  */
-export function withReflow(merged: Edit[], matches: Match[], height: number): Edit[] {
-  const widest = minBy(merged.filter(({ what, axis }) => what === "size" && axis === 0), ({ from }) => -from!);
-  const edits = merged.filter((edit) => !widest || !isLength(edit) || !givesWay(edit, widest));
+export function findReflowed(edits: Edit[], matches: Match[], height: number): Edit[] {
   const across = edits.filter((edit) => isLength(edit) && edit.axis !== 1), restylings = edits.filter(isRestyling);
   const widths = across.filter(({ what }) => what === "size");
-  if (across.length + restylings.length === 0) return edits;
+  if (across.length + restylings.length === 0) return [];
   const boxesOf = (some: Edit[]): Box[] => some.flatMap(({ places }) => places.map(({ target }) => target));
   const boxesWhere = (test: (match: Match) => unknown): Box[] =>
     matches.filter(test).map(({ target }) => toBox(target));
@@ -106,9 +106,7 @@ export function withReflow(merged: Edit[], matches: Match[], height: number): Ed
       ["added", "removed", "moved", "text", "picture", "alignment"].includes(what);
     return isUnmeasured && isInResized(edit);
   };
-  const unsure = new Set(edits.filter((edit) => edit.what === "other" || mayFollow(edit)));
+  const unsure = edits.filter((edit) => edit.what === "other" || mayFollow(edit));
   // A reflow that misleads does so more than once.
-  if (unsure.size < 2) return edits;
-  const places = [...unsure].flatMap(({ places }) => places);
-  return [...edits.filter((edit) => !unsure.has(edit)), { what: "other", subject: "area", places }];
+  return unsure.length < 2 ? [] : unsure;
 }

@@ -17,7 +17,7 @@ import {
 import { hueOf, unpack } from "../../image/canvas.ts";
 import { channelGap, HUE_KEPT, luma } from "../../image/color.ts";
 
-import type { Edit } from "../edit.ts";
+import { type Edit, isLength } from "../edit.ts";
 import { type Correspondence, distinctShifts, STILL } from "../motion/correspondence.ts";
 import { PARAMETERS } from "../parameters.ts";
 import type { Raster } from "../segment/scene.ts";
@@ -142,10 +142,10 @@ function isOnPhotograph(found: Correspondence, line: Box): boolean {
 
 /** Leaves an edit between two programs' pictures the places at which the pixels bear it out. Returns whether it has any. */
 export function keepBorneOut(edit: Edit, found: Correspondence, noise: NoiseModel): boolean {
-  const { what, subject, from = 0, to = 0 } = edit, isLength = what === "space" || what === "size";
+  const { what, subject, from = 0, to = 0 } = edit;
   if (edit.of === "border" && noise.loss > 0 && channelGap(from, to) < SMEARED_HUE * hueOf(unpack(to))) return false;
   // Squares are compared under the shifts next to their own, so they cannot bear out a move that is as slight.
-  if (what === "line-height" || edit.isSummed || (isLength && Math.abs(to - from) < SQUARE)) return true;
+  if (what === "line-height" || edit.isSummed || (isLength(edit) && Math.abs(to - from) < SQUARE)) return true;
   edit.places = edit.places.filter(({ source, target }) => {
     const { x, y, width, height } = source, shift = { x: target.x - x, y: target.y - y };
     if (subject === "rule" && what === "color" && noise.loss > 0 && Math.max(width, height) >= LONG_RULE) return true;

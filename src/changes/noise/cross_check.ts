@@ -4,7 +4,7 @@
 import { bottomEdge, type Box, grow, overlaps, translate } from "../../image/box.ts";
 import { contrast, hueOf } from "../../image/canvas.ts";
 import { type Image, readOnlyCrop } from "../../image/image.ts";
-import { type BoxPair, type Edit, RESTYLING_KINDS, type Side } from "../edit.ts";
+import { type BoxPair, type Edit, isLength, RESTYLING_KINDS, type Side } from "../edit.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { type Provenance, reversed } from "./model.ts";
 import { smeared } from "./smear.ts";
@@ -24,10 +24,6 @@ export type Finder = (source: Image, target: Image, provenance: Provenance) => E
 interface Check {
   isDoubtful(edit: Edit): boolean;
   editsIn(source: Image, target: Image): Edit[];
-}
-
-function isLength({ what }: Edit): boolean {
-  return what === "space" || what === "size";
 }
 
 function isSeenAgain(images: Record<Side, Image>, edit: Edit, { source, target }: BoxPair, check: Check): boolean {

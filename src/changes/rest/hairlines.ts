@@ -86,7 +86,7 @@ function excessAt(images: Strides[], start: number, line: number, noise: NoiseMo
  */
 function shadeAt(images: Strides[], start: number, line: number): number {
   const lumaAt = ({ packed, along, across }: Strides, sample: number, by: number): number =>
-    luma(packed[(start + sample * PIECE / SAMPLES) * along + (line + by) * across]);
+    luma(packed[(start + sample * PIECE / SAMPLES + sample % 2) * along + (line + by) * across]);
   return Math.max(...[images, images.toReversed()].map(([own, other]) => {
     let least = Infinity;
     for (let i = 0; i < SAMPLES && least > 0; i++) {

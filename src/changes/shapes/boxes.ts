@@ -139,7 +139,7 @@ export class BoxMatcher {
       reachesRim(object, outlines[image], side, this.#limits[image]);
     // The rim of the image says nothing of where a box ends, but it is where a sidebar starts.
     const isSidebar = (side: number): boolean =>
-      side % 2 === 0 && isAtRim("source", side) && isAtRim("target", side) && seen[side ^ 2] &&
+      side % 2 === 0 && isAtRim("source", side) && isAtRim("target", side) && seen[side ^ 2] === true &&
       !isAtRim("source", side ^ 2);
     const sharp = SIDES.map((side) =>
       (seen[side] === true && !isAtRim("target", side) && (side < 2 || !isAtRim("source", side))) || isSidebar(side)

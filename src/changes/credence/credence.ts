@@ -1,0 +1,59 @@
+// How likely each edit is to be one that somebody made. Every stage measures something wherever pixels differ, also where
+// another edit only disturbed them, so a small perceptron weighs each beside the others. One that is unlikely keeps its
+// places and loses its kind.
+import { minBy } from "../../collections.ts";
+import type { Edit } from "../edit.ts";
+import type { Match } from "../match.ts";
+import { visibility } from "../merge.ts";
+import type { Correspondence } from "../motion/correspondence.ts";
+import type { NoiseModel } from "../noise/model.ts";
+import { PARAMETERS } from "../parameters.ts";
+import { activations, softmax, standardized } from "../perceptron.ts";
+import { WEIGHTS } from "./credence_weights.ts";
+import { type Evidence, gatherEvidence } from "./evidence.ts";
+
+/** Only so many of the most visible are weighed, since each is weighed against all. No result lists more. */
+const MOST_WEIGHED = 40;
+
+/** The size of an image is no measurement, and the weights have met no true edit of the other two sorts. */
+function isTakenAsFound({ what, subject, of, isOfOneGlyph }: Edit, { isInexact }: NoiseModel): boolean {
+  return subject === "page" || what === "size" && of === "border" || isOfOneGlyph === true && !isInexact;
+}
+
+export class Credence {
+  readonly #chances = new Map<Edit, number>();
+
+  constructor(edits: Edit[], found: Correspondence, matches: Match[], noise: NoiseModel) {
+    const plainest = new Set(edits.toSorted((a, b) => visibility(b) - visibility(a)).slice(0, MOST_WEIGHED));
+    const weighed = edits.filter((edit) => plainest.has(edit));
+    gatherEvidence(weighed, found, matches, noise).forEach((evidence, i) => {
+      const chance = this.weigh(evidence, weighed[i]);
+      if (!isTakenAsFound(weighed[i], noise)) this.#chances.set(weighed[i], chance);
+    });
+  }
+
+  /** The chance that an edit is true. `deno task fit` listens here. */
+  weigh(evidence: Evidence, _edit: Edit): number {
+    return softmax(activations(WEIGHTS, standardized(WEIGHTS, evidence)).logits)[1];
+  }
+
+  isLikely(edit: Edit): boolean {
+    return (this.#chances.get(edit) ?? 0) > PARAMETERS.likelyCredence;
+  }
+
+  /**
+   * Tells as one `other` the edits that are unlikely, and some `suspects`. Something made the pixels differ, so the
+   * likeliest stays.
+   */
+  withoutUnlikely(edits: Edit[], suspects: Edit[]): Edit[] {
+    const chanceOf = (edit: Edit): number => this.#chances.get(edit) ?? 1;
+    const named = edits.filter((edit) => edit.what !== "other" && !suspects.includes(edit));
+    const likeliest = minBy(named.filter(({ subject }) => subject !== "page"), (edit) => -chanceOf(edit));
+    const unsure = edits.filter((edit) =>
+      !named.includes(edit) || edit !== likeliest && chanceOf(edit) < PARAMETERS.leastCredence
+    );
+    if (unsure.every(({ what }) => what === "other") && unsure.length < 2) return edits;
+    const places = unsure.flatMap(({ places }) => places);
+    return [...edits.filter((edit) => !unsure.includes(edit)), { what: "other", subject: "area", places }];
+  }
+}
