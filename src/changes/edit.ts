@@ -14,6 +14,8 @@ export interface BoxPair {
   target: Box;
   /** For other words: the part of `target` in which pixels differ, if it is the lesser part. */
   core?: Box;
+  /** For `other`: it is where things lie otherwise, and they are among the moves. */
+  isOfLayout?: boolean;
 }
 
 /** The edits that give the same words other shapes. */
@@ -53,6 +55,11 @@ export interface Edit {
   /** And all the others of its text did, but for a neighbour. A photograph's details would spoil more. */
   isOfOneGlyph?: boolean;
   faint?: boolean;
+}
+
+/** Whether an edit shows only in where things are. */
+export function isOfLayout({ what }: Edit): boolean {
+  return what === "space" || what === "line-height" || what === "alignment" || what === "moved";
 }
 
 export function isLength({ what }: Edit): boolean {

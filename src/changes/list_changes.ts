@@ -11,7 +11,7 @@ import {
   union,
 } from "../image/box.ts";
 import type { ChangeKind } from "./change.ts";
-import type { Edit } from "./edit.ts";
+import { type Edit, isOfLayout } from "./edit.ts";
 import type { MovedGroup } from "./layout/movement.ts";
 
 /** A change before it is put into words. */
@@ -71,8 +71,9 @@ function changesOf(edit: Edit, moves: MovedGroup[], sizes: Sizes): PlacedChange[
     return [{ kind, box: surplus(sizes[own], sizes[other], axis!), faint, edit }];
   }
   // A changed gap is listed as the moves that it caused, if there are any.
-  if ((what === "space" || what === "line-height" || what === "alignment") && moves.length > 0) return [];
-  return places.map(({ target, core }) => ({
+  return places.filter((place) => moves.length === 0 || !(place.isOfLayout ?? isOfLayout(edit))).map((
+    { target, core },
+  ) => ({
     kind: what === "color" ? "recolored" : "changed",
     box: core ?? target,
     faint,

@@ -9,12 +9,14 @@ const PAGE = `<h2>Island ferries</h2><p>A day ticket costs $1,250 for each of th
   <div style="position: absolute; top: 200px; width: 200px; height: 60px; background: #e0e7ff"></div>
   <hr style="position: absolute; top: 300px; width: 300px; border: 0; border-top: 1px solid #333">`;
 
-/** The causes of an edit of a page, when each has the chance that `weigh` gives it. */
-async function causesWith(browser, weigh, edited, page = PAGE) {
+/** The result of an edit of a page, when each has the chance that `weigh` gives it. */
+async function resultWith(browser, weigh, edited, page = PAGE) {
   const own = Credence.prototype.weigh, shots = [await shootStory(browser, page), await shootStory(browser, edited)];
   Credence.prototype.weigh = weigh;
-  return (await compare(...shots).finally(() => Credence.prototype.weigh = own)).causes;
+  return compare(...shots).finally(() => Credence.prototype.weigh = own);
 }
+
+const causesWith = async (...args) => (await resultWith(...args)).causes;
 
 const kindsOf = (causes) => causes.map(({ what, of }) => of ? `${what} ${of}` : what).sort();
 const styled = (css) => `${PAGE}<style>${css}</style>`;
@@ -28,6 +30,13 @@ browserTest("credence", async (browser, t) => {
     ];
     assert.deepEqual([kindsOf(sure), kindsOf(unsure)], [["color fill", "color text"], ["color fill", "other"]]);
     assert.deepEqual(unsure.find(({ what }) => what === "other").places, sure.find(({ of }) => of === "text").places);
+  });
+
+  await t.step("among the changes, an unlikely gap is still told by what it moved", async () => {
+    const edited = styled("div { background: #fde68a !important } p + p { margin-top: 20px }");
+    const { causes, changes } = await resultWith(browser, (_, { what }) => what === "space" ? 0.01 : 0.9, edited);
+    assert.deepEqual(kindsOf(causes), ["color fill", "other"]);
+    assert.deepEqual(changes.map(({ kind }) => kind), ["recolored", "moved"]);
   });
 
   await t.step("the likeliest keeps its kind, however unlikely", async () => {

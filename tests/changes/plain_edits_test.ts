@@ -136,6 +136,12 @@ testStories("plain edits", {
     "hr { visibility: hidden } h2 { margin-top: 30px }",
     [{ what: "space" }, { what: "removed" }],
   ],
+  "a thing that is gone does not account for the text above it sinking much further": [
+    `<h2>Island ferries</h2><p id="lead">Boats leave on the hour</p><p style="position: absolute; top: 260px">Dogs travel free</p>
+    <div style="position: absolute; top: 90px; width: 140px; height: 44px; background: #f2b544"></div>`,
+    "div { display: none } #lead { margin-top: 138px }",
+    [{ what: "space", axis: "y" }, { what: "removed" }],
+  ],
   "a line through a heading is no typeface": story("h2 { text-decoration: line-through }", { what: "added" }),
   "square bullets": [
     `${PAGE}<style>body { background: #0f172a; color: #e2e8f0; font-family: Lato }</style>`,

@@ -2,7 +2,7 @@
 // another edit only disturbed them, so a small perceptron weighs each beside the others. One that is unlikely keeps its
 // places and loses its kind.
 import { minBy } from "../../collections.ts";
-import type { Edit } from "../edit.ts";
+import { type Edit, isOfLayout } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { visibility } from "../merge.ts";
 import type { Correspondence } from "../motion/correspondence.ts";
@@ -53,7 +53,7 @@ export class Credence {
       !named.includes(edit) || edit !== likeliest && chanceOf(edit) < PARAMETERS.leastCredence
     );
     if (unsure.every(({ what }) => what === "other") && unsure.length < 2) return edits;
-    const places = unsure.flatMap(({ places }) => places);
+    const places = unsure.flatMap((edit) => edit.places.map((place) => ({ isOfLayout: isOfLayout(edit), ...place })));
     return [...edits.filter((edit) => !unsure.includes(edit)), { what: "other", subject: "area", places }];
   }
 }

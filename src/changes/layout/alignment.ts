@@ -16,8 +16,6 @@ const BEARING = 0.08;
 const COLUMN = 2;
 /** What is no further from the side of its box is lined up with that. */
 const PADDING = 32;
-/** Where the things in a box went more ways than this, it was laid out anew. */
-const MOST_GROUPS = 8;
 
 function slackOf(members: Match[]): number {
   return SLACK + BEARING * members.reduce((most, { text }) => Math.max(most, text?.em ?? 0), 0);
@@ -110,11 +108,6 @@ export function findRealigned(matches: Match[]): Realigned[] {
       members.filter((match) => !told.has(match) && Math.abs(shiftOf(match)) > WIDEST_PADDING_CHANGE),
       shiftOf,
     );
-    return [
-      ...columns,
-      ...groups.length > MOST_GROUPS
-        ? []
-        : groups.flatMap((group) => realigned(group, alignmentsAsOne(group, matches))),
-    ];
+    return [...columns, ...groups.flatMap((group) => realigned(group, alignmentsAsOne(group, matches)))];
   });
 }

@@ -282,9 +282,10 @@ export class AxisSolver {
       .filter(({ edit }) => !mustBeObject || !edit.leftover);
     const size = sum(found, ({ box }) => axis === 0 ? box.width : box.height);
     // It brings its margins along. At the end of something centred, it moves the rest by half of that.
-    const isHalved = Math.abs(this.rigid.shift(link.to)) < Math.abs(this.rigid.shift(link.from)) - 1 &&
-      isEnd(link.to);
-    const [least, most] = isHalved ? [size / 2 - 1, (size + LOOSE) / 2] : [0, size + 2 * LOOSE];
+    const isBackwards = Math.abs(this.rigid.shift(link.to)) < Math.abs(this.rigid.shift(link.from)) - 1;
+    const [least, most] = isBackwards && isEnd(link.to)
+      ? [size / 2 - 1, (size + LOOSE) / 2]
+      : [0, size + (isBackwards ? 1 : 2) * LOOSE];
     if (found.length === 0 || Math.abs(link.change) < least || Math.abs(link.change) > most) return false;
     if (4 * Math.abs(link.change) < Math.min(...found.map(({ box }) => axis === 0 ? box.width : box.height))) {
       return false;
