@@ -1,6 +1,8 @@
 // What becomes of an edit that is unlikely to be true.
 import assert from "node:assert/strict";
 import { compare } from "../../mod.ts";
+import { decodeImage } from "../../codecs/decode.ts";
+import { crop } from "../../src/image/image.ts";
 import { Credence } from "../../src/changes/credence/credence.ts";
 import { browserTest } from "../support/browser.ts";
 import { PHOTOGRAPH, shootStory } from "../support/stories.ts";
@@ -9,11 +11,15 @@ const PAGE = `<h2>Island ferries</h2><p>A day ticket costs $1,250 for each of th
   <div style="position: absolute; top: 200px; width: 200px; height: 60px; background: #e0e7ff"></div>
   <hr style="position: absolute; top: 300px; width: 300px; border: 0; border-top: 1px solid #333">`;
 
-/** The result of an edit of a page, when each has the chance that `weigh` gives it. */
-async function resultWith(browser, weigh, edited, page = PAGE) {
-  const own = Credence.prototype.weigh, shots = [await shootStory(browser, page), await shootStory(browser, edited)];
+/** Compares two pictures when each edit has the chance that `weigh` gives it. */
+function compareWith(weigh, shots) {
+  const own = Credence.prototype.weigh;
   Credence.prototype.weigh = weigh;
   return compare(...shots).finally(() => Credence.prototype.weigh = own);
+}
+
+async function resultWith(browser, weigh, edited, page = PAGE) {
+  return compareWith(weigh, [await shootStory(browser, page), await shootStory(browser, edited)]);
 }
 
 const causesWith = async (...args) => (await resultWith(...args)).causes;
@@ -48,6 +54,13 @@ browserTest("credence", async (browser, t) => {
     const edited = styled("hr { border-top-width: 3px !important } h2 { color: #c00 }").replace("1,250", "1,280");
     const causes = await causesWith(browser, (_, { what }) => what === "color" ? 0.9 : 0.01, edited);
     assert.deepEqual(kindsOf(causes), ["color text", "size border", "text"]);
+  });
+
+  await t.step("and what lies past the end of the other image", async () => {
+    const shot = await decodeImage(await shootStory(browser, RECOLORED), "a page");
+    const shots = [await shootStory(browser, PAGE), crop(shot, { x: 0, y: 0, width: 480, height: 280 })];
+    const { causes } = await compareWith((_, { what }) => what === "color" ? 0.9 : 0.01, shots);
+    assert.ok(kindsOf(causes).includes("removed"), kindsOf(causes).join());
   });
 
   await t.step("the evidence is all numbers", async () => {

@@ -70,3 +70,13 @@ Deno.test("a line that is traced on into the dashes after it is given no width b
   assert.equal(verdict, "changed");
   assert.deepEqual(causes.filter(({ to }) => to < 0), []);
 });
+
+Deno.test("a filter that rings as it shrinks a frame casts no shadow", async () => {
+  const shrunk = resample(PAGE, 1.40625),
+    { data } = shrunk,
+    rung = Uint8ClampedArray.from(data),
+    rows = 8 * shrunk.width;
+  for (let i = rows; i < data.length - rows; i++) rung[i] += 0.04 * (2 * data[i] - data[i - rows] - data[i + rows]);
+  const { verdict, summary } = await compare({ ...shrunk, data: new Uint8Array(rung) }, PAGE);
+  assert.equal(verdict, "noise", summary.description);
+});

@@ -2,6 +2,7 @@
 // another edit only disturbed them, so a small perceptron weighs each beside the others. One that is unlikely keeps its
 // places and loses its kind.
 import { minBy } from "../../collections.ts";
+import { fullBox, overlaps } from "../../image/box.ts";
 import { type Edit, isOfLayout } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { visibility } from "../merge.ts";
@@ -15,9 +16,17 @@ import { type Evidence, gatherEvidence } from "./evidence.ts";
 /** Only so many of the most visible are weighed, since each is weighed against all. No result lists more. */
 const MOST_WEIGHED = 40;
 
-/** The size of an image is no measurement, and the weights have met no true edit of the other two sorts. */
-function isTakenAsFound({ what, subject, of, isOfOneGlyph }: Edit, { isInexact }: NoiseModel): boolean {
-  return subject === "page" || what === "size" && of === "border" || isOfOneGlyph === true && !isInexact;
+/** The size of an image is no measurement, and nor is what lies past its end. */
+function isOfImageSize({ subject, places }: Edit, found: Correspondence): boolean {
+  return subject === "page" ||
+    (["source", "target"] as const).some((side) =>
+      !places.some((place) => overlaps(place[side], fullBox(found[side].image)))
+    );
+}
+
+/** The weights have met no true edit of these sorts. */
+function isUnmet({ what, of, isOfOneGlyph }: Edit, { isInexact }: NoiseModel): boolean {
+  return what === "size" && of === "border" || isOfOneGlyph === true && !isInexact;
 }
 
 export class Credence {
@@ -28,7 +37,7 @@ export class Credence {
     const weighed = edits.filter((edit) => plainest.has(edit));
     gatherEvidence(weighed, found, matches, noise).forEach((evidence, i) => {
       const chance = this.weigh(evidence, weighed[i]);
-      if (!isTakenAsFound(weighed[i], noise)) this.#chances.set(weighed[i], chance);
+      if (!isOfImageSize(weighed[i], found) && !isUnmet(weighed[i], noise)) this.#chances.set(weighed[i], chance);
     });
   }
 

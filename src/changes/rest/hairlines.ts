@@ -95,8 +95,9 @@ function shadeAt(images: Strides[], start: number, line: number): number {
         Math.min(lumaAt(other, i, -1), lumaAt(other, i, 0), lumaAt(other, i, 1)) - lumaAt(own, i, 0),
       );
     }
-    // A fine pattern comes out darker here and there too, but not beside an edge.
-    return Math.abs(lumaAt(other, 0, -REACH) - lumaAt(other, 0, REACH)) > Math.max(SOFT, least) ? least : 0;
+    // A fine pattern comes out darker here and there too, but not beside an edge. Resampling darkens an edge's dark side.
+    const darkest = Math.min(lumaAt(other, 0, -REACH), lumaAt(other, 0, REACH));
+    return lumaAt(other, 0, 0) - darkest > Math.max(SOFT, least) ? least : 0;
   }));
 }
 
