@@ -121,6 +121,10 @@ export const PARAMETERS = {
   /** How far apart two programs may put an edge beside it, and how long it must be. */
   hairlineOffset: 1.1,
   shortestHairline: 72,
+  /** Where one image is flat for so far around, so many pixels together must be this far beyond the floor of colours. */
+  flatReach: 2,
+  flatPixels: 12,
+  flatLevels: 8,
   /** An edit that is less likely to be true than this is told as `other`. */
   leastCredence: 0.12,
   /** One that is likelier than this is no accident, and is not checked again. */

@@ -8,6 +8,7 @@ import { type Correspondence, type Pair, STILL } from "../motion/correspondence.
 import { differsBlurred } from "../noise/blurred.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { beyondJpeg } from "./beyond_jpeg.ts";
+import { strayFlats } from "./flats.ts";
 import { strayHairlines } from "./hairlines.ts";
 import { strayHalos } from "./halos.ts";
 import { strayHues } from "./hues.ts";
@@ -34,7 +35,7 @@ export function lastWord(found: Correspondence, moves: MovedGroup[], noise: Nois
     return strayed.map(({ source, target }) => ({ what: "other", subject: "area", places: [{ source, target }] }));
   }
   const measures = noise.isInexact
-    ? [beyondJpeg, strayTones, strayHairlines, strayHues, strayHalos]
+    ? [beyondJpeg, strayTones, strayHairlines, strayHues, strayHalos, strayFlats]
     : [() => strayPixels(found, spans)];
   const boxes = measures.reduce((some: Box[], measure) => some.length > 0 ? some : measure(found, noise), []);
   return boxes.map((box) => ({ source: box, target: box })).map((place) =>
