@@ -26,7 +26,7 @@ const causesWith = async (...args) => (await resultWith(...args)).causes;
 
 const kindsOf = (causes) => causes.map(({ what, of }) => of ? `${what} ${of}` : what).sort();
 const styled = (css) => `${PAGE}<style>${css}</style>`;
-const RECOLORED = styled("h2 { color: #c00 } div { background: #fde68a !important }");
+const RECOLORED = styled("h2 { color: #4b2937 } div { background: #e0e7d8 !important }");
 
 browserTest("credence", async (browser, t) => {
   await t.step("an unlikely edit keeps its place and loses its kind", async () => {
@@ -39,7 +39,7 @@ browserTest("credence", async (browser, t) => {
   });
 
   await t.step("among the changes, an unlikely gap is still told by what it moved", async () => {
-    const edited = styled("div { background: #fde68a !important } p + p { margin-top: 20px }");
+    const edited = styled("div { background: #e0e7d8 !important } p + p { margin-top: 20px }");
     const { causes, changes } = await resultWith(browser, (_, { what }) => what === "space" ? 0.01 : 0.9, edited);
     assert.deepEqual(kindsOf(causes), ["color fill", "other"]);
     assert.deepEqual(changes.map(({ kind }) => kind), ["recolored", "moved"]);

@@ -2,7 +2,8 @@
 // another edit only disturbed them, so a small perceptron weighs each beside the others. One that is unlikely keeps its
 // places and loses its kind.
 import { minBy } from "../../collections.ts";
-import { fullBox, overlaps } from "../../image/box.ts";
+import { fullBox, overlapCoefficient, overlaps } from "../../image/box.ts";
+import { channelGap } from "../../image/color.ts";
 import { type Edit, isOfLayout } from "../edit.ts";
 import type { Match } from "../match.ts";
 import { visibility } from "../merge.ts";
@@ -10,6 +11,7 @@ import type { Correspondence } from "../motion/correspondence.ts";
 import type { NoiseModel } from "../noise/model.ts";
 import { PARAMETERS } from "../parameters.ts";
 import { activations, softmax, standardized } from "../perceptron.ts";
+import { SOFT } from "../side_effects.ts";
 import { WEIGHTS } from "./credence_weights.ts";
 import { type Evidence, gatherEvidence } from "./evidence.ts";
 
@@ -29,6 +31,12 @@ function isUnmet({ what, of, isOfOneGlyph }: Edit, { isInexact }: NoiseModel): b
   return what === "size" && of === "border" || isOfOneGlyph === true && !isInexact;
 }
 
+/** A thing that kept its place and is far from its colour has another, however many others do, as in a new theme. */
+function isPlainColor({ what, from, to, leftover, places }: Edit): boolean {
+  return what === "color" && !leftover && channelGap(from!, to!) > SOFT &&
+    places.every(({ source, target }) => overlapCoefficient(source, target) > 0.9);
+}
+
 export class Credence {
   readonly #chances = new Map<Edit, number>();
 
@@ -36,8 +44,9 @@ export class Credence {
     const plainest = new Set(edits.toSorted((a, b) => visibility(b) - visibility(a)).slice(0, MOST_WEIGHED));
     const weighed = edits.filter((edit) => plainest.has(edit));
     gatherEvidence(weighed, found, matches, noise).forEach((evidence, i) => {
-      const chance = this.weigh(evidence, weighed[i]);
-      if (!isOfImageSize(weighed[i], found) && !isUnmet(weighed[i], noise)) this.#chances.set(weighed[i], chance);
+      const edit = weighed[i],
+        chance = Math.max(this.weigh(evidence, edit), isPlainColor(edit) ? PARAMETERS.leastCredence : 0);
+      if (!isOfImageSize(edit, found) && !isUnmet(edit, noise)) this.#chances.set(edit, chance);
     });
   }
 
